@@ -1,0 +1,1 @@
+"""The application: settings, wiring, the service loop, chat commands and the command line."""

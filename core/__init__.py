@@ -1,0 +1,1 @@
+"""The domain: plain functions and types, with no I/O, no clock and no platform."""

@@ -1,0 +1,1 @@
+"""What the bot and a chat platform say to each other."""

@@ -1,0 +1,97 @@
+"""The two sides of the line between the bot and a chat platform."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Protocol
+
+from core.chat.cards import Card
+from core.chat.requests import Command, CommandSpec, Press
+from core.events import Channel, Event
+
+
+class SendRefusedError(Exception):
+    """The platform said no, and will again. After any other exception the send may or may not have happened."""
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Destination:
+    """A channel; with `message_id`, the thread of that message, whose root is `thread` if it already is in one."""
+
+    channel: Channel
+    message_id: str | None = None
+    thread: str | None = None
+
+
+class Listener(Protocol):
+    """The bot, as a platform sees it."""
+
+    @property
+    def commands(self) -> Sequence[CommandSpec]: ...
+
+    def is_recording(self, channel: Channel) -> bool: ...
+
+    async def record(self, channel: Channel, events: Sequence[Event]) -> None:
+        """Return once the events are committed. Repeats, and events of channels that are off, are dropped."""
+
+    async def discovered(self, channel: Channel, *, switch_on: bool, parent: Channel | None = None) -> None:
+        """The bot can read this channel. Safe to repeat: a channel that is already known keeps its mode.
+
+        A new one that is switched on is announced, and has its history read through `Platform.read_history`. A new one
+        with a `parent` (a private thread) takes the parent's modes.
+        """
+
+    async def removed(self, channel: Channel) -> None:
+        """The bot can no longer read this channel."""
+
+    async def connected(self, platform: str) -> None:
+        """Live events flow, for the first time or again. The bot reads what it missed through `read_history`."""
+
+    async def disconnected(self, platform: str) -> None:
+        """Live events may be lost from now on. Replies wait until the platform is connected and caught up."""
+
+    async def answer(self, request: Command | Press) -> Card | None:
+        """What to show, privately where the platform can, to the person who asked."""
+
+
+class Platform(Protocol):
+    """A chat platform, as the bot sees it."""
+
+    @property
+    def name(self) -> str: ...
+
+    async def run(self, listener: Listener) -> None:
+        """Stay connected until cancelled. A bad token or a missing scope or intent raises InputError."""
+
+    async def read_history(self, channel: Channel, *, since: float | None, known: Sequence[Event]) -> list[Event]:
+        """What happened from `since` on, threads included, or recent history for None; gaps for what is unreadable.
+
+        `known` is the channel's recent events. Against them it finds what became of older messages meanwhile: replies
+        in their threads, edits, deletions, and reactions added or taken back.
+        """
+
+    async def post(self, to: Destination, card: Card, *, tag: str) -> str:
+        """Send once, with no retry that could double it, and return a handle. The tag has at most 25 characters."""
+
+    async def find(self, to: Destination, *, tag: str, since: float) -> list[str]:
+        """The handles of the bot's own messages there that carry the tag, oldest first."""
+
+    async def update(self, to: Destination, handle: str, card: Card, *, tag: str) -> None: ...
+
+    async def delete(self, to: Destination, handle: str) -> None:
+        """A message that is already gone is no error."""
+
+    async def whisper(self, to: Destination, person_id: str, card: Card) -> None:
+        """Tell only this person; where that cannot be done, mark their message so that they can ask."""
+
+    async def unwhisper(self, to: Destination) -> None:
+        """Take back what `whisper` left in sight, if anything."""
+
+    async def send_direct(self, workspace: str, person_id: str, card: Card) -> None: ...
+
+    async def can_read(self, channel: Channel, person_id: str) -> bool: ...
+
+    async def is_moderator(self, channel: Channel, person_id: str) -> bool:
+        """Whether they are an admin of the workspace or manage this channel."""
+
+    async def time_zone(self, workspace: str, person_id: str) -> str | None:
+        """An IANA name, where the platform knows one."""

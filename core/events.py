@@ -1,0 +1,265 @@
+"""What happens in a channel, in a form that no platform owns.
+
+Times are the platform's, in seconds since 1970. An event's `key` is unique within its channel and made only from what
+the platform says, so that the same happening has the same key whether it arrives live, twice, or by backfill.
+"""
+
+from dataclasses import dataclass, field
+from typing import TypeAlias
+
+# For transcripts without times. Events with equal times keep the order in which they arrived.
+NO_TIME = 0.0
+# Later than anything, yet a number that JSON and SQL can hold: the last second of the year 9999.
+END_OF_TIME = 253_402_300_799.0
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Channel:
+    """A room whose evidence stays its own. The name is for display and may change."""
+
+    platform: str
+    workspace: str
+    id: str
+    name: str = field(default="", compare=False)
+
+    @property
+    def key(self) -> str:
+        return f"{self.platform}:{self.workspace}:{self.id}"
+
+    @property
+    def label(self) -> str:
+        return self.name or self.id
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Person:
+    """A person or a bot. The id holds across the channel's platform and workspace."""
+
+    id: str
+    name: str
+    aliases: tuple[str, ...] = ()
+    bot: bool = False
+    utc_offset: int | None = None  # seconds east of UTC
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Poll:
+    """A platform's own poll. Its question is the text of the message that carries it."""
+
+    options: tuple[str, ...]
+    multiple: bool = False
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Message:
+    """Something that a person or a bot said.
+
+    The text is free of platform markup but for what changes its meaning: `@Display Name`, `@here`, `:emoji:`, code in
+    backticks, `> ` before quoted lines, and `~~` around struck-out words.
+    """
+
+    id: str
+    at: float
+    sender: Person
+    text: str
+    thread: str | None = None  # the id of the thread's root; None on the root itself
+    reply_to: str | None = None  # the message that this one answers, where the platform says so
+    mentions: tuple[Person, ...] | None = None  # who was pinged directly; None where only the text can tell
+    pings_group: bool = False  # @here, a role or a user group
+    url: str | None = None
+    poll: Poll | None = None
+    edited_at: float | None = None  # set when we first see the message after an edit, and so lack its first wording
+
+    @property
+    def key(self) -> str:
+        return f"message:{self.id}"
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Edit:
+    at: float
+    message_id: str
+    text: str
+    mentions: tuple[Person, ...] | None = None
+    pings_group: bool = False
+
+    @property
+    def key(self) -> str:
+        return f"edit:{self.message_id}:{self.at!r}"
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Deletion:
+    at: float
+    message_id: str
+
+    @property
+    def key(self) -> str:
+        return f"deletion:{self.message_id}"
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Reaction:
+    """A reaction added or taken back. The emoji is a character or a short name without colons; tones may stay.
+
+    History and exports give reactions no time. Then `at` is the message's time, and `seen_at` is when the reaction is
+    known to have been there (END_OF_TIME for an export): a claim made in between cannot be held to it.
+    """
+
+    at: float
+    message_id: str
+    person: Person
+    emoji: str
+    added: bool = True
+    seen_at: float | None = None
+
+    @property
+    def key(self) -> str:
+        return f"reaction:{self.message_id}:{self.person.id}:{self.emoji}:{self.added:d}:{self.at!r}"
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class ReactionsCleared:
+    """A moderator removed all of a message's reactions, or all of one emoji."""
+
+    at: float
+    message_id: str
+    emoji: str | None = None
+
+    @property
+    def key(self) -> str:
+        return f"cleared:{self.message_id}:{self.emoji or ''}:{self.at!r}"
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class PollVote:
+    """An answer to a poll, given or taken back. `seen_at` is as for a reaction."""
+
+    at: float
+    message_id: str
+    person: Person
+    option: int  # a position in the poll's options, from 0
+    added: bool = True
+    seen_at: float | None = None
+
+    @property
+    def key(self) -> str:
+        return f"poll-vote:{self.message_id}:{self.person.id}:{self.option}:{self.added:d}:{self.at!r}"
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Join:
+    """Someone entered the channel or, where `meeting` is set, that huddle or call."""
+
+    at: float
+    person: Person
+    meeting: str | None = None
+    timed: bool = True  # False when we learn only that they took part; `at` is then the meeting's start
+
+    @property
+    def key(self) -> str:
+        return f"join:{self.meeting or ''}:{self.person.id}:{self.at!r}"
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Leave:
+    at: float
+    person: Person
+    meeting: str | None = None
+
+    @property
+    def key(self) -> str:
+        return f"leave:{self.meeting or ''}:{self.person.id}:{self.at!r}"
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class MeetingStart:
+    """A huddle or call began. We know who attends it, not what they say."""
+
+    at: float
+    meeting: str  # unique to this occasion
+    title: str
+    message_id: str | None = None  # the notice that stands for it in the channel
+    url: str | None = None
+
+    @property
+    def key(self) -> str:
+        return f"meeting-start:{self.meeting}"
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class MeetingEnd:
+    at: float
+    meeting: str
+
+    @property
+    def key(self) -> str:
+        return f"meeting-end:{self.meeting}"
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Gap:
+    """A stretch in which we were not listening. It starts at NO_TIME for all that came before the history we read."""
+
+    at: float
+    until: float
+    reason: str
+    thread: str | None = None  # set when only this thread is affected
+
+    @property
+    def key(self) -> str:
+        return f"gap:{self.thread or ''}:{self.at!r}:{self.until!r}"
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class OptOut:
+    """Someone stopped being recorded here, or came back. While out, they may have voted, answered or attended."""
+
+    at: float
+    person: Person
+    out: bool = True
+
+    @property
+    def key(self) -> str:
+        return f"opt-out:{self.person.id}:{self.out:d}:{self.at!r}"
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Objection:
+    """Someone pressed "Not right" on a finding about `message_id`, which withdraws it for good."""
+
+    at: float
+    message_id: str
+    finding_id: str
+    person: Person
+
+    @property
+    def key(self) -> str:
+        return f"objection:{self.finding_id}"
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Strike:
+    """What was read into a message, or into a reaction to it, as `author_id`'s ballot or decision was a misreading."""
+
+    at: float
+    message_id: str
+    author_id: str
+    person: Person  # who struck it
+
+    @property
+    def key(self) -> str:
+        return f"strike:{self.message_id}:{self.author_id}"
+
+
+# Events about one message, which matter for as long as that message does.
+Annotation: TypeAlias = Edit | Deletion | Reaction | ReactionsCleared | PollVote | Objection | Strike
+Attendance: TypeAlias = Join | Leave | MeetingStart | MeetingEnd
+Event: TypeAlias = Message | Annotation | Attendance | Gap | OptOut
+
+
+def is_standing(event: Event) -> bool:
+    """Whether an event still matters after the messages around it have left the ledger."""
+    if isinstance(event, Join | Leave):
+        return event.meeting is None
+    return isinstance(event, Gap | OptOut | Strike)

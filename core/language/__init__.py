@@ -1,0 +1,1 @@
+"""English as chat has it: what every kind of claim shares."""

@@ -1,0 +1,1 @@
+"""What one channel's events add up to."""

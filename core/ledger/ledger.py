@@ -1,0 +1,110 @@
+"""One channel's events, kept in the platform's order whatever the order in which they came.
+
+Nothing is derived here. People, votes and meetings are read from a `View` when a claim needs them, so an edit, a
+deletion or a late event has nothing to undo, and live state cannot drift from replayed state.
+"""
+
+from bisect import bisect_left, insort
+from collections.abc import Iterable
+from dataclasses import replace
+from math import inf
+from operator import attrgetter, itemgetter
+from typing import TypeAlias
+
+from core.events import Annotation, Attendance, Deletion, Edit, Event, Gap, Message, OptOut, is_standing
+from core.ledger.said import Order, Said
+
+START: Order = (-inf, 0)
+END: Order = (inf, 0)
+
+Notice: TypeAlias = Attendance | Gap | OptOut
+
+order_of = attrgetter("order")
+_first = itemgetter(0)
+
+
+class Ledger:
+    def __init__(self, events: Iterable[Event] = (), *, partial: bool = False) -> None:
+        self.messages: list[Said] = []  # as first worded, deleted ones included
+        self.notices: list[tuple[Order, Notice]] = []
+        self.annotations: dict[str, list[tuple[Order, Annotation]]] = {}
+        self.revised: set[str] = set()  # the ids of messages with more than one wording
+        self._by_id: dict[str, Said] = {}
+        self._keys: set[str] = set()
+        self._arrivals = 0
+        for event in events:
+            self.add(event)
+        # Messages older than this were dropped or never loaded.
+        self.horizon: Order = self.messages[0].order if partial and self.messages else START
+
+    def add(self, event: Event) -> Order | None:
+        """Put an event in its place, and return that place; None for one that is already here."""
+        self._arrivals += 1
+        order = (event.at, self._arrivals)
+        if isinstance(event, Message):
+            return self._add_message(event, order)
+        if event.key in self._keys:
+            return None
+        self._keys.add(event.key)
+        if isinstance(event, Annotation):
+            insort(self.annotations.setdefault(event.message_id, []), (order, event), key=_first)
+            if isinstance(event, Edit | Deletion):
+                self.revised.add(event.message_id)
+        else:
+            insort(self.notices, (order, event), key=_first)
+        return order
+
+    def _add_message(self, message: Message, order: Order) -> Order | None:
+        if message.id in self._by_id:
+            return None
+        said = self._by_id[message.id] = Said(message, order)
+        if self.messages and self.messages[-1].order > order:
+            insort(self.messages, said, key=order_of)
+        else:
+            self.messages.append(said)
+        if message.edited_at is not None:
+            self.revised.add(message.id)
+        return order
+
+    def get(self, message_id: str) -> Said | None:
+        return self._by_id.get(message_id)
+
+    def position(self, order: Order) -> int:
+        """How many messages come before that place."""
+        return bisect_left(self.messages, order, key=order_of)
+
+    def wording(self, said: Said, moment: Order) -> Said | None:
+        """A message as it read at some moment; None once it is deleted."""
+        if said.id not in self.revised:
+            return said
+        message = said.message
+        for order, event in self.annotations.get(said.id, ()):
+            if order >= moment:
+                break
+            if isinstance(event, Deletion):
+                return None
+            if isinstance(event, Edit) and event.at >= (message.edited_at or event.at):
+                message = replace(
+                    message, text=event.text, mentions=event.mentions, pings_group=event.pings_group, edited_at=event.at
+                )
+        return Said(message, said.order, unsure=(message.edited_at or -inf) > moment[0])
+
+    def trim(self, keep: int) -> list[str]:
+        """Drop all but the newest messages, with what happened around them, and return the dropped ids."""
+        dropped = [said.id for said in self.messages[:-keep]]
+        if not dropped:
+            return []
+        del self.messages[:-keep]
+        self.horizon = max(self.horizon, self.messages[0].order)
+        since = self.messages[0].at
+        for message_id in dropped:
+            del self._by_id[message_id]
+        self.notices = [entry for entry in self.notices if entry[1].at >= since or is_standing(entry[1])]
+        kept = {
+            message_id: [entry for entry in entries if entry[1].at >= since or is_standing(entry[1])]
+            for message_id, entries in self.annotations.items()
+        }
+        self.annotations = {message_id: entries for message_id, entries in kept.items() if entries}
+        self.revised &= self._by_id.keys() | self.annotations.keys()
+        self._keys = {event.key for entries in (self.notices, *self.annotations.values()) for _, event in entries}
+        return dropped

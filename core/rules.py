@@ -1,0 +1,9 @@
+"""The settings that change a verdict."""
+
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Rules:
+    closed_world: bool = False  # nothing happens outside the channel, so silence is evidence
+    decision_days: float = 30  # an older decision may have changed out of sight

@@ -1,0 +1,78 @@
+"""A channel's record as people read it: plain values for reports and chat commands."""
+
+from dataclasses import dataclass
+
+from core.events import Gap
+from core.findings import Evidence
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class BallotSummary:
+    option: str
+    source: Evidence  # its sender is the voter
+    doubt: str | None  # why it may not count; None for a certain ballot
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class OptionSummary:
+    option: str
+    certain: int
+    possible: int  # the certain ballots and the doubtful ones
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class VoteSummary:
+    call: Evidence  # the message that opened the vote; its quote is the question
+    thread: str | None
+    options: tuple[OptionSummary, ...]  # most votes first
+    ballots: tuple[BallotSummary, ...]
+    whole: bool  # False when a gap in the record may hide ballots
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class AttendeeSummary:
+    source: Evidence  # their join, or their first words; its sender is the attendee
+    seconds: float | None  # None where joins and leaves were not timed
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class MeetingSummary:
+    title: str
+    start: float
+    end: float | None
+    url: str | None
+    attendees: tuple[AttendeeSummary, ...]
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class MentionSummary:
+    source: Evidence  # the message with the mention
+    person: str
+    person_id: str
+    asks: bool  # whether it asks the person for something
+    answer: Evidence | None
+
+    @property
+    def waiting(self) -> bool:
+        return self.asks and self.answer is None
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class DecisionSummary:
+    subject: str
+    value: str
+    source: Evidence
+    earlier: tuple["DecisionSummary", ...] = ()  # the values that it replaced, oldest first
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Summary:
+    """Each list is oldest first."""
+
+    messages: int = 0
+    people: frozenset[str] = frozenset()  # the ids of those who spoke
+    votes: tuple[VoteSummary, ...] = ()
+    meetings: tuple[MeetingSummary, ...] = ()
+    mentions: tuple[MentionSummary, ...] = ()
+    decisions: tuple[DecisionSummary, ...] = ()
+    gaps: tuple[Gap, ...] = ()

@@ -1,0 +1,1 @@
+"""OnRecord's public Python API."""
