@@ -106,5 +106,6 @@ class Ledger:
         }
         self.annotations = {message_id: entries for message_id, entries in kept.items() if entries}
         self.revised &= self._by_id.keys() | self.annotations.keys()
-        self._keys = {event.key for entries in (self.notices, *self.annotations.values()) for _, event in entries}
+        self._keys = {event.key for _, event in self.notices}
+        self._keys.update(event.key for entries in self.annotations.values() for _, event in entries)
         return dropped
