@@ -42,6 +42,10 @@ class Person:
     utc_offset: int | None = None  # seconds east of UTC
 
 
+# Speaks the lines that a transcript gives to nobody. They may be anyone's, so they are never pinned on a person.
+UNKNOWN_SPEAKER = Person(id="?", name="Unknown speaker")
+
+
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Poll:
     """A platform's own poll. Its question is the text of the message that carries it."""
