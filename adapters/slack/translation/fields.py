@@ -1,0 +1,45 @@
+"""Reading Slack's JSON, in which any field may be absent, null or (in a damaged export) of another type."""
+
+from collections.abc import Mapping
+from typing import Any, TypeAlias
+
+from core.errors import InputError
+from core.events import END_OF_TIME
+
+Record: TypeAlias = Mapping[str, Any]
+
+
+def string(record: Record, *keys: str) -> str:
+    """The first of these fields that holds any text."""
+    return next((value for key in keys if isinstance(value := record.get(key), str) and value), "")
+
+
+def number(record: Record, key: str) -> float:
+    value = record.get(key)
+    return value if isinstance(value, int | float) and abs(value) < END_OF_TIME else 0
+
+
+def part(record: Record, key: str) -> Record:
+    value = record.get(key)
+    return value if isinstance(value, dict) else {}
+
+
+def parts(record: Record, key: str) -> list[Record]:
+    value = record.get(key)
+    return [item for item in value if isinstance(item, dict)] if isinstance(value, list) else []
+
+
+def strings(record: Record, key: str) -> list[str]:
+    value = record.get(key)
+    return [item for item in value if isinstance(item, str) and item] if isinstance(value, list) else []
+
+
+def time_of(record: Record, key: str = "ts") -> float:
+    """A timestamp, which Slack writes as a string because it is also an id."""
+    try:
+        at = float(string(record, key))
+    except ValueError:
+        at = -1
+    if not 0 <= at < END_OF_TIME:
+        raise InputError(f'"{key}" must be a Slack timestamp in quotes, such as "1772442840.000100"')
+    return at
