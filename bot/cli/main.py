@@ -4,6 +4,7 @@ import sys
 
 import typer
 
+from bot.cli.audit import audit
 from core.errors import InputError
 
 app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
@@ -12,6 +13,9 @@ app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_
 @app.callback()
 def _onrecord() -> None:
     """Keep a channel's record, and answer contradictions with evidence."""
+
+
+app.command()(audit)
 
 
 def main() -> None:

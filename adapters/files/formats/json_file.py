@@ -1,0 +1,94 @@
+"""The conversation file: a JSON array, JSON Lines, or either wrapped in {"messages": [...]}."""
+
+from collections.abc import Iterable
+from typing import Any
+
+from adapters.files.conversation import Conversation
+from adapters.files.fields import fields_of, plain_name
+from adapters.files.json_stream import JsonStream
+from adapters.files.skips import BadRecordError
+from adapters.files.transcript import Transcript
+from core.errors import InputError
+
+_WRAPPERS = frozenset(
+    {"messages", "conversation", "conversations", "chat", "chathistory", "chatmessages", "history", "transcript"}
+    | {"turns", "log", "data", "items", "records", "results", "segments", "utterances"}
+)
+
+
+def read_json(transcript: Transcript) -> list[Conversation]:
+    with transcript.source.text(transcript.options.encoding) as text:
+        return _JsonFile(transcript, JsonStream(text, transcript.source.name)).read()
+
+
+class _JsonFile:
+    def __init__(self, transcript: Transcript, stream: JsonStream) -> None:
+        self._transcript = transcript
+        self._stream = stream
+        self._header: dict[str, Any] = {}
+        self._wrapped = 0
+        self._inside_list = False
+
+    def read(self) -> list[Conversation]:
+        stream = self._stream
+        first = True
+        while mark := stream.peek():
+            line = stream.line
+            try:
+                if mark == "[":
+                    self._take_all(stream.items())
+                elif mark == "{" and first:
+                    self._take_first_object()
+                else:
+                    self._take(stream.value())
+            except BadRecordError as error:
+                if self._inside_list:
+                    raise InputError(f"{self._transcript.source.name}, line {stream.line}: {error}") from None
+                self._transcript.damaged(f"line {line}", error)
+                if stream.line == line:
+                    stream.skip_line()
+            first = False
+        return self._transcript.conversations(_title(self._header))
+
+    def _take_first_object(self) -> None:
+        """It may wrap the whole file, and so is read a key at a time."""
+        stream = self._stream
+        for key in stream.keys():  # noqa: SIM118
+            if plain_name(key) in _WRAPPERS and stream.peek() == "[" and not self._is_message(self._header):
+                self._wrapped = 1
+                self._take_all(stream.items())
+            else:
+                self._header[key] = stream.value()
+        if not self._wrapped:
+            record, self._header = self._header, {}
+            self._take(record)
+
+    def _take_all(self, records: Iterable[Any]) -> None:
+        self._inside_list = True
+        for record in records:
+            self._take(record)
+        self._inside_list = False
+
+    def _take(self, record: Any) -> None:
+        if isinstance(record, dict) and not self._is_message(record):
+            for key, inner in record.items():
+                if isinstance(inner, list) and plain_name(key) in _WRAPPERS:
+                    self._take_conversation(record, inner)
+                    return
+        self._transcript.add_record(record, self._stream.line)
+
+    def _take_conversation(self, wrapper: dict[str, Any], records: list[Any]) -> None:
+        self._wrapped += 1
+        name = _title(wrapper) or f"conversation {self._wrapped}"
+        for record in records:
+            self._transcript.add_record(record, self._stream.line, name)
+
+    @staticmethod
+    def _is_message(record: dict[str, Any]) -> bool:
+        fields = fields_of(tuple(record))
+        return bool(fields.senders and fields.content)
+
+
+def _title(wrapper: dict[str, Any]) -> str:
+    names = (wrapper.get(key) for key in ("channel", "title", "name"))
+    return next((name for name in names if isinstance(name, str) and name.isprintable()), "")

@@ -1,0 +1,60 @@
+"""A message as a file gives it, and the events that it makes."""
+
+import unicodedata
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from adapters.files.limits import LONGEST_MESSAGE
+from adapters.files.skips import BadRecordError
+from core.events import UNKNOWN_SPEAKER, Person, Reaction
+
+
+class Line(NamedTuple):
+    sender: Person
+    text: str
+    at: float | None = None
+    id: str | None = None
+    channel: str = ""
+    thread: str | None = None
+    reply_to: str | None = None
+    reactions: tuple[tuple[str, str], ...] = ()  # an emoji and a name
+    url: str | None = None
+
+
+def storable(text: str) -> str:
+    """Text without the half characters that JSON can spell but UTF-8 cannot, and with accents in one form."""
+    if text.isascii():
+        return text
+    return unicodedata.normalize("NFC", text.encode("utf-16", "surrogatepass").decode("utf-16", "replace"))
+
+
+def message_text(text: str) -> str:
+    if len(text) > LONGEST_MESSAGE:
+        raise BadRecordError(f"the message is over the limit of {LONGEST_MESSAGE:,} characters")
+    return storable(text.replace("\r\n", "\n") if "\r" in text else text)
+
+
+class Cast:
+    """The people of a file that has only their names. Each is made once, because a large file repeats them."""
+
+    def __init__(self) -> None:
+        self._people: dict[tuple[str, bool, int | None], Person] = {}
+        self._by_id: dict[str, Person] = {}
+
+    def speaker(self, name: str, bot: bool = False, utc_offset: int | None = None) -> Person:
+        person = self._people.get((name, bot, utc_offset))
+        if person is None:
+            person = self._people[name, bot, utc_offset] = _person(name, bot, utc_offset)
+            self._by_id[person.id] = person
+        return person
+
+    def reactions(self, line: Line, message_id: str, at: float) -> Iterator[Reaction]:
+        """A line's reactions, as made right after it."""
+        for emoji, name in line.reactions:
+            person = _person(name, False, None)
+            yield Reaction(at=at, message_id=message_id, person=self._by_id.setdefault(person.id, person), emoji=emoji)
+
+
+def _person(name: str, bot: bool, utc_offset: int | None) -> Person:
+    name = " ".join(storable(name).split()).removeprefix("@")
+    return Person(id=name.casefold(), name=name, bot=bot, utc_offset=utc_offset) if name else UNKNOWN_SPEAKER

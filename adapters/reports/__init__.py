@@ -1,0 +1,1 @@
+"""Render the report model. `rendering.render` is the way in."""

@@ -1,0 +1,126 @@
+"""The report for programs. Fields may be added, but none may change its name or meaning."""
+
+import json
+import re
+from dataclasses import asdict
+from datetime import UTC, datetime
+from typing import Any
+
+from adapters.reports.style import Style
+from core.events import END_OF_TIME, Gap
+from core.findings import Evidence, Finding
+from core.report import ChannelReport, Report, has_date, totals_of
+from core.summary import DecisionSummary, MeetingSummary, MentionSummary, VoteSummary
+
+SCHEMA = 1
+# JSON lets these stand bare, but a terminal would act on them, and UTF-8 cannot hold half a character.
+_UNSAFE = re.compile("[\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
+
+
+def render(report: Report, style: Style) -> str:
+    """One line for each finding and each channel: readable, and quick to write however many there are."""
+    parts = [f' "schema": {SCHEMA}', f' "summary": {_dump(asdict(report.totals))}']
+    lists = {
+        "findings": map(finding_json, report.findings),
+        "withdrawn": map(finding_json, report.withdrawn),
+        "channels": map(_channel, report.channels),
+        "skipped": map(asdict, report.skipped),
+    }
+    for name, items in lists.items():
+        lines = ",\n  ".join(map(_dump, items))
+        parts.append(f' "{name}": [\n  {lines}\n ]' if lines else f' "{name}": []')
+    return "{\n" + ",\n".join(parts) + "\n}\n"
+
+
+def _dump(value: object) -> str:
+    return _UNSAFE.sub(lambda found: f"\\u{ord(found[0]):04x}", json.dumps(value, ensure_ascii=False))
+
+
+def timestamp(at: float | None) -> str | None:
+    if at is None or not has_date(at) or at >= END_OF_TIME:
+        return None
+    return datetime.fromtimestamp(at, UTC).isoformat().replace("+00:00", "Z")
+
+
+def finding_json(finding: Finding) -> dict[str, Any]:
+    return {
+        "id": finding.id,
+        "channel": finding.channel,
+        "message_id": finding.message_id,
+        "sender": finding.sender,
+        "claim": finding.claim,
+        "kind": finding.kind,
+        "status": finding.status,
+        "verdict": finding.verdict,
+        "severity": finding.severity,
+        "claimed": finding.claimed,
+        "actual": finding.actual,
+        "explanation": finding.explanation,
+        "hint": finding.hint,
+        "thread": finding.thread,
+        "timestamp": timestamp(finding.at),
+        "url": finding.url,
+        "evidence": [_evidence(item) for item in finding.evidence],
+    }
+
+
+def _evidence(evidence: Evidence) -> dict[str, Any]:
+    return {
+        "message_id": evidence.message_id,
+        "sender": evidence.sender,
+        "quote": evidence.quote,
+        "url": evidence.url,
+        "timestamp": timestamp(evidence.at),
+    }
+
+
+def _channel(part: ChannelReport) -> dict[str, Any]:
+    summary = part.summary
+    return {
+        "channel": part.channel.label,
+        "key": part.channel.key,
+        "summary": asdict(totals_of([part])),
+        "first_message": timestamp(part.first),
+        "last_message": timestamp(part.last),
+        "votes": [_vote(vote) for vote in summary.votes],
+        "decisions": [_decision(decision) for decision in summary.decisions],
+        "meetings": [_meeting(meeting) for meeting in summary.meetings],
+        "unanswered_mentions": [_mention(mention) for mention in summary.mentions if mention.waiting],
+        "gaps": [_gap(gap) for gap in summary.gaps],
+    }
+
+
+def _vote(vote: VoteSummary) -> dict[str, Any]:
+    return {
+        "call": _evidence(vote.call),
+        "whole": vote.whole,
+        "options": [{"option": row.option, "certain": row.certain, "possible": row.possible} for row in vote.options],
+        "ballots": [{"option": row.option, "doubt": row.doubt, **_evidence(row.source)} for row in vote.ballots],
+    }
+
+
+def _decision(decision: DecisionSummary) -> dict[str, Any]:
+    return {
+        "subject": decision.subject,
+        "value": decision.value,
+        **_evidence(decision.source),
+        "earlier": [{"value": earlier.value, **_evidence(earlier.source)} for earlier in decision.earlier],
+    }
+
+
+def _meeting(meeting: MeetingSummary) -> dict[str, Any]:
+    return {
+        "title": meeting.title,
+        "start": timestamp(meeting.start),
+        "end": timestamp(meeting.end),
+        "url": meeting.url,
+        "attendees": [{"name": row.source.sender, "seconds": row.seconds} for row in meeting.attendees],
+    }
+
+
+def _mention(mention: MentionSummary) -> dict[str, Any]:
+    return {"person": mention.person, **_evidence(mention.source)}
+
+
+def _gap(gap: Gap) -> dict[str, Any]:
+    return {"start": timestamp(gap.at), "end": timestamp(gap.until), "reason": gap.reason, "thread": gap.thread}

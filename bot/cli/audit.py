@@ -1,0 +1,91 @@
+"""`onrecord audit`: judge files and print the report. It stores nothing and reads no settings."""
+
+import gc
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from bot.cli import reading_options as reading
+from bot.cli import report_options as reporting
+from bot.cli.progress import progress_bar
+from core.errors import InputError
+from core.findings import Severity
+from core.report import ChannelReport, Filters, Report, report_on
+from core.rules import Rules
+
+if TYPE_CHECKING:
+    from adapters.files.conversation import Conversation
+
+_EVENTS_AT_ONCE = 20_000
+
+ClosedWorldOption = Annotated[
+    bool, typer.Option("--closed-world", help="Nothing happens outside the channel, so silence is evidence.")
+]
+FailOnOption = Annotated[
+    Severity | None,
+    typer.Option("--fail-on", case_sensitive=False, help="Exit with 1 if a contradiction is at least this severe."),
+]
+
+
+def audit(
+    paths: reading.PathsArgument,
+    closed_world: ClosedWorldOption = False,
+    fail_on: FailOnOption = None,
+    format_name: reporting.FormatOption = None,
+    output: reporting.OutputOption = None,
+    show_all: reporting.AllOption = False,
+    timezone: reporting.TimezoneOption = None,
+    since: reporting.SinceOption = None,
+    until: reporting.UntilOption = None,
+    channel: reporting.ChannelOption = None,
+    verdict: reporting.VerdictOption = None,
+    date_order: reading.DateOrderOption = None,
+    date: reading.DateOption = None,
+    encoding: reading.EncodingOption = None,
+    input_format: reading.InputFormatOption = None,
+    skip_bad: reading.SkipBadOption = False,
+) -> None:
+    """Check the claims in a transcript or an export, and print a report. Nothing is stored."""
+    zone = reporting.zone_named(timezone)
+    destination = reporting.destination(format_name, output, show_all=show_all, zone=zone)
+    filters = reporting.filters_from(since, until, channel, verdict, zone)
+    options = reading.read_options(
+        date_order=date_order, zone=zone, date=date, encoding=encoding, input_format=input_format, skip_bad=skip_bad
+    )
+    _refuse_to_overwrite(destination.path, paths)
+
+    found = reading.read_with_progress(paths, options)
+    reporting.check_channels(filters, (conversation.channel for conversation in found.conversations))
+    channels = _judge_all(found.conversations, Rules(closed_world=closed_world), filters)
+    report = Report(channels=channels, filters=filters, skipped=found.skipped)
+    destination.write(report)
+    if fail_on and report.reaches(fail_on):
+        raise typer.Exit(1)
+
+
+def _refuse_to_overwrite(output: Path | None, paths: list[Path]) -> None:
+    if output and output.is_file() and any(path.is_file() and path.samefile(output) for path in paths):
+        raise InputError(f"--output: {output} is also the input; choose another name")
+
+
+def _judge_all(conversations: "list[Conversation]", rules: Rules, filters: Filters) -> tuple[ChannelReport, ...]:
+    from core.judge import Judge
+
+    chosen = [conversation for conversation in conversations if filters.admits(conversation.channel)]
+    done, total = 0, sum(len(conversation.events) for conversation in chosen)
+    parts = []
+    with progress_bar("Checking", worth_from=2 * _EVENTS_AT_ONCE) as progress:
+        for conversation in chosen:
+            judge = Judge(conversation.channel, rules=rules)
+            events, conversation.events = conversation.events, []
+            for start in range(0, len(events), _EVENTS_AT_ONCE):
+                # What is held so far stays to the end, so the collector need not look through it again and again.
+                gc.freeze()
+                chunk = events[start : start + _EVENTS_AT_ONCE]
+                judge.advance(chunk)
+                done += len(chunk)
+                progress(done, total)
+            parts.append(report_on(judge.channel, judge.ledger, judge.findings, filters))
+    gc.unfreeze()
+    return tuple(parts)

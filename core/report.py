@@ -1,0 +1,139 @@
+"""The one report model, from which every format is rendered."""
+
+from collections import Counter
+from collections.abc import Iterable
+from dataclasses import dataclass
+from functools import cached_property
+
+from core.events import END_OF_TIME, NO_TIME, Channel
+from core.findings import Finding, Severity, Status, Verdict
+from core.ledger.ledger import Ledger
+from core.ledger.summarise import summarise
+from core.summary import Summary
+
+# Transcripts that give only a time of day, or the time into a recording, count from zero. This is in 1973.
+_FIRST_DATE = 1e8
+
+
+def has_date(at: float) -> bool:
+    return at >= _FIRST_DATE
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Filters:
+    """What a report shows. Claims are judged against the whole record all the same."""
+
+    since: float = NO_TIME
+    until: float = END_OF_TIME
+    channels: tuple[str, ...] = ()  # names, ids or keys; none means all
+    verdicts: tuple[Verdict, ...] = ()
+
+    def admits(self, channel: Channel) -> bool:
+        return not self.channels or any(is_called(channel, name) for name in self.channels)
+
+    def shows(self, finding: Finding) -> bool:
+        return not self.verdicts or finding.verdict in self.verdicts
+
+
+def is_called(channel: Channel, name: str) -> bool:
+    return name in (channel.id, channel.key) or name.lstrip("#").casefold() == channel.label.lstrip("#").casefold()
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Skipped:
+    """Records of one file that were not read as messages, for one reason."""
+
+    file: str
+    reason: str
+    count: int
+    places: tuple[str, ...] = ()  # where the first few are
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class ChannelReport:
+    channel: Channel
+    summary: Summary
+    findings: tuple[Finding, ...]  # all of the period, oldest first, withdrawn ones included
+    first: float = NO_TIME  # when the period's first and last messages were sent
+    last: float = NO_TIME
+
+
+def report_on(
+    channel: Channel, ledger: Ledger, findings: Iterable[Finding], filters: Filters | None = None
+) -> ChannelReport:
+    """One channel's part of a report. It does not hold on to the ledger."""
+    since, until = (filters.since, filters.until) if filters else (NO_TIME, END_OF_TIME)
+    start, end = ledger.position((since, 0)), ledger.position((until, 2**63))
+    return ChannelReport(
+        channel=channel,
+        summary=summarise(ledger, since=since, until=until),
+        findings=tuple(sorted((item for item in findings if since <= item.at <= until), key=lambda item: item.at)),
+        first=ledger.messages[start].at if start < end else NO_TIME,
+        last=ledger.messages[end - 1].at if start < end else NO_TIME,
+    )
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Totals:
+    """A withdrawn finding is not counted; one without a verdict counts only as a claim."""
+
+    messages: int
+    people: int
+    claims: int
+    supported: int
+    contradicted: int
+    disputed: int
+    unverifiable: int
+
+    def of(self, verdict: Verdict) -> int:
+        count: int = getattr(self, verdict.value)
+        return count
+
+    @property
+    def contradiction_rate(self) -> float:
+        """The share of claims that were contradicted."""
+        return self.contradicted / self.claims if self.claims else 0.0
+
+
+def totals_of(channels: Iterable[ChannelReport]) -> Totals:
+    messages, people = 0, set[tuple[str, str, str]]()
+    verdicts = Counter[Verdict | None]()
+    for part in channels:
+        messages += part.summary.messages
+        people.update((part.channel.platform, part.channel.workspace, person) for person in part.summary.people)
+        verdicts.update(finding.verdict for finding in part.findings if finding.status is not Status.WITHDRAWN)
+    return Totals(
+        messages=messages,
+        people=len(people),
+        claims=verdicts.total(),
+        **{verdict.value: verdicts[verdict] for verdict in Verdict},
+    )
+
+
+@dataclass(frozen=True, kw_only=True)
+class Report:
+    channels: tuple[ChannelReport, ...]
+    filters: Filters = Filters()
+    skipped: tuple[Skipped, ...] = ()
+
+    @cached_property
+    def totals(self) -> Totals:
+        """Of the period and the channels, whichever verdicts are shown."""
+        return totals_of(self.channels)
+
+    @cached_property
+    def findings(self) -> tuple[Finding, ...]:
+        """Those that stand and are shown, channel by channel."""
+        return tuple(item for item in self._all if item.status is not Status.WITHDRAWN and self.filters.shows(item))
+
+    @property
+    def withdrawn(self) -> tuple[Finding, ...]:
+        return tuple(item for item in self._all if item.status is Status.WITHDRAWN)
+
+    def reaches(self, severity: Severity) -> bool:
+        """Whether a contradiction is at least this severe, whichever verdicts are shown."""
+        return any(item.is_contradiction and item.severity.rank >= severity.rank for item in self._all)
+
+    @property
+    def _all(self) -> Iterable[Finding]:
+        return (finding for part in self.channels for finding in part.findings)
