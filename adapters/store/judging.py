@@ -1,0 +1,88 @@
+"""Take each channel's judge through the log, and keep the judges that were used last."""
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from sqlalchemy import Connection
+
+from adapters.store import findings, outbox
+from adapters.store.archive import SqlArchive
+from adapters.store.database import Database
+from adapters.store.log import Log
+from core.events import END_OF_TIME, Channel, Message
+from core.findings import Finding
+from core.judge import HELD_MESSAGES, Judge
+from core.rules import Rules
+
+# The most entries that one transaction judges, which bounds how long other channels wait.
+BATCH = 500
+MOST_JUDGES = 500
+MOST_MESSAGES_HELD = 120_000
+
+
+class Step(NamedTuple):
+    changed: list[Finding]
+    finished: bool
+
+
+@dataclass(slots=True)
+class _Seat:
+    judge: Judge
+    archive: SqlArchive
+    cursor: int
+
+
+class Judges:
+    def __init__(self, database: Database, rules: Rules) -> None:
+        self._database = database
+        self._rules = rules
+        self._seats: dict[str, _Seat] = {}  # the least recently used first
+
+    def step(self, db: Connection, channel: Channel) -> Step:
+        """Judge the next batch, and write the cursor, the findings and the outbox in the caller's transaction."""
+        log = Log.for_writing(db, channel)
+        if log.cursor == log.head:
+            return Step([], finished=True)
+        seat = self._seat(log, channel)
+        last = min(log.head, log.cursor + BATCH)
+        finished = last == log.head
+        batch = log.between(log.cursor + 1, last)
+        log.move_cursor(last)
+        seat.archive.index(batch)
+        changed = seat.judge.advance(entry.event for entry in batch)
+        findings.save(log, changed)
+        outbox.note_changes(log, changed)
+        if finished and changed:
+            log.move_cursor(log.head)
+        seat.cursor = log.cursor
+        return Step(changed, finished)
+
+    def judge(self, db: Connection, channel: Channel) -> Judge:
+        """The channel's judge, whose archive works until the caller's transaction ends."""
+        return self._seat(Log.for_writing(db, channel), channel).judge
+
+    def _seat(self, log: Log, channel: Channel) -> _Seat:
+        seat = self._seats.pop(channel.key, None)
+        if seat is None or seat.cursor != log.cursor:
+            self._make_room()
+            seat = self._load(log, channel)
+        seat.archive.log = log
+        if channel.name:
+            seat.judge.channel = channel
+        self._seats[channel.key] = seat
+        self._database.if_rolled_back(lambda: self._seats.pop(channel.key, None))
+        return seat
+
+    def _load(self, log: Log, channel: Channel) -> _Seat:
+        archive = SqlArchive(log)
+        judge = Judge(channel, rules=self._rules, archive=archive)
+        events, partial = log.newest(HELD_MESSAGES, upto=log.cursor)
+        times = {event.id: event.at for event in events if isinstance(event, Message)}
+        since = findings.in_period(log, min(times.values(), default=END_OF_TIME), END_OF_TIME)
+        judge.restore(events, (finding for finding in since if finding.message_id in times), partial=partial)
+        return _Seat(judge, archive, log.cursor)
+
+    def _make_room(self) -> None:
+        held = sum(len(seat.judge.ledger.messages) for seat in self._seats.values())
+        while len(self._seats) >= MOST_JUDGES or held > MOST_MESSAGES_HELD:
+            held -= len(self._seats.pop(next(iter(self._seats))).judge.ledger.messages)

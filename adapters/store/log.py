@@ -1,0 +1,207 @@
+"""One channel's log, within one transaction."""
+
+import time
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from itertools import groupby
+from operator import itemgetter
+from typing import Any, NamedTuple, Self, TypeVar
+
+from sqlalchemy import ColumnElement, Connection, Select, and_, bindparam, func, insert, select, update
+
+from adapters.store.encoding import (
+    EVENT_LAYOUTS,
+    FINDING,
+    MESSAGE,
+    Encoded,
+    decode_event,
+    encode_event,
+    encode_finding,
+    person_of,
+)
+from adapters.store.tables import channels, log, words
+from core.events import END_OF_TIME, Channel, Event, Message, is_standing
+from core.findings import Finding
+
+T = TypeVar("T")
+
+# Well within what any database allows of one statement's parameters.
+_CHUNK = 500
+_BESIDE_MESSAGES = [name for name in EVENT_LAYOUTS if name != MESSAGE]
+
+HERE = log.c.channel_id == bindparam("channel")
+ENTRIES = select(log.c.seq, log.c.id, log.c.type, log.c.body, words.c.slot, words.c.text).outerjoin_from(
+    log, words, and_(words.c.channel_id == log.c.channel_id, words.c.seq == log.c.seq)
+)
+
+# Building a statement costs more than running it, so those that every event needs are built once.
+_PLACE = select(channels.c.id, channels.c.head, channels.c.cursor).where(channels.c.key == bindparam("key"))
+_PLACE_LOCKED = _PLACE.with_for_update()
+_MOVE_HEAD = update(channels).where(channels.c.id == bindparam("channel"))
+_MOVE_CURSOR = _MOVE_HEAD.where(channels.c.cursor == bindparam("was"))
+_KNOWN = select(log.c.key).where(HERE, log.c.key.in_(bindparam("keys", expanding=True)))
+_BETWEEN = ENTRIES.where(HERE, log.c.seq.between(bindparam("first"), bindparam("last")), log.c.type != FINDING)
+_INSERT_ENTRIES = insert(log)
+_INSERT_WORDS = insert(words)
+
+
+class CursorMovedError(Exception):
+    """Another process judged these events first."""
+
+
+class Entry(NamedTuple):
+    seq: int
+    row: int
+    event: Event
+
+
+def chunks(items: Iterable[T]) -> Iterator[list[T]]:
+    listed = list(items)
+    return (listed[start : start + _CHUNK] for start in range(0, len(listed), _CHUNK))
+
+
+def message_keys(message_ids: Iterable[str]) -> list[str]:
+    return [f"message:{message_id}" for message_id in message_ids]
+
+
+class Log:
+    def __init__(self, db: Connection, channel_id: int, head: int, cursor: int) -> None:
+        self.db = db
+        self.channel_id = channel_id
+        self.head = head
+        self.cursor = cursor
+
+    @classmethod
+    def for_reading(cls, db: Connection, channel: Channel) -> Self:
+        """A channel that we do not know has an empty log."""
+        return cls(db, *(db.execute(_PLACE, {"key": channel.key}).first() or (0, 0, 0)))
+
+    @classmethod
+    def for_writing(cls, db: Connection, channel: Channel) -> Self:
+        """Hold the channel's lock until the transaction ends. A channel that we do not know is added."""
+        if place := db.execute(_PLACE_LOCKED, {"key": channel.key}).first():
+            return cls(db, *place)
+        identity = {"platform": channel.platform, "workspace": channel.workspace, "platform_id": channel.id}
+        db.execute(insert(channels).values(key=channel.key, name=channel.name, **identity))
+        return cls.for_writing(db, channel)
+
+    def append(self, events: Sequence[Event], *, imported: bool = False) -> int:
+        """Add the events that are not here yet, and return how many those were."""
+        fresh: dict[str, Event] = {}
+        for event in events:
+            fresh.setdefault(event.key, event)
+        for keys in chunks(fresh):
+            for key in self.db.scalars(_KNOWN, {"channel": self.channel_id, "keys": keys}):
+                del fresh[key]
+        self._insert([(encode_event(event), _event_columns(event, imported)) for event in fresh.values()])
+        return len(fresh)
+
+    def append_findings(self, findings: Sequence[Finding]) -> range:
+        """Add a revision of each, and return the numbers that they got."""
+        numbers = range(self.head + 1, self.head + 1 + len(findings))
+        self._insert(
+            [
+                (encode_finding(finding), _finding_columns(finding, seq))
+                for seq, finding in zip(numbers, findings, strict=True)
+            ]
+        )
+        return numbers
+
+    def move_cursor(self, to: int) -> None:
+        if not self.db.execute(_MOVE_CURSOR, {"channel": self.channel_id, "was": self.cursor, "cursor": to}).rowcount:
+            raise CursorMovedError
+        self.cursor = to
+
+    def credit_edits(self, message: Message, numbers: Collection[int]) -> None:
+        """An edit does not say whose words it holds, and may arrive before the message that does."""
+        these = and_(words.c.channel_id == self.channel_id, words.c.seq.in_(numbers), words.c.person_id.is_(None))
+        self.db.execute(update(words).where(these).values(person_id=message.sender.id))
+
+    def between(self, first: int, last: int) -> list[Entry]:
+        return self.entries(_BETWEEN, first=first, last=last)
+
+    def where(self, *conditions: ColumnElement[bool]) -> list[Entry]:
+        return self.entries(ENTRIES.where(HERE, *conditions))
+
+    def entries(self, query: Select[Any], **values: object) -> list[Entry]:
+        """The events that a query built on ENTRIES finds, in order of arrival."""
+        return [
+            Entry(seq, row, decode_event(name, body, text)) for (seq, row, name, body), text in self.rows(query, values)
+        ]
+
+    def rows(self, query: Select[Any], values: dict[str, object]) -> Iterator[tuple[Sequence[Any], dict[str, str]]]:
+        # Sorted here: given ORDER BY seq, a planner walks the whole channel in that order instead of a narrower index.
+        rows = sorted(self.db.execute(query, {"channel": self.channel_id, **values}), key=itemgetter(0))
+        for _, group in groupby(rows, itemgetter(0)):
+            parts: list[Sequence[Any]] = list(group)
+            yield parts[0][:4], {part[4]: part[5] for part in parts if part[4]}
+
+    def standing(self) -> list[Entry]:
+        return self.where(log.c.standing, log.c.type.in_(_BESIDE_MESSAGES))
+
+    def newest(self, count: int, *, upto: int) -> tuple[list[Event], bool]:
+        """The newest messages, what happened around them and all that stands; and whether there are older messages."""
+        spoken = log.c.channel_id == self.channel_id, log.c.type == MESSAGE, log.c.seq + 0 <= upto
+        order = log.c.at.desc(), log.c.seq.desc()
+        edge = self.db.execute(select(log.c.at, log.c.seq).where(*spoken).order_by(*order).offset(count - 1).limit(2))
+        places = edge.all()
+        if len(places) < 2:
+            return [entry.event for entry in self.between(1, upto)], False
+        at, seq = places[0]
+        messages = self.where(log.c.type == MESSAGE, log.c.at >= at, (log.c.at > at) | (log.c.seq >= seq))
+        return self._with_surroundings(messages, at, upto), True
+
+    def period(self, since: float, until: float, *, lead_in: int) -> tuple[list[Event], bool]:
+        """Like `newest`, for the messages of a period and `lead_in` more before it. Later revisions come along."""
+        earlier = select(log.c.at).where(log.c.channel_id == self.channel_id, log.c.type == MESSAGE, log.c.at < since)
+        start = self.db.scalar(earlier.order_by(log.c.at.desc()).offset(lead_in).limit(1))
+        spoken = self.where(log.c.type == MESSAGE, log.c.at <= until, *([] if start is None else [log.c.at > start]))
+        since = -END_OF_TIME if start is None else start
+        return self._with_surroundings(spoken, since, self.head), start is not None
+
+    def count_messages(self) -> int:
+        query = select(func.count()).where(log.c.channel_id == self.channel_id, log.c.type == MESSAGE)
+        return self.db.scalar(query) or 0
+
+    def _with_surroundings(self, messages: list[Entry], since: float, upto: int) -> list[Event]:
+        around = self.where(log.c.type.in_(_BESIDE_MESSAGES), log.c.at >= since)
+        by_number = {entry.seq: entry.event for entry in (*messages, *around, *self.standing())}
+        return [by_number[seq] for seq in sorted(by_number) if seq <= upto]
+
+    def _insert(self, entries: list[tuple[Encoded, dict[str, object]]]) -> None:
+        if not entries:
+            return
+        rows: list[dict[str, object]] = []
+        texts: list[dict[str, object]] = []
+        now = time.time()
+        for encoded, columns in entries:
+            self.head += 1
+            place = {"channel_id": self.channel_id, "seq": self.head}
+            rows.append({**place, **columns, "type": encoded.type, "body": encoded.body, "recorded_at": now})
+            texts += ({**place, **part._asdict()} for part in encoded.words)
+        self.db.execute(_INSERT_ENTRIES, rows)
+        if texts:
+            self.db.execute(_INSERT_WORDS, texts)
+        self.db.execute(_MOVE_HEAD, {"channel": self.channel_id, "head": self.head})
+
+
+def _event_columns(event: Event, imported: bool) -> dict[str, object]:
+    person = person_of(event)
+    return {
+        "key": event.key,
+        "at": event.at,
+        "message_id": event.id if isinstance(event, Message) else getattr(event, "message_id", None),
+        "person_id": person and person.id,
+        "standing": is_standing(event),
+        "imported": imported,
+    }
+
+
+def _finding_columns(finding: Finding, seq: int) -> dict[str, object]:
+    return {
+        "key": f"finding:{finding.id}:{seq}",
+        "at": finding.at,
+        "message_id": finding.message_id,
+        "person_id": finding.sender_id,
+        "standing": False,
+        "imported": False,
+    }

@@ -1,0 +1,32 @@
+"""What each person has chosen for themselves."""
+
+from typing import NamedTuple
+
+from sqlalchemy import Connection, delete, insert, select
+
+from adapters.store.database import Database
+from adapters.store.modes import Preference
+from adapters.store.tables import preferences
+
+
+class Member(NamedTuple):
+    platform: str
+    workspace: str
+    person_id: str
+
+
+class Preferences:
+    def __init__(self, database: Database) -> None:
+        self._database = database
+
+    async def all(self) -> dict[Member, Preference]:
+        """Anyone who is not listed has chosen nothing, which means ON."""
+        rows = await self._database.read(lambda db: db.execute(select(preferences)).all())
+        return {Member(row.platform, row.workspace, row.person_id): Preference(row.preference) for row in rows}
+
+    async def save(self, member: Member, preference: Preference) -> None:
+        def write(db: Connection) -> None:
+            db.execute(delete(preferences).filter_by(**member._asdict()))
+            db.execute(insert(preferences).values(preference=preference, **member._asdict()))
+
+        await self._database.write(write)

@@ -1,0 +1,33 @@
+"""Bring a database's schema up to date."""
+
+from pathlib import Path
+
+from sqlalchemy import Connection, inspect, text
+
+from core.errors import InputError
+
+# The newest migration. Knowing it spares most starts the import of Alembic.
+REVISION = "0001"
+MIGRATIONS = Path(__file__).with_name("migrations")
+
+
+def is_current(db: Connection, name: str) -> bool:
+    """Whether there is nothing to migrate. A database that is not ours to migrate is refused."""
+    tables = inspect(db).get_table_names()
+    if not tables:
+        return False
+    revision = db.scalar(text("SELECT version_num FROM alembic_version")) if "alembic_version" in tables else None
+    if not (isinstance(revision, str) and revision.isdigit()):
+        raise InputError(f"{name} is another program's database: set ONRECORD_HOME to a different folder")
+    if revision > REVISION:
+        raise InputError(f"{name} was written by a newer OnRecord (schema {revision}): upgrade OnRecord to open it")
+    return revision == REVISION
+
+
+def migrate(db: Connection) -> None:
+    from alembic import command
+    from alembic.config import Config
+
+    config = Config(attributes={"connection": db})
+    config.set_main_option("script_location", str(MIGRATIONS).replace("%", "%%"))
+    command.upgrade(config, "head")

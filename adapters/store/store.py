@@ -1,0 +1,123 @@
+"""The store, as the application uses it."""
+
+from collections.abc import AsyncIterator, Callable, Sequence
+from contextlib import asynccontextmanager
+from pathlib import Path
+from typing import NamedTuple, TypeVar
+
+from adapters.store import findings, schema, sqlite, tables
+from adapters.store.channels import Channels
+from adapters.store.database import Database
+from adapters.store.judging import Judges, Step
+from adapters.store.log import Log, message_keys
+from adapters.store.outbox import Outbox
+from adapters.store.preferences import Preferences
+from core.events import END_OF_TIME, Channel, Event, Message, Objection
+from core.findings import Finding
+from core.judge import HELD_MESSAGES, Judge
+from core.ledger.ledger import Ledger
+from core.rules import Rules
+
+T = TypeVar("T")
+
+_EVER = -END_OF_TIME
+
+
+class Case(NamedTuple):
+    """A finding that someone marked "Not right", with the evidence that it had."""
+
+    objection: Objection
+    finding: Finding
+
+
+@asynccontextmanager
+async def open_store(home: Path, rules: Rules | None = None) -> AsyncIterator["Store"]:
+    """The store in a data folder, created or migrated if need be."""
+    database = Database(sqlite.prepare_file(home))
+    try:
+        if not await database.read(lambda db: schema.is_current(db, str(database.path))):
+            await database.write(schema.migrate)
+        yield Store(database, rules or Rules())
+    finally:
+        await database.close()
+
+
+class Store:
+    def __init__(self, database: Database, rules: Rules) -> None:
+        self.channels = Channels(database)
+        self.outbox = Outbox(database)
+        self.preferences = Preferences(database)
+        self._database = database
+        self._judges = Judges(database, rules)
+
+    async def record(self, channel: Channel, events: Sequence[Event], *, imported: bool = False) -> int:
+        """Return, once they are committed, how many of the events were new."""
+        return await self._database.write(lambda db: Log.for_writing(db, channel).append(events, imported=imported))
+
+    async def step(self, channel: Channel) -> Step:
+        """One transaction's worth of `advance`."""
+        return await self._database.write(lambda db: self._judges.step(db, channel))
+
+    async def advance(self, channel: Channel) -> list[Finding]:
+        """Judge every event past the cursor, and return the findings that are new or changed."""
+        changed: dict[str, Finding] = {}
+        while True:
+            step = await self.step(channel)
+            changed.update((finding.id, finding) for finding in step.changed)
+            if step.finished:
+                return list(changed.values())
+
+    async def consult(self, channel: Channel, ask: Callable[[Judge], T]) -> T:
+        """Put a question to the channel's judge, once it is up to date. `ask` must change and keep nothing."""
+        await self.advance(channel)
+        return await self._database.write(lambda db: ask(self._judges.judge(db, channel)))
+
+    async def ledger(self, channel: Channel, *, since: float = _EVER, until: float = END_OF_TIME) -> Ledger:
+        """A period's events, with enough of what led up to them for `summarise` to make sense of them."""
+        events, partial = await self._read(channel, lambda log: log.period(since, until, lead_in=HELD_MESSAGES))
+        return Ledger(events, partial=partial)
+
+    async def events(self, channel: Channel) -> list[Event]:
+        """All of them, in order of arrival."""
+        return await self._read(channel, lambda log: [entry.event for entry in log.between(1, log.head)])
+
+    async def recent_events(self, channel: Channel, messages: int) -> list[Event]:
+        """The newest messages and what happened around them, judged or not, with all the events that stand."""
+        return await self._read(channel, lambda log: log.newest(messages, upto=log.head)[0])
+
+    async def standing_events(self, channel: Channel) -> list[Event]:
+        return await self._read(channel, lambda log: [entry.event for entry in log.standing()])
+
+    async def has(self, channel: Channel, event: Event) -> bool:
+        return bool(await self._read(channel, lambda log: log.where(tables.log.c.key == event.key)))
+
+    async def count_messages(self, channel: Channel) -> int:
+        return await self._read(channel, Log.count_messages)
+
+    async def message(self, channel: Channel, message_id: str) -> Message | None:
+        """As it was first worded."""
+        found = await self._read(channel, lambda log: log.where(tables.log.c.key.in_(message_keys([message_id]))))
+        return next((entry.event for entry in found if isinstance(entry.event, Message)), None)
+
+    async def findings(self, channel: Channel, *, since: float = _EVER, until: float = END_OF_TIME) -> list[Finding]:
+        """Those on a period's messages, withdrawn ones included, in the messages' order."""
+        return await self._read(channel, lambda log: findings.in_period(log, since, until))
+
+    async def findings_on(self, channel: Channel, message_id: str) -> list[Finding]:
+        return await self._read(channel, lambda log: findings.on_message(log, message_id))
+
+    async def finding(self, channel: Channel, finding_id: str) -> Finding | None:
+        return await self._read(channel, lambda log: findings.with_id(log, finding_id))
+
+    async def cases(self, channel: Channel) -> list[Case]:
+        def read(log: Log) -> list[Case]:
+            return [
+                Case(event, finding)
+                for _, _, event in log.where(tables.log.c.type == "objection")
+                if isinstance(event, Objection) and (finding := findings.with_id(log, event.finding_id))
+            ]
+
+        return await self._read(channel, read)
+
+    async def _read(self, channel: Channel, work: Callable[[Log], T]) -> T:
+        return await self._database.read(lambda db: work(Log.for_reading(db, channel)))

@@ -1,0 +1,135 @@
+"""The schema, as the last migration leaves it."""
+
+from sqlalchemy import (
+    BigInteger,
+    Boolean,
+    Column,
+    Double,
+    ForeignKey,
+    Index,
+    Integer,
+    MetaData,
+    Table,
+    Text,
+    UniqueConstraint,
+)
+
+from adapters.store.text import AnyText
+
+metadata = MetaData()
+
+channels = Table(
+    "channels",
+    metadata,
+    Column("id", Integer, primary_key=True),
+    Column("key", AnyText, nullable=False),
+    Column("platform", AnyText, nullable=False),
+    Column("workspace", AnyText, nullable=False),
+    Column("platform_id", AnyText, nullable=False),
+    Column("name", AnyText, nullable=False),
+    Column("head", BigInteger, nullable=False, default=0),  # the number of the log's last entry
+    Column("cursor", BigInteger, nullable=False, default=0),  # every event up to this number is judged
+    Column("heard_until", Double),
+    Column("parent_key", AnyText),
+    Column("readable", Boolean, nullable=False, default=False),
+    Column("invited", Boolean, nullable=False, default=False),
+    Column("people_mode", Text),
+    Column("bots_mode", Text),
+    Column("recording", Boolean, nullable=False, default=False),
+    Column("paused_at", Double),
+    UniqueConstraint("key", name="channels_key"),
+)
+
+# Append-only: events, and each revision of each finding. What people wrote is in `words`.
+log = Table(
+    "log",
+    metadata,
+    # SQLite numbers rows by itself only for a key that is spelt INTEGER.
+    Column("id", BigInteger().with_variant(Integer, "sqlite"), primary_key=True),
+    Column("channel_id", ForeignKey("channels.id"), nullable=False),
+    Column("seq", BigInteger, nullable=False),
+    Column("key", AnyText, nullable=False),
+    Column("type", Text, nullable=False),
+    Column("at", Double, nullable=False),
+    Column("recorded_at", Double, nullable=False),
+    Column("message_id", AnyText),
+    Column("person_id", AnyText),
+    Column("standing", Boolean, nullable=False),
+    Column("imported", Boolean, nullable=False),
+    Column("body", AnyText, nullable=False),
+    UniqueConstraint("channel_id", "seq", name="log_seq"),
+    UniqueConstraint("channel_id", "key", name="log_key"),
+    Index("log_time", "channel_id", "type", "at", "seq"),
+    Index("log_message", "channel_id", "message_id"),
+    Index("log_standing", "channel_id", "standing", "type"),
+)
+
+words = Table(
+    "words",
+    metadata,
+    Column("channel_id", ForeignKey("channels.id"), primary_key=True),
+    Column("seq", BigInteger, primary_key=True),
+    Column("slot", Text, primary_key=True),  # which part of the log's entry this is
+    Column("person_id", AnyText),  # whose words they are
+    Column("text", AnyText, nullable=False),
+)
+
+# Each finding's last revision.
+findings = Table(
+    "findings",
+    metadata,
+    Column("channel_id", ForeignKey("channels.id"), primary_key=True),
+    Column("id", AnyText, primary_key=True),
+    Column("seq", BigInteger, nullable=False),
+    Column("message_id", AnyText, nullable=False),
+    Column("message_seq", BigInteger, nullable=False),
+    Column("at", Double, nullable=False),
+    Column("sender_id", AnyText, nullable=False),
+    Column("kind", AnyText, nullable=False),
+    Column("status", Text, nullable=False),
+    Column("verdict", Text),
+    Index("findings_message", "channel_id", "message_id"),
+    Index("findings_time", "channel_id", "at"),
+)
+
+citations = Table(
+    "citations",
+    metadata,
+    Column("channel_id", ForeignKey("channels.id"), primary_key=True),
+    Column("finding_id", AnyText, primary_key=True),
+    Column("message_id", AnyText, primary_key=True),
+    Index("citations_message", "channel_id", "message_id", "finding_id"),
+)
+
+# It holds no text: what a reply should say is worked out from the findings whenever it is due.
+outbox = Table(
+    "outbox",
+    metadata,
+    Column("channel_id", ForeignKey("channels.id"), primary_key=True),
+    Column("subject", AnyText, primary_key=True),
+    Column("message_id", AnyText),
+    Column("thread", AnyText),
+    Column("revision", Integer, nullable=False, default=0),
+    Column("due_at", Double),
+    Column("failures", Integer, nullable=False, default=0),
+    Column("state", Text, nullable=False, default="unsent"),
+    Column("tag", Text),
+    Column("handle", AnyText),
+    Column("shown", Text),
+    Column("corrections", Text, nullable=False, default=""),
+    Column("only_for", AnyText),
+    Column("sends", Integer, nullable=False, default=0),
+    Column("sent_at", Double),
+    Column("doubted_at", Double),
+    Index("outbox_due", "due_at"),
+    Index("outbox_sent", "channel_id", "sent_at"),
+)
+
+preferences = Table(
+    "preferences",
+    metadata,
+    Column("platform", AnyText, primary_key=True),
+    Column("workspace", AnyText, primary_key=True),
+    Column("person_id", AnyText, primary_key=True),
+    Column("preference", Text, nullable=False),
+)

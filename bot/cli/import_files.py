@@ -1,0 +1,70 @@
+"""`onrecord import`: load and judge files into the store."""
+
+import json
+from dataclasses import asdict
+from enum import StrEnum
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from adapters.reports.wording import clean, counted
+from bot.cli import reading_options as reading
+from bot.cli.progress import progress_bar
+from bot.cli.report_options import TimezoneOption, zone_named
+from bot.cli.store_options import ClosedWorldSetting, HomeOption
+
+if TYPE_CHECKING:
+    from bot.importing import Imported
+
+
+class Format(StrEnum):
+    TEXT = "text"
+    JSON = "json"
+
+
+def import_files(
+    paths: reading.PathsArgument,
+    home: HomeOption = None,
+    closed_world: ClosedWorldSetting = None,
+    output_format: Annotated[Format, typer.Option("--format", "-f", case_sensitive=False)] = Format.TEXT,
+    timezone: TimezoneOption = None,
+    date_order: reading.DateOrderOption = None,
+    date: reading.DateOption = None,
+    encoding: reading.EncodingOption = None,
+    input_format: reading.InputFormatOption = None,
+    skip_bad: reading.SkipBadOption = False,
+) -> None:
+    """Load transcripts and exports into the store, and check their claims. Nothing is posted."""
+    import asyncio
+
+    from adapters.store.store import open_store
+    from bot.importing import import_conversations
+    from bot.settings import load_settings
+
+    settings = load_settings(home=home, closed_world=closed_world)
+    zone = zone_named(timezone)
+    options = reading.read_options(
+        date_order=date_order, zone=zone, date=date, encoding=encoding, input_format=input_format, skip_bad=skip_bad
+    )
+    found = reading.read_with_progress(paths, options)
+
+    async def load() -> "Imported":
+        async with open_store(settings.home, settings.rules) as store:
+            with progress_bar("Importing", worth_from=10_000) as progress:
+                return await import_conversations(store, found.conversations, progress)
+
+    imported = asyncio.run(load())
+    if output_format is Format.JSON:
+        typer.echo(json.dumps({"schema": 1, **asdict(imported), "skipped": list(map(asdict, found.skipped))}))
+        return
+    typer.echo(_outcome(imported))
+    for skipped in found.skipped:
+        typer.echo(clean(f"Skipped {counted(skipped.count, 'record')} in {skipped.file}: {skipped.reason}"))
+
+
+def _outcome(imported: "Imported") -> str:
+    known = f" ({imported.known_messages:,} already on record)" if imported.known_messages else ""
+    return (
+        f"Imported {counted(imported.new_messages, 'new message')}{known} in {counted(imported.channels, 'channel')}, "
+        f"and found {counted(imported.contradictions, 'new contradiction')}. See them with `onrecord report`."
+    )

@@ -1,0 +1,49 @@
+"""`onrecord report`: report from the store."""
+
+import typer
+
+from adapters.reports.wording import counted
+from bot.cli import report_options as reporting
+from bot.cli.store_options import HomeOption
+from core.errors import InputError
+from core.report import Report
+
+
+def report(
+    home: HomeOption = None,
+    format_name: reporting.FormatOption = None,
+    output: reporting.OutputOption = None,
+    show_all: reporting.AllOption = False,
+    timezone: reporting.TimezoneOption = None,
+    since: reporting.SinceOption = None,
+    until: reporting.UntilOption = None,
+    channel: reporting.ChannelOption = None,
+    verdict: reporting.VerdictOption = None,
+) -> None:
+    """Report on what was imported or heard: everything, unless filtered."""
+    import asyncio
+
+    from adapters.store.sqlite import FILE_NAME
+    from adapters.store.store import open_store
+    from bot.reporting import stored_report
+    from bot.settings import load_settings
+
+    zone = reporting.zone_named(timezone)
+    destination = reporting.destination(format_name, output, show_all=show_all, zone=zone)
+    filters = reporting.filters_from(since, until, channel, verdict, zone)
+    folder = load_settings(home=home).home
+    if output and output.name.startswith(FILE_NAME) and output.parent.resolve() == folder.resolve():
+        raise InputError(f"--output: {output} belongs to the store; choose another name")
+
+    async def gather() -> Report:
+        async with open_store(folder) as store:
+            channels = await store.channels.with_events()
+            if not channels:
+                typer.echo(f"Nothing is on record in {folder} yet: see `onrecord import` and `onrecord run`.", err=True)
+            reporting.check_channels(filters, channels)
+            if behind := await store.channels.behind():
+                where = counted(len(behind), "channel")
+                typer.echo(f"Not all is checked yet in {where}: a run or an import is still to finish.", err=True)
+            return await stored_report(store, channels, filters)
+
+    destination.write(asyncio.run(gather()))

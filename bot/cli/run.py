@@ -1,0 +1,29 @@
+"""`onrecord run`: connect to Slack and Discord, and stay."""
+
+from typing import Annotated
+
+import typer
+
+from adapters.store.modes import Mode
+from bot.cli.store_options import ClosedWorldSetting, HomeOption
+
+ModeOption = Annotated[
+    Mode | None, typer.Option("--mode", case_sensitive=False, help="For channels in which no mode was chosen.")
+]
+
+
+def run(home: HomeOption = None, mode: ModeOption = None, closed_world: ClosedWorldSetting = None) -> None:
+    """Listen in Slack and Discord, and answer contradictions with evidence."""
+    import asyncio
+
+    from bot.logs import start_logging
+    from bot.platforms import configured_platforms
+    from bot.settings import load_settings
+
+    settings = load_settings(home=home, mode=mode, closed_world=closed_world)
+    start_logging(settings.secrets)
+    platforms = configured_platforms(settings)
+
+    from bot.service.running import serve_until_stopped
+
+    asyncio.run(serve_until_stopped(settings, platforms))

@@ -1,0 +1,98 @@
+"""A platform with one channel, shown in the terminal."""
+
+import asyncio
+from collections.abc import Sequence
+
+from rich.console import Console
+from rich.padding import Padding
+from rich.panel import Panel
+from rich.table import Table
+from rich.text import Text
+
+from core.chat.cards import Card, Line, Link, Moment, Strong
+from core.chat.plain import plain_span
+from core.chat.platform import Destination, Listener, SendRefusedError
+from core.events import Channel, Event, Message
+
+_NAME_WIDTH = 7
+_COLOURS = ("cyan", "magenta", "green", "yellow", "blue", "bright_cyan", "bright_magenta")
+_STYLES = {Strong: "bold", Link: "underline", Moment: "dim"}
+
+
+class ConsolePlatform:
+    name = "demo"
+    channel = Channel(platform=name, workspace="local", id="general", name="general")
+
+    def __init__(self, console: Console) -> None:
+        self._console = console
+        self._width = min(console.width, 88)
+        self._colours: dict[str, str] = {}
+        self._tags: list[str] = []
+
+    async def run(self, listener: Listener) -> None:
+        await self.connect(listener)
+        await asyncio.Event().wait()
+
+    async def connect(self, listener: Listener) -> None:
+        self._console.print(Text(f"#{self.channel.label}\n", "bold"))
+        await listener.discovered(self.channel, switch_on=True)
+        await listener.connected(self.name)
+
+    def show(self, message: Message) -> None:
+        colour = self._colours.setdefault(message.sender.id, _COLOURS[len(self._colours) % len(_COLOURS)])
+        text = Text(message.text)
+        text.highlight_regex(r"@\w+", "blue")
+        row = Table.grid(padding=(0, 1))
+        row.add_column(width=_NAME_WIDTH, justify="right")
+        row.add_row(Text(message.sender.name, f"bold {colour}"), text)
+        self._console.print(row, width=self._width)
+
+    async def read_history(self, channel: Channel, *, since: float | None, known: Sequence[Event]) -> list[Event]:
+        return []
+
+    async def post(self, to: Destination, card: Card, *, tag: str) -> str:
+        # The announcement is about opting out, which means nothing here.
+        if to.message_id:
+            self._print(card, "replied in the thread")
+        self._tags.append(tag)
+        return str(len(self._tags))
+
+    async def find(self, to: Destination, *, tag: str, since: float) -> list[str]:
+        return [str(handle) for handle, posted in enumerate(self._tags, 1) if posted == tag]
+
+    async def update(self, to: Destination, handle: str, card: Card, *, tag: str) -> None:
+        self._print(card, "changed its reply")
+
+    async def delete(self, to: Destination, handle: str) -> None:
+        self._tags[int(handle) - 1] = ""
+        self._print(Card.saying("The reply above no longer stands."), "withdrew its reply")
+
+    async def whisper(self, to: Destination, person_id: str, card: Card) -> None:
+        raise SendRefusedError("a terminal has nothing private")
+
+    async def unwhisper(self, to: Destination) -> None:
+        return None
+
+    async def send_direct(self, workspace: str, person_id: str, card: Card) -> None:
+        raise SendRefusedError("a terminal has nothing private")
+
+    async def can_read(self, channel: Channel, person_id: str) -> bool:
+        return True
+
+    async def is_moderator(self, channel: Channel, person_id: str) -> bool:
+        return False
+
+    async def time_zone(self, workspace: str, person_id: str) -> str | None:
+        return None
+
+    def _print(self, card: Card, happening: str) -> None:
+        paragraphs = [Text("\n").join(map(_styled, section.lines)) for section in card.sections]
+        if card.buttons:
+            paragraphs.append(Text(" ".join(f"[ {button.label} ]" for button in card.buttons), "dim"))
+        title = Text.assemble(("OnRecord", "bold"), f" {happening}")
+        panel = Panel(Text("\n\n").join(paragraphs), title=title, title_align="left", border_style="red", expand=False)
+        self._console.print(Padding(panel, (1, 0, 0, _NAME_WIDTH + 1), expand=False), width=self._width)
+
+
+def _styled(line: Line) -> Text:
+    return Text.assemble(*((plain_span(span), _STYLES.get(type(span), "")) for span in line))

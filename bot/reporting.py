@@ -1,0 +1,16 @@
+"""Reports from the store."""
+
+from collections.abc import Iterable
+
+from adapters.store.store import Store
+from core.events import Channel
+from core.report import Filters, Report, report_on
+
+
+async def stored_report(store: Store, channels: Iterable[Channel], filters: Filters) -> Report:
+    parts = []
+    for channel in filter(filters.admits, channels):
+        ledger = await store.ledger(channel, since=filters.since, until=filters.until)
+        findings = await store.findings(channel, since=filters.since, until=filters.until)
+        parts.append(report_on(channel, ledger, findings, filters))
+    return Report(channels=tuple(parts), filters=filters)

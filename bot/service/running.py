@@ -1,0 +1,70 @@
+"""Run the service and its platforms until told to stop."""
+
+import asyncio
+import logging
+import signal
+import time
+from collections.abc import Sequence
+from contextlib import suppress
+
+from adapters.store.sqlite import sole_service
+from adapters.store.store import open_store
+from bot.service.pace import Pace
+from bot.service.service import open_service
+from bot.settings import Settings
+from core.chat.platform import Listener, Platform
+from core.errors import InputError
+
+logger = logging.getLogger(__name__)
+
+
+async def serve_until_stopped(settings: Settings, platforms: Sequence[Platform]) -> None:
+    """Return on SIGTERM or SIGINT. Whatever was cut short is in the store, and is taken up at the next start."""
+    loop, pace = asyncio.get_running_loop(), Pace()
+    stop = asyncio.Event()
+    for number in (signal.SIGTERM, signal.SIGINT):
+        signal.signal(number, lambda *_: loop.call_soon_threadsafe(stop.set))
+    with sole_service(settings.home):
+        async with (
+            open_store(settings.home, settings.rules) as store,
+            open_service(store, platforms, settings, pace) as service,
+        ):
+            running = asyncio.create_task(supervise(platforms, service, pace))
+            stopping = asyncio.create_task(stop.wait())
+            await asyncio.wait([running, stopping], return_when=asyncio.FIRST_COMPLETED)
+            stopping.cancel()
+            running.cancel()
+            with suppress(asyncio.CancelledError):
+                await running
+    logger.info("stopped")
+
+
+async def supervise(platforms: Sequence[Platform], listener: Listener, pace: Pace) -> None:
+    """Keep each platform running. One that is set up wrongly is given up, and the last such error is raised."""
+    tasks = [asyncio.create_task(_keep_running(platform, listener, pace)) for platform in platforms]
+    try:
+        for left, ending in zip(reversed(range(len(tasks))), asyncio.as_completed(tasks), strict=True):
+            error = await ending
+            if not left:
+                raise error
+            logger.error("going on without one platform: %s", error)
+    finally:
+        for task in tasks:
+            task.cancel()
+        await asyncio.gather(*tasks, return_exceptions=True)
+
+
+async def _keep_running(platform: Platform, listener: Listener, pace: Pace) -> InputError:
+    failures = 0
+    while True:
+        started = time.monotonic()
+        try:
+            await platform.run(listener)
+        except InputError as error:
+            return error
+        except Exception:
+            logger.exception("%s failed, and will be started again", platform.name)
+        finally:
+            await listener.disconnected(platform.name)
+        failures = 1 if time.monotonic() - started > pace.longest_retry else failures + 1
+        await asyncio.sleep(pace.retry_after(failures))

@@ -1,0 +1,154 @@
+"""The bot, as the platforms see it."""
+
+import asyncio
+import logging
+from collections.abc import AsyncIterator, Awaitable, Callable, Sequence
+from contextlib import asynccontextmanager, suppress
+
+from adapters.store.store import Store
+from bot.service.admission import admitted
+from bot.service.chores import Chore
+from bot.service.courier import Courier
+from bot.service.hearing import Hearing
+from bot.service.objections import STRIKE, Objections
+from bot.service.pace import Pace
+from bot.service.restraint import Restraint
+from bot.service.roster import Roster
+from bot.service.wording import NOT_RIGHT
+from bot.settings import Settings
+from core.chat.cards import Card
+from core.chat.platform import Platform
+from core.chat.requests import Command, CommandSpec, Press
+from core.events import Channel, Event
+
+logger = logging.getLogger(__name__)
+
+
+@asynccontextmanager
+async def open_service(
+    store: Store, platforms: Sequence[Platform], settings: Settings, pace: Pace | None = None
+) -> AsyncIterator["Service"]:
+    """The service with its background work under way. The caller runs the platforms."""
+    service = Service(store, platforms, settings, pace or Pace())
+    await service.roster.load()
+    heartbeat = asyncio.create_task(service.keep_beating())
+    try:
+        yield service
+    finally:
+        heartbeat.cancel()
+        with suppress(asyncio.CancelledError):
+            await heartbeat
+        for chore in service.chores:
+            await chore.stop()
+
+
+class Service:
+    """Implements `core.chat.platform.Listener`."""
+
+    def __init__(self, store: Store, platforms: Sequence[Platform], settings: Settings, pace: Pace) -> None:
+        self.store = store
+        self.settings = settings
+        self.platforms = {platform.name: platform for platform in platforms}
+        self._pace = pace
+        self._hearing = Hearing(store, self.platforms, pace, keep=self._keep, on_caught_up=self._resume)
+        self.roster = Roster(store, settings, is_caught_up=self._hearing.is_caught_up, on_change=self._follow)
+        restraint = Restraint(store, self.roster, settings.replies_per_hour)
+        courier = Courier(store, self.roster, restraint, self.platforms, pace, may_speak=self._hearing.is_caught_up)
+        self._judging = Chore("checking", self._judge, pace)
+        self._delivering = Chore("replying", courier.deliver, pace)
+        self.chores = self._hearing.backfill, self._judging, self._delivering
+
+        objections = Objections(store, self.platforms, self.apply)
+        self.commands: Sequence[CommandSpec] = ()
+        self.actions: dict[str, Callable[[Press], Awaitable[Card | None]]] = {
+            NOT_RIGHT: objections.not_right,
+            STRIKE: objections.strike,
+        }
+
+    def is_recording(self, channel: Channel) -> bool:
+        return self.roster.is_recording(channel)
+
+    async def record(self, channel: Channel, events: Sequence[Event]) -> None:
+        if not self.is_recording(channel):
+            return
+        self._hearing.follow(channel)
+        try:
+            await self._keep(channel, events)
+        except Exception:
+            # Not every platform delivers again what was not acknowledged.
+            self._hearing.missed(channel)
+            raise
+
+    async def discovered(self, channel: Channel, *, switch_on: bool, parent: Channel | None = None) -> None:
+        await self.roster.discovered(channel, switch_on=switch_on, parent=parent)
+        self._follow(channel)
+
+    async def removed(self, channel: Channel) -> None:
+        await self.roster.removed(channel)
+
+    async def connected(self, platform: str) -> None:
+        logger.info("connected to %s", platform)
+        self._hearing.set_connected(platform, True)
+
+    async def disconnected(self, platform: str) -> None:
+        self._hearing.set_connected(platform, False)
+
+    async def answer(self, request: Command | Press) -> Card | None:
+        try:
+            if isinstance(request, Command):
+                return Card.saying("I do not know that command.")
+            if action := self.actions.get(request.action):
+                return await action(request)
+            return Card.saying("That button no longer works.")
+        except Exception:
+            logger.exception("a request failed in %s", request.channel.key)
+            return Card.saying("That did not work. Please try again; the cause is in OnRecord's log.")
+
+    async def apply(self, channel: Channel, events: Sequence[Event]) -> None:
+        """Record and judge events of the bot's own making, whatever the modes, and see to the replies they change."""
+        await self.store.record(channel, events)
+        await self.store.advance(self.roster.named(channel))
+        self._delivering.wake(channel)
+
+    async def settled(self) -> None:
+        """Return once there is nothing left to read, check or send."""
+        while tasks := [task for chore in self.chores for task in chore.tasks]:
+            await asyncio.wait(tasks)
+
+    async def keep_beating(self) -> None:
+        while True:
+            await asyncio.sleep(self._pace.heartbeat)
+            try:
+                await self._hearing.beat()
+                # Another process, or a command, may have left work that nothing here was woken for.
+                behind = set(await self.store.channels.behind())
+                waiting = set(await self.store.outbox.channels_waiting())
+            except Exception:
+                logger.exception("the heartbeat failed")
+                continue
+            for channel in self.roster.channels:
+                if channel.key in behind:
+                    self._judging.wake(channel)
+                if channel.key in waiting:
+                    self._delivering.wake(channel)
+
+    def _follow(self, channel: Channel) -> None:
+        if self.is_recording(channel):
+            self._hearing.follow(channel)
+        else:
+            self._hearing.drop(channel)
+
+    async def _keep(self, channel: Channel, events: Sequence[Event]) -> None:
+        events = await admitted(self.store, self.roster, channel, events)
+        if events and self.is_recording(channel) and await self.store.record(channel, events):
+            self._judging.wake(channel)
+
+    async def _resume(self, channel: Channel) -> None:
+        self._judging.wake(channel)
+        self._delivering.wake(channel)
+        await self.roster.note_returns(channel)
+
+    async def _judge(self, channel: Channel) -> None:
+        # Until the backfill is in, a claim would be judged against a record with a hole in it.
+        if self._hearing.is_caught_up(channel) and await self.store.advance(self.roster.named(channel)):
+            self._delivering.wake(channel)
