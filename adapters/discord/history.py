@@ -1,0 +1,151 @@
+"""Reads what happened in a channel and its threads while the bot was not listening."""
+
+import logging
+from collections import defaultdict
+from collections.abc import Sequence
+
+import discord
+
+from adapters.discord.client import REQUEST_ERRORS
+from adapters.discord.clock import time_of
+from adapters.discord.known import Known
+from adapters.discord.marks import MarkReader
+from adapters.discord.mentions import Mentions
+from adapters.discord.messages import Translator, edit_of, is_speech
+from adapters.discord.permissions import Room, how_to_grant, lacking
+from adapters.discord.rooms import place_of
+from adapters.discord.session import Session
+from core.events import NO_TIME, Channel, Deletion, Event, Gap, Message
+
+log = logging.getLogger(__name__)
+
+FIRST_READ = 300  # messages, in the channel and in each thread
+CATCH_UP = 2_000
+RECHECKED = 500  # of the newest messages on record, for edits, deletions and reactions
+THREADS = 30
+_ARCHIVED = 100
+
+
+async def read_history(
+    session: Session, mentions: Mentions, channel: Channel, *, since: float | None, known: Sequence[Event]
+) -> list[Event]:
+    try:
+        room = await session.rooms.get(int(channel.id))
+    except REQUEST_ERRORS:
+        room = None
+    if room is None:
+        reason = "the bot could not see this channel"
+    elif missing := lacking(room, "read_message_history"):
+        # Asked anyway, Discord would answer that there are no messages.
+        log.warning("Cannot read history. %s", how_to_grant(room, missing))
+        reason = f"the bot lacks {', '.join(missing)}"
+    else:
+        return await _Reading(session, mentions, room, since, Known(known)).events()
+    return [Gap(at=since or NO_TIME, until=session.clock.now(), reason=reason)]
+
+
+class _Reading:
+    def __init__(self, session: Session, mentions: Mentions, room: Room, since: float | None, known: Known) -> None:
+        self._session = session
+        self._mentions = mentions
+        self._room = room
+        self._since = since or NO_TIME
+        self._limit = FIRST_READ if since is None else CATCH_UP
+        self._known = known
+        self._marks = MarkReader(session, room.guild)
+        self._events: list[Event] = []
+        self._on_record: defaultdict[int, list[Message]] = defaultdict(list)
+        for message in list(known.messages.values())[-RECHECKED:]:
+            outside_threads = message.id if isinstance(room, discord.ForumChannel) else room.id
+            self._on_record[int(message.thread or outside_threads)].append(message)
+
+    async def events(self) -> list[Event]:
+        whole_from = await self._read(self._room)
+        if isinstance(self._room, discord.TextChannel | discord.ForumChannel):
+            try:
+                await self._read_threads(self._room, whole_from)
+            except REQUEST_ERRORS as error:
+                self._failed(error, None)
+        return sorted(self._events, key=lambda event: event.at)
+
+    async def _read_threads(self, parent: discord.TextChannel | discord.ForumChannel, since: float) -> None:
+        threads = {thread.id: thread for thread in parent.threads if not thread.is_private()}
+        archived = [thread async for thread in parent.archived_threads(limit=_ARCHIVED)]
+        threads |= {thread.id: thread for thread in archived}
+        if len(archived) == _ARCHIVED and (oldest := archived[-1].archive_timestamp.timestamp()) > since:
+            self._gap(oldest, "there were too many threads to read")
+        for thread_id in self._on_record.keys() - threads.keys() - {parent.id}:
+            try:
+                found = await self._session.client.fetch_channel(thread_id)
+            except discord.NotFound:
+                self._deleted(self._on_record[thread_id])
+            else:
+                if isinstance(found, discord.Thread):
+                    threads[thread_id] = found
+        due = [thread for thread in threads.values() if _last_active(thread) >= since or thread.id in self._on_record]
+        due.sort(key=_last_active, reverse=True)
+        for thread in due[:THREADS]:
+            await self._read(thread)
+        for thread in due[THREADS:]:
+            if _last_active(thread) >= since:
+                self._gap(_last_active(thread), "there were too many threads to read", str(thread.id))
+
+    async def _read(self, room: Room) -> float:
+        """Read one room, and return the time from which all of it was read."""
+        if isinstance(room, discord.ForumChannel):
+            return self._since
+        thread, on_record = place_of(room).thread, self._on_record.get(room.id, [])
+        back_to = min([self._since, *(message.at for message in on_record)])
+        found: list[discord.Message] = []
+        try:
+            # Newest first, so that what the limit leaves unread is what matters least.
+            async for message in room.history(limit=self._limit + 1):
+                if time_of(message.id) < back_to:
+                    break
+                found.append(message)
+            if len(found) > self._limit:
+                del found[self._limit :]
+                back_to = time_of(found[-1].id)
+                if back_to > self._since:
+                    self._gap(back_to, "older messages were not read", thread)
+            still_there = {str(message.id) for message in found}
+            oldest = found[-1].id if len(found) == self._limit else 0
+            self._deleted([each for each in on_record if int(each.id) > oldest and each.id not in still_there])
+            await self._compare(room, found)
+        except REQUEST_ERRORS as error:
+            self._failed(error, thread)
+        return max(back_to, self._since)
+
+    async def _compare(self, room: Room, found: list[discord.Message]) -> None:
+        place = place_of(room)
+        # What is older than `since` and not on record was left off it on purpose.
+        sources = [source for source in found if str(source.id) in self._known.messages or self._is_new(source)]
+        messages = await Translator(self._session.people, room.guild, place).messages(sources)
+        for message in reversed(messages):
+            if message.id not in self._known.messages:
+                self._events.append(message)
+            elif (edit := edit_of(message)) and self._known.is_news(edit):
+                self._events.append(edit)
+        for source in sources:
+            self._events += await self._marks.changes(source, self._known.marks[str(source.id)], place.thread)
+
+    def _is_new(self, source: discord.Message) -> bool:
+        return (
+            time_of(source.id) >= self._since
+            and is_speech(source, self._session.client.own_id)
+            and self._mentions.command_in(source) is None
+        )
+
+    def _deleted(self, messages: list[Message]) -> None:
+        self._events += [Deletion(at=self._session.clock.now(), message_id=message.id) for message in messages]
+
+    def _failed(self, error: Exception, thread: str | None) -> None:
+        log.warning("Could not read the history of #%s: %s", self._room.name, error)
+        self._gap(self._session.clock.now(), "Discord did not give the history", thread)
+
+    def _gap(self, until: float, reason: str, thread: str | None = None) -> None:
+        self._events.append(Gap(at=self._since, until=until, reason=reason, thread=thread))
+
+
+def _last_active(thread: discord.Thread) -> float:
+    return time_of(thread.last_message_id or thread.id)

@@ -1,0 +1,135 @@
+"""Turns Discord's messages into the core's."""
+
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+
+import discord
+
+from adapters.discord.clock import time_of
+from adapters.discord.markup import mentioned_ids, plain, quoted
+from adapters.discord.people import People, webhook_sender
+from adapters.discord.rooms import Place
+from core.events import Edit, Message, Person, Poll
+
+_SPEECH = (discord.MessageType.default, discord.MessageType.reply)
+
+
+def is_speech(message: discord.Message, own_id: int) -> bool:
+    """Whether someone other than the bot said this; pins, joins and poll results are Discord's own notices."""
+    return message.type in _SPEECH and message.author.id != own_id
+
+
+def emoji_name(emoji: discord.PartialEmoji | discord.Emoji | str) -> str:
+    return emoji if isinstance(emoji, str) else emoji.name or str(emoji.id)
+
+
+def url_of(workspace: str, room_id: int, message_id: int | None = None) -> str:
+    return f"https://discord.com/channels/{workspace}/{room_id}" + (f"/{message_id}" if message_id else "")
+
+
+def edit_of(message: Message) -> Edit | None:
+    """The edit that gave a message its present wording."""
+    if message.edited_at is None:
+        return None
+    return Edit(
+        at=message.edited_at,
+        message_id=message.id,
+        text=message.text,
+        mentions=message.mentions,
+        pings_group=message.pings_group,
+    )
+
+
+def words_of(message: discord.Message) -> str:
+    """All that the sender wrote, still in Discord's markup."""
+    parts = [message.content, message.poll.question if message.poll else ""]
+    if message.author.bot or message.webhook_id:
+        parts += [*_embed_texts(message.embeds), *_component_texts(message.components)]
+    return "\n".join(part for part in parts if part)
+
+
+def _embed_texts(embeds: Iterable[discord.Embed]) -> Iterator[str]:
+    for embed in embeds:
+        # The other types are link previews, which hold a web page's words.
+        if embed.type == "rich":
+            yield from (embed.title or "", embed.description or "")
+            yield from (f"{field.name}: {field.value}" for field in embed.fields)
+
+
+def _component_texts(components: Iterable[object]) -> Iterator[str]:
+    for component in components:
+        if isinstance(component, discord.TextDisplay):
+            yield component.content
+        yield from _component_texts(getattr(component, "children", ()))
+
+
+class Translator:
+    def __init__(self, people: People, guild: discord.Guild, place: Place) -> None:
+        self._people = people
+        self._guild = guild
+        self._place = place
+
+    async def messages(self, sources: Sequence[discord.Message]) -> list[Message]:
+        """Translate them, having asked Discord for the names that they lack."""
+        user_ids: list[int] = []
+        for source in sources:
+            for user in (source.author, *source.mentions):
+                self._people.note(user)
+            user_ids += mentioned_ids(words_of(source)) + ([] if source.webhook_id else [source.author.id])
+        await self._people.look_up(self._guild, user_ids)
+        return [self._message(source) for source in sources]
+
+    async def text(self, content: str) -> str:
+        await self._people.look_up(self._guild, mentioned_ids(content))
+        return self._plain(content, {})
+
+    def _message(self, source: discord.Message) -> Message:
+        words = words_of(source)
+        typed = mentioned_ids(words)
+        pinged = {user.id: self._people.person(self._guild, user) for user in source.mentions}
+        # A reply's ping is not typed, and a mention in an embed pings nobody: either may or may not count as one.
+        indirect = (pinged.keys() ^ set(typed)) - {self._guild.me.id}
+        # A forward is someone else's words, and Discord does not say whose.
+        forwarded = [quoted(self._plain(snapshot.content, pinged)) for snapshot in source.message_snapshots]
+        poll = source.poll
+        return Message(
+            id=str(source.id),
+            at=time_of(source.id),
+            sender=self._sender(source),
+            text="\n".join([*forwarded, self._plain(words, pinged)]).strip(),
+            thread=None if self._place.thread == str(source.id) else self._place.thread,
+            reply_to=_reply_to(source),
+            mentions=tuple(pinged[user_id] for user_id in typed if user_id in pinged),
+            pings_group=bool(source.mention_everyone or mentioned_ids(words, roles=True) or indirect),
+            url=url_of(self._place.channel.workspace, self._place.room_id, source.id),
+            poll=Poll(options=tuple(map(_option, poll.answers)), multiple=poll.multiple) if poll else None,
+            edited_at=source.edited_at.timestamp() if source.edited_at else None,
+        )
+
+    def _sender(self, source: discord.Message) -> Person:
+        # An application's follow-up also comes by webhook, but its author is the application's own bot.
+        if source.webhook_id and source.webhook_id != source.application_id:
+            return webhook_sender(source.webhook_id, source.author.name)
+        return self._people.person(self._guild, source.author)
+
+    def _plain(self, content: str, pinged: Mapping[int, Person]) -> str:
+        def name_of(sigil: str, named_id: int) -> str:
+            if sigil == "@":
+                return (pinged.get(named_id) or self._people.by_id(self._guild, named_id)).name
+            if sigil == "@&":
+                role = self._guild.get_role(named_id)
+                return role.name if role else "deleted-role"
+            # Discord hides a private channel's name from those who cannot see it, and a quote must not give it away.
+            room = self._guild.get_channel(named_id)
+            return room.name if room and room.permissions_for(self._guild.default_role).view_channel else "channel"
+
+        return plain(content, name_of)
+
+
+def _reply_to(source: discord.Message) -> str | None:
+    if source.type is discord.MessageType.reply and source.reference and source.reference.message_id:
+        return str(source.reference.message_id)
+    return None
+
+
+def _option(answer: discord.PollAnswer) -> str:
+    return answer.text or (emoji_name(answer.emoji) if answer.emoji else "")
