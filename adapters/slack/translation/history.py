@@ -46,6 +46,9 @@ def events_from_history(
             return _change(record, names, channel_url)
         case "huddle_thread":
             return _huddle(record, names, channel_url)
+        case "bot_add":
+            # An integration's arrival is its own first line, and no sign of life from whoever added it.
+            record = {**record, "subtype": "bot_message", "user": None}
     message = message_from(record, names, channel_url)
     return [message, *_reactions(record, message, names, seen_at)] if message else []
 
@@ -129,7 +132,7 @@ def _change(record: Record, names: Names, channel_url: str | None) -> list[Event
         case "tombstone":
             return [Deletion(at=at, message_id=current["ts"])]
         case "huddle_thread":
-            return _huddle(current, names, channel_url)
+            return _huddle(current, names, channel_url, changed_at=at)
     message = message_from(current, names)
     # Slack also reports a link preview or a broadcast as a change, so only changed words count as an edit.
     if message is None or (previous and wording_of(previous, names) == wording_of(current, names)):
@@ -146,14 +149,19 @@ def edit_to(message: Message, at: float) -> Edit:
     )
 
 
-def _huddle(record: Record, names: Names, channel_url: str | None) -> list[Event]:
+def _huddle(record: Record, names: Names, channel_url: str | None, *, changed_at: float = 0) -> list[Event]:
     room = part(record, "room")
-    meeting, start = string(room, "id") or record["ts"], float(number(room, "date_start")) or time_of(record)
+    meeting = string(room, "id") or record["ts"]
+    start = _sharpened(number(room, "date_start"), time_of(record)) or time_of(record)
     title, url = string(room, "name") or "Huddle", permalink(channel_url, record)
     events: list[Event] = [MeetingStart(at=start, meeting=meeting, title=title, message_id=record["ts"], url=url)]
     for user in dict.fromkeys([*strings(room, "participant_history"), *strings(room, "participants")]):
         events.append(Join(at=start, person=names.person(user), meeting=meeting, timed=False))
-    if room.get("has_ended") and (end := float(number(room, "date_end"))):
-        # The end is given in whole seconds; the change that reports it is more exact, but history lacks that.
-        events.append(MeetingEnd(at=max(end, start), meeting=meeting))
+    if room.get("has_ended") and (end := number(room, "date_end")):
+        events.append(MeetingEnd(at=max(_sharpened(end, changed_at), start), meeting=meeting))
     return events
+
+
+def _sharpened(second: float, reported_at: float) -> float:
+    """A huddle's times are whole seconds. A report made within that second is more exact."""
+    return reported_at if 0 <= reported_at - second < 1 else float(second)

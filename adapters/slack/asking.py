@@ -1,0 +1,116 @@
+"""Commands, the "Check this" shortcut and button presses: handed to the bot once, and answered privately."""
+
+import logging
+from collections.abc import Callable
+from dataclasses import replace
+from functools import partial
+
+from adapters.slack.addressing import split_command
+from adapters.slack.blocks import action_of
+from adapters.slack.directory import Directory
+from adapters.slack.errands import Errands
+from adapters.slack.installation import Installation
+from adapters.slack.membership import Membership
+from adapters.slack.posting import Posting
+from adapters.slack.translation.fields import Record, part, parts, string
+from adapters.slack.translation.history import message_from, thread_of
+from adapters.slack.translation.markup import Markup
+from adapters.slack.translation.people import Names
+from core.chat.cards import Card
+from core.chat.platform import Listener
+from core.chat.requests import Command, Press
+from core.events import Channel
+
+log = logging.getLogger(__name__)
+
+CHECK_THIS = "check_this"
+_PATIENCE = 5.0
+_REMEMBERED = 2_000
+_FAILED = Card.saying("Something went wrong on my side, so I have no answer. Please try again.")
+
+Reading = Callable[[Channel, Names], Command | Press]
+
+
+class Asking:
+    """Each entry returns at once, so that Slack has its acknowledgement however long the answer takes."""
+
+    def __init__(
+        self,
+        *,
+        me: Installation,
+        listener: Listener,
+        membership: Membership,
+        directory: Directory,
+        posting: Posting,
+        errands: Errands,
+    ) -> None:
+        self._me = me
+        self._listener = listener
+        self._membership = membership
+        self._directory = directory
+        self._posting = posting
+        self._errands = errands
+        self._taken: dict[str, None] = {}
+
+    def slash_command(self, body: Record) -> None:
+        place = {"id": body["channel_id"], "name": string(body, "channel_name")}
+        self._take(
+            string(body, "trigger_id"), place, partial(_typed, body["user_id"], string(body, "text"), None), body
+        )
+
+    def mention(self, channel_id: str, message: Record, said: str) -> None:
+        read = partial(_typed, message["user"], said, thread_of(message))
+        self._take(f"{channel_id}:{message['ts']}", {"id": channel_id}, read, {})
+
+    def check_this(self, body: Record) -> None:
+        def read(channel: Channel, names: Names) -> Command:
+            record = part(body, "message")
+            message = None if self._me.wrote(record) else message_from(record, names, self._me.channel_url(channel.id))
+            person = names.person(body["user"]["id"])
+            return Command(channel=channel, person=person, thread=thread_of(record), name="check", message=message)
+
+        self._take(string(body, "trigger_id"), body["channel"], read, body)
+
+    def press(self, body: Record) -> None:
+        def read(channel: Channel, names: Names) -> Press:
+            action = parts(body, "actions")[0]
+            return Press(
+                channel=channel,
+                person=names.person(body["user"]["id"]),
+                thread=thread_of(part(body, "message")) or string(part(body, "container"), "thread_ts") or None,
+                action=action_of(action["action_id"]),
+                value=string(action, "value"),
+            )
+
+        self._take(string(body, "trigger_id"), body["channel"], read, body)
+
+    def _take(self, key: str, place: Record, read: Reading, body: Record) -> None:
+        if key and key in self._taken:
+            return
+        self._taken[key] = None
+        if len(self._taken) > _REMEMBERED:
+            del self._taken[next(iter(self._taken))]
+        self._errands.start(self._answer(place, read, string(body, "response_url")))
+
+    async def _answer(self, place: Record, read: Reading, response_url: str) -> None:
+        await self._membership.meet(place["id"], patience=_PATIENCE)
+        channel = self._membership.channel(place["id"], string(place, "name"))
+        request = await self._directory.with_names(partial(read, channel), patience=_PATIENCE)
+        try:
+            card = await self._listener.answer(replace(request, bot_is_member=channel.id in self._membership))
+        except Exception:
+            log.exception("Could not answer a request in %s", channel.label)
+            card = _FAILED
+        if card is not None:
+            await self._posting.show_only_to(
+                request.person.id, card, channel_id=channel.id, thread=request.thread, response_url=response_url
+            )
+
+
+def _typed(user_id: str, said: str, thread: str | None, channel: Channel, names: Names) -> Command:
+    markup = Markup(names)
+    name, argument = split_command(markup.mrkdwn(said))
+    named = next(iter(markup.mentions.values()), None)
+    return Command(
+        channel=channel, person=names.person(user_id), thread=thread, name=name, argument=argument, named=named
+    )

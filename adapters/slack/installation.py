@@ -1,0 +1,96 @@
+"""Who the bot is in its workspace, and whether its tokens and scopes will do."""
+
+import logging
+from dataclasses import dataclass
+
+from adapters.slack.api import Api, RefusedError
+from adapters.slack.translation.fields import Record, string
+from core.errors import InputError
+from core.events import Channel
+
+log = logging.getLogger(__name__)
+
+PLATFORM = "slack"
+REQUIRED_SCOPES = ("channels:history", "channels:read", "chat:write", "commands", "reactions:read", "users:read")
+# Each with what is lost without it.
+OPTIONAL_SCOPES = {
+    "groups:history": "private channels are not recorded",
+    "groups:read": "private channels are not recorded",
+    "files:write": "long answers are cut, with no file",
+    "im:write": "long private answers are cut, with no file",
+    "usergroups:read": "user groups are shown by their ids",
+}
+_BOT_TOKEN_FIX = "copy the Bot User OAuth Token (xoxb-...) from OAuth & Permissions at https://api.slack.com/apps"
+_APP_TOKEN_FIX = (
+    "generate a token (xapp-...) with the connections:write scope under Basic Information > App-Level Tokens"
+    " at https://api.slack.com/apps, and turn on Socket Mode"
+)
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Installation:
+    team_id: str
+    user_id: str
+    bot_id: str
+    url: str
+    lacking: frozenset[str]  # optional scopes that were not granted
+
+    def channel(self, channel_id: str, name: str = "") -> Channel:
+        return Channel(platform=PLATFORM, workspace=self.team_id, id=channel_id, name=name)
+
+    def channel_url(self, channel_id: str) -> str:
+        return f"{self.url.rstrip('/')}/archives/{channel_id}"
+
+    def wrote(self, message: Record) -> bool:
+        return message.get("user") == self.user_id or message.get("bot_id") == self.bot_id
+
+    def warn_of_lacking_scopes(self) -> None:
+        for scope in sorted(self.lacking):
+            log.warning("The Slack app lacks the %s scope, so %s.", scope, OPTIONAL_SCOPES[scope])
+
+
+def check_token_forms(bot_token: str, app_token: str) -> None:
+    """Catch tokens that are swapped, or were pasted with something else, before they go into a header."""
+    for name, token, prefix, fix in (
+        ("SLACK_BOT_TOKEN", bot_token, "xoxb-", _BOT_TOKEN_FIX),
+        ("SLACK_APP_TOKEN", app_token, "xapp-", _APP_TOKEN_FIX),
+    ):
+        if not token.startswith(prefix) or not (token.isascii() and token.isprintable()) or " " in token:
+            raise InputError(f"{name} is not a token of the right kind: {fix}")
+
+
+async def identify(api: Api) -> Installation:
+    try:
+        response = await api.respond_to("auth.test", {}, repeatable=True)
+    except RefusedError as refusal:
+        raise InputError(f"Slack rejected SLACK_BOT_TOKEN ({refusal.code}): {_BOT_TOKEN_FIX}") from None
+    who = response.data if isinstance(response.data, dict) else {}
+    if not string(who, "bot_id"):
+        raise InputError(f"SLACK_BOT_TOKEN is not a bot's token: {_BOT_TOKEN_FIX}")
+    # A proxy may drop this header. A missing scope then shows at the first call that needs it.
+    header = response.headers.get("x-oauth-scopes")
+    granted = {*REQUIRED_SCOPES, *OPTIONAL_SCOPES} if header is None else set(header.replace(" ", "").split(","))
+    if missing := [scope for scope in REQUIRED_SCOPES if scope not in granted]:
+        raise missing_scopes(", ".join(missing))
+    return Installation(
+        team_id=who["team_id"],
+        user_id=who["user_id"],
+        bot_id=who["bot_id"],
+        url=string(who, "url") or "https://slack.com",
+        lacking=frozenset(OPTIONAL_SCOPES.keys() - granted),
+    )
+
+
+def missing_scopes(scopes: str) -> InputError:
+    return InputError(
+        f"The Slack app lacks {scopes}: add to Bot Token Scopes under OAuth & Permissions"
+        " at https://api.slack.com/apps, then reinstall the app"
+    )
+
+
+async def socket_url(app_api: Api) -> str:
+    """An address for one connection. Left to itself, the SDK would retry a bad app token for ever."""
+    try:
+        return string(await app_api.call("apps.connections.open"), "url")
+    except RefusedError as refusal:
+        raise InputError(f"Slack rejected SLACK_APP_TOKEN ({refusal.code}): {_APP_TOKEN_FIX}") from None

@@ -1,0 +1,108 @@
+"""Slack, as the bot sees it."""
+
+import asyncio
+from collections.abc import Sequence
+from functools import partial
+
+from adapters.slack import access
+from adapters.slack.api import Api
+from adapters.slack.asking import Asking
+from adapters.slack.backfill import Backfill
+from adapters.slack.connection import Connection
+from adapters.slack.directory import Directory
+from adapters.slack.errands import Errands
+from adapters.slack.huddles import Huddles
+from adapters.slack.installation import PLATFORM, Installation, check_token_forms, identify, socket_url
+from adapters.slack.intake import Intake
+from adapters.slack.membership import Membership
+from adapters.slack.posting import Posting, root_of
+from adapters.slack.routing import Router
+from adapters.slack.session import persist, stay_connected
+from adapters.slack.translation.fields import string
+from core.chat.cards import Card
+from core.chat.platform import Destination, Listener
+from core.events import Channel, Event
+
+
+class SlackPlatform:
+    def __init__(self, *, bot_token: str, app_token: str, api_url: str | None = None) -> None:
+        self._tokens = bot_token.strip(), app_token.strip()
+        self._api, self._app_api = (Api(token, api_url) for token in self._tokens)
+        self._posting = Posting(self._api)
+        self._huddles = Huddles()
+        self._started = asyncio.Event()  # the next two are set by `run`
+        self._me: Installation
+        self._backfill: Backfill
+
+    @property
+    def name(self) -> str:
+        return PLATFORM
+
+    async def run(self, listener: Listener) -> None:
+        check_token_forms(*self._tokens)
+        api, huddles = self._api, self._huddles
+        self._me = me = await persist(partial(identify, api))
+        await persist(partial(socket_url, self._app_api))
+        me.warn_of_lacking_scopes()
+
+        errands = Errands()
+        directory = Directory(api, errands)
+        membership = Membership(api, me, directory, errands, listener)
+        self._backfill = backfill = Backfill(
+            api=api, me=me, listener=listener, membership=membership, directory=directory, huddles=huddles
+        )
+        asking = Asking(
+            me=me, listener=listener, membership=membership, directory=directory, posting=self._posting, errands=errands
+        )
+        intake = Intake(
+            me=me,
+            listener=listener,
+            membership=membership,
+            directory=directory,
+            huddles=huddles,
+            backfill=backfill,
+            asking=asking,
+        )
+        router = Router(api.client, me, intake, asking)
+        self._started.set()
+        try:
+            errands.start(directory.preload())
+            await stay_connected(partial(Connection, self._app_api, errands, router.handle), membership, listener)
+        finally:
+            await errands.stop()
+
+    async def read_history(self, channel: Channel, *, since: float | None, known: Sequence[Event]) -> list[Event]:
+        await self._started.wait()
+        return await self._backfill.read(channel, since=since, known=known)
+
+    async def post(self, to: Destination, card: Card, *, tag: str) -> str:
+        return await self._posting.post(to.channel.id, root_of(to), card, tag=tag)
+
+    async def find(self, to: Destination, *, tag: str, since: float) -> list[str]:
+        await self._started.wait()
+        return await self._posting.find(self._me, to, tag=tag, since=since)
+
+    async def update(self, to: Destination, handle: str, card: Card, *, tag: str) -> None:
+        await self._posting.update(to, handle, card, tag=tag)
+
+    async def delete(self, to: Destination, handle: str) -> None:
+        await self._posting.delete(to, handle)
+
+    async def whisper(self, to: Destination, person_id: str, card: Card) -> None:
+        # Slack shows a private message in a thread only if the thread exists, so a root's goes to the channel.
+        await self._posting.show_only_to(person_id, card, channel_id=to.channel.id, thread=to.thread)
+
+    async def unwhisper(self, to: Destination) -> None:
+        """Slack cannot take back a private message, and drops it by itself when the reader reloads."""
+
+    async def send_direct(self, workspace: str, person_id: str, card: Card) -> None:
+        await self._posting.post(person_id, None, card)
+
+    async def can_read(self, channel: Channel, person_id: str) -> bool:
+        return await access.can_read(self._api, channel, person_id)
+
+    async def is_moderator(self, channel: Channel, person_id: str) -> bool:
+        return await access.is_moderator(self._api, channel, person_id)
+
+    async def time_zone(self, workspace: str, person_id: str) -> str | None:
+        return string(await access.user_info(self._api, person_id), "tz") or None

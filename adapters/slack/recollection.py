@@ -1,0 +1,86 @@
+"""What the bot has on record of a channel's messages, set against what Slack now says of them."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+from adapters.slack.translation.history import edit_to
+from core.events import Deletion, Edit, Event, Gap, Join, Leave, MeetingStart, Message, Reaction
+
+_INSTANT = 1e-6
+_SAME_MOVE = 2.0  # a join's event and its notice in the channel are stamped a moment apart
+
+
+class Recollection:
+    def __init__(self, known: Sequence[Event], *, since: float, now: float) -> None:
+        self._since = since
+        self._now = now
+        deleted = {event.message_id for event in known if isinstance(event, Deletion)}
+        self.messages = {event.id: event for event in known if isinstance(event, Message) and event.id not in deleted}
+        self.threads: defaultdict[str, list[Message]] = defaultdict(list)
+        for message in self.messages.values():
+            if message.thread:
+                self.threads[message.thread].append(message)
+        self._meetings = {event.meeting for event in known if isinstance(event, MeetingStart)}
+        self._moves = [event for event in known if isinstance(event, Join | Leave) and event.meeting is None]
+        self._edits: dict[str, Edit] = {}
+        self._reactions: defaultdict[str, dict[tuple[str, str], Reaction]] = defaultdict(dict)
+        for event in sorted(known, key=lambda event: event.at):
+            if isinstance(event, Edit):
+                self._edits[event.message_id] = event
+            elif isinstance(event, Reaction):
+                self._reactions[event.message_id][event.person.id, event.emoji] = event
+
+    def news(self, told: Sequence[Event]) -> Sequence[Event]:
+        """Of the events that one record of the history gives, what has happened since.
+
+        Anything older that is not on record stays off it: the channel may have been switched off then.
+        """
+        match told:
+            case [Message() as message, *rest] if message.id in self.messages:
+                return [*self._edit(message), *self._changed_reactions(message, rest)]
+            case [Deletion(message_id=message_id)]:
+                return self.vanished(message_id)
+            case [Join() | Leave() as move] if any(_is_same(move, other) for other in self._moves):
+                return []
+            case [MeetingStart(meeting=meeting), *_] if meeting in self._meetings:
+                return told
+        return told if told and told[0].at >= self._since else []
+
+    def vanished(self, message_id: str) -> list[Event]:
+        # When it went is unknown. Dated now, it can withdraw a finding but never cause one.
+        return [Deletion(at=self._now, message_id=message_id)] if message_id in self.messages else []
+
+    def _edit(self, current: Message) -> Iterator[Edit]:
+        stored = self.messages[current.id]
+        last = self._edits.get(current.id)
+        worded_at = max(last.at if last else 0, stored.edited_at or stored.at)
+        if current.text == (last or stored).text:
+            return
+        if current.edited_at is not None and current.edited_at + 1 > worded_at:
+            yield edit_to(current, max(current.edited_at, worded_at + _INSTANT))
+        elif current.sender.bot:
+            # Slack does not mark a bot's edit of its blocks. A person's unedited text differs only by a new name.
+            yield edit_to(current, self._now)
+
+    def _changed_reactions(self, message: Message, told: Sequence[Event]) -> Iterator[Event]:
+        before = self._reactions[message.id]
+        standing = {(event.person.id, event.emoji): event for event in told if isinstance(event, Reaction)}
+        for key, reaction in standing.items():
+            if key not in before:
+                yield reaction
+            elif not before[key].added:
+                yield replace(reaction, at=self._after(before[key]))
+        if gaps := [replace(event, at=max(event.at, self._since)) for event in told if isinstance(event, Gap)]:
+            yield from gaps  # the list was cut short, so a missing name proves nothing
+            return
+        for key, reaction in before.items():
+            if reaction.added and key not in standing:
+                yield replace(reaction, at=self._after(reaction), added=False, seen_at=self._now)
+
+    def _after(self, reaction: Reaction) -> float:
+        return max(self._since, reaction.at + _INSTANT)
+
+
+def _is_same(move: Join | Leave, other: Join | Leave) -> bool:
+    return type(move) is type(other) and move.person.id == other.person.id and abs(move.at - other.at) < _SAME_MOVE

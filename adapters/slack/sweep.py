@@ -1,0 +1,124 @@
+"""One bounded read of a channel's history and threads, which notes whatever it could not cover."""
+
+import logging
+from math import inf
+
+from adapters.slack.api import Api, RefusedError, UnavailableError, next_cursor
+from adapters.slack.recollection import Recollection
+from adapters.slack.translation.fields import Record, number, part, parts, string, time_of
+from adapters.slack.translation.history import is_cut_short, thread_of
+from core.events import NO_TIME, Gap
+
+log = logging.getLogger(__name__)
+
+FIRST_READ = 400  # messages, on joining a channel
+MOST_MISSED = 5_000  # messages, after an outage
+LOOK_BACK = 1_000  # messages from before an outage, whose threads and reactions may have changed in it
+MOST_THREADS = 50
+MOST_REPLIES = 1_000  # in one thread
+MOST_REACTION_LISTS = 50
+# A reply's edits and reactions leave no trace on its root, so threads this recently active are read again.
+LIVELY = 3 * 86_400
+
+
+class Sweep:
+    def __init__(self, api: Api, channel_id: str, known: Recollection, *, since: float | None, now: float) -> None:
+        self._api = api
+        self._channel_id = channel_id
+        self._known = known
+        self._first = since is None
+        self._since = since or NO_TIME
+        self._now = now
+        self._whole_threads: set[str] = set()
+        self.records: dict[str, Record] = {}
+        self.gaps: list[Gap] = []
+        self.horizon = inf  # every message of the channel itself from this time on was read
+        self.refusal = ""
+
+    async def run(self) -> None:
+        await self._read_channel()
+        if self.horizon == inf:
+            return
+        for place, (root, latest) in enumerate(self._threads()):
+            if place >= MOST_THREADS or not await self._read_thread(root):
+                # On a first read the root tells when the thread went quiet, and later replies come live.
+                until = latest if self._first else self._now
+                start = max(self._since, float(root))
+                self.gaps.append(Gap(at=start, until=until, reason="this thread could not be read", thread=root))
+        await self._complete_reactions()
+
+    def missing(self) -> list[str]:
+        """The known messages that would have been read if they still existed."""
+        return [
+            message.id
+            for message in self._known.messages.values()
+            if message.id not in self.records
+            and (message.thread in self._whole_threads if message.thread else message.at > self.horizon)
+        ]
+
+    async def _read_channel(self) -> None:
+        reason = "older history was not read" if self._first else "too much was said while the bot was away"
+        missed = older = 0
+        try:
+            async for page in self._api.pages("conversations.history", channel=self._channel_id):
+                for record in parts(page, "messages"):
+                    self.records[record["ts"]] = record
+                    self.horizon = min(self.horizon, at := time_of(record))
+                    missed, older = missed + (at >= self._since), older + (at < self._since)
+                # A free workspace hides its older messages, which are then neither absent nor deleted.
+                if not (next_cursor(page) or page.get("has_more") or page.get("is_limited")):
+                    self.horizon = NO_TIME
+                if missed >= (FIRST_READ if self._first else MOST_MISSED) or older >= LOOK_BACK:
+                    break
+        except (RefusedError, UnavailableError) as error:
+            log.warning("%s", error)
+            self.refusal = error.code if isinstance(error, RefusedError) else ""
+            reason = "Slack did not give the channel's history"
+        if self.horizon > self._since:
+            self.gaps.append(Gap(at=self._since, until=min(self.horizon, self._now), reason=reason))
+
+    def _threads(self) -> list[tuple[str, float]]:
+        """The threads that may have changed, each with the time of its last known reply; the latest first."""
+        latest = {root: max(reply.at for reply in replies) for root, replies in self._known.threads.items()}
+        wanted = {root: at for root, at in latest.items() if at >= self._since - LIVELY}
+        for ts, record in self.records.items():
+            replies = number(record, "reply_count")
+            last = time_of(record, "latest_reply") if string(record, "latest_reply") else self._now
+            if (replies and last >= self._since) or replies < len(self._known.threads.get(ts, ())):
+                wanted[ts] = last
+            elif (root := thread_of(record)) and time_of(record) >= self._since:
+                wanted.setdefault(root, time_of(record))  # a reply sent to the channel too, perhaps of an old root
+        return sorted(wanted.items(), key=lambda thread: -thread[1])
+
+    async def _read_thread(self, root: str) -> bool:
+        read = 0
+        try:
+            async for page in self._api.pages("conversations.replies", channel=self._channel_id, ts=root):
+                replies = parts(page, "messages")
+                self.records |= {record["ts"]: record for record in replies}
+                read += len(replies)
+                if page.get("has_more") and (read >= MOST_REPLIES or not next_cursor(page)):
+                    return False
+        except (RefusedError, UnavailableError) as error:
+            if not (isinstance(error, RefusedError) and error.code == "thread_not_found"):
+                log.warning("%s", error)
+                return False
+            if float(root) < self.horizon:
+                return False  # it may be hidden rather than deleted
+        self._whole_threads.add(root)
+        return True
+
+    async def _complete_reactions(self) -> None:
+        short = [
+            ts
+            for ts, record in self.records.items()
+            if any(map(is_cut_short, parts(record, "reactions")))
+            and (ts in self._known.messages or time_of(record) >= self._since)
+        ]
+        for ts in short[:MOST_REACTION_LISTS]:
+            try:
+                whole = await self._api.call("reactions.get", channel=self._channel_id, timestamp=ts, full=True)
+            except (RefusedError, UnavailableError) as error:
+                log.warning("%s", error)  # a list that stays short is translated with a gap
+                return
+            self.records[ts] = {**self.records[ts], "reactions": parts(part(whole, "message"), "reactions")}
