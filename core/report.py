@@ -1,9 +1,11 @@
 """The one report model, from which every format is rendered."""
 
 from collections import Counter
-from collections.abc import Iterable
-from dataclasses import dataclass
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field
 from functools import cached_property
+from itertools import pairwise
+from operator import attrgetter
 
 from core.events import END_OF_TIME, NO_TIME, Channel
 from core.findings import Finding, Severity, Status, Verdict
@@ -13,6 +15,7 @@ from core.summary import Summary
 
 # Transcripts that give only a time of day, or the time into a recording, count from zero. This is in 1973.
 _FIRST_DATE = 1e8
+_SLICES = 60
 
 
 def has_date(at: float) -> bool:
@@ -50,12 +53,22 @@ class Skipped:
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
+class Timeline:
+    """A channel's period from 0 to 1: by time or, in a transcript without times, by position."""
+
+    by_time: bool = False
+    activity: tuple[int, ...] = ()  # messages in each of some equal slices
+    places: Mapping[str, float] = field(default_factory=dict)  # of the messages with a claim, a vote or a decision
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
 class ChannelReport:
     channel: Channel
     summary: Summary
     findings: tuple[Finding, ...]  # all of the period, oldest first, withdrawn ones included
     first: float = NO_TIME  # when the period's first and last messages were sent
     last: float = NO_TIME
+    timeline: Timeline = field(default_factory=Timeline)
 
 
 def report_on(
@@ -64,12 +77,35 @@ def report_on(
     """One channel's part of a report. It does not hold on to the ledger."""
     since, until = (filters.since, filters.until) if filters else (NO_TIME, END_OF_TIME)
     start, end = ledger.position((since, 0)), ledger.position((until, 2**63))
+    summary = summarise(ledger, since=since, until=until)
+    within = tuple(sorted((finding for finding in findings if since <= finding.at <= until), key=attrgetter("at")))
+    if start >= end:
+        return ChannelReport(channel=channel, summary=summary, findings=within)
+    sources = (*(vote.call for vote in summary.votes), *(decision.source for decision in summary.decisions))
     return ChannelReport(
         channel=channel,
-        summary=summarise(ledger, since=since, until=until),
-        findings=tuple(sorted((item for item in findings if since <= item.at <= until), key=lambda item: item.at)),
-        first=ledger.messages[start].at if start < end else NO_TIME,
-        last=ledger.messages[end - 1].at if start < end else NO_TIME,
+        summary=summary,
+        findings=within,
+        first=ledger.messages[start].at,
+        last=ledger.messages[end - 1].at,
+        timeline=_timeline(
+            ledger, start, end, [item.message_id for item in within] + [item.message_id for item in sources]
+        ),
+    )
+
+
+def _timeline(ledger: Ledger, start: int, end: int, message_ids: Iterable[str | None]) -> Timeline:
+    first, last = ledger.messages[start].at, ledger.messages[end - 1].at
+    marked = (said for message_id in message_ids if message_id and (said := ledger.get(message_id)))
+    if first == last or has_date(first) != has_date(last):
+        steps = max(1, end - 1 - start)
+        return Timeline(places={said.id: (ledger.position(said.order) - start) / steps for said in marked})
+    moments = (first + (last - first) * step / _SLICES for step in range(1, _SLICES))
+    edges = [start, *(ledger.position((moment, 0)) for moment in moments), end]
+    return Timeline(
+        by_time=True,
+        activity=tuple(after - before for before, after in pairwise(edges)),
+        places={said.id: (said.at - first) / (last - first) for said in marked},
     )
 
 

@@ -27,25 +27,28 @@ class Bundle:
     named: bool  # the user named this very file, so it must be readable; a folder may hold other things too
 
 
-def open_bundle(path: Path, stack: ExitStack, on_read: Callable[[int], None]) -> Bundle:
-    """Whatever has to stay open for the files to be read goes on the stack."""
+def open_bundles(path: Path, stack: ExitStack, on_read: Callable[[int], None]) -> list[Bundle]:
+    """The path's own bundle, then one for each ZIP in it if it is a folder. What has to stay open goes on the stack."""
     name = "standard input" if str(path) == STANDARD_INPUT else str(path)
     try:
         if str(path) == STANDARD_INPUT:
             path = _spool(sys.stdin.buffer, "stdin", name, stack)
         elif path.is_dir():
-            return Bundle(name, list(_folder(path, on_read)), named=False)
+            sources = list(_folder(path, on_read))
+            zips = [source for source in sources if source.path.suffix.lower() == ".zip"]
+            loose = Bundle(name, [source for source in sources if source not in zips], named=False)
+            return [loose, *(Bundle(source.name, _archive(source, stack), named=False) for source in zips)]
         elif not stat.S_ISREG(path.stat().st_mode):
             path = _spool(stack.enter_context(path.open("rb")), "stdin", name, stack)
         source = _file(path, name, PurePosixPath(path.name), on_read)
-        if is_zip(source):
-            return Bundle(name, _archive(source, stack), named=False)
+        if _is_zip(source):
+            return [Bundle(name, _archive(source, stack), named=False)]
     except OSError as error:
         raise InputError(f"{error.filename or name}: {error.strerror or error}") from None
-    return Bundle(name, [source], named=True)
+    return [Bundle(name, [source], named=True)]
 
 
-def is_zip(source: Source) -> bool:
+def _is_zip(source: Source) -> bool:
     with source.binary() as stream:
         return stream.read(4) in (b"PK\x03\x04", b"PK\x05\x06")
 
@@ -89,11 +92,6 @@ def _spool(stream: IO[bytes], stem: str, name: str, stack: ExitStack) -> Path:
             copy.write(chunk)
             _check_size(copy.tell(), name)
     return path
-
-
-def unpack(source: Source, stack: ExitStack) -> Bundle:
-    """The files of a ZIP that was found in a folder."""
-    return Bundle(source.name, _archive(source, stack), named=False)
 
 
 def _archive(source: Source, stack: ExitStack) -> list[Source]:

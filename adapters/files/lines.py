@@ -1,12 +1,16 @@
 """A message as a file gives it, and the events that it makes."""
 
+import re
 import unicodedata
 from collections.abc import Iterator
 from typing import NamedTuple
 
 from adapters.files.limits import LONGEST_MESSAGE
 from adapters.files.skips import BadRecordError
-from core.events import UNKNOWN_SPEAKER, Person, Reaction
+from core.events import END_OF_TIME, UNKNOWN_SPEAKER, Gap, Message, Person, Reaction
+from core.ledger.topics import VOTING, topics_of
+
+_WITH_ASIDE = re.compile(r"(.+?) ?\([^()]*\)")
 
 
 class Line(NamedTuple):
@@ -19,6 +23,7 @@ class Line(NamedTuple):
     reply_to: str | None = None
     reactions: tuple[tuple[str, str], ...] = ()  # an emoji and a name
     url: str | None = None
+    reacted_to: bool = False  # by people whom the file does not name
 
 
 def storable(text: str) -> str:
@@ -32,6 +37,13 @@ def message_text(text: str) -> str:
     if len(text) > LONGEST_MESSAGE:
         raise BadRecordError(f"the message is over the limit of {LONGEST_MESSAGE:,} characters")
     return storable(text.replace("\r\n", "\n") if "\r" in text else text)
+
+
+def unlisted_reactions(message: Message) -> Iterator[Gap]:
+    """Reactions that an export counts but does not name leave a gap, where they may be ballots or answers."""
+    if topics_of(message) & VOTING or "@" in message.text:
+        reason = "the export does not say who reacted"
+        yield Gap(at=message.at, until=END_OF_TIME, reason=reason, thread=message.thread or message.id)
 
 
 class Cast:
@@ -57,4 +69,10 @@ class Cast:
 
 def _person(name: str, bot: bool, utc_offset: int | None) -> Person:
     name = " ".join(storable(name).split()).removeprefix("@")
-    return Person(id=name.casefold(), name=name, bot=bot, utc_offset=utc_offset) if name else UNKNOWN_SPEAKER
+    if not name:
+        return UNKNOWN_SPEAKER
+    # Meeting software shows people as "Ana Silva (Acme)" or "Silva, Ana", and nobody calls them that.
+    bare = aside[1] if len(name) < 200 and (aside := _WITH_ASIDE.fullmatch(name)) else name
+    spoken = " ".join(reversed(bare.split(", ", 1)))
+    aliases = (spoken,) if spoken != name else ()
+    return Person(id=name.casefold(), name=name, aliases=aliases, bot=bot, utc_offset=utc_offset)

@@ -9,7 +9,7 @@ from adapters.files.lines import Cast, Line, message_text, storable
 from adapters.files.skips import BadRecordError
 from adapters.files.times import Clock
 
-NO_TEXT = "no text (a tool call, or not a message)"
+NO_TEXT = 'a record with no "content", such as a tool call'
 
 _NAME_KEYS = ("display_name", "displayName", "nickname", "name", "username", "real_name", "role", "id")
 _YES = frozenset({"true", "yes", "y", "t", "1", "1.0", "x", "bot", "wahr", "vrai"})

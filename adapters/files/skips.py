@@ -3,6 +3,11 @@
 from core.errors import InputError
 from core.report import Skipped
 
+HEADING = "a title or a heading"
+NOTICE = "a join or another notice"
+REPEAT = "a repeat of an earlier message"
+UNREADABLE = "a record that could not be read"
+
 _PLACES_KEPT = 3
 
 
@@ -27,7 +32,7 @@ class Skips:
         """Refuse the file for a record that cannot be read or, if the user said so, go on without it."""
         if not self._skip_bad:
             raise InputError(f"{self.file}, {place}: {cause} (--skip-bad reads on without such records)")
-        self.add("could not be read", f"{place}: {cause}")
+        self.add(UNREADABLE, f"{place}: {cause}")
 
     @property
     def skipped(self) -> list[Skipped]:

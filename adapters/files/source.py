@@ -49,9 +49,9 @@ class Source:
         with self.text(encoding, counted=False) as text:
             return text.read(HEAD_SIZE).lstrip("\ufeff")
 
-    def lines(self, encoding: str | None) -> Iterator[tuple[int, str]]:
+    def lines(self, encoding: str | None, *, counted: bool = True) -> Iterator[tuple[int, str]]:
         """Each line without its end, numbered from 1."""
-        with self.text(encoding) as text:
+        with self.text(encoding, counted=counted) as text:
             for number, line in enumerate(iter(lambda: text.readline(LONGEST_RECORD + 1), ""), 1):
                 if len(line) > LONGEST_RECORD:
                     raise InputError(f"{self.name}, line {number}: over the limit of {LONGEST_RECORD // MEGABYTE} MB")

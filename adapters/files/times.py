@@ -58,9 +58,13 @@ class Clock:
             pass
         raise BadRecordError(f"{str(value)[:60]!r} is not a time; write it as 2026-03-02T09:14:00Z")
 
+    @property
+    def is_guessing(self) -> bool:
+        return bool(self._guess) and not self._order
+
     def settle(self, file: str) -> None:
         """Refuse a file in which nothing told the day from the month."""
-        if self._guess and not self._order:
+        if self.is_guessing:
             place = f", line {self._guess_place}" if self._guess_place else ""
             raise InputError(
                 f"{file}{place}: the date {self._guess} is ambiguous; "

@@ -2,16 +2,16 @@
 
 import re
 from datetime import UTC, date, datetime, time
-from itertools import pairwise
 
-from adapters.files.conversation import Conversation, file_channel, time_of
-from adapters.files.lines import Cast, Line
+from adapters.files.builder import HOUR, ChannelBuilder, Dial
+from adapters.files.conversation import Conversation, time_of
+from adapters.files.lines import Cast, Line, message_text
 from adapters.files.options import ReadOptions
 from adapters.files.records import NO_TEXT, read_record
-from adapters.files.skips import BadRecordError, Skips
+from adapters.files.skips import REPEAT, UNREADABLE, BadRecordError, Skips
 from adapters.files.source import Source
 from adapters.files.times import DAY, Clock
-from core.events import NO_TIME, Event, Gap, Message
+from core.events import NO_TIME, Event, Gap
 from core.report import has_date
 
 _ZOOM_START = re.compile(r"GMT(\d{8})-(\d{6})")
@@ -29,10 +29,14 @@ class Transcript:
         self._lines: list[Line | None] = []
         self._holes: set[int] = set()
 
-    def add(self, line: Line) -> None:
-        self._lines.append(line)
+    def add_said(self, name: str, text: str, number: int, when: str | float | None, *, bot: bool = False) -> None:
+        try:
+            at, offset = (None, None) if when is None else self.clock.read(when, number)
+            self._lines.append(Line(self.cast.speaker(name, bot, offset), message_text(text), at))
+        except BadRecordError as error:
+            self.damaged(f"line {number}", error)
 
-    def add_record(self, record: object, number: int, channel: str = "") -> None:
+    def add_record(self, record: object, number: int, channel: str = "", *, reacted_to: bool = False) -> None:
         try:
             line = read_record(record, self.cast, self.clock, number)
         except BadRecordError as error:
@@ -40,7 +44,9 @@ class Transcript:
             return
         if line is None:
             self.skips.add(NO_TEXT, f"line {number}")
-        self._lines.append(line._replace(channel=channel) if channel and line and not line.channel else line)
+        elif channel or reacted_to:
+            line = line._replace(channel=line.channel or channel, reacted_to=reacted_to)
+        self._lines.append(line)
 
     def damaged(self, place: str, cause: object) -> None:
         """What could not be read may have been a ballot or an answer, so it leaves a gap in the record."""
@@ -52,23 +58,25 @@ class Transcript:
         """`label` names a channel that the lines do not. With `elapsed`, times count from a recording's start."""
         self.clock.settle(self.source.name)
         lines = self._lines
-        positions = list(range(len(lines)))
-        if _is_newest_first(lines):
-            positions.reverse()
+        positions = range(len(lines))
+        if not elapsed and _is_newest_first(lines):
+            positions = positions[::-1]
         # Where threads point at positions, the positions must stay those of the file.
         keep_positions = any(line.thread or line.reply_to for line in lines if line and not line.id)
-        builders: dict[str, _Builder] = {}
-        start = self._start(elapsed)
+        dial = Dial(self._start(elapsed), 0 if elapsed else _turn_of(lines))
+        channels: dict[str, _Channel] = {}
         holes = 0
         for count, position in enumerate(positions, 1):
             line, lines[position] = lines[position], None
             if line is None:
                 holes += position in self._holes
                 continue
-            if line.channel not in builders:
-                builders[line.channel] = _Builder(line, label or self.source.path.stem, start, self.cast, self.skips)
-            builders[line.channel].add(line, line.id or str(position + 1 if keep_positions else count), holes)
-        return [builder.finish(holes) for builder in builders.values()]
+            if line.channel not in channels:
+                builder = ChannelBuilder(line, label or self.source.path.stem, self.cast, dial)
+                channels[line.channel] = _Channel(builder)
+            if not channels[line.channel].add(line, position + 1 if keep_positions else count, holes):
+                self.skips.add(REPEAT, f"id {line.id}")
+        return [channel.finish(holes) for channel in channels.values()]
 
     def _start(self, elapsed: bool) -> float:
         """The moment from which times without a date count: from --date, or else from the file's name."""
@@ -97,58 +105,34 @@ def _is_newest_first(lines: list[Line | None]) -> bool:
     return backwards > 0
 
 
-class _Builder:
-    """One channel's events."""
+def _turn_of(lines: list[Line | None]) -> int:
+    """After how long the clock of a log without dates starts again. Some show 12:59, then 01:00."""
+    hours = {int(line.at // HOUR) for line in lines if line and line.at is not None and not has_date(line.at)}
+    return 0 if max(hours, default=0) > 24 else DAY // 2 if {1, 12} <= hours <= set(range(1, 13)) else DAY
 
-    def __init__(self, first: Line, label: str, start: float, cast: Cast, skips: Skips) -> None:
-        self._channel = file_channel(first.channel or label, first.channel, first.sender.id, first.text, first.at)
-        self._start = start
-        self._cast = cast
-        self._skips = skips
+
+class _Channel:
+    """One channel's events. `holes` counts the file's unreadable records so far, any of which may have been here."""
+
+    def __init__(self, builder: ChannelBuilder) -> None:
+        self._builder = builder
         self._events: list[Event] = []
-        self._messages: dict[str, Message] = {}
-        self._at = NO_TIME
         self._holes = 0
 
-    def add(self, line: Line, message_id: str, holes: int) -> None:
-        if message_id in self._messages:
-            twin = self._messages[message_id]
-            if (twin.sender.id, twin.text) == (line.sender.id, line.text):
-                self._skips.add("repeats an earlier message", f"id {message_id}")
-                return
-            message_id = f"{message_id}~{len(self._messages) + 1}"
-        at = self._at if line.at is None else line.at if has_date(line.at) else self._dated(line.at)
+    def add(self, line: Line, position: int, holes: int) -> bool:
+        before = self._builder.at
+        events = self._builder.events_of(line, position)
         if holes > self._holes:
-            self._gap(at, holes)
-        self._at = at
-        thread = line.thread if line.thread != message_id else None
-        if thread in self._messages:
-            thread = self._messages[thread].thread or thread
-        message = self._messages[message_id] = Message(
-            id=message_id,
-            at=at,
-            sender=line.sender,
-            text=line.text,
-            thread=thread,
-            reply_to=line.reply_to,
-            url=line.url,
-        )
-        self._events.append(message)
-        if line.reactions:
-            self._events.extend(self._cast.reactions(line, message_id, at))
-
-    def _dated(self, seconds: float) -> float:
-        at = self._start + seconds
-        behind = self._at - at
-        return at + (behind + DAY / 2) // DAY * DAY if behind > DAY / 2 else at
-
-    def _gap(self, until: float, holes: int) -> None:
-        self._holes = holes
-        self._events.append(Gap(at=min(self._at, until), until=until, reason="a record that could not be read"))
+            self._gap(before, holes)
+        self._events += events
+        return bool(events)
 
     def finish(self, holes: int) -> Conversation:
         if holes > self._holes:
-            self._gap(self._at, holes)
-        if any(later.at < earlier.at for earlier, later in pairwise(self._events)):
-            self._events.sort(key=time_of)
-        return Conversation(self._channel, self._events)
+            self._gap(self._builder.at, holes)
+        self._events.sort(key=time_of)
+        return Conversation(self._builder.channel, self._events)
+
+    def _gap(self, since: float, holes: int) -> None:
+        self._holes = holes
+        self._events.append(Gap(at=min(since, self._builder.at), until=self._builder.at, reason=UNREADABLE))

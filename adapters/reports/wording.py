@@ -12,6 +12,8 @@ NOTE = (
     'Red means "contradicted by the cited evidence", not "lie". People misremember, and things happen off the record.'
 )
 
+HIDDEN_BALLOTS = "A gap in the record may hide ballots."
+
 # The order in which reports list them: what needs attention comes first.
 VERDICTS = (Verdict.CONTRADICTED, Verdict.DISPUTED, Verdict.SUPPORTED, Verdict.UNVERIFIABLE)
 MEANINGS = {
@@ -20,6 +22,7 @@ MEANINGS = {
     Verdict.SUPPORTED: "The evidence bears the claim out",
     Verdict.UNVERIFIABLE: "The evidence at hand cannot settle it",
 }
+INK, MUTED, RULE, LINK = "1D2939", "5D6878", "DDE1E7", "2457B8"
 # Text and background, as RGB. A claim that has no verdict is grey.
 _COLOURS = {
     Verdict.CONTRADICTED: ("B42318", "FDE7E4"),
@@ -51,6 +54,10 @@ def colours(verdict: Verdict | None) -> tuple[str, str]:
 
 def counted(count: int, one: str, many: str = "") -> str:
     return f"{count:,} {one if count == 1 else many or one + 's'}"
+
+
+def either(names: list[str]) -> str:
+    return " or ".join(filter(None, (", ".join(names[:-1]), names[-1])))
 
 
 def verdict_word(finding: Finding) -> str:

@@ -1,7 +1,8 @@
-"""The conversation file: a JSON array, JSON Lines, or either wrapped in {"messages": [...]}."""
+"""JSON files: an array, JSON Lines, or either wrapped in {"messages": [...]}. The first record tells whose they are."""
 
+import re
 from collections.abc import Iterable
-from typing import Any
+from typing import Any, Protocol
 
 from adapters.files.conversation import Conversation
 from adapters.files.fields import fields_of, plain_name
@@ -10,10 +11,15 @@ from adapters.files.skips import BadRecordError
 from adapters.files.transcript import Transcript
 from core.errors import InputError
 
+_OPENING = re.compile(r'\s*(?:\{|\[\s*(?:[{\["\]]|null\b|$))')
 _WRAPPERS = frozenset(
     {"messages", "conversation", "conversations", "chat", "chathistory", "chatmessages", "history", "transcript"}
     | {"turns", "log", "data", "items", "records", "results", "segments", "utterances"}
 )
+
+
+def is_json(head: str) -> bool:
+    return bool(_OPENING.match(head))
 
 
 def read_json(transcript: Transcript) -> list[Conversation]:
@@ -21,11 +27,21 @@ def read_json(transcript: Transcript) -> list[Conversation]:
         return _JsonFile(transcript, JsonStream(text, transcript.source.name)).read()
 
 
+class Export(Protocol):
+    """The reader of a platform's own records."""
+
+    def add(self, record: object, place: str) -> None: ...
+
+    def conversations(self, header: dict[str, Any]) -> list[Conversation]: ...
+
+
 class _JsonFile:
     def __init__(self, transcript: Transcript, stream: JsonStream) -> None:
         self._transcript = transcript
         self._stream = stream
         self._header: dict[str, Any] = {}
+        self._export: Export | None = None
+        self._started = False
         self._wrapped = 0
         self._inside_list = False
 
@@ -48,13 +64,15 @@ class _JsonFile:
                 if stream.line == line:
                     stream.skip_line()
             first = False
+        if self._export:
+            return self._export.conversations(self._header)
         return self._transcript.conversations(_title(self._header))
 
     def _take_first_object(self) -> None:
         """It may wrap the whole file, and so is read a key at a time."""
         stream = self._stream
         for key in stream.keys():  # noqa: SIM118
-            if plain_name(key) in _WRAPPERS and stream.peek() == "[" and not self._is_message(self._header):
+            if plain_name(key) in _WRAPPERS and stream.peek() == "[" and not _is_message(self._header):
                 self._wrapped = 1
                 self._take_all(stream.items())
             else:
@@ -70,23 +88,40 @@ class _JsonFile:
         self._inside_list = False
 
     def _take(self, record: Any) -> None:
-        if isinstance(record, dict) and not self._is_message(record):
-            for key, inner in record.items():
-                if isinstance(inner, list) and plain_name(key) in _WRAPPERS:
-                    self._take_conversation(record, inner)
-                    return
-        self._transcript.add_record(record, self._stream.line)
+        if not self._started:
+            self._started = True
+            self._export = self._export_for(record)
+        if self._export:
+            self._export.add(record, f"line {self._stream.line}")
+        elif type(record) is dict and not _is_message(record) and (inner := _wrapped_in(record)):
+            self._wrapped += 1
+            name = _title(record) or f"conversation {self._wrapped}"
+            for message in inner:
+                self._transcript.add_record(message, self._stream.line, name)
+        else:
+            self._transcript.add_record(record, self._stream.line)
 
-    def _take_conversation(self, wrapper: dict[str, Any], records: list[Any]) -> None:
-        self._wrapped += 1
-        name = _title(wrapper) or f"conversation {self._wrapped}"
-        for record in records:
-            self._transcript.add_record(record, self._stream.line, name)
+    def _export_for(self, record: Any) -> Export | None:
+        if not isinstance(record, dict):
+            return None
+        if isinstance(record.get("author"), dict) and ("guild" in self._header or "timestampEdited" in record):
+            from adapters.files.formats.discord_export import DiscordExport
 
-    @staticmethod
-    def _is_message(record: dict[str, Any]) -> bool:
-        fields = fields_of(tuple(record))
-        return bool(fields.senders and fields.content)
+            return DiscordExport(self._transcript)
+        if record.get("type") == "message" and isinstance(record.get("ts"), str) and "sender" not in record:
+            from adapters.files.formats.slack_export import SlackHistory
+
+            return SlackHistory(self._transcript.skips, self._transcript.source.path.stem)
+        return None
+
+
+def _is_message(record: dict[str, Any]) -> bool:
+    fields = fields_of(tuple(record))
+    return bool(fields.senders and fields.content)
+
+
+def _wrapped_in(record: dict[str, Any]) -> list[Any] | None:
+    return next((inner for key, inner in record.items() if type(inner) is list and plain_name(key) in _WRAPPERS), None)
 
 
 def _title(wrapper: dict[str, Any]) -> str:

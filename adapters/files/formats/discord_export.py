@@ -1,0 +1,174 @@
+"""DiscordChatExporter's JSON and CSV."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import replace
+from typing import Any
+
+from adapters.files.conversation import Conversation, time_of
+from adapters.files.lines import message_text, storable, unlisted_reactions
+from adapters.files.skips import NOTICE, UNREADABLE, BadRecordError
+from adapters.files.transcript import Transcript
+from core.errors import InputError
+from core.events import (
+    END_OF_TIME,
+    NO_TIME,
+    Channel,
+    Event,
+    Gap,
+    Join,
+    MeetingEnd,
+    MeetingStart,
+    Message,
+    Person,
+    Reaction,
+)
+
+# The exporter writes the number of a type that it has no name for. 20 and 23 are bots' answers to commands.
+_SPEECH = frozenset({"Default", "Reply", "ChatInputCommand", "ContextMenuCommand", "0", "19", "20", "23"})
+_SHARED_THREADS = frozenset({"GuildPublicThread", "GuildNewsThread"})
+_CODE = r"```.+?```|`[^`\n]+`"
+_MARKUP = re.compile(rf"{_CODE}|<@!?(?P<user>\d+)>|<a?(?P<emoji>:\w+:)\d+>|(?P<drop>\*\*|\|\|)", re.DOTALL)
+_GROUP = re.compile(r"@everyone\b|@here\b|<@&\d+>")
+# In CSV, a notice shows only by the words that the exporter gives it.
+_NOTICE_WORDS = re.compile(
+    r"Joined the server\.|Pinned a message\.|Started a thread\.|Left the group\.|Changed the channel (?:name|icon)[.:].*"
+    r"|Started a call that lasted [\d,]+ minutes\.|(?:Added .+ to|Removed .+ from) the group\."
+)
+_CSV_NAME = re.compile(r"(?:.* - )?(.+?) \[\d{15,20}\]")
+
+
+class DiscordExport:
+    def __init__(self, transcript: Transcript) -> None:
+        self._transcript = transcript
+        self._events: list[Event] = []
+        self._people: dict[tuple[str, str, str], Person] = {}
+        self._ids: set[str] = set()
+
+    def add(self, record: Any, place: str) -> None:
+        try:
+            self._events += list(self._translate(record))
+            return
+        except KeyError as error:
+            cause = f'"{error.args[0]}" is missing'
+        except (TypeError, AttributeError):
+            cause = "this is not a message as DiscordChatExporter writes them"
+        except BadRecordError as error:
+            cause = str(error)
+        self._transcript.skips.damaged(place, cause)
+        at = self._events[-1].at if self._events else NO_TIME
+        self._events.append(Gap(at=at, until=at, reason=UNREADABLE))
+
+    def conversations(self, header: dict[str, Any]) -> list[Conversation]:
+        name = self._transcript.source.name
+        self._transcript.clock.settle(name)
+        try:
+            guild, room = str(header["guild"]["id"]), header["channel"]
+            thread = str(room["id"]) if str(room.get("type")) in _SHARED_THREADS and room.get("categoryId") else None
+            home, label = (room["categoryId"], room.get("category")) if thread else (room["id"], room.get("name"))
+        except (KeyError, TypeError, AttributeError):
+            raise InputError(f'{name}: this Discord export lacks the id of its "guild" or "channel"') from None
+        link = f"https://discord.com/channels/{'@me' if guild == '0' else guild}/{room['id']}/"
+        events = self._events
+        for position, event in enumerate(events):
+            if isinstance(event, Message):
+                # A thread has the id of the message that it grew from.
+                events[position] = replace(
+                    event, thread=None if event.id == thread else thread, url=link + event.id.partition("~")[0]
+                )
+            elif isinstance(event, Gap) and thread:
+                events[position] = replace(event, thread=thread)
+        events.sort(key=time_of)
+        channel = Channel(platform="discord", workspace=guild, id=str(home), name=storable(str(label or "")))
+        return [Conversation(channel, events)]
+
+    def _translate(self, record: Any) -> Iterator[Event]:
+        at, _ = self._transcript.clock.read(record["timestamp"])
+        kind, sender, message_id = str(record.get("type", "Default")), self._person(record["author"]), str(record["id"])
+        mentions = tuple(map(self._person, record.get("mentions") or ()))
+        if kind not in _SPEECH:
+            self._transcript.skips.add(NOTICE)
+            if kind == "Call":
+                yield from _call(message_id, at, self._time(record.get("callEndedTimestamp")), (sender, *mentions))
+            return
+        if message_id in self._ids:
+            message_id = f"{message_id}~{len(self._ids) + 1}"
+        self._ids.add(message_id)
+        # On a person's message, embeds are previews of links.
+        embeds = (record.get("embeds") or ()) if sender.bot else ()
+        source = "\n".join(filter(None, [record.get("content"), *(part for embed in embeds for part in _parts(embed))]))
+        reply_to = (record.get("reference") or {}).get("messageId")
+        message = Message(
+            id=message_id,
+            at=at,
+            sender=sender,
+            text=message_text(_plain(source, mentions)),
+            reply_to=str(reply_to) if reply_to else None,
+            mentions=mentions if "mentions" in record else None,
+            pings_group="@" in source and bool(_GROUP.search(source)),
+            edited_at=self._time(record.get("timestampEdited")),
+        )
+        yield message
+        yield from self._reactions(message, record.get("reactions") or ())
+
+    def _reactions(self, message: Message, reactions: Any) -> Iterator[Event]:
+        whole = True
+        for reaction in reactions:
+            users, emoji = reaction.get("users") or (), storable(reaction["emoji"]["name"] or "")
+            whole = whole and len(users) >= reaction.get("count", 0)
+            for user in users:
+                person = self._person(user)
+                yield Reaction(at=message.at, message_id=message.id, person=person, emoji=emoji, seen_at=END_OF_TIME)
+        if not whole:
+            yield from unlisted_reactions(message)
+
+    def _time(self, value: object) -> float | None:
+        return self._transcript.clock.read(value)[0] if value else None
+
+    def _person(self, user: Any) -> Person:
+        key = user_id, name, nickname = str(user["id"]), user["name"], user.get("nickname") or user["name"]
+        if key not in self._people:
+            aliases = (storable(name),) if name != nickname else ()
+            self._people[key] = Person(
+                id=user_id, name=storable(nickname), aliases=aliases, bot=bool(user.get("isBot"))
+            )
+        return self._people[key]
+
+
+def _call(call: str, start: float, end: float | None, people: tuple[Person, ...]) -> Iterator[Event]:
+    yield MeetingStart(at=start, meeting=call, title="Call", message_id=call)
+    yield from (Join(at=start, person=person, meeting=call, timed=False) for person in dict.fromkeys(people))
+    if end:
+        yield MeetingEnd(at=max(start, end), meeting=call)
+
+
+def _parts(embed: Any) -> Iterator[str]:
+    yield from (embed.get("title"), embed.get("description"))
+    yield from (f"{field['name']}: {field['value']}" for field in embed.get("fields") or ())
+
+
+def _plain(source: str, mentions: tuple[Person, ...]) -> str:
+    """The exporter has already spelled out mentions and emoji, unless it was told to leave the markup."""
+
+    def spelled(found: re.Match[str]) -> str:
+        if user_id := found["user"]:
+            return "@" + next((person.name for person in mentions if person.id == user_id), user_id)
+        return "" if found["drop"] else found["emoji"] or found[0]
+
+    return _MARKUP.sub(spelled, source)
+
+
+def add_csv_row(transcript: Transcript, row: dict[str, str], number: int) -> None:
+    """A row of the CSV export, which has no ids and only counts reactions. Its keys are plain names."""
+    if _NOTICE_WORDS.fullmatch(row["content"]):
+        transcript.skips.add(NOTICE)
+        return
+    sender = re.sub(r"#\d{4}$", "", row["author"])
+    record = {"sender": sender, "content": _plain(row["content"], ()), "timestamp": row["date"]}
+    transcript.add_record(record, number, reacted_to=bool(row.get("reactions")))
+
+
+def csv_label(stem: str) -> str:
+    """The channel's name, from "Server - Category - channel [id]"."""
+    named = _CSV_NAME.match(stem)
+    return named[1] if named else stem

@@ -1,0 +1,1 @@
+"""OnRecord inside another Python program. The `onrecord` package re-exports what is public."""

@@ -1,0 +1,169 @@
+"""The Python API's one class."""
+
+import re
+from collections.abc import Iterable, Mapping
+from dataclasses import asdict
+from datetime import datetime
+from os import PathLike
+from pathlib import Path
+from typing import Any, TypedDict, cast
+
+from adapters.files.builder import ChannelBuilder, Dial
+from adapters.files.lines import Cast, Line
+from adapters.files.options import ReadOptions
+from adapters.files.records import read_record
+from adapters.files.times import Clock
+from adapters.library.custom_kind import Check, custom_kind
+from adapters.reports.rendering import Format, format_for, format_named, render, save
+from core.claims.kind import Kind
+from core.claims.kinds import built_in_kinds
+from core.errors import InputError
+from core.findings import Finding, Severity, Status, Verdict
+from core.judge import Judge
+from core.report import Report, report_on
+from core.rules import Rules
+
+_DEFAULT_CHANNEL = "conversation"
+
+
+class Statistics(TypedDict):
+    messages: int
+    people: int
+    claims: int
+    supported: int
+    contradicted: int
+    disputed: int
+    unverifiable: int
+    contradiction_rate: float  # contradicted claims over all claims; 0 where there are none
+
+
+class Auditor:
+    """Checks each message's claims against the messages before it. It keeps all in memory, and calls no service.
+
+    With `closed_world`, nothing happens outside the conversation, so silence in it is evidence.
+    """
+
+    def __init__(self, *, closed_world: bool = False) -> None:
+        self._rules = Rules(closed_world=closed_world)
+        self._kinds: list[Kind[Any]] = []
+        self.reset()
+
+    def reset(self) -> None:
+        """Forget every message and finding. Custom kinds of claim stay."""
+        self._cast = Cast()
+        self._channels: dict[str, tuple[ChannelBuilder, Judge]] = {}
+        self._position = 0
+
+    def add_message(
+        self,
+        sender: str,
+        content: str,
+        *,
+        id: str | int | None = None,  # noqa: A002
+        channel: str | None = None,
+        thread: str | int | None = None,
+        reply_to: str | int | None = None,
+        timestamp: datetime | str | float | None = None,
+        reactions: Mapping[str, Iterable[str]] | None = None,
+        bot: bool = False,
+        url: str | None = None,
+    ) -> list[Finding]:
+        """Record a message, and return the findings on its claims."""
+        record = {"sender": sender, "content": content, "id": id, "channel": channel, "thread": thread}
+        line = self._read(
+            record | {"reply_to": reply_to, "timestamp": timestamp, "reactions": reactions, "bot": bot, "url": url}
+        )
+        if line is None:
+            raise InputError('"content" must be text')
+        return self._add(line)
+
+    def audit_conversation(self, messages: Iterable[Mapping[str, Any]]) -> list[Finding]:
+        """Record messages given as in a conversation file, and return their findings. One bad record adds none."""
+        if isinstance(messages, str | bytes | Mapping):
+            raise InputError('expected a list of messages, such as [{"sender": "ana", "content": "hello"}]')
+        lines = []
+        for number, record in enumerate(messages, 1):
+            try:
+                lines.append(self._read(record))
+            except InputError as error:
+                raise InputError(f"message {number}: {error}") from None
+        before = {finding.id for finding in self.get_findings()}
+        for line in lines:
+            self._add(line)
+        return [finding for finding in self.get_findings() if finding.id not in before]
+
+    def register_claim_kind(self, name: str, pattern: str | re.Pattern[str], check: Check) -> None:
+        """From now on, call `check(match, message, earlier)` for each match. It gives a Ruling, or None to pass."""
+        if not name or any(kind.name == name for kind in (*built_in_kinds(), *self._kinds)):
+            raise InputError(f"a kind of claim needs a name of its own, and {name!r} is not one")
+        kind = custom_kind(name, pattern, check)
+        self._kinds.append(kind)
+        for _, judge in self._channels.values():
+            judge.add_kind(kind)
+
+    def get_findings(self) -> list[Finding]:
+        """Every finding that stands, channel by channel, oldest first."""
+        findings = (finding for _, judge in self._channels.values() for finding in judge.findings)
+        return [finding for finding in findings if finding.status is not Status.WITHDRAWN]
+
+    def get_contradictions(self) -> list[Finding]:
+        return [finding for finding in self.get_findings() if finding.is_contradiction]
+
+    def get_critical_contradictions(self) -> list[Finding]:
+        return [finding for finding in self.get_contradictions() if finding.severity is Severity.CRITICAL]
+
+    def get_verified_claims(self) -> list[Finding]:
+        """The findings whose verdict is `supported`."""
+        return [finding for finding in self.get_findings() if finding.verdict is Verdict.SUPPORTED]
+
+    def get_statistics(self) -> Statistics:
+        totals = self._report().totals
+        return cast(Statistics, asdict(totals) | {"contradiction_rate": totals.contradiction_rate})
+
+    def generate_report(
+        self,
+        path: str | PathLike[str] | None = None,
+        *,
+        format: str | None = None,  # noqa: A002
+    ) -> str:
+        """The report, also written to `path` if given. For a .docx or .xlsx file, what is returned is plain text."""
+        chosen = format_named(format) if format else format_for(Path(path)) if path else Format.TEXT
+        if chosen.is_binary and not path:
+            raise InputError(f"a {chosen.suffix} report is a file; give its path")
+        report = self._report()
+        content = render(report, chosen)
+        if path:
+            save(content, Path(path))
+        return (render(report, Format.TEXT) if chosen.is_binary else content).decode("utf-8-sig")
+
+    def export_json(self, path: str | PathLike[str] | None = None) -> str:
+        """What `onrecord audit --format json` prints, also written to `path` if given."""
+        return self.generate_report(path, format=Format.JSON)
+
+    def _read(self, record: object) -> Line | None:
+        clock = Clock(ReadOptions())
+        line = read_record(record, self._cast, clock)
+        if clock.is_guessing:
+            raise InputError("the timestamp may start with the day or the month; write it as 2026-03-02T09:14:00Z")
+        return line
+
+    def _add(self, line: Line | None) -> list[Finding]:
+        self._position += 1
+        if line is None:
+            return []
+        if line.channel not in self._channels:
+            builder = ChannelBuilder(line, _DEFAULT_CHANNEL, self._cast, Dial())
+            self._channels[line.channel] = builder, Judge(builder.channel, rules=self._rules, extra_kinds=self._kinds)
+        builder, judge = self._channels[line.channel]
+        events = builder.events_of(line, self._position)
+        # A message that arrives late can change the findings on others too.
+        changed = judge.advance(events)
+        return [
+            item
+            for item in changed
+            if f"message:{item.message_id}" == events[0].key and item.status is not Status.WITHDRAWN
+        ]
+
+    def _report(self) -> Report:
+        judges = (judge for _, judge in self._channels.values())
+        return Report(channels=tuple(report_on(judge.channel, judge.ledger, judge.findings) for judge in judges))
