@@ -4,7 +4,8 @@ import asyncio
 import json
 import logging
 import time
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Awaitable, Callable
+from functools import partial
 from itertools import count
 from typing import Any, cast
 from urllib.parse import urlsplit
@@ -63,13 +64,8 @@ class Api:
         """A call that is repeated only after a 429, which says that it had no effect."""
         return cast(Record, (await self.respond_to(method, arguments, repeatable=False)).data)
 
-    async def pages(self, method: str, **arguments: Any) -> AsyncIterator[Record]:
-        cursor = None
-        while True:
-            page = await self.call(method, limit=PAGE_SIZE, cursor=cursor, **arguments)
-            yield page
-            if not (cursor := next_cursor(page)):
-                return
+    def pages(self, method: str, **arguments: Any) -> AsyncIterator[Record]:
+        return paged(partial(self.call, method, **arguments))
 
     async def respond_to(self, method: str, arguments: Record, *, repeatable: bool) -> AsyncSlackResponse:
         form = {name: _form_value(value) for name, value in arguments.items() if value is not None}
@@ -123,6 +119,15 @@ class Api:
             raise UnavailableError(f"Slack did not take an answer: HTTP {response.status_code}")
         if response.status_code != 200:
             raise RefusedError("an answer", response.body[:100])
+
+
+async def paged(call: Callable[..., Awaitable[Record]]) -> AsyncIterator[Record]:
+    cursor = None
+    while True:
+        page = await call(limit=PAGE_SIZE, cursor=cursor)
+        yield page
+        if not (cursor := next_cursor(page)):
+            return
 
 
 def next_cursor(page: Record) -> str:

@@ -7,17 +7,13 @@ from functools import partial
 
 from adapters.slack.addressing import split_command
 from adapters.slack.blocks import action_of
-from adapters.slack.directory import Directory
-from adapters.slack.errands import Errands
-from adapters.slack.installation import Installation
-from adapters.slack.membership import Membership
 from adapters.slack.posting import Posting
 from adapters.slack.translation.fields import Record, part, parts, string
 from adapters.slack.translation.history import message_from, thread_of
 from adapters.slack.translation.markup import Markup
 from adapters.slack.translation.people import Names
+from adapters.slack.workspace import Workspace
 from core.chat.cards import Card
-from core.chat.platform import Listener
 from core.chat.requests import Command, Press
 from core.events import Channel
 
@@ -34,22 +30,9 @@ Reading = Callable[[Channel, Names], Command | Press]
 class Asking:
     """Each entry returns at once, so that Slack has its acknowledgement however long the answer takes."""
 
-    def __init__(
-        self,
-        *,
-        me: Installation,
-        listener: Listener,
-        membership: Membership,
-        directory: Directory,
-        posting: Posting,
-        errands: Errands,
-    ) -> None:
-        self._me = me
-        self._listener = listener
-        self._membership = membership
-        self._directory = directory
+    def __init__(self, slack: Workspace, posting: Posting) -> None:
+        self._slack = slack
         self._posting = posting
-        self._errands = errands
         self._taken: dict[str, None] = {}
 
     def slash_command(self, body: Record) -> None:
@@ -65,7 +48,11 @@ class Asking:
     def check_this(self, body: Record) -> None:
         def read(channel: Channel, names: Names) -> Command:
             record = part(body, "message")
-            message = None if self._me.wrote(record) else message_from(record, names, self._me.channel_url(channel.id))
+            message = (
+                None
+                if self._slack.me.wrote(record)
+                else message_from(record, names, self._slack.me.channel_url(channel.id))
+            )
             person = names.person(body["user"]["id"])
             return Command(channel=channel, person=person, thread=thread_of(record), name="check", message=message)
 
@@ -90,14 +77,16 @@ class Asking:
         self._taken[key] = None
         if len(self._taken) > _REMEMBERED:
             del self._taken[next(iter(self._taken))]
-        self._errands.start(self._answer(place, read, string(body, "response_url")))
+        self._slack.errands.start(self._answer(place, read, string(body, "response_url")))
 
     async def _answer(self, place: Record, read: Reading, response_url: str) -> None:
-        await self._membership.meet(place["id"], patience=_PATIENCE)
-        channel = self._membership.channel(place["id"], string(place, "name"))
-        request = await self._directory.with_names(partial(read, channel), patience=_PATIENCE)
+        await self._slack.membership.meet(place["id"], patience=_PATIENCE)
+        channel = self._slack.membership.channel(place["id"], string(place, "name"))
+        request = await self._slack.directory.with_names(partial(read, channel), patience=_PATIENCE)
         try:
-            card = await self._listener.answer(replace(request, bot_is_member=channel.id in self._membership))
+            card = await self._slack.listener.answer(
+                replace(request, bot_is_member=channel.id in self._slack.membership)
+            )
         except Exception:
             log.exception("Could not answer a request in %s", channel.label)
             card = _FAILED

@@ -14,7 +14,7 @@ from core.chat.plain import plain_span, plain_text
 Block: TypeAlias = dict[str, Any]
 
 _MOST_SECTIONS = 46  # of a message's 50 blocks; the rest are for the title, a note and the buttons
-_MOST_JSON = 12_000  # Slack documents no limit for rich text, so this is the one that it gives for markdown
+_MOST_JSON = 12_000  # bytes; Slack refuses blocks past an undocumented total of about 13,000
 _LONGEST_TITLE = 150
 _LONGEST_LABEL = 75
 _LONGEST_URL = 3_000
@@ -117,7 +117,7 @@ def _fit(leaves: list[Block], room: int) -> list[Block]:
 
 
 def _size(value: object) -> int:
-    return len(json.dumps(value, ensure_ascii=False))
+    return len(json.dumps(value, ensure_ascii=False).encode(errors="replace"))
 
 
 def _text(text: str, style: str = "") -> Block:

@@ -12,11 +12,13 @@ from slack_sdk.socket_mode.response import SocketModeResponse
 from adapters.slack.api import SDK_LOG, Api, UnavailableError
 from adapters.slack.errands import Errands
 from adapters.slack.installation import socket_url
+from adapters.slack.translation.fields import number
 
 _PING_INTERVAL = 10
 _HELLO_TIMEOUT = 9  # less than the pause after which the SDK would try the same, spent address again
 _WATCH_INTERVAL = 0.1
 _CLOSE_TIMEOUT = 2
+_LINGER = 15
 
 
 class Connection(SocketModeClient):
@@ -32,6 +34,7 @@ class Connection(SocketModeClient):
         self._app_api = app_api
         self._errands = errands
         self._handle = handle
+        self.others = 0  # how many more connections the app had when this one opened
         self._greeted = asyncio.Event()
         self._retiring = asyncio.Event()
 
@@ -55,6 +58,13 @@ class Connection(SocketModeClient):
                 async with asyncio.timeout(_WATCH_INTERVAL):
                     await self._retiring.wait()
 
+    async def linger(self) -> None:
+        """Slack may still send events on a connection that has been replaced, until it closes it."""
+        try:
+            await asyncio.sleep(_LINGER)
+        finally:
+            await self.shut()
+
     async def shut(self) -> None:
         with suppress(TimeoutError):
             async with asyncio.timeout(_CLOSE_TIMEOUT):
@@ -63,6 +73,7 @@ class Connection(SocketModeClient):
 
     async def run_message_listeners(self, message: dict[str, Any], raw_message: str) -> None:
         if message.get("type") == "hello":
+            self.others = max(int(number(message, "num_connections")) - 1, 0)
             self._greeted.set()
         elif message.get("type") == "disconnect":
             self._retiring.set()

@@ -63,7 +63,7 @@ async def identify(api: Api) -> Installation:
     try:
         response = await api.respond_to("auth.test", {}, repeatable=True)
     except RefusedError as refusal:
-        raise InputError(f"Slack rejected SLACK_BOT_TOKEN ({refusal.code}): {_BOT_TOKEN_FIX}") from None
+        raise rejected_bot_token(refusal) from None
     who = response.data if isinstance(response.data, dict) else {}
     if not string(who, "bot_id"):
         raise InputError(f"SLACK_BOT_TOKEN is not a bot's token: {_BOT_TOKEN_FIX}")
@@ -79,6 +79,10 @@ async def identify(api: Api) -> Installation:
         url=string(who, "url") or "https://slack.com",
         lacking=frozenset(OPTIONAL_SCOPES.keys() - granted),
     )
+
+
+def rejected_bot_token(refusal: RefusedError) -> InputError:
+    return InputError(f"Slack rejected SLACK_BOT_TOKEN ({refusal.code}): {_BOT_TOKEN_FIX}")
 
 
 def missing_scopes(scopes: str) -> InputError:

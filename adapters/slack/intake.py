@@ -7,24 +7,18 @@ from collections import defaultdict
 from collections.abc import Callable
 from functools import partial
 
-from adapters.slack.addressing import command_said
 from adapters.slack.asking import Asking
 from adapters.slack.backfill import Backfill
-from adapters.slack.directory import Directory
-from adapters.slack.huddles import Huddles
-from adapters.slack.installation import Installation
-from adapters.slack.membership import Membership
 from adapters.slack.translation.fields import Record, number, part, string, time_of
 from adapters.slack.translation.history import emoji_name, events_from_history
 from adapters.slack.translation.people import Names
-from core.chat.platform import Listener
-from core.events import Channel, Event, Gap, Join, Leave, Reaction
+from adapters.slack.workspace import Workspace
+from core.events import Event, Gap, Join, Leave, Reaction
 
 log = logging.getLogger(__name__)
 
 # Of the three seconds that Slack allows for an acknowledgement, the share that look-ups may use.
 _PATIENCE = 1.5
-_MOST_UNRECORDED = 1_000
 _LOST = frozenset(
     {"channel_left", "group_left", "channel_deleted", "group_deleted", "channel_archive", "group_archive"}
 )
@@ -36,26 +30,11 @@ _JOIN_NOTICES = frozenset({"channel_join", "channel_leave", "group_join", "group
 class Intake:
     """Each entry returns once its events are committed, and raises if they are not."""
 
-    def __init__(
-        self,
-        *,
-        me: Installation,
-        listener: Listener,
-        membership: Membership,
-        directory: Directory,
-        huddles: Huddles,
-        backfill: Backfill,
-        asking: Asking,
-    ) -> None:
-        self._me = me
-        self._listener = listener
-        self._membership = membership
-        self._directory = directory
-        self._huddles = huddles
+    def __init__(self, slack: Workspace, backfill: Backfill, asking: Asking) -> None:
+        self._slack = slack
         self._backfill = backfill
         self._asking = asking
         self._lines: defaultdict[str, asyncio.Lock] = defaultdict(asyncio.Lock)
-        self._unrecorded: dict[Channel, list[Event]] = {}
 
     async def event(self, event: Record) -> None:
         match kind := string(event, "type"):
@@ -66,41 +45,43 @@ class Intake:
             case "member_joined_channel" | "member_left_channel":
                 await self._member(event)
             case "user_huddle_changed":
-                person = self._directory.note_user(user := part(event, "user"))
-                for channel, move in self._huddles.changed(person, user, time_of(event, "event_ts")):
-                    await self._record(channel, [move])
+                person = self._slack.directory.note_user(user := part(event, "user"))
+                for channel, move in self._slack.huddles.changed(person, user, time_of(event, "event_ts")):
+                    await self._slack.listener.record(channel, [move])
             case "user_change":
-                self._directory.note_user(part(event, "user"))
-            case _ if kind in _LOST and string(event, "channel") in self._membership:
-                await self._membership.leave(event["channel"])
+                self._slack.directory.note_user(part(event, "user"))
+            case _ if kind in _LOST and string(event, "channel") in self._slack.membership:
+                await self._slack.membership.leave(event["channel"])
             case _ if kind in _CHANGED:
                 channel_id = string(event, "channel") or string(part(event, "channel"), "id")
-                await self._membership.meet(channel_id, patience=_PATIENCE, afresh=True)
+                await self._slack.membership.meet(channel_id, patience=_PATIENCE, afresh=True)
 
     async def rate_limited(self, notice: Record) -> None:
         """Past 30,000 events an hour Slack drops them, and says only in which minute."""
         minute = float(number(notice, "minute_rate_limited"))
         log.warning("Slack is dropping events, because this workspace makes more than it will deliver in an hour.")
-        for channel in self._membership.channels():
-            await self._record(channel, [Gap(at=minute, until=minute + 60, reason="Slack dropped events")])
+        for channel in self._slack.membership.channels():
+            await self._slack.listener.record(
+                channel, [Gap(at=minute, until=minute + 60, reason="Slack dropped events")]
+            )
 
     async def _message(self, event: Record) -> None:
         channel_id = string(event, "channel")
         subject = part(event, "previous_message") or part(event, "message") or event
         if event.get("channel_type") in ("im", "mpim") or string(event, "subtype") in _JOIN_NOTICES:
             return
-        if self._me.wrote(subject):
+        if self._slack.me.wrote(subject):
             return
-        said = command_said(subject, self._me, self._listener.commands)
+        said = self._slack.command_in(subject)
         if said is None:
-            url = self._me.channel_url(channel_id)
+            url = self._slack.me.channel_url(channel_id)
             await self._translate(channel_id, partial(events_from_history, event, channel_url=url, seen_at=time.time()))
         elif subject is event:
             self._asking.mention(channel_id, event, said)
 
     async def _reaction(self, event: Record) -> None:
         item = part(event, "item")
-        if item.get("type") != "message" or self._me.user_id in (event.get("user"), event.get("item_user")):
+        if item.get("type") != "message" or self._slack.me.user_id in (event.get("user"), event.get("item_user")):
             return
         reaction = partial(
             Reaction,
@@ -113,34 +94,25 @@ class Intake:
 
     async def _member(self, event: Record) -> None:
         joined = event["type"] == "member_joined_channel"
-        if event["user"] != self._me.user_id:
+        if event["user"] != self._slack.me.user_id:
             move, at = Join if joined else Leave, time_of(event, "event_ts")
             await self._translate(event["channel"], lambda names: [move(at=at, person=names.person(event["user"]))])
         elif joined:
-            await self._membership.meet(event["channel"], patience=_PATIENCE, afresh=True)
-        elif event["channel"] in self._membership:
-            await self._membership.leave(event["channel"])
+            await self._slack.membership.meet(event["channel"], patience=_PATIENCE, afresh=True)
+        elif event["channel"] in self._slack.membership:
+            await self._slack.membership.leave(event["channel"])
 
     async def _translate(self, channel_id: str, translate: Callable[[Names], list[Event]]) -> None:
         deadline = time.monotonic() + _PATIENCE
-        if self._listener.is_recording(self._membership.channel(channel_id)):
-            self._directory.ask_ahead(translate)
+        if self._slack.listener.is_recording(self._slack.membership.channel(channel_id)):
+            self._slack.directory.ask_ahead(translate)
         # Events keep their order, or a tally could overtake a ballot that is waiting for its voter's name.
         async with self._lines[channel_id]:
-            await self._membership.meet(channel_id, patience=deadline - time.monotonic())
-            channel = self._membership.channel(channel_id)
-            if not self._listener.is_recording(channel):
+            await self._slack.membership.meet(channel_id, patience=deadline - time.monotonic())
+            channel = self._slack.membership.channel(channel_id)
+            if not self._slack.listener.is_recording(channel):
                 return
-            events = await self._directory.with_names(translate, patience=deadline - time.monotonic())
-            events += [*self._huddles.tie(channel, events), *self._backfill.blind_spots(channel, events)]
-        await self._record(channel, events)
-
-    async def _record(self, channel: Channel, events: list[Event]) -> None:
-        # Slack gives up after three retries, so what could not be stored also goes along with the next event.
-        events = [*self._unrecorded.pop(channel, ()), *events]
-        try:
-            if events:
-                await self._listener.record(channel, events)
-        except Exception:
-            self._unrecorded[channel] = [*events, *self._unrecorded.get(channel, ())][-_MOST_UNRECORDED:]
-            raise
+            events = await self._slack.directory.with_names(translate, patience=deadline - time.monotonic())
+            events += [*self._slack.huddles.tie(channel, events), *self._backfill.blind_spots(channel, events)]
+        if events:
+            await self._slack.listener.record(channel, events)

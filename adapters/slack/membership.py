@@ -5,10 +5,9 @@ import asyncio
 from adapters.slack.api import Api, RefusedError
 from adapters.slack.directory import Directory
 from adapters.slack.errands import Errands
-from adapters.slack.installation import Installation, missing_scopes
+from adapters.slack.installation import Installation, missing_scopes, rejected_bot_token
 from adapters.slack.translation.fields import Record, part, parts, string
 from core.chat.platform import Listener
-from core.errors import InputError
 from core.events import Channel
 
 OUT_OF_REACH = frozenset({"channel_not_found", "not_in_channel", "missing_scope"})
@@ -44,7 +43,7 @@ class Membership:
                     gone.discard(conversation["id"])
                     await self._enter(conversation)
         except RefusedError as refusal:
-            raise missing_scopes(refusal.needed) if refusal.needed else InputError(str(refusal)) from None
+            raise missing_scopes(refusal.needed) if refusal.needed else rejected_bot_token(refusal) from None
         for channel_id in gone:
             await self.leave(channel_id)
 

@@ -9,16 +9,13 @@ from adapters.slack.api import Api
 from adapters.slack.asking import Asking
 from adapters.slack.backfill import Backfill
 from adapters.slack.connection import Connection
-from adapters.slack.directory import Directory
-from adapters.slack.errands import Errands
-from adapters.slack.huddles import Huddles
 from adapters.slack.installation import PLATFORM, Installation, check_token_forms, identify, socket_url
 from adapters.slack.intake import Intake
-from adapters.slack.membership import Membership
 from adapters.slack.posting import Posting, root_of
 from adapters.slack.routing import Router
 from adapters.slack.session import persist, stay_connected
 from adapters.slack.translation.fields import string
+from adapters.slack.workspace import Workspace
 from core.chat.cards import Card
 from core.chat.platform import Destination, Listener
 from core.events import Channel, Event
@@ -29,7 +26,6 @@ class SlackPlatform:
         self._tokens = bot_token.strip(), app_token.strip()
         self._api, self._app_api = (Api(token, api_url) for token in self._tokens)
         self._posting = Posting(self._api)
-        self._huddles = Huddles()
         self._started = asyncio.Event()  # the next two are set by `run`
         self._me: Installation
         self._backfill: Backfill
@@ -40,36 +36,19 @@ class SlackPlatform:
 
     async def run(self, listener: Listener) -> None:
         check_token_forms(*self._tokens)
-        api, huddles = self._api, self._huddles
-        self._me = me = await persist(partial(identify, api))
+        self._me = await persist(partial(identify, self._api))
         await persist(partial(socket_url, self._app_api))
-        me.warn_of_lacking_scopes()
+        self._me.warn_of_lacking_scopes()
 
-        errands = Errands()
-        directory = Directory(api, errands)
-        membership = Membership(api, me, directory, errands, listener)
-        self._backfill = backfill = Backfill(
-            api=api, me=me, listener=listener, membership=membership, directory=directory, huddles=huddles
-        )
-        asking = Asking(
-            me=me, listener=listener, membership=membership, directory=directory, posting=self._posting, errands=errands
-        )
-        intake = Intake(
-            me=me,
-            listener=listener,
-            membership=membership,
-            directory=directory,
-            huddles=huddles,
-            backfill=backfill,
-            asking=asking,
-        )
-        router = Router(api.client, me, intake, asking)
+        slack = Workspace(self._api, self._me, listener)
+        self._backfill, asking = Backfill(slack), Asking(slack, self._posting)
+        router = Router(self._api.client, self._me, Intake(slack, self._backfill, asking), asking)
         self._started.set()
         try:
-            errands.start(directory.preload())
-            await stay_connected(partial(Connection, self._app_api, errands, router.handle), membership, listener)
+            slack.errands.start(slack.directory.preload())
+            await stay_connected(slack, partial(Connection, self._app_api, slack.errands, router.handle))
         finally:
-            await errands.stop()
+            await slack.errands.stop()
 
     async def read_history(self, channel: Channel, *, since: float | None, known: Sequence[Event]) -> list[Event]:
         await self._started.wait()

@@ -12,9 +12,8 @@ _SAME_MOVE = 2.0  # a join's event and its notice in the channel are stamped a m
 
 
 class Recollection:
-    def __init__(self, known: Sequence[Event], *, since: float, now: float) -> None:
+    def __init__(self, known: Sequence[Event], *, since: float) -> None:
         self._since = since
-        self._now = now
         deleted = {event.message_id for event in known if isinstance(event, Deletion)}
         self.messages = {event.id: event for event in known if isinstance(event, Message) and event.id not in deleted}
         self.threads: defaultdict[str, list[Message]] = defaultdict(list)
@@ -31,27 +30,27 @@ class Recollection:
             elif isinstance(event, Reaction):
                 self._reactions[event.message_id][event.person.id, event.emoji] = event
 
-    def news(self, told: Sequence[Event]) -> Sequence[Event]:
+    def news(self, told: Sequence[Event], now: float) -> Sequence[Event]:
         """Of the events that one record of the history gives, what has happened since.
 
         Anything older that is not on record stays off it: the channel may have been switched off then.
         """
         match told:
             case [Message() as message, *rest] if message.id in self.messages:
-                return [*self._edit(message), *self._changed_reactions(message, rest)]
+                return [*self._edit(message, now), *self._changed_reactions(message, rest, now)]
             case [Deletion(message_id=message_id)]:
-                return self.vanished(message_id)
+                return self.vanished(message_id, now)
             case [Join() | Leave() as move] if any(_is_same(move, other) for other in self._moves):
                 return []
             case [MeetingStart(meeting=meeting), *_] if meeting in self._meetings:
                 return told
         return told if told and told[0].at >= self._since else []
 
-    def vanished(self, message_id: str) -> list[Event]:
+    def vanished(self, message_id: str, now: float) -> list[Event]:
         # When it went is unknown. Dated now, it can withdraw a finding but never cause one.
-        return [Deletion(at=self._now, message_id=message_id)] if message_id in self.messages else []
+        return [Deletion(at=now, message_id=message_id)] if message_id in self.messages else []
 
-    def _edit(self, current: Message) -> Iterator[Edit]:
+    def _edit(self, current: Message, now: float) -> Iterator[Edit]:
         stored = self.messages[current.id]
         last = self._edits.get(current.id)
         worded_at = max(last.at if last else 0, stored.edited_at or stored.at)
@@ -61,9 +60,9 @@ class Recollection:
             yield edit_to(current, max(current.edited_at, worded_at + _INSTANT))
         elif current.sender.bot:
             # Slack does not mark a bot's edit of its blocks. A person's unedited text differs only by a new name.
-            yield edit_to(current, self._now)
+            yield edit_to(current, now)
 
-    def _changed_reactions(self, message: Message, told: Sequence[Event]) -> Iterator[Event]:
+    def _changed_reactions(self, message: Message, told: Sequence[Event], now: float) -> Iterator[Event]:
         before = self._reactions[message.id]
         standing = {(event.person.id, event.emoji): event for event in told if isinstance(event, Reaction)}
         for key, reaction in standing.items():
@@ -76,7 +75,7 @@ class Recollection:
             return
         for key, reaction in before.items():
             if reaction.added and key not in standing:
-                yield replace(reaction, at=self._after(reaction), added=False, seen_at=self._now)
+                yield replace(reaction, at=self._after(reaction), added=False, seen_at=now)
 
     def _after(self, reaction: Reaction) -> float:
         return max(self._since, reaction.at + _INSTANT)

@@ -9,8 +9,7 @@ from typing import TypeVar
 from adapters.slack.api import UnavailableError
 from adapters.slack.connection import Connection
 from adapters.slack.installation import PLATFORM
-from adapters.slack.membership import Membership
-from core.chat.platform import Listener
+from adapters.slack.workspace import Workspace
 
 log = logging.getLogger(__name__)
 
@@ -33,27 +32,33 @@ async def persist(attempt: Callable[[], Awaitable[T]]) -> T:
         pause = min(pause * 2, _LONGEST_PAUSE)
 
 
-async def stay_connected(connect: Callable[[], Connection], membership: Membership, listener: Listener) -> None:
+async def stay_connected(slack: Workspace, connect: Callable[[], Connection]) -> None:
     async def opened() -> Connection:
         connection = connect()
         await connection.open()
         return connection
 
     while True:
-        await persist(membership.survey)
         connection = await persist(opened)
         try:
-            log.info("Connected to Slack.")
-            await listener.connected(PLATFORM)
+            if connection.others:
+                log.warning(
+                    "Slack counts %d other connection(s) for this app. If another copy of OnRecord is running, stop"
+                    " it: Slack gives each event to only one.",
+                    connection.others,
+                )
+            # With the socket already open, an invitation is either in this list or arrives as an event.
+            await persist(slack.membership.survey)
+            await slack.listener.connected(PLATFORM)
             while True:
                 born = time.monotonic()
                 await connection.ending()
                 if (successor := await _hand_over(connection, opened, born)) is None:
                     break
-                retired, connection = connection, successor
-                await retired.shut()
+                slack.errands.start(connection.linger())
+                connection = successor
             log.warning("Lost the connection to Slack.")
-            await listener.disconnected(PLATFORM)
+            await slack.listener.disconnected(PLATFORM)
         finally:
             await connection.shut()
         await asyncio.sleep(born + _SHORTEST_LIFE - time.monotonic())

@@ -1,9 +1,13 @@
 """One bounded read of a channel's history and threads, which notes whatever it could not cover."""
 
+import asyncio
 import logging
+import time
+from collections.abc import AsyncIterator
+from functools import partial
 from math import inf
 
-from adapters.slack.api import Api, RefusedError, UnavailableError, next_cursor
+from adapters.slack.api import Api, RefusedError, UnavailableError, next_cursor, paged
 from adapters.slack.recollection import Recollection
 from adapters.slack.translation.fields import Record, number, part, parts, string, time_of
 from adapters.slack.translation.history import is_cut_short, thread_of
@@ -19,21 +23,23 @@ MOST_REPLIES = 1_000  # in one thread
 MOST_REACTION_LISTS = 50
 # A reply's edits and reactions leave no trace on its root, so threads this recently active are read again.
 LIVELY = 3 * 86_400
+# Replies wait for the read, so under a tight rate limit it settles for what it has by then.
+MOST_SECONDS = 90
 
 
 class Sweep:
-    def __init__(self, api: Api, channel_id: str, known: Recollection, *, since: float | None, now: float) -> None:
+    def __init__(self, api: Api, channel_id: str, known: Recollection, *, since: float | None) -> None:
         self._api = api
         self._channel_id = channel_id
         self._known = known
         self._first = since is None
         self._since = since or NO_TIME
-        self._now = now
-        self._whole_threads: set[str] = set()
+        self.whole_threads: set[str] = set()
         self.records: dict[str, Record] = {}
         self.gaps: list[Gap] = []
         self.horizon = inf  # every message of the channel itself from this time on was read
         self.refusal = ""
+        self._deadline = asyncio.get_running_loop().time() + MOST_SECONDS
 
     async def run(self) -> None:
         await self._read_channel()
@@ -42,7 +48,7 @@ class Sweep:
         for place, (root, latest) in enumerate(self._threads()):
             if place >= MOST_THREADS or not await self._read_thread(root):
                 # On a first read the root tells when the thread went quiet, and later replies come live.
-                until = latest if self._first else self._now
+                until = latest if self._first else time.time()
                 start = max(self._since, float(root))
                 self.gaps.append(Gap(at=start, until=until, reason="this thread could not be read", thread=root))
         await self._complete_reactions()
@@ -53,14 +59,24 @@ class Sweep:
             message.id
             for message in self._known.messages.values()
             if message.id not in self.records
-            and (message.thread in self._whole_threads if message.thread else message.at > self.horizon)
+            and (message.thread in self.whole_threads if message.thread else message.at > self.horizon)
         ]
+
+    async def _call(self, method: str, **arguments: object) -> Record:
+        try:
+            async with asyncio.timeout_at(self._deadline):
+                return await self._api.call(method, channel=self._channel_id, **arguments)
+        except TimeoutError:
+            raise UnavailableError(f"Slack was too slow with {method}") from None
+
+    def _pages(self, method: str, **arguments: object) -> AsyncIterator[Record]:
+        return paged(partial(self._call, method, **arguments))
 
     async def _read_channel(self) -> None:
         reason = "older history was not read" if self._first else "too much was said while the bot was away"
         missed = older = 0
         try:
-            async for page in self._api.pages("conversations.history", channel=self._channel_id):
+            async for page in self._pages("conversations.history"):
                 for record in parts(page, "messages"):
                     self.records[record["ts"]] = record
                     self.horizon = min(self.horizon, at := time_of(record))
@@ -75,7 +91,7 @@ class Sweep:
             self.refusal = error.code if isinstance(error, RefusedError) else ""
             reason = "Slack did not give the channel's history"
         if self.horizon > self._since:
-            self.gaps.append(Gap(at=self._since, until=min(self.horizon, self._now), reason=reason))
+            self.gaps.append(Gap(at=self._since, until=min(self.horizon, time.time()), reason=reason))
 
     def _threads(self) -> list[tuple[str, float]]:
         """The threads that may have changed, each with the time of its last known reply; the latest first."""
@@ -83,7 +99,7 @@ class Sweep:
         wanted = {root: at for root, at in latest.items() if at >= self._since - LIVELY}
         for ts, record in self.records.items():
             replies = number(record, "reply_count")
-            last = time_of(record, "latest_reply") if string(record, "latest_reply") else self._now
+            last = time_of(record, "latest_reply") if string(record, "latest_reply") else time.time()
             if (replies and last >= self._since) or replies < len(self._known.threads.get(ts, ())):
                 wanted[ts] = last
             elif (root := thread_of(record)) and time_of(record) >= self._since:
@@ -93,7 +109,7 @@ class Sweep:
     async def _read_thread(self, root: str) -> bool:
         read = 0
         try:
-            async for page in self._api.pages("conversations.replies", channel=self._channel_id, ts=root):
+            async for page in self._pages("conversations.replies", ts=root):
                 replies = parts(page, "messages")
                 self.records |= {record["ts"]: record for record in replies}
                 read += len(replies)
@@ -105,7 +121,7 @@ class Sweep:
                 return False
             if float(root) < self.horizon:
                 return False  # it may be hidden rather than deleted
-        self._whole_threads.add(root)
+        self.whole_threads.add(root)
         return True
 
     async def _complete_reactions(self) -> None:
@@ -117,7 +133,7 @@ class Sweep:
         ]
         for ts in short[:MOST_REACTION_LISTS]:
             try:
-                whole = await self._api.call("reactions.get", channel=self._channel_id, timestamp=ts, full=True)
+                whole = await self._call("reactions.get", timestamp=ts, full=True)
             except (RefusedError, UnavailableError) as error:
                 log.warning("%s", error)  # a list that stays short is translated with a gap
                 return

@@ -8,7 +8,7 @@ async def test_a_message_arrives_with_names_mentions_and_a_link(slack, bot):
     root = await slack.say("ana", "@bo is 1 < 2 & true? @here")
     reply = await slack.say("bo", "yes", thread=root)
 
-    first, second = await bot.events()
+    first, second = await bot.recorded()
 
     assert (first.id, first.at, first.thread) == (root, float(root), None)
     assert (first.sender.name, first.text) == ("ana", "@bo is 1 < 2 & true? @here")
@@ -30,7 +30,7 @@ async def test_other_bots_are_recorded_and_our_own_posts_are_not(slack, bot):
     await slack.react("ana", handle, "+1")
     await bot.platform.delete(bot.to(), handle)
 
-    assert [(event.sender.name, event.sender.bot, event.text) for event in await bot.events()] == [
+    assert [(event.sender.name, event.sender.bot, event.text) for event in await bot.recorded()] == [
         ("GROK", True, "I vote for GROK"),
         ("CI", True, "green"),
     ]
@@ -41,7 +41,7 @@ async def test_an_edit_counts_and_a_link_preview_does_not(slack, bot):
     await slack.unfurl(message, "https://example.com", "5 votes for Redis")
     await slack.edit(message, "@bo see this")
 
-    [edit] = await bot.events(Edit)
+    [edit] = await bot.recorded(Edit)
 
     assert (edit.message_id, edit.text, edit.mentions[0].name) == (message, "@bo see this", "bo")
     assert edit.at > float(message)
@@ -53,8 +53,8 @@ async def test_a_deleted_root_is_a_deletion_though_its_thread_stays(slack, bot):
     await slack.delete(root)
     await slack.delete(lone)
 
-    assert [deletion.message_id for deletion in await bot.events(Deletion)] == [root, lone]
-    assert await bot.events(Edit) == []
+    assert [deletion.message_id for deletion in await bot.recorded(Deletion)] == [root, lone]
+    assert await bot.recorded(Edit) == []
 
 
 async def test_reactions_lose_their_skin_tone(slack, bot):
@@ -62,7 +62,7 @@ async def test_reactions_lose_their_skin_tone(slack, bot):
     await slack.react("bo", message, "+1::skin-tone-3")
     await slack.react("bo", message, "+1::skin-tone-3", added=False)
 
-    reactions = [(r.message_id, r.person.name, r.emoji, r.added, r.seen_at) for r in await bot.events(Reaction)]
+    reactions = [(r.message_id, r.person.name, r.emoji, r.added, r.seen_at) for r in await bot.recorded(Reaction)]
 
     assert reactions == [(message, "bo", "+1", True, None), (message, "bo", "+1", False, None)]
 
@@ -71,7 +71,7 @@ async def test_joining_is_one_event_and_no_mention(slack, bot):
     await slack.join("cy")
     await slack.leave("cy")
 
-    assert [(type(event), event.person.name) for event in await bot.events()] == [(Join, "cy"), (Leave, "cy")]
+    assert [(type(event), event.person.name) for event in await bot.recorded()] == [(Join, "cy"), (Leave, "cy")]
 
 
 async def test_a_second_delivery_has_the_same_keys(slack, bot):
@@ -81,7 +81,7 @@ async def test_a_second_delivery_has_the_same_keys(slack, bot):
     await slack.edit(message, "Vote now!")
     await slack.delete(message)
 
-    assert [type(event) for event in await bot.events()] == [Message, Reaction, Edit, Deletion]
+    assert [type(event) for event in await bot.recorded()] == [Message, Reaction, Edit, Deletion]
 
 
 async def test_an_event_is_acknowledged_only_after_it_is_recorded(slack, bot):
@@ -96,40 +96,27 @@ async def test_an_event_is_acknowledged_only_after_it_is_recorded(slack, bot):
     assert await bot.said() == [("ana", "hello")]
 
 
-def failing_once():
+async def test_an_event_that_could_not_be_recorded_is_left_for_slack_to_send_again(slack, bot, caplog):
+    caplog.set_level("DEBUG", "slack_bolt")
+    slack.sockets.ack_timeout = 0.2
     failures = [OSError("disk full")]
 
-    async def before_record():
+    async def fail_once():
         if failures:
             raise failures.pop()
 
-    return before_record
-
-
-async def test_an_event_that_could_not_be_recorded_is_left_for_slack_to_send_again(slack, bot):
-    slack.sockets.ack_timeout = 0.2
-    bot.before_record = failing_once()
+    bot.before_record = fail_once
     await slack.say("ana", "hello")
 
     assert await bot.said() == [("ana", "hello")]
     assert slack.sockets.deliveries[0].attempts > 1
-
-
-async def test_an_event_that_slack_gave_up_on_is_recorded_with_the_next(slack, bot, caplog):
-    slack.sockets.ack_timeout = 1000
-    bot.before_record = failing_once()
-    await slack.say("ana", "I vote for Redis")
-    await slack.until(lambda: "disk full" in caplog.text)
-    slack.sockets.deliveries.clear()
-    await slack.say("bo", "1 vote")
-
-    assert await bot.said() == [("ana", "I vote for Redis"), ("bo", "1 vote")]
+    assert "disk full" in caplog.text
     assert "verification-secret" not in caplog.text
 
 
 async def test_a_stuck_name_look_up_holds_up_neither_the_acknowledgement_nor_the_order(slack, bot):
     await slack.say("ana", "Vote!")
-    await bot.events()
+    await bot.recorded()
     slack.faults.hold("users.list")
     hold = slack.faults.hold("users.info")
     await slack.say("newcomer", "I vote for Redis")
@@ -146,7 +133,7 @@ async def test_a_rate_limited_look_up_is_not_repeated_early(slack, bot):
     await slack.until(lambda: slack.calls("users.list"))
     slack.faults.fail("users.info", 429, retry_after=60)
     await slack.say("ana", "one")
-    await bot.events()
+    await bot.recorded()
     await slack.say("bo", "two")
 
     assert [text for _, text in await bot.said()] == ["one", "two"]
@@ -155,7 +142,7 @@ async def test_a_rate_limited_look_up_is_not_repeated_early(slack, bot):
 
 async def test_a_new_display_name_is_used_from_then_on(slack, bot):
     await slack.say("ana", "one")
-    await bot.events()
+    await bot.recorded()
     user = slack.world.find_user("ana")
     user["profile"]["display_name"] = "Ana B"
     await slack.sockets.emit({"type": "user_change", "user": user})
@@ -186,10 +173,10 @@ async def test_everything_is_acknowledged_even_if_nothing_comes_of_it(slack, bot
 
     await slack.acknowledged()
 
-    assert bot.log == {}
+    assert bot.events == {}
 
 
 async def test_events_that_slack_drops_leave_a_gap(slack, bot):
     await slack.sockets.deliver("events_api", {"type": "app_rate_limited", "minute_rate_limited": 1_800_000_000})
 
-    assert [(gap.at, gap.until) for gap in await bot.events(Gap)] == [(1_800_000_000, 1_800_000_060)]
+    assert [(gap.at, gap.until) for gap in await bot.recorded(Gap)] == [(1_800_000_000, 1_800_000_060)]

@@ -1,7 +1,6 @@
 """The loopback server, and the switches that make it misbehave."""
 
 import asyncio
-import time
 
 from aiohttp import web
 
@@ -13,6 +12,7 @@ from tests.fakes.slack.sockets import Sockets
 from tests.fakes.slack.web_api import APP_TOKEN, BOT_TOKEN, WebApi
 from tests.fakes.slack.world import SlackError, World
 from tests.fakes.slack.writes import Writes
+from tests.fakes.waiting import until
 
 
 class SlackServer:
@@ -63,11 +63,10 @@ class SlackServer:
         return {"url": f"{self.writes.url.replace('http', 'ws')}/socket?ticket={self.sockets.ticket()}"}
 
     async def until(self, condition, timeout=20):  # noqa: ASYNC109
-        deadline = time.monotonic() + timeout
-        while not (value := condition()):
-            assert time.monotonic() < deadline, f"still waiting; shown: {self.shown}; violations: {self.violations}"
-            await asyncio.sleep(0.01)
-        return value
+        try:
+            return await until(condition, timeout)
+        except TimeoutError:
+            raise AssertionError(f"still waiting; shown: {self.shown}; violations: {self.violations}") from None
 
     async def connected(self):
         await self.until(lambda: self.sockets.open, timeout=60)

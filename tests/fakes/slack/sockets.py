@@ -28,7 +28,6 @@ class Sockets:
         self._tickets = set()
         self._envelopes = {}
         self.open = {}  # each live socket's transport; the newest gets the envelopes
-        self.opened = 0
         self.deliveries = []
         self.duplicates = False
         self.ack_timeout = 3.0
@@ -45,7 +44,6 @@ class Sockets:
         await socket.prepare(request)
         await socket.send_json({"type": "hello", "num_connections": len(self.open) + 1})
         self.open[socket] = request.transport
-        self.opened += 1
         try:
             async for frame in socket:
                 if frame.type == WSMsgType.TEXT:
