@@ -55,7 +55,7 @@ def events_from_history(
 
 def message_from(record: Record, names: Names, channel_url: str | None = None) -> Message | None:
     """What a person or a bot said; None for a notice, and for OnRecord's own posts."""
-    if string(record, "subtype") not in _SPEECH or tag_of(record) is not None:
+    if string(record, "subtype") not in _SPEECH or (string(record, "bot_id") and tag_of(record) is not None):
         return None
     record = _without_file_notice(record)
     wording = wording_of(record, names)
