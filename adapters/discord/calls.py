@@ -117,6 +117,8 @@ class Calls:
         for room in going_on.values():
             if channel not in self._recorded.get(room.id, {}):
                 events += self._start(room, channel, now)
+        # Later joins and leaves build on these, so they are recorded even if the bot drops this reading of history.
+        self._session.inbox.deliver(channel, events)
         return events
 
     def _report(self, room: VoiceRoom, at: float, newcomer: Person | None = None) -> None:

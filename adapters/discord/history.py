@@ -6,7 +6,6 @@ from collections.abc import Sequence
 
 import discord
 
-from adapters.discord.client import REQUEST_ERRORS
 from adapters.discord.clock import time_of
 from adapters.discord.known import Known
 from adapters.discord.marks import MarkReader
@@ -24,15 +23,14 @@ CATCH_UP = 2_000
 RECHECKED = 500  # of the newest messages on record, for edits, deletions and reactions
 THREADS = 30
 _ARCHIVED = 100
+_REFUSED = (discord.Forbidden, discord.NotFound)
 
 
 async def read_history(
     session: Session, mentions: Mentions, channel: Channel, *, since: float | None, known: Sequence[Event]
 ) -> list[Event]:
-    try:
-        room = await session.rooms.get(int(channel.id))
-    except REQUEST_ERRORS:
-        room = None
+    """What Discord refuses is a gap. An outage raises, since a gap is for good and another try may need none."""
+    room = await session.rooms.get(int(channel.id))
     if room is None:
         reason = "the bot could not see this channel"
     elif missing := lacking(room, "read_message_history"):
@@ -64,7 +62,7 @@ class _Reading:
         if isinstance(self._room, discord.TextChannel | discord.ForumChannel):
             try:
                 await self._read_threads(self._room, whole_from)
-            except REQUEST_ERRORS as error:
+            except _REFUSED as error:
                 self._failed(error, None)
         return sorted(self._events, key=lambda event: event.at)
 
@@ -112,7 +110,7 @@ class _Reading:
             oldest = found[-1].id if len(found) == self._limit else 0
             self._deleted([each for each in on_record if int(each.id) > oldest and each.id not in still_there])
             await self._compare(room, found)
-        except REQUEST_ERRORS as error:
+        except _REFUSED as error:
             self._failed(error, thread)
         return max(back_to, self._since)
 

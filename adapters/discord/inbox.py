@@ -106,7 +106,8 @@ class Inbox:
             try:
                 await self._listener.record(channel, events)
             except Exception as error:
-                log.warning("Could not record %d events of #%s: %r", len(events), channel.label, error)
+                # Its message may quote what someone wrote.
+                log.warning("Could not record %d events of #%s (%s)", len(events), channel.label, type(error).__name__)
                 await asyncio.sleep(pause)
             else:
                 return True

@@ -43,7 +43,8 @@ def words_of(message: discord.Message) -> str:
     """All that the sender wrote, still in Discord's markup."""
     parts = [message.content, message.poll.question if message.poll else ""]
     if message.author.bot or message.webhook_id:
-        parts += [*_embed_texts(message.embeds), *_component_texts(message.components)]
+        # discord.py leaves the attribute unset where Discord leaves the field out.
+        parts += [*_embed_texts(message.embeds), *_component_texts(getattr(message, "components", ()))]
     return "\n".join(part for part in parts if part)
 
 
