@@ -53,7 +53,7 @@ class DiscordPlatform:
             mentions = Mentions(session, sender)
             live = Live(session, mentions)
             # The session comes last: when it tells the bot to catch up, the others have taken stock.
-            client.observers += [session.rooms, session.discovery, live, calls, commands, session]
+            client.observers += [session.rooms, session.discovery, live, calls, sender, commands, session]
             self._running = _Parts(session, sender, mentions, live, calls)
             try:
                 session.inbox.spawn(commands.register())

@@ -1,10 +1,12 @@
 """Posts, finds, changes and removes the bot's own messages. A handle is "ROOM/MESSAGE"."""
 
+import asyncio
 from collections.abc import Awaitable, Callable
 from contextlib import suppress
 from secrets import token_hex
 
 import discord
+from cachetools import TTLCache
 
 from adapters.discord.cards import Rendered, carries, render
 from adapters.discord.client import REQUEST_ERRORS
@@ -17,6 +19,7 @@ from core.chat.platform import Destination, SendRefusedError
 
 WHISPER = "\N{RIGHT-POINTING MAGNIFYING GLASS}"  # nobody votes with it
 _THREAD_NAME = "On the record"
+LINGER = 600.0  # seconds
 _SEARCHED = 2_000  # messages
 _CLOCKS_DIFFER = 300  # seconds
 
@@ -24,6 +27,10 @@ _CLOCKS_DIFFER = 300  # seconds
 class Sender:
     def __init__(self, session: Session) -> None:
         self._session = session
+        self._in_use: TTLCache[int | None, bool] = TTLCache(1_000, LINGER)
+
+    def on_interaction(self, interaction: discord.Interaction) -> None:
+        self._in_use[interaction.channel_id] = True
 
     async def post(self, to: Destination, card: Card, *, tag: str) -> str:
         rendered = render(card, tag=tag)
@@ -89,9 +96,11 @@ class Sender:
         message = self._message(handle)
         with refusals(), suppress(discord.NotFound):
             await message.delete()
-        with suppress(*REQUEST_ERRORS):
-            if isinstance(await self._session.rooms.get(message.channel.id), discord.Thread):
-                await self._tidy(message.channel.id)
+        if message.channel.id in self._in_use:
+            # Whoever pressed "Not right" is reading a private answer there, whose buttons would go with the thread.
+            self._session.inbox.spawn(self._tidy(message.channel.id, after=LINGER))
+        else:
+            await self._tidy(message.channel.id)
 
     async def whisper(self, to: Destination) -> None:
         if to.message_id:
@@ -162,23 +171,24 @@ class Sender:
                     raise
         return None if isinstance(thread, discord.Thread) and thread.locked else thread
 
-    async def _tidy(self, thread_id: int) -> None:
+    async def _tidy(self, room_id: int, *, after: float = 0) -> None:
         """Take away a thread of ours that is empty now. Without Manage Threads, all we can do is close it."""
-        thread = await self._session.rooms.fetch(thread_id)
-        if not isinstance(thread, discord.Thread) or thread.owner_id != self._session.client.own_id:
-            return
-        if lacking(thread, "read_message_history"):
-            return
-        if [
-            each
-            async for each in thread.history(limit=2)
-            if each.type is not discord.MessageType.thread_starter_message
-        ]:
-            return
-        if thread.permissions_for(thread.guild.me).manage_threads:
-            await thread.delete()
-        elif not thread.archived:
-            await thread.edit(archived=True)
+        await asyncio.sleep(after)
+        with suppress(*REQUEST_ERRORS):
+            thread = await self._session.rooms.fetch(room_id)
+            if not isinstance(thread, discord.Thread) or not await _is_ours_and_empty(thread):
+                return
+            if thread.permissions_for(thread.guild.me).manage_threads:
+                await thread.delete()
+            elif not thread.archived:
+                await thread.edit(archived=True)
+
+
+async def _is_ours_and_empty(thread: discord.Thread) -> bool:
+    if thread.parent is None or thread.owner_id != thread.guild.me.id or lacking(thread, "read_message_history"):
+        return False
+    types = {message.type async for message in thread.history(limit=2)}
+    return types <= {discord.MessageType.thread_starter_message}
 
 
 def _to_show(rendered: Rendered) -> list[str]:

@@ -41,7 +41,7 @@ class Bot(RecordingListener):
             self.task.cancel()
             with suppress(asyncio.CancelledError):
                 await self.task
-            await self.discord.until(lambda: not self.discord.gateway.listening)
+            await self.discord.disconnected()
         return self.discord.server.now()
 
     async def heard(self, channel="general"):

@@ -2,7 +2,8 @@ import asyncio
 
 import pytest
 
-from core.chat.cards import Card
+from adapters.discord import sending
+from core.chat.cards import Button, Card
 from core.chat.platform import SendRefusedError
 
 SIX = Card.saying("The record shows 6 votes.")
@@ -130,6 +131,20 @@ async def test_our_thread_goes_with_its_only_reply(discord, bot, answered):
     await bot.platform.delete(to, handle)
 
     assert (to.message_id in discord.server.rooms) == answered
+
+
+async def test_our_thread_stays_a_while_for_whoever_just_pressed_a_button_in_it(discord, bot, monkeypatch):
+    monkeypatch.setattr(sending, "LINGER", 0.05)
+    to = bot.at(await discord.say("ana", "5 votes"))
+    card = Card(sections=SIX.sections, buttons=(Button(label="Not right", action="object"),))
+    handle = await bot.platform.post(to, card, tag="f1")
+    await discord.press("ana", discord.shown[0], "Not right")
+
+    await bot.platform.delete(to, handle)
+
+    thread = discord.server.rooms[to.message_id]
+    assert not thread.archived
+    await discord.until(lambda: thread.archived)
 
 
 @pytest.mark.parametrize(

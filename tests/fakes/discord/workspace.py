@@ -58,6 +58,9 @@ class FakeDiscord(Community):
     async def connected(self):
         await self.until(lambda: self.gateway.listening, timeout=60)
 
+    async def disconnected(self):
+        await self.until(lambda: not self.gateway.listening)
+
     async def until(self, condition, timeout=20):  # noqa: ASYNC109
         try:
             async with asyncio.timeout(timeout):
