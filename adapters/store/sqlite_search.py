@@ -5,7 +5,7 @@ from collections.abc import Collection, Mapping
 
 from sqlalchemy import Connection, Select, bindparam, column, delete, insert, select, table
 
-_search = table("search", column("rowid"), column("terms"))
+_search = table("search", column("rowid"), column("terms"), column("search"))
 _INSERT = insert(_search)
 _DELETE = delete(_search).where(_search.c.rowid == bindparam("row"))
 # The tokeniser would fold or split anything else, and terms must match exactly.
@@ -30,7 +30,7 @@ def rows_with(channel_id: int, terms: Collection[str]) -> Select[int] | None:
     if not terms or not all(map(_TERM.fullmatch, terms)):
         return None
     query = " AND ".join(f'"{token}"' for token in _tokens(channel_id, terms))
-    return select(_search.c.rowid).where(_search.c.terms.match(query))
+    return select(_search.c.rowid).where(_search.c.search.match(query))
 
 
 def _tokens(channel_id: int, terms: Collection[str]) -> list[str]:

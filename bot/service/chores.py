@@ -12,7 +12,7 @@ logger = logging.getLogger(__name__)
 
 
 class Chore:
-    """`work` returns how long to wait before it is called again, or None when it is done. If it raises it is retried."""
+    """`work` returns how long to wait until its next call, or None when it is done. If it raises it is retried."""
 
     def __init__(self, name: str, work: Callable[[Channel], Awaitable[float | None]], pace: Pace) -> None:
         self._name = name

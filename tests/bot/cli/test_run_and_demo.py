@@ -1,0 +1,42 @@
+import json
+
+import pytest
+
+from tests.fakes.process import run_command
+
+
+def test_with_no_tokens_it_says_what_to_set_and_points_at_the_demo(tmp_path):
+    result = run_command(tmp_path, "run")
+
+    [line] = result.stderr.splitlines()
+    assert result.returncode == 2
+    assert all(name in line for name in ("SLACK_BOT_TOKEN", "DISCORD_TOKEN", "onrecord demo"))
+    assert list(tmp_path.iterdir()) == []
+
+
+@pytest.mark.parametrize(("given", "missing"), [("BOT", "APP"), ("APP", "BOT")])
+def test_half_of_slacks_tokens_is_not_enough(tmp_path, given, missing):
+    result = run_command(tmp_path, "run", **{f"SLACK_{given}_TOKEN": "x"})
+
+    assert result.returncode == 2
+    assert f"also needs SLACK_{missing}_TOKEN" in result.stderr
+
+
+def test_the_demo_shows_the_reply_whatever_the_settings_and_leaves_nothing_behind(tmp_path):
+    result = run_command(tmp_path, "demo", TMPDIR=str(tmp_path), ONRECORD_MODE="off")
+
+    assert (result.returncode, result.stderr) == (0, "")
+    assert result.stdout.index("5 votes for GROK") < result.stdout.index("The record shows 6 votes for GROK, not 5.")
+    assert "@ATLAS was mentioned." in result.stdout
+    assert list(tmp_path.iterdir()) == []
+
+
+def test_the_demo_as_json(tmp_path):
+    report = json.loads(run_command(tmp_path, "demo", "--format", "json").stdout)
+
+    assert [report["summary"][count] for count in ("messages", "people", "claims", "contradicted")] == [8, 7, 2, 2]
+    assert [finding["kind"] for finding in report["findings"]] == ["vote_count", "mention"]
+
+
+def test_the_version(tmp_path):
+    assert run_command(tmp_path, "--version").stdout.startswith("onrecord 0.")

@@ -1,0 +1,176 @@
+import asyncio
+from dataclasses import replace
+
+import pytest
+
+from adapters.store import judging
+from bot.service.running import supervise
+from core.chat.platform import SendRefusedError
+from core.errors import InputError
+from core.judge import Judge
+from tests.fakes.chatter import GENERAL, OTHER
+from tests.fakes.room import BRISK
+from tests.fakes.waiting import until
+
+MISCOUNT = "Vote count: 5 votes for GROK."
+
+
+def landing_unanswered(room):
+    async def fault(to, card, tag):
+        room.platform.land(to, card, tag)
+        raise ConnectionResetError
+
+    return fault
+
+
+async def test_a_post_that_landed_without_an_answer_is_adopted(room):
+    await room.hold_vote()
+    room.platform.faults["post"].append(landing_unanswered(room))
+    room.platform.faults["find"].append(TimeoutError())
+
+    claim = await room.say("GROK", MISCOUNT)
+    assert [reply.edits for reply in room.replies] == [0]
+
+    await room.delete(claim)
+    assert room.replies == []
+
+
+async def test_a_post_that_did_not_land_is_sent_again(room):
+    await room.start(replies_per_hour=1)
+    await room.hold_vote()
+    room.platform.faults["post"].extend([ConnectionResetError()] * 4)
+
+    await room.say("GROK", MISCOUNT)
+
+    assert len(room.replies) == 1
+
+
+@pytest.mark.parametrize("withdrawn", [False, True])
+async def test_a_post_that_lands_after_it_was_sent_again_is_deleted(room, withdrawn):
+    await room.start(pace=replace(BRISK, second_looks=tuple(n / 20 for n in range(1, 1200))))
+    await room.hold_vote()
+    on_its_way = []
+
+    async def time_out(*post):
+        on_its_way.append(post)
+        raise TimeoutError
+
+    room.platform.faults["post"].append(time_out)
+    claim = await room.say("GROK", MISCOUNT, settle=False)
+    await room.until_replies(1)
+    if withdrawn:
+        await room.delete(claim, settle=False)
+        await room.until_replies(0)
+
+    late = room.platform.land(*on_its_way[0])
+
+    await until(lambda: late not in room.platform.posts)
+    assert len(room.replies) == (0 if withdrawn else 1)
+
+
+@pytest.mark.parametrize("landed", [False, True])
+async def test_a_stop_in_the_middle_of_a_post_leaves_one_reply(room, landed):
+    await room.hold_vote()
+    begun = asyncio.Event()
+
+    async def hang(*post):
+        if landed:
+            room.platform.land(*post)
+        begun.set()
+        await asyncio.Event().wait()
+
+    room.platform.faults["post"].append(hang)
+    await room.say("GROK", MISCOUNT, settle=False)
+    await begun.wait()
+
+    await room.start()
+
+    assert len(room.replies) == 1
+
+
+async def test_a_claim_deleted_while_its_reply_is_on_the_way_ends_with_no_reply(room):
+    await room.hold_vote()
+    begun, released = room.stall("post")
+    claim = await room.say("GROK", MISCOUNT, settle=False)
+    await begun.wait()
+    await room.delete(claim, settle=False)
+    await room.store.advance(GENERAL)
+
+    released.set()
+    await room.service.settled()
+
+    assert room.replies == []
+
+
+async def test_a_refused_post_is_not_tried_again(room):
+    await room.hold_vote()
+    room.platform.faults["post"].append(SendRefusedError("read-only channel"))
+
+    await room.say("GROK", MISCOUNT)
+    await room.start()
+
+    assert room.replies == []
+
+
+async def test_an_update_or_a_withdrawal_that_fails_is_tried_again(room):
+    await room.hold_vote()
+    claim = await room.say("GROK", MISCOUNT)
+    room.platform.faults["update"].append(TimeoutError())
+    room.platform.faults["delete"].append(TimeoutError())
+
+    await room.edit(claim, "Vote count: 4 votes for GROK.")
+    assert "not 4" in room.replies[0].text
+    await room.delete(claim)
+    assert room.replies == []
+
+
+async def test_a_check_that_raises_stops_only_its_channel_and_only_until_it_is_mended(room, monkeypatch):
+    broken = {GENERAL}
+
+    class Fragile(Judge):
+        def advance(self, events):
+            if self.channel in broken:
+                raise RuntimeError
+            return super().advance(events)
+
+    monkeypatch.setattr(judging, "Judge", Fragile)
+    await room.service.discovered(OTHER, switch_on=True)
+    for channel in (GENERAL, OTHER):
+        await room.hold_vote(channel=channel, settle=False)
+        await room.say("GROK", MISCOUNT, channel=channel, settle=False)
+
+    await room.until_replies(1)
+    broken.clear()
+    await room.service.settled()
+
+    assert [reply.to.channel for reply in room.replies] == [OTHER, GENERAL]
+
+
+class Failing:
+    def __init__(self, name, *errors):
+        self.name, self.errors, self.starts = name, list(errors), 0
+
+    async def run(self, listener):
+        self.starts += 1
+        if self.errors:
+            raise self.errors.pop(0)
+        await asyncio.Event().wait()
+
+
+async def test_one_platform_failing_does_not_stop_the_other(room, caplog):
+    refused, shaky = Failing("one", InputError("bad token")), Failing("two", OSError(), RuntimeError())
+    running = asyncio.create_task(supervise([refused, shaky], room.service, BRISK))
+
+    await until(lambda: shaky.starts == 3)
+
+    assert (refused.starts, running.done()) == (1, False)
+    assert "bad token" in caplog.text
+    running.cancel()
+    await asyncio.wait([running])
+
+
+async def test_the_last_platform_to_be_refused_ends_the_service(room):
+    platforms = [Failing("one", InputError("first")), Failing("two", OSError(), InputError("last"))]
+
+    with pytest.raises(InputError, match="last"):
+        await supervise(platforms, room.service, BRISK)
