@@ -1,12 +1,12 @@
 """A message as a file gives it, and the events that it makes."""
 
 import re
-import unicodedata
 from collections.abc import Iterator
 from typing import NamedTuple
 
 from adapters.files.limits import LONGEST_MESSAGE
 from adapters.files.skips import BadRecordError
+from adapters.files.tidying import tidy
 from core.events import END_OF_TIME, UNKNOWN_SPEAKER, Gap, Message, Person, Reaction
 from core.ledger.topics import VOTING, topics_of
 
@@ -26,17 +26,10 @@ class Line(NamedTuple):
     reacted_to: bool = False  # by people whom the file does not name
 
 
-def storable(text: str) -> str:
-    """Text without the half characters that JSON can spell but UTF-8 cannot, and with accents in one form."""
-    if text.isascii():
-        return text
-    return unicodedata.normalize("NFC", text.encode("utf-16", "surrogatepass").decode("utf-16", "replace"))
-
-
 def message_text(text: str) -> str:
     if len(text) > LONGEST_MESSAGE:
         raise BadRecordError(f"the message is over the limit of {LONGEST_MESSAGE:,} characters")
-    return storable(text.replace("\r\n", "\n") if "\r" in text else text)
+    return tidy(text)
 
 
 def unlisted_reactions(message: Message) -> Iterator[Gap]:
@@ -68,7 +61,7 @@ class Cast:
 
 
 def _person(name: str, bot: bool, utc_offset: int | None) -> Person:
-    name = " ".join(storable(name).split()).removeprefix("@")
+    name = " ".join(tidy(name).split()).removeprefix("@")
     if not name:
         return UNKNOWN_SPEAKER
     # Meeting software shows people as "Ana Silva (Acme)" or "Silva, Ana", and nobody calls them that.

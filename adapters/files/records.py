@@ -5,8 +5,9 @@ from collections.abc import Mapping
 from typing import Any
 
 from adapters.files.fields import Fields, fields_of
-from adapters.files.lines import Cast, Line, message_text, storable
+from adapters.files.lines import Cast, Line, message_text
 from adapters.files.skips import BadRecordError
+from adapters.files.tidying import tidy
 from adapters.files.times import Clock
 
 NO_TEXT = 'a record with no "content", such as a tool call'
@@ -27,6 +28,8 @@ def read_record(record: object, cast: Cast, clock: Clock, place: object = "") ->
             # Agent logs wrap the model's own message in an envelope that has the time.
             envelope = {key: value for key, value in record.items() if key != fields.content}
             return read_record({**text, **envelope}, cast, clock, place)
+        if fields.content is None and "sender" in record:
+            raise BadRecordError('"content" is missing')
         if (text := _text(text)) is None:
             return None
     when = record.get(fields.timestamp)
@@ -89,7 +92,7 @@ def _sender(record: Mapping[Any, Any], fields: Fields) -> str:
 
 def _name(value: object, field: str) -> str:
     if type(value) is str:
-        return storable(value)
+        return tidy(value)
     if isinstance(value, Mapping):
         return next((_name(value[key], field) for key in _NAME_KEYS if value.get(key)), "")
     return _identifier(value, field) or ""
@@ -102,13 +105,13 @@ def _identifier(value: object, field: str) -> str | None:
         return None
     if isinstance(value, str | float):
         # pandas and spreadsheets write 3 as 3.0 in a column that has blanks.
-        text = storable(str(value).strip())
+        text = tidy(str(value).strip())
         return text[:-2] if text.endswith(".0") and text[:-2].isdigit() else text
     raise BadRecordError(f'"{field}" must be text or a number, not {_describe(value)}')
 
 
 def _url(value: object) -> str | None:
-    return storable(value) if isinstance(value, str) and value.startswith(("https://", "http://")) else None
+    return tidy(value) if isinstance(value, str) and value.startswith(("https://", "http://")) else None
 
 
 def _reactions(value: object) -> tuple[tuple[str, str], ...]:
@@ -121,7 +124,7 @@ def _reactions(value: object) -> tuple[tuple[str, str], ...]:
             value = {item.get("emoji") or item["name"]: item["users"] for item in value}
         if isinstance(value, Mapping):
             return tuple(
-                (storable(emoji).strip(":"), _name(name, "reactions"))
+                (tidy(emoji).strip(":"), _name(name, "reactions"))
                 for emoji, names in value.items()
                 for name in ([names] if isinstance(names, str) else names or ())
             )

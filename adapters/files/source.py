@@ -11,6 +11,7 @@ from typing import IO, TextIO
 
 from adapters.files.encoding import encoding_of
 from adapters.files.limits import LONGEST_RECORD, MEGABYTE
+from adapters.files.tidying import tidy
 from core.errors import InputError
 
 HEAD_SIZE = 64 * 1024
@@ -47,7 +48,7 @@ class Source:
 
     def head(self, encoding: str | None) -> str:
         with self.text(encoding, counted=False) as text:
-            return text.read(HEAD_SIZE).lstrip("\ufeff")
+            return tidy(text.read(HEAD_SIZE).lstrip("\ufeff"))
 
     def lines(self, encoding: str | None, *, counted: bool = True) -> Iterator[tuple[int, str]]:
         """Each line without its end, numbered from 1."""
@@ -56,7 +57,7 @@ class Source:
                 if len(line) > LONGEST_RECORD:
                     raise InputError(f"{self.name}, line {number}: over the limit of {LONGEST_RECORD // MEGABYTE} MB")
                 # Joining files leaves their byte order marks at the start of lines. Old editors end with Ctrl-Z.
-                yield number, line.lstrip("\ufeff").rstrip("\n\x1a")
+                yield number, tidy(line.lstrip("\ufeff").rstrip("\n\x1a"))
 
 
 class _Counted(io.RawIOBase):

@@ -70,7 +70,7 @@ _LABELS = frozenset(
 _PARTICLES = frozenset(
     {"al", "bin", "da", "de", "del", "der", "di", "dos", "du", "la", "le", "van", "von", "y", "-", "|"}
 )
-_NAME = re.compile(r"@?\w[\w .,'’&|@/\[\]^`-]{0,59}")
+_NAME = re.compile(r'@?\w[^!?;=<>{}()"#$%*\t]{0,59}')
 _ASIDE = re.compile(r"\s*\([^()]*\)")
 _MOST_WORDS = 5
 

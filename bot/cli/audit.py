@@ -10,8 +10,9 @@ from bot.cli import reading_options as reading
 from bot.cli import report_options as reporting
 from bot.cli.progress import progress_bar
 from core.errors import InputError
+from core.events import END_OF_TIME, NO_TIME
 from core.findings import Severity
-from core.report import ChannelReport, Filters, Report, report_on
+from core.report import ChannelReport, Filters, Report, has_date, report_on
 from core.rules import Rules
 
 if TYPE_CHECKING:
@@ -57,6 +58,7 @@ def audit(
 
     found = reading.read_with_progress(paths, options)
     reporting.check_channels(filters, (conversation.channel for conversation in found.conversations))
+    _refuse_period_without_dates(filters, found.conversations)
     channels = _judge_all(found.conversations, Rules(closed_world=closed_world), filters)
     report = Report(channels=channels, filters=filters, skipped=found.skipped)
     destination.write(report)
@@ -67,6 +69,15 @@ def audit(
 def _refuse_to_overwrite(output: Path | None, paths: list[Path]) -> None:
     if output and output.is_file() and any(path.is_file() and path.samefile(output) for path in paths):
         raise InputError(f"--output: {output} is also the input; choose another name")
+
+
+def _refuse_period_without_dates(filters: Filters, conversations: "list[Conversation]") -> None:
+    if (filters.since, filters.until) == (NO_TIME, END_OF_TIME):
+        return
+    for conversation in conversations:
+        if filters.admits(conversation.channel) and conversation.events and not has_date(conversation.events[-1].at):
+            label = conversation.channel.label
+            raise InputError(f"--since and --until cannot apply: {label!r} has no dates; if it has times, add --date")
 
 
 def _judge_all(conversations: "list[Conversation]", rules: Rules, filters: Filters) -> tuple[ChannelReport, ...]:

@@ -51,7 +51,7 @@ def _cues(transcript: Transcript) -> Iterator[tuple[int, float, str]]:
     blocks: list[list[tuple[int, str]]] = [[]]
     for number, line in transcript.source.lines(transcript.options.encoding):
         if timing := _TIMING.match(line):
-            _drop_identifier(blocks)
+            _drop_identifier(blocks, first=cue is None)
             yield from _cue(transcript, cue, blocks)
             cue = number, int(timing[1] or 0) * 3600 + int(timing[2]) * 60 + float(timing[3].replace(",", "."))
             blocks = [[]]
@@ -62,9 +62,9 @@ def _cues(transcript: Transcript) -> Iterator[tuple[int, float, str]]:
     yield from _cue(transcript, cue, blocks)
 
 
-def _drop_identifier(blocks: list[list[tuple[int, str]]]) -> None:
+def _drop_identifier(blocks: list[list[tuple[int, str]]], *, first: bool) -> None:
     last = blocks[-1] or (blocks[-2] if len(blocks) > 2 else [])
-    if last and ((len(last) == 1 and len(blocks) > 1) or (len(last) > 1 and last[-1][1].isdigit())):
+    if last and ((len(last) == 1 and len(blocks) > 1) or (last[-1][1].isdigit() and (len(last) > 1 or first))):
         last.pop()
 
 

@@ -3,11 +3,13 @@
 import re
 from collections.abc import Iterator
 from dataclasses import replace
+from hashlib import blake2s
 from typing import Any
 
 from adapters.files.conversation import Conversation, time_of
-from adapters.files.lines import message_text, storable, unlisted_reactions
+from adapters.files.lines import message_text, unlisted_reactions
 from adapters.files.skips import NOTICE, UNREADABLE, BadRecordError
+from adapters.files.tidying import tidy
 from adapters.files.transcript import Transcript
 from core.errors import InputError
 from core.events import (
@@ -32,7 +34,8 @@ _MARKUP = re.compile(rf"{_CODE}|<@!?(?P<user>\d+)>|<a?(?P<emoji>:\w+:)\d+>|(?P<d
 _GROUP = re.compile(r"@everyone\b|@here\b|<@&\d+>")
 # In CSV, a notice shows only by the words that the exporter gives it.
 _NOTICE_WORDS = re.compile(
-    r"Joined the server\.|Pinned a message\.|Started a thread\.|Left the group\.|Changed the channel (?:name|icon)[.:].*"
+    r"Joined the server\.|Pinned a message\.|Started a thread\.|Left the group\."
+    r"|Changed the channel (?:name|icon)[.:].*"
     r"|Started a call that lasted [\d,]+ minutes\.|(?:Added .+ to|Removed .+ from) the group\."
 )
 _CSV_NAME = re.compile(r"(?:.* - )?(.+?) \[\d{15,20}\]")
@@ -79,7 +82,7 @@ class DiscordExport:
             elif isinstance(event, Gap) and thread:
                 events[position] = replace(event, thread=thread)
         events.sort(key=time_of)
-        channel = Channel(platform="discord", workspace=guild, id=str(home), name=storable(str(label or "")))
+        channel = Channel(platform="discord", workspace=guild, id=str(home), name=tidy(str(label or "")))
         return [Conversation(channel, events)]
 
     def _translate(self, record: Any) -> Iterator[Event]:
@@ -114,7 +117,7 @@ class DiscordExport:
     def _reactions(self, message: Message, reactions: Any) -> Iterator[Event]:
         whole = True
         for reaction in reactions:
-            users, emoji = reaction.get("users") or (), storable(reaction["emoji"]["name"] or "")
+            users, emoji = reaction.get("users") or (), tidy(reaction["emoji"]["name"] or "")
             whole = whole and len(users) >= reaction.get("count", 0)
             for user in users:
                 person = self._person(user)
@@ -128,10 +131,11 @@ class DiscordExport:
     def _person(self, user: Any) -> Person:
         key = user_id, name, nickname = str(user["id"]), user["name"], user.get("nickname") or user["name"]
         if key not in self._people:
-            aliases = (storable(name),) if name != nickname else ()
-            self._people[key] = Person(
-                id=user_id, name=storable(nickname), aliases=aliases, bot=bool(user.get("isBot"))
-            )
+            bot, aliases = bool(user.get("isBot")), (tidy(name),) if name != nickname else ()
+            if bot and user.get("discriminator") == "0000":
+                # Only a webhook lacks the number. Each name that it speaks under is a sender, keyed as when live.
+                user_id += "-" + blake2s(name.encode("utf-8", "replace"), digest_size=6).hexdigest()
+            self._people[key] = Person(id=user_id, name=tidy(nickname), aliases=aliases, bot=bot)
         return self._people[key]
 
 

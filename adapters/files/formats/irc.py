@@ -10,7 +10,7 @@ _WHEN = (
     r"[\[(]?(?:(?P<date>\d{1,4}[-/.]\d\d?[-/.]\d{1,4})[T ,]{1,2}|[A-Z][a-z]{2} [ \d]?\d )?"
     r"(?P<time>\d\d?:\d\d(?::\d\d(?:\.\d{1,6})?)?(?: ?[AaPp][Mm])?(?:Z|[+-]\d\d:?\d\d)?)[\])]?"
 )
-_NICK = r"[\w\[\]\\`^{|}][\w\[\]\\`^{|}.-]{0,49}"
+_NICK = r"[\w\[\]\\`^{|}][^\s<>]{0,49}"
 _SAID = re.compile(rf"\s{{0,8}}(?:{_WHEN}[ \t|]{{1,20}})?<[ @+%&~]?(?P<nick>{_NICK})>(?:\s(?P<text>.*))?$")
 _SAID_IN_COLUMNS = re.compile(rf"{_WHEN}\t[@+%&~]?(?P<nick>{_NICK})\t(?P<text>.*)")
 _NEW_DAY = re.compile(

@@ -11,7 +11,7 @@ from adapters.files.skips import BadRecordError
 from adapters.files.transcript import Transcript
 from core.errors import InputError
 
-_OPENING = re.compile(r'\s*(?:\{|\[\s*(?:[{\["\]]|null\b|$))')
+_OPENING = re.compile(r'\s*(?:```\w*\s*)?(?:\{|\[\s*(?:[{\["\]]|null\b|$))')
 _WRAPPERS = frozenset(
     {"messages", "conversation", "conversations", "chat", "chathistory", "chatmessages", "history", "transcript"}
     | {"turns", "log", "data", "items", "records", "results", "segments", "utterances"}
@@ -50,6 +50,9 @@ class _JsonFile:
         first = True
         while mark := stream.peek():
             line = stream.line
+            if mark == "`":  # the fence around JSON that was copied from a chat
+                stream.skip_line()
+                continue
             try:
                 if mark == "[":
                     self._take_all(stream.items())

@@ -70,7 +70,8 @@ def openings_in(lines: list[str]) -> int:
     count = speakers.names.total()
     takes_turns = sum(times > 1 for times in speakers.names.values()) > 1
     first = next((line for line in lines if line.strip()), "")
-    return count if count >= speakers.lines * 0.3 or takes_turns or (count > 1 and speakers.opens(first)) else 0
+    is_dense = count >= speakers.lines * (0.15 if count > 1 else 0.3)
+    return count if is_dense or takes_turns or (count > 1 and speakers.opens(first)) else 0
 
 
 def read_plain(transcript: Transcript) -> list[Conversation]:

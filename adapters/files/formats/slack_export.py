@@ -8,10 +8,10 @@ from typing import Any
 
 from adapters.files.conversation import Conversation, file_channel, time_of
 from adapters.files.json_stream import JsonStream
-from adapters.files.lines import storable
 from adapters.files.options import ReadOptions
 from adapters.files.skips import NOTICE, REPEAT, UNREADABLE, BadRecordError, Skips
 from adapters.files.source import Source
+from adapters.files.tidying import tidy
 from adapters.slack.translation.fields import Record, string
 from adapters.slack.translation.history import events_from_history
 from adapters.slack.translation.people import Names, person_from_user
@@ -54,8 +54,9 @@ class SlackHistory:
             return
         else:
             self._ids.add(message.id)
-            if (text := storable(message.text)) != message.text:
-                events[0] = replace(message, text=text)
+            text, name = tidy(message.text), tidy(message.sender.name)
+            if (text, name) != (message.text, message.sender.name):
+                events[0] = replace(message, text=text, sender=replace(message.sender, name=name))
         self._events += events
 
     def conversations(self, header: dict[str, Any]) -> list[Conversation]:
@@ -80,13 +81,13 @@ def read_slack_export(
     labels = {channel["id"]: _label(channel, people) for channel in channels}
     names = Names(people=people, channels=labels)
     # A direct message's folder is named after its id.
-    ids = {storable(string(channel, key)): channel["id"] for channel in channels for key in ("name", "id")}
+    ids = {tidy(string(channel, key)): channel["id"] for channel in channels for key in ("name", "id")}
     team = _team(users)
 
     folders: dict[str, list[Source]] = {}
     for source in sources:
         if source.path.parent != root:
-            folders.setdefault(storable(source.path.parent.name), []).append(source)
+            folders.setdefault(tidy(source.path.parent.name), []).append(source)
     for folder, days in folders.items():
         known = ids.get(folder)
         channel = Channel(platform="slack", workspace=team, id=known, name=labels[known]) if known else None
@@ -117,7 +118,7 @@ def _label(channel: Record, people: dict[str, Person]) -> str:
         if isinstance(members, list) and not channel.get("name")
         else []
     )
-    return storable(string(channel, "name") or " and ".join(names))
+    return tidy(string(channel, "name") or " and ".join(names))
 
 
 def _team(users: list[Record]) -> str:
