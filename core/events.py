@@ -73,6 +73,9 @@ class Message:
     url: str | None = None
     poll: Poll | None = None
     edited_at: float | None = None  # set when we first see the message after an edit, and so lack its first wording
+    meeting: str | None = None  # set on words that were spoken aloud in that meeting
+    spoken: bool = False  # transcribed from audio, so names may be misspelt
+    unsure: bool = False  # transcribed with low confidence
 
     @property
     def key(self) -> str:
@@ -178,13 +181,14 @@ class Leave:
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class MeetingStart:
-    """A huddle or call began. We know who attends it, not what they say."""
+    """A huddle or call began. We know who attends it and, only if it is `heard`, what they say."""
 
     at: float
     meeting: str  # unique to this occasion
     title: str
     message_id: str | None = None  # the notice that stands for it in the channel
     url: str | None = None
+    heard: bool = False
 
     @property
     def key(self) -> str:

@@ -7,6 +7,7 @@ from typing import Any
 
 from core.claims.kind import Claim, Kind
 from core.claims.kinds import built_in_kinds
+from core.claims.readings import at_most_disputed
 from core.claims.scene import Scene
 from core.events import Annotation, Channel, Deletion, Edit, Event, Message, Objection, Strike
 from core.findings import Finding, Ruling, Status, Withdrawal
@@ -181,6 +182,8 @@ class Judge:
         return finding if evidence == finding.evidence else replace(finding, evidence=evidence)
 
     def _finding(self, said: Said, kind: str, claim: Claim, ruling: Ruling) -> Finding:
+        if said.message.unsure:
+            ruling = at_most_disputed(ruling, "The claim may have been misheard.")
         text = said.text[claim.span[0] : claim.span[1]]
         identity = "\0".join((self.channel.key, said.id, kind, text, str(claim.claimed)))
         return Finding(

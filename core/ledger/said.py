@@ -14,14 +14,14 @@ ELLIPSIS = "…"
 
 
 class Said:
-    """One wording of a message. `unsure` marks a wording that may not be the one that people saw at the time."""
+    """One wording of a message. `unsure` marks a wording that may not be the one that people saw or heard at the time."""
 
     __slots__ = ("at", "id", "message", "order", "sender", "text", "thread", "topics", "unsure")
 
     def __init__(self, message: Message, order: Order, *, unsure: bool = False) -> None:
         self.message = message
         self.order = order
-        self.unsure = unsure
+        self.unsure = unsure or message.unsure
         self.id = message.id
         self.at = message.at
         self.sender = message.sender

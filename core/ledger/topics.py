@@ -1,11 +1,41 @@
 """Which parts of the ledger a message may bear on. Worked out once, so that they can skip the rest unread."""
 
+import re
+
 from core.events import Message
+from core.language.words import trigger_words
 
 VOTING = 1
 MEETING = 2
 DECIDING = 4
 
+_TOPICS = (
+    (VOTING, "vote votes voted voting poll polls ballot ballots motion election revote runoff startvote endvote favour "
+             "favor react abstain abstaining aye nay proposal thumbsup thumbsdown hands"),
+    (MEETING, "meeting mtg standup stand retro retrospective sync huddle call checkin check planning review kickoff "
+              "startmeeting endmeeting adjourned session scrum daily triage grooming refinement postmortem mortem "
+              "debrief briefing workshop raid war hands roll practice rehearsal demo weekly townhall council handoff "
+              "handover follow"),
+    (DECIDING, "decided decision agreed settled confirmed locked final finalised finalized booked approved official "
+               "moved moving moves pushed pushing postponed rescheduled switching switched changed changing update "
+               "owns owner responsible due deadline budget cap capped limit scheduled launches ships policy chose "
+               "picked selected"),
+)  # fmt: skip
+_BY_WORD: dict[str, int] = {}
+for _topic, _listing in _TOPICS:
+    for _word in _listing.split():
+        _BY_WORD[_word] = _BY_WORD.get(_word, 0) | _topic
+_WORDS = frozenset(_BY_WORD)
+_SIGNED = re.compile(r"\+1|(?<!\w)-1(?!\d)")
+
+
+def has_signed_ballot(text: str) -> bool:
+    return ("+1" in text or "-1" in text) and _SIGNED.search(text) is not None
+
 
 def topics_of(message: Message) -> int:
-    return VOTING | MEETING | DECIDING
+    text = message.text
+    topics = VOTING if has_signed_ballot(text) or "👍" in text or "es/no" in text or message.poll else 0
+    for word in _WORDS.intersection(trigger_words(text)):
+        topics |= _BY_WORD[word]
+    return topics

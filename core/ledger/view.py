@@ -52,12 +52,20 @@ class View:
     @cached_property
     def history(self) -> list[Said]:
         """The messages in the window, oldest first."""
+        return self._as_worded(self._first_wordings)
+
+    def recent(self, messages: int, seconds: float) -> list[Said]:
+        """The last of the history, within both bounds."""
+        end = self._ledger.position(self._moment)
+        start = self._ledger.position((self._moment[0] - seconds, 0))
+        return self._as_worded(self._ledger.messages[max(start, end - messages) : end])
+
+    def _as_worded(self, first_wordings: list[Said]) -> list[Said]:
         revised = self._ledger.revised
         if not revised:
-            return self._first_wordings
+            return first_wordings
         wordings = (
-            self._ledger.wording(said, self._revised_until) if said.id in revised else said
-            for said in self._first_wordings
+            self._ledger.wording(said, self._revised_until) if said.id in revised else said for said in first_wordings
         )
         return [said for said in wordings if said and said.id != self._without]
 
@@ -103,6 +111,12 @@ class View:
                 elif event.at < since:
                     people.pop(event.person.id, None)
         return list(people.values())
+
+    def reactors(self) -> Iterator[Person]:
+        if self._ledger.annotations:
+            for said in self._first_wordings:
+                if said.id in self._ledger.annotations:
+                    yield from (mark.person for mark in self.marks(said.id))
 
     def is_annotated(self, message_id: str) -> bool:
         return message_id in self._ledger.annotations

@@ -1,0 +1,140 @@
+"""Who does what in a clause: the subject of a verb, with its negation and voice, and the people after it."""
+
+from dataclasses import dataclass
+
+from core.claims.scene import Scene
+from core.events import UNKNOWN_SPEAKER, Person
+from core.language.mood import AUXILIARIES, INTERJECTIONS
+from core.language.phrases import Phrases, words_in
+from core.language.sentences import Clause
+from core.language.subjects import ADVERBS, DETERMINERS, PREPOSITIONS
+from core.language.tokens import Token
+
+_BETWEEN = ADVERBS | words_in(
+    "do does did has have had 's 'd am is are was were be been being get got gotten both all then"
+)
+_PASSIVE = words_in("am is are was were be been get got gotten")
+_NEGATING = Phrases("not, never, forgot|failed|neglected to, yet to")
+_TRANSPARENT = Phrases("bother|bothered|thought|think|cared|care|managed|manage|remembered to, in fact, at all, so far")
+_NOBODY = Phrases("""
+    nobody, nobody here|else, none of you|us|them, not one|a|anyone, not a single person|soul|one, not one person,
+    no agent|agents|person|member, none of the agents|others
+""")
+_SOMEBODY = Phrases("someone, anyone")
+_NAMED_EARLIER = words_in("he she him her himself herself")
+
+
+@dataclass(frozen=True, slots=True)
+class Party:
+    """One or more people, each of whom may be any of several who share a name. With none, "anyone"."""
+
+    start: int
+    end: int
+    members: tuple[tuple[Person, ...], ...] = ()
+    denied: bool = False  # "nobody", "neither Ana nor Bo"
+
+
+@dataclass(frozen=True, slots=True)
+class Predicate:
+    subject: Party | None
+    start: int  # where the subject begins, or the verb's auxiliaries if no subject was made out
+    negated: bool
+    passive: bool
+
+
+def predicate_at(clause: Clause, verb: int, scene: Scene) -> Predicate:
+    """Walk back from a verb, over auxiliaries and adverbs, to the people who are its subject."""
+    position, negations, passive = verb, 0, False
+    while position > 0:
+        if length := _NEGATING.length_before(clause.words, position):
+            negations += 1
+        elif not (length := _TRANSPARENT.length_before(clause.words, position)):
+            if clause.words[position - 1] not in _BETWEEN:
+                break
+            length, passive = 1, passive or clause.words[position - 1] in _PASSIVE
+        position -= length
+    subject = _party_before(clause, position, scene)
+    negations += bool(subject and subject.denied)
+    return Predicate(subject, subject.start if subject else position, negations % 2 == 1, passive)
+
+
+def party_at(clause: Clause, start: int, scene: Scene) -> Party | None:
+    """The people named from a position on: "me", "both Ana and Bo"."""
+    position = start + (clause.word(start) in ("both", "either"))
+    members = []
+    end = position
+    while found := _member_at(clause, position, scene):
+        people, end = found
+        members.append(people)
+        # In "tagged Ana and Bo never answered", Bo begins another statement.
+        following = _member_at(clause, end + 1, scene) if clause.word(end) in ("and", "or", "nor") else None
+        if not following or clause.word(following[1]) in AUXILIARIES | {"never"}:
+            break
+        position = end + 1
+    return Party(start, end, tuple(members)) if members else None
+
+
+def _party_before(clause: Clause, end: int, scene: Scene) -> Party | None:
+    for phrases, denied in ((_NOBODY, True), (_SOMEBODY, False)):
+        if length := phrases.length_before(clause.words, end):
+            return Party(end - length, end, denied=denied)
+    members: list[tuple[Person, ...]] = []
+    start = end
+    while found := _member_before(clause, start - bool(members), scene):
+        # In "Ana asked Bo and Cy never answered", Bo is no part of the subject.
+        if members and not _may_begin_subject(clause, found[1]):
+            break
+        members.insert(0, found[0])
+        start = found[1]
+        if clause.word(start - 1) not in ("and", "nor"):
+            break
+    if (
+        not members
+        or clause.word(start - 1) in DETERMINERS - {"both", "that"}
+        or clause.word(start - 1) in PREPOSITIONS
+    ):
+        return None
+    if clause.word(start - 1) == "neither":
+        each = tuple((person,) for people in members for person in people) if len(members) == 1 else tuple(members)
+        return Party(start - 1, end, each, denied=True)
+    return Party(start, end, tuple(members))
+
+
+def _may_begin_subject(clause: Clause, position: int) -> bool:
+    before = clause.word(position - 1)
+    return (
+        not before or before in INTERJECTIONS or before in ("neither", "both", "that", "think", "sure", "only", "like")
+    )
+
+
+def _member_at(clause: Clause, start: int, scene: Scene) -> tuple[tuple[Person, ...], int] | None:
+    if people := _pronoun(clause, start, scene):
+        return people, start + 1
+    if name := scene.people.name_at(clause.tokens, start):
+        return name.people, name.end
+    return None
+
+
+def _member_before(clause: Clause, end: int, scene: Scene) -> tuple[tuple[Person, ...], int] | None:
+    if people := _pronoun(clause, end - 1, scene):
+        return people, end - 1
+    if name := scene.people.name_before(clause.tokens, end):
+        return name.people, name.start
+    return None
+
+
+def _pronoun(clause: Clause, position: int, scene: Scene) -> tuple[Person, ...]:
+    word = clause.word(position)
+    if word in ("i", "me", "myself"):
+        return () if scene.speaker == UNKNOWN_SPEAKER else (scene.speaker,)
+    if word in _NAMED_EARLIER:
+        return _antecedent(clause.sentence.tokens[: clause.offset + position], scene)
+    if word == "you":
+        addressed = scene.people.name_at(clause.sentence.tokens, 0)
+        return addressed.people if addressed else ()
+    return ()
+
+
+def _antecedent(earlier: list[Token], scene: Scene) -> tuple[Person, ...]:
+    """Anyone named earlier in the sentence. Where that is several people, the claim must fail for each."""
+    return tuple({person.id: person for name in scene.people.names_in(earlier) for person in name.people}.values())

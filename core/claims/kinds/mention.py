@@ -1,0 +1,189 @@
+"""Claims about who was pinged: "@atlas wasn't mentioned", "nobody tagged me", "I tagged Ana above"."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from core.claims.actors import Party, party_at, predicate_at
+from core.claims.kind import Claim, Kind
+from core.claims.matter import Matter, matter_of, messages_in_scope, own_statement
+from core.claims.readings import for_each_pair
+from core.claims.scene import Scene
+from core.events import Person
+from core.findings import Ruling, Severity
+from core.language.mood import AUXILIARIES, is_asserted
+from core.language.phrases import Phrases, words_in
+from core.language.places import is_here, is_out_of_sight, names_mail
+from core.language.sentences import Clause
+from core.language.subjects import is_content, terms_of
+from core.ledger.mentions import mentioned_in
+from core.ledger.people import includes, pings_group
+from core.ledger.said import Said
+
+_VERBS = Phrases("mentioned|tagged|pinged|mention|tag|ping|atted|highlighted, mentions|tags|pings")
+_NOUN_LEADS = words_in("a any no single one the zero")
+_RECEIVING = words_in("get got gotten receive received had have")
+TRIGGERS = words_in("mentioned tagged pinged mention tag ping mentions tags pings atted highlighted d ed")
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class MentionClaim(Claim):
+    target: Party
+    by: Party | None
+    denied: bool
+    matter: Matter
+    words: list[str]
+
+
+def read(scene: Scene) -> Iterator[MentionClaim]:
+    if not any(
+        cue in scene.said.text.lower()
+        for cue in ("mention", "tag", "ping", "@'", "@’", "@ed", "@d", "atted", "highlight")
+    ):
+        return
+    for clause in scene.clauses(TRIGGERS):
+        for verb, _ in _VERBS.spans(clause.words):
+            if (roles := _roles(clause, verb, scene)) and is_asserted(clause, verb):
+                target, by, denied, start = roles
+                own = own_statement(clause, max(verb, target.end))
+                words = [*clause.before, *own.words]
+                matter = matter_of(own.part(start), scene, ()) or _matter_before(clause, scene)
+                yield MentionClaim(
+                    span=own.span(start),
+                    claimed="not mentioned" if denied else "mentioned",
+                    target=target,
+                    by=by,
+                    denied=denied,
+                    matter=matter,
+                    words=words,
+                )
+
+
+def _matter_before(clause: Clause, scene: Scene) -> Matter:
+    """ "Re the budget: nobody tagged me", "Ana tagged Bo about the budget, but not me"."""
+    earlier = clause.sentence.part(0, clause.offset)
+    start = next(
+        (at for at, word in enumerate(earlier.words) if word in ("about", "re", "regarding")), len(earlier.words)
+    )
+    return matter_of(earlier.part(start), scene, ())
+
+
+def _roles(clause: Clause, verb: int, scene: Scene) -> tuple[Party, Party | None, bool, int] | None:
+    """Who was mentioned, by whom, whether that is denied, and where the claim starts."""
+    if clause.word(verb - 1) in _NOUN_LEADS:
+        return _roles_around_noun(clause, verb, scene)
+    predicate = predicate_at(clause, verb, scene)
+    is_past = clause.words[verb].endswith("ed") or not {"did", "to"}.isdisjoint(clause.words[predicate.start : verb])
+    if not is_past or predicate.subject is None:
+        return None
+    if predicate.passive and not party_at(clause, verb + 1, scene):
+        by = party_at(clause, clause.words.index("by", verb) + 1, scene) if "by" in clause.words[verb:] else None
+        # "Bo wasn't mentioned as an owner" and "wasn't tagged by the alert" are about something else.
+        if (
+            not predicate.subject.members
+            or clause.word(verb + 1) == "as"
+            or (clause.word(verb + 1) == "by" and not by and clause.word(verb + 2) not in ("anyone", "name"))
+        ):
+            return None
+        return predicate.subject, by, predicate.negated, predicate.start
+    target = party_at(clause, verb + 1, scene)
+    if target is None:
+        return None
+    following = clause.tokens[target.end : target.end + 1]
+    # "Nobody mentioned Bo's birthday" or "mentioned Bo was leaving" is no claim about a ping.
+    is_reported = (
+        following
+        and clause.words[verb].startswith("mention")
+        and (is_content(following[0]) and following[0].word not in ("earlier", "today", "yesterday"))
+    )
+    if is_reported or clause.word(target.end) in AUXILIARIES | {"'s", "'d", "as", "back"}:
+        return None
+    return target, predicate.subject, predicate.negated, predicate.start
+
+
+def _roles_around_noun(clause: Clause, noun: int, scene: Scene) -> tuple[Party, Party | None, bool, int] | None:
+    """ "I didn't get a ping", "Bo got no mention from Ana"."""
+    verb = noun - 1
+    while clause.word(verb) in _NOUN_LEADS:
+        verb -= 1
+    if clause.word(verb) not in _RECEIVING:
+        return None
+    predicate = predicate_at(clause, verb, scene)
+    if not predicate.subject or not predicate.subject.members:
+        return None
+    by = party_at(clause, noun + 2, scene) if clause.word(noun + 1) == "from" else None
+    denied = predicate.negated != (clause.word(verb + 1) in ("no", "zero"))
+    return predicate.subject, by, denied, predicate.start
+
+
+def check(claim: MentionClaim, scene: Scene) -> Ruling:
+    """Look for a direct mention by someone else, in the claim's scope."""
+    is_elsewhere = is_out_of_sight(claim.words, meetings=False) and not is_here(claim.words)
+    if is_elsewhere and not scene.rules.closed_world and not _names_a_matter_here(claim, scene):
+        return Ruling.unverifiable("It is about somewhere other than this channel.")
+    scope = messages_in_scope(scene, claim.words, has_matter=bool(claim.matter))
+    return for_each_pair(claim.target, claim.by, lambda target, by: _check_pair(claim, target, by, scope, scene))
+
+
+def _names_a_matter_here(claim: MentionClaim, scene: Scene) -> bool:
+    """ "On the budget review" is no place, if a mention here was about just that."""
+    is_place = names_mail(claim.words) or {"pr", "ticket", "issue", "doc", "in"} & set(claim.words)
+    return (
+        not is_place
+        and len(claim.matter.terms) > 1
+        and any("@" in said.text and claim.matter.fit(said) >= 1 for said in scene.conversation)
+    )
+
+
+def _check_pair(
+    claim: MentionClaim, target: Person | None, by: Person | None, scope: list[Said], scene: Scene
+) -> Ruling:
+    assert target is not None
+    others = [said for said in scope if said.sender.id != target.id and (by is None or said.sender.id == by.id)]
+    pings = [(said, group) for said in others for group in mentioned_in(said, scene.people) if includes(group, target)]
+    direct = [said for said, group in pings if len(group) == 1 and not said.unsure]
+    if claim.matter:
+        fits = {said.id: claim.matter.fit(said, _context(said, scope)) for said in direct}
+        direct = sorted((said for said in direct if fits[said.id]), key=lambda said: fits[said.id])
+    if direct:
+        shown, evidence = (
+            f"@{target.name} was mentioned.",
+            [said.cite(around=said.text.find("@")) for said in direct[::-1][:2]],
+        )
+        if claim.denied:
+            return Ruling.contradicted(shown, evidence, severity=Severity.CRITICAL, actual="mentioned")
+        return Ruling.supported(shown, evidence, actual="mentioned")
+    if pings:
+        return Ruling.disputed(f"@{target.name} was mentioned, but perhaps on another matter.", [pings[-1][0].cite()])
+    if loose := [said for said in others if pings_group(said) or terms_of(target.name) & terms_of(said.text)]:
+        return Ruling.disputed(
+            f"{target.name} was named, or pinged with a group, but not mentioned directly.", [loose[-1].cite()]
+        )
+    return _check_absence(claim, target, by, others or scope, scene)
+
+
+def _context(said: Said, scope: list[Said]) -> list[Said]:
+    """A mention's thread; or, for a bare ping, the message just before it."""
+    if said.thread:
+        return [other for other in scope if other.root == said.thread][:20]
+    position = scope.index(said)
+    return scope[max(0, position - 1) : position] if len(terms_of(said.text)) <= 3 else []
+
+
+def _check_absence(claim: MentionClaim, target: Person, by: Person | None, cited: list[Said], scene: Scene) -> Ruling:
+    shown = f"The record shows no mention of @{target.name}{f' by {by.name}' if by else ''} here."
+    if why := scene.why_silence_proves_nothing(by):
+        return Ruling.unverifiable(f"{shown} {why}")
+    if claim.denied:
+        return Ruling.supported(shown, actual="not mentioned")
+    if not scene.puts_it_here(claim.words):
+        return Ruling.unverifiable(f"{shown} It may have happened elsewhere.")
+    # "Above" may reach further back than the thread or the conversation.
+    wider = [said for said in scene.view.history if "@" in said.text and (by is None or said.sender.id == by.id)]
+    if "thread" not in claim.words and any(
+        includes(group, target) for said in wider for group in mentioned_in(said, scene.people)
+    ):
+        return Ruling.disputed(f"{shown} There is one further away in the channel.")
+    return Ruling.contradicted(shown, [said.cite() for said in cited[-2:]], actual="not mentioned")
+
+
+KIND = Kind(name="mention", triggers=TRIGGERS, read=read, check=check)

@@ -1,0 +1,220 @@
+"""Claims about who was at a meeting: "Bo wasn't at standup", "Ana missed the call"."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from core.claims.actors import Party, party_at, predicate_at
+from core.claims.kind import Claim, Kind
+from core.claims.matter import Matter, matter_of, own_statement
+from core.claims.readings import for_each_person, of_all_parts
+from core.claims.scene import Scene
+from core.events import Person
+from core.findings import Ruling
+from core.language.mood import is_asserted
+from core.language.periods import DAY, WEEK
+from core.language.phrases import Phrases, words_in
+from core.language.places import is_here
+from core.language.sentences import Clause
+from core.language.subjects import is_akin, terms_for
+from core.ledger.meeting_words import GENERIC, MEETINGS
+from core.ledger.meetings import Meeting
+
+_THERE = Phrases("""
+    attended|attend|joined|join, showed|show|shown|turned|turn up, showed|show, came|come|went|go to, made|make it,
+    made|make the|standup|retro, dialled|dialed|dial|checked|check in, took|take part, participated|participate, sat in,
+    posted|post in|at
+""")
+_AWAY = Phrases(
+    "missed|miss|skipped|skip|ditched|no-showed, bailed|flaked on, absent|missing|mia|awol, a no-show, a no show, sat out"
+)
+_BEING = Phrases("at, in, on, present, there, here, part of, around for, with us")
+_NO_SIGN = Phrases("no sign of, did not see, never saw")
+# These make it a claim about a part of the meeting, or about how someone took part.
+_PARTLY = Phrases("""
+    most|half|part|some|much|all|rest|start|end|beginning|bit of, first|last|second half|part|bit|ten|few|five, whole, entire,
+    late, on time, until, when, while, for long, early, in person, really, fully, minutes|mins, the start|end|beginning|vote
+""")
+_IDLE = terms_for(
+    "anyway present absent missing attendance attendee held time morning last two three both previous shame pity"
+)
+_SEVERAL = {"two": 2, "2": 2, "three": 3, "3": 3, "both": 2}
+TRIGGERS = words_in(
+    "attended attend joined join showed show shown turned turn came come went go made make dialled dialed checked took "
+    "participated participate posted missed miss skipped skip ditched bailed flaked absent missing mia awol sat wasn wasnt "
+    "weren werent was were present sign see saw"
+)
+_PLAIN_CUES = ("absent", "present", "attend", "there", "here", "show", "miss")
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class PresenceClaim(Claim):
+    who: Party
+    absent: bool
+    occasion: Matter
+    words: list[str]
+    names_meeting: bool
+
+
+def read(scene: Scene) -> Iterator[PresenceClaim]:
+    if not scene.is_near_meeting and not (
+        scene.rules.closed_world and any(cue in scene.said.text.lower() for cue in _PLAIN_CUES)
+    ):
+        return
+    for clause in scene.clauses(TRIGGERS):
+        if (found := _wording(clause, scene)) is None:
+            continue
+        who, verb, absent = found
+        own = own_statement(clause, max(verb[1], who.end))
+        rest = own.part(max(verb[1], who.end))
+        names_meeting = MEETINGS.occur_in(rest.words)
+        occasion = matter_of(rest, scene, ())
+        occasion = Matter(occasion.terms - GENERIC - _IDLE, occasion.compounds)
+        is_bare = clause.words[verb[0]] in (
+            "there",
+            "here",
+            "present",
+            "absent",
+            "attended",
+            "attend",
+            "showed",
+            "show",
+            "a",
+        )
+        is_known = occasion and any(_is_named(meeting, occasion) for meeting in scene.meetings)
+        if (
+            (names_meeting or is_known or (is_bare and not occasion))
+            and not _PARTLY.occur_in(own.words)
+            and is_asserted(clause, verb[0])
+        ):
+            words = [*clause.before, *own.words]
+            claimed = "absent" if absent else "present"
+            yield PresenceClaim(
+                span=own.span(who.start if who.start < verb[0] else verb[0]),
+                claimed=claimed,
+                who=who,
+                absent=absent,
+                occasion=occasion,
+                words=words,
+                names_meeting=names_meeting,
+            )
+
+
+def _wording(clause: Clause, scene: Scene) -> tuple[Party, tuple[int, int], bool] | None:
+    """Who is spoken of, the words that place them, and whether they are said to have been away."""
+    if (sign := _NO_SIGN.find(clause.words)) and (who := party_at(clause, sign[1], scene)):
+        return (who, sign, True) if clause.words[sign[0]] == "no" else None
+    for phrases, away in ((_AWAY, True), (_THERE, False), (_BEING, False)):
+        for verb in phrases.spans(clause.words):
+            start = verb[0] - (clause.word(verb[0] - 1) == "marked")
+            predicate = predicate_at(clause, start, scene)
+            between = clause.words[predicate.start : verb[0] + 1]
+            is_past = not {
+                "was",
+                "were",
+                "did",
+                "been",
+                "failed",
+                "came",
+                "went",
+                "made",
+                "took",
+                "sat",
+                "shown",
+            }.isdisjoint(between) or between[-1].endswith("ed")
+            is_now = scene.rules.closed_world and between[-1] in ("here", "present", "absent")
+            if (
+                predicate.subject
+                and predicate.subject.members
+                and (is_past or is_now)
+                and (phrases is not _BEING or predicate.passive or "'s" in between)
+            ):
+                return predicate.subject, verb, predicate.negated != away
+    return None
+
+
+def _is_named(meeting: Meeting, occasion: Matter) -> bool:
+    return all(is_akin(term, meeting.name) for term in occasion.terms)
+
+
+def check(claim: PresenceClaim, scene: Scene) -> Ruling:
+    """Find the meeting that is meant, and look for the person in it."""
+    meetings = _meetings_meant(claim, scene)
+    if not meetings:
+        if scene.rules.closed_world and not claim.occasion:
+            return for_each_person(claim.who, lambda person: _check_conversation(claim, person, scene))
+        return Ruling.unverifiable("No such meeting is on record here.")
+    several = next((count for word, count in _SEVERAL.items() if word in claim.words[-6:]), 1)
+    if several > 1:
+        return for_each_person(
+            claim.who, lambda person: of_all_parts(_check_person(claim, person, m, scene) for m in meetings[:several])
+        )
+    return for_each_person(claim.who, lambda person: _check_latest(claim, person, meetings, scene))
+
+
+def _meetings_meant(claim: PresenceClaim, scene: Scene) -> list[Meeting]:
+    """The meetings that fit, the latest first."""
+    meetings = [meeting for meeting in reversed(scene.meetings) if _is_named(meeting, claim.occasion)]
+    if period := scene.period(claim.words):
+        return [meeting for meeting in meetings if period.holds(meeting.start)]
+    if in_thread := [m for m in meetings if m.opening and m.opening.root == scene.said.thread]:
+        return in_thread
+    if {"first", "earlier", "previous", "other"} & set(claim.words[-5:]):
+        return meetings[1:] if len(meetings) == 2 else []
+    patience = WEEK + DAY if claim.occasion else 2 * DAY if claim.names_meeting else DAY / 2
+    return meetings if meetings and scene.now - meetings[0].start <= patience else []
+
+
+def _check_latest(claim: PresenceClaim, person: Person, meetings: list[Meeting], scene: Scene) -> Ruling:
+    ruling = _check_person(claim, person, meetings[0], scene)
+    # "The meeting" may be any of the day's, if they go by different names.
+    rivals = [
+        m
+        for m in meetings[1:4]
+        if meetings[0].start - m.start < DAY / 2 and not (claim.occasion and m.title == meetings[0].title)
+    ]
+    if ruling.verdict is ruling.verdict.CONTRADICTED and any(
+        _check_person(claim, person, m, scene).verdict is ruling.verdict.SUPPORTED for m in rivals
+    ):
+        return Ruling.disputed(f"{ruling.explanation} The claim is true of another meeting that day.", ruling.evidence)
+    return ruling
+
+
+def _check_person(claim: PresenceClaim, person: Person, meeting: Meeting, scene: Scene) -> Ruling:
+    attendee = meeting.attendees.get(person.id)
+    absence = meeting.absences.get(person.id)
+    if attendee and (attendee.is_certain or scene.rules.closed_world):
+        ruling = Ruling.contradicted if claim.absent else Ruling.supported
+        return ruling(f"{person.name} was there ({meeting.title}).", attendee.evidence, actual="present")
+    if attendee and not absence:
+        return Ruling.disputed(
+            f"{person.name} wrote here at the time, but perhaps not as part of it ({meeting.title}).", attendee.evidence
+        )
+    shown = f"The record has no sign of {person.name} there ({meeting.title})."
+    thread = meeting.opening.thread if meeting.opening else None
+    if not scene.is_whole(meeting.start, thread=thread) or any(
+        p.id == person.id for p in scene.view.unrecorded(meeting.start)
+    ):
+        return Ruling.unverifiable(f"{shown} Part of the record is missing.")
+    evidence = [absence] if absence else [meeting.opening.cite()] if meeting.opening else []
+    if claim.absent:
+        return (
+            Ruling.unverifiable(f"{shown} It was held elsewhere.")
+            if meeting.is_elsewhere and not absence
+            else Ruling.supported(shown, evidence, actual="absent")
+        )
+    if attendee or meeting.is_elsewhere or not (is_here(claim.words) or scene.rules.closed_world):
+        return Ruling.unverifiable(f"{shown} They may have been there without a word.")
+    return Ruling.contradicted(shown, evidence, actual="absent")
+
+
+def _check_conversation(claim: PresenceClaim, person: Person, scene: Scene) -> Ruling:
+    """Where nothing happens elsewhere, any message proves presence."""
+    spoken = [said.cite() for said in scene.thread or scene.conversation if said.sender.id == person.id]
+    if not spoken and (why := scene.why_silence_proves_nothing(person)):
+        return Ruling.unverifiable(why)
+    ruling = Ruling.supported if bool(spoken) != claim.absent else Ruling.contradicted
+    shown = f"{person.name} has spoken here." if spoken else f"The record has no sign of {person.name} here."
+    return ruling(shown, spoken[-2:], actual="present" if spoken else "absent")
+
+
+KIND = Kind(name="presence", triggers=TRIGGERS, read=read, check=check)

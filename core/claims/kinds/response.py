@@ -1,0 +1,181 @@
+"""Claims about who answered: "Bo never replied", "no answer from Ana", "nobody answered my question"."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from core.claims.kind import Claim, Kind
+from core.claims.matter import Matter, matter_of, messages_in_scope, own_statement
+from core.claims.readings import for_each_pair
+from core.claims.scene import Scene
+from core.claims.unanswered import Exchange, exchanges_in
+from core.events import Person
+from core.findings import Evidence, Ruling
+from core.language.mood import is_asserted
+from core.language.phrases import Phrases, words_in
+from core.language.places import is_here, is_out_of_sight, names_mail, names_private_talk
+from core.language.sentences import Clause, opening_words
+from core.ledger.people import includes
+from core.ledger.requests import Fit, Reply, addressees, asks, replies_to
+from core.ledger.said import Said
+
+TRIGGERS = words_in(
+    "replied reply replies responded respond response responses answered answer answers unanswered acknowledged "
+    "acknowledge acked back ignored ghosted blanked ignoring ghosting heard hear word peep silence crickets nothing "
+    "waiting awaiting read hanging followed weighed chimed"
+)
+# These make it a claim about how or when someone answered, not whether.
+_QUALIFIED = Phrases("""
+    in time, on time, until, before, within, properly, fully, really, directly, quickly, fast, well, correctly, honestly,
+    second|other|follow-up|followup|last|latest|actual|real question|part|message|one, straight|real|proper|clear|good answer,
+    since, again, all, half
+""")
+_CUES = (
+    "repl",
+    "respon",
+    "answer",
+    "ack",
+    "ignor",
+    "ghost",
+    "blank",
+    "hear",
+    " from",
+    "waiting",
+    "left",
+    "ed up",
+    "ed in",
+)
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class ResponseClaim(Claim):
+    exchange: Exchange
+    matter: Matter
+    words: list[str]
+
+
+def read(scene: Scene) -> Iterator[ResponseClaim]:
+    lowered = scene.said.text.lower()
+    if not any(cue in lowered for cue in _CUES):
+        return
+    for clause in scene.clauses(TRIGGERS):
+        for exchange in exchanges_in(clause, scene):
+            if is_asserted(clause, exchange.verb[0]):
+                own = own_statement(clause, exchange.verb[1])
+                matter = matter_of(own, scene, range(*exchange.verb)) or _matter_before(clause, scene)
+                claimed = "no reply" if exchange.denied else "replied"
+                yield ResponseClaim(
+                    span=own.span(), claimed=claimed, exchange=exchange, matter=matter, words=clause.sentence.words
+                )
+                return
+
+
+def _matter_before(clause: Clause, scene: Scene) -> Matter:
+    """ "I asked about the budget, and Bo never replied"."""
+    earlier = clause.sentence.part(0, clause.offset)
+    cues = ("asked", "about", "re", "regarding", "waiting", "pinged", "whether", "sent")
+    start = next((at for at, word in enumerate(earlier.words) if word in cues), len(earlier.words))
+    return matter_of(earlier.part(start + 1), scene, ())
+
+
+def check(claim: ResponseClaim, scene: Scene) -> Ruling:
+    """Find the request that is meant, and look for its answer."""
+    words = opening_words(scene.said.text)
+    is_elsewhere = names_private_talk(words) or names_mail(claim.words) or _is_placed_elsewhere(claim)
+    if is_elsewhere and not is_here(claim.exchange.clause.words) and not scene.rules.closed_world:
+        return Ruling.unverifiable("It is about somewhere other than this channel.")
+    scope = messages_in_scope(scene, claim.exchange.clause.words, has_matter=bool(claim.matter))
+    exchange = claim.exchange
+    return for_each_pair(
+        exchange.responder, exchange.asker, lambda by, asker: _check_pair(claim, by, asker, scope, scene)
+    )
+
+
+def _is_placed_elsewhere(claim: ResponseClaim) -> bool:
+    """ "Replied on the PR" is elsewhere; "got back to me on the release notes" says what about."""
+    words = claim.exchange.clause.words
+    is_matter = "on" in words and {"pr", "ticket", "issue", "github", "jira", "forum", "doc", "tracker"}.isdisjoint(
+        words
+    )
+    return is_out_of_sight(words) and not is_matter
+
+
+def _check_pair(
+    claim: ResponseClaim, by: Person | None, asker: Person | None, scope: list[Said], scene: Scene
+) -> Ruling:
+    who = by.name if by else "Someone"
+    request = _request_meant(claim, by, asker, scope, scene)
+    if request is None:
+        return _check_without_request(claim, by, scope, scene)
+    history = scene.view.history
+    replies = replies_to(history, history.index(request), scene.people, by=by)
+    if scene.said.thread and "thread" in claim.words:
+        replies = [reply for reply in replies if reply.said.thread == scene.said.thread]
+    needed = Fit.ANSWER if claim.exchange.wants_an_answer else Fit.HOLDING
+    if replies and (replies[0].fit >= needed or scene.rules.closed_world):
+        shown, evidence = f"{replies[0].said.sender.name} replied.", [replies[0].said.cite(), request.cite()]
+        if not claim.exchange.denied:
+            return Ruling.supported(shown, evidence, actual="replied")
+        if _QUALIFIED.occur_in(claim.exchange.clause.words[max(0, claim.exchange.verb[0] - 1) :]):
+            return Ruling.disputed(f"{shown} The claim may be about how or when.", evidence)
+        return Ruling.contradicted(shown, evidence, actual="replied")
+    if doubtful := _short_of_an_answer(claim, request, replies, by, scene):
+        return Ruling.disputed(f"{who} spoke or reacted afterwards, but that may be no answer.", doubtful)
+    return _check_absence(claim, by, [request], scene)
+
+
+def _short_of_an_answer(
+    claim: ResponseClaim, request: Said, replies: list[Reply], by: Person | None, scene: Scene
+) -> list[Evidence]:
+    if any(by is None or mark.person.id == by.id for mark in scene.view.marks(request.id)):
+        return [request.cite()]
+    return [reply.said.cite() for reply in replies[:1] if by or reply.fit]
+
+
+def _request_meant(
+    claim: ResponseClaim, by: Person | None, asker: Person | None, scope: list[Said], scene: Scene
+) -> Said | None:
+    """The latest request that fits the people, or the one that best fits the matter."""
+    candidates: list[tuple[float, Said]] = []
+    for position, said in enumerate(scope):
+        if (by and said.sender.id == by.id) or (asker and said.sender.id != asker.id):
+            continue
+        around = [other for other in scope if other.root == said.thread][:20] if said.thread and claim.matter else []
+        fit = (
+            claim.matter.fit(
+                said, [*around, *(s for s in scope[position + 1 : position + 2] if by and s.sender.id == by.id)]
+            )
+            if claim.matter
+            else 1
+        )
+        if not fit:
+            continue
+        addressed = addressees(said, scene.people)
+        is_to_them = by is not None and includes(addressed, by)
+        if is_to_them or (asks(said) and (by is None or (not addressed and (asker or claim.matter)))):
+            candidates.append((round(fit, 1) + is_to_them / 4 + (asks(said) / 8 if claim.matter else 0), said))
+    return max(reversed(candidates), key=lambda pair: pair[0])[1] if candidates else None
+
+
+def _check_without_request(claim: ResponseClaim, by: Person | None, scope: list[Said], scene: Scene) -> Ruling:
+    spoken = [said for said in scope if by and said.sender.id == by.id and said.id != scene.said.thread]
+    is_about_thread = scene.said.thread and "thread" in claim.words and not claim.matter and not claim.exchange.asker
+    if by and spoken and (is_about_thread or scene.rules.closed_world):
+        ruling = Ruling.contradicted if claim.exchange.denied else Ruling.supported
+        return ruling(f"{by.name} replied.", [spoken[-1].cite()], actual="replied")
+    if by and not spoken and scene.puts_it_here(claim.exchange.clause.words) and scope:
+        return _check_absence(claim, by, scope[-2:], scene)
+    return Ruling.unverifiable("No such request is on record here.")
+
+
+def _check_absence(claim: ResponseClaim, by: Person | None, cited: list[Said], scene: Scene) -> Ruling:
+    shown = f"The record shows no reply{f' from {by.name}' if by else ''} here."
+    if why := scene.why_silence_proves_nothing(by, since=cited[0].at):
+        return Ruling.unverifiable(f"{shown} {why}")
+    if claim.exchange.denied:
+        return Ruling.supported(shown, [said.cite() for said in cited], actual="no reply")
+    if not scene.puts_it_here(claim.exchange.clause.words):
+        return Ruling.unverifiable(f"{shown} It may have come some other way.")
+    return Ruling.contradicted(shown, [said.cite() for said in cited], actual="no reply")
+
+
+KIND = Kind(name="response", triggers=TRIGGERS, read=read, check=check)

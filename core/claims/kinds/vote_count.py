@@ -1,0 +1,283 @@
+"""Claims about how many voted: "5 votes for Redis", "six of us voted", "4-2", "PR-12: +3"."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from itertools import permutations
+
+from core.claims.kind import Kind
+from core.claims.scene import Scene
+from core.claims.tallies import Figure, Form, figures_in
+from core.claims.vote_scope import VoteClaim, check_against_votes, cite, counted, may_have_votes, votes_meant
+from core.findings import Ruling, Severity
+from core.language.mood import is_asserted, lead_in
+from core.language.numbers import NUMBER_WORDS
+from core.language.phrases import Phrases, words_in
+from core.language.sentences import Clause, Sentence
+from core.language.tokens import Shape
+from core.language.words import DIGIT
+from core.ledger.topics import VOTING
+from core.ledger.votes.calls import ticket_in
+from core.ledger.votes.tally import Count, Tally
+from core.ledger.votes.vote import ABSTAIN, NO, YES, Option, Origin, Vote
+from core.ledger.votes.wording import CASTING
+
+TRIGGERS = frozenset({DIGIT, *NUMBER_WORDS, "votes", "voted", "vote"})
+_BALLOT_WORDS = words_in("vote votes voted ballots voters tally abstention abstentions abstained favour +1s -1s")
+_TALLY_WORDS = Phrases("""
+    tally, count, result|results, score, total, summary, final, vote|votes|voted|poll|runoff|revote|motion, standings,
+    passes|passed|carries|carried|fails|failed|approved|rejected|won|wins|leads|lost, so far, in the end, tie|tied
+""")
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class CountClaim(VoteClaim):
+    figure: Figure
+
+
+def read(scene: Scene) -> Iterator[CountClaim]:
+    # Numbers are everywhere, so without a word about voting they are read only close to a vote.
+    if not (scene.said.topics & VOTING or scene.is_near_vote):
+        return
+    for sentence in scene.sentences(TRIGGERS):
+        if not CASTING.occur_in(sentence.words):
+            yield from _claims(sentence, scene)
+
+
+def _claims(sentence: Sentence, scene: Scene) -> list[CountClaim]:
+    clauses = [clause for clause in _joined(sentence) if _may_count(clause)]
+    claims = [claim for clause in clauses for claim in _claims_in(clause, scene)]
+    kept = [claim for claim in claims if _is_a_tally(claim, claims, scene)]
+    is_signed = any(claim.figure.form is Form.SIGNED for claim in kept)
+    return [claim for claim in kept if is_asserted(claim.clause, claim.figure.start, asking=is_signed)]
+
+
+def _joined(sentence: Sentence) -> Iterator[Clause]:
+    """The clauses, with "Redis: 4" and "Redis (4 votes)" each kept as one."""
+    clauses = sentence.clauses
+    position = 0
+    while position < len(clauses):
+        clause, following = clauses[position], clauses[position + 1] if position + 1 < len(clauses) else None
+        is_label = following and clause.after[0] in (":", "-", "(", "--", "->") and len(clause.words) <= 4
+        if following and is_label and following.tokens[0].number is not None and len(following.words) <= 2:
+            clause, position = sentence.part(clause.offset, following.offset + len(following.words)), position + 1
+        yield clause
+        position += 1
+
+
+def _may_count(clause: Clause) -> bool:
+    return any(
+        (token.number is not None and token.number < 1000) or token.word in ("nobody", "none", "no", "single")
+        for token in clause.tokens
+    )
+
+
+def _claims_in(clause: Clause, scene: Scene) -> list[CountClaim]:
+    def names_an_option(vote: Vote) -> bool:
+        return bool(vote.namings(clause.tokens))
+
+    has_options = may_have_votes(scene) and any(map(names_an_option, scene.votes))
+    votes = (
+        votes_meant(scene, clause, names_an_option if has_options else lambda _: True) if may_have_votes(scene) else []
+    )
+    readings = [(vote, figures) for vote in votes[:6] if (figures := figures_in(clause, vote))]
+    if not readings or (
+        readings[0][0] is not votes[0] and not has_options and readings[0][1][0].form is not Form.OPTION
+    ):
+        unknown = Vote(call=scene.said, origin=Origin.CALLED, subject=set())
+        is_about_ballots = not _BALLOT_WORDS.isdisjoint(clause.words)
+        figures = figures_in(clause, unknown) or _for_unknown_option(clause) if is_about_ballots else []
+        return [_claim(figure, None, ()) for figure in figures]
+    others = tuple(vote for vote, _ in readings[1:])
+    return [_claim(figure, readings[0][0], others) for figure in readings[0][1]]
+
+
+def _for_unknown_option(clause: Clause) -> list[Figure]:
+    return [
+        Figure(Form.UNSAID, int(token.number), clause, position, len(clause.words), says_votes=True)
+        for position, token in enumerate(clause.tokens)
+        if token.shape is Shape.NUMBER and token.number is not None and clause.word(position + 1) in ("vote", "votes")
+    ][:1]
+
+
+def _claim(figure: Figure, vote: Vote | None, others: tuple[Vote, ...]) -> CountClaim:
+    claimed = f"{figure.number}-{figure.against}" if figure.form is Form.SCORE else figure.number
+    is_foreign = not figure.says_votes and not figure.is_clean and figure.form is not Form.SIGNED
+    span = figure.clause.span(figure.start, figure.end)
+    return CountClaim(
+        span=span,
+        claimed=claimed,
+        clause=figure.clause,
+        vote=None if is_foreign else vote,
+        others=others,
+        figure=figure,
+    )
+
+
+def _is_a_tally(claim: CountClaim, siblings: list[CountClaim], scene: Scene) -> bool:
+    """Whether a figure counts ballots, rather than prices, people at lunch or a score at football."""
+    figure, sentence = claim.figure, claim.clause.sentence
+    if claim.vote is None:
+        return not _BALLOT_WORDS.isdisjoint(claim.clause.words) and figure.form is not Form.SIGNED
+    if figure.form is Form.SIGNED:
+        return _is_a_signed_tally(figure, claim.vote, scene)
+    if claim.vote.origin is Origin.RAISED and not {"+1", "-1", "+1s", "-1s", "votes"} & set(claim.clause.words):
+        return False
+    if figure.number == 0 and "nobody" in claim.clause.words and figure.option in (NO, None):
+        return False  # "nobody voted against" is about the outcome
+    if figure.says_votes and not _BALLOT_WORDS.isdisjoint(claim.clause.words):
+        # "One vote for Redis" from someone who has not voted is a ballot, which the range allows for.
+        return True
+    read = {c.clause.offset + at for c in siblings if c.vote for at in range(len(c.clause.words))}
+    has_other_numbers = any(token.shape is Shape.NUMBER and at not in read for at, token in enumerate(sentence.tokens))
+    is_headed = _TALLY_WORDS.occur_in(sentence.words) or _TALLY_WORDS.occur_in(scene.heading(sentence))
+    is_list = sum(sibling.vote is not None and sibling.figure.is_clean for sibling in siblings) > 1
+    return figure.is_clean and (
+        is_list or is_headed or figure.says_votes or (not has_other_numbers and scene.is_close_to(claim.vote.latest))
+    )
+
+
+def _is_a_signed_tally(figure: Figure, vote: Vote, scene: Scene) -> bool:
+    """ "+1" is a ballot and "+100" is enthusiasm; "PR-12: +3" and "that makes +4" are tallies."""
+    clause, sentence = figure.clause, figure.clause.sentence
+    is_headed = _TALLY_WORDS.occur_in([*clause.before, *clause.words])
+    if abs(figure.number) >= 50 or sum(token.shape is Shape.SIGNED for token in clause.tokens) > 1:
+        return False
+    if abs(figure.number) <= 1 and not {"total", "summary", "tally", "result", "net"} & {*clause.before, *clause.words}:
+        return False
+    following = clause.tokens[figure.end : figure.end + 1]
+    is_labelled = figure.option or ticket_in(sentence.source[sentence.start : clause.tokens[figure.start].start])
+    is_quantity = following and following[0].word in ("hours", "days", "lines", "minutes", "weeks", "points", "more")
+    is_own = not {"me", "my", "i"}.isdisjoint(clause.words[max(0, figure.start - 2) : figure.end + 2])
+    if is_quantity or is_own or not (vote.is_yes_no or figure.option):
+        return False
+    is_set_off = len(sentence.words) > 2 and (figure.is_clean or figure.start <= lead_in(clause))
+    return bool(
+        is_labelled or is_headed or (is_set_off and (clause.offset or figure.start) and scene.is_close_to(vote.latest))
+    )
+
+
+def check(claim: CountClaim, scene: Scene) -> Ruling:
+    """Compare a stated count with what the ballots allow."""
+
+    def against(tally: Tally) -> Ruling | None:
+        figures = [claim.figure] if tally.vote is claim.vote else figures_in(claim.clause, tally.vote)
+        figure = next((figure for figure in figures if figure.start == claim.figure.start), None)
+        return figure and _CHECKS[figure.form](figure, tally, scene)
+
+    return check_against_votes(claim, scene, against)
+
+
+def _check_option(figure: Figure, tally: Tally, scene: Scene) -> Ruling:
+    option = figure.option or YES
+    count = tally.of(option)
+    return _compare(figure.number, count, _votes_for(count.certain, option), tally, scene)
+
+
+def _check_turnout(figure: Figure, tally: Tally, scene: Scene) -> Ruling:
+    count = tally.turnout()
+    return _compare(figure.number, count, f"{counted(count.certain)} in all", tally, scene)
+
+
+def _check_unsaid(figure: Figure, tally: Tally, scene: Scene) -> Ruling:
+    """ "5 votes" may be all the votes, or those of any one option."""
+    for option, count in tally.ranking():
+        if count.allows(figure.number) and not tally.turnout().allows(figure.number):
+            return _check_option(replace(figure, option=option), tally, scene)
+    return _check_turnout(figure, tally, scene)
+
+
+def _check_signed(figure: Figure, tally: Tally, scene: Scene) -> Ruling:
+    """A signed tally may be yes minus no, or the count of one side."""
+    if figure.option:
+        return _check_option(figure, tally, scene)
+    yes, no = tally.of(YES), tally.of(NO)
+    least, most = tally.net()
+    net = yes.certain - no.certain
+    side = yes if figure.number >= 0 else no
+    shown = f"The record shows {net:+d} ({yes.certain} for, {no.certain} against)"
+    evidence = cite(tally.ballots())
+    if figure.number == net or (figure.number and abs(figure.number) == side.certain):
+        return Ruling.supported(f"{shown}.", evidence, actual=net)
+    if least <= figure.number <= most or side.allows(abs(figure.number)):
+        return Ruling.disputed(f"{shown}, but the doubtful ballots allow {figure.number:+d}.", evidence, actual=net)
+    return Ruling.contradicted(
+        f"{shown}, not {figure.number:+d}.",
+        cite((*yes.ballots, *no.ballots)) or evidence,
+        severity=_severity(figure.number - net),
+        actual=net,
+        hint=_hint(figure.number, yes, scene) if not no.certain else None,
+    )
+
+
+def _check_score(figure: Figure, tally: Tally, _: Scene) -> Ruling | None:
+    """Either number may come first, unless the score says whom it favours."""
+    ranking = tally.ranking()
+    if len(ranking) < 2:
+        return None
+    numbers = sorted((figure.number, figure.against), reverse=True)
+    pairs = [(a, b) for a, b in permutations(ranking, 2) if figure.option in (None, a[0])]
+    actual = f"{ranking[0][1].certain}-{ranking[1][1].certain}"
+    shown = "The record shows " + ", ".join(_votes_for(count.certain, option) for option, count in ranking[:4])
+    evidence = cite(tally.ballots())
+    if any([a.certain, b.certain] == numbers for (_, a), (_, b) in pairs):
+        return Ruling.supported(f"{shown}.", evidence, actual=actual)
+    if any(a.allows(numbers[0]) and b.allows(numbers[1]) for (_, a), (_, b) in pairs):
+        return Ruling.disputed(f"{shown}, but the doubtful ballots allow that score.", evidence, actual=actual)
+    error = min((max(abs(a.certain - numbers[0]), abs(b.certain - numbers[1])) for (_, a), (_, b) in pairs), default=2)
+    evidence = cite(ballot for _, count in ranking for ballot in count.ballots)
+    return Ruling.contradicted(
+        f"{shown}, not {figure.number}-{figure.against}.", evidence, severity=_severity(error), actual=actual
+    )
+
+
+def _compare(number: int, count: Count, in_words: str, tally: Tally, scene: Scene) -> Ruling:
+    shown = f"The record shows {in_words}"
+    if number == count.certain:
+        return Ruling.supported(f"{shown}.", cite(count.ballots), actual=count.certain)
+    if count.allows(number):
+        evidence = cite((*count.doubtful, *count.ballots))
+        return Ruling.disputed(
+            f"{shown}, but doubtful or unspoken ballots allow {number}.", evidence, actual=count.certain
+        )
+    doubtful = (
+        f" ({count.certain + len(count.doubtful)} with the doubtful ones)"
+        if count.doubtful and number > count.certain
+        else ""
+    )
+    return Ruling.contradicted(
+        f"{shown}{doubtful}, not {number}.",
+        cite(count.ballots or tally.ballots()),
+        severity=_severity(number - count.certain),
+        actual=count.certain,
+        hint=_hint(number, count, scene),
+    )
+
+
+def _votes_for(number: int, option: Option) -> str:
+    if option is ABSTAIN:
+        return counted(number, "abstention")
+    return f"{counted(number)} {'in favour' if option is YES else 'against' if option is NO else f'for {option.label}'}"
+
+
+def _severity(error: int) -> Severity:
+    return Severity.CRITICAL if abs(error) > 1 else Severity.ERROR
+
+
+def _hint(number: int, count: Count, scene: Scene) -> str | None:
+    has_voted = any(ballot.voter.id == scene.speaker.id for ballot in count.ballots)
+    return (
+        f"{scene.speaker.name}'s own vote may have been left out."
+        if has_voted and number == count.certain - 1
+        else None
+    )
+
+
+_CHECKS = {
+    Form.OPTION: _check_option,
+    Form.TURNOUT: _check_turnout,
+    Form.UNSAID: _check_unsaid,
+    Form.SCORE: _check_score,
+    Form.SIGNED: _check_signed,
+}
+
+KIND = Kind(name="vote_count", triggers=TRIGGERS, read=read, check=check)

@@ -1,0 +1,194 @@
+"""Which vote a claim is about: what the three kinds of claim on votes share."""
+
+from collections.abc import Callable, Collection, Iterable, Sequence
+from dataclasses import dataclass
+
+from core.claims.kind import Claim
+from core.claims.readings import at_most_disputed
+from core.claims.scene import Scene
+from core.findings import Evidence, Ruling, Verdict
+from core.language.periods import DAY, HOUR, time_positions
+from core.language.phrases import Phrases, words_in
+from core.language.places import is_out_of_sight
+from core.language.sentences import Clause
+from core.language.subjects import is_akin, is_content, term_of, terms, terms_for, terms_of
+from core.language.tokens import Token
+from core.ledger.topics import VOTING
+from core.ledger.votes.calls import PROCEDURE_TERMS, ticket_in
+from core.ledger.votes.tally import Tally
+from core.ledger.votes.vote import Ballot, Origin, Vote
+
+# How long after its last ballot a vote is still "the vote", for a claim that does not say which it means.
+_REMEMBERED = {Origin.CALLED: 4 * DAY, Origin.CAST: DAY, Origin.ASKED: 4 * HOUR, Origin.RAISED: HOUR / 3}
+_EARLIER_ROUND = Phrases(
+    "first|original|initial|earlier|previous|old|last|1st round|vote|poll|ballot, first time, round one|1"
+)
+_LATER_ROUND = Phrases(
+    "revote, runoff, second|new|latest|2nd|this|final round|time|one|poll, second|new vote, round two|2"
+)
+_HISTORY = Phrases("""
+    originally, initially, at first, before, until, at one point, for a while, earlier, ago, previously, used to, briefly,
+    when, without, excluding, not counting, apart from, except, besides, other than, among, aside from, changed, switched
+""")
+_NOT_OURS = Phrases(
+    "binding, non-binding, proxy|proxies, absentee, postal, weighted, upvotes, electoral, senate, congress"
+)
+VOTE_TALK = PROCEDURE_TERMS | terms_for(
+    "count tally total result final score current summary standing record note end first second original last latest "
+    "overall altogether official clear easily comfortably narrowly outright fair square landslide mile hand "
+    "surprisingly recorded formal earlier round"
+)
+_MOST_CITED = 40
+_SINCE = words_in("so but because since")
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class VoteClaim(Claim):
+    clause: Clause
+    vote: Vote | None  # None where the claim is about no vote on record
+    others: tuple[Vote, ...] = ()  # earlier votes that it could be about instead
+
+
+def may_have_votes(scene: Scene) -> bool:
+    """A cheap test, before any vote is read."""
+    if any(said.topics & VOTING for said in scene.view.recent(400, 14 * DAY)):
+        return True
+    return any(
+        (" or " in said.text and "?" in said.text) or scene.view.is_annotated(said.id)
+        for said in scene.view.recent(20, DAY)
+    )
+
+
+def votes_meant(scene: Scene, clause: Clause, fits: Callable[[Vote], bool] = lambda _: True) -> list[Vote]:
+    """The votes that a clause may be about, the likeliest first."""
+    words = [*clause.before, *clause.words]
+    own_part = _own_part(clause)
+    votes = [vote for vote in reversed(scene.votes) if _is_real(vote) and fits(vote)]
+    if _NOT_OURS.occur_in(own_part):
+        return []
+    if is_out_of_sight(own_part, meetings=True):
+        # In a vote on moving standup, "on moving standup" is the subject and not the place.
+        votes = [
+            vote
+            for vote in votes
+            if not is_out_of_sight([word for word in own_part if term_of(word) not in vote.subject], meetings=True)
+        ]
+    if ticket := ticket_in(clause.sentence.source[clause.sentence.start : clause.span()[1]]):
+        named = [vote for vote in votes if ticket == vote.ticket or ticket in terms_of(vote.call.text)]
+        votes = [vote for vote in named if vote.origin is not Origin.RAISED or ticket == vote.ticket]
+    is_pointed = bool(ticket)
+    period = scene.period(clause.words) or scene.period(clause.before) or scene.period(own_part)
+    if period:
+        on_topic = [vote for vote in votes if _is_subject(own_part, vote)]
+        votes = [vote for vote in votes if period.holds(vote.call.at) or period.holds(vote.latest.at)] or on_topic
+        is_pointed = is_pointed or not on_topic
+    if _EARLIER_ROUND.occur_in(words) and len(votes) == 1 and votes[0] is not scene.votes[-1]:
+        return votes
+    said = _terms(clause) or set(terms(clause.sentence.tokens[: clause.offset]))
+    best = max((len(said & vote.subject) for vote in votes), default=0)
+    in_thread = [vote for vote in votes if scene.said.thread in (vote.call.root, vote.latest.root)]
+    if in_thread and max(len(said & vote.subject) for vote in in_thread) >= best:
+        votes, is_pointed = in_thread, True
+    elif best:
+        votes = [vote for vote in votes if len(said & vote.subject) == best]
+    elif scene.said.thread:
+        return []
+    if _EARLIER_ROUND.occur_in(words):
+        return votes[1:] or ([] if _is_rerun(votes) or "last" in words else votes)
+    if _LATER_ROUND.occur_in(words):
+        return votes[:1]
+    patience = 4 if best else 1
+    return [
+        vote
+        for vote in votes
+        if (is_pointed and vote.origin is not Origin.RAISED)
+        or scene.now - vote.latest.at <= patience * _REMEMBERED[vote.origin]
+    ]
+
+
+def _is_real(vote: Vote) -> bool:
+    """A question that offered a choice is a vote only once people have answered it as one."""
+    return vote.origin is not Origin.ASKED or sum(not ballot.doubt for ballot in vote.ballots) > 1
+
+
+def _own_part(clause: Clause) -> list[str]:
+    """The sentence, without the reason or the consequence that follows."""
+    after = clause.after
+    end = next((at for at, word in enumerate(after) if word in _SINCE or word == "i"), len(after))
+    return [*clause.before, *clause.words, *after[:end]]
+
+
+def _terms(clause: Clause) -> set[str]:
+    return set(terms(clause.tokens)) - VOTE_TALK
+
+
+def _is_subject(words: list[str], vote: Vote) -> bool:
+    """In a vote on Friday deploys, "Friday" does not say when the vote was."""
+    return any(term_of(words[position]) in vote.subject for position in time_positions(words))
+
+
+def _is_rerun(votes: list[Vote]) -> bool:
+    return any(vote.is_rerun for vote in votes)
+
+
+def strange_words(clause: Clause, vote: Vote, read: Collection[int]) -> list[int]:
+    """The positions, outside those already `read`, of words that have nothing to do with the vote."""
+    when = time_positions(clause.words)
+    return [
+        position
+        for position, token in enumerate(clause.tokens)
+        if position not in read and position not in when and is_strange(token, vote)
+    ]
+
+
+def is_strange(token: Token, vote: Vote) -> bool:
+    term = term_of(token.word)
+    return is_content(token) and term not in VOTE_TALK and term != vote.ticket and not is_akin(term, vote.subject)
+
+
+def check_against_votes(claim: VoteClaim, scene: Scene, check: Callable[[Tally], Ruling | None]) -> Ruling:
+    """Run a check on the vote that is meant, and hold back a red that another reading would not give."""
+    if claim.vote is None or not (claim.vote.ballots or claim.vote.origin is Origin.CALLED):
+        return Ruling.unverifiable("No such vote is on record here.")
+    vote = claim.vote
+    ruling = check(tally_of(vote, scene))
+    if ruling is None or not vote.ballots:
+        return Ruling.unverifiable("The ballots on record here do not settle it.")
+    if not is_whole(vote, scene):
+        if ruling.verdict is Verdict.SUPPORTED:
+            return Ruling.disputed(
+                f"{ruling.explanation} Part of the vote is missing from the record.", ruling.evidence
+            )
+        return Ruling.unverifiable("Part of the vote is missing from the record.")
+    if all(ballot.doubt for ballot in vote.ballots) and vote.origin is not Origin.RAISED:
+        return at_most_disputed(ruling, "No ballot here is certain, so the vote may have been held elsewhere.")
+    if _HISTORY.occur_in(_own_part(claim.clause)) and not _EARLIER_ROUND.occur_in(claim.clause.words):
+        return at_most_disputed(ruling, "The claim may be about an earlier stage of the vote, or a part of it.")
+    for other in claim.others[:3]:
+        alternative = check(tally_of(other, scene))
+        is_rival = other.origin is not Origin.RAISED and vote.call.at - other.latest.at < 2 * DAY
+        if is_rival and alternative and alternative.verdict is Verdict.SUPPORTED:
+            return at_most_disputed(ruling, "It is true of an earlier vote.")
+    return ruling
+
+
+def tally_of(vote: Vote, scene: Scene) -> Tally:
+    return Tally(vote, now=scene.now, announcer=scene.speaker, unrecorded=scene.view.unrecorded(vote.call.at))
+
+
+def is_whole(vote: Vote, scene: Scene) -> bool:
+    # A vote that nobody called may have begun before its first ballot that we have.
+    since = vote.call.at - (0 if vote.origin is Origin.CALLED or vote.ticket else HOUR)
+    return scene.view.is_whole(since, thread=vote.call.root) and scene.is_whole(since, thread=vote.call.thread)
+
+
+def cite(ballots: Iterable[Ballot]) -> list[Evidence]:
+    return [ballot.cite() for ballot in ballots][:_MOST_CITED]
+
+
+def counted(number: int, noun: str = "vote") -> str:
+    return f"{number} {noun}{'' if number == 1 else 's'}"
+
+
+def first_and_rest(votes: Sequence[Vote]) -> tuple[Vote | None, tuple[Vote, ...]]:
+    return (votes[0], tuple(votes[1:])) if votes else (None, ())

@@ -1,0 +1,158 @@
+"""Whether words assert something: the one place that knows questions, conditions, wishes, hearsay and jokes."""
+
+from core.language.phrases import Phrases, words_in
+from core.language.sentences import CONJUNCTIONS, Clause, Sentence
+from core.language.tokens import Shape
+
+AUXILIARIES = words_in("am is are was were do does did has have had can could will would shall should may might")
+WH_WORDS = words_in("who whom whose what when where why how which")
+NEGATIONS = words_in("not never no nobody neither nor none nothing without")
+# Said for the flow of talk, and no part of what is stated.
+INTERJECTIONS = words_in(
+    "ok so and but well oh ah hey hi hmm um uh wait also btw fyi lol ugh wow nice great cool alright right yeah anyway "
+    "sorry oops omg haha actually honestly tbh plus then now yay phew fine"
+)
+
+_INVERTED_SUBJECTS = words_in("i we you he she they it that this there the anyone someone everyone nobody our any a")
+_QUESTION_TAGS = words_in("right correct no yes yeah ok eh huh or not is was did it he she they we true really")
+CONDITIONS = Phrases("""
+    if, unless, whether, assuming, suppose, supposing, provided, providing, as|so long as, whichever, whoever,
+    once we|you|it|the|i|he|she|they|that|everyone, on condition, subject to, pending, otherwise, imagine, pretend,
+    hypothetically, lets say, in theory, conditional, conditionally, contingent
+""")
+_ELLIPTICAL_CONDITIONS = Phrases("""
+    if not, if i recall|remember|count|counted, if i am not mistaken|wrong, if memory serves, if i am counting|reading,
+    in case you|anyone missed, if you scroll|look|check
+""")
+_UNREAL = Phrases("""
+    would, 'd, could, should, might, must, shall, need|needs|needed, require|requires|required, want|wants|wanted,
+    hope|hoping|hoped|hopefully, wish|wished, expect|expecting|expected, predict, bet, lets, please, make sure, ensure,
+    until, once, whenever, when, before, supposed to, has|have to, ought, try|trying, almost, nearly, ideally, dreamt,
+    may have|be|not|get|win, to get|reach|pass|win|make, takes, rather, prefer, looking|waiting|aiming for, e g, like if
+""")
+_FUTURE = Phrases("will, going to, about to, plan|planning to")
+_GUESSES = Phrases("""
+    maybe, perhaps, possibly, probably, presumably, likely, i guess, my guess, guessing, not sure|certain, unsure, dunno,
+    no idea, wonder|wondering, i doubt, do not know|think|believe|remember|recall, can not tell|remember|recall|say,
+    i assume|suspect|suppose, assumed, could|might|may be wrong
+""")
+PROPOSALS = Phrases("""
+    proposal|propose|proposing|proposed, suggest|suggestion|suggesting, idea, how|what about, what if, why not, lets,
+    should|shall|can|could we, we could|should|might, recommend|recommending, i 'd, i would, thinking of|about,
+    tentative|tentatively, option, motion, i move
+""")
+_HEARSAY = Phrases("""
+    said|says|say|saying, claim|claims|claimed|claiming, told|tells|telling, wrote|writes, reads, thought|thinks,
+    according to, heard, rumour|rumor, supposedly, allegedly, insists|insisted, reported|reports, believes, reckons,
+    not true|like|that, untrue, false|wrong that, deny|denied, example, typed, posted, announced, stated|states
+""")
+_FIGURES_OF_SPEECH = Phrases(
+    "just saying, that said, safe|have|sad|happy|sorry to say, i 'd say, not heard, never heard"
+)
+_DISPUTES = Phrases("""
+    is|'s|was|are wrong|false|nonsense|incorrect|untrue|rubbish|bs|mistaken|ridiculous,
+    is|'s|was just|simply|plain|totally|obviously wrong|false|nonsense|not, is|'s|was not true|right|correct|what,
+    is|'s|was a lie|myth|typo|mistake|joke, scratch that, never mind, nvm, oh wait, wait no, ignore that|me, my ass|foot
+""")
+_JOKES = Phrases("""
+    / s, jk, j / k, kidding, joking, :joy:, :rofl:, :rolling_on_the_floor_laughing:, :skull:, :wink:, :clown_face:,
+    :upside_down_face:, :stuck_out_tongue:, :stuck_out_tongue_winking_eye:, in my heart|dreams|head|mind, in spirit,
+    in body, yeah right, said nobody, mentally, spiritually, morally, ; ), ; - ), : p, : - p
+""")
+
+
+def lead_in(clause: Clause) -> int:
+    """How many of a clause's first tokens are only interjections and decoration."""
+    position = 0
+    while position < len(clause.words) - 1 and (
+        clause.words[position] in INTERJECTIONS
+        or clause.words[position] in CONJUNCTIONS - {"which"}
+        or not clause.tokens[position].is_wordlike
+    ):
+        position += 1
+    return position
+
+
+def has_question_mark(sentence: Sentence) -> bool:
+    return "?" in sentence.words and any(
+        token.word == "?" and not token.quoted and not sentence.source[token.end : token.end + 1].isalnum()
+        for token in sentence.tokens
+    )
+
+
+def opens_question(clause: Clause) -> bool:
+    start = lead_in(clause)
+    while clause.tokens[start].shape is Shape.MENTION and start + 1 < len(clause.words):
+        start += 1
+    first, second = clause.word(start), clause.word(start + 1)
+    if first in AUXILIARIES and clause.tokens[0].shape is not Shape.MENTION:
+        inverted = clause.word(start + 2) if second == "not" else second
+        return inverted in _INVERTED_SUBJECTS or has_question_mark(clause.sentence)
+    if first in WH_WORDS:
+        return first != "which" or not clause.offset
+    return first in ("anyone", "any") or (first in AUXILIARIES and second in ("you", "we", "i"))
+
+
+def is_question(clause: Clause) -> bool:
+    """In "Bo never replied, can someone ping him?" only the second clause asks."""
+    clauses = clause.sentence.clauses
+    first = next((other for other in clauses if opens_question(other)), None)
+    if first and first.offset < clause.offset + len(clause.words):
+        return has_question_mark(clause.sentence) or first.offset >= clause.offset
+    if not has_question_mark(clause.sentence):
+        return False
+    return first is None or _QUESTION_TAGS.issuperset(first.words)
+
+
+def is_conditional(clause: Clause) -> bool:
+    """Whether the clause is a condition or hangs on one. A condition on a later consequence does not count."""
+    words = clause.sentence.words
+    end = clause.offset + len(clause.words)
+    end = next((at for at in range(end, len(words)) if words[at] in ("so", "but", "will", "please")), len(words))
+    return any(
+        start < end and not _ELLIPTICAL_CONDITIONS.length_at(words, start) for start, _ in CONDITIONS.spans(words)
+    )
+
+
+def is_guess(clause: Clause) -> bool:
+    end = clause.offset + len(clause.words)
+    afterthought = clause.after if len(clause.after) <= 7 and "so" not in clause.after else []
+    return _GUESSES.occur_in([*clause.sentence.words[:end], *afterthought])
+
+
+def is_joke(words: list[str]) -> bool:
+    return _JOKES.occur_in(words)
+
+
+def is_taken_back(words: list[str]) -> bool:
+    """Whether words that follow a statement dispute it."""
+    return _DISPUTES.occur_in(words)
+
+
+def is_hearsay(clause: Clause, position: int) -> bool:
+    words = clause.sentence.words[: clause.offset + position]
+    turn = max((at for at, word in enumerate(words) if word == "but"), default=0)
+    idle = _FIGURES_OF_SPEECH.positions(words)
+    return any(start >= turn and start not in idle for start, _ in _HEARSAY.spans(words))
+
+
+def is_unreal(clause: Clause, position: int, *, future: bool = False) -> bool:
+    """Whether a wish, a need or a plan governs the word at that position. With `future`, "will" states a fact."""
+    words = clause.words[: position + 1]
+    return _UNREAL.occur_in(words[:-1]) or (not future and _FUTURE.occur_in(words[:-1]))
+
+
+def is_asserted(clause: Clause, position: int, *, future: bool = False, asking: bool = False) -> bool:
+    """Whether the speaker states, as their own, the thing that turns on the word at that position.
+
+    With `asking`, a question mark that ends a later clause is not held against it.
+    """
+    return not (
+        clause.tokens[position].quoted
+        or (is_question(clause) and not (asking and len(clause.after) > 2 and not opens_question(clause)))
+        or is_conditional(clause)
+        or is_unreal(clause, position, future=future)
+        or is_guess(clause)
+        or is_hearsay(clause, position)
+        or is_taken_back([*clause.words[position:], *clause.after])
+    )

@@ -1,0 +1,141 @@
+"""Who is in a channel, and which of them a name may mean."""
+
+import re
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from functools import cached_property, lru_cache
+
+from core.events import UNKNOWN_SPEAKER, Join, Leave, OptOut, Person
+from core.language.phrases import words_in
+from core.language.sentences import sentences_of
+from core.language.subjects import FUNCTION_WORDS
+from core.language.tokens import Shape, Token, tokenise
+from core.ledger.said import Said
+from core.ledger.view import View
+
+GROUP_MENTIONS = words_in("here channel everyone all team group")
+_TYPED_MENTION = re.compile(r"(?<![\w/@])@([^\W\d]\w*(?:[.-]\w+)*)")
+_JOINED = re.compile(r"\W{0,3}([A-Z][\w-]+(?: [A-Z][\w-]+){0,2}) (?:has )?joined")
+_NAME_PARTS = re.compile(r"[^\W\d_]{2,}")
+_LONGEST_NAME = 4
+_MOST_MENTIONS = 50
+
+
+@dataclass(frozen=True, slots=True)
+class Name:
+    """Some tokens, and everyone whom they may mean."""
+
+    start: int
+    end: int
+    people: tuple[Person, ...]
+
+
+class People:
+    def __init__(self, view: View, speaker: Person | None = None) -> None:
+        self._view = view
+        self._speaker = speaker
+
+    @cached_property
+    def known(self) -> dict[str, Person]:
+        """By id: those who spoke, joined, reacted or were pinged."""
+        view = self._view
+        known = {event.person.id: event.person for _, event in view.notices if isinstance(event, Join | Leave | OptOut)}
+        known.update((person.id, person) for person in view.reactors())
+        known.update(
+            (person.id, person) for said in view.history if said.message.mentions for person in said.message.mentions
+        )
+        known.update({said.sender.id: said.sender for said in view.history})
+        if self._speaker:
+            known[self._speaker.id] = self._speaker
+        known.pop(UNKNOWN_SPEAKER.id, None)
+        return known
+
+    @cached_property
+    def _by_spelling(self) -> dict[tuple[str, ...], tuple[Person, ...]]:
+        spellings: dict[tuple[str, ...], tuple[Person, ...]] = {}
+        for person in self.known.values():
+            for spelling in _spellings(person.name, person.aliases):
+                spellings[spelling] = (*spellings.get(spelling, ()), person)
+        # Someone who was only ever addressed, or announced by a bot, is known by the name that was used.
+        for said in self._view.history:
+            if "@" in said.text and said.message.mentions is None:
+                for handle in _TYPED_MENTION.findall(said.text)[:_MOST_MENTIONS]:
+                    if handle.lower() not in GROUP_MENTIONS:
+                        spellings.setdefault((handle.lower(),), (stranger(handle),))
+            elif "joined" in said.text and (joined := _JOINED.match(said.text)):
+                for spelling in _spellings(joined.group(1), ()):
+                    spellings.setdefault(spelling, (stranger(joined.group(1)),))
+        return spellings
+
+    def name_at(self, tokens: Sequence[Token], start: int) -> Name | None:
+        """The longest name that starts at a token."""
+        if not 0 <= start < len(tokens) or not tokens[start].is_wordlike:
+            return None
+        first = tokens[start]
+        for end in range(min(len(tokens), start + _LONGEST_NAME), start, -1):
+            people = self._by_spelling.get(tuple(token.word for token in tokens[start:end]))
+            # "Will" may be a person; "will" is not.
+            if people and (end > start + 1 or first.word not in FUNCTION_WORDS or _stands_out(first)):
+                return Name(start, end, people)
+        if first.shape is Shape.MENTION and first.word not in GROUP_MENTIONS:
+            return Name(start, start + 1, self._shortened(first.word) or (stranger(first.word),))
+        return None
+
+    def name_before(self, tokens: Sequence[Token], end: int) -> Name | None:
+        names = (self.name_at(tokens[:end], start) for start in range(max(0, end - _LONGEST_NAME), end))
+        return next((name for name in names if name and name.end == end), None)
+
+    def names_in(self, tokens: Sequence[Token]) -> list[Name]:
+        names: list[Name] = []
+        for start in range(len(tokens)):
+            if (not names or start >= names[-1].end) and (name := self.name_at(tokens, start)):
+                names.append(name)
+        return names
+
+    def pinged_in(self, said: Said) -> list[tuple[Person, ...]]:
+        """For each direct mention in a message, whom it may mean."""
+        if said.message.mentions is not None:
+            return [(person,) for person in said.message.mentions]
+        if "@" not in said.text:
+            return []
+        sentences = [s for s in sentences_of(said.text) if s.source.find("@", s.start, s.end) >= 0][:10]
+        names = (
+            self.name_at(sentence.tokens, position)
+            for sentence in sentences
+            for position, token in enumerate(sentence.tokens)
+            if token.shape is Shape.MENTION and not token.quoted
+        )
+        return [name.people for name in names if name]
+
+    def _shortened(self, handle: str) -> tuple[Person, ...]:
+        return tuple(
+            person for person in self.known.values() if len(handle) > 2 and person.name.lower().startswith(handle)
+        )
+
+
+def stranger(name: str) -> Person:
+    """Someone who is named here but has never been seen."""
+    return Person(id=f"?{name.lower()}", name=name)
+
+
+def pings_group(said: Said) -> bool:
+    return said.message.pings_group or any(name.lower() in GROUP_MENTIONS for name in _TYPED_MENTION.findall(said.text))
+
+
+def includes(people: Iterable[Person], person: Person) -> bool:
+    return any(other.id == person.id for other in people)
+
+
+def _stands_out(token: Token) -> bool:
+    return token.shape is Shape.MENTION or (token.capital and token.word in ("will", "may", "can", "an", "do", "so"))
+
+
+@lru_cache(maxsize=10_000)
+def _spellings(name: str, aliases: tuple[str, ...]) -> frozenset[tuple[str, ...]]:
+    """A whole name, that name run together as a handle, and each of its parts."""
+    spellings: set[tuple[str, ...]] = set()
+    for whole in (name[:80], *(alias[:80] for alias in aliases)):
+        spellings.add(tuple(token.word for token in tokenise(whole)))
+        spellings.update((joint.join(whole.lower().split()),) for joint in ("", ".", "_", "-"))
+        spellings.update((part,) for part in _NAME_PARTS.findall(whole.lower()) if "bot" not in whole.lower()[-3:])
+    return frozenset(spellings - {(), ("",)})

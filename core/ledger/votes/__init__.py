@@ -1,0 +1,1 @@
+"""Votes, read from calls, words, reactions and polls."""

@@ -1,0 +1,140 @@
+"""Read which of a vote's options a message chooses."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+from core.events import Person
+from core.language.mood import INTERJECTIONS, is_hearsay, is_question, is_unreal, lead_in
+from core.language.sentences import Clause, Sentence
+from core.language.subjects import PREPOSITIONS, is_content, term_of
+from core.language.tokens import Shape, Token
+from core.ledger.votes.stances import LOOSE
+from core.ledger.votes.vote import OUT, Naming, Option, Vote
+from core.ledger.votes.wording import CASTING, CHANGING, CHOOSING, CHOSEN, LINKS, PADDING, REFUSING
+
+_LONGEST_WRITE_IN = 4
+_BEFORE_CHOOSING = (PADDING | INTERJECTIONS | {"am", "will", ","}) - {"is"}
+
+
+@dataclass(frozen=True, slots=True)
+class Choice:
+    option: Option
+    clause: Clause
+    position: int
+    doubt: str | None = None
+    is_explicit: bool = False
+
+
+def choice_in(sentences: Sequence[Sentence], vote: Vote, voter: Person) -> Choice | None:
+    """The firmest choice in a message; of two that are as firm, the one that is more clearly a ballot."""
+    choices = [
+        choice
+        for sentence in sentences
+        for clause in sentence.clauses
+        for choice in _choices(clause, vote, voter, leads=sentence is sentences[0] and clause is sentence.clauses[0])
+    ]
+    firm = [choice for choice in choices if choice.doubt is None]
+    explicit = [choice for choice in firm if choice.is_explicit]
+    best = explicit or firm or choices
+    if len({choice.option for choice in best}) <= 1:
+        return best[0] if best else None
+    if explicit and CHANGING.occur_in(explicit[-1].clause.sentence.words):
+        return explicit[-1]
+    return Choice(best[0].option, best[0].clause, best[0].position, "it names more than one option")
+
+
+def _choices(clause: Clause, vote: Vote, voter: Person, *, leads: bool) -> Iterator[Choice]:
+    is_framed = CASTING.occur_in([*clause.before[-3:], *clause.words]) or len(clause.words) <= 3
+    namings = vote.namings(clause.tokens, markers=is_framed and clause.after[:1] != [":"])
+    if (own := vote.option_for(voter)) and CASTING.occur_in(clause.words):
+        namings += [
+            Naming(at, at + 1, own) for at, word in enumerate(clause.words) if word in ("myself", "me") and at > 1
+        ][:1]
+    if not namings or is_question(clause):
+        return
+    for naming in namings:
+        before = (
+            [*clause.before[-4:], *clause.words[: naming.start]] if not naming.start else clause.words[: naming.start]
+        )
+        if _is_refused(before):
+            standing = vote.ballot_of(voter)
+            if standing and standing.option is naming.option and "from" not in before:
+                yield Choice(OUT, clause, naming.start, LOOSE)
+            continue
+        is_explicit = _is_chosen(clause, naming, before)
+        is_bare = _is_bare(clause, namings, vote) and (leads or len(clause.sentence.clauses) <= 2)
+        is_unsure = is_unreal(clause, naming.start, future=True) and "lets" not in before
+        is_firm = (is_explicit or is_bare) and not is_unsure and not is_hearsay(clause, max(0, naming.start - 2))
+        yield Choice(naming.option, clause, naming.start, None if is_firm else LOOSE, is_explicit)
+
+
+def _is_refused(before: Sequence[str]) -> bool:
+    end = len(before)
+    while end and (before[end - 1] in LINKS - {"to"} or before[end - 1] in ("voting", "going", "want", "pick")):
+        if REFUSING.length_before(before, end):
+            return True
+        end -= 1
+    return bool(REFUSING.length_before(before, end))
+
+
+def _is_chosen(clause: Clause, naming: Naming, before: Sequence[str]) -> bool:
+    if CHOSEN.length_at(clause.words, naming.end) and PADDING.issuperset(clause.words[lead_in(clause) : naming.start]):
+        return True
+    if CASTING.occur_in(before) or (CHOOSING.occur_in(before[:3]) and before[-1] in ("and", "to")):
+        return True
+    end = len(before)
+    while end and not CHOOSING.length_before(before, end) and before[end - 1] in LINKS:
+        end -= 1
+    length = CHOOSING.length_before(before, end)
+    rest = before[: end - length]
+    # "voting X" is the speaker's ballot; "Bo is voting X" is not.
+    return bool(length) and all(word in _BEFORE_CHOOSING for word in rest)
+
+
+def _is_bare(clause: Clause, namings: list[Naming], vote: Vote) -> bool:
+    named = {position for naming in namings for position in range(naming.start, naming.end)}
+    if clause.words[-2:] == ["it", "is"]:
+        return False
+    return all(
+        position in named or token.word in PADDING or not token.is_wordlike or _is_about(token, vote)
+        for position, token in enumerate(clause.tokens)
+    )
+
+
+def _is_about(token: Token, vote: Vote) -> bool:
+    return term_of(token.word) in vote.subject and not any(
+        term_of(token.word) in option.terms for option in vote.options
+    )
+
+
+def write_in(sentence: Sentence) -> tuple[Clause, list[Token], bool] | None:
+    """What "I vote for X", "my vote: X" or "+1 for X" chooses, and whether it used the word "vote"."""
+    words = sentence.words
+    frame = CASTING.find(words)
+    plus = next(((at, at + 2) for at in range(len(words)) if words[at : at + 2] == ["+1", "for"]), None)
+    if (found := frame or plus) is None:
+        return None
+    clause = next((c for c in sentence.clauses if c.offset <= found[0] < c.offset + len(c.words)), None)
+    if clause is None or sentence.tokens[found[0]].quoted or is_question(clause):
+        return None
+    position = found[0] - clause.offset
+    if is_hearsay(clause, position) or is_unreal(clause, position, future=True):
+        return None
+    if not frame and not PADDING.issuperset(clause.words[lead_in(clause) : position]):
+        return None
+    start = found[1]
+    if words[start : start + 1] == ["from"] and "to" in words[start:]:
+        start = words.index("to", start)
+    while start < len(words) and words[start] in LINKS - {"on", "in", "it"} and not _is_letter(sentence.tokens[start]):
+        start += 1
+    chosen: list[Token] = []
+    for token in sentence.tokens[start : start + _LONGEST_WRITE_IN]:
+        if not (is_content(token) or _is_letter(token) or (not chosen and token.word in ("myself", "will"))):
+            break
+        chosen.append(token)
+    is_option = chosen and chosen[0].word not in PREPOSITIONS and chosen[0].shape is not Shape.SIGNED
+    return (clause, chosen, bool(frame)) if is_option else None
+
+
+def _is_letter(token: Token) -> bool:
+    return token.capital and len(token.word) == 1 and token.word != "i"

@@ -1,0 +1,213 @@
+"""Read the choices that a call for a vote offers."""
+
+from collections.abc import Sequence
+from itertools import pairwise
+
+from core.language.emoji import NO as NO_EMOJI
+from core.language.emoji import NUMBERS
+from core.language.emoji import YES as YES_EMOJI
+from core.language.mood import AUXILIARIES
+from core.language.phrases import Phrases, words_in
+from core.language.sentences import Sentence
+from core.language.subjects import DETERMINERS, PREPOSITIONS, is_content, term_of, terms
+from core.language.tokens import Shape, Token
+from core.ledger.votes.vote import Option
+
+_YES_NO_WORDS = words_in(
+    "yes no y n aye nay yea yay +1 -1 0 +0 approve reject abstain against for favour not :+1: :-1: up down thumbs agree "
+    "disagree object oppose support accept decline"
+)
+_LIST_INTRODUCERS = Phrases("""
+    between, options|candidates|choices|nominees|finalists|contenders are|:, vote|pick|choose one|from :, shortlist is|:
+""")
+# These lead up to the first option, and are no part of it.
+_BEFORE_OPTIONS = words_in(
+    "vote votes voting poll use pick choose say reply go do prefer want either type answer adopt runoff revote try eat "
+    "order call name switch move hold meet"
+)
+_AFTER_OPTIONS = words_in("vote votes please today tomorrow this next")
+_LEGEND_LINKS = words_in("for = : - -> if to means")
+_LONGEST_OPTION = 5
+MOST_OPTIONS = 26
+
+
+def option_from(
+    tokens: Sequence[Token], source: str, *, marker: str | None = None, emoji: str | None = None
+) -> Option | None:
+    words = [token for token in tokens if token.is_wordlike]
+    if not words:
+        return None
+    own = terms(words) or [term_of(token.word) for token in words]
+    if marker is None and len(words) == 2 and words[0].word in ("option", "plan", "variant", "design", "proposal"):
+        marker = words[1].word
+    start = words[0].start - (source[words[0].start - 1 : words[0].start] in ("$", "€", "£"))
+    label = " ".join(source[start : words[-1].end].split()).removeprefix("@")
+    return Option(label, frozenset(own) - {"a"} or frozenset(own), marker, emoji)
+
+
+def option_lists(sentences: Sequence[Sentence]) -> list[tuple[list[Option], Sentence]]:
+    """Each separate set of choices, with the sentence that holds it. An empty set stands for yes and no."""
+    if not sentences:
+        return []
+    if listed := _labelled(sentences):
+        return [([] if _is_yes_no(listed) else listed, sentences[0])]
+    lists: list[tuple[list[Option], Sentence]] = []
+    for sentence in sentences:
+        options = _alternatives(sentence)
+        if len(options) < 2:
+            continue
+        own = frozenset().union(*(option.terms for option in options))
+        # "Do we ship today or hold? Say ship or hold" offers one choice twice.
+        lists = [entry for entry in lists if not any(option.terms & own for option in entry[0])]
+        lists.append(([] if _is_yes_no(options) else options[:MOST_OPTIONS], sentence))
+    return [entry for entry in lists if entry[0]] or lists[:1]
+
+
+def _is_yes_no(options: list[Option]) -> bool:
+    if {option.emoji for option in options} <= YES_EMOJI | NO_EMOJI | {"shrug"}:
+        return all(option.label.lower().split()[0] in _YES_NO_WORDS for option in options)
+    return any(option.label.lower() in ("not", "no") for option in options) or all(
+        option.label.lower().split()[-1] in _YES_NO_WORDS for option in options
+    )
+
+
+def _labelled(sentences: Sequence[Sentence]) -> list[Option]:
+    """Options that follow a letter, a number, an emoji or a bullet."""
+    source = sentences[0].source
+    tokens = [token for sentence in sentences for token in sentence.tokens]
+    for labels in (
+        _counted(tokens, "abcdefghij"),
+        _counted(tokens, "123456789"),
+        _emoji_labels(tokens),
+        _bullets(tokens, source),
+    ):
+        options = []
+        for number, ((position, marker, emoji), (end, _, _)) in enumerate(
+            pairwise([*labels, (len(tokens), None, None)])
+        ):
+            text = _label_text(tokens[position + 1 : end], source)
+            if emoji in NUMBERS:
+                marker = str(NUMBERS.index(emoji))
+            emoji = emoji or (marker if marker and marker.isalpha() else NUMBERS[min(number + 1, 10)])
+            options.append(
+                option_from(text, source, marker=marker or (emoji if len(emoji) == 1 else None), emoji=emoji)
+            )
+        if len(options) >= 2 and all(options):
+            return [option for option in options if option][:MOST_OPTIONS]
+    return []
+
+
+_Label = tuple[int, str | None, str | None]
+
+
+def _counted(tokens: Sequence[Token], markers: str) -> list[_Label]:
+    labels: list[_Label] = []
+    for position, (token, following) in enumerate(pairwise(tokens)):
+        previous = tokens[position - 1].word if position else ""
+        is_set_off = following.word in (")", "=", ":", ".", "-", "]", "(") or (
+            following.word == "for" and token.word != "a"
+        )
+        is_heading = previous in ("vote", "question", "round", "poll", "item")
+        if (
+            token.word == markers[len(labels) : len(labels) + 1]
+            and (is_set_off or previous == "option")
+            and not is_heading
+        ):
+            labels.append((position, token.word, None))
+    return labels
+
+
+def _emoji_labels(tokens: Sequence[Token]) -> list[_Label]:
+    return [
+        (position, None, token.word.strip(":"))
+        for position, (token, following) in enumerate(pairwise(tokens))
+        if token.shape is Shape.EMOJI and (position or token.word != ":ballot_box:")
+        if following.word in _LEGEND_LINKS or following.word in _YES_NO_WORDS or is_content(following)
+        if following.shape is not Shape.EMOJI and following.word not in ("poll", "vote")
+    ]
+
+
+def _bullets(tokens: Sequence[Token], source: str) -> list[_Label]:
+    return [
+        (position, None, None)
+        for position, token in enumerate(tokens)
+        if token.word in ("-", "•", "◦") and source[: token.start].rstrip(" ").endswith("\n")
+    ]
+
+
+def _label_text(tokens: Sequence[Token], source: str) -> list[Token]:
+    text: list[Token] = []
+    for token in tokens:
+        if text and (token.word in (",", ".", "?", "!", ";", "(", "|") or "\n" in source[text[-1].end : token.start]):
+            break
+        if text or (token.is_wordlike and (token.word not in _LEGEND_LINKS)):
+            text.append(token)
+    while text and (not text[-1].is_wordlike or text[-1].word in ("or", "and", "option", "vs")):
+        text.pop()
+    return text[: 2 * _LONGEST_OPTION]
+
+
+def _alternatives(sentence: Sentence) -> list[Option]:
+    """ "X, Y or Z", "X vs Y", "between X and Y"."""
+    tokens, words = sentence.tokens, sentence.words
+    introducer = _LIST_INTRODUCERS.find(words)
+    start = introducer[1] if introducer else 0
+    joints = {"or", "vs", "and", "/", ","} if introducer else {"or", "vs"} if {"or", "vs"} & set(words) else {"/"}
+    last = max((position for position in range(start, len(words)) if words[position] in joints), default=None)
+    if last is None:
+        return []
+    items = [_item_after(tokens, last + 1 + (words[last + 1 : last + 2] == ["."]))]
+    end = last - (words[last - 1] == ",")
+    while end > start:
+        edge = next(
+            (at for at in range(end - 1, start - 1, -1) if words[at] in joints or _is_edge(tokens[at])), start - 1
+        )
+        segment = tokens[edge + 1 : end]
+        item = _item_before(segment)
+        is_whole = len(item) >= sum(token.is_wordlike and token.word not in DETERMINERS for token in segment)
+        # In "the format, Parquet or Avro", what stands before the comma is the question.
+        is_alike = item and all(other[0].capital <= item[0].capital for other in items if other)
+        if len(items) < 2 or (
+            is_alike and (is_whole or segment[-len(item) - 1].word in PREPOSITIONS | _BEFORE_OPTIONS)
+        ):
+            items.insert(0, item)
+        if not is_whole or edge < start or words[edge] not in joints | {","}:
+            break
+        end = edge
+    options = [option_from(item, sentence.source) for item in items if item]
+    return [option for option in options if option and option.label.lower() not in ("ok", "so", "team", "all", "folks")]
+
+
+def _is_edge(token: Token) -> bool:
+    return token.shape is Shape.MARK and token.word not in "$€£%'"
+
+
+def _is_option_word(token: Token) -> bool:
+    if token.word in _YES_NO_WORDS and token.word not in PREPOSITIONS:
+        return True
+    is_name = token.capital and (token.word in ("will", "may") or len(token.word) == 1) and token.word != "i"
+    return is_content(token) or is_name or token.word in ("against", "for")
+
+
+def _item_after(tokens: Sequence[Token], start: int) -> list[Token]:
+    item: list[Token] = []
+    for token in tokens[start : start + _LONGEST_OPTION + 2]:
+        if _is_option_word(token) and not (item and token.word in _AFTER_OPTIONS | PREPOSITIONS):
+            item.append(token)
+        elif (item and not (token.word in ("with", "of", "to") and len(item) == 1 and not item[0].capital)) or (
+            not item and _is_edge(token)
+        ):
+            break
+    return item
+
+
+def _item_before(segment: Sequence[Token]) -> list[Token]:
+    item: list[Token] = []
+    for token in reversed(segment):
+        leads_up = token.word in _BEFORE_OPTIONS or token.word in AUXILIARIES - {"will", "may"} or token.word == "for"
+        if not _is_option_word(token) or (item and leads_up) or len(item) == _LONGEST_OPTION:
+            if item or token.is_wordlike:
+                break
+        else:
+            item.insert(0, token)
+    return item

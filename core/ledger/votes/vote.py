@@ -1,0 +1,146 @@
+"""A vote, its options and its ballots."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+from enum import Enum, auto
+
+from core.events import Person
+from core.findings import Evidence
+from core.language.subjects import FUNCTION_WORDS, is_content, term_of
+from core.language.tokens import Shape, Token
+from core.ledger.said import Order, Said
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Option:
+    label: str
+    terms: frozenset[str] = frozenset()
+    marker: str | None = None  # the letter or number that the call gave it
+    emoji: str | None = None
+
+
+YES = Option("yes")
+NO = Option("no")
+ABSTAIN = Option("abstain")
+OUT = Option("not voting")  # no ballot, or one that was withdrawn
+
+
+class Origin(Enum):
+    CALLED = auto()  # someone called a vote
+    CAST = auto()  # someone said "I vote for X"
+    ASKED = auto()  # someone asked "X or Y?"
+    RAISED = auto()  # people put "+1" to a ticket or a proposal
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Ballot:
+    voter: Person
+    option: Option | None  # None for words that may be a ballot for anything
+    said: Said
+    order: Order
+    doubt: str | None = None
+    mark: str | None = None  # the reaction or poll answer, for a ballot that was not in words
+
+    def cite(self) -> Evidence:
+        evidence = self.said.cite("ballot")
+        if self.mark is None:
+            return evidence
+        return replace(evidence, sender=self.voter.name, sender_id=self.voter.id, quote=self.mark)
+
+
+@dataclass(frozen=True, slots=True)
+class Naming:
+    """Tokens that name an option."""
+
+    start: int
+    end: int
+    option: Option
+
+
+@dataclass(eq=False, kw_only=True)
+class Vote:
+    call: Said
+    origin: Origin
+    subject: set[str]
+    options: list[Option] = field(default_factory=list)  # none in a vote of yes and no
+    is_listed: bool = False  # whether the call said what the choices are
+    ticket: str | None = None
+    has_own_rule: bool = False  # the call names some rule other than a simple majority
+    share_needed: float | None = None
+    votes_needed: int | None = None
+    is_rerun: bool = False
+    in_thread: bool = False
+    multiple: bool = False
+    closes_at: float | None = None
+    closed_by: Said | None = None
+    ballots: list[Ballot] = field(default_factory=list)
+    last_heard: Said | None = None
+
+    @property
+    def is_yes_no(self) -> bool:
+        return not self.options
+
+    @property
+    def choices(self) -> list[Option]:
+        return self.options or [YES, NO]
+
+    @property
+    def latest(self) -> Said:
+        return self.last_heard or self.call
+
+    def is_over(self, order: Order) -> bool:
+        """Whether a ballot cast at that point is late."""
+        is_past_deadline = self.closes_at is not None and order[0] > self.closes_at
+        return is_past_deadline or (self.closed_by is not None and order > self.closed_by.order)
+
+    def ballot_of(self, voter: Person) -> Ballot | None:
+        """Their last certain ballot."""
+        return next((b for b in reversed(self.ballots) if b.voter.id == voter.id and b.doubt is None), None)
+
+    def option_for(self, person: Person) -> Option | None:
+        """The option that is this person, in an election."""
+        names = {term_of(part) for part in person.name.lower().split()}
+        return next((option for option in self.options if option.terms & names), None)
+
+    def namings(self, tokens: Sequence[Token], *, markers: bool = False) -> list[Naming]:
+        """Where tokens name options. A bare letter or number counts only with `markers`."""
+        found: list[Naming] = []
+        position = 0
+        while self.options and position < len(tokens):
+            naming = self._named_at(tokens, position) or self._marked_at(tokens, position, bare=markers)
+            if naming and found and found[-1].option is naming.option and naming.start - found[-1].end <= 1:
+                found[-1] = Naming(found[-1].start, naming.end, naming.option)
+            elif naming:
+                found.append(naming)
+            position = naming.end if naming else position + 1
+        return found
+
+    def _named_at(self, tokens: Sequence[Token], start: int) -> Naming | None:
+        fitting, end, said = self.options, start, set()
+        while end < len(tokens) and _can_name(tokens[end]):
+            term = term_of(tokens[end].word)
+            narrowed = [option for option in fitting if term in option.terms]
+            if not narrowed:
+                break
+            fitting, end = narrowed, end + 1
+            said.add(term)
+        if len(fitting) > 1:
+            fitting = [option for option in fitting if option.terms == said]
+        return Naming(start, end, fitting[0]) if said and len(fitting) == 1 else None
+
+    def _marked_at(self, tokens: Sequence[Token], start: int, *, bare: bool) -> Naming | None:
+        is_introduced = tokens[start].word in ("option", "choice", "number") and start + 1 < len(tokens)
+        token = tokens[start + is_introduced]
+        following = tokens[start + 1] if start + 1 < len(tokens) else None
+        # "a" before a noun is the article.
+        is_article = token.word == "a" and following is not None and (is_content(following) or following.word == "bit")
+        is_letter = token.shape is Shape.WORD and not is_article and (token.capital or token.word != "a")
+        for option in self.options:
+            is_marker = token.word == option.marker and (is_introduced or is_letter or (bare and not is_article))
+            if is_marker or token.word == f":{option.emoji}:":
+                return Naming(start, start + 1 + is_introduced, option)
+        return None
+
+
+def _can_name(token: Token) -> bool:
+    return token.is_wordlike and (token.capital or token.word not in FUNCTION_WORDS)
