@@ -41,7 +41,7 @@ def encoding_of(head: bytes, file: str) -> tuple[str, str]:
     even, odd = head[0::2].count(0), head[1::2].count(0)
     if max(even, odd) > len(head) / 8 and min(even, odd) < max(even, odd) / 8:
         return "utf-16-le" if odd > even else "utf-16-be", "replace"
-    if len(_CONTROL.findall(head)) > max(2, len(head) / 100):
+    if head.startswith((b"%PDF", b"{\\rtf")) or len(_CONTROL.findall(head)) > max(2, len(head) / 100):
         raise NotTextError(f"{file}: this is not a text file; save or export it as text, JSON or CSV")
     if _is_another_alphabet(head):
         raise InputError(f"{file}: it is not UTF-8, UTF-16 or Windows-1252; {_suggestion(head)}")

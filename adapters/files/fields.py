@@ -8,7 +8,7 @@ from typing import NamedTuple
 # Each field's names, best first, in lower case and without spaces or punctuation.
 _NAMES = {
     "sender": "sender sendername author authorname speaker speakername from fromname displayname username user name "
-    "nick nickname agent agentname participant person who source role senderid authorid userid agentid",
+    "nick nickname agent agentname participant person who role source senderid authorid userid agentid",
     "content": "content text message body msg messagetext messagebody messagecontent contents utterance comment said "
     "transcript value parts",
     "id": "id messageid msgid uuid",
@@ -42,7 +42,7 @@ class Fields(NamedTuple):
 
 
 def plain_name(key: object) -> str:
-    return re.sub(r"\(.*\)|[\W_]", "", str(key).casefold())
+    return re.sub(r"\([^()]*\)|[\W_]", "", str(key).casefold())
 
 
 def _keys_for(field: str, keys: Iterable[str]) -> list[str]:

@@ -15,6 +15,7 @@ Stamp: TypeAlias = tuple[float, int | None]
 DAY = 86_400
 _LATEST = END_OF_TIME - 2 * DAY
 _LATEST_EPOCH = 1e11  # a larger number counts thousandths or less
+_LONGEST_SPELLING = 200
 _MONTHS = ["jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec"]
 # Hours east of UTC. CST, IST and BST each name several zones, and so are left to --timezone.
 _ZONES = {"z": 0, "utc": 0, "gmt": 0, "ut": 0, "wet": 0, "west": 1, "cet": 1, "cest": 2, "eet": 2, "eest": 3, "msk": 3}
@@ -78,7 +79,8 @@ class Clock:
                     return self._stamp(datetime.fromisoformat(value))
                 except ValueError:
                     pass
-            return self._spelled(" ".join(value.lower().split()), place)
+            if len(value) <= _LONGEST_SPELLING:
+                return self._spelled(" ".join(value.lower().split()), place)
         if isinstance(value, datetime):
             return self._stamp(value)
         if isinstance(value, int | float) and not isinstance(value, bool):

@@ -1,6 +1,6 @@
 """Tables of cleaned text, with the links, numbers and dates behind it."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import datetime
 
 from adapters.reports.style import Style
@@ -22,11 +22,12 @@ class Table:
     title: str
     columns: tuple[str, ...]
     rows: list[tuple[Cell, ...]]
+    stands_for: int = 0  # how many things the rows count, where each counts several
 
     def without_empty_columns(self) -> "Table":
         kept = [place for place in range(len(self.columns)) if any(row[place].text for row in self.rows)]
         rows = [tuple(row[place] for place in kept) for row in self.rows]
-        return Table(self.title, tuple(self.columns[place] for place in kept), rows)
+        return replace(self, columns=tuple(self.columns[place] for place in kept), rows=rows)
 
 
 def text_cell(text: object) -> Cell:

@@ -74,7 +74,7 @@ class _Writer:
         return file.getvalue()
 
     def _section(self, section: Section) -> None:
-        self._paragraph("Heading 1", f"{section.title} ({section.total:,})")
+        self._paragraph("Heading 1", f"{section.title} ({section.count:,})")
         for finding in section.findings:
             self._finding(finding)
         for vote in section.votes:
@@ -98,7 +98,7 @@ class _Writer:
             paragraph = self._paragraph(f"Evidence {card.verdict or Verdict.UNVERIFIABLE}")
             self._cells(paragraph, byline(quote))
             paragraph.runs[0].bold = True
-            paragraph.add_run(quote.text and f": “{quote.text}”")
+            paragraph.add_run(f": {quote.shown}")
 
     def _vote(self, card: VoteCard) -> None:
         self._paragraph("Heading 2", f"“{card.call.text}”")

@@ -36,7 +36,7 @@ def render(report: Report, style: Style) -> str:
 
 
 def _section(section: Section) -> Iterator[str]:
-    yield f"## {section.title} ({section.total:,})"
+    yield f"## {section.title} ({section.count:,})"
     for finding in section.findings:
         yield from _finding(finding)
     for vote in section.votes:
@@ -50,9 +50,7 @@ def _finding(card: FindingCard) -> Iterator[str]:
     yield f"### {_dot(card.verdict)} {card.word}{severity}: “{_text(card.claim.text)}”"
     yield _cells(byline(card.claim, card.channel))
     yield _text(card.explanation)
-    yield "\n".join(
-        f"- {_cells(byline(quote))}" + (quote.text and f": “{_text(quote.text)}”") for quote in card.evidence
-    )
+    yield "\n".join(f"- {_cells(byline(quote))}: {_text(quote.shown)}" for quote in card.evidence)
 
 
 def _vote(card: VoteCard) -> Iterator[str]:

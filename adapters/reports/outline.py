@@ -1,7 +1,7 @@
 """A report as sections of cleaned text, so that every format says the same things and only lays them out."""
 
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import TypeVar
 
 from adapters.reports import tables, wording
@@ -20,6 +20,11 @@ class Quote:
     sender: str
     place: Cell
     text: str
+    verbatim: bool = True  # False for our own words about what someone did, such as "joined"
+
+    @property
+    def shown(self) -> str:
+        return f"“{self.text}”" if self.verbatim else self.text
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -67,6 +72,11 @@ class Section:
     table: Table | None = None
 
     @property
+    def count(self) -> int:
+        """The number beside the title."""
+        return self.table.stands_for if self.table and self.table.stands_for else self.total
+
+    @property
     def left_out(self) -> int:
         return self.total - len(self.findings) - len(self.votes) - len(self.table.rows if self.table else ())
 
@@ -100,7 +110,7 @@ def outline_of(
     vote_cards = [_vote_card(vote, label * several, style) for label, vote in votes[:most]]
     record = [Section(title="Votes", total=len(votes), votes=vote_cards), *_tables(tables.RECORD, report, style, most)]
     sections += [section for section in (*record, *_tables(tables.SOURCES, report, style, most)) if section.total]
-    absent = [section.title.lower().removesuffix(" in the record") for section in record if not section.total]
+    absent = [section.title.lower().replace("attendance", "meetings") for section in record if not section.total]
     return Outline(
         subject=wording.subject(report),
         period=wording.period(report, style.zone),
@@ -108,7 +118,7 @@ def outline_of(
         filters=wording.filter_note(report, style.zone),
         counts={verdict: report.totals.of(verdict) for verdict in wording.VERDICTS},
         sections=sections,
-        absent=f"The record has no {wording.either(absent)}." if absent else "",
+        absent=f"There are no {wording.either(absent)} to report." if absent else "",
     )
 
 
@@ -117,12 +127,14 @@ def _tables(
 ) -> Iterator[Section]:
     for make in makers:
         table = make(report, style)
-        shown = Table(table.title, table.columns, table.rows[:most]).without_empty_columns()
+        shown = replace(table, rows=table.rows[:most]).without_empty_columns()
         yield Section(title=table.title, total=len(table.rows), table=shown)
 
 
 def _quote(evidence: Evidence, style: Style) -> Quote:
-    return Quote(clean(evidence.sender), source_cell(evidence, style), clean(evidence.quote))
+    is_mark = evidence.role == "ballot" and evidence.quote.startswith(("reacted ", "chose "))
+    verbatim = evidence.message_id is not None and not is_mark
+    return Quote(clean(evidence.sender), source_cell(evidence, style), clean(evidence.quote), verbatim)
 
 
 def _finding_card(finding: Finding, style: Style, several: bool) -> FindingCard:

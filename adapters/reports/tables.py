@@ -185,7 +185,8 @@ def skipped(report: Report, style: Style) -> Table:
         )
         for item in report.skipped
     ]
-    return Table("Not read as messages", ("File", "Records", "What they are", "Where"), rows)
+    records = sum(item.count for item in report.skipped)
+    return Table("Not read as messages", ("File", "Records", "What they are", "Where"), rows, records)
 
 
 RECORD = (decisions, attendance, unanswered, gaps)

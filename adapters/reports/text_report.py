@@ -44,7 +44,7 @@ class _Page:
 
     def _section(self, section: Section) -> Iterator[str]:
         yield ""
-        yield self._paint(f"{section.title} ({section.total:,})", _BOLD)
+        yield self._paint(f"{section.title} ({section.count:,})", _BOLD)
         for finding in section.findings:
             yield from self._finding(finding)
         for vote in section.votes:
@@ -59,14 +59,14 @@ class _Page:
         said = ", ".join(cell.text for cell in byline(card.claim, card.channel))
         yield ""
         yield f"  {self._paint(label, _COLOURS.get(card.verdict or Verdict.UNVERIFIABLE, _BOLD))}  {said}"
-        yield from self._wrapped(f'"{card.claim.text}"', 4, _BOLD)
+        yield from self._wrapped(card.claim.shown, 4, _BOLD)
         yield from self._wrapped(card.explanation, 4)
         yield from self._link(card.claim.place.url, 4)
         # In a terminal, only what needs attention is worth its evidence.
         most = None if not self._style.brief else _MOST_QUOTES * (card.verdict is not Verdict.SUPPORTED)
         for quote in card.evidence[:most]:
             said = ", ".join(cell.text for cell in byline(quote))
-            yield from self._wrapped(f'- {said}: "{quote.text}"' if quote.text else f"- {said}", 4, hanging=2)
+            yield from self._wrapped(f"- {said}: {quote.shown}", 4, hanging=2)
             yield from self._link(quote.place.url, 6)
         if most and len(card.evidence) > most:
             yield self._paint(f"    … and {len(card.evidence) - most:,} more; add --all", _DIM)
@@ -74,7 +74,7 @@ class _Page:
     def _vote(self, card: VoteCard) -> Iterator[str]:
         yield ""
         said = ", ".join(cell.text for cell in byline(card.call, card.channel))
-        yield from self._wrapped(f'{said}: "{card.call.text}"', 2)
+        yield from self._wrapped(f"{said}: {card.call.shown}", 2)
         scale = min(1, _LONGEST_BAR / max((tally.possible or 1 for tally in card.tallies), default=1))
         width = min(30, max((len(tally.option) for tally in card.tallies), default=0))
         for tally in card.tallies:

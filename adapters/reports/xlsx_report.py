@@ -57,7 +57,7 @@ class _Book:
         self._write(sheet, 5, Table("", ("Verdict", "Claims", "Meaning"), counts))
         sheet.write_string(11, 0, wording.NOTE, self._format(italic=True, font_color=f"#{wording.MUTED}"))
         held = [("Messages", report.totals.messages), ("People", report.totals.people)]
-        held += [(part.title, part.total) for part in outline.sections if not part.verdict]
+        held += [(part.title, part.count) for part in outline.sections if not part.verdict]
         rows: list[tuple[Cell, ...]] = [(Cell(name), Cell("", value=count)) for name, count in held]
         self._write(sheet, 13, Table("", ("On record", "Count"), rows))
         sheet.write_string(15 + len(rows), 0, outline.absent, self._format(font_color=f"#{wording.MUTED}"))

@@ -75,7 +75,8 @@ class _JsonFile:
         """It may wrap the whole file, and so is read a key at a time."""
         stream = self._stream
         for key in stream.keys():  # noqa: SIM118
-            if plain_name(key) in _WRAPPERS and stream.peek() == "[" and not _is_message(self._header):
+            is_list = plain_name(key) in _WRAPPERS and stream.peek() == "["
+            if is_list and (self._wrapped or not _is_message(self._header)):
                 self._wrapped = 1
                 self._take_all(stream.items())
             else:

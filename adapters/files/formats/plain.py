@@ -19,6 +19,7 @@ _OPENING = re.compile(
     rf"(?:\*\*)?(?P<name>[^:：*\s][^:：*]{{0,79}}?)(?:\*\*)?(?: [\[(](?P<after>{_WHEN})[\])])?"
     r"(?: ?:(?:\*\*)?(?=\s|$|[^\W\d]|[@+])|：)(?P<text>.*)"
 )
+_MINUTES = re.compile(r"(\d\d?):(\d\d)")
 
 
 class _Speakers:
@@ -26,11 +27,14 @@ class _Speakers:
 
     def __init__(self, lines: Iterable[str]) -> None:
         self.lines = 0
+        self.elapsed = False  # whether times are minutes and seconds into a recording
         openings = Counter[tuple[str, bool, int]]()
         for line in lines:
             self.lines += bool(line.strip())
             if found := _OPENING.match(line):
                 openings[found["name"], bool(found["before"] or found["after"]), len(found["indent"])] += 1
+                minutes = _MINUTES.fullmatch(found["before"] or found["after"] or "")
+                self.elapsed |= minutes is not None and int(minutes[1]) > 24
         openings = Counter({key: count for key, count in openings.items() if may_be_name(key[0])})
         self._timed = sum(count for (_, timed, _), count in openings.items() if timed) > openings.total() / 2
         # One stray space is a slip, but a deeper indent continues a message.
@@ -77,7 +81,10 @@ def openings_in(lines: list[str]) -> int:
 def read_plain(transcript: Transcript) -> list[Conversation]:
     speakers = _Speakers(line for _, line in transcript.source.lines(transcript.options.encoding, counted=False))
     for number, opening, text in paragraphs(transcript, speakers.opens):
-        transcript.add_said(opening["name"], text, number, opening["before"] or opening["after"])
+        when = opening["before"] or opening["after"]
+        minutes = _MINUTES.fullmatch(when or "") if speakers.elapsed else None
+        transcript.add_said(opening["name"], text, number, int(minutes[1]) * 60 + int(minutes[2]) if minutes else when)
     return [
-        Conversation(found.channel, list(with_meetbot_meetings(found.events))) for found in transcript.conversations()
+        Conversation(found.channel, list(with_meetbot_meetings(found.events)))
+        for found in transcript.conversations(elapsed=speakers.elapsed)
     ]

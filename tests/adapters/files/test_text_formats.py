@@ -108,6 +108,10 @@ def test_where_messages_have_times_only_a_time_opens_one(files):
     assert read.said == [("ana", "who is for it?\nBo: yes"), ("cy", "me")]
 
 
+def test_times_past_24_show_that_all_are_minutes_and_seconds(files):
+    assert [message.at for message in files.read("[00:12] Ana: hi\n[25:10] Bo: hello\n").messages] == [12, 1510]
+
+
 def test_prose_is_not_taken_for_a_transcript_unless_the_user_says_so(files):
     prose = "It rained.\nWe stayed in.\nNobody came.\nAna: hello\nThat was all.\n"
     with pytest.raises(InputError, match="the format is not recognised"):

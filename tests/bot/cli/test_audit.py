@@ -1,0 +1,119 @@
+import json
+import os
+import subprocess
+import sys
+
+import pytest
+
+from core.demo import DEMO_CONVERSATION
+from onrecord import Auditor
+
+DEMO = [{"sender": sender, "content": content} for sender, content in DEMO_CONVERSATION]
+
+
+@pytest.fixture
+def audit(tmp_path):
+    (tmp_path / "demo.json").write_text(json.dumps(DEMO))
+
+    def run(*arguments, given=None, python=()):
+        command = [sys.executable, *python, "-c", "from bot.cli.main import main; main()", "audit", *arguments]
+        environment = os.environ | {"ONRECORD_HOME": str(tmp_path / "home")}
+        return subprocess.run(
+            command, cwd=tmp_path, env=environment, input=given, capture_output=True, encoding="utf-8", check=False
+        )
+
+    return run
+
+
+def test_the_demo_gives_two_contradictions_and_leaves_nothing_behind(audit, tmp_path):
+    run = audit("demo.json")
+
+    assert (run.returncode, run.stderr, run.stdout.count("CONTRADICTED")) == (0, "", 2)
+    assert "@ATLAS are you there?" in run.stdout
+    assert [path.name for path in tmp_path.iterdir()] == ["demo.json"]
+
+
+def test_standard_input_gives_the_same_findings_as_the_python_api(audit):
+    run = audit("-", "--format", "json", given="".join(f"{name}: {text}\n" for name, text in DEMO_CONVERSATION))
+
+    assert [item["id"] for item in json.loads(run.stdout)["findings"]] == [
+        item.id for item in Auditor().audit_conversation(DEMO)
+    ]
+
+
+def test_the_outputs_name_chooses_the_format(audit, tmp_path):
+    run = audit("demo.json", "--output", "report.HTML")
+
+    assert (run.stdout, "Wrote report.HTML" in run.stderr) == ("", True)
+    assert (tmp_path / "report.HTML").read_bytes().startswith(b"<!doctype html>")
+
+
+@pytest.mark.parametrize(("severity", "status"), [("warning", 1), ("error", 1), ("critical", 0)])
+def test_fail_on(audit, severity, status):
+    miscount = json.dumps([*DEMO[:-1], {"sender": "GROK", "content": "5 votes for GROK"}])
+
+    run = audit("-", "--fail-on", severity, given=miscount)
+
+    assert (run.returncode, "CONTRADICTED (error)" in run.stdout) == (status, True)
+
+
+def test_closed_world_makes_silence_evidence(audit):
+    chat = "bo: morning\nana: @bo can you review the patch?\nana: Bo replied to my question\n"
+
+    verdicts = [
+        json.loads(audit("-", "-f", "json", *flag, given=chat).stdout)["findings"][0]["verdict"]
+        for flag in ([], ["--closed-world"])
+    ]
+
+    assert verdicts == ["unverifiable", "contradicted"]
+
+
+def test_filters_narrow_the_report_but_not_the_evidence(audit):
+    days = [record | {"channel": "eng", "timestamp": f"2026-03-02T23:5{n}:00Z"} for n, record in enumerate(DEMO)]
+    days[-1]["timestamp"] = "2026-03-03T00:10:00Z"
+    given = json.dumps(days + [record | {"channel": "ops"} for record in days])
+
+    run = audit("-", "-f", "json", "--channel", "#ENG", "--since", "2026-03-03", "--until", "2026-03-03", given=given)
+
+    summary = json.loads(run.stdout)["summary"]
+    assert (summary["messages"], summary["contradicted"]) == (1, 2)
+
+
+@pytest.mark.parametrize(
+    ("arguments", "cause"),
+    [
+        (["missing.json"], "missing.json: No such file"),
+        (["--output", "report.pdf"], "no report format goes by that ending"),
+        (["--output", "demo.json"], "is also the input"),
+        (["--output", "nowhere/report.md"], "there is no folder nowhere"),
+        (["--format", "yaml"], "'yaml' is not a report format"),
+        (["--channel", "ops"], "the channels are: demo"),
+        (["--since", "lately"], "--since: 'lately' is not a time"),
+        (["--since", "2026-03-02"], "has no dates"),
+        (["--timezone", "Mars"], "'Mars' is not a time zone"),
+        (["--encoding", "zip"], "not a text encoding"),
+    ],
+)
+def test_bad_input_gets_one_line(audit, arguments, cause):
+    run = audit("demo.json", *arguments)
+
+    assert (run.returncode, run.stdout, run.stderr.count("\n")) == (2, "", 1)
+    assert cause in run.stderr
+
+
+def test_nothing_heavy_is_imported(audit):
+    imported = {
+        line.rpartition("|")[2].strip() for line in audit("demo.json", python=["-X", "importtime"]).stderr.splitlines()
+    }
+
+    assert "typer" in imported
+    assert not imported & {
+        "aiohttp",
+        "anthropic",
+        "discord",
+        "docx",
+        "jinja2",
+        "pydantic_settings",
+        "sqlalchemy",
+        "xlsxwriter",
+    }
