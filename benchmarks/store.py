@@ -1,6 +1,6 @@
 """What grouping commits gains, and how the store's common operations fare in a long channel.
 
-Run it with `python benchmarks/store.py [MESSAGES]`. The store is made in the temporary folder, so that disk is measured.
+Run `python benchmarks/store.py [MESSAGES]`. The store is made in the temporary folder, so that disk is measured.
 """
 
 import asyncio

@@ -63,8 +63,8 @@ class Judges:
 
     def _seat(self, log: Log, channel: Channel) -> _Seat:
         seat = self._seats.pop(channel.key, None)
+        self._make_room()
         if seat is None or seat.cursor != log.cursor:
-            self._make_room()
             seat = self._load(log, channel)
         seat.archive.log = log
         if channel.name:

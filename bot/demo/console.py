@@ -91,7 +91,8 @@ class ConsolePlatform:
             paragraphs.append(Text(" ".join(f"[ {button.label} ]" for button in card.buttons), "dim"))
         title = Text.assemble(("OnRecord", "bold"), f" {happening}")
         panel = Panel(Text("\n\n").join(paragraphs), title=title, title_align="left", border_style="red", expand=False)
-        self._console.print(Padding(panel, (1, 0, 0, _NAME_WIDTH + 1), expand=False), width=self._width)
+        self._console.print()
+        self._console.print(Padding(panel, (0, 0, 0, _NAME_WIDTH + 1), expand=False), width=self._width)
 
 
 def _styled(line: Line) -> Text:

@@ -13,11 +13,11 @@ from bot.logs import describe
 from bot.service.pace import Pace
 from bot.service.restraint import Restraint, corrections_in, digest
 from bot.service.roster import Roster
-from bot.service.wording import announcement_card, reply_card
+from bot.service.wording import RETRACTION, announcement_card, reply_card
 from core.chat.cards import Card
 from core.chat.platform import Destination, Platform, SendRefusedError
 from core.events import Channel
-from core.findings import Finding
+from core.findings import Finding, Withdrawal
 
 logger = logging.getLogger(__name__)
 
@@ -117,12 +117,18 @@ class _Errand:
         if not self._courier.may_speak(self._channel):
             return False
         contradictions = [finding for finding in findings if finding.is_contradiction]
-        if not contradictions:
-            await self._withdraw()
-        elif self._delivery.state is State.UNSENT:
+        handle = self._delivery.handle
+        if contradictions and handle:
+            await self._update(handle, reply_card(contradictions))
+            self._delivery = replace(self._delivery, corrections=_listed(contradictions))
+        elif contradictions:
             await self._speak(contradictions)
-        elif self._delivery.handle:
-            await self._update(self._delivery.handle, contradictions)
+        elif handle and any(finding.withdrawal is Withdrawal.NOT_RIGHT and finding.claim for finding in findings):
+            # Those who saw the accusation should see it taken back. And Slack hides a thread that has no replies,
+            # together with the private answer to the press.
+            await self._update(handle, RETRACTION)
+        else:
+            await self._withdraw()
         return True
 
     async def _announce(self) -> None:
@@ -131,11 +137,13 @@ class _Errand:
             await self._post(announcement_card(roster.mode(self._channel)), "hello-" + digest(self._channel.key))
 
     async def _speak(self, contradictions: list[Finding]) -> None:
+        if self._delivery.state is not State.UNSENT:
+            return
         mode = await self._courier.restraint.mode_for(self._channel, self._delivery, contradictions)
         if mode is Mode.SILENT:
             return
         claim, card = contradictions[0], reply_card(contradictions)
-        self._delivery = replace(self._delivery, corrections=" ".join(sorted(corrections_in(contradictions))))
+        self._delivery = replace(self._delivery, corrections=_listed(contradictions))
         if mode is Mode.REPLY:
             await self._post(card, self._delivery.tag or claim.id)
         else:
@@ -154,15 +162,13 @@ class _Errand:
         await self._store.outbox.save(self._channel, delivery)
         self._delivery = delivery
 
-    async def _update(self, handle: str, contradictions: list[Finding]) -> None:
-        card = reply_card(contradictions)
+    async def _update(self, handle: str, card: Card) -> None:
         if digest(card) != self._delivery.shown:
             # If this goes unanswered, the reply may say either thing.
             self._delivery = replace(self._delivery, shown=None)
             await self._store.outbox.save(self._channel, self._delivery)
             await self._platform.update(self._to, handle, card, tag=self._delivery.tag or "")
-            corrections = " ".join(sorted(corrections_in(contradictions)))
-            self._delivery = replace(self._delivery, shown=digest(card), corrections=corrections)
+            self._delivery = replace(self._delivery, shown=digest(card))
 
     async def _withdraw(self) -> None:
         delivery = self._delivery
@@ -180,3 +186,7 @@ class _Errand:
         doubted_at, now = self._delivery.doubted_at, time.time()
         looks = () if doubted_at is None else (doubted_at + delay for delay in self._pace.second_looks)
         return next((at for at in looks if at > now), None)
+
+
+def _listed(contradictions: list[Finding]) -> str:
+    return " ".join(sorted(corrections_in(contradictions)))

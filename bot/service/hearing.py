@@ -52,6 +52,9 @@ class Hearing:
     def is_caught_up(self, channel: Channel) -> bool:
         return channel in self._caught_up
 
+    def is_connected(self, platform: str) -> bool:
+        return platform in self._connected
+
     def follow(self, channel: Channel) -> None:
         if channel not in self._followed:
             self._followed.add(channel)
@@ -82,7 +85,7 @@ class Hearing:
         await self._store.channels.note_heard([channel.key for channel in self._caught_up], self._last_beat)
 
     def _can_hear(self, channel: Channel) -> bool:
-        return channel in self._followed and channel.platform in self._connected
+        return channel in self._followed and self.is_connected(channel.platform)
 
     async def _catch_up(self, channel: Channel) -> None:
         breaks = self._breaks[channel]

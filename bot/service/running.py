@@ -22,8 +22,13 @@ async def serve_until_stopped(settings: Settings, platforms: Sequence[Platform])
     """Return on SIGTERM or SIGINT. Whatever was cut short is in the store, and is taken up at the next start."""
     loop, pace = asyncio.get_running_loop(), Pace()
     stop = asyncio.Event()
-    for number in (signal.SIGTERM, signal.SIGINT):
-        signal.signal(number, lambda *_: loop.call_soon_threadsafe(stop.set))
+
+    def ask_to_stop(number: int, _: object) -> None:
+        signal.signal(number, signal.SIG_DFL)  # a second one ends the process at once
+        loop.call_soon_threadsafe(stop.set)
+
+    signal.signal(signal.SIGTERM, ask_to_stop)
+    signal.signal(signal.SIGINT, ask_to_stop)
     with sole_service(settings.home):
         async with (
             open_store(settings.home, settings.rules) as store,

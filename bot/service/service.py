@@ -53,7 +53,7 @@ class Service:
         self._hearing = Hearing(store, self.platforms, pace, keep=self._keep, on_caught_up=self._resume)
         self.roster = Roster(store, settings, is_caught_up=self._hearing.is_caught_up, on_change=self._follow)
         restraint = Restraint(store, self.roster, settings.replies_per_hour)
-        courier = Courier(store, self.roster, restraint, self.platforms, pace, may_speak=self._hearing.is_caught_up)
+        courier = Courier(store, self.roster, restraint, self.platforms, pace, may_speak=self._may_speak)
         self._judging = Chore("checking", self._judge, pace)
         self._delivering = Chore("replying", courier.deliver, pace)
         self.chores = self._hearing.backfill, self._judging, self._delivering
@@ -131,6 +131,12 @@ class Service:
                     self._judging.wake(channel)
                 if channel.key in waiting:
                     self._delivering.wake(channel)
+
+    def _may_speak(self, channel: Channel) -> bool:
+        if self.is_recording(channel):
+            return self._hearing.is_caught_up(channel)
+        # Nothing new is said where the bot is off, but a reply that is called wrong must still be taken back.
+        return self.roster.is_readable(channel) and self._hearing.is_connected(channel.platform)
 
     def _follow(self, channel: Channel) -> None:
         if self.is_recording(channel):

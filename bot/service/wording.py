@@ -8,6 +8,7 @@ from core.findings import Evidence, Finding, Verdict
 from core.report import has_date
 
 NOT_RIGHT = "not_right"
+RETRACTION = Card.saying("I have withdrawn this correction: it was marked as not right.")
 
 _MOST_CORRECTIONS = 5
 _MOST_NAMES = 15

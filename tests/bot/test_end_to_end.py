@@ -94,7 +94,8 @@ async def test_one_process_serves_both_platforms_and_not_right_withdraws_the_rep
             assert_corrects_the_demo(workspace, claim)
 
             offer = await workspace.press("GROK", reply, "Not right")
-            await workspace.until(lambda shown_in=workspace: not replies(shown_in))
+            await workspace.until(lambda shown_in=workspace: "withdrawn" in replies(shown_in)[0].text)
+            assert replies(workspace)[0].buttons == []
             assert "Struck" in (await workspace.press("GROK", offer, "Strike CLIO's ballot")).text
 
         assert discord.violations == []

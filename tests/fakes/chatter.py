@@ -48,7 +48,7 @@ def chatter(random, length, *, filler=0.0):
         at, who, roll = 1_700_000_000.0 + number * 10, random.choice(NAMES), random.random()
         target = random.choice(spoken[-15:]) if spoken else None
         if random.random() < filler:
-            events.append(message(number, who, f"note {number}", at=at))
+            events.append(message(number, who, "noted", at=at))
         elif target is None or roll < 0.7:
             thread = (target.thread or target.id) if target and roll < 0.1 else None
             spoken.append(message(number, who, phrase(random), at=at, thread=thread))

@@ -73,7 +73,7 @@ async def test_each_revision_of_a_finding_is_logged_after_what_caused_it(store, 
     await store.record(GENERAL, [Deletion(at=20.0, message_id="8")])
     await store.advance(GENERAL)
 
-    assert sql("SELECT seq, type FROM log WHERE seq > 8") == list(
+    assert sql("SELECT seq, type FROM log WHERE seq > 8 ORDER BY seq") == list(
         enumerate(["finding", "finding", "deletion", "finding", "finding"], 9)
     )
     assert [(finding.id, finding.withdrawal) for finding in await store.findings(GENERAL)] == [

@@ -44,7 +44,7 @@ def long_talk(length):
         {
             "channel": "eng" if number % 10 else "ops",
             "sender": random.choice(NAMES),
-            "content": phrase(random) if random.random() < 0.15 else f"note {number}",
+            "content": phrase(random) if random.random() < 0.15 else "noted",
             "timestamp": 1_772_400_000 + 120 * number,
         }
         for number in range(length)

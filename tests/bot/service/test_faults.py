@@ -29,7 +29,7 @@ async def test_a_post_that_landed_without_an_answer_is_adopted(room):
     room.platform.faults["find"].append(TimeoutError())
 
     claim = await room.say("GROK", MISCOUNT)
-    assert [reply.edits for reply in room.replies] == [0]
+    assert len(room.replies) == 1
 
     await room.delete(claim)
     assert room.replies == []
@@ -100,6 +100,24 @@ async def test_a_claim_deleted_while_its_reply_is_on_the_way_ends_with_no_reply(
     await room.service.settled()
 
     assert room.replies == []
+
+
+async def test_a_claim_is_checked_again_just_before_its_reply_is_posted(room):
+    await room.hold_vote()
+    room.platform.faults["post"].append(ConnectionResetError())
+    begun, released = room.stall("find")
+    await room.say("DEE", "I vote for GROK", heard=False)
+    late = room.platform.history[GENERAL][-1]
+    await room.say("GROK", "7 votes for GROK", settle=False)
+    await begun.wait()
+
+    # Straight into the log, so that nothing else is woken to judge it.
+    await room.store.record(GENERAL, [late])
+    released.set()
+    await room.service.settled()
+
+    assert await room.store.channels.behind() == []
+    assert [delivery.sends for delivery in await room.store.outbox.sent_since(GENERAL, 0)] == [0]
 
 
 async def test_a_refused_post_is_not_tried_again(room):

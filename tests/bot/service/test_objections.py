@@ -2,6 +2,8 @@ from dataclasses import replace
 
 import pytest
 
+from adapters.store.modes import Mode
+from bot.service.wording import RETRACTION
 from core.chat.plain import plain_text
 from core.chat.requests import Press
 from tests.fakes.chatter import GENERAL, OTHER, person
@@ -21,9 +23,27 @@ async def test_the_author_or_a_moderator_withdraws_a_finding_and_the_case_is_kep
     await room.start()
 
     assert plain_text(answer).startswith("Withdrawn.")
-    assert room.replies == []
+    assert [post.card for post in room.replies] == [RETRACTION]
     [(objection, finding)] = await room.store.cases(GENERAL)
     assert (objection.person.name, finding.withdrawal, len(finding.evidence)) == (who, "not_right", 6)
+
+
+async def test_it_is_retracted_even_if_the_bot_was_switched_off_for_it(room, reply):
+    await room.service.roster.set_modes(GENERAL, people=Mode.OFF, bots=Mode.OFF)
+
+    await room.press("GROK", reply, "Not right")
+
+    assert [post.card for post in room.replies] == [RETRACTION]
+
+
+async def test_the_same_correction_is_not_made_again_and_the_retraction_goes_with_the_claim(room, reply):
+    await room.press("GROK", reply, "Not right")
+    await room.say("OPUS", "5 votes for GROK")
+    [retraction] = room.replies
+
+    await room.delete(retraction.to.message_id)
+
+    assert room.replies == []
 
 
 async def test_nobody_else_can(room, reply):
@@ -42,7 +62,7 @@ async def test_a_struck_ballot_misleads_nobody_else(room, reply):
 
     await room.say("NEXUS", "5 votes for GROK")
     assert (await room.store.findings(GENERAL))[-1].verdict == "supported"
-    assert room.replies == []
+    assert [post.card for post in room.replies] == [RETRACTION]
 
 
 async def test_a_second_press_changes_nothing_and_offers_the_same(room, reply):

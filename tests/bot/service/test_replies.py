@@ -71,8 +71,7 @@ async def test_a_ballot_that_arrives_during_the_hold_prevents_the_reply(room):
     [red] = await until(lambda: room.store.findings(GENERAL))
     assert red.is_contradiction
 
-    # Straight into the log, so that only the look before posting can notice it.
-    await room.store.record(GENERAL, [late])
+    await room.service.record(GENERAL, [late])
     await room.start()
 
     assert (await room.store.outbox.sent_since(GENERAL, 0), room.replies) == ([], [])
