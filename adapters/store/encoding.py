@@ -16,7 +16,10 @@ MESSAGE = "message"
 FINDING = "finding"
 
 EVENT_LAYOUTS: dict[str, tuple[type[Event], str]] = {
-    MESSAGE: (events.Message, "id at sender text thread reply_to mentions pings_group url poll edited_at"),
+    MESSAGE: (
+        events.Message,
+        "id at sender text thread reply_to mentions pings_group url poll edited_at meeting spoken unsure",
+    ),
     "edit": (events.Edit, "at message_id text mentions pings_group"),
     "deletion": (events.Deletion, "at message_id"),
     "reaction": (events.Reaction, "at message_id person emoji added seen_at"),
@@ -24,7 +27,7 @@ EVENT_LAYOUTS: dict[str, tuple[type[Event], str]] = {
     "poll_vote": (events.PollVote, "at message_id person option added seen_at"),
     "join": (events.Join, "at person meeting timed"),
     "leave": (events.Leave, "at person meeting"),
-    "meeting_start": (events.MeetingStart, "at meeting title message_id url"),
+    "meeting_start": (events.MeetingStart, "at meeting title message_id url heard"),
     "meeting_end": (events.MeetingEnd, "at meeting"),
     "gap": (events.Gap, "at until reason thread"),
     "opt_out": (events.OptOut, "at person out"),

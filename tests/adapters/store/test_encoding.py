@@ -28,16 +28,21 @@ STORED = [
             url="https://chat.example/7",
             poll=Poll(options=("A", "B"), multiple=True),
             edited_at=2.5,
+            meeting="R1",
+            spoken=True,
+            unsure=True,
         ),
         "message",
-        '{"at":1.5,"edited_at":2.5,"id":"7","mentions":[ANA],"pings_group":true,"poll":{"multiple":true,"options":2},'
-        '"reply_to":"4","sender":ANA,"thread":"3","url":"https://chat.example/7"}',
+        '{"at":1.5,"edited_at":2.5,"id":"7","meeting":"R1","mentions":[ANA],"pings_group":true,'
+        '"poll":{"multiple":true,"options":2},"reply_to":"4","sender":ANA,"spoken":true,"thread":"3","unsure":true,'
+        '"url":"https://chat.example/7"}',
         {"text": "Which?", "option.0": "A", "option.1": "B"},
     ),
     (
         events.Message(id="8", at=0.0, sender=Person(id="b", name="Bo"), text=""),
         "message",
-        '{"at":0.0,"id":"8","pings_group":false,"sender":{"aliases":[],"bot":false,"id":"b","name":"Bo"}}',
+        '{"at":0.0,"id":"8","pings_group":false,"sender":{"aliases":[],"bot":false,"id":"b","name":"Bo"},'
+        '"spoken":false,"unsure":false}',
         {"text": ""},
     ),
     (
@@ -73,9 +78,11 @@ STORED = [
     ),
     (events.Leave(at=6.0, person=ANA, meeting="R1"), "leave", '{"at":6.0,"meeting":"R1","person":ANA}', {}),
     (
-        events.MeetingStart(at=5.0, meeting="R1", title="Standup", message_id="9", url="https://chat.example/9"),
+        events.MeetingStart(
+            at=5.0, meeting="R1", title="Standup", message_id="9", url="https://chat.example/9", heard=True
+        ),
         "meeting_start",
-        '{"at":5.0,"meeting":"R1","message_id":"9","url":"https://chat.example/9"}',
+        '{"at":5.0,"heard":true,"meeting":"R1","message_id":"9","url":"https://chat.example/9"}',
         {"title": "Standup"},
     ),
     (events.MeetingEnd(at=7.0, meeting="R1"), "meeting_end", '{"at":7.0,"meeting":"R1"}', {}),
@@ -143,6 +150,12 @@ def test_an_event_is_stored_as_it_always_was(event, name, body, words):
 
     assert (encoded.type, encoded.body, by_slot(encoded)) == (name, body, words)
     assert encoding.decode_event(name, body, words) == event
+
+
+def test_an_entry_from_before_a_field_was_added_gets_its_default():
+    event = encoding.decode_event("meeting_start", '{"at":5.0,"meeting":"R1"}', {"title": "Standup"})
+
+    assert event == events.MeetingStart(at=5.0, meeting="R1", title="Standup", heard=False)
 
 
 def test_a_finding_is_stored_as_it_always_was_with_each_quote_under_its_author():
