@@ -39,10 +39,7 @@ def read_captions(transcript: Transcript) -> list[Conversation]:
             transcript.add_said(name, words, number, at)
         if not spoken:
             transcript.skips.add("a cue with no words", f"line {number}")
-    return [
-        Conversation(found.channel, list(as_meeting(found.events, found.channel.label)))
-        for found in transcript.conversations(elapsed=True)
-    ]
+    return [as_meeting(found.channel, found.events, spoken=True) for found in transcript.conversations(elapsed=True)]
 
 
 def _cues(transcript: Transcript) -> Iterator[tuple[int, float, str]]:

@@ -3,7 +3,6 @@
 import re
 
 from adapters.files.conversation import Conversation
-from adapters.files.meetings import with_meetbot_meetings
 from adapters.files.transcript import Transcript
 
 _WHEN = (
@@ -40,6 +39,4 @@ def read_irc(transcript: Transcript) -> list[Conversation]:
             day = " ".join(new_day.groups())
         elif line.strip():
             transcript.skips.add("a join, an action or another notice", f"line {number}")
-    return [
-        Conversation(found.channel, list(with_meetbot_meetings(found.events))) for found in transcript.conversations()
-    ]
+    return transcript.conversations()

@@ -5,7 +5,6 @@ from collections import Counter
 from collections.abc import Iterable
 
 from adapters.files.conversation import Conversation
-from adapters.files.meetings import with_meetbot_meetings
 from adapters.files.paragraphs import paragraphs
 from adapters.files.speakers import looks_like_name, may_be_name
 from adapters.files.transcript import Transcript
@@ -84,7 +83,4 @@ def read_plain(transcript: Transcript) -> list[Conversation]:
         when = opening["before"] or opening["after"]
         minutes = _MINUTES.fullmatch(when or "") if speakers.elapsed else None
         transcript.add_said(opening["name"], text, number, int(minutes[1]) * 60 + int(minutes[2]) if minutes else when)
-    return [
-        Conversation(found.channel, list(with_meetbot_meetings(found.events)))
-        for found in transcript.conversations(elapsed=speakers.elapsed)
-    ]
+    return transcript.conversations(elapsed=speakers.elapsed)

@@ -33,7 +33,7 @@ def read_zoom_chat(transcript: Transcript) -> list[Conversation]:
             name = opening["recorded"] or _RECIPIENT.split(opening["saved"])[0]
             transcript.add_said(name, text, number, opening["when"])
     return [
-        Conversation(found.channel, list(as_meeting(list(_linked(found.events, transcript)), found.channel.label)))
+        as_meeting(found.channel, _linked(found.events, transcript), spoken=False)
         for found in transcript.conversations(elapsed=elapsed)
     ]
 

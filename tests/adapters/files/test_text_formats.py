@@ -3,6 +3,8 @@ import pytest
 from adapters.files.options import InputFormat
 from core.errors import InputError
 from core.events import UNKNOWN_SPEAKER, Join, MeetingEnd, MeetingStart, Reaction
+from core.ledger.ledger import Ledger
+from core.ledger.summarise import summarise
 
 
 def test_a_spreadsheet_with_a_title_empty_rows_and_a_message_of_two_lines(files):
@@ -35,6 +37,7 @@ def test_a_transcript_is_a_meeting_of_those_who_spoke(files):
 
     assert read.said == [("Silva, Ana (Acme)", "R&D is done"), (UNKNOWN_SPEAKER.name, "Note: no speaker here")]
     assert [type(event) for event in (read.events[0], read.events[-1])] == [MeetingStart, MeetingEnd]
+    assert all(message.spoken and message.meeting == read.events[0].meeting for message in read.messages)
     [join] = read.of(Join)
     assert (join.person.aliases, join.timed, join.at) == (("Ana Silva",), False, 1772442841)
 
@@ -85,9 +88,9 @@ def test_meetbot_commands_bound_a_meeting(files):
         "09:30 <ana> #endmeeting\n09:40 <cy> after\n"
     )
 
-    [start], [end] = read.of(MeetingStart), read.of(MeetingEnd)
-    assert (start.title, start.at, end.at - start.at) == ("Weekly", 1772442840, 960)
-    assert [join.person.name for join in read.of(Join)] == ["ana", "bo"]
+    [meeting] = summarise(Ledger(read.events)).meetings
+    assert (meeting.start, meeting.end - meeting.start) == (1772442840, 960)
+    assert {"ana", "bo"} <= {attendee.source.sender for attendee in meeting.attendees} <= {"ana", "bo", "meetbot"}
     assert sum(read.skipped.values()) == 1
 
 
