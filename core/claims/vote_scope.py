@@ -27,8 +27,9 @@ _LATER_ROUND = Phrases(
     "revote, runoff, second|new|latest|2nd|this|final round|time|one|poll, second|new vote, round two|2"
 )
 _HISTORY = Phrases("""
-    originally, initially, at first, before, until, at one point, for a while, earlier, ago, previously, used to, briefly,
-    when, without, excluding, not counting, apart from, except, besides, other than, among, aside from, changed, switched
+    originally, initially, at first, before, until, at one point, for a while, earlier, ago, previously, used to,
+    briefly, when, without, excluding, not counting, apart from, except, besides, other than, among, aside from,
+    changed, switched
 """)
 _NOT_OURS = Phrases(
     "binding, non-binding, proxy|proxies, absentee, postal, weighted, upvotes, electoral, senate, congress"

@@ -32,9 +32,9 @@ _UNREAL = Phrases("""
 """)
 _FUTURE = Phrases("will, going to, about to, plan|planning to")
 _GUESSES = Phrases("""
-    maybe, perhaps, possibly, probably, presumably, likely, i guess, my guess, guessing, not sure|certain, unsure, dunno,
-    no idea, wonder|wondering, i doubt, do not know|think|believe|remember|recall, can not tell|remember|recall|say,
-    i assume|suspect|suppose, assumed, could|might|may be wrong
+    maybe, perhaps, possibly, probably, presumably, likely, i guess, my guess, guessing, not sure|certain, unsure,
+    dunno, no idea, wonder|wondering, i doubt, do not know|think|believe|remember|recall,
+    can not tell|remember|recall|say, i assume|suspect|suppose, assumed, could|might|may be wrong
 """)
 PROPOSALS = Phrases("""
     proposal|propose|proposing|proposed, suggest|suggestion|suggesting, idea, how|what about, what if, why not, lets,
@@ -142,16 +142,22 @@ def is_unreal(clause: Clause, position: int, *, future: bool = False) -> bool:
     return _UNREAL.occur_in(words[:-1]) or (not future and _FUTURE.occur_in(words[:-1]))
 
 
-def is_asserted(clause: Clause, position: int, *, future: bool = False, asking: bool = False) -> bool:
+def is_asserted(
+    clause: Clause, position: int, *, future: bool = False, asking: bool = False, needs: bool = False
+) -> bool:
     """Whether the speaker states, as their own, the thing that turns on the word at that position.
 
-    With `asking`, a question mark that ends a later clause is not held against it.
+    With `asking`, a question mark that ends a later clause is not held against it. With `needs`, a requirement
+    ("every PR needs two approvals") states a rule.
     """
     return not (
         clause.tokens[position].quoted
         or (is_question(clause) and not (asking and len(clause.after) > 2 and not opens_question(clause)))
         or is_conditional(clause)
-        or is_unreal(clause, position, future=future)
+        or (
+            is_unreal(clause, position, future=future)
+            and not (needs and not {"need", "needs"}.isdisjoint(clause.words[1:position]))
+        )
         or is_guess(clause)
         or is_hearsay(clause, position)
         or is_taken_back([*clause.words[position:], *clause.after])

@@ -85,6 +85,11 @@ def term_of(word: str) -> str:
     return _MEANINGS.get(root, root)
 
 
+def stems_for(term: str) -> list[str]:
+    """The stems of all the words that have this term."""
+    return sorted({term, *(root for root, meaning in _MEANINGS.items() if meaning == term)})
+
+
 def ticket_number(word: str) -> str | None:
     """The number in "#412", "PR#412" and "DS-412"."""
     cut = max(word.rfind("#"), word.rfind("-"))

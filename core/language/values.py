@@ -20,7 +20,6 @@ class Sort(Enum):
     DURATION = auto()
     VERSION = auto()
     COUNT = auto()
-    CODE = auto()
     NAME = auto()
     PERSON = auto()
 
@@ -36,6 +35,16 @@ class Value:
     weekly: bool = False  # a day that was given only by its name
     text: str = ""
     rough: bool = False
+    per: str = ""  # "night" in "$220 per night"
+
+    @property
+    def number(self) -> float | str:
+        """The reading of a value that has only one."""
+        return next(iter(self.readings))
+
+    def soonest(self) -> "Value":
+        """Of a day without a month, its next occurrence."""
+        return replace(self, readings=frozenset([min(self.readings)])) if self.unit == "any month" else self
 
 
 _CURRENCIES = {"$": "$", "dollars": "$", "dollar": "$", "usd": "$", "bucks": "$", "€": "€", "euros": "€", "euro": "€",
@@ -53,6 +62,7 @@ _ORDINALS = "first second third fourth fifth sixth seventh eighth ninth tenth el
 _SPELT_DAYS = {word: day for day, word in enumerate(f"{_ORDINALS} fifteenth".split(), 1)} | {"twentieth": 20}
 _BEFORE_A_DATE = words_in("in by until for to on of is early late mid")
 _BEFORE_A_CLOCK = words_in("at until by")
+_PER = {"head": "person", "mo": "month", "yr": "year", "annum": "year", "hr": "hour", "min": "minute"}
 _RANGE = words_in("- to and through thru until /")
 _ROUGH = Phrases("about, around, roughly, approx|approximately, ~, nearly, almost, like, some, close to, or so, ish")
 
@@ -76,7 +86,14 @@ def _values(clause: Clause, today: date) -> Iterator[Value]:
             position += 1
             continue
         rough = bool(_ROUGH.length_before(clause.words, value.start) or clause.word(value.end) in ("ish", "+"))
-        yield replace(value, text=clause.text(value.start, value.end), rough=rough)
+        is_rate = (
+            value.sort is not Sort.DAY and clause.word(value.end) in ("per", "a", "/") and clause.word(value.end + 1)
+        )
+        per = _PER.get(clause.word(value.end + 1), clause.word(value.end + 1)) if is_rate else ""
+        value = replace(
+            value, text=clause.text(value.start, value.end), rough=rough, per=per, end=value.end + 2 * bool(per)
+        )
+        yield value
         position = value.end
 
 

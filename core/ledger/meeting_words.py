@@ -13,9 +13,10 @@ from core.ledger.said import Said
 
 MEETINGS = Phrases("""
     meeting, standup, stand up, retro|retrospective, sync, huddle, call, checkin, check in, planning, review, kickoff,
-    session, scrum, daily, triage, grooming|refinement, postmortem|post-mortem, debrief, briefing, workshop, raid, war room,
-    all-hands, all hands, roll call, rollcall, roll-call, practice, rehearsal, demo, weekly, townhall, town hall, council,
-    handoff|handover, follow-up, office hours, catch-up|catchup, crit, club, agm, bridge, class, training, seminar, hour
+    session, scrum, daily, triage, grooming|refinement, postmortem|post-mortem, debrief, briefing, workshop, raid,
+    war room, all-hands, all hands, roll call, rollcall, roll-call, practice, rehearsal, demo, weekly, townhall,
+    town hall, council, handoff|handover, follow-up, office hours, catch-up|catchup, crit, club, agm, bridge, class,
+    training, seminar, hour
 """)
 # Words for a meeting that do not say which.
 GENERIC = terms_for(
@@ -23,37 +24,39 @@ GENERIC = terms_for(
 )
 
 _UNDER_WAY = Phrases("""
-    starting|started|starts|start|begins|beginning|begun|began|commencing|commenced, is|'s|are open|live|on|underway|up, now,
-    time, to order, in session|progress, kicking|kick|kicks off, opening|opened|open, welcome to, :thread:, thread, lets do|go,
-    under way, underway, convened|convening, go
+    starting|started|starts|start|begins|beginning|begun|began|commencing|commenced, is|'s|are open|live|on|underway|up,
+    now, time, to order, in session|progress, kicking|kick|kicks off, opening|opened|open, welcome to, :thread:, thread,
+    lets do|go, under way, underway, convened|convening, go
 """)
 _NOT_NOW = Phrases("""
-    tomorrow, next, later, soon, shortly, yesterday, will, going to, about to, cancelled|canceled|skipped|postponed|moved,
-    not, no, last, after, before, until, reminder, min|mins|minutes|hour|hours, top of, should, need|needs, usually, what time,
-    i|my|we have|am, was, were, pr, code, since, when, from, to start
+    tomorrow, next, later, soon, shortly, yesterday, will, going to, about to,
+    cancelled|canceled|skipped|postponed|moved, not, no, last, after, before, until, reminder,
+    min|mins|minutes|hour|hours, top of, should, need|needs, usually, what time, i|my|we have|am, was, were, pr, code,
+    since, when, from, to start
 """)
 _INVITES = Phrases("""
-    roll call, rollcall, roll-call, updates, your update, post, say|type here|hi, who is|'s here|in|around|present, check in,
-    who do we have, blockers, sound off, attendance, went well, hands up, wave, here, in-channel, in channel|thread, present,
-    #startmeeting, to order, agenda, first item|up, drop, share, report
+    roll call, rollcall, roll-call, updates, your update, post, say|type here|hi, who is|'s here|in|around|present,
+    check in, who do we have, blockers, sound off, attendance, went well, hands up, wave, here, in-channel,
+    in channel|thread, present, #startmeeting, to order, agenda, first item|up, drop, share, report
 """)
 _OVER = Phrases("""
     done, over, ended|ends|end|ending, closed|closing|close|closes, finished, wrapped|wrapping|wrap, adjourned|adjourn,
     concluded|concludes, complete|completed, dismissed
 """)
 _FAREWELLS = Phrases("""
-    #endmeeting, adjourned, that 's|is a wrap, that 's|is it|all|everything, thanks all|everyone|team|folks, thank you all|everyone,
-    see you all|next|tomorrow, we are done, wrapping up, lets wrap, back to work
+    #endmeeting, adjourned, that 's|is a wrap, that 's|is it|all|everything, thanks all|everyone|team|folks,
+    thank you all|everyone, see you all|next|tomorrow, we are done, wrapping up, lets wrap, back to work
 """)
 _ELSEWHERE = Phrases("""
-    zoom, meet, teams, webex, huddle, voice, vc, conference|meeting|board room, in room, link, dial, jitsi, upstairs, kitchen,
-    in person, come to, join us|the|at, hop on|in, jump on|in
+    zoom, meet, teams, webex, huddle, voice, vc, conference|meeting|board room, in room, link, dial, jitsi, upstairs,
+    kitchen, in person, come to, join us|the|at, hop on|in, jump on|in
 """)
 _EXCUSES = Phrases("""
     can|will|could not make|join|attend|be|come|stay, not going to make|be, miss|missing|missed, skip|skipping, regrets,
     apologies, out today|sick, off today|sick, without me, not joining|attending|coming|here|there|in, stuck in|on|at,
-    am out|off|away|sick|travelling|traveling, ooo, pto, catch up later, read the notes|minutes|log, have to|a conflict|clash,
-    another meeting|call, unrelated, wrong channel, sorry to interrupt, count me out, running late, be late, on leave|holiday
+    am out|off|away|sick|travelling|traveling, ooo, pto, catch up later, read the notes|minutes|log,
+    have to|a conflict|clash, another meeting|call, unrelated, wrong channel, sorry to interrupt, count me out,
+    running late, be late, on leave|holiday
 """)
 _HERE = Phrases(
     "here, present, o /, .hello|hello, hi, in, :wave:, :raising_hand:, :raised_hand:, joined, checking in, me, aye"
@@ -61,8 +64,9 @@ _HERE = Phrases(
 _JOINED = Phrases("joined, has joined, entered, connected, is here|present, checked in, dialled|dialed in")
 _ROSTERS = words_in("present attendees attending attended participants attendance")
 _AWAY = Phrases("""
-    absent, regrets, apologies, missed, missing, pto, vacation, holiday, sick, ooo, excused, not joining|attending|here|present,
-    can|could|will not attend|make|join|be, did not check|attend|join, is|'s out|off|away, no-show
+    absent, regrets, apologies, missed, missing, pto, vacation, holiday, sick, ooo, excused,
+    not joining|attending|here|present, can|could|will not attend|make|join|be, did not check|attend|join,
+    is|'s out|off|away, no-show
 """)
 
 

@@ -16,7 +16,8 @@ from core.ledger.said import Said
 
 _ASKING = Phrases("""
     please, can|could|would|will you|someone|anyone, need|needs you|your|someone, let me|us know, lmk, ptal, thoughts,
-    any update|updates|chance|news|idea, waiting on|for you|your, your call|turn|input, take a look, mind, eta, requesting
+    any update|updates|chance|news|idea, waiting on|for you|your, your call|turn|input, take a look, mind, eta,
+    requesting
 """)
 _ORDERS = words_in(
     "review check send confirm verify approve update fix run look extract provide share add write draft prepare report "
@@ -26,16 +27,17 @@ _ORDERS = words_in(
 _ANSWERING = Phrases("""
     yes|yeah|yep|yup|ya|yea|yeh|aye|no|nope|nah|sure|ok|k|kk|done|correct|right|absolutely|definitely|certainly|negative,
     affirmative|confirmed|approved|acknowledged|ack|roger|understood|agreed|noted|sent|fixed|merged|attached|added|updated,
-    will do, on it, not yet|really|sure|quite|today|that|me|now, got it, of course, go ahead|for, sounds|looks good, lgtm, +1|-1,
-    can do|not, i can|do|did|have|will|think, it|they|that|those is|'s|are|was|were|does|do|did|should|will|has|have|can,
-    afraid, sorry, happy to, gladly, omw, here, :+1:, :white_check_mark:, no idea, dunno, probably|maybe, should be, all good|set|done
+    will do, on it, not yet|really|sure|quite|today|that|me|now, got it, of course, go ahead|for, sounds|looks good,
+    lgtm, +1|-1, can do|not, i can|do|did|have|will|think,
+    it|they|that|those is|'s|are|was|were|does|do|did|should|will|has|have|can, afraid, sorry, happy to, gladly, omw,
+    here, :+1:, :white_check_mark:, no idea, dunno, probably|maybe, should be, all good|set|done
 """)
 _FRAGMENTS = words_in(
     "in on at by under about around only just because until from after before either both either use try"
 )
 _HOLDING = Phrases("""
-    will check|look|get|find|ask|let|have, let me check|look|see|find|get, looking, checking, one sec|moment|minute, get back,
-    give me, later, hold on, brb, not sure, no idea, dunno, in a bit|meeting|sec
+    will check|look|get|find|ask|let|have, let me check|look|see|find|get, looking, checking, one sec|moment|minute,
+    get back, give me, later, hold on, brb, not sure, no idea, dunno, in a bit|meeting|sec
 """)
 _NEW_TOPIC = Phrases(
     "unrelated, separately, separate|different|other|off topic|note|question, anyone, heads up, fyi, psa, reminder"

@@ -8,6 +8,7 @@ from core.language.words import trigger_words
 VOTING = 1
 MEETING = 2
 DECIDING = 4
+_MAY_DECIDE = 8
 
 _TOPICS = (
     (VOTING, "vote votes voted voting poll polls ballot ballots motion election revote runoff startvote endvote favour "
@@ -16,16 +17,21 @@ _TOPICS = (
               "startmeeting endmeeting adjourned session scrum daily triage grooming refinement postmortem mortem "
               "debrief briefing workshop raid war hands roll practice rehearsal demo weekly townhall council handoff "
               "handover follow"),
-    (DECIDING, "decided decision agreed settled confirmed locked final finalised finalized booked approved official "
-               "moved moving moves pushed pushing postponed rescheduled switching switched changed changing update "
-               "owns owner responsible due deadline budget cap capped limit scheduled launches ships policy chose "
-               "picked selected"),
+    (DECIDING, "decided decision agreed settled confirmed locked finalised finalized booked postponed rescheduled owns "
+               "responsible deadline budget capped"),
+    # These bear on a decision only beside a date or an amount.
+    (_MAY_DECIDE, "final approved official moved moving moves pushed switching switched changed now owner charge due "
+                  "cap limit scheduled launch launches ships starts target then"),
 )  # fmt: skip
 _BY_WORD: dict[str, int] = {}
 for _topic, _listing in _TOPICS:
     for _word in _listing.split():
         _BY_WORD[_word] = _BY_WORD.get(_word, 0) | _topic
 _WORDS = frozenset(_BY_WORD)
+_DATE_OR_AMOUNT = re.compile(
+    r"[$€£]\d|\d(?:%|k\b| ?[ap]m\b|:\d\d\b|th\b|st\b|nd\b|rd\b)|(?:[Mm]on|ues|nes|urs|[Ff]ri|tur|[Ss]un)day|in charge"
+    r"|\b(?:Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec)[a-z]*\.? \d"
+)
 _SIGNED = re.compile(r"\+1|(?<!\w)-1(?!\d)")
 
 
@@ -38,4 +44,4 @@ def topics_of(message: Message) -> int:
     topics = VOTING if has_signed_ballot(text) or "👍" in text or "es/no" in text or message.poll else 0
     for word in _WORDS.intersection(trigger_words(text)):
         topics |= _BY_WORD[word]
-    return topics
+    return topics | DECIDING if topics & _MAY_DECIDE and _DATE_OR_AMOUNT.search(text) else topics

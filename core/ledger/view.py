@@ -8,7 +8,7 @@ from math import inf
 from operator import itemgetter
 
 from core.events import NO_TIME, Gap, OptOut, Person, PollVote, Reaction, ReactionsCleared, Strike
-from core.ledger.ledger import END, START, Ledger, Notice
+from core.ledger.ledger import END, START, Ledger, Notice, order_of
 from core.ledger.said import Order, Said
 
 # How many messages back a claim is read against. Anything older comes through the archive.
@@ -69,6 +69,9 @@ class View:
         )
         return [said for said in wordings if said and said.id != self._without]
 
+    def position_of(self, said: Said) -> int:
+        return bisect_left(self.history, said.order, key=order_of)
+
     def get(self, message_id: str | None) -> Said | None:
         said = self._ledger.get(message_id) if message_id else None
         if said is None or not self._first_wordings or not self._first_wordings[0].order <= said.order < self._moment:
@@ -89,9 +92,17 @@ class View:
         return notices[: bisect_left(notices, self._moment, key=itemgetter(0))]
 
     @cached_property
+    def recorded_gaps(self) -> list[Gap]:
+        return [event for _, event in self._ledger.notices if isinstance(event, Gap) and event.at <= self._moment[0]]
+
+    def is_heard_since(self, since: float) -> bool:
+        """Whether the window and the archive between them hold all that was said from then on."""
+        return not any(gap.until > since for gap in self.recorded_gaps)
+
+    @cached_property
     def gaps(self) -> list[Gap]:
         """The stretches that this view cannot see, the one before its window included."""
-        gaps = [event for _, event in self._ledger.notices if isinstance(event, Gap) and event.at <= self._moment[0]]
+        gaps = list(self.recorded_gaps)
         if self.oldest:
             until = max(self.oldest.at, self._ledger.horizon[0])
             gaps.append(Gap(at=NO_TIME, until=until, reason="older than the messages in hand"))

@@ -24,24 +24,26 @@ _THERE = Phrases("""
     made|make the|standup|retro, dialled|dialed|dial|checked|check in, took|take part, participated|participate, sat in,
     posted|post in|at
 """)
-_AWAY = Phrases(
-    "missed|miss|skipped|skip|ditched|no-showed, bailed|flaked on, absent|missing|mia|awol, a no-show, a no show, sat out"
-)
+_AWAY = Phrases("""
+    missed|miss|skipped|skip|ditched|no-showed, bailed|flaked on, absent|missing|mia|awol, a no-show, a no show,
+    sat out
+""")
 _BEING = Phrases("at, in, on, present, there, here, part of, around for, with us")
 _NO_SIGN = Phrases("no sign of, did not see, never saw")
 # These make it a claim about a part of the meeting, or about how someone took part.
 _PARTLY = Phrases("""
-    most|half|part|some|much|all|rest|start|end|beginning|bit of, first|last|second half|part|bit|ten|few|five, whole, entire,
-    late, on time, until, when, while, for long, early, in person, really, fully, minutes|mins, the start|end|beginning|vote
+    most|half|part|some|much|all|rest|start|end|beginning|bit of, first|last|second half|part|bit|ten|few|five, whole,
+    entire, late, on time, until, when, while, for long, early, in person, really, fully, minutes|mins,
+    the start|end|beginning|vote
 """)
 _IDLE = terms_for(
     "anyway present absent missing attendance attendee held time morning last two three both previous shame pity"
 )
 _SEVERAL = {"two": 2, "2": 2, "three": 3, "3": 3, "both": 2}
 TRIGGERS = words_in(
-    "attended attend joined join showed show shown turned turn came come went go made make dialled dialed checked took "
-    "participated participate posted missed miss skipped skip ditched bailed flaked absent missing mia awol sat wasn wasnt "
-    "weren werent was were present sign see saw"
+    "attended attend joined join showed show shown turned turn came come went go made make dialled dialed checked "
+    "took participated participate posted missed miss skipped skip ditched bailed flaked absent missing mia awol sat "
+    "wasn wasnt weren werent was were present sign see saw"
 )
 _PLAIN_CUES = ("absent", "present", "attend", "there", "here", "show", "miss")
 

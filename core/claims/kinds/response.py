@@ -25,9 +25,9 @@ TRIGGERS = words_in(
 )
 # These make it a claim about how or when someone answered, not whether.
 _QUALIFIED = Phrases("""
-    in time, on time, until, before, within, properly, fully, really, directly, quickly, fast, well, correctly, honestly,
-    second|other|follow-up|followup|last|latest|actual|real question|part|message|one, straight|real|proper|clear|good answer,
-    since, again, all, half
+    in time, on time, until, before, within, properly, fully, really, directly, quickly, fast, well, correctly,
+    honestly, second|other|follow-up|followup|last|latest|actual|real question|part|message|one,
+    straight|real|proper|clear|good answer, since, again, all, half
 """)
 _CUES = (
     "repl",
@@ -107,7 +107,7 @@ def _check_pair(
     if request is None:
         return _check_without_request(claim, by, scope, scene)
     history = scene.view.history
-    replies = replies_to(history, history.index(request), scene.people, by=by)
+    replies = replies_to(history, scene.view.position_of(request), scene.people, by=by)
     if scene.said.thread and "thread" in claim.words:
         replies = [reply for reply in replies if reply.said.thread == scene.said.thread]
     needed = Fit.ANSWER if claim.exchange.wants_an_answer else Fit.HOLDING

@@ -162,7 +162,7 @@ def check(claim: CountClaim, scene: Scene) -> Ruling:
     def against(tally: Tally) -> Ruling | None:
         figures = [claim.figure] if tally.vote is claim.vote else figures_in(claim.clause, tally.vote)
         figure = next((figure for figure in figures if figure.start == claim.figure.start), None)
-        return figure and _CHECKS[figure.form](figure, tally, scene)
+        return _CHECKS[figure.form](figure, tally, scene) if figure else None
 
     return check_against_votes(claim, scene, against)
 

@@ -36,16 +36,17 @@ _WORDINGS = (
         everyone|all was|is|were|are in favour, everyone has voted, all votes were|are|went
     """)),
     (Outcome.UNOPPOSED, Phrases("""
-        nobody objected|opposed|dissented|disagreed|vetoed|objects, nobody has|had objected|opposed, nobody voted against|no|-1,
-        nobody has voted against|no, nobody was|is against|opposed, nobody said no, unopposed, no dissent|opposition,
-        were|was|with|had|got|been no|zero objections|objection|dissenters, without objection|objections|dissent|opposition,
-        not a single objection, no objections were
+        nobody objected|opposed|dissented|disagreed|vetoed|objects, nobody has|had objected|opposed,
+        nobody voted against|no|-1, nobody has voted against|no, nobody was|is against|opposed, nobody said no,
+        unopposed, no dissent|opposition, were|was|with|had|got|been no|zero objections|objection|dissenters,
+        without objection|objections|dissent|opposition, not a single objection, no objections were
     """)),
     (Outcome.TIED, Phrases("tie|tied|deadlock|deadlocked, dead heat|even, a draw, split evenly, even|evenly split, level")),
     (Outcome.WON, Phrases("""
-        won|win|wins|winning|winner|leads|leading|ahead|beat|beats|beaten|prevailed|elected|victorious, in|has|took the lead,
-        most votes, more votes than, majority, came|comes out on top, came|comes first, is|was on top, takes|took|has|have it,
-        carried the, was|is|been chosen|selected|picked, most of us, most people, edged, front-runner|frontrunner
+        won|win|wins|winning|winner|leads|leading|ahead|beat|beats|beaten|prevailed|elected|victorious,
+        in|has|took the lead, most votes, more votes than, majority, came|comes out on top, came|comes first,
+        is|was on top, takes|took|has|have it, carried the, was|is|been chosen|selected|picked, most of us, most people,
+        edged, front-runner|frontrunner
     """)),
     (Outcome.LOST, Phrases("lost|lose|loses|losing|trailing|trails|behind, came|comes|is last, fewest|least votes")),
     (Outcome.PASSED, Phrases("passed|passes|pass|carried|carries|carry|approved|adopted|accepted|ratified, went|goes|got through")),
@@ -58,10 +59,10 @@ _FILLERS = words_in(
 _OWNERS = words_in("my your his her their")
 TRIGGERS = words_in(
     "unanimous unanimously unanimity sweep everyone everybody all every objected opposed dissented disagreed vetoed "
-    "objects against unopposed dissent opposition objections objection voted tie tied deadlock deadlocked heat draw split "
-    "won win wins winning winner leads leading lead ahead beat beats prevailed elected most majority top takes took "
-    "carried chosen selected picked edged lost loses losing trailing trails behind last fewest passed passes pass "
-    "carries approved adopted accepted through failed fails rejected defeated down ayes yeses noes nays votes"
+    "objects against unopposed dissent opposition objections objection voted tie tied deadlock deadlocked heat draw "
+    "split won win wins winning winner leads leading lead ahead beat beats prevailed elected most majority top takes "
+    "took carried chosen selected picked edged lost loses losing trailing trails behind last fewest passed passes "
+    "pass carries approved adopted accepted through failed fails rejected defeated down ayes yeses noes nays votes"
 )
 
 

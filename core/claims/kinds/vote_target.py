@@ -21,8 +21,8 @@ from core.ledger.votes.vote import ABSTAIN, NO, OUT, YES, Option, Origin, Vote
 _VOTING = Phrases("voted, vote, cast a|his|her|their|my|its vote|ballot, cast")
 # These are about a ballot only where an option of the vote follows.
 _CHOOSING = Phrases("""
-    picked|pick|chose|choose|chosen|backed|back|supported|support|selected, went|go|gone for|with, opted for, gave|give|given,
-    was|were a|for|against|in, 's vote|ballot|pick was|is|went
+    picked|pick|chose|choose|chosen|backed|back|supported|support|selected, went|go|gone for|with, opted for,
+    gave|give|given, was|were a|for|against|in, 's vote|ballot|pick was|is|went
 """)
 _SIDED = (
     (Phrases("abstained|abstain"), ABSTAIN),

@@ -23,16 +23,18 @@ PROCEDURE_TERMS = terms_for(
 
 _INVITATIONS = Phrases("""
     lets vote|revote, lets do|have|take|hold|run|call a|another vote|poll|revote|runoff|quick|formal, please vote,
-    vote|votes please, time to|for vote|revote, time for a|another vote|poll, call|calling|opening|starting a|the|another
-    vote|poll|revote, call|calling for a vote, put|putting it|this|that to a vote, cast|post|drop|give|submit|state your
-    vote|votes|ballot|ballots, all|those in favour, show of hands, can|shall|should we vote, #startvote, #motion,
-    we are voting, we are now voting, everyone vote, up for a vote, need a|your vote|votes on, i move, vote now|here|below,
+    vote|votes please, time to|for vote|revote, time for a|another vote|poll,
+    call|calling|opening|starting a|the|another vote|poll|revote, call|calling for a vote,
+    put|putting it|this|that to a vote, cast|post|drop|give|submit|state your vote|votes|ballot|ballots,
+    all|those in favour, show of hands, can|shall|should we vote, #startvote, #motion, we are voting, we are now voting,
+    everyone vote, up for a vote, need a|your vote|votes on, i move, vote now|here|below,
     vote|votes|voting|poll|polls|election|by-election|ballot|runoff is|are open|live|now, voting opens|starts|time,
     vote|poll time, i call a vote, vote by|with reacting|reactions|emoji|replying|a, vote in thread|the|this
 """)
 _YES_OR_NO = Phrases("""
-    yes|y|aye|yea|yay|+1|approve|:+1:|for or|/ no|n|nay|-1|reject|:-1:|against|0, +1 0|-1, yes no or|abstain, approve reject,
-    :+1:|:white_check_mark: for|if|to|= yes|you|approve|agree|in, thumbs up or|/ down|thumbs, +1 if|to you|approve|agree
+    yes|y|aye|yea|yay|+1|approve|:+1:|for or|/ no|n|nay|-1|reject|:-1:|against|0, +1 0|-1, yes no or|abstain,
+    approve reject, :+1:|:white_check_mark: for|if|to|= yes|you|approve|agree|in, thumbs up or|/ down|thumbs,
+    +1 if|to you|approve|agree
 """)
 _NOT_A_HEADING = words_in("count counts tally result results total summary update status final my your his her the no")
 _AFTER_VOTE = words_in(": for on ] ! - between please yes ? again to")
@@ -41,8 +43,8 @@ _RERUN = Phrases("""
     tiebreak|tiebreaker|tie-break|tie-breaker, start over|again, redo, do not count, from scratch
 """)
 _REMINDER = Phrases("""
-    reminder, last call|chance, still open|need|time|waiting, have|has not, do not forget, closes|closing in, anyone else,
-    any other|more, bump, remember to, so far, few more, yet
+    reminder, last call|chance, still open|need|time|waiting, have|has not, do not forget, closes|closing in,
+    anyone else, any other|more, bump, remember to, so far, few more, yet
 """)
 _CLOSING = Phrases("""
     vote|votes|voting|poll|polls|ballot closed|ended|over|done|finished, closing|closed the vote|poll|voting, #endvote,

@@ -14,8 +14,8 @@ from core.language.tokens import Shape, Token
 from core.ledger.votes.vote import Option
 
 _YES_NO_WORDS = words_in(
-    "yes no y n aye nay yea yay +1 -1 0 +0 approve reject abstain against for favour not :+1: :-1: up down thumbs agree "
-    "disagree object oppose support accept decline"
+    "yes no y n aye nay yea yay +1 -1 0 +0 approve reject abstain against for favour not :+1: :-1: up down thumbs "
+    "agree disagree object oppose support accept decline"
 )
 _LIST_INTRODUCERS = Phrases("""
     between, options|candidates|choices|nominees|finalists|contenders are|:, vote|pick|choose one|from :, shortlist is|:

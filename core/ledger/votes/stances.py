@@ -25,8 +25,8 @@ from core.ledger.votes.wording import (
 LOOSE = "it is not worded as a ballot"
 
 _OWN = Phrases("""
-    i am|'m, i am a|also|still|now|definitely, i vote, i give, my, my own, from|for me, me, i will be, it is a, that is a,
-    that|it 's a, make that|it|mine, adding, count me, put me down
+    i am|'m, i am a|also|still|now|definitely, i vote, i give, my, my own, from|for me, me, i will be, it is a,
+    that is a, that|it 's a, make that|it|mine, adding, count me, put me down
 """)
 # Before "+1", these make it a thing that is talked about.
 _TALKED_ABOUT = words_in(

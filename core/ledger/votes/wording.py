@@ -7,26 +7,29 @@ from core.language.tokens import Shape
 
 # A ballot in so many words, which opens a vote even where nobody called one.
 CASTING = Phrases("""
-    i vote|votes, i am voting, i will vote, i now|also|still|too|hereby|just|do vote, i am also|still|now|definitely voting,
-    my vote|ballot|votes is|are|goes|go|:|'s|=, my own|final vote|ballot is|goes|:, my vote will go, my vote for|to,
-    cast|casting my vote|ballot, another|my vote for, change|changing|switch|switching|move|moving|update|updating my
-    vote|ballot, count my vote, vote from me, i will be voting
+    i vote|votes, i am voting, i will vote, i now|also|still|too|hereby|just|do vote,
+    i am also|still|now|definitely voting, my vote|ballot|votes is|are|goes|go|:|'s|=,
+    my own|final vote|ballot is|goes|:, my vote will go, my vote for|to, cast|casting my vote|ballot,
+    another|my vote for, change|changing|switch|switching|move|moving|update|updating my vote|ballot, count my vote,
+    vote from me, i will be voting
 """)
 # These are ballots where a vote is open and what follows is one of its options.
 CHOOSING = Phrases("""
     voting, vote, +1, :+1:, i choose|pick|select|back|support|say|go|nominate, i will go|take|pick|choose|back|say,
     i am going|with|for|on|team|picking|backing|choosing, going|go|sticking|stick|staying with|for, put me down,
-    count me, mark me, sign me up, my pick|choice|answer|preference is|:, switch|switching|change|changing|moving|flip|flipping,
-    switch|move|change me|mine, make|mine that|it|is, team, has|got to be, gotta be|go, one more for, another for, i am a
+    count me, mark me, sign me up, my pick|choice|answer|preference is|:,
+    switch|switching|change|changing|moving|flip|flipping, switch|move|change me|mine, make|mine that|it|is, team,
+    has|got to be, gotta be|go, one more for, another for, i am a
 """)
 CHOSEN = Phrases("for|from me, gets|has my vote, is my vote|pick|choice, +1, :+1:, all the way, all day, ftw, please")
 CHANGING = Phrases("""
-    switch|switching|switched, change|changing|changed, actually, second thought|thoughts, instead, convinced, flip|flipping,
-    make that, scratch, reconsidered, come|came around|round, meant, won me, take back|that, persuaded, my mind
+    switch|switching|switched, change|changing|changed, actually, second thought|thoughts, instead, convinced,
+    flip|flipping, make that, scratch, reconsidered, come|came around|round, meant, won me, take back|that, persuaded,
+    my mind
 """)
 REFUSING = Phrases("""
-    not, never, no, against, -1, :-1:, over, instead of, rather than, than, from, anything|anyone but, except, veto, nor,
-    sorry, drop, ditch
+    not, never, no, against, -1, :-1:, over, instead of, rather than, than, from, anything|anyone but, except, veto,
+    nor, sorry, drop, ditch
 """)
 LINKS = words_in("for to with on the a an option is goes be : = - go as down in of it mine my vote")
 # May stand beside a bare ballot without making it anything else.
@@ -44,19 +47,21 @@ FIRM_NO = Phrases("""
     not in favour, i am not in favour, objection
 """)
 SOFT_YES = Phrases("""
-    yeah|ya|yah|ye|y|yess|yesss|yas|yay, sure, ok, agree|agreed, i agree|concur, concur, lgtm|sgtm|wfm, works|fine|good|ok for|by|with me,
-    sounds|looks|seems good|great|reasonable|fine|sensible|right|ok, fine, no objection|objections|problem|concerns,
-    go for it, do|ship|merge it, lets do|go, count me in, i am in|down|game|fine|ok|good|happy, on board, all for,
-    good|great idea|call|plan, love|like it|this|that, absolutely|definitely, second|seconded, why not, makes sense, ack,
-    :+1:, :white_check_mark:, support, thumbs up, plus one|1, accept, for
+    yeah|ya|yah|ye|y|yess|yesss|yas|yay, sure, ok, agree|agreed, i agree|concur, concur, lgtm|sgtm|wfm,
+    works|fine|good|ok for|by|with me, sounds|looks|seems good|great|reasonable|fine|sensible|right|ok, fine,
+    no objection|objections|problem|concerns, go for it, do|ship|merge it, lets do|go, count me in,
+    i am in|down|game|fine|ok|good|happy, on board, all for, good|great idea|call|plan, love|like it|this|that,
+    absolutely|definitely, second|seconded, why not, makes sense, ack, :+1:, :white_check_mark:, support, thumbs up,
+    plus one|1, accept, for
 """)
 PRAISE = Phrases("""
-    lgtm|sgtm, agree|agreed, sounds|looks|seems good|great|reasonable|fine|sensible, good|great idea, no objection|objections,
-    fine|ok|good by|with me, go for it, in favour, :+1:
+    lgtm|sgtm, agree|agreed, sounds|looks|seems good|great|reasonable|fine|sensible, good|great idea,
+    no objection|objections, fine|ok|good by|with me, go for it, in favour, :+1:
 """)
 SOFT_NO = Phrases("""
-    n, disagree, i disagree, rather not, not for me, not a fan, not convinced|keen|yet|now, bad idea, please do not, pass,
-    :-1:, :x:, absolutely|definitely not, can not support, do not like|agree|want, thumbs down, minus one|1, nack, i am out
+    n, disagree, i disagree, rather not, not for me, not a fan, not convinced|keen|yet|now, bad idea, please do not,
+    pass, :-1:, :x:, absolutely|definitely not, can not support, do not like|agree|want, thumbs down, minus one|1, nack,
+    i am out
 """)
 SECONDING = Phrases(
     "same, ditto, me too|three, likewise, seconded, second that, what he|she|they said, this, ^, i am with"
@@ -64,12 +69,13 @@ SECONDING = Phrases(
 ABSTAINING = Phrases("abstain|abstaining|abstention, i am neutral, recuse|recusing")
 SITTING_OUT = Phrases("""
     not voting, will|do not vote, sit|sitting this|it, staying|stay out, withdraw|withdrawing|retract|retracting,
-    scratch|pull|pulling|remove|cancel|strike|rescind|ignore|discard|rescinding|removing my vote|ballot|+1|-1, no vote from me,
-    take|taking back my, take|taking my vote|+1|-1 back, count me out, no preference|opinion
+    scratch|pull|pulling|remove|cancel|strike|rescind|ignore|discard|rescinding|removing my vote|ballot|+1|-1,
+    no vote from me, take|taking back my, take|taking my vote|+1|-1 back, count me out, no preference|opinion
 """)
 RELAYING = Phrases("""
-    told|asked|texted|messaged|dmed me, on behalf, proxy, pass|passing on|along, his|her|its|their vote|ballot, relaying,
-    he|she votes|says|wants|said|picks, he|she is|'s +1|-1|a|for|voting|in|against, says he|she|they, voting for him|her|them
+    told|asked|texted|messaged|dmed me, on behalf, proxy, pass|passing on|along, his|her|its|their vote|ballot,
+    relaying, he|she votes|says|wants|said|picks, he|she is|'s +1|-1|a|for|voting|in|against, says he|she|they,
+    voting for him|her|them
 """)
 LATENESS = Phrases("late, still counts|count|open, missed the")
 

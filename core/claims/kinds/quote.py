@@ -1,0 +1,246 @@
+"""Claims about what someone said: "Ana said Friday", "I never said it was ready", "Bo approved it"."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+
+from core.claims.actors import Party, party_at, predicate_at
+from core.claims.kind import Claim, Kind
+from core.claims.readings import for_each_person
+from core.claims.recall import statements_on
+from core.claims.scene import Scene
+from core.events import Person
+from core.findings import Ruling, Severity
+from core.language.mood import is_asserted, is_conditional, is_taken_back
+from core.language.periods import WEEKDAYS, time_positions
+from core.language.phrases import Phrases, words_in
+from core.language.places import is_out_of_sight, names_private_talk
+from core.language.sentences import Clause
+from core.language.subjects import terms_of
+from core.language.values import Sort, Value
+from core.ledger.archive import sender_term
+from core.ledger.decisions.comparing import agree, is_opposite, likeness
+from core.ledger.decisions.statements import Force, Statement, statement_of
+from core.ledger.decisions.wording import APPROVE
+
+_SAYING = Phrases("""
+    said|say|says, told|tell us|me|everyone|you, told the team|channel|group, wrote|write, reported|report,
+    stated|state, claimed|claim, promised|promise, confirmed|confirm, mentioned, announced, estimated, quoted, posted,
+    noted, agreed|agree to, committed|commit to, offered|volunteered|offer|volunteer to, asked|ask for,
+    suggested|proposed|recommended, put it at
+""")
+_APPROVING = Phrases("""
+    approved|approve, okayed, signed|sign off, greenlit|green-lit, authorised|authorized,
+    rejected|vetoed|declined|denied|refused, gave|give the go-ahead|ok|green|go, turned down
+""")
+_CITING = Phrases("according to, per, as per")
+_BARE = words_in("say tell write report state claim promise confirm agree commit offer volunteer ask approve sign give")
+_ASIDES = Phrases("""
+    above, here, earlier, yesterday, this morning, last night|week, today, in this|the thread|channel, that, explicitly,
+    clearly, us, me, herself|himself, already, before, literally, just
+""")
+TRIGGERS = words_in(
+    "said say says told tell wrote reported stated state claimed claim promised promise confirmed mentioned announced "
+    "estimated quoted posted noted agreed agree committed offered volunteered asked suggested proposed recommended "
+    "approved approve okayed signed sign greenlit authorised authorized rejected vetoed declined denied refused ahead "
+    "turned according per d"
+)
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class QuoteClaim(Claim):
+    who: Party
+    content: Statement
+    denied: bool  # "I never said ..."
+    is_elsewhere: bool
+
+
+def read(scene: Scene) -> Iterator[QuoteClaim]:
+    for sentence in scene.sentences(TRIGGERS):
+        for clause in sentence.clauses:
+            if claim := _approval(clause, scene) or _saying(clause, scene) or _citing(clause, scene):
+                if not is_taken_back(clause.after) and "which" not in clause.after:
+                    yield claim
+                break
+
+
+def _speaker(clause: Clause, verb: int, scene: Scene) -> tuple[Party, bool] | None:
+    predicate = predicate_at(clause, verb, scene)
+    is_bare = clause.words[verb] in _BARE and "did" not in clause.words[predicate.start : verb]
+    if not predicate.subject or not predicate.subject.members or predicate.passive or is_bare:
+        return None
+    # "Like I said" and "do what Ana said" quote nothing.
+    is_aside = clause.word(predicate.start - 1) in ("what", "like", "as", "when", "whatever", "thing", "everything")
+    return (predicate.subject, predicate.negated) if not is_aside and is_asserted(clause, verb) else None
+
+
+def _saying(clause: Clause, scene: Scene) -> QuoteClaim | None:
+    for start, end in _SAYING.spans(clause.words):
+        if speaker := _speaker(clause, start, scene):
+            return _claim(clause, *speaker, _content(clause, end), scene)
+    return None
+
+
+def _citing(clause: Clause, scene: Scene) -> QuoteClaim | None:
+    found = _CITING.find(clause.words)
+    who = found and party_at(clause, found[1], scene)
+    if not found or not who or not is_asserted(clause, found[0]):
+        return None
+    return _claim(clause, who, False, clause.part(0, found[0]) if found[0] > 2 else _content(clause, who.end), scene)
+
+
+def _approval(clause: Clause, scene: Scene) -> QuoteClaim | None:
+    found = _APPROVING.find(clause.words)
+    if found is None or _SAYING.occur_in(clause.words[: found[0]]):
+        return None
+    end = next(
+        (at for at in range(found[1], len(clause.words)) if clause.words[at] in ("when", "after", "and", "by")),
+        len(clause.words),
+    )
+    if clause.word(end) == "by" and (by := party_at(clause, end + 1, scene)) and is_asserted(clause, found[0]):
+        speaker: tuple[Party, bool] | None = (by, False)
+        content = clause.part(0, end)
+    else:
+        speaker, content = _speaker(clause, found[0], scene), clause.part(found[0], end)
+    claim = speaker and _claim(clause, *speaker, content, scene)
+    if claim:
+        claim.content.nouns = (claim.content.nouns - {"gav", "turn", "green"}) | {APPROVE}
+        claim.content.negated |= "turned" in content.words
+    return claim or None
+
+
+def _content(clause: Clause, start: int) -> Clause:
+    """What was said, past "on Tuesday that", and up to the speaker's own "so ..."."""
+    if start >= len(clause.words) - 1 and clause.after[:1] in ([":"], [","]):
+        following = next((other for other in clause.sentence.clauses if other.offset > clause.offset), None)
+        return following if following and following.words[0] not in ("so", "but", "i") else clause.part(start)
+    while length := _ASIDES.length_at(clause.words, start) or 2 * (
+        clause.word(start) == "on" and clause.word(start + 1) in WEEKDAYS and start + 2 < len(clause.words)
+    ):
+        start += length
+    return clause.part(start)
+
+
+def _claim(clause: Clause, who: Party, denied: bool, content: Clause, scene: Scene) -> QuoteClaim | None:
+    if not content.tokens or is_conditional(content):
+        return None
+    statement = statement_of(content, scene.said, scene.people)
+    # "Tomorrow" counts from when it was said, and "on Tuesday" may be when.
+    values = [
+        v
+        for v in statement.values
+        if v.unit != "relative" and not (v.sort is Sort.PERSON and content.word(v.start) in ("i", "you"))
+    ]
+    if APPROVE in statement.nouns:
+        values = [value for value in values if not value.weekly]
+    when = {
+        term
+        for at in time_positions(content.words) | _ASIDES.positions(content.words)
+        for term in terms_of(content.words[at])
+    }
+    statement = replace(statement, values=values, nouns=statement.nouns - when)
+    if not statement.nouns and not statement.values:
+        return None
+    start = min(who.start, len(clause.words) - 1)
+    telling = clause.sentence.words[: content.offset] if content.offset > clause.offset else clause.words
+    is_elsewhere = names_private_talk(clause.sentence.words) or is_out_of_sight(
+        [*telling, *_venue(content)], meetings=True
+    )
+    span = (min(clause.span(start)[0], content.span()[0]), max(clause.span(start)[1], content.span()[1]))
+    claimed = ", ".join(value.text for value in values) or None
+    return QuoteClaim(span=span, claimed=claimed, who=who, content=statement, denied=denied, is_elsewhere=is_elsewhere)
+
+
+def _venue(content: Clause) -> list[str]:
+    """ "said on the call that ...", "... at standup"."""
+    ending = content.words[-3:] if not {"call", "standup", "meeting", "email"}.isdisjoint(content.words[-1:]) else []
+    return (content.words[:5] if content.words[0] in ("on", "in", "at", "over", "during", "by", "via") else []) + ending
+
+
+def check(claim: QuoteClaim, scene: Scene) -> Ruling:
+    """Compare what someone is said to have said with what they did say on the matter."""
+    if claim.is_elsewhere and not scene.rules.closed_world:
+        return Ruling.unverifiable("It is about something said elsewhere.")
+    return for_each_person(claim.who, lambda person: _check_person(claim, person, scene))
+
+
+def _check_person(claim: QuoteClaim, person: Person, scene: Scene) -> Ruling:
+    content = claim.content
+    on_the_matter = _on_the_matter(content, person, scene)
+    compared = [
+        (other, same)
+        for other in on_the_matter
+        if (same := _says_the_same(content, other, is_denied=claim.denied)) is not None
+    ]
+    if not compared:
+        return Ruling.unverifiable(f"Nothing that {person.name} said here settles it.")
+    matching = [other for other, same in compared if same]
+    source = (matching or [other for other, _ in compared])[-1]
+    evidence = [source.said.cite(around=source.clause.span()[0]), *(said.cite() for said in source.grounds)]
+    if bool(matching) != claim.denied:
+        return Ruling.supported(f"That fits what {person.name} said.", evidence)
+    if (
+        source.said.unsure
+        or not scene.view.is_heard_since(source.said.at)
+        or (claim.denied and source.force in (Force.ASKS, Force.PROPOSES))
+    ):
+        return Ruling.disputed(
+            f"{person.name} seems to have said otherwise, but the record leaves room for doubt.", evidence
+        )
+    if claim.denied:
+        return Ruling.contradicted(f"{person.name} did say so.", evidence, severity=Severity.ERROR)
+    differing = _differing(content, source)
+    actual = differing[1].text if differing else None
+    shown = f"{person.name} said {actual}, not {differing[0].text}." if differing else f"{person.name} said otherwise."
+    return Ruling.contradicted(shown, evidence, severity=Severity.ERROR, actual=actual)
+
+
+def _on_the_matter(content: Statement, person: Person, scene: Scene) -> list[Statement]:
+    nouns = content.nouns - {APPROVE}
+    scope = None if nouns else {said.id for said in scene.thread or scene.conversation}
+    found = statements_on(
+        scene,
+        nouns,
+        also=[sender_term(person.id)],
+        keep=lambda said: said.sender.id == person.id and (scope is None or said.id in scope),
+    )
+    if nouns:
+        familiar = frozenset(term for said in scene.view.history[-60:] for term in terms_of(said.text))
+        return [other for other in found if likeness(replace(content, nouns=nouns), other, slack=2, familiar=familiar)]
+    # "Ana said Friday" can only be held to the one thing of that sort that she said.
+    found = [
+        other
+        for other in found
+        if scope and other.said.id in scope and _says_the_same(content, other, is_denied=False) is not None
+    ]
+    is_one = len({other.said.id for other in found}) == 1
+    return found if is_one else [other for other in found if _says_the_same(content, other, is_denied=False)]
+
+
+def _says_the_same(content: Statement, other: Statement, *, is_denied: bool) -> bool | None:
+    """None where the other statement neither bears the quotation out nor goes against it."""
+    results = [[agree(value, own) for own in other.values] for value in content.values]
+    is_firm = other.force is not Force.ASKS and not is_conditional(other.clause)
+    if any(True in result for result in results) or not any(False in result for result in results):
+        if _differing(content, other):
+            return False if is_firm and content.negated == other.negated and not is_denied else None
+        if results and not any(True in result for result in results):
+            return None
+        opposite = is_opposite(content, other)
+        if opposite is None:
+            return True if results and content.negated == other.negated and not is_denied else None
+        return not opposite if is_firm else None
+    is_same_kind = APPROVE not in content.nouns or APPROVE in other.nouns
+    return False if is_firm and is_same_kind and not content.negated and not other.negated else None
+
+
+def _differing(content: Statement, other: Statement) -> tuple[Value, Value] | None:
+    for value in content.values:
+        results = [(own, agree(value, own)) for own in other.values]
+        if not any(same for _, same in results) and (
+            own := next((own for own, same in results if same is False), None)
+        ):
+            return value, own
+    return None
+
+
+KIND = Kind(name="quote", triggers=TRIGGERS, read=read, check=check)

@@ -1,0 +1,144 @@
+"""Read statements in the light of the messages around them: what they answer, and who agreed."""
+
+from collections.abc import Iterable, Iterator, Sequence
+
+from core.language.periods import DAY, HOUR
+from core.language.sentences import opening, opening_words
+from core.language.subjects import terms_of
+from core.language.values import Sort
+from core.ledger.decisions.comparing import agree
+from core.ledger.decisions.statements import Force, Statement, as_answer, statements_in
+from core.ledger.decisions.wording import APPROVE, ASSENTING, DISSENTING, SIGNING_OFF
+from core.ledger.people import People
+from core.ledger.said import Said
+
+# How many messages back an answer or an agreement can reach.
+REACH = 6
+_YES = frozenset({"yes", "yep", "yeah", "yup", "sure", "approved", "ok"})
+_NO = frozenset({"no", "nope", "nah"})
+
+
+def statements_at(history: Sequence[Said], positions: Iterable[int], people: People) -> list[Statement]:
+    """The statements of some messages, oldest first."""
+    reader = _Reader(history, people)
+    return [statement for position in sorted(set(positions)) for statement in reader.read(position)]
+
+
+class _Reader:
+    def __init__(self, history: Sequence[Said], people: People) -> None:
+        self._history = history
+        self._people = people
+        self._plain: dict[int, list[Statement]] = {}
+
+    def read(self, position: int) -> list[Statement]:
+        said = self._history[position]
+        statements = self._own(position)
+        earlier = list(self._neighbours(position, -1))
+        prompt = next((at for at in earlier[:3] if self._prompts(at, said)), None)
+        for statement in statements:
+            statement.context |= self._background(position, earlier)
+            if prompt is not None:
+                statement.context |= terms_of(self._history[prompt].text)
+            if statement.values and not statement.nouns - {APPROVE} and statement.force is not Force.ASKS:
+                self._find_subject(statement, earlier, prompt)
+            if statement.force in (Force.PROPOSES, Force.ASKS) and statement.values:
+                self._find_assent(statement, position)
+        return [*statements, *self._answers(position, prompt)]
+
+    def _own(self, position: int) -> list[Statement]:
+        if position not in self._plain:
+            self._plain[position] = statements_in(self._history[position], self._people)
+        return self._plain[position]
+
+    def _neighbours(self, position: int, step: int) -> Iterator[int]:
+        """The nearest messages of the same thread or flow, on one side."""
+        said, found = self._history[position], 0
+        for at in range(position + step, max(-1, min(len(self._history), position + step * 40)), step):
+            other = self._history[at]
+            if found == REACH or abs(other.at - said.at) > DAY:
+                return
+            if other.thread == said.thread or other.root == said.root:
+                found += 1
+                yield at
+
+    def _prompts(self, position: int, said: Said) -> bool:
+        other = self._history[position]
+        return "?" in other.text and other.sender.id != said.sender.id and said.at - other.at < 6 * HOUR
+
+    def _background(self, position: int, earlier: list[int]) -> set[str]:
+        """The thread's root, and what the same person said just before."""
+        said = self._history[position]
+        around = [self._history[at] for at in earlier[:4] if said.at - self._history[at].at <= HOUR]
+        around = [
+            other
+            for other in around
+            if other.sender.id == said.sender.id and not any(c.isdigit() for c in other.text[20:])
+        ]
+        around += (
+            [other for other in self._history[max(0, position - 200) : position] if other.id == said.thread]
+            if said.thread
+            else []
+        )
+        return {term for other in around for term in terms_of(other.text)}
+
+    def _find_subject(self, statement: Statement, earlier: list[int], prompt: int | None) -> None:
+        """ "Agreed, May 26" is about whatever May 26 was proposed for; "50 seats" about what was asked."""
+        for at in earlier:
+            for other in self._own(at):
+                is_same = any(agree(own, theirs) for own in statement.values for theirs in other.values)
+                if is_same and other.nouns and other.force in (Force.ASKS, Force.PROPOSES):
+                    statement.inherit(other)
+                    statement.grounds = [other.said]
+                    if statement.force is Force.STATES and ASSENTING.occur_in(opening_words(statement.said.text)):
+                        statement.force = Force.DECIDES
+                    return
+        if prompt is not None and (questions := [s for s in self._own(prompt) if s.force is Force.ASKS and s.nouns]):
+            statement.inherit(questions[-1])
+            statement.grounds = [questions[-1].said]
+
+    def _find_assent(self, proposal: Statement, position: int) -> None:
+        """A proposal that others accept, with nobody demurring, is a decision."""
+        if "or" in proposal.clause.words or (proposal.force is Force.ASKS and not _is_offer(proposal)):
+            return
+        assent = []
+        for at in list(self._neighbours(position, 1))[:4]:
+            reply = self._history[at]
+            words = opening_words(reply.text)
+            others = [
+                v for s in self._own(at) for v in s.values if proposal.values_of(v.sort) and v.sort is not Sort.NAME
+            ]
+            is_counter = any(
+                all(agree(value, own) is False for own in proposal.values_of(value.sort)) for value in others
+            )
+            if is_counter or (DISSENTING.occur_in(words[:3]) and not ASSENTING.length_at(words, 0)):
+                return
+            if reply.sender.id != proposal.said.sender.id and ASSENTING.occur_in(words[:4]) and "?" not in words:
+                assent.append(reply)
+            elif not assent:
+                break
+        if assent:
+            proposal.force, proposal.grounds = Force.DECIDES, assent[-1:]
+            proposal.nouns -= terms_of("suggest propose proposing proposal recommend idea call")
+
+    def _answers(self, position: int, prompt: int | None) -> Iterator[Statement]:
+        said = self._history[position]
+        sentences = opening(said.text)
+        if prompt is None or not sentences or not sentences[0].clauses or "?" in sentences[0].words:
+            return
+        first = sentences[0].clauses[0]
+        is_yes = (len(first.words) == 1 and first.words[0] in _YES) or bool(SIGNING_OFF.length_at(first.words, 0))
+        questions = [s for s in self._own(prompt) if s.force is Force.ASKS and "or" not in s.clause.words]
+        is_next = next(self._neighbours(position, -1), None) == prompt
+        is_hedged = "but" in opening_words(said.text)
+        if (
+            is_next
+            and len(questions) == 1
+            and not is_hedged
+            and (is_yes or (len(first.words) == 1 and first.words[0] in _NO))
+        ):
+            yield as_answer(questions[0], said, first, is_yes=is_yes)
+
+
+def _is_offer(question: Statement) -> bool:
+    words = question.clause.sentence.words
+    return "we" in words[:3] or words[:2] in (["how", "about"], ["what", "about"]) or "work" in words[-3:]

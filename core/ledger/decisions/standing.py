@@ -1,0 +1,115 @@
+"""Which statements count as decisions, and which decisions stand."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+from core.language.periods import DAY
+from core.language.values import Sort, Value
+from core.ledger.decisions import wording
+from core.ledger.decisions.comparing import agree, likeness
+from core.ledger.decisions.statements import Force, Statement
+
+_EPOCH_ORDINAL = 719_163
+_STATES = frozenset(
+    {"closed", "open", "out", "off", "away", "available", "busy", "free", "down", "back", "late", "good"}
+)
+_PERSONAL = frozenset({"i", "my", "me", "he", "she", "his", "her", "you", "your", "their", "mine"})
+
+
+@dataclass(slots=True)
+class Decision:
+    """One subject, and each statement that gave it a value, oldest first."""
+
+    history: list[Statement] = field(default_factory=list)
+
+
+def is_announcement(statement: Statement, value: Value) -> bool:
+    """Whether a statement fixes a value for everyone, rather than telling of someone's plans or of how things stand."""
+    words = statement.clause.words
+    if statement.negated or statement.force in (Force.ASKS, Force.PROPOSES) or statement.said.unsure:
+        return False
+    if statement.force is Force.DECIDES or (
+        statement.force is Force.UPDATES
+        and value.sort in (Sort.DAY, Sort.CLOCK, Sort.NAME)
+        and not _is_fleeting(statement, value)
+    ):
+        return True
+    if value.sort is Sort.PERSON:
+        return wording.PAST.isdisjoint(words)
+    is_personal = not _PERSONAL.isdisjoint(words[: value.start]) and statement.force is not Force.UPDATES
+    if is_personal or not wording.PAST.isdisjoint(set(words) - {"cost", "got"}) or _is_fleeting(statement, value):
+        return False
+    if value.sort in (Sort.DAY, Sort.CLOCK, Sort.NAME):
+        return _STATES.isdisjoint(words[1:]) or "goes" in words or "doors" in words or bool(statement.aspects)
+    is_granted = value.sort in (Sort.MONEY, Sort.DURATION) or bool(statement.grounds) or "per" in words
+    return is_granted or bool(statement.aspects) or not wording.POLICY.isdisjoint(statement.nouns)
+
+
+def _is_fleeting(statement: Statement, value: Value) -> bool:
+    clause = statement.clause
+    is_reading = (
+        value.sort not in (Sort.CLOCK, Sort.NAME)
+        and clause.word(value.start - 1) == "at"
+        and clause.word(value.start - 2) in ("is", "are", "'s", "now")
+    )
+    is_rule = not {"limit", "target", "minimum"}.isdisjoint(statement.aspects) or "threshold" in clause.words
+    return is_reading or (wording.FLEETING.occur_in(clause.words) and not is_rule)
+
+
+def has_passed(statement: Statement, now: float, *, today_too: bool) -> bool:
+    """A date that has come no longer stands, and nor does anything that was fixed for it."""
+    days = statement.values_of(Sort.DAY)
+    if (
+        not days
+        or any(day.unit == "recurring" for day in days)
+        or (wording.DECIDED.occur_in(statement.clause.sentence.words[-4:]) and "on" in statement.clause.words[-1:])
+    ):
+        return False
+    if statement.aspects == {"start"} and len(statement.values) > len(days) and not statement.values_of(Sort.CLOCK):
+        return False
+    today = int((now + (statement.said.sender.utc_offset or 0)) // DAY) + _EPOCH_ORDINAL
+    last = max(max(map(int, (day.soonest() if day.unit == "any month" else day).readings)) for day in days)
+    return last < today + today_too
+
+
+def decisions_among(statements: Sequence[Statement]) -> list[Decision]:
+    """Group the statements that decide or announce by their subject."""
+    decisions: list[Decision] = []
+    by_noun: dict[str, list[Decision]] = {}
+    for statement in filter(_is_decision, statements):
+        known = (decision for noun in statement.nouns for decision in by_noun.get(noun, [])[-20:])
+        decision = next((decision for decision in known if _continues(statement, decision.history[-1])), None)
+        if decision is None:
+            decision = Decision()
+            decisions.append(decision)
+            for noun in statement.nouns:
+                by_noun.setdefault(noun, []).append(decision)
+        elif statement.force is Force.STATES or all(
+            any(agree(v, w) for w in decision.history[-1].values) for v in statement.values
+        ):
+            continue
+        decision.history.append(statement)
+    return sorted(decisions, key=lambda decision: decision.history[-1].said.order)
+
+
+def _is_decision(statement: Statement) -> bool:
+    if statement.force is Force.RECALLS or not (statement.nouns or statement.aspects):
+        return False
+    if not statement.values:
+        sentence = statement.clause.sentence
+        is_headed = sentence.words[0] in ("decided", "decision", "#agreed", "#decision") or sentence.words[:2] in (
+            ["agreed", ":"],
+            ["settled", ":"],
+        )
+        return statement.force is Force.DECIDES and is_headed and statement.clause.offset <= 2
+    is_weighty = statement.force is not Force.STATES or statement.aspects or statement.values_of(Sort.PERSON)
+    return (
+        bool(is_weighty)
+        and len(statement.nouns) <= 5
+        and any(is_announcement(statement, value) for value in statement.values)
+    )
+
+
+def _continues(statement: Statement, earlier: Statement) -> bool:
+    has_same_sort = any(earlier.values_of(value.sort) for value in statement.values)
+    return has_same_sort and likeness(statement, earlier, slack=0) > 0

@@ -1,0 +1,124 @@
+"""The ways in which people decide, update and recall, as named lists."""
+
+from core.language.phrases import Phrases, words_in
+from core.language.subjects import term_of, terms_for
+
+# At the head of a sentence, these make a decision.
+DECIDING = Phrases("""
+    decided, decision, agreed, #agreed, #decision, settled, confirmed, locked, locking, final, resolved, approved, done,
+    deal, it|that 's|is final|settled|decided|official|agreed|locked|confirmed, official|officially, booked, assignment,
+    ruling, we are going|sticking with, we will go with, going with, go with,
+    we have|just decided|agreed|chosen|picked|settled, we have just, verdict, outcome, conclusion, new rule|policy,
+    effective, from now on, announcement, sold, calling it
+""")
+DECIDED = Phrases("""
+    is|are|'s|been confirmed|booked|final|approved|settled|decided|locked|set|official|fixed, it is, then, go for it,
+    go ahead, lets do that|it, from now on, going forward, it is|'s yours, they are yours, am approving, i approve
+""")
+UPDATING = Phrases("""
+    moved|moving|moves|move, pushed|pushing|pushes|push, postponed|postponing|postpone, rescheduled|rescheduling,
+    delayed, switched|switching|switch, changed|changing|change|changes, bumped|bumping|bump, raised|raising|raise,
+    lowered|lowering, extended|extending|extend, slipped|slips|slipping, shifted|shifting,
+    brought|bringing|pulled|pulling forward, reduced|reducing, increased|increasing, goes|going|gone|went up|down,
+    dropped|drops|dropping|cut|cutting to, now, update|updated, instead, correction, revised, scratch that, no longer,
+    takes|taking|took over, reassigned|reassigning, handing|handed, swapped|swapping,
+    new date|time|deadline|plan|budget|limit|cap|owner|venue|target|price, after all, make that|it, actually
+""")
+UNSETTLING = Phrases(
+    "postponed, cancelled|canceled, on hold, tbd|tbc, up in the air, is off, revisit|rethink, reopen|reopening"
+)
+RECALLING = Phrases("""
+    we|team|everyone|group|committee|board|all|had|already|was|were agreed|decided|settled|chose|picked|selected|landed|locked,
+    we|team|had|all said|set|went|voted|confirmed|fixed|capped|booked|scheduled|approved|assigned|opted|committed|promised,
+    as|like agreed|decided|discussed|planned|announced|confirmed|settled, the agreed,
+    per the|our plan|decision|agreement|policy, the plan|decision|agreement|deal was|is,
+    our plan|decision|agreement was|is, what we agreed|decided
+""")
+REMINDING = Phrases(
+    "reminder, remember, do not forget, recap|recapping, to confirm, for the record, as you know, recall, iirc"
+)
+FORMERLY = Phrases(
+    "originally|original, initially, at first, first had|said|agreed|picked|planned, used to, previously, old"
+)
+ASSENTING = Phrases("""
+    agreed|agree, +1, yes|yep|yeah|yup, ok, sure, works, sounds good|great|right|fine, perfect, fine, good, great, deal,
+    done, confirmed, approved, lets do|go, love it, go ahead|for, do it, concur, no objection|objections, settled, :+1:,
+    lgtm, cool
+""")
+DISSENTING = Phrases("no, not, nope, nah, but, rather, -1, instead, too, clash|clashes, how|what about")
+OWNING = Phrases("""
+    owns|own|owner|owning|owned, in charge, responsible, leads|lead|leading|led, runs|running|run,
+    handles|handling|handle, assigned, will take|do, is|am taking|doing, takes, point person, on point, dri,
+    covers|covering, drives|driving, looks|looking after
+""")
+ROLES = terms_for(
+    "host contact manager chair captain organiser organise judge reviewer scribe presenter present treasurer"
+)
+# Things that change by themselves, which an older message can never contradict.
+FLEETING = Phrases("""
+    currently, current, so far, still, right now, at the moment, already, down|up to, left, remaining, usage, balance,
+    spent, spend, used, consumed, coverage, latency, load, progress, queue, observed, eta,
+    expect|expected|estimate|estimated, backlog, this morning, temperature, score|scores, uptime, sold, raised, signups,
+    count, total, average, default, took|takes, says|shows
+""")
+ADDING = Phrases(
+    "also, too, another, extra, additional, as well, second, again, plus, optional, backup, alternative, one-off"
+)
+
+# Words that frame a statement, and are no part of its subject.
+FRAMING = terms_for(
+    "agree agreed decide decided decision settle settled chose choose chosen pick select landed lock said say set "
+    "went go voted confirm fix book schedule assign assignment opt commit promise discuss plan announce agreement "
+    "deal remind reminder remember forget recap record recall final official officially resolved move push postpone "
+    "reschedule delay switch change bump raise lower extend slip shift forward reduce increase update correction "
+    "revise new happen hold held take place use using run make made date time day sharp whole original originally "
+    "initially heads note psa quick friendly separately effective supposed meant last stay come land give put look "
+    "plan firm hard"
+)
+# What a value is to its subject. Values of different aspects never contradict each other.
+_ASPECTS = {
+    "start": "start open launch arrive out",
+    "end": "end close due shut expire stop away cutoff",
+    "limit": "limit budget allowance ceiling most",
+    "minimum": "minimum least floor",
+    "target": "target",
+    "cost": "cost fee charge",
+    "length": "duration long length lasts",
+}
+ASPECTS = {term_of(word): aspect for aspect, listing in _ASPECTS.items() for word in listing.split()}
+POLICY = terms_for(
+    "limit budget allowance minimum target threshold pool prize fee cost rate discount quota deposit dues keep "
+    "duration window need require policy rule version release code stipend bonus size length lasts period free seat "
+    "capacity quorum timeout sla freeze ticket entry split share commission notice"
+)
+# A negative word, and the word whose denial it is.
+_OPPOSITES = {
+    "approve": "reject veto deny decline refuse unapproved",
+    "include": "exclude cut drop dropped remove descoped omit",
+    "allow": "ban banned forbid forbidden prohibit disallow",
+    "require": "optional",
+    "ready": "unfinished incomplete",
+    "safe": "unsafe",
+    "pass": "fail",
+    "correct": "wrong incorrect",
+    "available": "unavailable",
+    "compatible": "incompatible",
+    "refundable": "non-refundable",
+    "enable": "disable",
+    "agree": "disagree",
+    "confirm": "unconfirmed",
+}
+OPPOSITES = {term_of(word): term_of(positive) for positive, listing in _OPPOSITES.items() for word in listing.split()}
+_ALIKE = {
+    "approve": "okayed greenlit greenlight authorise authorize authorised authorized",
+    "ready": "done finished complete completed",
+    "allow": "welcome permit permitted",
+    "require": "mandatory compulsory need needed",
+    "include": "scope",
+}
+ALIKE = {word: term_of(meaning) for meaning, listing in _ALIKE.items() for word in listing.split()}
+APPROVE = term_of("approve")
+SIGNING_OFF = Phrases(
+    "sign|signed|signing|signs off, sign-off, go ahead, go-ahead, green light, lgtm, good to go|merge|ship"
+)
+PAST = words_in("was were had did took finished ended ran cost spent went came got started arrived happened")
