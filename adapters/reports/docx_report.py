@@ -19,7 +19,7 @@ from core.findings import Verdict
 from core.report import Report
 
 _MOST, _MOST_CONTRADICTIONS = 100, 500
-_TEXT_WIDTH = 170  # mm, on A4
+_TEXT_WIDTH, _LETTER, _PADDING = 170, 1.7, 4.5  # mm, on A4
 _HEADING_FILL = "F2F4F7"
 
 
@@ -114,9 +114,11 @@ class _Writer:
         paragraph.paragraph_format.keep_with_next = True
         self._cells(paragraph, cells, "  ·  ")
 
-    def _table(self, columns: Sequence[str], rows: Sequence[Sequence[list[Cell]]], shares: Sequence[int] = ()) -> None:
+    def _table(
+        self, columns: Sequence[str], rows: Sequence[Sequence[list[Cell]]], shares: Sequence[float] = ()
+    ) -> None:
         lines = [[[Cell(name)] for name in columns], *rows]
-        shares = shares or [_share(column) for column in zip(*lines, strict=True)]
+        shares = shares or _widths(zip(*lines, strict=True))
         table = self._document.add_table(0, len(columns))
         table.autofit = False
         word_markup.rule_between_rows(table, wording.RULE)
@@ -171,8 +173,14 @@ class _Writer:
         return style
 
 
-def _share(column: Iterable[list[Cell]]) -> int:
-    """A column's part of the page: room for its longest word, and more for longer text, up to a point."""
-    texts = [cell.text for cells in column for cell in cells]
-    longest_word = max(len(word) for text in texts for word in text.split())
-    return 4 + max(min(longest_word, 20), min(max(map(len, texts)), 40))
+def _widths(columns: Iterable[Iterable[list[Cell]]]) -> list[float]:
+    """Each column gets room for its longest word, and the rest of the page goes to those with long text."""
+    needs, wants = [], []
+    for column in columns:
+        texts = [cell.text for cells in column for cell in cells]
+        needs.append(_PADDING + _LETTER * min(20, max(len(word) for text in texts for word in text.split())))
+        wants.append(_PADDING + _LETTER * min(45, max(map(len, texts))))
+    if sum(wants) <= _TEXT_WIDTH or sum(needs) >= _TEXT_WIDTH:
+        return wants if sum(wants) <= _TEXT_WIDTH else needs
+    share = (_TEXT_WIDTH - sum(needs)) / (sum(wants) - sum(needs))
+    return [need + (want - need) * share for need, want in zip(needs, wants, strict=True)]

@@ -154,20 +154,26 @@ def _finding_card(finding: Finding, style: Style, several: bool) -> FindingCard:
 
 def _vote_card(vote: VoteSummary, channel: str, style: Style) -> VoteCard:
     voters: dict[str, list[Cell]] = {}
-    for ballot in vote.ballots:
-        name = ballot.source.sender + (f" (may not count: {ballot.doubt})" if ballot.doubt else "")
+    for ballot in sorted(vote.ballots, key=lambda ballot: ballot.doubt is not None):
+        name = ballot.source.sender + (f" (in doubt: {ballot.doubt})" if ballot.doubt else "")
         voters.setdefault(ballot.option, []).append(Cell(clean(name), url=wording.web_link(ballot.source.url)))
-    return VoteCard(
-        call=_quote(vote.call, style),
-        channel=channel,
-        tallies=[
-            Tally(
-                option=clean(row.option), certain=row.certain, possible=row.possible, voters=voters.get(row.option, [])
-            )
-            for row in vote.options
-        ],
-        caveat=wording.HIDDEN_BALLOTS if not vote.whole else "" if vote.ballots else "Nobody voted.",
-    )
+    tallies = [
+        Tally(option=clean(row.option), certain=row.certain, possible=row.possible, voters=voters.pop(row.option, []))
+        for row in vote.options
+    ]
+    # What is left are ballots that fit no one option, such as unclear ones.
+    tallies += [
+        Tally(option=clean(name), certain=0, possible=len(cells), voters=cells) for name, cells in voters.items()
+    ]
+    caveats = {
+        "Nobody voted.": not vote.ballots,
+        "A range runs from the certain ballots to all that may count.": any(
+            row.possible > row.certain for row in tallies
+        ),
+        wording.HIDDEN_BALLOTS: not vote.whole,
+    }
+    caveat = " ".join(text for text, applies in caveats.items() if applies)
+    return VoteCard(call=_quote(vote.call, style), channel=channel, tallies=tallies, caveat=caveat)
 
 
 def byline(quote: Quote, channel: str = "") -> list[Cell]:

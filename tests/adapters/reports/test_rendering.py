@@ -136,6 +136,15 @@ def test_withdrawn_and_unjudged_findings_are_no_verdicts(make_report):
     assert all("not checked" in text_of(report, chosen).lower() for chosen in DOCUMENTS)
 
 
+def test_a_ballot_that_fits_no_option_is_still_shown(make_report):
+    [part] = make_report().channels
+    [vote] = part.summary.votes
+    votes = (replace(vote, ballots=(replace(vote.ballots[0], option="unclear"),)),)
+    report = Report(channels=(replace(part, summary=replace(part.summary, votes=votes)),))
+
+    assert re.search(r"unclear .* witness \(in doubt", text_of(report, Format.TEXT))
+
+
 def test_a_verdict_filter_narrows_the_list_but_not_the_totals(make_report):
     report = replace(make_report(), filters=Filters(verdicts=(Verdict.DISPUTED,)))
 
