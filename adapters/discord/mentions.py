@@ -81,6 +81,7 @@ class Mentions:
             argument=asked.text,
             named=named[0] if named else None,
             message=about,
+            public=True,
         )
         if card := await answer(session, command):
             try:

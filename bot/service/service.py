@@ -6,6 +6,8 @@ from collections.abc import AsyncIterator, Awaitable, Callable, Sequence
 from contextlib import asynccontextmanager, suppress
 
 from adapters.store.store import Store
+from bot.commands.answer import Context
+from bot.commands.desk import Desk
 from bot.service.admission import admitted
 from bot.service.chores import Chore
 from bot.service.courier import Courier
@@ -59,7 +61,8 @@ class Service:
         self.chores = self._hearing.backfill, self._judging, self._delivering
 
         objections = Objections(store, self.platforms, self.apply)
-        self.commands: Sequence[CommandSpec] = ()
+        self.desk = Desk(Context(store=store, roster=self.roster, platforms=self.platforms, apply=self.apply))
+        self.commands: Sequence[CommandSpec] = self.desk.specs
         self.actions: dict[str, Callable[[Press], Awaitable[Card | None]]] = {
             NOT_RIGHT: objections.not_right,
             STRIKE: objections.strike,
@@ -96,7 +99,7 @@ class Service:
     async def answer(self, request: Command | Press) -> Card | None:
         try:
             if isinstance(request, Command):
-                return Card.saying("I do not know that command.")
+                return await self.desk.answer(request)
             if action := self.actions.get(request.action):
                 return await action(request)
             return Card.saying("That button no longer works.")

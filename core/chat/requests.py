@@ -40,6 +40,7 @@ class Command(Request):
     argument: str = ""  # typed options arrive joined by spaces, in their declared order
     named: Person | None = None  # the person whom the argument picks out, where the platform resolved one
     message: Message | None = None  # what "Check this" was used on, or what a mention replies to
+    public: bool = False  # whether everyone there will see the answer, as with a mention on Discord
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)

@@ -14,7 +14,7 @@ from bot.settings import Settings
 from core.chat.cards import Card
 from core.chat.plain import plain_text
 from core.chat.platform import Destination
-from core.chat.requests import Press
+from core.chat.requests import Command, Press
 from core.demo import DEMO_CONVERSATION
 from core.events import Deletion, Edit, Message
 from tests.fakes.chatter import GENERAL, person
@@ -46,6 +46,9 @@ class MemoryPlatform:
         self.whispers = []
         self.unwhispered = []
         self.moderators = set()
+        self.barred = set()  # pairs of a channel and a person's id
+        self.directs = []
+        self.zones = {}
         self.asked_since = []
         self.faults = defaultdict(deque)
         self._handles = map(str, itertools.count(1))
@@ -90,6 +93,16 @@ class MemoryPlatform:
 
     async def unwhisper(self, to):
         self.unwhispered.append(to.message_id)
+
+    async def can_read(self, channel, person_id):
+        return (channel, person_id) not in self.barred
+
+    async def send_direct(self, workspace, person_id, card):
+        await self._meet_fault("send_direct")
+        self.directs.append((person_id, card))
+
+    async def time_zone(self, workspace, person_id):
+        return self.zones.get(person_id)
 
     async def is_moderator(self, channel, person_id):
         return person_id in self.moderators
@@ -145,6 +158,11 @@ class Room:
     async def hold_vote(self, **how):
         """The demo up to its last line: six votes for GROK. Returns each sender's message."""
         return {sender: await self.say(sender, text, **how) for sender, text in DEMO_CONVERSATION[:-1]}
+
+    async def command(self, name, text, *, channel=GENERAL, **fields):
+        word, _, argument = text.partition(" ")
+        command = Command(channel=channel, person=person(name), name=word, argument=argument, **fields)
+        return await self.service.answer(command)
 
     async def press(self, name, card, label):
         [button] = [button for button in card.buttons if button.label == label]

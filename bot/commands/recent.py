@@ -1,0 +1,18 @@
+"""Sum up a channel's recent past without holding up the bot."""
+
+import asyncio
+import time
+
+from bot.commands.answer import Context
+from core.events import Channel
+from core.language.periods import DAY
+from core.ledger.summarise import summarise
+from core.summary import Summary
+
+RECENT_DAYS = 30
+
+
+async def recent_summary(context: Context, channel: Channel, *, since: float | None = None) -> Summary:
+    start = time.time() - RECENT_DAYS * DAY if since is None else since
+    ledger = await context.store.ledger(channel, since=start)
+    return await asyncio.to_thread(summarise, ledger, since=start)
