@@ -7,6 +7,9 @@ the platform says, so that the same happening has the same key whether it arrive
 from dataclasses import dataclass, field
 from typing import TypeAlias
 
+from core.findings import Ruling
+from core.readings.statement import Statement
+
 # For transcripts without times. Events with equal times keep the order in which they arrived.
 NO_TIME = 0.0
 # Later than anything, yet a number that JSON and SQL can hold: the last second of the year 9999.
@@ -260,10 +263,45 @@ class Strike:
         return f"strike:{self.message_id}:{self.author_id}"
 
 
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Reading:
+    """What a model read in one wording of a message, as far as code could bear it out. A replay never asks again."""
+
+    at: float  # the message's own time, so that the two leave the ledger together
+    message_id: str
+    edited_at: float | None = None  # which wording it is about
+    person: Person  # who wrote the message
+    statements: tuple[Statement, ...] = ()
+    complete: bool = True  # False if the model refused, or some of its answer was dropped
+
+    @property
+    def key(self) -> str:
+        return f"reading:{self.message_id}:{self.edited_at!r}"
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class WebCheck:
+    """What the web said of some words of one wording of a message. The first four fields are as for a reading."""
+
+    at: float
+    message_id: str
+    edited_at: float | None = None
+    person: Person
+    span: tuple[int, int]
+    ruling: Ruling | None = None  # None where the check did not run
+    reason: str = ""  # why it did not
+
+    @property
+    def key(self) -> str:
+        return f"web-check:{self.message_id}:{self.edited_at!r}:{self.span[0]}:{self.span[1]}"
+
+
+# What a model added to a message. It holds from the message's own time on, however much later it came.
+Remark: TypeAlias = Reading | WebCheck
 # Events about one message, which matter for as long as that message does.
 Annotation: TypeAlias = Edit | Deletion | Reaction | ReactionsCleared | PollVote | Objection | Strike
 Attendance: TypeAlias = Join | Leave | MeetingStart | MeetingEnd
-Event: TypeAlias = Message | Annotation | Attendance | Gap | OptOut
+Event: TypeAlias = Message | Annotation | Remark | Attendance | Gap | OptOut
 
 
 def is_standing(event: Event) -> bool:

@@ -2,22 +2,22 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
-from hashlib import blake2s
 from typing import Any
 
-from core.claims.kind import Claim, Kind
+from core.claims.kind import Kind
 from core.claims.kinds import built_in_kinds
-from core.claims.readings import at_most_disputed
 from core.claims.scene import Scene
-from core.events import Annotation, Channel, Deletion, Edit, Event, Message, Objection, Strike
-from core.findings import Finding, Ruling, Status, Withdrawal
+from core.events import Annotation, Channel, Deletion, Edit, Event, Message, Objection, Remark, Strike
+from core.findings import Finding, Withdrawal
 from core.language.words import trigger_words
 from core.ledger.archive import Archive
 from core.ledger.ledger import END, START, Ledger
 from core.ledger.memory_archive import MemoryArchive
 from core.ledger.said import Order, Said
 from core.ledger.view import WINDOW, View
+from core.readings.judging import with_remarks
 from core.rules import Rules
+from core.rulings import finding_of
 from core.withdrawal import outdated_by, withdrawn
 
 # A change to the record reopens the claims among this many of the newest messages. Older ones can only be withdrawn.
@@ -95,7 +95,7 @@ class Judge:
 
     def _reach(self, order: Order, event: Event) -> Order:
         """The earliest place at which an event can change a finding."""
-        if isinstance(event, Edit | Deletion | Objection | Strike):
+        if isinstance(event, Edit | Deletion | Objection | Strike | Remark):
             target = self.ledger.get(event.message_id)
             return target.order if target else END
         if isinstance(event, Message) and not self.ledger.revised:
@@ -126,7 +126,7 @@ class Judge:
     def _why_gone(finding: Finding, said: Said | None) -> Withdrawal:
         if said is None:
             return Withdrawal.CLAIM_DELETED
-        return Withdrawal.EVIDENCE_CHANGED if finding.claim in said.text else Withdrawal.CLAIM_EDITED
+        return Withdrawal.EVIDENCE_CHANGED if finding.claim in said.message.text else Withdrawal.CLAIM_EDITED
 
     def _withdraw_older(self, event: Annotation, start: Order, changed: dict[str, Finding]) -> Iterator[Finding]:
         """Withdraw what an event outdates among the findings that were not judged again."""
@@ -142,9 +142,11 @@ class Judge:
                 yield finding
 
     def _judge(self, said: Said) -> list[Finding]:
+        if is_remarked := said.id in self.ledger.remarks:
+            said = Said(said.message, said.order, unsure=said.unsure)  # claims are read in the words, not their gloss
         words = trigger_words(said.text)
         kinds = [kind for kind in self._kinds if kind.triggers is None or not kind.triggers.isdisjoint(words)]
-        if not kinds:
+        if not (kinds or is_remarked):
             return []
         findings = self._read(said, kinds, said.order, hindsight=False)
         if any(finding.is_contradiction for finding in findings.values()):
@@ -167,11 +169,13 @@ class Judge:
     def _read(self, said: Said, kinds: list[Kind[Any]], moment: Order, *, hindsight: bool) -> dict[str, Finding]:
         view = View(self.ledger, moment, hindsight=hindsight, without=said.id)
         scene = Scene(said, view, now=moment[0], rules=self.rules, archive=self.archive)
-        findings = (
-            self._finding(said, kind.name, claim, kind.check(claim, scene))
+        findings = [
+            finding_of(self.channel, said, kind.name, claim, kind.check(claim, scene))
             for kind in kinds
             for claim in kind.read(scene)
-        )
+        ]
+        if self.ledger.remarks:
+            findings = with_remarks(findings, scene, self.ledger, self.channel, self._kinds)
         return {finding.id: finding for finding in sorted(findings, key=lambda finding: finding.span)}
 
     def _without_deleted(self, finding: Finding) -> Finding:
@@ -180,32 +184,3 @@ class Judge:
 
         evidence = tuple(item for item in finding.evidence if not is_deleted(item.message_id))
         return finding if evidence == finding.evidence else replace(finding, evidence=evidence)
-
-    def _finding(self, said: Said, kind: str, claim: Claim, ruling: Ruling) -> Finding:
-        if said.message.unsure:
-            ruling = at_most_disputed(ruling, "The claim may have been misheard.")
-        text = said.text[claim.span[0] : claim.span[1]]
-        identity = "\0".join((self.channel.key, said.id, kind, text, str(claim.claimed)))
-        return Finding(
-            id=blake2s(identity.encode("utf-8", "replace"), digest_size=8).hexdigest(),
-            channel=self.channel.label,
-            channel_key=self.channel.key,
-            message_id=said.id,
-            thread=said.thread,
-            at=said.at,
-            url=said.message.url,
-            sender=said.sender.name,
-            sender_id=said.sender.id,
-            sender_is_bot=said.sender.bot,
-            claim=text,
-            span=claim.span,
-            kind=kind,
-            status=Status.DONE,
-            verdict=ruling.verdict,
-            severity=ruling.severity,
-            claimed=claim.claimed,
-            actual=ruling.actual,
-            explanation=f"{ruling.explanation} {ruling.hint}" if ruling.hint else ruling.explanation,
-            hint=ruling.hint,
-            evidence=ruling.evidence,
-        )

@@ -8,8 +8,9 @@ import json
 from collections.abc import Mapping
 from typing import Any, NamedTuple
 
+from adapters.store import remarks
 from core import events
-from core.events import Event, Person, Poll
+from core.events import Event, Person, Poll, Remark
 from core.findings import Evidence, Finding, Severity, Status, Verdict, Withdrawal
 
 MESSAGE = "message"
@@ -33,6 +34,8 @@ EVENT_LAYOUTS: dict[str, tuple[type[Event], str]] = {
     "opt_out": (events.OptOut, "at person out"),
     "objection": (events.Objection, "at message_id finding_id person"),
     "strike": (events.Strike, "at message_id author_id person"),
+    "reading": (events.Reading, "at message_id edited_at person statements complete"),
+    "web_check": (events.WebCheck, "at message_id edited_at person span ruling reason"),
 }
 PERSON_FIELDS = "id name aliases bot utc_offset"
 EVIDENCE_FIELDS = "message_id sender quote url at sender_id role"
@@ -76,6 +79,8 @@ def encode_event(event: Event) -> Encoded:
         body[field] = _present(body[field], PERSON_FIELDS)
     if "mentions" in body:
         body["mentions"] = [_present(mentioned, PERSON_FIELDS) for mentioned in body["mentions"]]
+    if isinstance(event, Remark):
+        words += [Words(slot, author, _to_json(value)) for slot, value in remarks.take_words(body).items()]
     if poll := body.get("poll"):
         body["poll"] = {"options": len(poll.options), "multiple": poll.multiple}
         words += [Words(f"option.{position}", author, option) for position, option in enumerate(poll.options)]
@@ -93,6 +98,8 @@ def decode_event(name: str, body: str, words: Mapping[str, str]) -> Event:
     if poll := fields.get("poll"):
         options = tuple(words.get(f"option.{position}", "") for position in range(poll["options"]))
         fields["poll"] = Poll(options=options, multiple=poll["multiple"])
+    if issubclass(kind, Remark):
+        remarks.put_words(fields, {slot: json.loads(text) for slot, text in words.items() if text})
     return kind(**fields)
 
 

@@ -7,7 +7,7 @@ from sqlalchemy import Connection, inspect, text
 from core.errors import InputError
 
 # The newest migration. Knowing it spares most starts the import of Alembic.
-REVISION = "0001"
+REVISION = "0002"
 MIGRATIONS = Path(__file__).with_name("migrations")
 
 

@@ -12,6 +12,8 @@ from adapters.store.judging import Judges, Step
 from adapters.store.log import Log, message_keys
 from adapters.store.outbox import Outbox
 from adapters.store.preferences import Preferences
+from adapters.store.spending import SqlAccount
+from adapters.store.web import WebCache, WebOptIns
 from core.events import END_OF_TIME, Channel, Event, Message, Objection
 from core.findings import Finding
 from core.judge import HELD_MESSAGES, Judge
@@ -47,6 +49,9 @@ class Store:
         self.channels = Channels(database)
         self.outbox = Outbox(database)
         self.preferences = Preferences(database)
+        self.account = SqlAccount(database)
+        self.web_cache = WebCache(database)
+        self.web_opt_ins = WebOptIns(database)
         self._database = database
         self._judges = Judges(database, rules)
 

@@ -133,3 +133,38 @@ preferences = Table(
     Column("person_id", AnyText, primary_key=True),
     Column("preference", Text, nullable=False),
 )
+
+# One row for each call to a model. Until it is settled, `cost` is the estimate that was set aside.
+model_calls = Table(
+    "model_calls",
+    metadata,
+    Column("id", Integer, primary_key=True),
+    Column("at", Double, nullable=False),
+    Column("model", AnyText, nullable=False),
+    Column("purpose", Text, nullable=False),
+    Column("meeting", AnyText),
+    Column("cost", Double, nullable=False),
+    Column("input_tokens", BigInteger),
+    Column("output_tokens", BigInteger),
+    Column("searches", Integer),
+    Index("model_calls_time", "at", "cost"),
+    Index("model_calls_meeting", "meeting"),
+)
+
+# Rulings from the web, by a hash of the claim.
+web_cache = Table(
+    "web_cache",
+    metadata,
+    Column("key", Text, primary_key=True),
+    Column("at", Double, nullable=False),
+    Column("ruling", AnyText, nullable=False),
+)
+
+# Where claims about the world are checked unasked: a channel or, where `meeting` is not empty, one meeting in it.
+web_opt_ins = Table(
+    "web_opt_ins",
+    metadata,
+    Column("channel_key", AnyText, primary_key=True),
+    Column("meeting", AnyText, primary_key=True),
+    Column("since", Double, nullable=False),
+)

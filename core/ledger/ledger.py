@@ -11,8 +11,21 @@ from math import inf
 from operator import attrgetter, itemgetter
 from typing import TypeAlias
 
-from core.events import Annotation, Attendance, Deletion, Edit, Event, Gap, Message, OptOut, is_standing
+from core.events import (
+    Annotation,
+    Attendance,
+    Deletion,
+    Edit,
+    Event,
+    Gap,
+    Message,
+    OptOut,
+    Reading,
+    Remark,
+    is_standing,
+)
 from core.ledger.said import Order, Said
+from core.readings.gloss import gloss_of
 
 START: Order = (-inf, 0)
 END: Order = (inf, 0)
@@ -28,7 +41,8 @@ class Ledger:
         self.messages: list[Said] = []  # as first worded, deleted ones included
         self.notices: list[tuple[Order, Notice]] = []
         self.annotations: dict[str, list[tuple[Order, Annotation]]] = {}
-        self.revised: set[str] = set()  # the ids of messages with more than one wording
+        self.remarks: dict[str, list[Remark]] = {}
+        self.revised: set[str] = set()  # the ids of messages with more than one wording, a gloss included
         self._by_id: dict[str, Said] = {}
         self._keys: set[str] = set()
         self._arrivals = 0
@@ -49,6 +63,10 @@ class Ledger:
         if isinstance(event, Annotation):
             insort(self.annotations.setdefault(event.message_id, []), (order, event), key=_first)
             if isinstance(event, Edit | Deletion):
+                self.revised.add(event.message_id)
+        elif isinstance(event, Remark):
+            self.remarks.setdefault(event.message_id, []).append(event)
+            if isinstance(event, Reading) and event.statements:
                 self.revised.add(event.message_id)
         else:
             insort(self.notices, (order, event), key=_first)
@@ -87,7 +105,16 @@ class Ledger:
                 message = replace(
                     message, text=event.text, mentions=event.mentions, pings_group=event.pings_group, edited_at=event.at
                 )
-        return Said(message, said.order, unsure=(message.edited_at or -inf) > moment[0])
+        reading = self.reading_of(message)
+        gloss = gloss_of(reading.statements, message.text) if reading else ""
+        return Said(message, said.order, unsure=(message.edited_at or -inf) > moment[0], gloss=gloss)
+
+    def remarks_on(self, message: Message) -> list[Remark]:
+        """Those on this wording of it."""
+        return [remark for remark in self.remarks.get(message.id, ()) if remark.edited_at == message.edited_at]
+
+    def reading_of(self, message: Message) -> Reading | None:
+        return next((remark for remark in self.remarks_on(message) if isinstance(remark, Reading)), None)
 
     def trim(self, keep: int) -> list[str]:
         """Drop all but the newest messages, with what happened around them, and return the dropped ids."""
@@ -105,7 +132,9 @@ class Ledger:
             for message_id, entries in self.annotations.items()
         }
         self.annotations = {message_id: entries for message_id, entries in kept.items() if entries}
+        self.remarks = {message_id: kept for message_id, kept in self.remarks.items() if kept[0].at >= since}
         self.revised &= self._by_id.keys() | self.annotations.keys()
         self._keys = {event.key for _, event in self.notices}
         self._keys.update(event.key for entries in self.annotations.values() for _, event in entries)
+        self._keys.update(remark.key for remarks in self.remarks.values() for remark in remarks)
         return dropped

@@ -8,7 +8,8 @@ import pytest
 from adapters.store import encoding
 from core import events
 from core.events import Event, Person, Poll
-from core.findings import Evidence, Finding, Severity, Status, Verdict, Withdrawal
+from core.findings import Evidence, Finding, Ruling, Severity, Status, Verdict, Withdrawal
+from core.readings.statement import Act, Comparison, Statement
 from tests.fakes.chatter import GENERAL, message
 
 ANA = Person(id="U1", name="Ana", aliases=("ana.b",), bot=True, utc_offset=3600)
@@ -104,6 +105,46 @@ STORED = [
         "strike",
         '{"at":9.0,"author_id":"b","message_id":"7","person":ANA}',
         {},
+    ),
+    (
+        events.Reading(
+            at=1.5,
+            message_id="7",
+            edited_at=2.5,
+            person=ANA,
+            statements=(
+                Statement(
+                    act=Act.QUOTE,
+                    span=(0, 5),
+                    options=("A",),
+                    person="Bo",
+                    value="B",
+                    comparison=Comparison(message_id="3", edited_at=None, span=(0, 9), value_span=(2, 3), agrees=False),
+                ),
+            ),
+        ),
+        "reading",
+        '{"at":1.5,"complete":true,"edited_at":2.5,"message_id":"7","person":ANA}',
+        {
+            "statements": '[{"act":"quote","comparison":{"agrees":false,"edited_at":null,"message_id":"3","span":[0,9],'
+            '"value_span":[2,3]},"negated":false,"number":null,"options":["A"],"person":"Bo","span":[0,5],'
+            '"subject":"","sure":true,"value":"B"}]'
+        },
+    ),
+    (
+        events.WebCheck(
+            at=1.5,
+            message_id="7",
+            person=ANA,
+            span=(0, 5),
+            ruling=Ruling.contradicted("No.", [Evidence(message_id=None, sender="a.org", quote="Not so", url="u")]),
+        ),
+        "web_check",
+        '{"at":1.5,"message_id":"7","person":ANA,"reason":"","span":[0,5]}',
+        {
+            "ruling": '{"actual":null,"claimed":null,"evidence":[{"quote":"Not so","sender":"a.org","url":"u"}],'
+            '"explanation":"No.","hint":null,"severity":"warning","verdict":"contradicted"}'
+        },
     ),
 ]
 

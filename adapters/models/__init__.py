@@ -1,0 +1,1 @@
+"""Language models: Claude, and any server that speaks OpenAI's chat completions."""

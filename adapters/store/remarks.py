@@ -1,0 +1,62 @@
+"""The stored form of what models added to messages. It is made from what people wrote, so it counts as their words."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from core.findings import Evidence, Ruling, Severity, Verdict
+from core.readings.statement import Act, Comparison, Statement
+
+STATEMENT_FIELDS = "act span sure options number person subject value negated"
+COMPARISON_FIELDS = "message_id edited_at span value_span agrees"
+RULING_FIELDS = "verdict explanation severity claimed actual hint"
+SOURCE_FIELDS = "sender quote url"
+
+
+def take_words(body: dict[str, Any]) -> dict[str, object]:
+    """Move the statements or the ruling out of an entry's body."""
+    if "ruling" in body:
+        return {"ruling": encode_ruling(body.pop("ruling"))}
+    statements = [_encode_statement(statement) for statement in body.pop("statements", ())]
+    return {"statements": statements} if statements else {}
+
+
+def put_words(fields: dict[str, Any], words: Mapping[str, Any]) -> None:
+    if "span" in fields:
+        fields["span"] = tuple(fields["span"])
+    if "ruling" in words:
+        fields["ruling"] = decode_ruling(words["ruling"])
+    if "statements" in words:
+        fields["statements"] = tuple(map(_decode_statement, words["statements"]))
+
+
+def encode_ruling(ruling: Ruling) -> dict[str, Any]:
+    """For a ruling from the web, whose evidence is no message."""
+    return _fields(ruling, RULING_FIELDS) | {"evidence": [_fields(item, SOURCE_FIELDS) for item in ruling.evidence]}
+
+
+def decode_ruling(fields: dict[str, Any]) -> Ruling:
+    evidence = tuple(Evidence(message_id=None, **item) for item in fields["evidence"])
+    typed: dict[str, Any] = {
+        "verdict": Verdict(fields["verdict"]),
+        "severity": Severity(fields["severity"]),
+        "evidence": evidence,
+    }
+    return Ruling(**fields | typed)
+
+
+def _encode_statement(statement: Statement) -> dict[str, Any]:
+    comparison = statement.comparison and _fields(statement.comparison, COMPARISON_FIELDS)
+    return _fields(statement, STATEMENT_FIELDS) | {"comparison": comparison}
+
+
+def _decode_statement(fields: dict[str, Any]) -> Statement:
+    comparison = fields["comparison"] and Comparison(**_with_tuples(fields["comparison"]))
+    return Statement(**_with_tuples({**fields, "act": Act(fields["act"]), "comparison": comparison}))
+
+
+def _fields(value: object, layout: str) -> dict[str, Any]:
+    return {name: getattr(value, name) for name in layout.split()}
+
+
+def _with_tuples(fields: dict[str, Any]) -> dict[str, Any]:
+    return {name: tuple(value) if isinstance(value, list) else value for name, value in fields.items()}
