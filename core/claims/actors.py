@@ -7,14 +7,13 @@ from core.events import UNKNOWN_SPEAKER, Person
 from core.language.mood import AUXILIARIES, INTERJECTIONS
 from core.language.phrases import Phrases, words_in
 from core.language.sentences import Clause
-from core.language.subjects import ADVERBS, DETERMINERS, PREPOSITIONS
-from core.language.tokens import Token
+from core.language.subjects import ADVERBS, DETERMINERS, FUNCTION_WORDS, PREPOSITIONS, term_of
 
 _BETWEEN = ADVERBS | words_in(
     "do does did has have had 's 'd am is are was were be been being get got gotten both all then"
 )
 _PASSIVE = words_in("am is are was were be been get got gotten")
-_NEGATING = Phrases("not, never, forgot|failed|neglected to, yet to")
+_NEGATING = Phrases("not, never, could not, forgot|failed|neglected to, yet to")
 _TRANSPARENT = Phrases("bother|bothered|thought|think|cared|care|managed|manage|remembered to, in fact, at all, so far")
 _NOBODY = Phrases("""
     nobody, nobody here|else, none of you|us|them, not one|a|anyone, not a single person|soul|one, not one person,
@@ -54,6 +53,10 @@ def predicate_at(clause: Clause, verb: int, scene: Scene) -> Predicate:
             length, passive = 1, passive or clause.words[position - 1] in _PASSIVE
         position -= length
     subject = _party_before(clause, position, scene)
+    if subject is None and clause.word(position - 1) in ("or", "nor"):
+        # "Nobody looped me in or tagged me": the first verb's subject and negation carry over.
+        firsts = (predicate_at(clause, at, scene) for at in range(1, position - 1) if clause.words[at].endswith("ed"))
+        return next(filter(lambda first: first.subject, firsts), Predicate(None, position, False, False))
     negations += bool(subject and subject.denied)
     return Predicate(subject, subject.start if subject else position, negations % 2 == 1, passive)
 
@@ -91,7 +94,7 @@ def _party_before(clause: Clause, end: int, scene: Scene) -> Party | None:
     if (
         not members
         or clause.word(start - 1) in DETERMINERS - {"both", "that"}
-        or clause.word(start - 1) in PREPOSITIONS
+        or clause.word(start - 1) in PREPOSITIONS - {"as", "after", "before", "until"}
     ):
         return None
     if clause.word(start - 1) == "neither":
@@ -128,13 +131,22 @@ def _pronoun(clause: Clause, position: int, scene: Scene) -> tuple[Person, ...]:
     if word in ("i", "me", "myself"):
         return () if scene.speaker == UNKNOWN_SPEAKER else (scene.speaker,)
     if word in _NAMED_EARLIER:
-        return _antecedent(clause.sentence.tokens[: clause.offset + position], scene)
+        return _antecedent(clause, position, scene)
     if word == "you":
         addressed = scene.people.name_at(clause.sentence.tokens, 0)
         return addressed.people if addressed else ()
     return ()
 
 
-def _antecedent(earlier: list[Token], scene: Scene) -> tuple[Person, ...]:
-    """Anyone named earlier in the sentence. Where that is several people, the claim must fail for each."""
-    return tuple({person.id: person for name in scene.people.names_in(earlier) for person in name.people}.values())
+def _antecedent(clause: Clause, position: int, scene: Scene) -> tuple[Person, ...]:
+    """Whom "he" or "her" may mean. Where that is several people, the claim must fail for each."""
+    earlier = scene.people.names_in(clause.sentence.tokens[: clause.offset + position])
+    if clause.words[position] in ("him", "her"):
+        earlier = [
+            name for name in earlier if name.end < clause.offset + position - 4 or name.start < clause.offset
+        ] or earlier[:0]
+    elif len(earlier) > 1 and earlier[0].start <= 1 and clause.words[position + 1 : position + 2] != ["was"]:
+        # In "Ana tagged Bo, but she never tagged me" the subject stays the same.
+        verbs = {term_of(word) for word in clause.words[position + 1 : position + 4]} - FUNCTION_WORDS
+        earlier = earlier[:1] if verbs & set(map(term_of, clause.before)) else earlier
+    return tuple({person.id: person for name in earlier for person in name.people}.values())

@@ -7,7 +7,8 @@ from core.language.sentences import opening, opening_words
 from core.language.subjects import terms_of
 from core.ledger.decisions import wording
 from core.ledger.decisions.comparing import is_opposite
-from core.ledger.decisions.statements import Force, Statement, statements_in
+from core.ledger.decisions.statement import Force, Statement
+from core.ledger.decisions.statements import statements_in
 from core.ledger.said import Said
 from core.ledger.votes.options import option_lists
 from core.ledger.votes.vote import Option, Origin, Vote
@@ -17,8 +18,12 @@ _LOOK_AHEAD = 25
 
 
 def check_choice(claim: Statement, candidates: list[Statement], scene: Scene) -> Ruling | None:
-    decided = [other for other in candidates if other.force in (Force.DECIDES, Force.UPDATES)]
-    if decided and (opposite := is_opposite(claim, decided[-1])) is not None:
+    decided = [other for other in candidates if other.force in (Force.DECIDES, Force.UPDATES, Force.STATES)]
+    if (
+        decided
+        and (claim.negated or decided[-1].negated or claim.nouns & wording.STANCES)
+        and (opposite := is_opposite(claim, decided[-1])) is not None
+    ):
         evidence = [decided[-1].said.cite("decision")]
         if opposite:
             return Ruling.contradicted(

@@ -4,7 +4,7 @@ from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 
 from core.claims.scene import Scene
-from core.language.periods import time_positions
+from core.language.periods import WEEKDAYS, Period, time_positions
 from core.language.sentences import Clause
 from core.language.subjects import (
     are_rivals,
@@ -62,9 +62,17 @@ def own_statement(clause: Clause, end: int) -> Clause:
     return clause.part(0, cut)
 
 
+def period_of(scene: Scene, words: list[str]) -> Period | None:
+    """When the talk was. A day in what it was about ("about Friday's session") does not say."""
+    about = next((at for at, word in enumerate(words) if word in ("about", "re", "regarding", "for")), len(words))
+    return scene.period(
+        [word for at, word in enumerate(words) if at < about or (at == len(words) - 1 and word not in WEEKDAYS)]
+    )
+
+
 def messages_in_scope(scene: Scene, words: list[str], *, has_matter: bool) -> list[Said]:
     """The thread; else the time that the words name; else, for a named matter, all that we hold."""
-    period = scene.period(words)
+    period = period_of(scene, words)
     if scene.said.thread and not ({"channel", "anywhere"} & set(words) and "thread" not in words):
         scope = scene.thread
     else:

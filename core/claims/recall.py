@@ -5,7 +5,7 @@ from collections.abc import Callable, Collection
 from core.claims.scene import Scene
 from core.language.subjects import stems_for
 from core.ledger.decisions.exchange import statements_at
-from core.ledger.decisions.statements import Statement
+from core.ledger.decisions.statement import Statement
 from core.ledger.said import Said
 
 # These bound the work that one claim can cause.

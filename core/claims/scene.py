@@ -9,11 +9,12 @@ from core.language.mood import is_joke, is_taken_back
 from core.language.periods import HOUR, Period, period_in
 from core.language.places import is_here
 from core.language.sentences import Clause, Sentence, sentences_of
+from core.language.subjects import terms_of
 from core.ledger.archive import Archive
 from core.ledger.meetings import Meeting, read_meetings
 from core.ledger.people import People, includes
 from core.ledger.said import Said
-from core.ledger.topics import MEETING, VOTING
+from core.ledger.topics import VOTING
 from core.ledger.view import View
 from core.ledger.votes.reading import read_votes
 from core.ledger.votes.vote import Vote
@@ -50,12 +51,6 @@ class Scene:
     def meetings(self) -> list[Meeting]:
         return read_meetings(self.view, self.people)
 
-    @property
-    def is_near_meeting(self) -> bool:
-        """A cheap test of whether the message could be about a meeting."""
-        nearby = [self.said, *self.view.recent(12, _CONVERSATION_SECONDS)]
-        return any(said.topics & MEETING for said in nearby)
-
     @cached_property
     def is_near_vote(self) -> bool:
         """A cheap test of whether words that do not say "vote" could be about one."""
@@ -75,6 +70,11 @@ class Scene:
     @cached_property
     def conversation(self) -> list[Said]:
         return self.view.recent(_CONVERSATION_MESSAGES, _CONVERSATION_SECONDS)
+
+    @cached_property
+    def familiar(self) -> frozenset[str]:
+        """The terms of what has been talked about lately."""
+        return frozenset(term for said in self.view.history[-_CONVERSATION_MESSAGES:] for term in terms_of(said.text))
 
     def sentences(self, triggers: frozenset[str]) -> Iterator[Sentence]:
         """The sentences with one of these words, unless they are said in jest or taken back."""

@@ -10,7 +10,7 @@ from core.language.sentences import Clause
 
 _REPLYING = Phrases("""
     replied|reply|responded|respond|answered|answer|acknowledged|acknowledge|acked, got|get|gotten|came|come back to,
-    wrote|write|written|got|gotten back, gave|give|given me|us an answer, gave|give|given an|a answer|reply|response,
+    wrote|write|written|got|gotten back, gave|give|given an|a answer|reply|response,
     followed|follow up, weighed|weigh in, chimed in
 """)
 _IGNORING = Phrases("ignored|ghosted|blanked, ignoring|ghosting")
@@ -100,6 +100,15 @@ def _with_noun(clause: Clause, scene: Scene) -> Exchange | None:
     none = _NONE.length_before(clause.words, noun[0])
     verb = next((at for at in range(noun[0] - 1, max(-1, noun[0] - 5), -1) if clause.words[at] in _GETTING), None)
     predicate = predicate_at(clause, verb, scene) if verb is not None else None
+    if giving := next(
+        (at for at in range(max(0, noun[0] - 4), noun[0]) if clause.words[at] in ("gave", "give", "given")), 0
+    ):
+        giver = predicate_at(clause, giving, scene)
+        return (
+            Exchange(clause, noun, giver.subject, party_at(clause, giving + 1, scene), giver.negated)
+            if giver.subject
+            else None
+        )
     if not none and not (predicate and predicate.subject):
         return None
     asker = (predicate and predicate.subject) or _after("to", clause, noun[1], scene) or _owner(clause, scene) or asker
@@ -107,7 +116,7 @@ def _with_noun(clause: Clause, scene: Scene) -> Exchange | None:
     denied = bool(none) != bool(predicate and predicate.negated)
     return (
         Exchange(clause, noun, responder, asker, denied)
-        if responder or (asker and "question" in clause.sentence.words)
+        if responder or (asker and {"question", "asked"} & set(clause.sentence.words))
         else None
     )
 
@@ -167,7 +176,9 @@ def _asking(clause: Clause, scene: Scene) -> tuple[Party | None, Party | None]:
             if word in _ASKED:
                 subject = predicate_at(other, position, scene)
                 asked = party_at(other, position + 1, scene)
-                return (None, subject.subject) if subject.passive else (subject.subject, asked)
+                # "Asked twice, no reply" leaves out "I".
+                asker = subject.subject or (Party(0, 0, ((scene.speaker,),)) if not other.offset + position else None)
+                return (None, subject.subject) if subject.passive else (asker, asked)
     return None, None
 
 

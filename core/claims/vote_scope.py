@@ -9,12 +9,12 @@ from core.claims.scene import Scene
 from core.findings import Evidence, Ruling, Verdict
 from core.language.periods import DAY, HOUR, time_positions
 from core.language.phrases import Phrases, words_in
-from core.language.places import is_out_of_sight
+from core.language.places import is_out_of_sight, names_private_talk
 from core.language.sentences import Clause
 from core.language.subjects import is_akin, is_content, term_of, terms, terms_for, terms_of
 from core.language.tokens import Token
 from core.ledger.topics import VOTING
-from core.ledger.votes.calls import PROCEDURE_TERMS, ticket_in
+from core.ledger.votes.calls import PROCEDURE_TERMS, may_offer_a_choice, ticket_in
 from core.ledger.votes.tally import Tally
 from core.ledger.votes.vote import Ballot, Origin, Vote
 
@@ -54,10 +54,7 @@ def may_have_votes(scene: Scene) -> bool:
     """A cheap test, before any vote is read."""
     if any(said.topics & VOTING for said in scene.view.recent(400, 14 * DAY)):
         return True
-    return any(
-        (" or " in said.text and "?" in said.text) or scene.view.is_annotated(said.id)
-        for said in scene.view.recent(20, DAY)
-    )
+    return any(may_offer_a_choice(said) or scene.view.is_annotated(said.id) for said in scene.view.recent(20, DAY))
 
 
 def votes_meant(scene: Scene, clause: Clause, fits: Callable[[Vote], bool] = lambda _: True) -> list[Vote]:
@@ -66,6 +63,8 @@ def votes_meant(scene: Scene, clause: Clause, fits: Callable[[Vote], bool] = lam
     own_part = _own_part(clause)
     votes = [vote for vote in reversed(scene.votes) if _is_real(vote) and fits(vote)]
     if _NOT_OURS.occur_in(own_part):
+        return []
+    if names_private_talk(own_part):
         return []
     if is_out_of_sight(own_part, meetings=True):
         # In a vote on moving standup, "on moving standup" is the subject and not the place.
@@ -116,7 +115,8 @@ def _own_part(clause: Clause) -> list[str]:
     """The sentence, without the reason or the consequence that follows."""
     after = clause.after
     end = next((at for at, word in enumerate(after) if word in _SINCE or word == "i"), len(after))
-    return [*clause.before, *clause.words, *after[:end]]
+    before = [] if clause.words[:1] == ["that"] else clause.before
+    return [*before, *clause.words, *after[:end]]
 
 
 def _terms(clause: Clause) -> set[str]:

@@ -24,6 +24,7 @@ _ELLIPTICAL_CONDITIONS = Phrases("""
     if not, if i recall|remember|count|counted, if i am not mistaken|wrong, if memory serves, if i am counting|reading,
     in case you|anyone missed, if you scroll|look|check
 """)
+_ASKING = words_in("asked asking told said answered replied confirmed about on")
 _UNREAL = Phrases("""
     would, 'd, could, should, might, must, shall, need|needs|needed, require|requires|required, want|wants|wanted,
     hope|hoping|hoped|hopefully, wish|wished, expect|expecting|expected, predict, bet, lets, please, make sure, ensure,
@@ -47,7 +48,7 @@ _HEARSAY = Phrases("""
     not true|like|that, untrue, false|wrong that, deny|denied, example, typed, posted, announced, stated|states
 """)
 _FIGURES_OF_SPEECH = Phrases(
-    "just saying, that said, safe|have|sad|happy|sorry to say, i 'd say, not heard, never heard"
+    "just saying, that said, safe|have|sad|happy|sorry to say, i 'd say, not|never heard, thought to, not said|told"
 )
 _DISPUTES = Phrases("""
     is|'s|was|are wrong|false|nonsense|incorrect|untrue|rubbish|bs|mistaken|ridiculous,
@@ -99,19 +100,34 @@ def is_question(clause: Clause) -> bool:
     first = next((other for other in clauses if opens_question(other)), None)
     if first and first.offset < clause.offset + len(clause.words):
         return has_question_mark(clause.sentence) or first.offset >= clause.offset
-    if not has_question_mark(clause.sentence):
-        return False
-    return first is None or _QUESTION_TAGS.issuperset(first.words)
+    if first or not has_question_mark(clause.sentence):
+        return first is not None and _QUESTION_TAGS.issuperset(first.words)
+    # A short last clause with a point of its own ("it's a tie, coin flip?") takes the question mark with it.
+    last = clauses[-1]
+    is_own_question = 1 < len(last.words) <= 4 and not any(t.number or t.word in _QUESTION_TAGS for t in last.tokens)
+    return not (is_own_question and last.offset >= clause.offset + len(clause.words) and len(clause.words) > 3)
 
 
 def is_conditional(clause: Clause) -> bool:
     """Whether the clause is a condition or hangs on one. A condition on a later consequence does not count."""
     words = clause.sentence.words
     end = clause.offset + len(clause.words)
-    end = next((at for at in range(end, len(words)) if words[at] in ("so", "but", "will", "please")), len(words))
-    return any(
-        start < end and not _ELLIPTICAL_CONDITIONS.length_at(words, start) for start, _ in CONDITIONS.spans(words)
+    later = (other for other in clause.sentence.clauses if other.offset >= end)
+    end = next(
+        (
+            other.offset
+            for other in later
+            if not CONDITIONS.length_at(other.words, other.words[0] in ("but", "only")) and "only" not in other.words
+        ),
+        len(words),
     )
+    return any(start < end and _is_a_condition(words, start) for start, _ in CONDITIONS.spans(words))
+
+
+def _is_a_condition(words: list[str], start: int) -> bool:
+    """Not "if I recall", nor the "if" of "never told me if it works"."""
+    is_reported = words[start] in ("if", "whether") and not _ASKING.isdisjoint(words[max(0, start - 3) : start])
+    return not is_reported and not _ELLIPTICAL_CONDITIONS.length_at(words, start)
 
 
 def is_guess(clause: Clause) -> bool:
@@ -131,7 +147,7 @@ def is_taken_back(words: list[str]) -> bool:
 
 def is_hearsay(clause: Clause, position: int) -> bool:
     words = clause.sentence.words[: clause.offset + position]
-    turn = max((at for at, word in enumerate(words) if word == "but"), default=0)
+    turn = max((at for at, word in enumerate(words) if word in ("but", "because", "so", "since")), default=0)
     idle = _FIGURES_OF_SPEECH.positions(words)
     return any(start >= turn and start not in idle for start, _ in _HEARSAY.spans(words))
 
@@ -139,6 +155,8 @@ def is_hearsay(clause: Clause, position: int) -> bool:
 def is_unreal(clause: Clause, position: int, *, future: bool = False) -> bool:
     """Whether a wish, a need or a plan governs the word at that position. With `future`, "will" states a fact."""
     words = clause.words[: position + 1]
+    if words[-3:-1] == ["could", "not"]:
+        return False
     return _UNREAL.occur_in(words[:-1]) or (not future and _FUTURE.occur_in(words[:-1]))
 
 

@@ -22,8 +22,8 @@ _HOURS = (
     (Phrases("yesterday afternoon"), -13, -5),
     (Phrases("last night, yesterday evening, overnight"), -8, 6),
     (Phrases("yesterday"), -24, 0),
-    (Phrases("this morning"), 0, 13),
-    (Phrases("this afternoon"), 11, 19),
+    (Phrases("this|all morning"), 0, 13),
+    (Phrases("this|all afternoon"), 11, 19),
     (Phrases("tonight, this evening"), 15, 24),
     (Phrases("today, all day"), 0, 24),
 )

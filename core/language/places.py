@@ -10,11 +10,12 @@ HERE = Phrases("""
 """)
 # Ways of talking out of our sight: to name one at all is to point away from here.
 _CHANNELS = Phrases("""
-    dm|dms|dmed|pm'd|pmed, direct|private message|messages|chat|channel, privately, in private|person, offline, irl,
-    emailed|mailed|texted|phoned|rang|whatsapped, face to face, 1:1, 1 : 1, 1 - on - 1, one-on-one, mailing list,
-    over lunch|coffee|dinner|drinks|beers, at lunch, verbally, elsewhere, out loud, by|over|via|on phone|text|sms|mail,
-    on the phone|list, another|other|different channel|thread|server|room|chat|group|poll|vote|team, their own, hallway,
-    off list|channel, off-list, voicemail, whispered|whisper, in game, in-game, in voice|vc, out of band
+    dm|dms|dmed|pm'd|pmed, direct|private message|messages|chat|channel, privately, in private|person,
+    me|it|this|us|talked|discussed|replied|answered offline, irl, emailed|mailed|texted|phoned|rang|whatsapped,
+    face to face, 1:1, 1 : 1, 1 - on - 1, one-on-one, mailing list, over lunch|coffee|dinner|drinks|beers, at lunch,
+    verbally, elsewhere, out loud, by|over|via|on phone|text|sms|mail, on the phone|list,
+    another|other|different channel|thread|server|room|chat|group|poll|vote|team, their own, hallway, off list|channel,
+    off-list, voicemail, whispered|whisper, in game, in-game, in voice|vc, out of band
 """)
 # Things that are places only after a preposition: "tagged on the PR", but "asked about the PR".
 _VENUES = words_in(

@@ -23,8 +23,10 @@ _SENTENCE_END = re.compile(r"(?:[!?]|(?<!\.)\.)[\"”')*_]{0,3}(?=\s)|\n")
 _ABBREVIATION = re.compile(r"\b(?:vs|e\.g|i\.e|etc|approx|mrs?|dr|jan|feb|aug|sept?|oct|nov|dec)\Z", re.IGNORECASE)
 
 _BREAKS = words_in(", ; : ( ) -- ... | -> =>")
-CONJUNCTIONS = words_in("so but because since though although which while whereas cause cuz bc otherwise")
+CONJUNCTIONS = words_in("so but because since though although which while whereas tho cuz bc otherwise")
 _SUBJECTS = words_in("i we he she they it nobody everyone that there you")
+# Before "that", these introduce something which the speaker asserts.
+_INTRODUCING = words_in("note noting shame pity reminder forget notice noticed glad sad")
 _NOT_A_BREAK = {("so", "far"), ("or", "so"), ("think", "so"), ("anything", "but"), ("everyone", "but")}
 
 
@@ -73,6 +75,12 @@ class Sentence:
             return self.source[token.start - 1] == " " and self.source[token.end : token.end + 1] == " "
         if token.word == "and":
             return following in _SUBJECTS and not (following == "i" and position <= 2)
+        if token.word == "that":
+            return not _INTRODUCING.isdisjoint(words[max(0, position - 4) : position]) and following not in (
+                "",
+                ",",
+                "on",
+            )
         if token.word in CONJUNCTIONS:
             return {(token.word, following), (words[position - 1], token.word)}.isdisjoint(_NOT_A_BREAK)
         return token.word in _BREAKS

@@ -27,7 +27,8 @@ ADVERBS = words_in(
 )
 _LIGHT_WORDS = words_in(
     "be been being 's 'd must get gets got getting going doing done lets please thanks thank thx if or yes think "
-    "sure like looks seems guys folks team people everyone imo afaik iirc know believe lmao smh such other more"
+    "kinda sorta btw sure like looks seems guys folks team people everyone imo afaik iirc know believe lmao smh such "
+    "other more"
 )
 FUNCTION_WORDS = frozenset().union(
     PREPOSITIONS, DETERMINERS, PRONOUNS, ADVERBS, AUXILIARIES, WH_WORDS, NEGATIONS, INTERJECTIONS, CONJUNCTIONS,

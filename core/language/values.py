@@ -235,7 +235,7 @@ def _amount(clause: Clause, position: int) -> Value | None:
     if (
         token.word in ("a", "an")
         and following in _SECONDS
-        and clause.word(position - 1) in ("for", "of", "is", "about")
+        and clause.word(position - 1) in ("for", "of", "is", "about", "take", "takes", "her", "him", "need", "needs")
     ):
         return value(Sort.DURATION, 2, _SECONDS[following])
     if token.shape is Shape.FIGURES or (token.word[0] == "v" and "." in token.word and token.word[1].isdigit()):

@@ -1,7 +1,7 @@
 """How people open a meeting in a channel, answer its roll call, excuse themselves and close it."""
 
 from core.events import Person
-from core.language.mood import has_question_mark, is_conditional, is_question, lead_in
+from core.language.mood import AUXILIARIES, CONDITIONS, has_question_mark, is_question, lead_in
 from core.language.periods import time_positions
 from core.language.phrases import Phrases, words_in
 from core.language.places import is_here
@@ -20,14 +20,15 @@ MEETINGS = Phrases("""
 """)
 # Words for a meeting that do not say which.
 GENERIC = terms_for(
-    "meeting call huddle session roll rollcall team weekly daily morning quick today regular usual async"
+    "#topic topic meeting call huddle session roll rollcall team weekly daily morning quick today regular usual async"
 )
 
 _UNDER_WAY = Phrases("""
     starting|started|starts|start|begins|beginning|begun|began|commencing|commenced, is|'s|are open|live|on|underway|up,
     now, time, to order, in session|progress, kicking|kick|kicks off, opening|opened|open, welcome to, :thread:, thread,
-    lets do|go, under way, underway, convened|convening, go
+    lets do|go, under way, underway, convened|convening, go, going
 """)
+_LINKING = words_in("is 's has just officially of getting now")
 _NOT_NOW = Phrases("""
     tomorrow, next, later, soon, shortly, yesterday, will, going to, about to,
     cancelled|canceled|skipped|postponed|moved, not, no, last, after, before, until, reminder,
@@ -72,53 +73,56 @@ _AWAY = Phrases("""
 
 def opens(said: Said) -> str | None:
     """The title of the meeting that a message opens, if it opens one."""
-    sentences = opening(said.text)[:3]
-    if sentences and sentences[0].words[:1] == ["#startmeeting"]:
-        return f"{said.text.partition('#startmeeting')[2].strip()[:60]} meeting".strip()
-    for sentence in sentences:
+    if said.text.startswith("#startmeeting"):
+        return f"{said.text.removeprefix('#startmeeting').strip()[:60]} meeting".strip()
+    for sentence in opening(said.text)[:3]:
         for clause in sentence.clauses:
-            if (noun := _last_noun(clause)) and _is_opening(clause, noun, sentence, said):
+            if (noun := _meeting_noun(clause)) and _is_about_now(clause, noun) and _is_opening(clause, noun, said):
                 return _title(clause, noun)
     return None
 
 
-def _last_noun(clause: Clause) -> tuple[int, int] | None:
-    """The meeting's noun; in "planning meeting" the last."""
+def names_meeting(said: Said) -> str | None:
+    """The title of the first meeting that a message speaks of as taking place now, for whatever reason."""
+    clauses = (clause for sentence in opening(said.text)[:2] for clause in sentence.clauses)
+    named = ((clause, _meeting_noun(clause)) for clause in clauses)
+    return next((_title(clause, noun) for clause, noun in named if noun and _is_about_now(clause, noun)), None)
+
+
+def _meeting_noun(clause: Clause) -> tuple[int, int] | None:
+    """In "weekly QA review meeting", the last."""
     found = None
     for start, end in MEETINGS.spans(clause.words):
-        if found and start > found[1]:
+        if found and not all(map(is_content, clause.tokens[found[1] : start])):
             break
-        found = (found[0] if found else start, end)
+        found = (start, end)
     return found
 
 
-def _is_opening(clause: Clause, noun: tuple[int, int], sentence: Sentence, said: Said) -> bool:
-    if (
-        _NOT_NOW.occur_in(clause.words)
-        or _OVER.occur_in(clause.words)
-        or is_conditional(clause)
-        or len(clause.words) > 14
-    ):
-        return False
-    if clause.tokens[noun[0]].quoted or (is_question(clause) and "roll" not in clause.words):
-        return False
-    if "at" in clause.words and any(token.number or token.shape is Shape.FIGURES for token in clause.tokens):
-        return False
+def _is_about_now(clause: Clause, noun: tuple[int, int]) -> bool:
+    has_time = "at" in clause.words and any(token.number or token.shape is Shape.FIGURES for token in clause.tokens)
+    is_asked = is_question(clause) and "roll" not in clause.words
+    is_later = _NOT_NOW.occur_in(clause.words) or CONDITIONS.occur_in([*clause.before, *clause.words[: noun[0]]])
+    return not (has_time or is_asked or is_later or _OVER.occur_in(clause.words) or len(clause.words) > 14)
+
+
+def _is_opening(clause: Clause, noun: tuple[int, int], said: Said) -> bool:
     before, after = clause.words[lead_in(clause) : noun[0]], clause.words[noun[1] :]
+    if "i" in before or clause.words[noun[0]] in ("roll", "rollcall", "roll-call"):
+        return "i" not in before
     cue = _UNDER_WAY.find(after)
-    follows = cue and all(
-        word in ("is", "'s", "has", "just", "officially", "for", "of") or not word.isalpha() or "for" in after[:1]
-        for word in after[: cue[0]]
-    )
-    if clause.words[noun[0]] in ("call", "review", "demo", "hour", "check", "class") and not before and not follows:
-        return False
-    if follows or (_UNDER_WAY.occur_in(before[:3]) and "i" not in before):
+    between = clause.tokens[noun[1] : noun[1] + cue[0]] if cue else []
+    if cue and (after[0] == "for" or all(t.word in _LINKING or t.quoted or not t.is_wordlike for t in between)):
         return True
-    is_heading = sentence.clauses[0] is clause and all(
-        is_content(token) or not token.is_wordlike or token.word in ("'s", "for", "here", "in", "team")
-        for token in clause.tokens[lead_in(clause) :]
+    # On their own, these are as often verbs.
+    if clause.words[noun[0]] in ("call", "review", "demo", "hour", "check", "class") and len(before) == 0:
+        return False
+    is_heading = (
+        not clause.offset and AUXILIARIES.isdisjoint(clause.words) and (not after or after[0] in ("for", "in", "here"))
     )
-    return "roll" in clause.words[noun[0] :][:2] or "rollcall" in clause.words or (is_heading and invites(said))
+    rest = clause.after[:8]
+    is_begun = invites(said) or (_UNDER_WAY.occur_in(rest) and not _NOT_NOW.occur_in(rest))
+    return _UNDER_WAY.occur_in(before[:3]) or (is_heading and is_begun)
 
 
 def _title(clause: Clause, noun: tuple[int, int]) -> str:
@@ -132,7 +136,8 @@ def _title(clause: Clause, noun: tuple[int, int]) -> str:
         and not _UNDER_WAY.length_at(clause.words, start - 1)
     ):
         start -= 1
-    return clause.text(start, noun[1])
+    quoted = [at for at in range(noun[1], len(clause.tokens)) if clause.tokens[at].quoted]
+    return clause.text(quoted[0], quoted[-1] + 1) if quoted else clause.text(start, noun[1])
 
 
 def other_names(said: Said) -> frozenset[str]:
@@ -188,7 +193,7 @@ def makes_excuses(said: Said) -> bool:
                 and not {"he", "she", "is", "'s", "from"} & set(clause.words)
             )
         )
-        for sentence in opening(said.text)
+        for sentence in opening(said.text)[:1]
         for clause in sentence.clauses
     )
 

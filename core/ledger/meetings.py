@@ -1,5 +1,7 @@
 """Meetings and who attended: huddles and calls from the platform, and meetings that are held in the channel."""
 
+from bisect import bisect_right
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 
 from core.events import NO_TIME, UNKNOWN_SPEAKER, Join, Leave, MeetingEnd, MeetingStart, Person
@@ -58,6 +60,7 @@ def read_meetings(view: View, people: People) -> list[Meeting]:
         for position, said in enumerate(history)
         if said.topics & MEETING and (title := wording.opens(said))
     ]
+    openings = sorted([*openings, *_implied_openings(history, openings)])
     ends_at = -1
     for number, (position, title) in enumerate(openings):
         name = terms_of(title) - wording.GENERIC
@@ -83,6 +86,25 @@ def read_meetings(view: View, people: People) -> list[Meeting]:
         ends_at = _hold(meeting, history, position, rivals, people)
         meetings.append(meeting)
     return sorted(meetings, key=lambda meeting: meeting.start)
+
+
+def _implied_openings(history: list[Said], openings: list[tuple[int, str]]) -> Iterator[tuple[int, str]]:
+    """Whoever closes a meeting by name shows that their earlier word of it was its opening."""
+    opened = [position for position, _ in openings]
+    for position, said in enumerate(history):
+        if not said.topics & MEETING or not wording.closes(said, frozenset(), by_host=True):
+            continue
+        last_opening = opened[max(0, bisect_right(opened, position) - 1) :][:1]
+        if last_opening and last_opening[0] <= position and said.at - history[last_opening[0]].at <= _LONGEST:
+            continue
+        for at in range(position - 1, max(-1, position - 60), -1):
+            earlier = history[at]
+            if said.at - earlier.at > _LONGEST:
+                break
+            title = earlier.topics & MEETING and earlier.sender.id == said.sender.id and wording.names_meeting(earlier)
+            if title and terms_of(title) & terms_of(said.text):
+                yield at, title
+                break
 
 
 def _is_another(opening: Said, name: frozenset[str], later: Said, title: str) -> bool:

@@ -15,7 +15,7 @@ from core.ledger.view import View
 
 GROUP_MENTIONS = words_in("here channel everyone all team group")
 _TYPED_MENTION = re.compile(r"(?<![\w/@])@([^\W\d]\w*(?:[.-]\w+)*)")
-_JOINED = re.compile(r"\W{0,3}([A-Z][\w-]+(?: [A-Z][\w-]+){0,2}) (?:has )?joined")
+_JOINED = re.compile(r"\W{0,3}(\w[\w.-]{2,30}(?: [A-Z][\w-]{1,30}){0,2}) (?:has )?joined the")
 _NAME_PARTS = re.compile(r"[^\W\d_]{2,}")
 _LONGEST_NAME = 4
 _MOST_MENTIONS = 50

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from enum import IntEnum
 
 from core.events import Person
-from core.language.mood import has_question_mark, lead_in, opens_question
+from core.language.mood import AUXILIARIES, WH_WORDS, has_question_mark, lead_in, opens_question
 from core.language.periods import DAY, HOUR
 from core.language.phrases import Phrases, words_in
 from core.language.sentences import opening, opening_words
@@ -47,7 +47,10 @@ _WEAK_TERMS = terms_for(
     "today tomorrow time need know look want work make take see good new thing day week morning anyone question help "
     "use let think give back update go come say tell ask one last next start"
 )
+_THANKING = Phrases("thanks|thx|ty|ta|cheers|tyvm, thank you, got it, perfect, makes sense, ah|ahh, great, cool")
 _LOOK_AHEAD = 300
+_PATIENCE = 6
+_MOST_REPLIES = 12
 
 
 class Fit(IntEnum):
@@ -62,6 +65,18 @@ class Fit(IntEnum):
 class Reply:
     said: Said
     fit: Fit
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class _Turn:
+    """A later message, and how it stands to a request."""
+
+    request: Said
+    said: Said
+    is_addressed: bool  # the request was put to its sender
+    is_next: bool  # the sender's first words since, with not much between
+    is_immediate: bool  # soon after, with nothing between
+    is_thanked: bool  # the asker's thanks follow it
 
 
 def asks(said: Said) -> bool:
@@ -101,83 +116,85 @@ def replies_to(history: Sequence[Said], position: int, people: People, *, by: Pe
     """What `by`, or anyone but the asker, said after a request. The best answer comes first."""
     request = history[position]
     is_addressed = by is not None and includes(addressees(request, people), by)
+    later = history[position + 1 : position + _LOOK_AHEAD]
     replies: list[Reply] = []
-    spoken: dict[str, int] = {}
-    between = 0
-    for said in history[position + 1 : position + _LOOK_AHEAD]:
-        is_same_flow = said.thread == request.thread or said.thread == request.id
-        if said.sender.id != request.sender.id and (by is None or said.sender.id == by.id):
-            is_first = is_same_flow and spoken.get(said.sender.id, 0) == 0
-            fit = _fit(
-                request,
-                said,
-                people,
-                is_next=is_first and between <= (6 if is_addressed else 0),
+    between = 0  # other people's messages since the request, in its thread or flow
+    for at, said in enumerate(later):
+        is_same_flow = said.thread in (request.thread, request.id)
+        is_theirs = said.sender.id == by.id if by else said.sender.id != request.sender.id
+        if is_theirs:
+            turn = _Turn(
+                request=request,
+                said=said,
                 is_addressed=is_addressed,
+                is_next=is_same_flow and between <= (_PATIENCE if is_addressed else 0),
+                is_immediate=is_same_flow and not between and said.at - request.at <= HOUR / 2,
+                is_thanked=any(_thanks(other, request) for other in later[at + 1 : at + 2]),
             )
-            replies.append(Reply(said, fit))
-            spoken[said.sender.id] = spoken.get(said.sender.id, 0) + is_same_flow
-            if fit is Fit.ANSWER or len(replies) == 12:
+            replies.append(Reply(said, _fit(turn, people)))
+            if replies[-1].fit is Fit.ANSWER or len(replies) == _MOST_REPLIES:
                 break
-        elif is_same_flow and by and "@" in said.text and includes(addressees(said, people), by) and asks(said):
-            # Once they are asked something else, a bare "yes" may be for either.
-            between += 99
+        # Once they have spoken, or are asked something else, a bare "yes" may be for anything.
+        is_asked_again = by and "@" in said.text and includes(addressees(said, people), by) and asks(said)
+        if is_same_flow and (is_theirs or is_asked_again):
+            between += _PATIENCE + 1
         between += is_same_flow and said.sender.id != request.sender.id
     return sorted(replies, key=lambda reply: -reply.fit)
 
 
-def _fit(request: Said, said: Said, people: People, *, is_next: bool, is_addressed: bool) -> Fit:
-    words = opening_words(said.text)
-    if not _responds(request, said, people, is_next=is_next, is_addressed=is_addressed) or said.unsure:
+def _thanks(said: Said, request: Said) -> bool:
+    return said.sender.id == request.sender.id and _THANKING.occur_in(opening_words(said.text)[:3])
+
+
+def _fit(turn: _Turn, people: People) -> Fit:
+    if turn.said.unsure or not _responds(turn, people):
         return Fit.UNRELATED
-    is_question_back = all(has_question_mark(sentence) for sentence in opening(said.text))
+    words = opening_words(turn.said.text)
+    is_question_back = all(has_question_mark(sentence) for sentence in opening(turn.said.text))
     return Fit.HOLDING if is_question_back or (_HOLDING.occur_in(words) and len(words) <= 14) else Fit.ANSWER
 
 
-def _responds(request: Said, said: Said, people: People, *, is_next: bool, is_addressed: bool) -> bool:
+def _responds(turn: _Turn, people: People) -> bool:
+    request, said = turn.request, turn.said
     if said.message.reply_to:
         return said.message.reply_to == request.id
-    words = opening_words(said.text)
-    names = {term for person in (request.sender, said.sender) for term in terms_of(person.name)}
-    asked = terms_of(request.text) - _WEAK_TERMS - names
-    shared = sum(is_akin(term, asked) for term in terms_of(said.text) - names)
+    words, own = opening_words(said.text), terms_of(said.text)
     others = addressees(said, people)
-    names_asker = includes(others, request.sender) or (
-        is_next and not terms_of(request.sender.name).isdisjoint(terms_of(said.text))
-    )
-    if (
-        (others and not names_asker)
-        or (_NEW_TOPIC.occur_in(words[:5]) and not names_asker)
-        or said.at - request.at > 4 * DAY
-    ):
+    names_asker = includes(others, request.sender) or (turn.is_next and bool(terms_of(request.sender.name) & own))
+    if said.at - request.at > 4 * DAY or (not names_asker and (others or _NEW_TOPIC.occur_in(words[:5]))):
         return False
-    is_threaded = said.thread is not None and said.thread == request.root
-    if shared >= (1 if is_next or is_threaded or names_asker or is_addressed else 2) and not (
-        asks(said) and not is_next and not names_asker
-    ):
+    names = terms_of(request.sender.name) | terms_of(said.sender.name)
+    shared = sum(is_akin(term, terms_of(request.text) - _WEAK_TERMS - names) for term in own - names)
+    is_threaded = said.thread == request.root
+    is_tied = turn.is_next or is_threaded or names_asker or turn.is_addressed
+    if shared >= (1 if is_tied else 2) and (turn.is_next or names_asker or not asks(said)):
         return True
-    if not is_next:
-        return names_asker and is_addressed and not asks(said)
+    if not turn.is_next:
+        return names_asker and turn.is_addressed and not asks(said)
     if asks(said) and not _ANSWERING.length_at(words, 0):
         return False
     return (
         names_asker
         or is_threaded
-        or (said.at - request.at <= 6 * HOUR and _sounds_like_an_answer(request, said, words))
+        or turn.is_thanked
+        or (said.at - request.at <= 6 * HOUR and _sounds_like_an_answer(turn))
     )
 
 
-def _sounds_like_an_answer(request: Said, said: Said, words: list[str]) -> bool:
+def _sounds_like_an_answer(turn: _Turn) -> bool:
+    words = opening_words(turn.said.text)
     if not words or _ANSWERING.length_at(words, 0) or _HOLDING.length_at(words, 0) or words[0] in _FRAGMENTS:
         return bool(words)
-    asked = opening_words(request.text)
-    wants_a_figure = not {"when", "many", "much", "eta", "long", "which", "time"}.isdisjoint(asked)
-    tokens = [token for sentence in opening(said.text)[:1] for token in sentence.tokens]
-    has_figure = any(token.number is not None or token.shape is Shape.FIGURES for token in tokens)
-    has_link = any(token.shape is Shape.URL for token in tokens) and not {"where", "link", "send", "share"}.isdisjoint(
-        asked
-    )
-    is_prompt = said.at - request.at <= HOUR / 4
-    return has_link or (
-        is_prompt and ((wants_a_figure and has_figure) or not {"it", "them", "that"}.isdisjoint(words[:4]))
-    )
+    asked = set(opening_words(turn.request.text))
+    first = opening(turn.said.text)[0]
+    if any(token.shape is Shape.URL for token in first.tokens):
+        return not asked.isdisjoint({"where", "link", "send", "share"})
+    if not turn.is_immediate or "btw" in words or not first.clauses:
+        return False
+    # An answer leans on its question: it is a fragment, or a figure, or says "it".
+    lead = first.clauses[0]
+    has_figure = any(token.number is not None or token.shape is Shape.FIGURES for token in first.tokens)
+    is_fragment = AUXILIARIES.isdisjoint(lead.words[:-1]) and not any(word.endswith("ing") for word in lead.words[:1])
+    wants_a_thing = not asked.isdisjoint(WH_WORDS | {"eta"})
+    refers_back = not {"it", "them", "that", "they"}.isdisjoint(words[:6])
+    return refers_back or (wants_a_thing and (has_figure or is_fragment)) or (has_figure and is_fragment)

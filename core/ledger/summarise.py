@@ -9,7 +9,7 @@ from core.language.words import stems
 from core.ledger.archive import DECISION_TERM, Archive
 from core.ledger.decisions.exchange import statements_at
 from core.ledger.decisions.standing import Decision, decisions_among
-from core.ledger.decisions.statements import Statement
+from core.ledger.decisions.statement import Statement
 from core.ledger.ledger import Ledger
 from core.ledger.meetings import Meeting, read_meetings
 from core.ledger.mentions import mentioned_in
@@ -98,7 +98,12 @@ def _decision(decision: Decision) -> DecisionSummary:
     def one(statement: Statement, earlier: tuple[DecisionSummary, ...] = ()) -> DecisionSummary:
         source = statement.said.cite("decision", around=statement.clause.span()[0])
         value = ", ".join(value.text for value in statement.values) or "agreed"
-        return DecisionSummary(subject=decision.history[0].title, value=value, source=source, earlier=earlier)
+        return DecisionSummary(
+            subject=decision.history[0].title if statement.values else statement.clause.text(),
+            value=value,
+            source=source,
+            earlier=earlier,
+        )
 
     return one(decision.history[-1], tuple(map(one, decision.history[:-1])))
 

@@ -16,7 +16,7 @@ _TOPICS = (
     (MEETING, "meeting mtg standup stand retro retrospective sync huddle call checkin check planning review kickoff "
               "startmeeting endmeeting adjourned session scrum daily triage grooming refinement postmortem mortem "
               "debrief briefing workshop raid war hands roll practice rehearsal demo weekly townhall council handoff "
-              "handover follow"),
+              "handover follow crit agm club bridge class training seminar joined rollcall"),
     (DECIDING, "decided decision agreed settled confirmed locked finalised finalized booked postponed rescheduled owns "
                "responsible deadline budget capped"),
     # These bear on a decision only beside a date or an amount.
@@ -41,7 +41,16 @@ def has_signed_ballot(text: str) -> bool:
 
 def topics_of(message: Message) -> int:
     text = message.text
-    topics = VOTING if has_signed_ballot(text) or "👍" in text or "es/no" in text or message.poll else 0
+    topics = (
+        VOTING
+        if has_signed_ballot(text)
+        or "👍" in text
+        or "es/no" in text
+        or "es or no" in text
+        or "or against" in text
+        or message.poll
+        else 0
+    )
     for word in _WORDS.intersection(trigger_words(text)):
         topics |= _BY_WORD[word]
     return topics | DECIDING if topics & _MAY_DECIDE and _DATE_OR_AMOUNT.search(text) else topics

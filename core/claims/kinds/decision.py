@@ -11,10 +11,10 @@ from core.claims.recall import statements_on
 from core.claims.scene import Scene
 from core.events import MeetingStart
 from core.findings import Evidence, Ruling, Severity, Verdict
-from core.language.mood import is_asserted, lead_in
+from core.language.mood import is_asserted, is_taken_back, lead_in
 from core.language.numbers import NUMBER_WORDS
 from core.language.periods import DAY, MONTHS, WEEKDAYS, period_in
-from core.language.phrases import words_in
+from core.language.phrases import Phrases, words_in
 from core.language.places import is_out_of_sight
 from core.language.sentences import opening_words
 from core.language.subjects import terms_of
@@ -22,10 +22,11 @@ from core.language.values import Sort, Value
 from core.language.words import DIGIT
 from core.ledger.archive import DECISION_TERM
 from core.ledger.decisions import wording
-from core.ledger.decisions.comparing import agree, likeness
+from core.ledger.decisions.comparing import agree, is_same_subject
 from core.ledger.decisions.standing import has_passed, is_announcement
-from core.ledger.decisions.statements import Force, Statement, statements_in
-from core.ledger.topics import DECIDING
+from core.ledger.decisions.statement import Force, Statement
+from core.ledger.decisions.statements import statements_in
+from core.ledger.topics import DECIDING, MEETING
 
 _RECALLING = words_in(
     "agreed decided settled chose picked selected landed went reminder remember forget recap plan decision"
@@ -65,6 +66,10 @@ _LONGEST_RESTATEMENT = 240
 _LINKING_VERBS = words_in(
     "is are 's be have has get gets goes go runs run need needs lasts costs keep moves meets meet"
 )
+_TALKING_ELSEWHERE = Phrases("""
+    jump|hop|get|jumping|hopping on|in a call|huddle|zoom, quick call|huddle, started a call|huddle,
+    huddle|call started|ended, lets huddle
+""")
 _OFFER = "If it has changed, say so (“Decided: …”) and the new value goes on record."
 
 
@@ -87,19 +92,11 @@ def read(scene: Scene) -> Iterator[DecisionClaim]:
     sentences = list(scene.sentences(TRIGGERS))
     statements = statements_in(scene.said, scene.people) if sentences else []
     for statement in [statement for statement in statements if statement.clause.sentence in sentences][:6]:
-        recalls = statement.force is Force.RECALLS and _is_what_is_recalled(statement)
+        recalls = statement.force is Force.RECALLS
         is_claim = _is_recollection(statement) if recalls else is_short and _is_restatement(statement, scene)
         if is_claim and (recalls or _candidates(statement, scene, recalls=False)):
             claimed = ", ".join(value.text for value in statement.values) or None
             yield DecisionClaim(span=statement.clause.span(), claimed=claimed, statement=statement, recalls=recalls)
-
-
-def _is_what_is_recalled(statement: Statement) -> bool:
-    """In "we agreed on the 10th, so I'll write on the 9th", only the first part is."""
-    clause = statement.clause
-    if wording.RECALLING.occur_in(clause.words) or wording.REMINDING.occur_in(clause.words):
-        return True
-    return not {"so", "but", "because", "i"} & {*clause.before[1:], *clause.words[:2]} or clause.words[0] == "we"
 
 
 def _is_recollection(statement: Statement) -> bool:
@@ -110,9 +107,10 @@ def _is_recollection(statement: Statement) -> bool:
         return False
     if cue and ("never" in clause.words[: cue[1]] or "not" in clause.words[: cue[0] + 1]):
         return False
-    return bool(statement.values or (cue and statement.nouns)) and is_asserted(
-        clause, cue[0] if cue else lead_in(clause), future=True
-    )
+    # Passing a decision on ("I told them it is in May, as agreed") is recalling it, and no hearsay.
+    is_passed_on = wording.PASSING_ON.occur_in(clause.before) and not is_taken_back(clause.after)
+    has_content = statement.values or (statement.nouns and is_about_us and (cue or statement.nouns & wording.STANCES))
+    return bool(has_content) and (is_passed_on or is_asserted(clause, cue[0] if cue else lead_in(clause), future=True))
 
 
 def _is_restatement(statement: Statement, scene: Scene) -> bool:
@@ -133,17 +131,11 @@ def _is_restatement(statement: Statement, scene: Scene) -> bool:
     )
     is_about_someone = value.sort is not Sort.PERSON and scene.people.name_at(clause.tokens, lead_in(clause))
     is_another = wording.ADDING.occur_in([word for word in clause.words[1:] if word != "second"])
-    if (
-        not has_verb
-        or is_about_someone
-        or is_another
-        or "i" in clause.words[: value.end]
-        or wording.UPDATING.occur_in(opening_words(scene.said.text))
-    ):
+    if not has_verb or is_about_someone or is_another or "i" in clause.words[: value.end]:
         return False
-    return any(is_announcement(statement, value) for value in statement.values) and is_asserted(
-        clause, min(value.start, len(clause.words) - 1), future=True, needs=True
-    )
+    verb = min(value.start - (clause.word(value.start - 1) in ("until", "before")), len(clause.words) - 1)
+    is_stated = is_asserted(clause, verb, future=True, needs=True)
+    return is_stated and any(is_announcement(statement, value) for value in statement.values)
 
 
 def _candidates(claim: Statement, scene: Scene, *, recalls: bool) -> list[Statement]:
@@ -159,7 +151,7 @@ def _candidates(claim: Statement, scene: Scene, *, recalls: bool) -> list[Statem
     nouns = claim.nouns or {term for term, aspect in wording.ASPECTS.items() if aspect in claim.aspects}
     found = statements_on(scene, nouns)
     familiar = frozenset(term for other in found for term in terms_of(other.said.text))
-    fitting = [other for other in found if likeness(claim, other, slack=int(recalls), familiar=familiar)]
+    fitting = [other for other in found if is_same_subject(claim, other, slack=int(recalls), familiar=familiar)]
     in_thread = [other for other in fitting if other.said.root == scene.said.thread]
     return [other for other in fitting if not in_thread or other in in_thread or other.force is Force.UPDATES]
 
@@ -167,7 +159,10 @@ def _candidates(claim: Statement, scene: Scene, *, recalls: bool) -> list[Statem
 def check(claim: DecisionClaim, scene: Scene) -> Ruling:
     """Compare each value with the standing decision on the same subject."""
     statement = claim.statement
-    sentence = statement.clause.sentence.words
+    sentence = [
+        *statement.clause.words,
+        *next((c.words for c in statement.clause.sentence.clauses if wording.RECALLING.occur_in(c.words)), []),
+    ]
     candidates = _candidates(statement, scene, recalls=claim.recalls)
     rulings = list(
         filter(
@@ -243,7 +238,9 @@ def _why_it_may_be_right(
         return "But that date has passed."
     if not claim.recalls and standing.said.sender.id == scene.speaker.id:
         return "But whoever announced it may be changing it."
-    if wording.UPDATING.occur_in(statement.clause.words) and not (standing.force is Force.UPDATES or standing.grounds):
+    if wording.MOVING.occur_in(statement.clause.words) and not wording.REMINDING.occur_in(
+        statement.clause.sentence.words
+    ):
         return "But this may be news of a change."
     if not statement.nouns and len({frozenset(other.nouns) for other in candidates if other.values_of(value.sort)}) > 1:
         return "But the claim does not say which decision it means."
@@ -256,6 +253,7 @@ def _why_it_may_be_right(
     if (
         value.sort is Sort.NAME
         and not claim.recalls
+        and value.unit
         and not any(value.readings & terms_of(said.text) for said in scene.view.history[-200:])
     ):
         return "But that may be another name for the same thing."
@@ -269,7 +267,11 @@ def _why_it_may_have_changed(source: Evidence, scene: Scene) -> str | None:
         return "But that was long ago."
     if not scene.view.is_heard_since(at):
         return "But part of the record since then is missing."
-    if any(isinstance(event, MeetingStart) and not event.heard and event.at > at for _, event in scene.view.notices):
+    if any(
+        _TALKING_ELSEWHERE.occur_in(opening_words(said.text))
+        for said in scene.view.history
+        if said.topics & MEETING and said.at > at
+    ) or any(isinstance(event, MeetingStart) and not event.heard and event.at > at for _, event in scene.view.notices):
         return "But there has been a call since, which we did not hear."
     return None
 

@@ -46,7 +46,7 @@ def read(scene: Scene) -> Iterator[MentionClaim]:
                 target, by, denied, start = roles
                 own = own_statement(clause, max(verb, target.end))
                 words = [*clause.before, *own.words]
-                matter = matter_of(own.part(start), scene, ()) or _matter_before(clause, scene)
+                matter = matter_of(own.part(verb), scene, ()) or _matter_before(clause, scene)
                 yield MentionClaim(
                     span=own.span(start),
                     claimed="not mentioned" if denied else "mentioned",

@@ -1,12 +1,13 @@
 """Claims about who was at a meeting: "Bo wasn't at standup", "Ana missed the call"."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 
 from core.claims.actors import Party, party_at, predicate_at
 from core.claims.kind import Claim, Kind
 from core.claims.matter import Matter, matter_of, own_statement
-from core.claims.readings import for_each_person, of_all_parts
+from core.claims.readings import at_most_disputed, for_each_person, of_all_parts
 from core.claims.scene import Scene
 from core.events import Person
 from core.findings import Ruling
@@ -15,13 +16,14 @@ from core.language.periods import DAY, WEEK
 from core.language.phrases import Phrases, words_in
 from core.language.places import is_here
 from core.language.sentences import Clause
-from core.language.subjects import is_akin, terms_for
-from core.ledger.meeting_words import GENERIC, MEETINGS
+from core.language.subjects import is_akin, terms_for, terms_of
+from core.ledger.meeting_words import GENERIC, MEETINGS, names_meeting
 from core.ledger.meetings import Meeting
+from core.ledger.topics import MEETING
 
 _THERE = Phrases("""
     attended|attend|joined|join, showed|show|shown|turned|turn up, showed|show, came|come|went|go to, made|make it,
-    made|make the|standup|retro, dialled|dialed|dial|checked|check in, took|take part, participated|participate, sat in,
+    made|make, dialled|dialed|dial|checked|check in, took|take part, participated|participate, sat in,
     posted|post in|at
 """)
 _AWAY = Phrases("""
@@ -45,7 +47,11 @@ TRIGGERS = words_in(
     "took participated participate posted missed miss skipped skip ditched bailed flaked absent missing mia awol sat "
     "wasn wasnt weren werent was were present sign see saw"
 )
-_PLAIN_CUES = ("absent", "present", "attend", "there", "here", "show", "miss")
+_MAY_PLACE = re.compile(
+    r"absent|attend|no.show|missed|skipped|ditched|bailed|flaked|no sign|joined|showed|turned up|came to|took part|made it"
+    r"|(?:was|were)(?:n.?t| not| never)? (?:\w+ )?(?:at|in|on|present|there|here|missing|mia|part)\b|made (?:the|standup)"
+    r"|(?:n.?t|not|never) (?:\w+ )?(?:join|show|come|came|make|go|turn|miss|skip|check|dial|particip|take|post|been)|is here"
+)
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -54,13 +60,11 @@ class PresenceClaim(Claim):
     absent: bool
     occasion: Matter
     words: list[str]
-    names_meeting: bool
+    is_named: bool  # it says "meeting", "call" or the like
 
 
 def read(scene: Scene) -> Iterator[PresenceClaim]:
-    if not scene.is_near_meeting and not (
-        scene.rules.closed_world and any(cue in scene.said.text.lower() for cue in _PLAIN_CUES)
-    ):
+    if not _MAY_PLACE.search(scene.said.text[:4000].lower()):
         return
     for clause in scene.clauses(TRIGGERS):
         if (found := _wording(clause, scene)) is None:
@@ -68,7 +72,7 @@ def read(scene: Scene) -> Iterator[PresenceClaim]:
         who, verb, absent = found
         own = own_statement(clause, max(verb[1], who.end))
         rest = own.part(max(verb[1], who.end))
-        names_meeting = MEETINGS.occur_in(rest.words)
+        is_named = MEETINGS.occur_in(rest.words)
         occasion = matter_of(rest, scene, ())
         occasion = Matter(occasion.terms - GENERIC - _IDLE, occasion.compounds)
         is_bare = clause.words[verb[0]] in (
@@ -84,7 +88,7 @@ def read(scene: Scene) -> Iterator[PresenceClaim]:
         )
         is_known = occasion and any(_is_named(meeting, occasion) for meeting in scene.meetings)
         if (
-            (names_meeting or is_known or (is_bare and not occasion))
+            (is_named or is_known or (is_bare and not occasion))
             and not _PARTLY.occur_in(own.words)
             and is_asserted(clause, verb[0])
         ):
@@ -97,7 +101,7 @@ def read(scene: Scene) -> Iterator[PresenceClaim]:
                 absent=absent,
                 occasion=occasion,
                 words=words,
-                names_meeting=names_meeting,
+                is_named=is_named,
             )
 
 
@@ -122,6 +126,7 @@ def _wording(clause: Clause, scene: Scene) -> tuple[Party, tuple[int, int], bool
                 "took",
                 "sat",
                 "shown",
+                "could",
             }.isdisjoint(between) or between[-1].endswith("ed")
             is_now = scene.rules.closed_world and between[-1] in ("here", "present", "absent")
             if (
@@ -162,13 +167,18 @@ def _meetings_meant(claim: PresenceClaim, scene: Scene) -> list[Meeting]:
         return in_thread
     if {"first", "earlier", "previous", "other"} & set(claim.words[-5:]):
         return meetings[1:] if len(meetings) == 2 else []
-    patience = WEEK + DAY if claim.occasion else 2 * DAY if claim.names_meeting else DAY / 2
+    patience = WEEK + DAY if claim.occasion else 2 * DAY if claim.is_named else DAY / 2
     return meetings if meetings and scene.now - meetings[0].start <= patience else []
 
 
 def _check_latest(claim: PresenceClaim, person: Person, meetings: list[Meeting], scene: Scene) -> Ruling:
     ruling = _check_person(claim, person, meetings[0], scene)
     # "The meeting" may be any of the day's, if they go by different names.
+    later = (said for said in scene.view.history if said.at - meetings[0].start > DAY / 2 and said.topics & MEETING)
+    if not scene.period(claim.words) and any(
+        (title := names_meeting(said)) and terms_of(title) & terms_of(meetings[0].title) for said in later
+    ):
+        return at_most_disputed(ruling, "There seems to have been another since.")
     rivals = [
         m
         for m in meetings[1:4]

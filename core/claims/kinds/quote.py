@@ -18,9 +18,10 @@ from core.language.sentences import Clause
 from core.language.subjects import terms_of
 from core.language.values import Sort, Value
 from core.ledger.archive import sender_term
-from core.ledger.decisions.comparing import agree, is_opposite, likeness
-from core.ledger.decisions.statements import Force, Statement, statement_of
-from core.ledger.decisions.wording import APPROVE
+from core.ledger.decisions.comparing import agree, is_opposite, is_same_subject
+from core.ledger.decisions.parsing import statement_of
+from core.ledger.decisions.statement import Force, Statement
+from core.ledger.decisions.wording import APPROVE, STANCES
 
 _SAYING = Phrases("""
     said|say|says, told|tell us|me|everyone|you, told the team|channel|group, wrote|write, reported|report,
@@ -169,7 +170,7 @@ def _check_person(claim: QuoteClaim, person: Person, scene: Scene) -> Ruling:
     compared = [
         (other, same)
         for other in on_the_matter
-        if (same := _says_the_same(content, other, is_denied=claim.denied)) is not None
+        if (same := _says_the_same(content, other, scene, is_denied=claim.denied)) is not None
     ]
     if not compared:
         return Ruling.unverifiable(f"Nothing that {person.name} said here settles it.")
@@ -204,33 +205,43 @@ def _on_the_matter(content: Statement, person: Person, scene: Scene) -> list[Sta
         keep=lambda said: said.sender.id == person.id and (scope is None or said.id in scope),
     )
     if nouns:
-        familiar = frozenset(term for said in scene.view.history[-60:] for term in terms_of(said.text))
-        return [other for other in found if likeness(replace(content, nouns=nouns), other, slack=2, familiar=familiar)]
+        return [
+            other
+            for other in found
+            if is_same_subject(replace(content, nouns=nouns), other, slack=2, familiar=scene.familiar)
+        ]
     # "Ana said Friday" can only be held to the one thing of that sort that she said.
     found = [
         other
         for other in found
-        if scope and other.said.id in scope and _says_the_same(content, other, is_denied=False) is not None
+        if scope and other.said.id in scope and _says_the_same(content, other, scene, is_denied=False) is not None
     ]
     is_one = len({other.said.id for other in found}) == 1
-    return found if is_one else [other for other in found if _says_the_same(content, other, is_denied=False)]
+    return found if is_one else [other for other in found if _says_the_same(content, other, scene, is_denied=False)]
 
 
-def _says_the_same(content: Statement, other: Statement, *, is_denied: bool) -> bool | None:
+def _says_the_same(content: Statement, other: Statement, scene: Scene, *, is_denied: bool) -> bool | None:
     """None where the other statement neither bears the quotation out nor goes against it."""
-    results = [[agree(value, own) for own in other.values] for value in content.values]
-    is_firm = other.force is not Force.ASKS and not is_conditional(other.clause)
-    if any(True in result for result in results) or not any(False in result for result in results):
-        if _differing(content, other):
-            return False if is_firm and content.negated == other.negated and not is_denied else None
-        if results and not any(True in result for result in results):
-            return None
-        opposite = is_opposite(content, other)
-        if opposite is None:
-            return True if results and content.negated == other.negated and not is_denied else None
-        return not opposite if is_firm else None
-    is_same_kind = APPROVE not in content.nouns or APPROVE in other.nouns
-    return False if is_firm and is_same_kind and not content.negated and not other.negated else None
+    if other.force is Force.ASKS:
+        return None
+    is_same_stance = content.nouns & STANCES <= other.nouns or not content.nouns & {APPROVE}
+    if _differing(content, other):
+        return False if is_same_stance and not (content.negated or other.negated or is_denied) else None
+    is_confirmed = any(agree(value, own) for value in content.values for own in other.values)
+    # "No critical findings" is a count too.
+    is_none = other.negated and not other.values and any(value.unit in other.nouns for value in content.values)
+    if (
+        content.values
+        and not is_confirmed
+        and not is_none
+        and not (other.negated and content.nouns & other.nouns & STANCES - {APPROVE})
+    ):
+        return None
+    opposite = None if is_conditional(other.clause) else is_opposite(content, other, scene.familiar)
+    if opposite is not None:
+        return not opposite
+    is_whole = is_confirmed and content.negated == other.negated and content.nouns & STANCES <= other.nouns
+    return True if is_whole and not is_denied else None
 
 
 def _differing(content: Statement, other: Statement) -> tuple[Value, Value] | None:

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from core.claims.kind import Claim, Kind
-from core.claims.matter import Matter, matter_of, messages_in_scope, own_statement
+from core.claims.matter import Matter, matter_of, messages_in_scope, own_statement, period_of
 from core.claims.readings import for_each_pair
 from core.claims.scene import Scene
 from core.claims.unanswered import Exchange, exchanges_in
@@ -93,9 +93,7 @@ def check(claim: ResponseClaim, scene: Scene) -> Ruling:
 def _is_placed_elsewhere(claim: ResponseClaim) -> bool:
     """ "Replied on the PR" is elsewhere; "got back to me on the release notes" says what about."""
     words = claim.exchange.clause.words
-    is_matter = "on" in words and {"pr", "ticket", "issue", "github", "jira", "forum", "doc", "tracker"}.isdisjoint(
-        words
-    )
+    is_matter = "on" in words and {"pr", "ticket", "issue", "github", "jira", "forum", "tracker"}.isdisjoint(words)
     return is_out_of_sight(words) and not is_matter
 
 
@@ -108,6 +106,8 @@ def _check_pair(
         return _check_without_request(claim, by, scope, scene)
     history = scene.view.history
     replies = replies_to(history, scene.view.position_of(request), scene.people, by=by)
+    if period := period_of(scene, claim.exchange.clause.words):
+        replies = [reply for reply in replies if period.holds(reply.said.at)]
     if scene.said.thread and "thread" in claim.words:
         replies = [reply for reply in replies if reply.said.thread == scene.said.thread]
     needed = Fit.ANSWER if claim.exchange.wants_an_answer else Fit.HOLDING

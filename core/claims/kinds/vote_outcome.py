@@ -56,6 +56,7 @@ _OPPOSITES = {Outcome.WON: Outcome.LOST, Outcome.PASSED: Outcome.FAILED, Outcome
 _FILLERS = words_in(
     "voted went picked chose wants want prefer prefers agreed decision clear officers group committee side out"
 )
+_CHEERS = words_in("lets by lol lmao gg woo woohoo yay baby fair ez then")
 _OWNERS = words_in("my your his her their")
 TRIGGERS = words_in(
     "unanimous unanimously unanimity sweep everyone everybody all every objected opposed dissented disagreed vetoed "
@@ -115,7 +116,11 @@ def _fits(clause: Clause, outcome: Outcome, words: tuple[int, int], vote: Vote, 
     read |= {at for at, token in enumerate(clause.tokens) if token.word in _FILLERS or token.shape is Shape.NUMBER}
     for phrases in (*(phrases for phrases, _ in SIDES), *(phrases for _, phrases in _WORDINGS)):
         read |= phrases.positions(clause.words)
-    if vote.origin is Origin.RAISED or strange_words(clause, vote, read) or (has_options and not namings):
+    # "Thursday won lets go" is about the vote; "Redis won on latency" and "won the quiz" are not.
+    if namings and outcome is Outcome.WON and clause.word(words[1]) in _CHEERS:
+        read |= set(range(words[1], len(clause.words)))
+    is_unnamed_item = vote.origin is Origin.RAISED and not (vote.ticket and vote.ticket in map(term_of, clause.words))
+    if is_unnamed_item or strange_words(clause, vote, read) or (has_options and not namings):
         return False
     if outcome in (Outcome.PASSED, Outcome.FAILED, Outcome.UNOPPOSED):
         return vote.is_yes_no
@@ -129,7 +134,7 @@ def _is_about(vote: Vote, clause: Clause, outcome: Outcome, words: tuple[int, in
         return True
     if not _OWNERS.isdisjoint(clause.words[: words[0]]) or verb in ("level", "behind", "accepted", "falls"):
         return False
-    names_subject = any(term_of(word) in vote.subject for word in clause.words)
+    names_subject = any(term_of(word) in {*vote.subject, vote.ticket} for word in clause.words)
     if outcome in (Outcome.PASSED, Outcome.FAILED):
         has_score = any(token.shape is Shape.NUMBER for token in clause.sentence.tokens[clause.offset + words[1] :])
         if names_subject:

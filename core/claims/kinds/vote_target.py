@@ -22,7 +22,8 @@ _VOTING = Phrases("voted, vote, cast a|his|her|their|my|its vote|ballot, cast")
 # These are about a ballot only where an option of the vote follows.
 _CHOOSING = Phrases("""
     picked|pick|chose|choose|chosen|backed|back|supported|support|selected, went|go|gone for|with, opted for,
-    gave|give|given, was|were a|for|against|in, 's vote|ballot|pick was|is|went
+    gave|give|given, was|were|is|'s a|for|against|in|voting, was|were|is|'s +1|-1, votes,
+    's vote|ballot|pick was|is|went
 """)
 _SIDED = (
     (Phrases("abstained|abstain"), ABSTAIN),
@@ -34,7 +35,7 @@ _PRESENT = words_in("vote pick choose back support go give abstain object")
 _AFTERTHOUGHTS = words_in("too well also either times both already end same yet record and")
 TRIGGERS = words_in(
     "voted vote votes cast ballot picked pick chose chosen backed supported selected went opted gave abstained abstain "
-    "objected opposed vetoed dissented favour favor against only yes no"
+    "<digit> downvoted upvoted voting objected opposed vetoed dissented favour favor against only yes no"
 )
 
 
@@ -42,6 +43,7 @@ TRIGGERS = words_in(
 class TargetClaim(VoteClaim):
     voters: Party
     verb: tuple[int, int]
+    is_present: bool  # "Ana is +1" may pass on a ballot that she has not cast herself
     negated: bool
     only: bool
 
@@ -80,7 +82,12 @@ def _claim(clause: Clause, verb: tuple[int, int], only: tuple[int, int] | None, 
         "late",
     ):
         return None
-    says_vote = word in ("voted", "vote", "cast", "abstained", "abstain") or "vote" in clause.words
+    is_present = word in ("is", "'s", "votes") and "vote" not in clause.words and not only
+    if is_present and (predicate.subject.members[0][0].id == scene.speaker.id or "now" in clause.words):
+        return None
+    says_vote = (
+        word in ("voted", "vote", "cast", "abstained", "abstain", "downvoted", "upvoted") or "vote" in clause.words
+    )
 
     def fits(vote: Vote) -> bool:
         return _object(clause, verb, vote, predicate.subject) is not None
@@ -91,7 +98,10 @@ def _claim(clause: Clause, verb: tuple[int, int], only: tuple[int, int] | None, 
     if (
         votes
         and not says_vote
-        and (votes[0].origin is Origin.RAISED or _object(clause, verb, votes[0], predicate.subject) == [None])
+        and (
+            (votes[0].origin is Origin.RAISED and "+1" not in clause.words and "-1" not in clause.words)
+            or _object(clause, verb, votes[0], predicate.subject) == [None]
+        )
     ):
         return None
     return TargetClaim(
@@ -101,6 +111,7 @@ def _claim(clause: Clause, verb: tuple[int, int], only: tuple[int, int] | None, 
         others=tuple(votes[1:]),
         voters=predicate.subject,
         verb=verb,
+        is_present=is_present,
         negated=predicate.negated,
         only=bool(only) or clause.word(predicate.start - 1) == "only",
     )
@@ -181,6 +192,8 @@ def _check_person(person: Person, option: Option | None, claim: TargetClaim, tal
         return Ruling.disputed(f"{shown} Their ballot changed, or is in doubt.", cite(own))
     if holds != claim.negated:
         return Ruling.supported(shown, evidence)
+    if claim.is_present and last is None:
+        return Ruling.unverifiable(f"{shown} This may be passing one on.")
     if not own and not _is_silent(person, tally.vote, scene):
         return Ruling.unverifiable(f"{shown} They may have voted in a way that we cannot see.")
     actual = last.option.label if last and last.option else None

@@ -4,10 +4,14 @@ from math import isclose
 
 from core.language.subjects import are_rivals, is_akin, terms_for
 from core.language.values import Sort, Value
-from core.ledger.decisions.statements import Statement
-from core.ledger.decisions.wording import APPROVE, OPPOSITES
+from core.ledger.decisions.statement import Statement
+from core.ledger.decisions.wording import APPROVE, STANCES
 
-_STANCES = frozenset(OPPOSITES.values())
+_IMPLIED = terms_for("allow include")
+# After a name, these are only another way of saying it: "the Northwind deal".
+_VAGUE_HEADS = terms_for(
+    "discount deal order request proposal pr work project thing invoice expense contract event stuff job"
+)
 _NUMERIC = (Sort.COUNT, Sort.VERSION)
 # These describe a thing without making it another one.
 _HARMLESS = terms_for("team new big annual main next upcoming company full entire total overall actual point")
@@ -61,69 +65,69 @@ def _agree_as_amounts(claimed: Value, recorded: Value) -> bool | None:
     return None if (claimed.rough or recorded.rough) and isclose(one, other, rel_tol=0.2) else False
 
 
-def likeness(claim: Statement, other: Statement, *, slack: int, familiar: frozenset[str] = frozenset()) -> float:
-    """How well another statement fits a claim's subject; 0 where it is about something else.
-
-    Up to `slack` of the claim's nouns may be missing from it, and so may scene-setting ones that are `familiar`.
-    """
+def is_same_subject(claim: Statement, other: Statement, *, slack: int, familiar: frozenset[str] = frozenset()) -> bool:
+    """Up to `slack` of the claim's nouns may be missing from the other, and so may `familiar` scene-setting ones."""
     shared = {noun for noun in claim.nouns if is_akin(noun, other.nouns)}
     unshared = claim.nouns - shared - _HARMLESS
-    extra = {noun for noun in other.nouns if not is_akin(noun, claim.nouns)} - _HARMLESS
-    is_anchored = (
-        shared - _HARMLESS
-        or (not other.nouns and claim.nouns & other.context)
-        or (not claim.nouns and claim.aspects & other.aspects)
-    )
-    if not is_anchored or are_rivals(claim.pairs, other.pairs, unshared) or _has_other_aspect(claim, other):
-        return 0
+    extra = _extra(other, claim)
+    if not _is_anchored(claim, other, shared) or are_rivals(claim.pairs, other.pairs, unshared):
+        return False
     # "The keynote" is not "the keynote sound check".
-    if (
-        any(
-            first in shared and second in extra and not _is_verb(second, other)
-            for first, second in other.pairs
-            if (first, second) not in claim.pairs
-        )
-        and not slack
-    ):
-        return 0
-    missing = {noun for noun in unshared if not is_akin(noun, other.context)}
-    if not extra & other.frame and not any(
-        _is_label(noun) for noun in extra | (other.context if any(map(_is_label, missing)) else set())
-    ):
-        missing -= claim.frame & familiar
-    is_other_kind = any(
-        not missing.isdisjoint(pair) and not shared.isdisjoint(pair) and not _is_verb(pair[1], claim)
-        for pair in claim.pairs
-    )
-    is_other_one = any(_is_label(noun) or _is_proper(noun, claim) for noun in missing) or (
+    narrower = (second for first, second in other.pairs - claim.pairs if first in shared and second in extra)
+    if _has_other_aspect(claim, other) or (not slack and any(_is_a_head(noun, other) for noun in narrower)):
+        return False
+    missing = _missing(claim, other, familiar)
+    if any(_picks_out_another(noun, claim, shared) for noun in missing) or (
         missing & claim.frame and extra & other.frame
-    )
-    if missing and (len(missing) > min(slack, len(claim.nouns) - len(missing)) or is_other_kind or is_other_one):
-        return 0
-    return (len(shared) + len(claim.aspects & other.aspects) / 2 + 0.1) / (len(claim.nouns) + len(extra) / 4 + 0.1)
+    ):
+        return False
+    return len(missing - _VAGUE_HEADS) <= min(slack, len(claim.nouns - missing))
 
 
-def is_opposite(claim: Statement, other: Statement) -> bool | None:
-    """Whether one statement denies just what the other affirms; None where they do not say the same thing at all."""
+def _is_anchored(claim: Statement, other: Statement, shared: set[str]) -> bool:
+    if shared - _HARMLESS - STANCES:
+        return True
+    if claim.nouns - _HARMLESS - STANCES:
+        return not other.nouns - _HARMLESS - STANCES and bool(claim.nouns & other.context)
+    return bool(claim.aspects & other.aspects)
+
+
+def _extra(other: Statement, claim: Statement) -> set[str]:
+    return {noun for noun in other.nouns if not is_akin(noun, claim.nouns)} - _HARMLESS
+
+
+def _missing(claim: Statement, other: Statement, familiar: frozenset[str]) -> set[str]:
+    """The claim's nouns that are neither in the other statement nor taken for granted by it."""
     known = other.nouns | other.context
-    if not all(is_akin(noun, known) for noun in claim.nouns - _HARMLESS):
-        return None
-    stance = claim.nouns & _STANCES
-    if not stance <= other.nouns or (
-        len({noun for noun in claim.nouns if is_akin(noun, other.nouns)}) * 2 < len(claim.nouns) and not stance
+    missing = {noun for noun in claim.nouns - _HARMLESS - STANCES if not is_akin(noun, known)}
+    extra = _extra(other, claim)
+    has_other_label = any(map(_is_label, extra | (other.context if any(map(_is_label, missing)) else set())))
+    return missing if extra & other.frame or has_other_label else missing - (claim.frame & familiar)
+
+
+def _picks_out_another(noun: str, claim: Statement, shared: set[str]) -> bool:
+    """Whether a word that only the claim has makes its subject another one: "v1", "Kettleby", "dry run"."""
+    is_modifier = any(first == noun and second in shared and _is_a_head(second, claim) for first, second in claim.pairs)
+    is_head = any(second == noun and first in shared for first, second in claim.pairs) and _is_a_head(noun, claim)
+    return _is_label(noun) or _is_proper(noun, claim) or is_modifier or is_head
+
+
+def is_opposite(claim: Statement, other: Statement, familiar: frozenset[str] = frozenset()) -> bool | None:
+    """Whether one statement denies just what the other affirms; None where they do not say the same thing at all."""
+    stance, extra = claim.nouns & STANCES, _extra(other, claim)
+    shared = {noun for noun in claim.nouns if is_akin(noun, other.nouns)}
+    if _missing(claim, other, familiar) - _VAGUE_HEADS or (
+        stance and other.nouns & STANCES and not stance & other.nouns
     ):
         return None
-    extra = {noun for noun in other.nouns if not is_akin(noun, claim.nouns)} - _HARMLESS
+    # "Friday deploys are allowed" is the opposite of "no Friday deploys"; "they are ready" is not.
+    if not stance <= other.nouns | _IMPLIED or (not stance and len(shared) * 2 < len(claim.nouns)):
+        return None
     if claim.negated == other.negated:
-        return False if not extra & _STANCES or not other.negated else None
+        return None if extra & STANCES and other.negated else False
     # "It won't be ready for the pilot" does not deny that it will be ready.
-    return (
-        True
-        if not extra - _STANCES
-        or (other.subject_clause is not None and len(extra) <= 2)
-        or (stance == {APPROVE} and not extra & other.frame)
-        else None
-    )
+    is_about_the_whole = APPROVE in stance and not extra & other.frame
+    return True if not extra - STANCES or (other.is_inherited and len(extra) <= 2) or is_about_the_whole else None
 
 
 def _has_other_aspect(claim: Statement, other: Statement) -> bool:
@@ -137,11 +141,11 @@ def _words_for(noun: str, statement: Statement) -> list[int]:
     return [at for at, word in enumerate(statement.clause.words) if noun in terms_for(word)]
 
 
-def _is_verb(noun: str, statement: Statement) -> bool:
-    """A guess from the ending, where the clause has no other verb: "the auditors arrive", "checkout launches"."""
+def _is_a_head(noun: str, statement: Statement) -> bool:
+    """Whether a word after a noun names a thing, rather than being its verb: "auditors arrive", "checkout ships"."""
     words = statement.clause.words
-    has_verb = not {"is", "are", "'s", "was", "were"}.isdisjoint(words)
-    return any(
+    has_verb = not {"is", "are", "'s", "was", "were", "will"}.isdisjoint(words)
+    return noun not in _VAGUE_HEADS and not any(
         words[at].endswith("ed") or (not has_verb and (words[at].endswith("s") or words[at - 1].endswith("s")))
         for at in _words_for(noun, statement)
     )

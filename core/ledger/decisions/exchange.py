@@ -1,14 +1,17 @@
 """Read statements in the light of the messages around them: what they answer, and who agreed."""
 
 from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
+from itertools import pairwise
 
 from core.language.periods import DAY, HOUR
-from core.language.sentences import opening, opening_words
+from core.language.sentences import Clause, opening, opening_words
 from core.language.subjects import terms_of
 from core.language.values import Sort
 from core.ledger.decisions.comparing import agree
-from core.ledger.decisions.statements import Force, Statement, as_answer, statements_in
-from core.ledger.decisions.wording import APPROVE, ASSENTING, DISSENTING, SIGNING_OFF
+from core.ledger.decisions.statement import Force, Statement
+from core.ledger.decisions.statements import statements_in
+from core.ledger.decisions.wording import APPROVE, ASSENTING, DISSENTING, SIGNING_OFF, STANCES
 from core.ledger.people import People
 from core.ledger.said import Said
 
@@ -39,7 +42,11 @@ class _Reader:
             statement.context |= self._background(position, earlier)
             if prompt is not None:
                 statement.context |= terms_of(self._history[prompt].text)
-            if statement.values and not statement.nouns - {APPROVE} and statement.force is not Force.ASKS:
+            if (
+                (statement.values or APPROVE in statement.nouns)
+                and not statement.nouns - STANCES
+                and statement.force is not Force.ASKS
+            ):
                 self._find_subject(statement, earlier, prompt)
             if statement.force in (Force.PROPOSES, Force.ASKS) and statement.values:
                 self._find_assent(statement, position)
@@ -63,23 +70,21 @@ class _Reader:
 
     def _prompts(self, position: int, said: Said) -> bool:
         other = self._history[position]
-        return "?" in other.text and other.sender.id != said.sender.id and said.at - other.at < 6 * HOUR
+        is_question = "?" in other.text or any(s.force is Force.ASKS for s in self._own(position))
+        return other.sender.id != said.sender.id and said.at - other.at < 6 * HOUR and is_question
 
     def _background(self, position: int, earlier: list[int]) -> set[str]:
-        """The thread's root, and what the same person said just before."""
+        """The thread's root, and what was said just before without any value of its own."""
         said = self._history[position]
-        around = [self._history[at] for at in earlier[:4] if said.at - self._history[at].at <= HOUR]
-        around = [
-            other
-            for other in around
-            if other.sender.id == said.sender.id and not any(c.isdigit() for c in other.text[20:])
-        ]
-        around += (
+        near = [at for at in earlier[:4] if said.at - self._history[at].at <= HOUR]
+        own = [at for at in near if self._history[at].sender.id == said.sender.id]
+        background = {noun for at in own for other in self._own(at) if not other.values for noun in other.nouns}
+        roots = (
             [other for other in self._history[max(0, position - 200) : position] if other.id == said.thread]
             if said.thread
             else []
         )
-        return {term for other in around for term in terms_of(other.text)}
+        return background.union(*(terms_of(root.text) for root in roots))
 
     def _find_subject(self, statement: Statement, earlier: list[int], prompt: int | None) -> None:
         """ "Agreed, May 26" is about whatever May 26 was proposed for; "50 seats" about what was asked."""
@@ -94,7 +99,13 @@ class _Reader:
                     return
         if prompt is not None and (questions := [s for s in self._own(prompt) if s.force is Force.ASKS and s.nouns]):
             statement.inherit(questions[-1])
+            statement.values = statement.values or list(questions[-1].values)
             statement.grounds = [questions[-1].said]
+        elif APPROVE in statement.nouns and earlier and self._history[earlier[0]].sender.id != statement.said.sender.id:
+            # "Approved, ship it" is about what was just put forward.
+            for other in [other for other in self._own(earlier[0]) if other.nouns][:1]:
+                statement.context |= other.nouns
+                statement.grounds = [other.said]
 
     def _find_assent(self, proposal: Statement, position: int) -> None:
         """A proposal that others accept, with nobody demurring, is a decision."""
@@ -118,7 +129,6 @@ class _Reader:
                 break
         if assent:
             proposal.force, proposal.grounds = Force.DECIDES, assent[-1:]
-            proposal.nouns -= terms_of("suggest propose proposing proposal recommend idea call")
 
     def _answers(self, position: int, prompt: int | None) -> Iterator[Statement]:
         said = self._history[position]
@@ -136,7 +146,23 @@ class _Reader:
             and not is_hedged
             and (is_yes or (len(first.words) == 1 and first.words[0] in _NO))
         ):
-            yield as_answer(questions[0], said, first, is_yes=is_yes)
+            yield _as_answer(questions[0], said, first, is_yes=is_yes)
+
+
+def _as_answer(question: Statement, answer: Said, clause: Clause, *, is_yes: bool) -> Statement:
+    """What a bare "yes" or "no" states."""
+    words = question.clause.words
+    is_permission = any(pair in (("can", "i"), ("can", "we"), ("may", "i"), ("ok", "to")) for pair in pairwise(words))
+    return replace(
+        question,
+        said=answer,
+        clause=clause,
+        force=Force.DECIDES if is_permission else Force.STATES,
+        nouns=question.nouns | ({APPROVE} if is_permission else set()),
+        negated=not is_yes,
+        grounds=[question.said],
+        is_inherited=True,
+    )
 
 
 def _is_offer(question: Statement) -> bool:

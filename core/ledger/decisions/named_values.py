@@ -3,12 +3,12 @@
 from collections.abc import Iterator, Sequence
 
 from core.language.periods import MONTHS, WEEKDAYS
-from core.language.phrases import words_in
+from core.language.phrases import Phrases, words_in
 from core.language.sentences import Clause
 from core.language.subjects import is_content, term_of
 from core.language.tokens import Shape, Token
 from core.language.values import Sort, Value
-from core.ledger.decisions.wording import OWNING, ROLES
+from core.ledger.decisions.wording import ATTRIBUTES, OWNING, ROLES
 from core.ledger.people import People
 from core.ledger.said import Said
 
@@ -19,25 +19,29 @@ _VERBS = words_in(
 )
 _LEADS = words_in("at in to on with") | _VERBS
 _PLACES = {"at": "at", "in": "in"}
+_CHOOSING = Phrases("chose|picked|selected|use|using, went|go|going with, settled|decided|agreed|landed on")
+_GENERIC = words_in("room hall hotel park street centre center cafe restaurant club bar pub house theatre building")
 _FILLERS = words_in("the a now")
 
 
 def named_values(clause: Clause, typed: Sequence[Value], said: Said, people: People) -> list[Value]:
     taken = {at for value in typed for at in range(value.start, value.end)}
-    owners = list(_owners(clause, said, people))
+    owners = list(_owners(clause, typed, said, people))
     persons = {at for name in people.names_in(clause.tokens) for at in range(name.start, name.end)}
-    return owners or list(_names(clause, taken | persons))
+    return owners or list(_names(clause, taken | persons)) or list(_choices(clause, taken | persons))
 
 
-def _owners(clause: Clause, said: Said, people: People) -> Iterator[Value]:
+def _owners(clause: Clause, typed: Sequence[Value], said: Said, people: People) -> Iterator[Value]:
     if not OWNING.occur_in(clause.words) and ROLES.isdisjoint(map(term_of, clause.words)):
         return
     cue = OWNING.find(clause.words)
     if cue and clause.word(cue[0] - 1) in ("my", "our", "their", "his", "her", "your"):
         return
+    if cue and clause.word(cue[0]) in ("run", "runs", "running", "takes", "lead", "covers") and typed:
+        return
     found = [(name.start, name.end, name.people) for name in people.names_in(clause.tokens)]
     found = [entry for entry in found if clause.word(entry[0] - 1) not in ("for", "with", "from", "thanks")]
-    if not found and clause.word(0) == "i":
+    if not found and clause.word(0) == "i" and not typed:
         found = [(0, 1, (said.sender,))]
     elif not found and "you" in clause.words[:2] and (addressed := people.name_at(clause.sentence.tokens, 0)):
         found = [(0, 1, addressed.people)]
@@ -83,7 +87,33 @@ def _names(clause: Clause, taken: set[int]) -> Iterator[Value]:
             position = end
 
 
-_GENERIC = words_in("room hall hotel park street centre center cafe restaurant club bar pub house theatre building")
+def _choices(clause: Clause, taken: set[int]) -> Iterator[Value]:
+    """A plain word that is chosen for something: "the colour is teal", "we went with navy for the logo"."""
+    words = clause.words
+    copula = next(
+        (
+            at
+            for at, word in enumerate(words)
+            if word in ("is", "was", "be") and ATTRIBUTES & set(map(term_of, words[:at]))
+        ),
+        None,
+    )
+    choosing = _CHOOSING.find(words)
+    if copula is None and choosing is None:
+        return
+    start = choosing[1] if choosing else (copula or 0) + 1
+    start += clause.word(start) in ("the", "a", "an")
+    end = start
+    while end < min(len(words), start + 3) and is_content(clause.tokens[end]) and end not in taken:
+        end += 1
+    is_whole = clause.word(end) in (("for", "as") if choosing else ("",))
+    if (
+        end > start
+        and is_whole
+        and not (len(words[start:end]) == 1 and words[start].endswith(("ed", "ing", "able", "ous")))
+    ):
+        readings = frozenset(map(term_of, words[start:end]))
+        yield Value(sort=Sort.NAME, start=start, end=end, readings=readings, text=clause.text(start, end))
 
 
 def _end_of_name(tokens: Sequence[Token], start: int, taken: set[int]) -> int:

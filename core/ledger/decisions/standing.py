@@ -6,8 +6,8 @@ from dataclasses import dataclass, field
 from core.language.periods import DAY
 from core.language.values import Sort, Value
 from core.ledger.decisions import wording
-from core.ledger.decisions.comparing import agree, likeness
-from core.ledger.decisions.statements import Force, Statement
+from core.ledger.decisions.comparing import agree, is_same_subject
+from core.ledger.decisions.statement import Force, Statement
 
 _EPOCH_ORDINAL = 719_163
 _STATES = frozenset(
@@ -59,11 +59,7 @@ def _is_fleeting(statement: Statement, value: Value) -> bool:
 def has_passed(statement: Statement, now: float, *, today_too: bool) -> bool:
     """A date that has come no longer stands, and nor does anything that was fixed for it."""
     days = statement.values_of(Sort.DAY)
-    if (
-        not days
-        or any(day.unit == "recurring" for day in days)
-        or (wording.DECIDED.occur_in(statement.clause.sentence.words[-4:]) and "on" in statement.clause.words[-1:])
-    ):
+    if not days or any(day.unit == "recurring" for day in days):
         return False
     if statement.aspects == {"start"} and len(statement.values) > len(days) and not statement.values_of(Sort.CLOCK):
         return False
@@ -112,4 +108,4 @@ def _is_decision(statement: Statement) -> bool:
 
 def _continues(statement: Statement, earlier: Statement) -> bool:
     has_same_sort = any(earlier.values_of(value.sort) for value in statement.values)
-    return has_same_sort and likeness(statement, earlier, slack=0) > 0
+    return has_same_sort and is_same_subject(statement, earlier, slack=0)

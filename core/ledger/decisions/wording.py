@@ -12,17 +12,26 @@ DECIDING = Phrases("""
     effective, from now on, announcement, sold, calling it
 """)
 DECIDED = Phrases("""
-    is|are|'s|been confirmed|booked|final|approved|settled|decided|locked|set|official|fixed, it is, then, go for it,
-    go ahead, lets do that|it, from now on, going forward, it is|'s yours, they are yours, am approving, i approve
+    is|are|'s|been confirmed|booked|final|approved|settled|decided|locked|official, from now on, going forward,
+    go for it, lets do that|it, it is|'s yours, they are yours, am approving, i approve
 """)
-UPDATING = Phrases("""
+SEALING = Phrases("it is, then, approved, confirmed, booked, decided, locked in, wins")
+# These change a value where they have a direction: "moved to", "pushed back".
+MOVING = Phrases("""
     moved|moving|moves|move, pushed|pushing|pushes|push, postponed|postponing|postpone, rescheduled|rescheduling,
     delayed, switched|switching|switch, changed|changing|change|changes, bumped|bumping|bump, raised|raising|raise,
     lowered|lowering, extended|extending|extend, slipped|slips|slipping, shifted|shifting,
-    brought|bringing|pulled|pulling forward, reduced|reducing, increased|increasing, goes|going|gone|went up|down,
-    dropped|drops|dropping|cut|cutting to, now, update|updated, instead, correction, revised, scratch that, no longer,
-    takes|taking|took over, reassigned|reassigning, handing|handed, swapped|swapping,
-    new date|time|deadline|plan|budget|limit|cap|owner|venue|target|price, after all, make that|it, actually
+    brought|bringing|pulled|pulling, reduced|reducing, increased|increasing, goes|going|gone|went up|down,
+    dropped|drops|dropping|cut|cutting, takes|taking|took over, reassigned|reassigning, handing|handed,
+    swapped|swapping, updated, revised, trimmed|trimming, shortened|shortening
+""")
+UPDATED = Phrases("""
+    now, instead, after all, no longer, make that|it, actually, takes|taking|took over,
+    new date|time|deadline|plan|budget|limit|cap|owner|venue|target|price
+""")
+CHANGE_NOTICE = Phrases("""
+    update, correction, change|changed|changes, scratch that, new plan, actually, revised, amendment, bad news,
+    second thoughts, my mistake|bad, typo
 """)
 UNSETTLING = Phrases(
     "postponed, cancelled|canceled, on hold, tbd|tbc, up in the air, is off, revisit|rethink, reopen|reopening"
@@ -31,9 +40,23 @@ RECALLING = Phrases("""
     we|team|everyone|group|committee|board|all|had|already|was|were agreed|decided|settled|chose|picked|selected|landed|locked,
     we|team|had|all said|set|went|voted|confirmed|fixed|capped|booked|scheduled|approved|assigned|opted|committed|promised,
     as|like agreed|decided|discussed|planned|announced|confirmed|settled, the agreed,
-    per the|our plan|decision|agreement|policy, the plan|decision|agreement|deal was|is,
-    our plan|decision|agreement was|is, what we agreed|decided
+    per the|our plan|decision|agreement|policy, per the|our, we planned, came out of,
+    the plan|decision|agreement|deal was|is, our plan|decision|agreement was|is, what we agreed|decided
 """)
+AS_AGREED = Phrases("""
+    as|like agreed|decided|discussed|planned|announced|confirmed|settled,
+    as|like we agreed|decided|discussed|planned|said, per the|our|last
+""")
+# Before a day, these say when the deciding was done.
+DECIDED_ON = Phrases("""
+    decided|agreed|said|settled|discussed that|this|it, decided|agreed|said|settled|discussed that|this|it on,
+    decision|meeting|call on|from, as|like agreed|decided|discussed|planned on, as|like agreed|decided|discussed|planned
+""")
+PASSING_ON = Phrases("""
+    says, wrote that, say that, told the sponsor|client|customer|vendor|candidate|caterer|venue|printer,
+    told them|him|her
+""")
+DAY_PARTS = words_in("morning afternoon evening night noon eod cob midnight lunchtime")
 REMINDING = Phrases(
     "reminder, remember, do not forget, recap|recapping, to confirm, for the record, as you know, recall, iirc"
 )
@@ -48,18 +71,26 @@ ASSENTING = Phrases("""
 DISSENTING = Phrases("no, not, nope, nah, but, rather, -1, instead, too, clash|clashes, how|what about")
 OWNING = Phrases("""
     owns|own|owner|owning|owned, in charge, responsible, leads|lead|leading|led, runs|running|run,
-    handles|handling|handle, assigned, will take|do, is|am taking|doing, takes, point person, on point, dri,
-    covers|covering, drives|driving, looks|looking after
+    handles|handling|handle, assigned, handing|handed|reassigned|reassigning, takes|taking|took over, is on call,
+    will take|do, is|am taking|doing, takes, point person, on point, dri, covers|covering, drives|driving,
+    looks|looking after
 """)
 ROLES = terms_for(
-    "host contact manager chair captain organiser organise judge reviewer scribe presenter present treasurer"
+    "host contact manager chair captain organiser organise judge reviewer scribe presenter treasurer primary backup "
+    "oncall duty facilitator moderator"
+)
+# Things that have one value at a time, whatever word it is: "the colour is teal".
+ATTRIBUTES = terms_for(
+    "colour font metric name theme cause venue vendor format language licence topic slogan logo location supplier "
+    "provider tool framework database platform priority title codename region model flavour charity destination "
+    "caterer code tagline currency"
 )
 # Things that change by themselves, which an older message can never contradict.
 FLEETING = Phrases("""
-    currently, current, so far, still, right now, at the moment, already, down|up to, left, remaining, usage, balance,
-    spent, spend, used, consumed, coverage, latency, load, progress, queue, observed, eta,
+    currently, current, so far, still, right now, at the moment, already, down to, are|is up to, left, remaining, usage,
+    balance, spent, spend, used, consumed, coverage, latency, load, progress, queue, observed, eta,
     expect|expected|estimate|estimated, backlog, this morning, temperature, score|scores, uptime, sold, raised, signups,
-    count, total, average, default, took|takes, says|shows
+    count, total, average, default, took, shows
 """)
 ADDING = Phrases(
     "also, too, another, extra, additional, as well, second, again, plus, optional, backup, alternative, one-off"
@@ -73,12 +104,12 @@ FRAMING = terms_for(
     "reschedule delay switch change bump raise lower extend slip shift forward reduce increase update correction "
     "revise new happen hold held take place use using run make made date time day sharp whole original originally "
     "initially heads note psa quick friendly separately effective supposed meant last stay come land give put look "
-    "plan firm hard"
+    "plan firm hard goes came gave number total earliest latest propose suggest recommend"
 )
 # What a value is to its subject. Values of different aspects never contradict each other.
 _ASPECTS = {
     "start": "start open launch arrive out",
-    "end": "end close due shut expire stop away cutoff",
+    "end": "end close due shut expire stop away cutoff lift",
     "limit": "limit budget allowance ceiling most",
     "minimum": "minimum least floor",
     "target": "target",
@@ -110,13 +141,14 @@ _OPPOSITES = {
 }
 OPPOSITES = {term_of(word): term_of(positive) for positive, listing in _OPPOSITES.items() for word in listing.split()}
 _ALIKE = {
-    "approve": "okayed greenlit greenlight authorise authorize authorised authorized",
+    "approve": "favour okayed greenlit greenlight authorise authorize authorised authorized",
     "ready": "done finished complete completed",
     "allow": "welcome permit permitted",
     "require": "mandatory compulsory need needed",
-    "include": "scope",
+    "include": "scope stays",
 }
 ALIKE = {word: term_of(meaning) for meaning, listing in _ALIKE.items() for word in listing.split()}
+STANCES = frozenset(OPPOSITES.values())
 APPROVE = term_of("approve")
 SIGNING_OFF = Phrases(
     "sign|signed|signing|signs off, sign-off, go ahead, go-ahead, green light, lgtm, good to go|merge|ship"

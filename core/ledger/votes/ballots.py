@@ -1,7 +1,6 @@
 """Work out which open vote a message's words are a ballot in, and how sure that is."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
 
 from core.events import UNKNOWN_SPEAKER
 from core.language.mood import is_conditional, is_guess, is_joke, is_question
@@ -10,22 +9,14 @@ from core.language.subjects import terms, terms_of
 from core.ledger.people import People, stranger
 from core.ledger.said import Said
 from core.ledger.votes.choices import Choice, choice_in
+from core.ledger.votes.floor import Setting
 from core.ledger.votes.relays import named_voter
 from core.ledger.votes.stances import LOOSE, Stance, stances_in
 from core.ledger.votes.vote import ABSTAIN, OUT, YES, Ballot, Option, Origin, Vote
-from core.ledger.votes.wording import CASTING, CHANGING, LATENESS, PRAISE, SECONDING, reports_a_count
+from core.ledger.votes.wording import CASTING, CHANGING, FOLLOWING, LATENESS, PRAISE, SECONDING, reports_a_count
 
 ASIDE = "it may answer something else"
-
-
-@dataclass(frozen=True, slots=True)
-class Setting:
-    """How a message stands to a vote."""
-
-    vote: Vote
-    is_home: bool  # it is where this vote's ballots go: the vote's thread, or the channel just after it
-    asked: Said | None  # a question from someone else that came between
-    proposed: Said | None  # likewise, a proposal
+UNREAD = "we could not read it"
 
 
 class BallotReader:
@@ -38,6 +29,9 @@ class BallotReader:
         self._sentences = [sentence for sentence in opening(said.text) if not reports_a_count(sentence)]
 
     def ballots(self) -> list[tuple[Vote, Ballot]]:
+        home = next((setting.vote for setting in self._settings if setting.is_home), None)
+        if home and self._sentences and self._followed(home, self._sentences[0].words):
+            return list(self._unread())
         chosen = list(self._choices())
         taken = [vote for vote, ballot in chosen if not ballot.doubt]
         stances = self._stances()
@@ -82,11 +76,10 @@ class BallotReader:
 
     def _named(self, stance: Stance) -> Vote | None:
         """The vote whose ticket or subject a stance's own words name."""
-        said = set(terms(stance.clause.sentence.tokens))
-        for setting in self._settings:
-            if setting.vote.ticket in said:
-                return setting.vote
         said = set(terms(stance.clause.tokens))
+        for setting in self._settings:
+            if setting.vote.ticket and setting.vote.ticket in (stance.ticket, *said):
+                return setting.vote
         scored = [(len(said & s.vote.subject), s.vote) for s in self._settings if s.vote.origin is not Origin.RAISED]
         best = max(scored, key=lambda pair: pair[0], default=(0, None))
         return best[1] if best[0] else None
@@ -146,7 +139,7 @@ class BallotReader:
         last = next((ballot for ballot in reversed(vote.ballots) if ballot.option and not ballot.doubt), None)
         is_assent = stance is None or stance.option is YES
         if setting.is_home and is_assent and not setting.proposed and vote.ballot_of(self._said.sender) is None:
-            option = last.option if last and len(self._words) <= 3 else None
+            option = last.option if last and len(self._words) <= 2 else None
             yield vote, self._plain(option, "it may back someone else's ballot")
 
     def _unread(self) -> Iterator[tuple[Vote, Ballot]]:
@@ -156,17 +149,25 @@ class BallotReader:
             return
         vote, words = setting.vote, [word for sentence in self._sentences for word in sentence.words]
         has_voted = vote.ballot_of(self._said.sender) is not None
-        if not has_voted and SECONDING.occur_in(words[:3]) and len(words) <= 8 and words[:2] != ["this", "is"]:
+        if not has_voted and (followed := self._followed(vote, words)):
+            yield vote, self._plain(followed.option, doubt_about(self._said, self._sentences[0].clauses[0], vote))
+        elif not has_voted and SECONDING.occur_in(words[:3]) and len(words) <= 8 and words[:2] != ["this", "is"]:
             yield from self._seconded(setting, None)
         elif CASTING.occur_in(words) or (has_voted and vote.origin is not Origin.RAISED and _changes_mind(words)):
-            yield vote, self._plain(None, "we could not read it")
+            yield vote, self._plain(None, UNREAD)
         elif not has_voted and vote.origin is not Origin.RAISED and self._said.sender.id != vote.call.sender.id:
             is_on_topic = self._said.thread == vote.call.id or terms_of(self._said.text) & vote.subject
             is_curt = len(words) <= 3 and not setting.asked and not setting.proposed
             if is_on_topic or is_curt:
-                yield vote, self._plain(None, "we could not read it")
+                yield vote, self._plain(None, UNREAD)
 
-    def _plain(self, option: Option | None, doubt: str) -> Ballot:
+    def _followed(self, vote: Vote, words: list[str]) -> Ballot | None:
+        """The ballot that "same as Mo" or "I'm with Mo" takes over."""
+        cue = FOLLOWING.find(words[:4])
+        name = cue and self._people.name_at(self._sentences[0].tokens, cue[1])
+        return vote.ballot_of(name.people[0]) if name and len(name.people) == 1 and len(words) <= name.end + 3 else None
+
+    def _plain(self, option: Option | None, doubt: str | None) -> Ballot:
         return Ballot(voter=self._said.sender, option=option, said=self._said, order=self._said.order, doubt=doubt)
 
     def _ballot(self, vote: Vote, reading: Stance | Choice, doubt: str | None) -> Ballot:

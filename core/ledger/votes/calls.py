@@ -13,12 +13,14 @@ from core.language.values import Sort, values_in
 from core.ledger.said import Said
 from core.ledger.votes.options import option_from, option_lists
 from core.ledger.votes.vote import Option, Origin, Vote
+from core.ledger.votes.wording import CASTING, reports_a_count
 
 VOTE_NOUNS = words_in("vote votes voting poll polls ballot election by-election revote runoff motion referendum")
 # Words about voting itself, which say nothing of what a vote is on.
 PROCEDURE_TERMS = terms_for(
     "vote poll ballot election revote runoff motion call reply react thread time open close new separate quick cast "
-    "post proposal option candidate choice pick state say question round +1 -1 #startvote hour today"
+    "post proposal option candidate choice pick state say question round +1 -1 #startvote hour today approve reject "
+    "abstain favour aye nay oppose"
 )
 
 _INVITATIONS = Phrases("""
@@ -37,6 +39,7 @@ _YES_OR_NO = Phrases("""
     +1 if|to you|approve|agree
 """)
 _NOT_A_HEADING = words_in("count counts tally result results total summary update status final my your his her the no")
+_NOT_CALLING = words_in("i my me you your he she his her they their not never no will could would if should was were")
 _AFTER_VOTE = words_in(": for on ] ! - between please yes ? again to")
 _RERUN = Phrases("""
     revote, runoff, new|another|second|next|separate|fresh vote|poll|round|motion, vote again, round two|2|three|3,
@@ -62,7 +65,7 @@ _OTHER_RULES = Phrases(
 )
 _NEEDING = Phrases("need|needs|requires|require|takes|required, at least, minimum of")
 _DEADLINE = Phrases("by, until, before, closes|close|closing|ends at")
-_TICKET = re.compile(r"(?:\b[A-Za-z]{2,10}:?-|#|/(?:pull|issues|merge_requests)/|\bPR ?)(\d{1,7})\b")
+_TICKET = re.compile(r"(?:\b(?:[A-Z]{2,10}|[A-Za-z]{2,3}):?-|#|/(?:pull|issues|merge_requests)/|\bPR ?)(\d{1,7})\b")
 
 
 def called_votes(said: Said) -> list[Vote]:
@@ -74,15 +77,29 @@ def called_votes(said: Said) -> list[Vote]:
         vote.is_listed, vote.multiple, vote.is_rerun = True, poll.multiple, True
         return [vote]
     sentences = opening(said.text)
-    return _votes(said, Origin.CALLED, sentences) if any(map(_calls, sentences)) else []
+    if any(map(_calls, sentences)):
+        return _votes(said, Origin.CALLED, sentences)
+    # Any other talk of a vote that offers a choice, and reports no count, calls one too.
+    is_talk_of_a_vote = any(_announces(sentence) for sentence in sentences) and not any(map(reports_a_count, sentences))
+    return [vote for vote in _votes(said, Origin.CALLED, sentences) if vote.options] if is_talk_of_a_vote else []
+
+
+def _announces(sentence: Sentence) -> bool:
+    words = sentence.words
+    noun = next((at for at, word in enumerate(words) if word in VOTE_NOUNS), None)
+    return (
+        noun is not None and _NOT_CALLING.isdisjoint(words[:noun]) and len(words) <= 20 and not CASTING.occur_in(words)
+    )
+
+
+def may_offer_a_choice(said: Said) -> bool:
+    return (" or " in said.text or " vs" in said.text) and "?" in said.text and len(said.text) <= 200
 
 
 def asked_vote(said: Said) -> Vote | None:
     """A short question that offers a choice, which people may go on to treat as a vote."""
     sentences = opening(said.text)
-    if len(said.text) > 200 or not any(
-        has_question_mark(sentence) and "or" in sentence.words for sentence in sentences
-    ):
+    if not any(has_question_mark(sentence) and {"or", "vs"} & set(sentence.words) for sentence in sentences):
         return None
     return next((vote for vote in _votes(said, Origin.ASKED, sentences) if vote.options), None)
 
@@ -165,7 +182,10 @@ def _is_heading(sentence: Sentence) -> bool:
     noun = next((at for at, word in enumerate(words[:5]) if word in VOTE_NOUNS or word == "proposal"), None)
     if noun is None or not _NOT_A_HEADING.isdisjoint(words[: noun + 2]):
         return False
-    if not all((is_content(token) and token.number is None) or token.shape is Shape.MENTION for token in tokens[:noun]):
+    if not all(
+        (is_content(token) and token.number is None) or token.word == "team" or token.shape is Shape.MENTION
+        for token in tokens[:noun]
+    ):
         return False
     noun += not VOTE_NOUNS.isdisjoint(words[noun + 1 : noun + 2])
     following = words[noun + 1] if noun + 1 < len(words) else "."
@@ -189,6 +209,7 @@ def _votes(said: Said, origin: Origin, sentences: list[Sentence]) -> list[Vote]:
     for options, sentence in lists or [([], sentences[0])]:
         vote = _vote(said, origin, [sentence] if len(lists) > 1 else sentences)
         vote.options = options
+        vote.ticket = None if options else ticket_in(said.text)
         vote.is_listed = bool(lists) or any(map(_offers_yes_or_no, sentences))
         votes.append(vote)
     return votes

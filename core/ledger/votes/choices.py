@@ -6,13 +6,12 @@ from dataclasses import dataclass
 from core.events import Person
 from core.language.mood import INTERJECTIONS, is_hearsay, is_question, is_unreal, lead_in
 from core.language.sentences import Clause, Sentence
-from core.language.subjects import PREPOSITIONS, is_content, term_of
-from core.language.tokens import Shape, Token
+from core.language.subjects import term_of
+from core.language.tokens import Token
 from core.ledger.votes.stances import LOOSE
 from core.ledger.votes.vote import OUT, Naming, Option, Vote
 from core.ledger.votes.wording import CASTING, CHANGING, CHOOSING, CHOSEN, LINKS, PADDING, REFUSING
 
-_LONGEST_WRITE_IN = 4
 _BEFORE_CHOOSING = (PADDING | INTERJECTIONS | {"am", "will", ","}) - {"is"}
 
 
@@ -105,36 +104,3 @@ def _is_about(token: Token, vote: Vote) -> bool:
     return term_of(token.word) in vote.subject and not any(
         term_of(token.word) in option.terms for option in vote.options
     )
-
-
-def write_in(sentence: Sentence) -> tuple[Clause, list[Token], bool] | None:
-    """What "I vote for X", "my vote: X" or "+1 for X" chooses, and whether it used the word "vote"."""
-    words = sentence.words
-    frame = CASTING.find(words)
-    plus = next(((at, at + 2) for at in range(len(words)) if words[at : at + 2] == ["+1", "for"]), None)
-    if (found := frame or plus) is None:
-        return None
-    clause = next((c for c in sentence.clauses if c.offset <= found[0] < c.offset + len(c.words)), None)
-    if clause is None or sentence.tokens[found[0]].quoted or is_question(clause):
-        return None
-    position = found[0] - clause.offset
-    if is_hearsay(clause, position) or is_unreal(clause, position, future=True):
-        return None
-    if not frame and not PADDING.issuperset(clause.words[lead_in(clause) : position]):
-        return None
-    start = found[1]
-    if words[start : start + 1] == ["from"] and "to" in words[start:]:
-        start = words.index("to", start)
-    while start < len(words) and words[start] in LINKS - {"on", "in", "it"} and not _is_letter(sentence.tokens[start]):
-        start += 1
-    chosen: list[Token] = []
-    for token in sentence.tokens[start : start + _LONGEST_WRITE_IN]:
-        if not (is_content(token) or _is_letter(token) or (not chosen and token.word in ("myself", "will"))):
-            break
-        chosen.append(token)
-    is_option = chosen and chosen[0].word not in PREPOSITIONS and chosen[0].shape is not Shape.SIGNED
-    return (clause, chosen, bool(frame)) if is_option else None
-
-
-def _is_letter(token: Token) -> bool:
-    return token.capital and len(token.word) == 1 and token.word != "i"

@@ -66,7 +66,7 @@ def option_lists(sentences: Sequence[Sentence]) -> list[tuple[list[Option], Sent
 def _is_yes_no(options: list[Option]) -> bool:
     if {option.emoji for option in options} <= YES_EMOJI | NO_EMOJI | {"shrug"}:
         return all(option.label.lower().split()[0] in _YES_NO_WORDS for option in options)
-    return any(option.label.lower() in ("not", "no") for option in options) or all(
+    return any(option.label.lower() in ("not", "no", "against") for option in options) or all(
         option.label.lower().split()[-1] in _YES_NO_WORDS for option in options
     )
 
@@ -107,6 +107,7 @@ def _counted(tokens: Sequence[Token], markers: str) -> list[_Label]:
         is_set_off = following.word in (")", "=", ":", ".", "-", "]", "(") or (
             following.word == "for" and token.word != "a"
         )
+        is_set_off = is_set_off or (token.capital and following.quoted)
         is_heading = previous in ("vote", "question", "round", "poll", "item")
         if (
             token.word == markers[len(labels) : len(labels) + 1]

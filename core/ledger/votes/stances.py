@@ -44,6 +44,16 @@ class Stance:
     is_signed: bool = False  # "+1" rather than "yes"
     is_explicit: bool = False  # it says that it is a ballot
 
+    @property
+    def ticket(self) -> str | None:
+        """The ticket that it is on: "APP-12: +1", "-1 on APP-15"; but not "+1, given APP-15"."""
+        words, position = self.clause.sentence.words, self.clause.offset + self.position
+        after = [word for word in words[position + 1 : position + 4] if word not in ("on", "to", "for", "merge", "pr")][
+            :1
+        ]
+        before = [word for word in words[max(0, position - 2) : position] if word != ":"][-1:]
+        return next(filter(None, map(ticket_number, (*before, *after))), None)
+
 
 def stances_in(sentence: Sentence, *, is_first: bool) -> Iterator[Stance]:
     for number, clause in enumerate(sentence.clauses):
@@ -133,6 +143,8 @@ def _cast(clause: Clause) -> Stance | None:
 def _bare(clause: Clause, *, leads: bool) -> Stance | None:
     """A word of assent or dissent on its own. It is firm at the head of a message, or as a clause to itself."""
     words = clause.words
+    if words == ["for"] and len(clause.sentence.clauses) <= 2 and leads:
+        return Stance(YES, clause, 0)
     for position in range(min(len(words), 4)):
         readings = ((FIRM_NO, NO, None), (FIRM_YES, YES, None), (SOFT_NO, NO, LOOSE), (SOFT_YES, YES, LOOSE))
         length, option, doubt = max(

@@ -15,11 +15,12 @@ CASTING = Phrases("""
 """)
 # These are ballots where a vote is open and what follows is one of its options.
 CHOOSING = Phrases("""
-    voting, vote, +1, :+1:, i choose|pick|select|back|support|say|go|nominate, i will go|take|pick|choose|back|say,
-    i am going|with|for|on|team|picking|backing|choosing, going|go|sticking|stick|staying with|for, put me down,
-    count me, mark me, sign me up, my pick|choice|answer|preference is|:,
-    switch|switching|change|changing|moving|flip|flipping, switch|move|change me|mine, make|mine that|it|is, team,
-    has|got to be, gotta be|go, one more for, another for, i am a
+    voting, vote, +1, :+1:, i choose|pick|select|back|support|say|go|nominate,
+    i will|shall go|take|pick|choose|back|say, i am going|with|for|on|team|picking|backing|choosing,
+    going|go|sticking|stick|staying with|for, put me down, count me, mark me, sign me up,
+    my pick|choice|answer|preference is|:, switch|switching|change|changing|moving|flip|flipping,
+    switch|move|change me|mine, make|mine that|it|is, team, has|got to be, gotta be|go, one more for, another for,
+    i am a
 """)
 CHOSEN = Phrases("for|from me, gets|has my vote, is my vote|pick|choice, +1, :+1:, all the way, all day, ftw, please")
 CHANGING = Phrases("""
@@ -31,12 +32,12 @@ REFUSING = Phrases("""
     not, never, no, against, -1, :-1:, over, instead of, rather than, than, from, anything|anyone but, except, veto,
     nor, sorry, drop, ditch
 """)
-LINKS = words_in("for to with on the a an option is goes be : = - go as down in of it mine my vote")
+LINKS = words_in("for to with on the a an option is goes be : = - go as down in of it me mine my vote")
 # May stand beside a bare ballot without making it anything else.
 PADDING = ADVERBS | words_in(
     "the it for me from please again sure of course lol i think guess as well here same all way day option one is then "
     "thanks a big hard strong firm easy easily hell heck now vote def obv ofc imo imho baby ok and so yes tbh myself "
-    "binding non-binding my this time on that emphatic resounding reluctant reluctantly soft lets go do with"
+    "100 % binding non-binding my this time on that emphatic resounding reluctant reluctantly soft lets go do with"
 )
 
 FIRM_YES = Phrases(
@@ -66,6 +67,7 @@ SOFT_NO = Phrases("""
 SECONDING = Phrases(
     "same, ditto, me too|three, likewise, seconded, second that, what he|she|they said, this, ^, i am with"
 )
+FOLLOWING = Phrases("same as, i am with, agree|agreeing|siding with, seconding, i second, what, ditto, with, like")
 ABSTAINING = Phrases("abstain|abstaining|abstention, i am neutral, recuse|recusing")
 SITTING_OUT = Phrases("""
     not voting, will|do not vote, sit|sitting this|it, staying|stay out, withdraw|withdrawing|retract|retracting,

@@ -1,0 +1,74 @@
+"""What a clause does: ask, propose, state, decide, update or recall."""
+
+from core.language.mood import PROPOSALS, is_conditional, is_guess, is_joke, is_question, lead_in
+from core.language.sentences import Clause, Sentence, opening, opening_words
+from core.ledger.decisions import wording
+from core.ledger.decisions.statement import Force
+from core.ledger.said import Said
+
+_WISHING = frozenset({"would", "'d", "could", "should", "might", "hope", "hoping", "want", "wish", "lets", "try"})
+_TURNS = frozenset({"so", "but", "because", "since", "i"})
+_LONGEST_NOTICE = 5
+
+
+def force_of(clause: Clause, said: Said) -> Force:
+    if is_question(clause):
+        return Force.ASKS
+    if is_conditional(clause) or is_guess(clause) or is_joke(opening_words(said.text)):
+        return Force.PROPOSES
+    is_made = _is_headed_as_a_decision(clause.sentence)
+    if not is_made and _is_recalled(clause):
+        return Force.RECALLS
+    notices = _notices(clause, said)
+    is_wished = PROPOSALS.occur_in([*clause.words, *(word for notice in notices[-1:] for word in notice)])
+    if not is_made and (is_wished or not _WISHING.isdisjoint(clause.words)):
+        return Force.PROPOSES
+    if _updates(clause.words) or any(wording.CHANGE_NOTICE.occur_in(notice) for notice in notices):
+        return Force.UPDATES
+    is_ruled = any(wording.DECIDING.length_at(notice, 0) or notice[-1] in ("decided", "decision") for notice in notices)
+    return Force.DECIDES if is_made or is_ruled or _is_sealed(clause, said) else Force.STATES
+
+
+def _updates(words: list[str]) -> bool:
+    """ "Moved to the 17th" does; "the update ships on the 17th" and "we're raising $2M" do not."""
+    has_direction = not {"to", "until", "by", "back", "up", "forward", "from", "over"}.isdisjoint(words)
+    return wording.UPDATED.occur_in(words) or (has_direction and wording.MOVING.occur_in(words))
+
+
+def _notices(clause: Clause, said: Said) -> list[list[str]]:
+    """The short phrases that come before a clause in its message: "Agreed.", "Change of plan:"."""
+    earlier = (other for sentence in opening(said.text) for other in sentence.clauses)
+    return [
+        other.words for other in earlier if other.span()[1] <= clause.span()[0] and len(other.words) <= _LONGEST_NOTICE
+    ]
+
+
+def _is_headed_as_a_decision(sentence: Sentence) -> bool:
+    first = sentence.clauses[0]
+    is_labelled = (
+        first.words[-1] in ("decided", "decision", "agreed") and first.after[:1] == [":"] and first.words[0] != "as"
+    )
+    return is_labelled or bool(wording.DECIDING.length_at(first.words, lead_in(first)))
+
+
+def _is_recalled(clause: Clause) -> bool:
+    """In "we agreed on the 10th, so I'll write on the 9th", only the first part is."""
+    if wording.RECALLING.occur_in(clause.words) or wording.REMINDING.occur_in(clause.words):
+        return True
+    clauses = [other for other in clause.sentence.clauses if other.words]
+    before = [other for other in clauses if other.offset < clause.offset]
+    after = [other for other in clauses if other.offset >= clause.offset + len(clause.words)][:2]
+    is_own_thought = clause.words[0] in _TURNS and bool(before)
+    is_tagged = any(_recalls(other) and len(other.words) <= 8 and other.words[0] != "so" for other in after)
+    return is_tagged or (not is_own_thought and any(map(_recalls, before)))
+
+
+def _recalls(clause: Clause) -> bool:
+    return wording.RECALLING.occur_in(clause.words) or wording.REMINDING.occur_in(clause.words)
+
+
+def _is_sealed(clause: Clause, said: Said) -> bool:
+    """ "Thursdays then", "$25 it is", "... That's final"."""
+    if len(clause.words) <= 6 and wording.SEALING.length_before(clause.words, len(clause.words)):
+        return True
+    return wording.DECIDED.occur_in(opening_words(said.text))
