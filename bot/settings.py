@@ -1,5 +1,6 @@
 """Settings: from flags, then the environment and `.env`, then `onrecord.toml`."""
 
+import re
 import tomllib
 from pathlib import Path
 from typing import Annotated, Any
@@ -11,12 +12,15 @@ from pydantic_settings import (
     NoDecode,
     PydanticBaseSettingsSource,
     SettingsConfigDict,
+    SettingsError,
     TomlConfigSettingsSource,
 )
 
+from adapters.speech.options import DEFAULT_LANGUAGE, DEFAULT_MODEL, Device, EngineOptions
 from adapters.store.modes import Mode
 from core.errors import InputError
 from core.rules import Rules
+from core.witnesses.credible import CREDIBLE_DOMAINS
 
 _PREFIX = "ONRECORD_"
 
@@ -37,6 +41,21 @@ def _with_scheme(url: str | None) -> str | None:
     return url
 
 
+def _model_name(name: str) -> str:
+    if not re.fullmatch(r"[^@\s]+(@https?://[^@\s]+)?", name):
+        raise ValueError("should be a Claude model, or NAME@ADDRESS such as llama3.2@http://localhost:11434")
+    return name
+
+
+def _domain(name: str) -> str:
+    if not re.fullmatch(r"[a-z0-9-]+(\.[a-z0-9-]+)+", name.lower()):
+        raise ValueError(f"should list bare domains such as python.org, and {name!r} is not one")
+    return name.lower()
+
+
+Dollars = Annotated[float, Field(ge=0, allow_inf_nan=False)]
+ModelName = Annotated[str, AfterValidator(_model_name)]
+Domains = Annotated[tuple[Annotated[str, AfterValidator(_domain)], ...], NoDecode, BeforeValidator(_listed)]
 Token = Annotated[SecretStr | None, BeforeValidator(_trimmed)]
 Address = Annotated[str | None, AfterValidator(_with_scheme)]
 AnyCaseMode = Annotated[Mode, BeforeValidator(lambda value: value.lower() if isinstance(value, str) else value)]
@@ -68,6 +87,31 @@ class Settings(BaseSettings):
     closed_world: bool = False
     decision_days: float = Field(Rules().decision_days, gt=0, allow_inf_nan=False)
 
+    speech_model: str = DEFAULT_MODEL
+    speech_language: Annotated[str, AfterValidator(str.lower)] = DEFAULT_LANGUAGE
+    speech_device: Device = Device.AUTO
+    speech_words: Annotated[tuple[str, ...], NoDecode, BeforeValidator(_listed)] = ()
+    meeting_opt_in: bool = False
+    voice_messages: bool = True
+
+    anthropic_api_key: Token = Field(None, validation_alias="anthropic_api_key")
+    anthropic_base_url: Address = Field(None, validation_alias="anthropic_base_url")
+    endpoint_keys: dict[str, SecretStr] = Field(default_factory=dict)  # by the address in NAME@ADDRESS
+    cheap_model: ModelName = "claude-haiku-5-5"
+    web_model: str = Field("claude-sonnet-5-5", pattern=r"^[^@\s]+$")
+    panel: Annotated[tuple[ModelName, ...], NoDecode, BeforeValidator(_listed)] = ()
+    read_with_model: bool = False
+    daily_budget: Dollars = 2.0
+    meeting_budget: Dollars = 1.0
+    prices: dict[str, tuple[Dollars, Dollars] | tuple[Dollars, Dollars, Dollars]] = Field(default_factory=dict)
+    model_concurrency: int = Field(4, ge=1, le=64)
+    model_seconds: float = Field(90, gt=0, le=600)
+    max_searches: int = Field(3, ge=1, le=10)
+    min_sources: int = Field(3, ge=1, le=8)
+    credible_domains: Domains = CREDIBLE_DOMAINS
+    extra_domains: Domains = ()
+    web_cache_hours: float = Field(24, ge=0, allow_inf_nan=False)
+
     slack_api_url: Address = None
     discord_api_url: Address = None
     discord_gateway_url: Address = None
@@ -88,8 +132,15 @@ class Settings(BaseSettings):
         return Rules(closed_world=self.closed_world, decision_days=self.decision_days)
 
     @property
+    def speech(self) -> EngineOptions:
+        return EngineOptions(
+            model=self.speech_model, language=self.speech_language, device=self.speech_device, words=self.speech_words
+        )
+
+    @property
     def secrets(self) -> list[str]:
-        return [value.get_secret_value() for _, value in self if isinstance(value, SecretStr)]
+        values = (*(value for _, value in self), *self.endpoint_keys.values())
+        return [value.get_secret_value() for value in values if isinstance(value, SecretStr)]
 
 
 def variable_for(name: str) -> str:
@@ -105,6 +156,9 @@ def load_settings(**flags: Any) -> Settings:
         problem = error.errors()[0]
         name, cause = str(problem["loc"][0]), problem["msg"].removeprefix("Input ").removeprefix("Value error, ")
         raise InputError(f"the setting {variable_for(name)} ({name} in onrecord.toml) {cause}") from None
+    except SettingsError as error:
+        name = str(error).split('"')[1]
+        raise InputError(f"the setting {variable_for(name)} should be a JSON object") from None
     except tomllib.TOMLDecodeError as error:
         raise InputError(f"onrecord.toml is not valid TOML: {error}") from None
     except UnicodeDecodeError:

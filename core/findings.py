@@ -130,6 +130,9 @@ class Finding:
         """Whether this is a contradiction that still stands."""
         return self.verdict is Verdict.CONTRADICTED and self.status is Status.DONE
 
+    def overlaps(self, span: tuple[int, int]) -> bool:
+        return self.span[0] < span[1] and span[0] < self.span[1]
+
     @property
     def headline(self) -> str:
         return self.explanation.removesuffix(self.hint or "").rstrip()
