@@ -12,9 +12,10 @@ from adapters.discord.people import person_of
 from adapters.discord.permissions import VoiceRoom, shows_no_more_than
 from adapters.discord.rooms import channel_of
 from adapters.discord.session import Session
-from core.events import Attendance, Channel, Event, Join, Leave, MeetingEnd, MeetingStart, Person
+from core.events import Attendance, Channel, Event, Gap, Join, Leave, MeetingEnd, MeetingStart, Person
 
 _PREFIX = "call"
+_HEARD = "heard"
 _SAME_CALL = 30 * 60  # after a longer absence, the same people in the same room may be in another meeting
 
 
@@ -41,12 +42,27 @@ class _Call:
         ]
 
 
+def heard_meeting(room: VoiceRoom, at: float) -> str:
+    """The id of a meeting that is transcribed. If the bot dies during it, `catch_up` ends it."""
+    return f"{_PREFIX}:{room.id}:{at:.3f}:{_HEARD}"
+
+
 class Calls:
     def __init__(self, session: Session) -> None:
         self._session = session
         self._occupants: dict[int, dict[str, Person]] = {}
         self._recorded: dict[int, dict[Channel, _Call]] = {}
         self._ended: LRUCache[tuple[Channel, str], bool] = LRUCache(5_000)
+        self._handed_over: set[tuple[int, Channel]] = set()
+
+    def hand_over(self, room: VoiceRoom, channel: Channel) -> None:
+        """A transcribed meeting takes the call's place in that channel's record, until `take_back`."""
+        self._handed_over.add((room.id, channel))
+        self._report_in_turn(room)
+
+    def take_back(self, room: VoiceRoom, channel: Channel) -> None:
+        self._handed_over.discard((room.id, channel))
+        self._report_in_turn(room)
 
     def on_guild_available(self, guild: discord.Guild) -> None:
         """Start afresh from who is there now; `catch_up` squares that with each channel's record."""
@@ -94,7 +110,7 @@ class Calls:
 
         self._session.inbox.in_turn(step)
 
-    def catch_up(self, channel: Channel, *, since: float | None, known: Sequence[Event]) -> list[Attendance]:
+    def catch_up(self, channel: Channel, *, since: float | None, known: Sequence[Event]) -> list[Event]:
         """End the calls that ended while we were away, and take up those that are going on."""
         guild = self._session.client.get_guild(int(channel.workspace))
         if guild is None or guild.unavailable:
@@ -102,14 +118,19 @@ class Calls:
         now = self._session.clock.stamp()
         rooms: list[VoiceRoom] = [*guild.voice_channels, *guild.stage_channels]
         going_on = {room.id: room for room in rooms if self._occupants.get(room.id) and channel in self._audience(room)}
-        events: list[Attendance] = []
+        events: list[Event] = []
         for call in _unfinished(known):
             recorded = self._recorded.get(call.voice_id, {}).get(channel)
             if (recorded and recorded.meeting == call.meeting) or (channel, call.meeting) in self._ended:
                 continue
+            is_heard = call.meeting.endswith(_HEARD)
+            if is_heard and (call.voice_id, channel) in self._handed_over:
+                continue
             last_seen = max(call.latest + INSTANT, min(since or 0.0, now))
             people = self._occupants[call.voice_id] if call.voice_id in going_on and not recorded else {}
-            if now - last_seen > _SAME_CALL or not people.keys() & call.present.keys():
+            if is_heard:
+                events.append(Gap(at=last_seen, until=now, reason="OnRecord stopped during a meeting"))
+            if is_heard or now - last_seen > _SAME_CALL or not people.keys() & call.present.keys():
                 people = {}
             events += call.become(people, left_at=last_seen, joined_at=now)
             if people:
@@ -120,6 +141,12 @@ class Calls:
         # Later joins and leaves build on these, so they are recorded even if the bot drops this reading of history.
         self._session.inbox.deliver(channel, events)
         return events
+
+    def _report_in_turn(self, room: VoiceRoom) -> None:
+        async def step() -> None:
+            self._report(room, self._session.clock.now())
+
+        self._session.inbox.in_turn(step)
 
     def _report(self, room: VoiceRoom, at: float, newcomer: Person | None = None) -> None:
         people = self._occupants.get(room.id, {})
@@ -156,7 +183,8 @@ class Calls:
         ]
         nearby = [text for text in texts if text.category_id == room.category_id]
         own_chat = [channel_of(room)] if is_recording(channel_of(room)) else []
-        return own_chat + [channel_of(text) for text in nearby or texts]
+        audience = own_chat + [channel_of(text) for text in nearby or texts]
+        return [channel for channel in audience if (room.id, channel) not in self._handed_over]
 
 
 def _unfinished(known: Sequence[Event]) -> list[_Call]:

@@ -1,4 +1,4 @@
-"""`/audit`, "Check this" and the buttons: declaring them, and answering them in private."""
+"""`/audit`, `/meeting`, "Check this" and the buttons: declaring them, and answering them in private."""
 
 import logging
 from collections.abc import Sequence
@@ -17,15 +17,21 @@ from adapters.discord.session import Session
 from core.chat.cards import Card
 from core.chat.requests import Command, CommandSpec, OptionSpec, Press
 from core.events import Channel, Message, Person
+from core.speech import START_MEETING, STOP_MEETING
 
 log = logging.getLogger(__name__)
 
 AUDIT = "audit"
 CHECK_THIS = "Check this"
+MEETING = "meeting"
 
 _Option = discord.AppCommandOptionType
 _DESCRIPTION = 100
 _SERVERS_ONLY = {"contexts": [0], "integration_types": [0]}
+_MEETING_COMMANDS = {
+    "start": (START_MEETING, "Transcribe the voice channel that you are in, into this channel's record"),
+    "stop": (STOP_MEETING, "Stop transcribing, and draw up the minutes"),
+}
 
 
 def declarations(commands: Sequence[CommandSpec]) -> list[dict[str, Any]]:
@@ -41,8 +47,14 @@ def declarations(commands: Sequence[CommandSpec]) -> list[dict[str, Any]]:
         for command in commands
     ]
     audit = {"name": AUDIT, "description": "Ask about this channel's record", "options": subcommands}
+    steps = [
+        {"type": _Option.subcommand.value, "name": name, "description": description, "options": []}
+        for name, (_, description) in _MEETING_COMMANDS.items()
+    ]
+    meeting = {"name": MEETING, "description": "Transcribe a call", "options": steps}
     return [
         {"type": discord.AppCommandType.chat_input.value, **audit, **_SERVERS_ONLY},
+        {"type": discord.AppCommandType.chat_input.value, **meeting, **_SERVERS_ONLY},
         {"type": discord.AppCommandType.message.value, "name": CHECK_THIS, **_SERVERS_ONLY},
     ]
 
@@ -72,7 +84,7 @@ class Commands:
 
     def on_interaction(self, interaction: discord.Interaction) -> None:
         name = dict(interaction.data or {}).get("name")
-        if interaction.type is discord.InteractionType.component or name in (AUDIT, CHECK_THIS):
+        if interaction.type is discord.InteractionType.component or name in (AUDIT, MEETING, CHECK_THIS):
             self._session.inbox.spawn(self._answer(interaction))
 
     async def _answer(self, interaction: discord.Interaction) -> None:
@@ -108,6 +120,8 @@ class Commands:
         if interaction.type is discord.InteractionType.component:
             action, value = pressed(data["custom_id"])
             return Press(**asked, action=action, value=value)
+        if data["name"] == MEETING:
+            return Press(**asked, action=_MEETING_COMMANDS[data["options"][0]["name"]][0], value="")
         if data["name"] == CHECK_THIS:
             message = await self._target(interaction, place, data) if readable else None
             if readable and message is None:

@@ -8,6 +8,7 @@ from adapters.discord.clock import time_of
 from adapters.discord.markup import mentioned_ids, plain, quoted
 from adapters.discord.people import People, webhook_sender
 from adapters.discord.rooms import Place
+from adapters.discord.voice.clips import with_clip
 from core.events import Edit, Message, Person, Poll
 
 _SPEECH = (discord.MessageType.default, discord.MessageType.reply)
@@ -77,7 +78,7 @@ class Translator:
                 self._people.note(user)
             user_ids += mentioned_ids(words_of(source)) + ([] if source.webhook_id else [source.author.id])
         await self._people.look_up(self._guild, user_ids)
-        return [self._message(source) for source in sources]
+        return [with_clip(self._message(source), source) for source in sources]
 
     async def text(self, content: str) -> str:
         await self._people.look_up(self._guild, mentioned_ids(content))

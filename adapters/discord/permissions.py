@@ -63,7 +63,7 @@ class _Sight(NamedTuple):
     channels: tuple[bool | None, ...]
 
 
-def shows_no_more_than(text: discord.TextChannel, voice: VoiceRoom) -> bool:
+def shows_no_more_than(text: discord.TextChannel | discord.ForumChannel, voice: VoiceRoom) -> bool:
     """Whether everyone who can read `text` can see `voice`, whatever roles they hold.
 
     The member list needs a privileged intent, so this tries the members that there could be. Two roles are enough

@@ -1,7 +1,9 @@
 """Discord, as the bot sees it."""
 
+import asyncio
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
+from importlib import import_module
 
 import discord
 
@@ -15,10 +17,12 @@ from adapters.discord.permissions import Room, lacking
 from adapters.discord.rooms import PLATFORM
 from adapters.discord.sending import Sender
 from adapters.discord.session import Session
+from adapters.discord.voice import clips
 from core.chat.cards import Card
 from core.chat.platform import Destination, Listener
 from core.errors import InputError
 from core.events import Channel, Event
+from core.speech import Call, VoiceMessage
 
 
 @dataclass(frozen=True, slots=True)
@@ -114,6 +118,17 @@ class DiscordPlatform:
     async def time_zone(self, workspace: str, person_id: str) -> str | None:
         """Discord does not know it."""
         return None
+
+    async def download(self, clip: VoiceMessage, *, most_bytes: int) -> bytes:
+        return await clips.download(self._parts.session.client, clip, most_bytes)
+
+    async def call_of(self, channel: Channel, person_id: str, *, thread: str | None) -> Call:
+        # The decoders load only now, and beside the event loop.
+        await asyncio.to_thread(import_module, "adapters.discord.voice.asking")
+        from adapters.discord.voice.asking import call_of
+
+        parts = self._parts
+        return await call_of(parts.session, parts.sender, parts.calls, channel, person_id=person_id, thread=thread)
 
     @property
     def _parts(self) -> _Parts:

@@ -35,7 +35,7 @@ class Sender:
     async def post(self, to: Destination, card: Card, *, tag: str) -> str:
         rendered = render(card, tag=tag)
         with refusals():
-            room, reply_to = await self._room_of(to), int(to.message_id) if to.message_id else None
+            room, reply_to = await self._room_of(to), _shown_in(to)
             if reply_to and isinstance(room, discord.TextChannel):
                 require(room, *_to_show(rendered))
                 if thread := await self._thread_from(room, reply_to):
@@ -67,7 +67,7 @@ class Sender:
         return f"{room.id}/{message.id}"
 
     async def find(self, to: Destination, *, tag: str, since: float) -> list[str]:
-        since = max(since - _CLOCKS_DIFFER, time_of(int(to.message_id or 0)))
+        since = max(since - _CLOCKS_DIFFER, time_of(_shown_in(to) or 0))
         found: list[discord.Message] = []
         with refusals():
             for room in await self._rooms_to_search(to, since):
@@ -103,18 +103,18 @@ class Sender:
             await self._tidy(message.channel.id)
 
     async def whisper(self, to: Destination) -> None:
-        if to.message_id:
+        if message_id := _shown_in(to):
             with refusals():
                 room = await self._room_of(to)
                 require(room, "add_reactions", "read_message_history")
-                message = self._message(f"{room.id}/{to.message_id}")
+                message = self._message(f"{room.id}/{message_id}")
                 await _even_if_archived(room, lambda: message.add_reaction(WHISPER))
 
     async def unwhisper(self, to: Destination) -> None:
-        if to.message_id:
+        if message_id := _shown_in(to):
             with refusals(), suppress(discord.NotFound):
                 if room := await self._session.rooms.get(await self._room_id(to)):
-                    message = self._message(f"{room.id}/{to.message_id}")
+                    message = self._message(f"{room.id}/{message_id}")
                     await _even_if_archived(room, lambda: message.remove_reaction(WHISPER, room.guild.me))
 
     async def send_direct(self, person_id: str, card: Card) -> None:
@@ -138,7 +138,7 @@ class Sender:
     async def _room_id(self, to: Destination) -> int:
         """Where the message is: a forum post's root is inside the post."""
         in_forum = isinstance(await self._session.rooms.get(int(to.channel.id)), discord.ForumChannel)
-        return int(to.thread or (in_forum and to.message_id) or to.channel.id)
+        return int(to.thread or (in_forum and _shown_in(to)) or to.channel.id)
 
     async def _room_of(self, to: Destination) -> Room:
         return await self._room(await self._room_id(to))
@@ -148,8 +148,8 @@ class Sender:
         if isinstance(room, discord.ForumChannel):
             own_id = self._session.client.own_id
             return [room, *(post for post in room.threads if post.owner_id == own_id and time_of(post.id) >= since)]
-        if isinstance(room, discord.TextChannel) and to.message_id:
-            thread = await self._session.rooms.get(int(to.message_id))
+        if isinstance(room, discord.TextChannel) and (message_id := _shown_in(to)):
+            thread = await self._session.rooms.get(message_id)
             return [room, thread] if thread else [room]
         return [room]
 
@@ -182,6 +182,12 @@ class Sender:
                 await thread.delete()
             elif not thread.archived:
                 await thread.edit(archived=True)
+
+
+def _shown_in(to: Destination) -> int | None:
+    """The Discord message to answer. Spoken words have that of their line in the transcript, or none."""
+    message_id = (to.message_id or "").partition(".")[0]
+    return int(message_id) if message_id.isdecimal() else None
 
 
 async def _is_ours_and_empty(thread: discord.Thread) -> bool:

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 
+from adapters.slack.clips import with_clip
 from adapters.slack.membership import OUT_OF_REACH
 from adapters.slack.recollection import Recollection
 from adapters.slack.sweep import Sweep
@@ -75,5 +76,5 @@ class Backfill:
         self, channel: Channel, records: list[Record], known: Recollection, now: float, names: Names
     ) -> list[Event]:
         url = self._slack.me.channel_url(channel.id)
-        told = (events_from_history(record, names, channel_url=url, seen_at=now) for record in records)
+        told = (with_clip(each, events_from_history(each, names, channel_url=url, seen_at=now)) for each in records)
         return [event for events in told for event in known.news(events, now)]

@@ -16,6 +16,7 @@ REQUIRED_SCOPES = ("channels:history", "channels:read", "chat:write", "commands"
 OPTIONAL_SCOPES = {
     "groups:history": "private channels are not recorded",
     "groups:read": "private channels are not recorded",
+    "files:read": "audio clips are not transcribed",
     "files:write": "long answers are cut, with no file",
     "im:write": "long private answers are cut, with no file",
     "usergroups:read": "user groups are shown by their ids",

@@ -9,6 +9,7 @@ from functools import partial
 
 from adapters.slack.asking import Asking
 from adapters.slack.backfill import Backfill
+from adapters.slack.clips import with_clip
 from adapters.slack.translation.fields import Record, number, part, string, time_of
 from adapters.slack.translation.history import emoji_name, events_from_history
 from adapters.slack.translation.people import Names
@@ -75,7 +76,8 @@ class Intake:
         said = self._slack.command_in(subject)
         if said is None:
             url = self._slack.me.channel_url(channel_id)
-            await self._translate(channel_id, partial(events_from_history, event, channel_url=url, seen_at=time.time()))
+            told = partial(events_from_history, event, channel_url=url, seen_at=time.time())
+            await self._translate(channel_id, lambda names: with_clip(event, told(names)))
         elif subject is event:
             self._asking.mention(channel_id, event, said)
 

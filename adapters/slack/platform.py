@@ -4,7 +4,7 @@ import asyncio
 from collections.abc import Sequence
 from functools import partial
 
-from adapters.slack import access
+from adapters.slack import access, clips
 from adapters.slack.api import Api
 from adapters.slack.asking import Asking
 from adapters.slack.backfill import Backfill
@@ -19,6 +19,7 @@ from adapters.slack.workspace import Workspace
 from core.chat.cards import Card
 from core.chat.platform import Destination, Listener
 from core.events import Channel, Event
+from core.speech import VoiceMessage
 
 
 class SlackPlatform:
@@ -76,6 +77,9 @@ class SlackPlatform:
 
     async def send_direct(self, workspace: str, person_id: str, card: Card) -> None:
         await self._posting.post(person_id, None, card)
+
+    async def download(self, clip: VoiceMessage, *, most_bytes: int) -> bytes:
+        return await clips.download(self._api, clip, most_bytes)
 
     async def can_read(self, channel: Channel, person_id: str) -> bool:
         return await access.can_read(self._api, channel, person_id)

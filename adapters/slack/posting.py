@@ -8,7 +8,7 @@ from collections import defaultdict
 from adapters.slack.api import Api, RefusedError, UnavailableError
 from adapters.slack.blocks import Rendering, render
 from adapters.slack.installation import Installation
-from adapters.slack.translation.fields import Record, parts, time_of
+from adapters.slack.translation.fields import Record, is_ts, parts, time_of
 from adapters.slack.translation.tags import tag_of
 from core.chat.cards import Card
 from core.chat.platform import Destination
@@ -105,7 +105,8 @@ class Posting:
 
 
 def root_of(to: Destination) -> str | None:
-    return to.thread or to.message_id
+    """Words that were heard by `onrecord listen` are no message of Slack's, and have no thread of their own."""
+    return to.thread or (to.message_id if is_ts(to.message_id or "") else None)
 
 
 def _public(rendering: Rendering, tag: str) -> Record:

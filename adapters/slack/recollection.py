@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
+from adapters.slack.translation.fields import is_ts
 from adapters.slack.translation.history import edit_to
 from core.events import Deletion, Edit, Event, Gap, Join, Leave, MeetingStart, Message, Reaction
 
@@ -15,7 +16,9 @@ class Recollection:
     def __init__(self, known: Sequence[Event], *, since: float) -> None:
         self._since = since
         deleted = {event.message_id for event in known if isinstance(event, Deletion)}
-        self.messages = {event.id: event for event in known if isinstance(event, Message) and event.id not in deleted}
+        # What was transcribed into this channel cannot be looked for in Slack.
+        said = (event for event in known if isinstance(event, Message) and is_ts(event.id))
+        self.messages = {message.id: message for message in said if message.id not in deleted}
         self.threads: defaultdict[str, list[Message]] = defaultdict(list)
         for message in self.messages.values():
             if message.thread:

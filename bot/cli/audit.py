@@ -6,8 +6,10 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from adapters.speech.options import Preset
 from bot.cli import reading_options as reading
 from bot.cli import report_options as reporting
+from bot.cli import speech_options as speech
 from bot.cli.progress import progress_bar
 from core.errors import InputError
 from core.events import END_OF_TIME, NO_TIME
@@ -46,8 +48,14 @@ def audit(
     encoding: reading.EncodingOption = None,
     input_format: reading.InputFormatOption = None,
     skip_bad: reading.SkipBadOption = False,
+    speaker: speech.SpeakerOption = None,
+    names: speech.NamesOption = None,
+    preset: speech.PresetOption = Preset.MEETING,
+    speech_model: speech.ModelOption = None,
+    language: speech.LanguageOption = None,
+    device: speech.DeviceOption = None,
 ) -> None:
-    """Check the claims in a transcript or an export, and print a report. Nothing is stored."""
+    """Check the claims in a transcript, an export or a recording, and print a report. Nothing is stored."""
     zone = reporting.zone_named(timezone)
     destination = reporting.destination(format_name, output, show_all=show_all, zone=zone)
     filters = reporting.filters_from(since, until, channel, verdict, zone)
@@ -56,7 +64,9 @@ def audit(
     )
     _refuse_to_overwrite(destination.path, paths)
 
-    found = reading.read_with_progress(paths, options)
+    found = reading.read_with_progress(
+        paths, options, speech.SpeechFlags(speaker, names, preset, speech_model, language, device)
+    )
     reporting.check_channels(filters, (conversation.channel for conversation in found.conversations))
     _refuse_period_without_dates(filters, found.conversations)
     channels = _judge_all(found.conversations, Rules(closed_world=closed_world), filters)
@@ -84,9 +94,10 @@ def _judge_all(conversations: "list[Conversation]", rules: Rules, filters: Filte
     from core.judge import Judge
 
     chosen = [conversation for conversation in conversations if filters.admits(conversation.channel)]
-    done, total = 0, sum(len(conversation.events) for conversation in chosen)
+    # Each event counts twice: once judged, and once summed up.
+    done, total = 0, 2 * sum(len(conversation.events) for conversation in chosen)
     parts = []
-    with progress_bar("Checking", worth_from=2 * _EVENTS_AT_ONCE) as progress:
+    with progress_bar("Checking", worth_from=4 * _EVENTS_AT_ONCE) as progress:
         for conversation in chosen:
             judge = Judge(conversation.channel, rules=rules)
             events, conversation.events = conversation.events, []
@@ -98,5 +109,7 @@ def _judge_all(conversations: "list[Conversation]", rules: Rules, filters: Filte
                 done += len(chunk)
                 progress(done, total)
             parts.append(report_on(judge.channel, judge.ledger, judge.findings, filters))
+            done += len(events)
+            progress(done, total)
     gc.unfreeze()
     return tuple(parts)

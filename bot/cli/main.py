@@ -6,10 +6,14 @@ from typing import Annotated
 import typer
 
 from bot.cli.audit import audit
+from bot.cli.check import check
+from bot.cli.costs import costs
 from bot.cli.demo import demo
 from bot.cli.import_files import import_files
+from bot.cli.listen import listen
 from bot.cli.report import report
 from bot.cli.run import run
+from bot.cli.transcribe import transcribe
 from core.errors import InputError
 
 app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
@@ -37,6 +41,10 @@ app.command()(demo)
 app.command()(audit)
 app.command("import")(import_files)
 app.command()(report)
+app.command()(check)
+app.command()(costs)
+app.command()(transcribe)
+app.command()(listen)
 
 
 def main() -> None:

@@ -10,6 +10,7 @@ import typer
 
 from adapters.files.options import DateOrder, InputFormat, ReadOptions
 from bot.cli.progress import progress_bar
+from bot.cli.speech_options import SpeechFlags, transcripts_of
 from core.errors import InputError
 
 if TYPE_CHECKING:
@@ -20,7 +21,9 @@ _PANEL = "Reading"
 PathsArgument = Annotated[
     list[Path],
     typer.Argument(
-        metavar="PATH...", help="Transcripts, exports, ZIPs or folders; - for standard input.", readable=False
+        metavar="PATH...",
+        help="Transcripts, exports, recordings, ZIPs or folders; - for standard input.",
+        readable=False,
     ),
 ]
 DateOrderOption = Annotated[
@@ -72,8 +75,15 @@ def read_options(
     )
 
 
-def read_with_progress(paths: Sequence[Path], options: ReadOptions) -> "Reading":
+def read_with_progress(paths: Sequence[Path], options: ReadOptions, speech: SpeechFlags | None = None) -> "Reading":
+    from adapters.files.conversation import Conversation, file_channel
     from adapters.files.reading import read_paths
+    from adapters.speech.finding import is_recording
 
+    recordings = [] if options.format else [path for path in dict.fromkeys(paths) if is_recording(path)]
     with progress_bar("Reading", worth_from=5_000_000) as progress:
-        return read_paths(paths, options, progress)
+        found = read_paths([path for path in paths if path not in recordings], options, progress)
+    for transcript in transcripts_of(recordings, speech or SpeechFlags()) if recordings else ():
+        events = transcript.events()
+        found.conversations.append(Conversation(file_channel(transcript.title, events[0].key), events))
+    return found

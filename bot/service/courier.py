@@ -23,6 +23,7 @@ logger = logging.getLogger(__name__)
 
 # The platform's clock may be behind ours.
 _CLOCK_SLACK = 60
+_SPEECH_POLL = 0.1  # seconds
 
 
 class Courier:
@@ -35,12 +36,14 @@ class Courier:
         pace: Pace,
         *,
         may_speak: Callable[[Channel], bool],
+        awaits_speech: Callable[[Channel, float], bool],
     ) -> None:
         self.store = store
         self.roster = roster
         self.restraint = restraint
         self.pace = pace
         self.may_speak = may_speak
+        self._awaits_speech = awaits_speech
         self._platforms = platforms
 
     async def deliver(self, channel: Channel) -> float | None:
@@ -50,6 +53,8 @@ class Courier:
             return None
         if (wait := delivery.due_at + self.pace.hold - time.time()) > 0:
             return wait
+        if self._awaits_speech(channel, delivery.due_at):
+            return _SPEECH_POLL
         await _Errand(self, self._platforms[channel.platform], self.roster.named(channel), delivery).run()
         return 0
 

@@ -36,6 +36,7 @@ class Roster:
         self._states: dict[str, ChannelState] = {}
         self._preferences: dict[Member, Preference] = {}
         self._changing = asyncio.Lock()
+        self.unheard: dict[Channel, set[str]] = {}  # who is in a meeting there, and is left out of it
 
     async def load(self) -> None:
         self._states = {state.channel.key: state for state in await self._store.channels.all()}
@@ -124,6 +125,7 @@ class Roster:
         absent = absent_in(await self._store.standing_events(channel)).values()
         now = time.time()
         back = [OptOut(at=max(now, out.at), person=out.person, out=False) for out in absent]
+        back = [event for event in back if event.person.id not in self.unheard.get(channel, ())]
         if back := [event for event in back if self.records(channel, event.person)]:
             await self._store.record(channel, back)
 

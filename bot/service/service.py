@@ -8,6 +8,7 @@ from contextlib import asynccontextmanager, suppress
 from adapters.store.store import Store
 from bot.commands.answer import Context
 from bot.commands.desk import Desk
+from bot.meetings.speech import Speech
 from bot.service.admission import admitted
 from bot.service.chores import Chore
 from bot.service.courier import Courier
@@ -40,6 +41,7 @@ async def open_service(
         heartbeat.cancel()
         with suppress(asyncio.CancelledError):
             await heartbeat
+        await service.speech.close()
         for chore in service.chores:
             await chore.stop()
 
@@ -55,7 +57,16 @@ class Service:
         self._hearing = Hearing(store, self.platforms, pace, keep=self._keep, on_caught_up=self._resume)
         self.roster = Roster(store, settings, is_caught_up=self._hearing.is_caught_up, on_change=self._follow)
         restraint = Restraint(store, self.roster, settings.replies_per_hour)
-        courier = Courier(store, self.roster, restraint, self.platforms, pace, may_speak=self._may_speak)
+        self.speech = Speech(store, self.roster, settings, self.platforms, keep=self._keep)
+        courier = Courier(
+            store,
+            self.roster,
+            restraint,
+            self.platforms,
+            pace,
+            may_speak=self._may_speak,
+            awaits_speech=self.speech.backlog.reaches_back_to,
+        )
         self._judging = Chore("checking", self._judge, pace)
         self._delivering = Chore("replying", courier.deliver, pace)
         self.chores = self._hearing.backfill, self._judging, self._delivering
@@ -66,6 +77,7 @@ class Service:
         self.actions: dict[str, Callable[[Press], Awaitable[Card | None]]] = {
             NOT_RIGHT: objections.not_right,
             STRIKE: objections.strike,
+            **self.speech.actions,
         }
 
     def is_recording(self, channel: Channel) -> bool:
@@ -148,7 +160,7 @@ class Service:
             self._hearing.drop(channel)
 
     async def _keep(self, channel: Channel, events: Sequence[Event]) -> None:
-        events = await admitted(self.store, self.roster, channel, events)
+        events = await self.speech.sift(channel, await admitted(self.store, self.roster, channel, events))
         if events and self.is_recording(channel) and await self.store.record(channel, events):
             self._judging.wake(channel)
 

@@ -34,6 +34,10 @@ def strings(record: Record, key: str) -> list[str]:
     return [item for item in value if isinstance(item, str) and item] if isinstance(value, list) else []
 
 
+def is_ts(text: str) -> bool:
+    return text.replace(".", "", 1).isdecimal()
+
+
 def time_of(record: Record, key: str = "ts") -> float:
     """A timestamp, which Slack writes as a string because it is also an id."""
     try:

@@ -1,0 +1,1 @@
+"""Hearing Discord's voice channels and voice messages."""

@@ -1,0 +1,118 @@
+"""The voice connection. All use of discord.py's private API for voice is here, and holds for the pinned version only.
+
+discord.py connects and runs the DAVE key exchange, but throws away what it receives.
+"""
+
+import asyncio
+import struct
+from collections.abc import Callable
+from contextlib import suppress
+from importlib.metadata import version
+from typing import Any, Protocol
+
+import davey
+import discord
+from discord.voice_state import SocketReader, VoiceConnectionState
+
+from core.errors import InputError
+
+# Under a newer davey, this discord.py connects without complaint and then decrypts nothing.
+_TESTED = {"discord.py": "2.7.1", "davey": "0.1.7"}
+_SPEAKING, _CLIENT_DISCONNECT = 5, 13
+
+
+def check_versions() -> None:
+    for package, wanted in _TESTED.items():
+        if version(package) != wanted:
+            raise InputError(f"Hearing calls needs {package} {wanted}, but {version(package)} is installed.")
+
+
+class Sink(Protocol):
+    """Called on the event loop."""
+
+    def datagram(self, content: bytes) -> None: ...
+
+    def speaker(self, ssrc: int, user_id: int) -> None: ...
+
+    def gone(self, user_id: int) -> None: ...
+
+
+class _State(VoiceConnectionState):
+    on_datagram: Callable[[bytes], None]
+
+    def _create_socket(self) -> None:
+        super()._create_socket()
+        # After a reconnection the old reader would wait on the dead socket for 30 seconds.
+        self._socket_reader.stop()
+        self._socket_reader = SocketReader(self, start_paused=False)
+        self._socket_reader.register(self.on_datagram)
+        self._socket_reader.start()
+
+
+class Link(discord.VoiceClient):
+    supported_modes = ("aead_xchacha20_poly1305_rtpsize",)
+
+    def __init__(self, client: discord.Client, channel: discord.abc.Connectable, sink: Sink) -> None:
+        self._sink = sink
+        self._beats = 0
+        self.is_closed = False  # for good: discord.py will not try again
+        super().__init__(client, channel)
+
+    def create_connection_state(self) -> VoiceConnectionState:
+        state = _State(self, hook=self._on_frame)
+        state.on_datagram = self._on_datagram
+        return state
+
+    def cleanup(self) -> None:
+        # A second call would unregister the link that has taken this one's place.
+        if not self.is_closed:
+            self.is_closed = True
+            super().cleanup()
+
+    @property
+    def is_live(self) -> bool:
+        """`is_connected` stays true while discord.py waits to reconnect."""
+        return self.is_connected() and not self.ws.ws.closed
+
+    @property
+    def transport_key(self) -> bytes | None:
+        key = self._connection.secret_key
+        return bytes(key) if key else None
+
+    def decrypt(self, user_id: int, frame: bytes) -> bytes | None:
+        """None where it fails. Such a frame must not be decoded: Opus makes noise out of almost anything."""
+        state = self._connection
+        if state.dave_protocol_version == 0:
+            return frame
+        try:
+            return state.dave_session.decrypt(user_id, davey.MediaType.audio, frame) if state.dave_session else None
+        except ValueError:
+            return None
+
+    def keep_alive(self) -> None:
+        """discord.py sends none, and without them Discord stops sending audio after some minutes."""
+        self._beats += 1
+        with suppress(OSError):
+            self._connection.send_packet(struct.pack("<I4x", self._beats % 2**32))
+
+    async def disconnect(self, *, force: bool = True) -> None:
+        """Also stops discord.py's own attempts to reconnect, which would go on."""
+        for task in (self._connection._runner, self._connection._connector):
+            if task and not task.done():
+                task.cancel()
+                await asyncio.wait([task])
+        if not self.is_closed:
+            self._connection.timeout = 2.0  # for Discord's confirmation, which a dead gateway never brings
+            await super().disconnect(force=force)
+
+    def _on_datagram(self, content: bytes) -> None:
+        """Called on the reader's thread."""
+        with suppress(RuntimeError):  # the loop has closed
+            self.loop.call_soon_threadsafe(self._sink.datagram, content)
+
+    async def _on_frame(self, _socket: object, frame: dict[str, Any]) -> None:
+        # "Speaking" comes about once for each person, so it tells whose stream this is and not who is talking.
+        if frame["op"] == _SPEAKING and "user_id" in frame["d"]:
+            self._sink.speaker(int(frame["d"]["ssrc"]), int(frame["d"]["user_id"]))
+        elif frame["op"] == _CLIENT_DISCONNECT:
+            self._sink.gone(int(frame["d"]["user_id"]))

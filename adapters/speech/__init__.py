@@ -1,0 +1,1 @@
+"""Speech to text, through faster-whisper. Importing `engine`, `cutting` or `recordings` loads heavy libraries."""

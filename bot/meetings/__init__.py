@@ -1,0 +1,1 @@
+"""Speech in a running bot: meetings that it hears, and voice messages."""

@@ -1,0 +1,54 @@
+"""Speech, as the service sees it. Nothing heavy is loaded until someone speaks."""
+
+from collections.abc import Awaitable, Callable, Mapping, Sequence
+
+from adapters.speech.transcriber import Transcriber
+from adapters.store.store import Store
+from bot.meetings.backlog import Backlog
+from bot.meetings.clips import Clips
+from bot.meetings.context import Context
+from bot.meetings.desk import Desk
+from bot.service.roster import Roster
+from bot.settings import Settings
+from core.chat.platform import Platform
+from core.events import Channel, Event
+from core.speech import VoiceMessage
+
+
+class Speech:
+    def __init__(
+        self,
+        store: Store,
+        roster: Roster,
+        settings: Settings,
+        platforms: Mapping[str, Platform],
+        *,
+        keep: Callable[[Channel, Sequence[Event]], Awaitable[None]],
+    ) -> None:
+        self.backlog = Backlog()
+        self.transcriber = Transcriber(settings.speech)
+        context = Context(
+            store=store,
+            roster=roster,
+            settings=settings,
+            platforms=platforms,
+            keep=keep,
+            transcriber=self.transcriber,
+            backlog=self.backlog,
+        )
+        self._clips = Clips(context)
+        self._desk = Desk(context)
+        self.actions = self._desk.actions
+
+    async def sift(self, channel: Channel, events: Sequence[Event]) -> list[Event]:
+        """The events to record now. Voice messages are taken out, and come back as text."""
+        self._desk.overhear(channel, events)
+        kept: list[Event] = []
+        for event in events:
+            kept += await self._clips.take(channel, event) if isinstance(event, VoiceMessage) else [event]
+        return kept
+
+    async def close(self) -> None:
+        await self._clips.close()
+        await self._desk.close()
+        await self.transcriber.close()
