@@ -1,5 +1,6 @@
 """Reports from the store."""
 
+import asyncio
 from collections.abc import Iterable
 
 from adapters.store.store import Store
@@ -12,5 +13,5 @@ async def stored_report(store: Store, channels: Iterable[Channel], filters: Filt
     for channel in filter(filters.admits, channels):
         ledger = await store.ledger(channel, since=filters.since, until=filters.until)
         findings = await store.findings(channel, since=filters.since, until=filters.until)
-        parts.append(report_on(channel, ledger, findings, filters))
+        parts.append(await asyncio.to_thread(report_on, channel, ledger, findings, filters))
     return Report(channels=tuple(parts), filters=filters)

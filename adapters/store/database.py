@@ -30,6 +30,8 @@ class Database:
     def __init__(self, path: Path) -> None:
         self.path = path
         self._engine = sqlite.create_engine(path)
+        self._blocking_engine = sqlite.create_blocking_engine(path)
+        self._apart = asyncio.Lock()
         self._writer: AsyncConnection | None = None
         self._waiting: list[_Write] = []
         self._committing: asyncio.Task[None] | None = None
@@ -42,6 +44,26 @@ class Database:
         self._reading.add(task)
         task.add_done_callback(self._reading.discard)
         return await asyncio.shield(task)
+
+    async def read_apart(self, work: Callable[[Connection], T]) -> T:
+        """Like `read`, for work that is long enough to hold up the event loop. One runs at a time, in a thread."""
+
+        def run() -> T:
+            try:
+                with self._blocking_engine.connect() as db:
+                    db.exec_driver_sql("BEGIN")
+                    return work(db)
+            except DBAPIError as error:
+                raise sqlite.explained(error, self.path) from None
+
+        async with self._apart:
+            return await asyncio.to_thread(run)
+
+    async def scrub(self) -> None:
+        """Return once nothing that was deleted is left in the files."""
+        # It keeps writers waiting for as long as it waits for readers, so the long reads go first.
+        async with self._apart, self._engine.connect() as connection:
+            await sqlite.scrub(connection, self.path)
 
     async def write(self, work: Callable[[Connection], T]) -> T:
         """Return once `work` is committed. It is run again if another write in its group fails."""

@@ -32,6 +32,10 @@ def with_id(log: Log, finding_id: str) -> Finding | None:
     return next(iter(_where(log, findings.c.id == finding_id)), None)
 
 
+def with_ids(log: Log, finding_ids: Sequence[str]) -> list[Finding]:
+    return _where(log, findings.c.id.in_(finding_ids))
+
+
 def about(log: Log, message_id: str) -> list[Finding]:
     """Those on a message's claims, and those that cite it."""
     citing = select(citations.c.finding_id).where(

@@ -61,6 +61,10 @@ class Judges:
         """The channel's judge, whose archive works until the caller's transaction ends."""
         return self._seat(Log.for_writing(db, channel), channel).judge
 
+    def dismiss(self, channel: Channel) -> None:
+        """Drop the channel's judge, and with it the words that it holds."""
+        self._seats.pop(channel.key, None)
+
     def _seat(self, log: Log, channel: Channel) -> _Seat:
         seat = self._seats.pop(channel.key, None)
         self._make_room()

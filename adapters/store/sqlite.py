@@ -8,8 +8,9 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
+import sqlalchemy
 from filelock import FileLock, Timeout
-from sqlalchemy import URL, event
+from sqlalchemy import URL, Engine, NullPool, event
 from sqlalchemy.exc import DBAPIError
 from sqlalchemy.ext.asyncio import AsyncConnection, AsyncEngine, create_async_engine
 
@@ -20,7 +21,14 @@ LOCK_PATIENCE = 30.0
 # A writer asks for the lock more often than this, so a process that pauses so long between commits starves nobody.
 TURN = 0.015
 
-_PRAGMAS = ("journal_mode=WAL", "synchronous=FULL", "fullfsync=ON", "foreign_keys=ON", "journal_size_limit=67108864")
+_PRAGMAS = (
+    "journal_mode=WAL",
+    "synchronous=FULL",
+    "fullfsync=ON",
+    "foreign_keys=ON",
+    "journal_size_limit=67108864",
+    "secure_delete=ON",  # always, since text that was moved or replaced earlier would otherwise outlast an erasure
+)
 _TROUBLES = {
     sqlite3.SQLITE_BUSY: "is locked by another program: stop that program and try again",
     sqlite3.SQLITE_CANTOPEN: "cannot be opened: check its permissions, or set ONRECORD_HOME to another folder",
@@ -88,6 +96,23 @@ def create_engine(path: Path) -> AsyncEngine:
         cursor.close()
 
     return engine
+
+
+def create_blocking_engine(path: Path) -> Engine:
+    """For long reads, in a thread of their own."""
+    return sqlalchemy.create_engine(
+        URL.create("sqlite", database=str(path)),
+        connect_args={"isolation_level": None, "timeout": LOCK_PATIENCE},
+        hide_parameters=True,
+        poolclass=NullPool,
+    )
+
+
+async def scrub(connection: AsyncConnection, path: Path) -> None:
+    """Empty the write-ahead log, whose old frames hold what has since been deleted."""
+    outcome = await connection.exec_driver_sql("PRAGMA wal_checkpoint(TRUNCATE)")
+    if outcome.one()[0]:
+        raise InputError(f"{path} {_TROUBLES[sqlite3.SQLITE_BUSY]}")
 
 
 async def connect_writer(engine: AsyncEngine) -> AsyncConnection:

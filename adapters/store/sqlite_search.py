@@ -25,6 +25,11 @@ def remove(db: Connection, rows: Collection[int]) -> None:
         db.execute(_DELETE, [{"row": row} for row in rows])
 
 
+def compact(db: Connection) -> None:
+    """A removed row's terms stay in the index until its segments are merged."""
+    db.execute(_INSERT, {"search": "optimize"})
+
+
 def rows_with(channel_id: int, terms: Collection[str]) -> Select[int] | None:
     """The ids in the log of the messages that have all the terms; None where there can be none."""
     if not terms or not all(map(_TERM.fullmatch, terms)):

@@ -5,18 +5,26 @@ from contextlib import asynccontextmanager
 from pathlib import Path
 from typing import NamedTuple, TypeVar
 
+from sqlalchemy import Connection
+
 from adapters.store import findings, schema, sqlite, tables
+from adapters.store.archive import SqlArchive
 from adapters.store.channels import Channels
 from adapters.store.database import Database
+from adapters.store.digests import Digests
+from adapters.store.erasure import Erasures
 from adapters.store.judging import Judges, Step
 from adapters.store.log import Log, message_keys
 from adapters.store.outbox import Outbox
 from adapters.store.preferences import Preferences
+from adapters.store.shares import Shares
 from adapters.store.spending import SqlAccount
+from adapters.store.tombstones import without_the_forgotten
 from adapters.store.web import WebCache, WebOptIns
 from core.events import END_OF_TIME, Channel, Event, Message, Objection
 from core.findings import Finding
 from core.judge import HELD_MESSAGES, Judge
+from core.ledger.archive import Archive
 from core.ledger.ledger import Ledger
 from core.rules import Rules
 
@@ -54,10 +62,18 @@ class Store:
         self.web_opt_ins = WebOptIns(database)
         self._database = database
         self._judges = Judges(database, rules)
+        self.digests = Digests(database)
+        self.shares = Shares(database)
+        self.erasures = Erasures(database, self._judges)
 
     async def record(self, channel: Channel, events: Sequence[Event], *, imported: bool = False) -> int:
         """Return, once they are committed, how many of the events were new."""
-        return await self._database.write(lambda db: Log.for_writing(db, channel).append(events, imported=imported))
+
+        def write(db: Connection) -> int:
+            log = Log.for_writing(db, channel)
+            return log.append(without_the_forgotten(log, channel, events), imported=imported)
+
+        return await self._database.write(write)
 
     async def step(self, channel: Channel) -> Step:
         """One transaction's worth of `advance`."""
@@ -77,10 +93,25 @@ class Store:
         await self.advance(channel)
         return await self._database.write(lambda db: ask(self._judges.judge(db, channel)))
 
+    async def study(self, channel: Channel, ask: Callable[[Ledger, Archive], T]) -> T:
+        """Put a slow question to the newest messages and the archive behind them, in a thread."""
+
+        def read(db: Connection) -> T:
+            log = Log.for_reading(db, channel)
+            events, partial = log.newest(HELD_MESSAGES, upto=log.cursor)
+            return ask(Ledger(events, partial=partial), SqlArchive(log))
+
+        await self.advance(channel)
+        return await self._database.read_apart(read)
+
     async def ledger(self, channel: Channel, *, since: float = _EVER, until: float = END_OF_TIME) -> Ledger:
         """A period's events, with enough of what led up to them for `summarise` to make sense of them."""
-        events, partial = await self._read(channel, lambda log: log.period(since, until, lead_in=HELD_MESSAGES))
-        return Ledger(events, partial=partial)
+
+        def read(db: Connection) -> Ledger:
+            events, partial = Log.for_reading(db, channel).period(since, until, lead_in=HELD_MESSAGES)
+            return Ledger(events, partial=partial)
+
+        return await self._database.read_apart(read)
 
     async def events(self, channel: Channel) -> list[Event]:
         """All of them, in order of arrival."""

@@ -168,3 +168,42 @@ web_opt_ins = Table(
     Column("meeting", AnyText, primary_key=True),
     Column("since", Double, nullable=False),
 )
+
+# Those who asked to be forgotten: nothing that they did up to `at` is taken in again.
+erasures = Table(
+    "erasures",
+    metadata,
+    Column("platform", AnyText, primary_key=True),
+    Column("workspace", AnyText, primary_key=True),
+    Column("person_id", AnyText, primary_key=True),
+    Column("at", Double, nullable=False),
+    Column("finished_at", Double),
+)
+
+digests = Table(
+    "digests",
+    metadata,
+    Column("platform", AnyText, primary_key=True),
+    Column("workspace", AnyText, primary_key=True),
+    Column("person_id", AnyText, primary_key=True),
+    Column("weekday", Integer),
+    Column("minute", Integer, nullable=False),
+    Column("zone", Text, nullable=False),
+    Column("due_at", Double, nullable=False),
+    Column("covered_until", Double, nullable=False),
+)
+
+shares = Table(
+    "shares",
+    metadata,
+    Column("id", Text, primary_key=True),
+    Column("channel_id", ForeignKey("channels.id"), nullable=False),
+    Column("thread", AnyText),
+    Column("person_id", AnyText, nullable=False),
+    Column("at", Double, nullable=False),
+    Column("card", AnyText),  # the one place beside `words` and the search index that holds what people wrote
+    Column("quoted", AnyText, nullable=False),  # the ids of those people, as JSON
+    Column("tried", Boolean, nullable=False, default=False),
+    Column("handle", AnyText),
+    Column("recalled", Boolean, nullable=False, default=False),
+)

@@ -12,6 +12,7 @@ def upgrade() -> None:
     _create_log()
     _create_findings()
     _create_outbox()
+    _create_requests()
     if op.get_bind().dialect.name == "sqlite":
         op.execute("CREATE VIRTUAL TABLE search USING fts5(terms, tokenize='ascii', detail=none, columnsize=0)")
 
@@ -106,3 +107,30 @@ def _create_outbox() -> None:
     )
     op.create_index("outbox_due", "outbox", ["due_at"])
     op.create_index("outbox_sent", "outbox", ["channel_id", "sent_at"])
+
+
+def _create_requests() -> None:
+    op.create_table(
+        "erasures",
+        *_required(sa.Text, "platform", "workspace", "person_id"),
+        *_required(sa.Double, "at"),
+        *_optional(sa.Double, "finished_at"),
+        sa.PrimaryKeyConstraint("platform", "workspace", "person_id"),
+    )
+    op.create_table(
+        "digests",
+        *_required(sa.Text, "platform", "workspace", "person_id", "zone"),
+        *_optional(sa.Integer, "weekday"),
+        *_required(sa.Integer, "minute"),
+        *_required(sa.Double, "due_at", "covered_until"),
+        sa.PrimaryKeyConstraint("platform", "workspace", "person_id"),
+    )
+    op.create_table(
+        "shares",
+        _channel_id(),
+        *_required(sa.Text, "id", "person_id", "quoted"),
+        *_optional(sa.Text, "thread", "card", "handle"),
+        *_required(sa.Double, "at"),
+        *_required(sa.Boolean, "tried", "recalled"),
+        sa.PrimaryKeyConstraint("id"),
+    )
