@@ -7,12 +7,17 @@ from sqlalchemy import Connection, delete, insert, select
 from adapters.store.database import Database
 from adapters.store.modes import Preference
 from adapters.store.tables import preferences
+from core.events import Channel
 
 
 class Member(NamedTuple):
     platform: str
     workspace: str
     person_id: str
+
+    def belongs_to(self, channel: Channel) -> bool:
+        """Whether the channel is in their workspace."""
+        return (channel.platform, channel.workspace) == (self.platform, self.workspace)
 
 
 class Preferences:

@@ -4,7 +4,7 @@ import time
 from collections.abc import Sequence
 
 from bot.commands.answer import Answer, Context, DeclinedError
-from bot.commands.phrasing import UNJUDGED, and_more, in_quotes, verdict_section
+from bot.commands.phrasing import UNJUDGED, in_quotes, section_of_more, verdict_section
 from core.chat.cards import Card, Code, Section, Strong
 from core.chat.requests import Command
 from core.events import Message
@@ -73,7 +73,7 @@ async def _latest_with_a_claim(context: Context, command: Command) -> Message | 
 
 def _verdicts_card(findings: Sequence[Finding], *, typed: bool) -> Card:
     sections = [verdict_section(finding, with_author=not typed) for finding in findings[:_MOST_CLAIMS]]
-    sections += [Section(lines=(line,)) for line in and_more(len(findings) - _MOST_CLAIMS, " claims")]
+    sections += section_of_more(len(findings) - _MOST_CLAIMS, " claims")
     verdicts = {finding.verdict for finding in findings}
     return Card(sections=tuple(sections), verdict=next((each for each in _WORST_FIRST if each in verdicts), None))
 

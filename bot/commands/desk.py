@@ -1,75 +1,79 @@
 """Take a command to its handler, and see that the answer reaches only those who may have it."""
 
+import time
+from collections.abc import Awaitable, Callable
 from dataclasses import replace
 from difflib import get_close_matches
 
 from bot.commands.answer import Answer, Context, DeclinedError
 from bot.commands.catalogue import LISTED, TALLY, Entry
+from bot.commands.digest_round import send_due_digests
+from bot.commands.forgetting import FORGET, Forgetting
 from bot.commands.phrasing import in_quotes, name_of
-from core.chat.cards import Card, Code, Span
-from core.chat.requests import Command
+from bot.commands.sharing import SHARE, Sharing
+from core.chat.cards import Card, Code
+from core.chat.requests import Command, Press
 
-_ENTRIES = {entry.spec.name: entry for entry in (*LISTED, TALLY)}
-_INVITATIONS: dict[str, tuple[Span, ...]] = {
-    "slack": ("To invite me, type ", Code("/invite @OnRecord"), " in a channel."),
-    "discord": (
-        "In a server's channel, an admin can give me View Channel and Read Message History, then run ",
-        Code("/audit mode reply"),
-        ". In a private thread, mention me to add me.",
-    ),
-}
+_ENTRIES = {entry.name: entry for entry in (*LISTED, TALLY)}
+# What people may try in place of a command's own name.
+_ELSEWHERE = {"forget": "me forget", "off": "me off", "optout": "me off", "summary": "report", "attendance": "presence"}
 
 
 class Desk:
+    """A request that cannot be met raises DeclinedError."""
+
     def __init__(self, context: Context) -> None:
         self._context = context
+        self._sharing = Sharing(context)
+        self._forgetting = Forgetting(context, self._sharing)
         self.specs = tuple(entry.spec for entry in LISTED)
+        self.actions: dict[str, Callable[[Press], Awaitable[Card | None]]] = {
+            SHARE: self._sharing.press,
+            FORGET: self._forgetting.press,
+        }
 
     async def answer(self, command: Command) -> Card | None:
+        asked_at, entry = time.time(), _entry_for(command.name)
         channel = command.channel if command.channel.name else self._context.roster.named(command.channel)
         command = replace(command, channel=channel, argument=command.argument.strip())
-        try:
-            entry = _entry_for(command.name)
-            if command.public and entry.personal:
+        if command.public and entry.personal:
+            raise _not_in_public(entry)
+        if entry.reads_record:
+            await self._context.require_access(command)
+            if command.public and not self._context.may_be_public(channel, ()):
                 raise _not_in_public(entry)
-            if entry.reads_record:
-                await self._admit(command)
-            answer = await entry.run(self._context, command)
-            if not isinstance(answer, Answer):
-                return answer
-            if command.public and not self._context.may_be_public(channel, answer.findings):
+        answer = await entry.run(self._context, command)
+        if not isinstance(answer, Answer):
+            return answer
+        if not self._context.may_be_public(channel, answer.findings):
+            if command.public:
                 raise _not_in_public(entry)
             return answer.card
-        except DeclinedError as declined:
-            return declined.card
+        if not command.public:
+            return await self._sharing.offer(command, answer, asked_at=asked_at)
+        await self._sharing.publish(command, answer, asked_at=asked_at)
+        return None
 
-    async def _admit(self, command: Command) -> None:
-        channel = command.channel
-        if not command.bot_is_member:
-            raise DeclinedError(
-                "I am not in this channel, so I have no record of it. ", *_INVITATIONS[channel.platform]
-            )
-        if not self._context.roster.is_recording(channel):
-            raise DeclinedError("I am off in this channel. A moderator can switch me on: ", Code("/audit mode reply"))
-        # On Discord one can be allowed into a channel but not into its past.
-        if not (
-            command.person.bot or await self._context.platforms[channel.platform].can_read(channel, command.person.id)
-        ):
-            raise DeclinedError("You may not read this channel's history, so I cannot show you its record.")
+    async def do_rounds(self, now: float) -> None:
+        """The work that commands leave for later."""
+        await send_due_digests(self._context, now)
+        await self._sharing.tidy()
+        await self._forgetting.resume()
 
 
 def _entry_for(typed: str) -> Entry:
     name = typed.lower() or "help"
     if name in _ENTRIES:
         return _ENTRIES[name]
-    near = get_close_matches(name[:40], _ENTRIES, n=1)
-    advice = ("Did you mean ", Code(f"/audit {near[0]}"), "?") if near else ("See ", Code("/audit help"), ".")
+    near = get_close_matches(name[:40], [*_ENTRIES, *_ELSEWHERE], n=1)
+    meant = "votes" if near == [TALLY.name] else _ELSEWHERE.get(near[0], near[0]) if near else None
+    advice = ("Did you mean ", Code(f"/audit {meant}"), "?") if meant else ("See ", Code("/audit help"), ".")
     raise DeclinedError(f"I have no command {in_quotes(name_of(typed))}. ", *advice)
 
 
 def _not_in_public(entry: Entry) -> DeclinedError:
-    name = "votes" if entry is TALLY else entry.spec.name
+    name = "votes" if entry is TALLY else entry.name
     other = (', or "Check this" on the message',) if name == "check" else ()
     return DeclinedError(
-        "Everyone would see my answer, and that one is private here. Use ", Code(f"/audit {name}"), *other, "."
+        "That answer is private, and here everyone would see it. Use ", Code(f"/audit {name}"), *other, "."
     )

@@ -15,10 +15,6 @@ _LONGEST_NAME = 40
 _LONGEST_QUOTE = 120
 
 
-def counted(number: int, one: str, many: str = "") -> str:
-    return f"{number:,} {one if number == 1 else many or one + 's'}"
-
-
 def name_of(name: str) -> str:
     return shortened(name, _LONGEST_NAME)
 
@@ -46,6 +42,10 @@ def in_quotes(text: str) -> str:
 
 def and_more(left_out: int, *where: Span) -> list[Line]:
     return [(f"And {left_out:,} more", *where, ".")] if left_out > 0 else []
+
+
+def section_of_more(left_out: int, *where: Span) -> list[Section]:
+    return [Section(lines=(line,)) for line in and_more(left_out, *where)]
 
 
 def verdict_section(finding: Finding, *, with_author: bool = True) -> Section:

@@ -4,12 +4,14 @@ import asyncio
 import time
 
 from bot.commands.answer import Context
+from core.chat.cards import Code
 from core.events import Channel
 from core.language.periods import DAY
 from core.ledger.summarise import summarise
 from core.summary import Summary
 
 RECENT_DAYS = 30
+SEE_REPORT = ": see ", Code(f"/audit report {RECENT_DAYS}d")
 
 
 async def recent_summary(context: Context, channel: Channel, *, since: float | None = None) -> Summary:

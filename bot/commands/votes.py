@@ -2,9 +2,10 @@
 
 from collections.abc import Sequence
 
+from adapters.reports.wording import counted
 from bot.commands.answer import Answer, Context, DeclinedError
-from bot.commands.phrasing import and_more, cited, counted, joined, linked, name_of
-from bot.commands.recent import RECENT_DAYS, recent_summary
+from bot.commands.phrasing import cited, joined, linked, name_of, section_of_more
+from bot.commands.recent import RECENT_DAYS, SEE_REPORT, recent_summary
 from core.chat.cards import Card, Code, Line, Section, Strong
 from core.chat.requests import Command
 from core.summary import OptionSummary, VoteSummary
@@ -17,7 +18,7 @@ async def votes(context: Context, command: Command) -> Answer:
     held = (await recent_summary(context, command.channel)).votes[::-1]
     if not held:
         raise DeclinedError(f"I have seen no vote here in the last {RECENT_DAYS} days. ", *_HOW)
-    more = and_more(len(held) - _MOST_VOTES, ": see ", Code(f"/audit report {RECENT_DAYS}d"))
+    more = section_of_more(len(held) - _MOST_VOTES, *SEE_REPORT)
     return _answer("Recent votes", held[:_MOST_VOTES], more)
 
 
@@ -41,8 +42,8 @@ def _touches(vote: VoteSummary, message_id: str) -> bool:
     return message_id in (vote.thread, vote.call.message_id, *(ballot.source.message_id for ballot in vote.ballots))
 
 
-def _answer(title: str | None, shown: Sequence[VoteSummary], more: Sequence[Line] = ()) -> Answer:
-    sections = (*map(_section, shown), *(Section(lines=(line,)) for line in more))
+def _answer(title: str | None, shown: Sequence[VoteSummary], more: Sequence[Section] = ()) -> Answer:
+    sections = (*map(_section, shown), *more)
     sources = [source for vote in shown for source in (vote.call, *(ballot.source for ballot in vote.ballots))]
     return Answer(Card(title=title, sections=sections), sources=sources)
 

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 class Pace:
     hold: float = 0.1  # platforms deliver out of order, so a reply waits for stragglers
     heartbeat: float = 15
+    rounds: float = 5  # between looks for digests that are due, and for erasures that were cut short
     late_delivery: float = 120  # a connection can be dead this long before anyone knows
     first_retry: float = 1
     longest_retry: float = 300

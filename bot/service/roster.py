@@ -100,7 +100,7 @@ class Roster:
             self._preferences[member] = preference
             if was is Preference.OFF:
                 for other in self.channels:
-                    if (other.platform, other.workspace) == (channel.platform, channel.workspace):
+                    if member.belongs_to(other):
                         await self.note_returns(other)
 
     async def discovered(self, channel: Channel, *, switch_on: bool, parent: Channel | None) -> None:

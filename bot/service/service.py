@@ -2,11 +2,12 @@
 
 import asyncio
 import logging
+import time
 from collections.abc import AsyncIterator, Awaitable, Callable, Sequence
-from contextlib import asynccontextmanager, suppress
+from contextlib import asynccontextmanager
 
 from adapters.store.store import Store
-from bot.commands.answer import Context
+from bot.commands.answer import Context, DeclinedError
 from bot.commands.desk import Desk
 from bot.meetings.speech import Speech
 from bot.service.admission import admitted
@@ -34,13 +35,13 @@ async def open_service(
     """The service with its background work under way. The caller runs the platforms."""
     service = Service(store, platforms, settings, pace or Pace())
     await service.roster.load()
-    heartbeat = asyncio.create_task(service.keep_beating())
+    routines = [asyncio.create_task(service.keep_beating()), asyncio.create_task(service.keep_doing_rounds())]
     try:
         yield service
     finally:
-        heartbeat.cancel()
-        with suppress(asyncio.CancelledError):
-            await heartbeat
+        for routine in routines:
+            routine.cancel()
+        await asyncio.gather(*routines, return_exceptions=True)
         await service.speech.close()
         for chore in service.chores:
             await chore.stop()
@@ -72,11 +73,16 @@ class Service:
         self.chores = self._hearing.backfill, self._judging, self._delivering
 
         objections = Objections(store, self.platforms, self.apply)
-        self.desk = Desk(Context(store=store, roster=self.roster, platforms=self.platforms, apply=self.apply))
+        self.desk = Desk(
+            Context(
+                store=store, roster=self.roster, platforms=self.platforms, apply=self.apply, is_ready=self._is_ready
+            )
+        )
         self.commands: Sequence[CommandSpec] = self.desk.specs
         self.actions: dict[str, Callable[[Press], Awaitable[Card | None]]] = {
             NOT_RIGHT: objections.not_right,
             STRIKE: objections.strike,
+            **self.desk.actions,
             **self.speech.actions,
         }
 
@@ -115,6 +121,8 @@ class Service:
             if action := self.actions.get(request.action):
                 return await action(request)
             return Card.saying("That button no longer works.")
+        except DeclinedError as declined:
+            return declined.card
         except Exception:
             logger.exception("a request failed in %s", request.channel.key)
             return Card.saying("That did not work. Please try again; the cause is in OnRecord's log.")
@@ -146,6 +154,18 @@ class Service:
                     self._judging.wake(channel)
                 if channel.key in waiting:
                     self._delivering.wake(channel)
+
+    async def keep_doing_rounds(self) -> None:
+        """Apart from the heartbeat, which a long digest must not make late."""
+        while True:
+            await asyncio.sleep(self._pace.rounds)
+            try:
+                await self.desk.do_rounds(time.time())
+            except Exception:
+                logger.exception("the rounds failed")
+
+    def _is_ready(self, platform: str, channels: Sequence[Channel]) -> bool:
+        return self._hearing.is_connected(platform) and all(map(self._hearing.is_caught_up, channels))
 
     def _may_speak(self, channel: Channel) -> bool:
         if self.is_recording(channel):

@@ -1,0 +1,106 @@
+"""Put an answer before the whole channel, once, in the name of whoever asked."""
+
+import asyncio
+import logging
+import time
+from dataclasses import replace
+from secrets import token_hex
+
+from adapters.store.shares import Share
+from bot.commands.answer import Answer, Context, DeclinedError
+from bot.commands.phrasing import name_of
+from bot.logs import describe
+from core.chat.cards import Button, Card, Section, Strong
+from core.chat.platform import Destination, SendRefusedError
+from core.chat.requests import Command, Press
+from core.language.periods import DAY
+
+logger = logging.getLogger(__name__)
+
+SHARE = "share"
+
+_GONE = "That answer can no longer be shared. Ask again for a fresh one."
+
+
+class Sharing:
+    """It posts what the asker saw, less any file, which could not be taken down for someone who is forgotten."""
+
+    def __init__(self, context: Context) -> None:
+        self._context = context
+        self._shares = context.store.shares
+        self._posting = asyncio.Lock()
+
+    async def offer(self, command: Command, answer: Answer, *, asked_at: float) -> Card:
+        """The answer, with a button that shares it."""
+        share = await self._keep(command, answer, asked_at)
+        buttons = (Button(label="Share", action=SHARE, value=share.id),) if share else ()
+        return replace(answer.card, buttons=(*answer.card.buttons, *buttons))
+
+    async def publish(self, command: Command, answer: Answer, *, asked_at: float) -> None:
+        """For an answer that is public from the start."""
+        share = await self._keep(command, answer, asked_at)
+        if share is None:
+            raise DeclinedError("The record is being changed just now. Please ask again in a moment.")
+        async with self._posting:
+            await self._post(share, "Asked by ", command.person.name)
+
+    async def press(self, press: Press) -> Card:
+        async with self._posting:
+            share = await self._shares.get(press.channel, press.value)
+            if share is None or share.person_id != press.person.id:
+                raise DeclinedError(_GONE)
+            if await self._handles(share):
+                return Card.saying("You have already shared that.")
+            if not self._context.may_be_public(press.channel, ()):
+                raise DeclinedError("This channel's mode has changed, and answers here are private now.")
+            await self._post(share, "Shared by ", press.person.name)
+        return Card.saying("Shared.")
+
+    async def tidy(self) -> int:
+        """Drop stale offers and take down recalled posts. Returns how many of those are still in sight."""
+        await self._shares.drop_offers(before=time.time() - DAY)
+        left = 0
+        async with self._posting:
+            for share in await self._shares.recalled():
+                try:
+                    for handle in await self._handles(share):
+                        await self._context.platforms[share.channel.platform].delete(_place(share), handle)
+                except SendRefusedError as refusal:
+                    logger.warning("could not take down %s in %s (%s)", share.id, share.channel.key, describe(refusal))
+                except Exception as error:
+                    logger.info("taking down %s will be tried again (%s)", share.id, describe(error))
+                    left += 1
+                    continue
+                await self._shares.drop(share)
+        return left
+
+    async def _keep(self, command: Command, answer: Answer, asked_at: float) -> Share | None:
+        share = Share(
+            id="share-" + token_hex(8),
+            channel=command.channel,
+            thread=command.thread,
+            person_id=command.person.id,
+            at=asked_at,
+            card=replace(answer.card, buttons=(), file=None),
+        )
+        return share if await self._shares.offer(share, answer.quoted) else None
+
+    async def _handles(self, share: Share) -> list[str]:
+        if share.handle or not share.tried:
+            return [share.handle] if share.handle else []
+        return await self._context.platforms[share.channel.platform].find(_place(share), tag=share.id, since=share.at)
+
+    async def _post(self, share: Share, credit: str, name: str) -> None:
+        if share.card is None or not await self._shares.note_try(share):
+            raise DeclinedError(_GONE)
+        card = replace(share.card, sections=(Section(lines=((credit, Strong(name_of(name))),)), *share.card.sections))
+        try:
+            handle = await self._context.platforms[share.channel.platform].post(_place(share), card, tag=share.id)
+        except SendRefusedError as refusal:
+            logger.warning("sharing in %s was refused (%s)", share.channel.key, describe(refusal))
+            raise DeclinedError("I am not allowed to post here. OnRecord's log says why.") from None
+        await self._shares.note_posted(share, handle)
+
+
+def _place(share: Share) -> Destination:
+    return Destination(channel=share.channel, thread=share.thread)
