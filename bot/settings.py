@@ -106,7 +106,7 @@ class Settings(BaseSettings):
     prices: dict[str, tuple[Dollars, Dollars] | tuple[Dollars, Dollars, Dollars]] = Field(default_factory=dict)
     model_concurrency: int = Field(4, ge=1, le=64)
     model_seconds: float = Field(90, gt=0, le=600)
-    max_searches: int = Field(3, ge=1, le=10)
+    max_searches: int = Field(3, ge=1, le=20)
     min_sources: int = Field(3, ge=1, le=8)
     credible_domains: Domains = CREDIBLE_DOMAINS
     extra_domains: Domains = ()

@@ -10,6 +10,7 @@ from core.findings import Finding, Ruling, Status
 from core.ledger.said import Said
 
 WORLD = "world"
+TEAM = "team"  # the kind of a claim about the team that is of none of the record's kinds
 
 
 def finding_of(channel: Channel, said: Said, kind: str, claim: Claim, ruling: Ruling) -> Finding:

@@ -5,16 +5,25 @@ from adapters.library.custom_kind import cite
 from core.errors import InputError
 from core.events import Message, Person
 from core.findings import Evidence, Finding, Ruling, Severity, Status, Verdict
+from core.witnesses.gate import Action, GateResult, Risk
+from core.witnesses.panel import Opinion, Outcome, Panel, Stance
 
 __all__ = [
+    "Action",
     "Auditor",
     "Evidence",
     "Finding",
+    "GateResult",
     "InputError",
     "Message",
+    "Opinion",
+    "Outcome",
+    "Panel",
     "Person",
+    "Risk",
     "Ruling",
     "Severity",
+    "Stance",
     "Statistics",
     "Status",
     "Verdict",

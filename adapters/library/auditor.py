@@ -1,7 +1,7 @@
 """The Python API's one class."""
 
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import asdict
 from datetime import datetime
 from os import PathLike
@@ -14,14 +14,18 @@ from adapters.files.options import ReadOptions
 from adapters.files.records import read_record
 from adapters.files.times import Clock
 from adapters.library.custom_kind import Check, custom_kind
+from adapters.library.gate import gate_on
 from adapters.reports.rendering import Format, format_for, format_named, render, save
 from core.claims.kind import Kind
 from core.claims.kinds import built_in_kinds
 from core.errors import InputError
 from core.findings import Finding, Severity, Status, Verdict
 from core.judge import Judge
-from core.report import Report, report_on
+from core.report import Report, is_called, report_on
 from core.rules import Rules
+from core.witnesses.gate import GateResult
+from core.witnesses.panel import Opinion
+from core.witnesses.record import NO_CHANNEL
 
 _DEFAULT_CHANNEL = "conversation"
 
@@ -100,6 +104,24 @@ class Auditor:
         self._kinds.append(kind)
         for _, judge in self._channels.values():
             judge.add_kind(kind)
+
+    def gate(
+        self,
+        claim: str,
+        *,
+        risk: str = "medium",
+        channel: str | None = None,
+        caller: str | None = None,
+        approvers: Sequence[str] = (),
+        validators: Iterable[Opinion | Mapping[str, Any]] = (),
+    ) -> GateResult:
+        """Whether to act on a claim, by the record so far and by your own validators' results. Nothing is recorded."""
+        judges = [judge for _, judge in self._channels.values() if channel is None or is_called(judge.channel, channel)]
+        if len(judges) > 1 or (channel is not None and not judges):
+            labels = ", ".join(repr(judge.channel.label) for _, judge in self._channels.values()) or "none"
+            raise InputError(f"name one channel to check the claim against; the channels are {labels}")
+        judge = judges[0] if judges else Judge(NO_CHANNEL, rules=self._rules, extra_kinds=self._kinds)
+        return gate_on(judge, claim, risk, caller=caller, approvers=approvers, validators=validators)
 
     def get_findings(self) -> list[Finding]:
         """Every finding that stands, channel by channel, oldest first."""

@@ -19,7 +19,7 @@ _UNSAFE = re.compile("[\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
 
 def render(report: Report, style: Style) -> str:
     """One line for each finding and each channel: readable, and quick to write however many there are."""
-    parts = [f' "schema": {SCHEMA}', f' "summary": {_dump(asdict(report.totals))}']
+    parts = [f' "schema": {SCHEMA}', f' "summary": {dump(asdict(report.totals))}']
     lists = {
         "findings": map(finding_json, report.findings),
         "withdrawn": map(finding_json, report.withdrawn),
@@ -27,12 +27,12 @@ def render(report: Report, style: Style) -> str:
         "skipped": map(asdict, report.skipped),
     }
     for name, items in lists.items():
-        lines = ",\n  ".join(map(_dump, items))
+        lines = ",\n  ".join(map(dump, items))
         parts.append(f' "{name}": [\n  {lines}\n ]' if lines else f' "{name}": []')
     return "{\n" + ",\n".join(parts) + "\n}\n"
 
 
-def _dump(value: object) -> str:
+def dump(value: object) -> str:
     return _UNSAFE.sub(lambda found: f"\\u{ord(found[0]):04x}", json.dumps(value, ensure_ascii=False))
 
 

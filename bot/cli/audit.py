@@ -1,4 +1,4 @@
-"""`onrecord audit`: judge files and print the report. It stores nothing and reads no settings."""
+"""`onrecord audit`: judge files and print the report. Unless asked to call a model, it stores nothing."""
 
 import gc
 from pathlib import Path
@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from adapters.speech.options import Preset
+from bot.cli import model_options as models
 from bot.cli import reading_options as reading
 from bot.cli import report_options as reporting
 from bot.cli import speech_options as speech
@@ -35,6 +36,8 @@ def audit(
     paths: reading.PathsArgument,
     closed_world: ClosedWorldOption = False,
     fail_on: FailOnOption = None,
+    read_with_model: models.ReadOption = False,
+    web: models.WebOption = False,
     format_name: reporting.FormatOption = None,
     output: reporting.OutputOption = None,
     show_all: reporting.AllOption = False,
@@ -69,7 +72,12 @@ def audit(
     )
     reporting.check_channels(filters, (conversation.channel for conversation in found.conversations))
     _refuse_period_without_dates(filters, found.conversations)
-    channels = _judge_all(found.conversations, Rules(closed_world=closed_world), filters)
+    rules = Rules(closed_world=closed_world)
+    if read_with_model or web:
+        models.consult(
+            [each for each in found.conversations if filters.admits(each.channel)], rules, read_with_model, web
+        )
+    channels = _judge_all(found.conversations, rules, filters)
     report = Report(channels=channels, filters=filters, skipped=found.skipped)
     destination.write(report)
     if fail_on and report.reaches(fail_on):

@@ -29,7 +29,8 @@ def corrections_in(contradictions: Sequence[Finding]) -> set[str]:
         digest(
             finding.kind,
             finding.actual,
-            sorted({digest(item.message_id, item.sender_id) for item in finding.evidence}) or finding.headline,
+            sorted({digest(item.message_id or item.url, item.sender_id) for item in finding.evidence})
+            or finding.headline,
         )
         for finding in contradictions
     }

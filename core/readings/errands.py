@@ -1,6 +1,6 @@
 """What to put to a model next, worked out from a channel's judge. Nothing here changes it."""
 
-from collections.abc import Iterator
+from collections.abc import Callable
 
 from core.claims.scene import Scene
 from core.events import Message, Reading
@@ -14,13 +14,19 @@ from core.readings.recollection import retrieve
 from core.readings.statement import Statement
 
 
-def unread(judge: Judge, *, newest: int, since: float) -> Iterator[Briefing]:
+def unread(judge: Judge, newest: int, is_wanted: Callable[[Message], bool]) -> list[Said]:
     """Among the newest messages, those that are worth reading and have no reading, oldest first."""
     ledger = judge.ledger
-    for first in ledger.messages[-newest:]:
-        said = ledger.wording(first, END) if first.at >= since else None
-        if said and ledger.reading_of(said.message) is None and is_candidate(said, ledger):
-            yield briefing_for(_scene(judge, said, View(ledger, (said.at, said.order[1] + 1), hindsight=True)))
+    wordings = filter(None, (ledger.wording(said, END) for said in ledger.messages[-newest:]))
+    return [
+        s for s in wordings if is_wanted(s.message) and not ledger.reading_of(s.message) and is_candidate(s, ledger)
+    ]
+
+
+def next_unread(judge: Judge, newest: int, is_wanted: Callable[[Message], bool]) -> Briefing | None:
+    for said in unread(judge, newest, is_wanted):
+        return briefing_for(_scene(judge, said, View(judge.ledger, (said.at, said.order[1] + 1), hindsight=True)))
+    return None
 
 
 def to_compare(judge: Judge, message: Message, reading: Reading) -> dict[Statement, list[Message]]:

@@ -43,7 +43,7 @@ def is_left_open(statement: Statement, found: Sequence[Finding]) -> bool:
 
 
 def _overlapping(statement: Statement, found: Sequence[Finding]) -> list[Finding]:
-    return [f for f in found if f.span[0] < statement.span[1] and statement.span[0] < f.span[1]]
+    return [finding for finding in found if finding.overlaps(statement.span)]
 
 
 def _read_by_model(

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from core.claims.readings import at_most_disputed
 from core.claims.scene import Scene
-from core.events import Gap, MeetingStart, Message, Person
+from core.events import MeetingStart, Message, Person
 from core.findings import Ruling, Severity
 from core.language.periods import DAY
 from core.language.sentences import sentences_of
@@ -113,7 +113,7 @@ def _why_it_may_not_stand(statement: Statement, source: Said, scene: Scene) -> s
         return "It may have been misheard or reworded."
     if scene.now - source.at > scene.rules.decision_days * DAY:
         return "That is old, and may have changed out of sight."
-    if any(isinstance(event, Gap) and event.until >= source.at for event in later):
+    if not scene.view.is_heard_since(source.at):
         return "Part of the record since then is missing."
     if any(isinstance(event, MeetingStart) and not event.heard and event.at >= source.at for event in later):
         return "It may have changed in a call since then."

@@ -5,6 +5,7 @@ import re
 from core.claims.readings import at_most_disputed
 from core.claims.scene import Scene
 from core.claims.vote_scope import cite, is_whole
+from core.events import END_OF_TIME
 from core.findings import Ruling, Severity
 from core.language.periods import DAY
 from core.language.phrases import words_in
@@ -55,7 +56,8 @@ def check_approval(matter: str, scene: Scene) -> Ruling:
 
 
 def _count(vote: Vote, option: Option, scene: Scene) -> Ruling:
-    tally = Tally(vote, now=scene.now, unrecorded=scene.view.unrecorded(vote.call.at))
+    # The ballots as they stand decide, however lately one was changed.
+    tally = Tally(vote, now=END_OF_TIME, unrecorded=scene.view.unrecorded(vote.call.at))
     ayes, noes = tally.of(option), tally.count([other for other in vote.choices if other is not option])
     if not tally.ballots():
         return Ruling.disputed("A vote on that was called, but no ballot that counts is on record.", [vote.call.cite()])

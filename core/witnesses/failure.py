@@ -7,3 +7,7 @@ class NotCheckedError(Exception):
 
 class UnusableAnswerError(NotCheckedError):
     """The model refused, or answered out of form. Asking again would cost as much and end the same way."""
+
+
+class MeetingBudgetError(NotCheckedError):
+    """One meeting's budget is spent. Calls for anything else may go on."""

@@ -7,15 +7,16 @@ from dataclasses import replace
 from core.claims.kind import Claim
 from core.claims.scene import Scene
 from core.errors import InputError
-from core.events import Channel, Gap, Message, Person, PollVote, Reaction, Strike
+from core.events import NO_TIME, Channel, Gap, Message, Person, PollVote, Reaction, Strike
 from core.findings import Finding, Ruling, Verdict
 from core.judge import Judge
 from core.ledger.ledger import Ledger
 from core.ledger.people import People
 from core.ledger.said import Said
 from core.ledger.view import View
-from core.rulings import finding_of
+from core.rulings import TEAM, finding_of
 from core.witnesses.approval import approved_matter, check_approval
+from core.witnesses.wording import unchecked_parts
 
 LONGEST_ASKED = 2000
 NO_CHANNEL = Channel(platform="check", workspace="", id="check")
@@ -23,9 +24,11 @@ NO_CHANNEL = Channel(platform="check", workspace="", id="check")
 _ASKER = Person(id="?asker", name="The asker")
 
 
-def asked(text: str, at: float) -> Message:
+def asked(text: str, now: float | None, judge: Judge | None = None) -> Message:
+    """The claim as a message that comes after all that is on record; without `now`, just after."""
     if len(text) > LONGEST_ASKED:
         raise InputError(f"a claim has at most {LONGEST_ASKED:,} characters, and this has {len(text):,}")
+    at = max(now or NO_TIME, _just_after(judge.ledger) if judge else NO_TIME)
     return Message(id="check", at=at, sender=_ASKER, text=text.strip())
 
 
@@ -58,7 +61,18 @@ def on_record(
 
 def unsettled(channel: Channel, message: Message, span: tuple[int, int], why: str) -> Finding:
     """For words about the team that the record does not settle, and that no outside witness can."""
-    return finding_of(channel, Said(message, (message.at, 0)), "team", Claim(span=span), Ruling.unverifiable(why))
+    return finding_of(channel, Said(message, (message.at, 0)), TEAM, Claim(span=span), Ruling.unverifiable(why))
+
+
+def with_the_rest(channel: Channel, message: Message, findings: Sequence[Finding]) -> list[Finding]:
+    """A true half must not carry an unchecked half through the gate."""
+    rest = unchecked_parts(message.text, findings)
+    return [*findings, *(unsettled(channel, message, span, "That part of the claim was not checked.") for span in rest)]
+
+
+def _just_after(ledger: Ledger) -> float:
+    marks = (event.at for entries in ledger.annotations.values() for _, event in entries)
+    return max((*(said.at for said in ledger.messages[-1:]), *marks), default=NO_TIME)
 
 
 def _called(name: str, people: Sequence[Person]) -> list[Person]:

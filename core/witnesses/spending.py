@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Protocol
 
-from core.witnesses.failure import NotCheckedError
+from core.witnesses.failure import MeetingBudgetError, NotCheckedError
 
 _MILLION = 1_000_000
 
@@ -57,9 +57,10 @@ class Budget:
 
     def admit(self, estimate: float, *, day: float, meeting: float | None) -> None:
         """Refuse a call that may take what is spent or set aside past a budget."""
-        for name, spent, limit in (("daily", day, self.day), ("meeting's", meeting, self.meeting)):
+        budgets = ("daily", day, self.day, NotCheckedError), ("meeting's", meeting, self.meeting, MeetingBudgetError)
+        for name, spent, limit, refusal in budgets:
             if estimate and spent is not None and spent + estimate > limit:
-                raise NotCheckedError(
+                raise refusal(
                     f"The {name} budget of {dollars(limit)} does not cover it: {dollars(spent)} is spent, "
                     f"and this may cost {dollars(estimate)}."
                 )

@@ -1,20 +1,21 @@
 """Whether words that were handed in to be checked make a claim at all, and how much of them the findings cover."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Sequence
 
 from core.findings import Finding
 from core.language.mood import AUXILIARIES
 from core.language.phrases import words_in
 from core.language.subjects import DETERMINERS, terms_of
-from core.language.words import trigger_words
+from core.language.words import DIGIT, trigger_words
+from core.rulings import TEAM, WORLD
 
 _COMMANDS = words_in("""
     add apply approve archive block build buy call cancel change check clean clear close copy create delete deploy
-    destroy disable drop email enable erase execute fix force give go grant install keep kill launch make merge migrate
-    move open overwrite pay post publish purge push put reboot refund release remove rename replace reset restart
-    restore revert revoke roll rotate run save scale send set share ship shut start stop sync terminate transfer truncate
-    turn uninstall update upgrade upload use wipe write
+    destroy disable drop email enable erase execute fix force give go grant install keep kill launch make merge
+    migrate move open overwrite pay post publish purge push put reboot refund release remove rename replace reset
+    restart restore revert revoke roll rotate run save scale send set share ship shut start stop sync terminate
+    transfer truncate turn uninstall update upgrade upload use wipe write
 """)
 _URGING = words_in("please just now then kindly")
 _FINITE = AUXILIARIES | words_in("won lost got went came took isn wasn aren doesn didn")
@@ -22,7 +23,7 @@ _PART = re.compile(r"(?:(?![.,;:!?]\s|\s(?:and|but|so|because|then)\s)[^\n;])+")
 
 
 def why_no_claim(text: str) -> str | None:
-    words = trigger_words(text)
+    words = [word for word in trigger_words(text) if word != DIGIT]
     while words and words[0] in _URGING:
         words.pop(0)
     if not any(map(str.isalnum, text)):
@@ -40,12 +41,16 @@ def _is_command(words: list[str]) -> bool:
         return True
     if not words or words[0] not in _COMMANDS:
         return False
-    has_verb = any(word in _FINITE for word in words) or any(word.endswith("ed") for word in words[-2:][-1:])
-    return not has_verb or words[1] in DETERMINERS
+    rest = words[1:]
+    has_verb = any(word in _FINITE or word.endswith("ed") for word in rest) or any(w.endswith("s") for w in rest[:-1])
+    return not has_verb or rest[0] in DETERMINERS
 
 
-def unchecked_parts(text: str, findings: Iterable[Finding]) -> list[tuple[int, int]]:
-    """The clauses that say something and that no finding touches."""
-    spans = [finding.span for finding in findings]
-    parts = (part.span() for part in _PART.finditer(text) if len(terms_of(part[0])) > 1)
-    return [(start, end) for start, end in parts if not any(a < end and start < b for a, b in spans)]
+def unchecked_parts(text: str, findings: Sequence[Finding]) -> list[tuple[int, int]]:
+    """The clauses that say something and that no finding is about. The rules read one clause, whatever they span."""
+    parts = [part.span() for part in _PART.finditer(text) if len(terms_of(part[0])) > 1]
+    checked: set[tuple[int, int]] = set()
+    for finding in findings:
+        touched = [span for span in parts if finding.overlaps(span)]
+        checked.update(touched if finding.kind in (WORLD, TEAM) else touched[:1])
+    return [span for span in parts if span not in checked]

@@ -1,0 +1,80 @@
+"""The service's calls to models. They run beside the judging, which never waits for them."""
+
+import logging
+import time
+from collections import Counter
+from collections.abc import Awaitable, Callable, Sequence
+from functools import partial
+
+from adapters.store.outbox import ANSWER_WITHIN
+from adapters.store.store import Store
+from adapters.store.web import WHOLE_CHANNEL
+from bot.service.chores import Chore
+from bot.service.pace import Pace
+from bot.witnesses.reader import Reader
+from bot.witnesses.unasked import Docket, check_on_web, read_messages
+from bot.witnesses.world import World
+from core.events import Channel, Event, Message
+from core.language.periods import DAY
+
+logger = logging.getLogger(__name__)
+
+
+class Background:
+    def __init__(
+        self,
+        store: Store,
+        world: World,
+        pace: Pace,
+        *,
+        keep: Callable[[Channel, Sequence[Event]], Awaitable[None]],
+        records: Callable[[Channel, Message], bool],
+    ) -> None:
+        models = world.models
+        self._store = store
+        self._world = world
+        self._keep = keep
+        self._records = records
+        self._dockets: dict[Channel, Docket] = {}
+        self._complaint = ""
+        self.chores: list[Chore] = []
+        if models.settings.read_with_model:
+            self.chores.append(Chore("reading with a model", partial(self._read, Reader(models.reader())), pace))
+        if models.has_key:
+            self.chores.append(Chore("checking on the web", self._check, pace))
+
+    def wake(self, channel: Channel) -> None:
+        for chore in self.chores:
+            chore.wake(channel)
+
+    async def _read(self, reader: Reader, channel: Channel) -> None:
+        # History is not paid for beyond a day; what an outage left unread is taken up with a later message.
+        since = time.time() - DAY
+
+        def is_wanted(message: Message) -> bool:
+            return message.at >= since and self._records(channel, message)
+
+        self._report(await read_messages(self._docket(channel), reader, is_wanted=is_wanted))
+
+    async def _check(self, channel: Channel) -> None:
+        opted_in, now = await self._store.web_opt_ins.of(channel), time.time()
+
+        def is_wanted(message: Message) -> bool:
+            since = opted_in.get(WHOLE_CHANNEL) or opted_in.get(message.meeting or WHOLE_CHANNEL, now + DAY)
+            return message.at >= max(since, now - ANSWER_WITHIN) and self._records(channel, message)
+
+        if opted_in:
+            self._report(await check_on_web(self._docket(channel), self._world, is_wanted=is_wanted))
+
+    def _docket(self, channel: Channel) -> Docket:
+        if channel not in self._dockets:
+            self._dockets[channel] = Docket(
+                consult=partial(self._store.consult, channel), log=partial(self._keep, channel)
+            )
+        return self._dockets[channel]
+
+    def _report(self, failures: Counter[str]) -> None:
+        """Once for each run of the same trouble."""
+        for reason in failures.keys() - {self._complaint}:
+            self._complaint = reason
+            logger.warning("going on with the rules alone: %s", reason)
