@@ -32,6 +32,7 @@ class Database:
         self._engine = sqlite.create_engine(path)
         self._blocking_engine = sqlite.create_blocking_engine(path)
         self._apart = asyncio.Lock()
+        self._writing = asyncio.Lock()
         self._writer: AsyncConnection | None = None
         self._waiting: list[_Write] = []
         self._committing: asyncio.Task[None] | None = None
@@ -60,10 +61,13 @@ class Database:
             return await asyncio.to_thread(run)
 
     async def scrub(self) -> None:
-        """Return once nothing that was deleted is left in the files."""
-        # It keeps writers waiting for as long as it waits for readers, so the long reads go first.
-        async with self._apart, self._engine.connect() as connection:
-            await sqlite.scrub(connection, self.path)
+        """Return once nothing that was deleted is left in the files. Writes queue up meanwhile."""
+        # It has to wait for every reader, so the long reads go first.
+        try:
+            async with self._apart, self._writing, self._engine.connect() as connection:
+                await sqlite.scrub(connection, self.path)
+        except DBAPIError as error:
+            raise sqlite.explained(error, self.path) from None
 
     async def write(self, work: Callable[[Connection], T]) -> T:
         """Return once `work` is committed. It is run again if another write in its group fails."""
@@ -95,7 +99,8 @@ class Database:
         while self._waiting:
             group, self._waiting = self._waiting[:_LARGEST_GROUP], self._waiting[_LARGEST_GROUP:]
             try:
-                await self._commit(group)
+                async with self._writing:
+                    await self._commit(group)
             except Exception as error:
                 self._fail(group, error)
 

@@ -13,7 +13,7 @@ from adapters.store.encoding import FINDING, MESSAGE, person_of
 from adapters.store.judging import Judges
 from adapters.store.log import Log, chunks
 from adapters.store.preferences import Member
-from adapters.store.tables import erasures, words
+from adapters.store.tables import erasures, web_cache, words
 from adapters.store.tombstones import BEFORE
 from core.events import Channel, Deletion, OptOut
 from core.findings import Withdrawal
@@ -54,6 +54,8 @@ class Erasures:
 
     async def finish(self, member: Member) -> None:
         """Make the erased bytes leave the files."""
+        # A cached verdict may repeat the claim, and does not say whose that was.
+        await self._database.write(lambda db: db.execute(delete(web_cache)))
         await self._database.write(sqlite_search.compact)
         await self._database.scrub()
         done = update(erasures).filter_by(**member._asdict()).values(finished_at=time.time())

@@ -27,7 +27,7 @@ _PRAGMAS = (
     "fullfsync=ON",
     "foreign_keys=ON",
     "journal_size_limit=67108864",
-    "secure_delete=ON",  # always, since text that was moved or replaced earlier would otherwise outlast an erasure
+    "secure_delete=ON",
 )
 _TROUBLES = {
     sqlite3.SQLITE_BUSY: "is locked by another program: stop that program and try again",
@@ -109,7 +109,9 @@ def create_blocking_engine(path: Path) -> Engine:
 
 
 async def scrub(connection: AsyncConnection, path: Path) -> None:
-    """Empty the write-ahead log, whose old frames hold what has since been deleted."""
+    """Rewrite the file, and empty the write-ahead log, whose old frames hold what has since been deleted."""
+    # Even with secure_delete, a row that was once moved to another page can leave a copy in the first.
+    await connection.exec_driver_sql("VACUUM")
     outcome = await connection.exec_driver_sql("PRAGMA wal_checkpoint(TRUNCATE)")
     if outcome.one()[0]:
         raise InputError(f"{path} {_TROUBLES[sqlite3.SQLITE_BUSY]}")

@@ -57,7 +57,7 @@ def _erased_among(log: Log, events: Sequence[Event], until: Mapping[str, float])
     ]
     stored = select(_log.message_id, _log.person_id, _log.at).where(_log.channel_id == log.channel_id)
     for keys in chunks(message_keys(event.message_id for event in events if isinstance(event, Edit))):
-        messages += log.db.execute(stored.where(_log.key.in_(keys))).tuples()
+        messages += log.db.execute(stored.where(_log.key.in_(keys)))
     return {message_id for message_id, person_id, at in messages if at <= until.get(person_id or "", -inf)}
 
 

@@ -69,7 +69,7 @@ async def _compose(context: Context, subscription: Subscription, now: float) -> 
     sections = [
         Section(lines=((opening, Moment(filters.since, with_date=True), "."),)),
         *(section for each in active[:_MOST_CHANNELS] for section in _sections(context, member, *each)),
-        *section_of_more(len(active) - _MOST_CHANNELS, " channels in the full report"),
+        *section_of_more(len(active) - _MOST_CHANNELS, " in the full report"),
         Section(lines=(("To stop this digest, type ", Code("/audit digest off"), " in any channel."),)),
     ]
     zone = ZoneInfo(subscription.schedule.zone)

@@ -59,7 +59,10 @@ async def open_part(context: Context, channel: Channel, filters: Filters) -> tup
         return finding.verdict in (Verdict.CONTRADICTED, Verdict.DISPUTED) and context.is_private(channel, finding)
 
     withheld = sum(is_withheld(finding) and finding.status is not Status.WITHDRAWN for finding in part.findings)
-    return replace(part, findings=tuple(finding for finding in part.findings if not is_withheld(finding))), withheld
+    findings = tuple(finding for finding in part.findings if not is_withheld(finding))
+    # Someone who has opted out may well have answered.
+    mentions = tuple(each for each in part.summary.mentions if context.has_heard(channel, each.person_id))
+    return replace(part, findings=findings, summary=replace(part.summary, mentions=mentions)), withheld
 
 
 async def report_file(parts: Sequence[ChannelReport], filters: Filters, zone: ZoneInfo) -> File:
@@ -73,7 +76,8 @@ async def report_file(parts: Sequence[ChannelReport], filters: Filters, zone: Zo
 def count_lines(part: ChannelReport, withheld: int) -> tuple[Line, ...]:
     totals = totals_of([part])
     read = f"{counted(totals.messages, 'message')} from {counted(totals.people, 'person', 'people')}"
-    lines: list[Line] = [(f"{read}, with {counted(totals.claims + withheld, 'checkable claim')}.",)]
+    claims = counted(totals.claims + withheld, "checkable claim") if totals.claims + withheld else "no checkable claim"
+    lines: list[Line] = [(f"{read}, with {claims}.",)]
     if totals.claims:
         lines.append(("   ".join(f"{MARKS[verdict]} {totals.of(verdict):,} {verdict}" for verdict in VERDICTS),))
     if withheld:

@@ -11,6 +11,7 @@ from core.chat.requests import Command
 from core.summary import OptionSummary, VoteSummary
 
 _MOST_VOTES = 5
+_CROWD = 15
 _HOW = ("To hold one, ask something like ", Code("Vote: Postgres or Redis?"), " and let people answer or react.")
 
 
@@ -50,6 +51,9 @@ def _answer(title: str | None, shown: Sequence[VoteSummary], more: Sequence[Sect
 
 def _section(vote: VoteSummary) -> Section:
     lines = [cited(vote.call), *(_option_line(vote, option) for option in vote.options)]
+    if len(vote.ballots) > _CROWD:
+        # So many links may be cut short, and the result must not go with them.
+        lines.insert(1, (Strong(", ".join(f"{name_of(each.option)} {each.certain}" for each in vote.options)),))
     lines += (
         ("Doubtful: ", linked(name_of(b.source.sender), b.source.url), f" ({name_of(b.option)}): {b.doubt}.")
         for b in vote.ballots
@@ -65,8 +69,8 @@ def _section(vote: VoteSummary) -> Section:
 def _option_line(vote: VoteSummary, option: OptionSummary) -> Line:
     voters = [ballot.source for ballot in vote.ballots if ballot.option == option.option and not ballot.doubt]
     line: Line = ("• ", Strong(f"{name_of(option.option)}: {counted(option.certain, 'vote')}"))
-    if option.possible > option.certain:
-        line += (f", perhaps {option.possible}",)
     if voters:
         line += (" (", *joined((linked(name_of(voter.sender), voter.url),) for voter in voters), ")")
+    if option.possible > option.certain:
+        line += (f", or up to {option.possible}",)
     return line
