@@ -1,5 +1,6 @@
 """Who is in which voice channel, recorded as attendance wherever everyone could have seen it for themselves."""
 
+import asyncio
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
@@ -16,6 +17,7 @@ from core.events import Attendance, Channel, Event, Gap, Join, Leave, MeetingEnd
 
 _PREFIX = "call"
 _HEARD = "heard"
+_GOODBYES = 5 * 60  # seconds for which those who stay on after a transcribed meeting are not in a new one
 _SAME_CALL = 30 * 60  # after a longer absence, the same people in the same room may be in another meeting
 
 
@@ -54,15 +56,24 @@ class Calls:
         self._recorded: dict[int, dict[Channel, _Call]] = {}
         self._ended: LRUCache[tuple[Channel, str], bool] = LRUCache(5_000)
         self._handed_over: set[tuple[int, Channel]] = set()
+        self._goodbyes: dict[tuple[int, Channel], asyncio.Task[None]] = {}
 
     def hand_over(self, room: VoiceRoom, channel: Channel) -> None:
         """A transcribed meeting takes the call's place in that channel's record, until `take_back`."""
+        if waiting := self._goodbyes.pop((room.id, channel), None):
+            waiting.cancel()
         self._handed_over.add((room.id, channel))
         self._report_in_turn(room)
 
     def take_back(self, room: VoiceRoom, channel: Channel) -> None:
-        self._handed_over.discard((room.id, channel))
-        self._report_in_turn(room)
+        """Not at once, or "the call" would come to mean the few seconds that it took everyone to hang up."""
+
+        async def later() -> None:
+            await asyncio.sleep(_GOODBYES)
+            self._end_goodbyes(room)
+            self._report_in_turn(room)
+
+        self._goodbyes[room.id, channel] = self._session.inbox.spawn(later())
 
     def on_guild_available(self, guild: discord.Guild) -> None:
         """Start afresh from who is there now; `catch_up` squares that with each channel's record."""
@@ -95,6 +106,7 @@ class Calls:
                 self._report(left, at)
             if entered:
                 self._occupants.setdefault(entered.id, {})[person.id] = person
+                self._end_goodbyes(entered)
                 self._report(entered, at, newcomer=person)
 
         self._session.inbox.in_turn(step)
@@ -141,6 +153,11 @@ class Calls:
         # Later joins and leaves build on these, so they are recorded even if the bot drops this reading of history.
         self._session.inbox.deliver(channel, events)
         return events
+
+    def _end_goodbyes(self, room: VoiceRoom) -> None:
+        for key in [key for key in self._goodbyes if key[0] == room.id]:
+            self._goodbyes.pop(key).cancel()
+            self._handed_over.discard(key)
 
     def _report_in_turn(self, room: VoiceRoom) -> None:
         async def step() -> None:

@@ -96,10 +96,12 @@ class Commands:
             if card is None:
                 await interaction.delete_original_response()
                 return
-            rendered = render(card)
-            await interaction.edit_original_response(
-                embed=rendered.embed, view=rendered.view(), attachments=rendered.files()
-            )
+            while card:
+                rendered = render(card)
+                await interaction.edit_original_response(
+                    embed=rendered.embed, view=rendered.view(), attachments=rendered.files()
+                )
+                card = await card.sequel() if card.sequel else None
         except REQUEST_ERRORS as error:
             log.warning("Discord did not take the answer to a command: %s", error)
 

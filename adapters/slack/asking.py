@@ -90,10 +90,13 @@ class Asking:
         except Exception:
             log.exception("Could not answer a request in %s", channel.label)
             card = _FAILED
+        place = {"channel_id": channel.id, "thread": request.thread, "response_url": response_url}
         if card is not None:
-            await self._posting.show_only_to(
-                request.person.id, card, channel_id=channel.id, thread=request.thread, response_url=response_url
-            )
+            await self._posting.show_only_to(request.person.id, card, **place)
+        if card and card.sequel:
+            # For a shortcut, the "original" would be the message that it was used on.
+            is_typed = isinstance(request, Command) and request.message is None
+            await self._posting.show_only_to(request.person.id, await card.sequel(), **place, replacing=is_typed)
 
 
 def _typed(user_id: str, said: str, thread: str | None, channel: Channel, names: Names) -> Command:

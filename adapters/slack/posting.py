@@ -66,9 +66,19 @@ class Posting:
                 raise
 
     async def show_only_to(
-        self, person_id: str, card: Card, *, channel_id: str, thread: str | None, response_url: str = ""
+        self,
+        person_id: str,
+        card: Card,
+        *,
+        channel_id: str,
+        thread: str | None,
+        response_url: str = "",
+        replacing: bool = False,
     ) -> None:
-        """With a response URL this works where the bot is not a member, but only the Web API can aim at a thread."""
+        """With a response URL this works where the bot is not a member, but only the Web API can aim at a thread.
+
+        `replacing` asks for it to take the place of the last answer at that URL. Slack may add it below instead.
+        """
         rendering = render(card)
         message = rendering.message(note=await self._hand_over_files(rendering, person_id))
         if thread or not response_url:
@@ -80,7 +90,7 @@ class Posting:
                 if not response_url:
                     raise
         # Without the last field, the answer to a press would replace the message that holds the button.
-        await self._api.reply_at(response_url, {**message, "response_type": "ephemeral", "replace_original": False})
+        await self._api.reply_at(response_url, {**message, "response_type": "ephemeral", "replace_original": replacing})
 
     async def _hand_over_files(self, rendering: Rendering, person_id: str) -> str:
         """A file cannot be shown to one person in a channel. Returns a note that says where it went."""

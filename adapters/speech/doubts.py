@@ -42,15 +42,18 @@ def confidence(words: Sequence[Word]) -> float:
 def is_looping(words: Sequence[Word], seconds: float) -> bool:
     said = _WORD.findall(text_of(words).casefold())
     half = len(said) // 2
-    is_doubled = half >= 2 and said[:half] == said[half : 2 * half]
-    return is_doubled or len(said) > _FASTEST * seconds + 2 or get_compression_ratio(text_of(words)) > _REPETITIVE
+    return (half >= 2 and said[:half] == said[half : 2 * half]) or _runs_away(words, seconds)
+
+
+def _runs_away(words: Sequence[Word], seconds: float) -> bool:
+    return len(words) > _FASTEST * seconds + 2 or get_compression_ratio(text_of(words)) > _REPETITIVE
 
 
 def is_invented(words: Sequence[Word], seconds: float, hotwords: str) -> bool:
     said = _WORD.findall(text_of(words).casefold())
     plain, hints = " ".join(said), " ".join(_WORD.findall(hotwords.casefold()))
     is_echo = len(said) > 2 and plain in hints and confidence(words) < _SURE
-    is_babble = len(said) > _FASTEST * seconds + 2 or confidence(words) < _GUESS
+    is_babble = _runs_away(words, seconds) or confidence(words) < _GUESS
     return not said or bool(_SUBTITLE_TALK.fullmatch(plain)) or is_echo or is_babble
 
 

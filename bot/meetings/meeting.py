@@ -15,7 +15,7 @@ from bot.meetings.minutes import MinutesKey
 from bot.meetings.scribe import Scribe
 from bot.meetings.vocabulary import RECENT, Vocabulary
 from core.chat.cards import Card
-from core.events import Channel, Gap, Join, Leave, MeetingEnd, MeetingStart, Person
+from core.events import Channel, Gap, Join, Leave, MeetingEnd, MeetingStart, Message, Person
 from core.speech import Call, Utterance
 
 logger = logging.getLogger(__name__)
@@ -32,7 +32,7 @@ class Meeting:
         self.call = call
         self.host = host
         self.vocabulary = Vocabulary()
-        self.minutes = MinutesKey(channel, round(call.now() * 1000), host.id)
+        self.minutes: MinutesKey  # set by `open`
         self._context = context
         self._consent = Consent(context.roster, channel, opt_in=context.settings.meeting_opt_in)
         self._scribe = Scribe(context, channel, call)
@@ -47,6 +47,7 @@ class Meeting:
         """Join and announce, and return the announcement's address. Nothing is heard before that is up."""
         self.vocabulary.note(await self._context.store.recent_events(self.channel, RECENT))
         await self.call.join(self)
+        self.minutes = MinutesKey(self.channel, int(self.call.now() * 1000), self.host.id)
         try:
             posted = await self.call.announce(self._notice())
         except BaseException:
@@ -54,11 +55,15 @@ class Meeting:
             raise
         at, people, meeting = self.minutes.start, self.call.people, self.call.meeting
         self._scribe.url, self._is_open = posted.url, True
+        # A thread whose root is not on record counts as read in part, so the host's command stands for it.
+        is_root = self.call.thread == posted.id
+        root = [Message(id=posted.id, at=at, sender=self.host, text="", url=posted.url)] if is_root else []
         self._scribe.note(
             MeetingStart(
                 at=at, meeting=meeting, title=self.call.title, message_id=posted.id, url=posted.url, heard=True
             ),
             *(Join(at=at, person=person, meeting=meeting) for person in people),
+            *root,
         )
         await self._tell(people, self._notice(), directly=False)
         return posted.url

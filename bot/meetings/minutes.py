@@ -114,12 +114,12 @@ def _vote(vote: VoteSummary) -> Iterator[Line]:
 
 def _finding(finding: Finding) -> Line:
     claim = _linked(f'"{finding.claim}"', finding.url)
-    return (f"{finding.sender}, ", claim, " ", Strong(f"{finding.verdict}".capitalize() + "."), f" {finding.headline}")
+    return (Strong(f"{finding.verdict}:".capitalize()), f" {finding.sender}, ", claim, f". {finding.headline}")
 
 
 def _transcript(events: list[Message | Gap]) -> str:
     def line(event: Message | Gap) -> str:
-        when = datetime.fromtimestamp(event.at, UTC).strftime("%Y-%m-%d %H:%M:%S")
+        when = datetime.fromtimestamp(event.at, UTC).strftime("%Y-%m-%d %H:%M:%S UTC")
         if isinstance(event, Gap):
             return f"[{when}] (not heard for {_length(event.until - event.at)})\n"
         return f"[{when}] {event.sender.name}: {event.text}{UNCLEAR if event.unsure else ''}\n"

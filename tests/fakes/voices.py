@@ -65,7 +65,7 @@ def speech(text, voice=0, pace=1.0):
 
 def frame_of(samples, rate=RATE):
     frame = av.AudioFrame.from_ndarray(np.ascontiguousarray(samples)[None], format="s16", layout="mono")
-    frame.sample_rate = rate
+    frame.sample_rate, frame.pts = rate, 0
     return frame
 
 
@@ -91,7 +91,5 @@ def save(path, samples, codec=None, rate=48_000):
     """In the format that the name's ending stands for."""
     with av.open(str(path), "w") as container:
         stream = container.add_stream(codec or container.default_audio_codec, rate=rate)
-        frame = frame_of(samples)
-        frame.pts = 0
-        container.mux(stream.encode(frame) + stream.encode(None))
+        container.mux(stream.encode(frame_of(samples)) + stream.encode(None))
     return path

@@ -24,7 +24,7 @@ log = logging.getLogger(__name__)
 _TICK = 0.03  # seconds
 _KEEP_ALIVE = 5.0
 _CONNECTING = 15.0
-_OWN_TRY_AFTER = 10.0  # until then discord.py's own attempts are left to work
+_OWN_TRY_AFTER = 5.0  # until then discord.py's own attempts are left to work
 _GIVE_UP_AFTER = 120.0
 
 

@@ -2,6 +2,7 @@
 
 from collections import deque
 from collections.abc import Callable
+from functools import partial
 from typing import Protocol
 
 from adapters.discord.voice.packets import Packet, open_packet
@@ -81,11 +82,9 @@ class Receiver:
         if not self._ear.may_hear(person):
             self._streams.pop(packet.ssrc, None)
             return True
-        is_bare = packet.payload in (b"", SILENCE)
-        opus = packet.payload if is_bare else self.keys.decrypt(user_id, packet.payload)
         if packet.ssrc not in self._streams:
-            self._streams[packet.ssrc] = person, Stream()
-        self._streams[packet.ssrc][1].add(Frame(packet.sequence, packet.timestamp, arrived, opus))
+            self._streams[packet.ssrc] = person, Stream(partial(self.keys.decrypt, user_id))
+        self._streams[packet.ssrc][1].add(Frame(packet.sequence, packet.timestamp, arrived, packet.payload))
         self._play(packet.ssrc, arrived)
         return True
 

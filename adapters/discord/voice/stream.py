@@ -1,6 +1,6 @@
 """One speaker's packets, put back in order and turned into sound on the clock."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
 import av
@@ -14,6 +14,8 @@ _FRAME = 0.02  # seconds
 _REORDER = 0.06  # seconds for which a packet waits for those before it
 _MOST_HELD = 50
 _MOST_CONCEALED = 5  # frames; past this Opus would only drone
+_MOST_FILLED = 250
+_HUSH = bytes(round(_FRAME * BYTES_A_SECOND))
 _SLIP = 1.0  # seconds by which a sender's clock may part from ours before it is set again
 _FAR = 3000  # sequence numbers; a jump this long is a sender that started afresh
 
@@ -22,7 +24,7 @@ class Frame(NamedTuple):
     sequence: int
     timestamp: int
     arrived: float
-    opus: bytes | None  # None where it could not be decrypted, and empty where the packet was only padding
+    payload: bytes  # still encrypted from end to end; empty where the packet was only padding
 
 
 class Sound(NamedTuple):
@@ -45,7 +47,8 @@ def _ahead(number: int, of: int, bits: int) -> int:
 
 
 class Stream:
-    def __init__(self) -> None:
+    def __init__(self, decrypt: Callable[[bytes], bytes | None]) -> None:
+        self._decrypt = decrypt
         self._held: dict[int, Frame] = {}
         self._next: int | None = None
         self._anchor: tuple[int, float] | None = None  # a timestamp, and its time
@@ -59,11 +62,10 @@ class Stream:
 
     def add(self, frame: Frame) -> None:
         ahead = 0 if self._next is None else _ahead(frame.sequence, self._next, 16)
-        if abs(ahead) > _FAR:
+        if abs(ahead) > _FAR or (ahead < 0 and frame.arrived - self._until > 2 * _SLIP):
             self._held, self._next, self._anchor = {}, None, None
         elif ahead < 0:
             return
-        # A repeat fails to decrypt, and must not take the place of its original.
         self._held.setdefault(frame.sequence, frame)
 
     def release(self, now: float) -> Iterator[Sound | Hole]:
@@ -81,18 +83,22 @@ class Stream:
             yield from self._play(frame)
 
     def _play(self, frame: Frame) -> Iterator[Sound | Hole]:
-        if frame.opus == b"":
-            return  # an empty packet would end the decoder for good
+        if not frame.payload:
+            return
         at = self._time_of(frame)
         # A missing packet may have been padding, so the timestamps say how much sound went with it.
         lost, self._missing = min(self._missing, round((at - self._until) / _FRAME)), 0
         if lost > _MOST_CONCEALED:
             yield Hole(self._until, at)
-        for number in range(min(lost, _MOST_CONCEALED)):
-            yield Sound(self._until + number * _FRAME, self._concealed(), lost=True)
-        samples = self._decoded(frame.opus) if frame.opus else None
-        if frame.opus and samples is not None:
-            self._layout = frame.opus[:1]
+        for number in range(min(lost, _MOST_FILLED)):
+            yield Sound(
+                self._until + number * _FRAME, self._concealed() if number < _MOST_CONCEALED else _HUSH, lost=True
+            )
+        # Only now, in order: davey takes a frame from before the first that it saw for a replay.
+        opus = frame.payload if frame.payload == SILENCE else self._decrypt(frame.payload)
+        samples = self._decoded(opus) if opus else None
+        if opus and samples is not None:
+            self._layout = opus[:1]
             yield Sound(at, samples)
             self._until = at + len(samples) / BYTES_A_SECOND
         else:
@@ -112,7 +118,7 @@ class Stream:
     def _concealed(self) -> bytes:
         """Opus takes a frame that has only its first byte for a lost one, and fills in for it."""
         filled = self._decoded(bytes([self._layout[0] & 0xFC])) if self._layout else None
-        return filled or bytes(round(_FRAME * BYTES_A_SECOND))
+        return filled or _HUSH
 
     def _decoded(self, opus: bytes) -> bytes | None:
         try:

@@ -27,6 +27,7 @@ class Gateway:
         self.intents = 0  # those that the bot asked for
         self.identifies = 0
         self.refusals = 0  # how many connections to turn away
+        self.on_voice_request = None  # set by a VoiceServer
         self._session_id = None
         self._sent = []  # all of the session's events, for resuming
         self._outgoing = None
@@ -80,6 +81,8 @@ class Gateway:
         op, data = frame["op"], frame["d"]
         if op == 1:
             outgoing.put_nowait(json.dumps({"op": 11}))
+        elif op == 4 and self.on_voice_request:
+            self.on_voice_request(data)
         elif op not in (2, 6):
             return 4001
         elif data["token"] != self._token:

@@ -167,7 +167,8 @@ class Server:
 
     def voice_json(self, member):
         room = self.in_voice.get(member.id)
-        return {"guild_id": self.id, "user_id": member.id, "channel_id": room and room.id, "member": member.json()}
+        where = {"guild_id": self.id, "channel_id": room and room.id, "session_id": f"voice-{member.id}"}
+        return {**where, "user_id": member.id, "member": member.json()}
 
     def post_json(self, post, *, live=False):
         """Only the gateway adds who the author and the mentioned are in the server."""
@@ -207,7 +208,7 @@ class Server:
             "unavailable": False,
             "owner_id": self.owner.id,
             "member_count": len(self.members),
-            "members": [member.json() for member in (self.bot, *in_voice)],
+            "members": [member.json() for member in dict.fromkeys((self.bot, *in_voice))],
             "roles": [self.role_json(role_id) for role_id in self.roles],
             "channels": [self.room_json(room) for room in rooms if not room.is_thread],
             "threads": [self.room_json(room) for room in threads],

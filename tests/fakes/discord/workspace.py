@@ -16,6 +16,7 @@ from tests.fakes.discord.server import BOT_NAME, Server
 POSTING = r"POST /channels/\d+/messages$"
 _TOKEN = "loopback-discord-token"
 _COMMAND, _PRESS = 2, 3
+_VOICE_MESSAGE = 1 << 13
 
 
 class FakeDiscord(Community):
@@ -28,11 +29,13 @@ class FakeDiscord(Community):
         self.routes, self.interactions = Routes(self.changes), Interactions(self.changes)
         self.rest = Rest(_TOKEN, self.routes.table | self.interactions.table)
         self.shown, self.violations = self.screen.shown, self.rest.violations
+        self.downloads, self._attachments = 0, {}
         self.add_category("general")
 
     async def __aenter__(self):
         application = web.Application(client_max_size=25 << 20)
         application.router.add_get("/gateway", self.gateway.serve)
+        application.router.add_get("/attachments/{name}", self._serve_attachment)
         application.router.add_route("*", PREFIX + "/{path:.*}", self.rest.serve)
         self._runner = web.AppRunner(application, access_log=None, shutdown_timeout=0.1)
         await self._runner.setup()
@@ -80,6 +83,25 @@ class FakeDiscord(Community):
             option["value"] = self.typed(option["value"])["content"]
         return await self._ask(_COMMAND, person, self.room(channel), data)
 
+    async def meeting(self, person, step, *, channel="general"):
+        """`/meeting start` or `/meeting stop`."""
+        await self.until(lambda: self.interactions.registered)
+        assert step in [option["name"] for option in self.interactions.registered["meeting"]["options"]]
+        data = self.interactions.data_of("meeting") | {"options": [{"name": step, "type": 1, "options": []}]}
+        return await self._ask(_COMMAND, person, self.room(channel), data, patience=90)
+
+    async def send_voice_message(self, sender, content, *, size=None, **where):
+        name = f"{len(self._attachments)}.ogg"
+        self._attachments[name] = content
+        url = f"http://{self._address}/attachments/{name}"
+        attachment = {"id": self.server.snowflake(), "filename": "voice-message.ogg", "url": url, "proxy_url": url}
+        attachment |= {"size": size or len(content), "content_type": "audio/ogg", "duration_secs": 2.0, "waveform": ""}
+        return await self.say(sender, "", flags=_VOICE_MESSAGE, attachments=[attachment], **where)
+
+    async def _serve_attachment(self, request):
+        self.downloads += 1
+        return web.Response(body=self._attachments[request.match_info["name"]], content_type="audio/ogg")
+
     async def check_this(self, person, message_id):
         await self.until(lambda: self.interactions.registered)
         post = self.server.posts[message_id]
@@ -116,8 +138,8 @@ class FakeDiscord(Community):
         self.rest.faults.append(Fault(pattern, stored=True))
         return self.rest.faults[-1]
 
-    async def _ask(self, kind, person, room, data, **more):
+    async def _ask(self, kind, person, room, data, *, patience=20, **more):
         await self.connected()
         interaction = self.interactions.start(kind, self.member(person), room, data, **more)
-        await self.until(lambda: interaction.finished)
+        await self.until(lambda: interaction.finished, patience)
         return interaction.answer

@@ -30,6 +30,8 @@ class SlackServer:
         self.reads = Reads(self.world, self.api)
         self.writes = Writes(self.world, self.api, self.screen, self.changes, self.violations)
         self.api.methods["apps.connections.open"] = self._socket_url
+        self.clips = {}  # the content of each, by its id
+        self.serves_clips = True  # False is as without the files:read scope
         self._down = False
 
     async def __aenter__(self):
@@ -38,6 +40,7 @@ class SlackServer:
         app.router.add_get("/socket", self.sockets.serve)
         app.router.add_post("/respond/{key}", self.writes.serve_response)
         app.router.add_post("/upload/{file_id}", self.writes.serve_upload)
+        app.router.add_get("/files-pri/{file_id}", self._serve_clip)
         self._runner = web.AppRunner(app, access_log=None, shutdown_timeout=1)
         await self._runner.setup()
         await web.TCPSite(self._runner, "127.0.0.1", 0).start()
@@ -56,6 +59,11 @@ class SlackServer:
         self.faults.clear()
         self.sockets.drop()
         await self._runner.cleanup()
+
+    async def _serve_clip(self, request):
+        if not self.serves_clips or request.headers.get("Authorization") != f"Bearer {BOT_TOKEN}":
+            return web.Response(text="<html>Sign in to Slack</html>", content_type="text/html")
+        return web.Response(body=self.clips[request.match_info["file_id"]], content_type="audio/mp4")
 
     async def _socket_url(self, _):
         if self._down:

@@ -56,6 +56,13 @@ class FakeSlack(SlackServer):
             message |= {"bot_id": "B" + user["id"][1:], "bot_profile": {"name": sender}}
         return await self.send(message | fields, channel=channel, thread=thread)
 
+    async def send_voice_message(self, sender, content, *, size=None, url=None, **where):
+        file_id = f"F{len(self.clips):08}"
+        self.clips[file_id] = content
+        clip = {"id": file_id, "subtype": "slack_audio", "mimetype": "audio/mp4", "size": size or len(content)}
+        clip["url_private_download"] = url or f"{self.writes.url}/files-pri/{file_id}"
+        return await self.say(sender, "", subtype="file_share", files=[clip], **where)
+
     async def send(self, message, *, channel="general", thread=None):
         """Post a message given in Slack's own JSON."""
         conversation = self.world.named(channel)
