@@ -272,7 +272,7 @@ class Reading:
     edited_at: float | None = None  # which wording it is about
     person: Person  # who wrote the message
     statements: tuple[Statement, ...] = ()
-    complete: bool = True  # False if the model refused, or some of its answer was dropped
+    complete: bool = True  # False if the model refused, disagreed with the rules, or had part of its answer dropped
 
     @property
     def key(self) -> str:

@@ -2,6 +2,7 @@
 
 import asyncio
 from collections.abc import Awaitable, Callable, Mapping
+from dataclasses import replace
 from typing import TypeVar
 
 from core.witnesses.failure import NotCheckedError
@@ -29,6 +30,8 @@ class Meter:
     ) -> T:
         """A call that ends without word of its usage stays charged at its estimate, unless it was turned away."""
         price = price_of(call.model, self._prices, hosted=hosted)
+        if self._budget.meeting is None:
+            call = replace(call, meeting=None)
         async with self._turns:
             ticket = await self._account.reserve(call, price.of(at_most), self._budget)
             try:

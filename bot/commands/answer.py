@@ -7,6 +7,7 @@ from adapters.store.modes import Mode, Preference
 from adapters.store.preferences import Member
 from adapters.store.store import Store
 from bot.service.roster import Roster
+from bot.witnesses.world import World
 from core.chat.cards import Card, Code, Span
 from core.chat.platform import Platform
 from core.chat.requests import Request
@@ -37,6 +38,7 @@ class Answer:
     card: Card
     findings: Sequence[Finding] = ()  # those that it shows
     sources: Sequence[Evidence] = ()  # whatever else it quotes
+    then: "Callable[[], Awaitable[Answer]] | None" = None  # makes the answer that replaces a pending one
 
     @property
     def quoted(self) -> set[str]:
@@ -54,6 +56,7 @@ class Context:
     store: Store
     roster: Roster
     platforms: Mapping[str, Platform]
+    world: World
     apply: Callable[[Channel, Sequence[Event]], Awaitable[None]]
     is_ready: Callable[[str, Sequence[Channel]], bool]  # the platform is connected, and those channels are caught up
 

@@ -3,7 +3,7 @@
 from collections.abc import Awaitable, Callable
 from dataclasses import dataclass
 
-from bot.commands import check, decisions, digest, me, mentions, mode, presence, report, votes
+from bot.commands import check, decisions, digest, me, mentions, mode, presence, report, votes, web
 from bot.commands.answer import Answer, Context
 from core.chat.cards import Card, Code, Line, Section
 from core.chat.requests import Command, CommandSpec, OptionSpec
@@ -35,7 +35,7 @@ async def _help(_: Context, __: Command) -> Card:
         ('On any message, choose "Check this" from its menu.',),
         ("Only you see the answer to ", Code("/audit"), ", unless you press Share."),
     )
-    commands = tuple((Code(entry.usage), f" {entry.description}") for entry in LISTED)
+    commands = tuple((Code(entry.usage), f" – {entry.description}") for entry in LISTED)
     return Card(
         title="OnRecord", sections=(Section(lines=((about,),)), Section(lines=commands), Section(lines=elsewhere))
     )
@@ -50,7 +50,7 @@ LISTED = (
     ),
     Entry(
         "check",
-        "Check a claim against this channel's record",
+        "Check a claim against this channel's record, then the web",
         check.check,
         (OptionSpec(name="claim", description="Such as: Bo voted for Redis. Left out, the last claim made here"),),
     ),
@@ -98,6 +98,12 @@ LISTED = (
             OptionSpec(name="for", description="Left out, both", choices=mode.AUDIENCES),
         ),
         reads_record=False,
+    ),
+    Entry(
+        "web",
+        "Whether I check claims on the web unasked, and what models have cost",
+        web.web,
+        (OptionSpec(name="choice", description="Left out, the setting is shown", choices=web.CHOICES),),
     ),
     Entry("help", "What OnRecord can do", _help, reads_record=False),
 )

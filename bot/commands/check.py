@@ -1,16 +1,25 @@
 """`/audit check`, "Check this" and "@OnRecord check"."""
 
+import logging
 import time
 from collections.abc import Sequence
+from dataclasses import replace
 
 from bot.commands.answer import Answer, Context, DeclinedError
 from bot.commands.phrasing import UNJUDGED, in_quotes, section_of_more, verdict_section
+from bot.commands.web import pending, with_the_web
+from bot.witnesses.models import ADD_A_KEY
+from bot.witnesses.world import leaves_something_open
 from core.chat.cards import Card, Code, Section, Strong
 from core.chat.requests import Command
 from core.events import Message
 from core.findings import Finding, Status, Verdict, Withdrawal
 from core.judge import Judge
 from core.language.periods import DAY
+from core.rulings import world_finding
+from core.witnesses.record import LONGEST_ASKED
+
+logger = logging.getLogger(__name__)
 
 # The id of a claim that was typed into the command, and so is no message.
 TYPED = "typed"
@@ -25,11 +34,35 @@ async def check(context: Context, command: Command) -> Answer | Card:
     message = await _message_meant(context, command)
     findings = await findings_for(context, command, message)
     standing = [finding for finding in findings if finding.status is not Status.WITHDRAWN]
+    is_objected = any(finding.withdrawal is Withdrawal.NOT_RIGHT for finding in findings)
+    is_open = not is_objected and len(message.text) <= LONGEST_ASKED and leaves_something_open(message, standing)
+    if is_open and context.world.models.has_key:
+        return _pending(context, command, message, standing)
     if standing:
-        return Answer(_verdicts_card(standing, typed=message.id == TYPED), findings=standing)
-    if any(finding.withdrawal is Withdrawal.NOT_RIGHT for finding in findings):
+        return _verdicts(message, standing)
+    if is_objected:
         return Card.saying("My correction of that message was marked as not right, so I have withdrawn it.")
-    return _no_claim_card(message)
+    return _no_claim_card(
+        message, advice="" if context.world.models.has_key else f"I cannot search the web. {ADD_A_KEY}"
+    )
+
+
+def _pending(context: Context, command: Command, message: Message, found: list[Finding]) -> Answer:
+    async def then() -> Answer:
+        try:
+            findings = await with_the_web(context, command.channel, message, found)
+        except Exception:
+            logger.exception("a check on the web failed in %s", command.channel.key)
+            failed = world_finding(command.channel, message, (0, len(message.text)), "The cause is in OnRecord's log.")
+            findings = [*found, failed]
+        return _verdicts(message, findings) if findings else Answer(_no_claim_card(message), findings=[waiting])
+
+    waiting = pending(command.channel, message)
+    return replace(_verdicts(message, [*found, waiting]), then=then)
+
+
+def _verdicts(message: Message, findings: Sequence[Finding]) -> Answer:
+    return Answer(_verdicts_card(findings, typed=message.id == TYPED), findings=findings)
 
 
 async def findings_for(context: Context, command: Command, message: Message) -> list[Finding]:
@@ -73,12 +106,12 @@ async def _latest_with_a_claim(context: Context, command: Command) -> Message | 
 
 def _verdicts_card(findings: Sequence[Finding], *, typed: bool) -> Card:
     sections = [verdict_section(finding, with_author=not typed) for finding in findings[:_MOST_CLAIMS]]
-    sections += section_of_more(len(findings) - _MOST_CLAIMS, " claims")
+    sections += section_of_more(len(findings) - _MOST_CLAIMS)
     verdicts = {finding.verdict for finding in findings}
     return Card(sections=tuple(sections), verdict=next((each for each in _WORST_FIRST if each in verdicts), None))
 
 
-def _no_claim_card(message: Message) -> Card:
+def _no_claim_card(message: Message, *, advice: str = "") -> Card:
     lines = (
         (f"{UNJUDGED} ", Strong("Unverifiable"), f": {in_quotes(message.text)}"),
         ("I see no claim in that which this channel's record could settle.",),
@@ -90,4 +123,4 @@ def _no_claim_card(message: Message) -> Card:
             ".",
         ),
     )
-    return Card(sections=(Section(lines=lines),), verdict=Verdict.UNVERIFIABLE)
+    return Card(sections=(Section(lines=(*lines, (advice,)) if advice else lines),), verdict=Verdict.UNVERIFIABLE)

@@ -45,20 +45,29 @@ class Desk:
         answer = await entry.run(self._context, command)
         if not isinstance(answer, Answer):
             return answer
-        if not self._context.may_be_public(channel, answer.findings):
-            if command.public:
-                raise _not_in_public(entry)
-            return answer.card
         if not command.public:
-            return await self._sharing.offer(command, answer, asked_at=asked_at)
+            return await self._in_private(command, answer, asked_at)
+        if not self._context.may_be_public(channel, answer.findings):
+            raise _not_in_public(entry)
         await self._sharing.publish(command, answer, asked_at=asked_at)
         return None
+
+    async def _in_private(self, command: Command, answer: Answer, asked_at: float) -> Card:
+        if then := answer.then:
+
+            async def sequel() -> Card:
+                return await self._in_private(command, await then(), asked_at)
+
+            return replace(answer.card, sequel=sequel)
+        if not self._context.may_be_public(command.channel, answer.findings):
+            return answer.card
+        return await self._sharing.offer(command, answer, asked_at=asked_at)
 
     async def do_rounds(self, now: float) -> None:
         """The work that commands leave for later."""
         await send_due_digests(self._context, now)
-        await self._sharing.tidy()
-        await self._forgetting.resume()
+        await self._sharing.tidy(now)
+        await self._forgetting.resume(now)
 
 
 def _entry_for(typed: str) -> Entry:

@@ -50,14 +50,19 @@ async def mode(context: Context, command: Command) -> Card:
     if after == before:
         return Card(sections=(Section(lines=(("Nothing has changed.",), *_lines(*after))),))
     news = (f"{name_of(command.person.name)} changed OnRecord's mode in this channel.",), *_lines(*after)
+    return await announced(context, channel, news, "The mode")
+
+
+async def announced(context: Context, channel: Channel, news: tuple[Line, ...], what: str) -> Card:
+    """Tell the channel of a change, and say to whoever made it whether that worked."""
     try:
-        await platform.post(
+        await context.platforms[channel.platform].post(
             Destination(channel=channel), Card(sections=(Section(lines=news),)), tag="mode-" + token_hex(8)
         )
     except Exception as error:
         logger.warning("could not announce a change of mode in %s (%s)", channel.key, describe(error))
-        return Card.saying("The mode is changed, but I could not announce it here. Please tell the channel.")
-    return Card.saying("The mode is changed, and I have told the channel.")
+        return Card.saying(f"{what} is changed, but I could not announce it here. Please tell the channel.")
+    return Card.saying(f"{what} is changed, and I have told the channel.")
 
 
 def _modes(context: Context, channel: Channel) -> tuple[Mode, Mode]:

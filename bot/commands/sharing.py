@@ -2,7 +2,6 @@
 
 import asyncio
 import logging
-import time
 from dataclasses import replace
 from secrets import token_hex
 
@@ -43,6 +42,12 @@ class Sharing:
             raise DeclinedError("The record is being changed just now. Please ask again in a moment.")
         async with self._posting:
             await self._post(share, "Asked by ", command.person.name)
+        if answer.then:
+            card = _credited((await answer.then()).card, "Asked by ", command.person.name)
+            # It may have been taken down meanwhile.
+            if (posted := await self._shares.get(command.channel, share.id)) and posted.handle:
+                platform = self._context.platforms[share.channel.platform]
+                await platform.update(_place(share), posted.handle, card, tag=share.id)
 
     async def press(self, press: Press) -> Card:
         async with self._posting:
@@ -56,9 +61,9 @@ class Sharing:
             await self._post(share, "Shared by ", press.person.name)
         return Card.saying("Shared.")
 
-    async def tidy(self) -> int:
+    async def tidy(self, now: float) -> int:
         """Drop stale offers and take down recalled posts. Returns how many of those are still in sight."""
-        await self._shares.drop_offers(before=time.time() - DAY)
+        await self._shares.drop_offers(before=now - DAY)
         left = 0
         async with self._posting:
             for share in await self._shares.recalled():
@@ -93,13 +98,17 @@ class Sharing:
     async def _post(self, share: Share, credit: str, name: str) -> None:
         if share.card is None or not await self._shares.note_try(share):
             raise DeclinedError(_GONE)
-        card = replace(share.card, sections=(Section(lines=((credit, Strong(name_of(name))),)), *share.card.sections))
+        card = _credited(share.card, credit, name)
         try:
             handle = await self._context.platforms[share.channel.platform].post(_place(share), card, tag=share.id)
         except SendRefusedError as refusal:
             logger.warning("sharing in %s was refused (%s)", share.channel.key, describe(refusal))
             raise DeclinedError("I am not allowed to post here. OnRecord's log says why.") from None
         await self._shares.note_posted(share, handle)
+
+
+def _credited(card: Card, credit: str, name: str) -> Card:
+    return replace(card, sections=(Section(lines=((credit, Strong(name_of(name))),)), *card.sections))
 
 
 def _place(share: Share) -> Destination:

@@ -37,7 +37,9 @@ class Courier:
         *,
         may_speak: Callable[[Channel], bool],
         awaits_speech: Callable[[Channel, float], bool],
+        reader: str | None = None,
     ) -> None:
+        self.reader = reader
         self.store = store
         self.roster = roster
         self.restraint = restraint
@@ -139,7 +141,8 @@ class _Errand:
     async def _announce(self) -> None:
         roster = self._courier.roster
         if self._delivery.state is State.UNSENT and roster.is_recording(self._channel):
-            await self._post(announcement_card(roster.mode(self._channel)), "hello-" + digest(self._channel.key))
+            card = announcement_card(roster.mode(self._channel), reader=self._courier.reader)
+            await self._post(card, "hello-" + digest(self._channel.key))
 
     async def _speak(self, contradictions: list[Finding]) -> None:
         if self._delivery.state is not State.UNSENT:

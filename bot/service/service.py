@@ -20,6 +20,9 @@ from bot.service.restraint import Restraint
 from bot.service.roster import Roster
 from bot.service.wording import NOT_RIGHT
 from bot.settings import Settings
+from bot.witnesses.background import Background
+from bot.witnesses.models import Models
+from bot.witnesses.world import World
 from core.chat.cards import Card
 from core.chat.platform import Platform
 from core.chat.requests import Command, CommandSpec, Press
@@ -45,6 +48,7 @@ async def open_service(
         await service.speech.close()
         for chore in service.chores:
             await chore.stop()
+        await service.models.close()
 
 
 class Service:
@@ -67,15 +71,24 @@ class Service:
             pace,
             may_speak=self._may_speak,
             awaits_speech=self.speech.backlog.reaches_back_to,
+            reader=settings.cheap_model if settings.read_with_model else None,
         )
         self._judging = Chore("checking", self._judge, pace)
         self._delivering = Chore("replying", courier.deliver, pace)
-        self.chores = self._hearing.backfill, self._judging, self._delivering
+        self.models = Models(settings, store.account)
+        world = World(self.models, store.web_cache)
+        self._background = Background(store, world, pace, keep=self._keep, records=self.roster.records)
+        self.chores = self._hearing.backfill, self._judging, self._delivering, *self._background.chores
 
         objections = Objections(store, self.platforms, self.apply)
         self.desk = Desk(
             Context(
-                store=store, roster=self.roster, platforms=self.platforms, apply=self.apply, is_ready=self._is_ready
+                store=store,
+                roster=self.roster,
+                platforms=self.platforms,
+                world=world,
+                apply=self.apply,
+                is_ready=self._is_ready,
             )
         )
         self.commands: Sequence[CommandSpec] = self.desk.specs
@@ -191,5 +204,8 @@ class Service:
 
     async def _judge(self, channel: Channel) -> None:
         # Until the backfill is in, a claim would be judged against a record with a hole in it.
-        if self._hearing.is_caught_up(channel) and await self.store.advance(self.roster.named(channel)):
-            self._delivering.wake(channel)
+        if self._hearing.is_caught_up(channel):
+            # A model's chore may have judged these events first, in consulting the record.
+            if await self.store.advance(self.roster.named(channel)) or self._background.chores:
+                self._delivering.wake(channel)
+            self._background.wake(self.roster.named(channel))

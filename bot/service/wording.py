@@ -51,11 +51,14 @@ def correction(finding: Finding) -> Section:
     return Section(lines=tuple(filter(None, (opening, tuple(_names(ballots)), *quotes))))
 
 
-def announcement_card(mode: Mode) -> Card:
+def announcement_card(mode: Mode, *, reader: str | None = None) -> Card:
+    """`reader` is the model that reads messages, if one does."""
     records = (
         " I store its messages, reactions and who joins its calls, recent history included, "
         "on the server that your team runs me on."
     )
+    if reader:
+        records += f" Some messages are also sent to a language model to be read ({reader.partition('@')[0]})."
     return Card(
         sections=(
             Section(

@@ -14,7 +14,7 @@ from bot.service.pace import Pace
 from bot.witnesses.reader import Reader
 from bot.witnesses.unasked import Docket, check_on_web, read_messages
 from bot.witnesses.world import World
-from core.events import Channel, Event, Message
+from core.events import Channel, Event, Message, Person
 from core.language.periods import DAY
 
 logger = logging.getLogger(__name__)
@@ -28,7 +28,7 @@ class Background:
         pace: Pace,
         *,
         keep: Callable[[Channel, Sequence[Event]], Awaitable[None]],
-        records: Callable[[Channel, Message], bool],
+        records: Callable[[Channel, Person], bool],
     ) -> None:
         models = world.models
         self._store = store
@@ -52,7 +52,7 @@ class Background:
         since = time.time() - DAY
 
         def is_wanted(message: Message) -> bool:
-            return message.at >= since and self._records(channel, message)
+            return message.at >= since and self._records(channel, message.sender)
 
         self._report(await read_messages(self._docket(channel), reader, is_wanted=is_wanted))
 
@@ -61,7 +61,7 @@ class Background:
 
         def is_wanted(message: Message) -> bool:
             since = opted_in.get(WHOLE_CHANNEL) or opted_in.get(message.meeting or WHOLE_CHANNEL, now + DAY)
-            return message.at >= max(since, now - ANSWER_WITHIN) and self._records(channel, message)
+            return message.at >= max(since, now - ANSWER_WITHIN) and self._records(channel, message.sender)
 
         if opted_in:
             self._report(await check_on_web(self._docket(channel), self._world, is_wanted=is_wanted))

@@ -69,7 +69,7 @@ async def add_remarks(
         for conversation in waiting:
             await go_through(conversation)
 
-    async with open_store(settings.home) as store, open_models(settings, store.account) as models:
+    async with open_store(settings.home) as store, open_models(settings, store.account, per_meeting=False) as models:
         reader = Reader(models.reader()) if read else None
         world = World(models, store.web_cache)
         before = await store.account.spending()

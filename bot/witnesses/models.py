@@ -21,8 +21,8 @@ DEFAULT_PANEL = ("claude-haiku-5-5", "claude-sonnet-5-5", "claude-opus-5-5")
 
 
 @asynccontextmanager
-async def open_models(settings: Settings, account: Account) -> AsyncIterator["Models"]:
-    models = Models(settings, account)
+async def open_models(settings: Settings, account: Account, *, per_meeting: bool = True) -> AsyncIterator["Models"]:
+    models = Models(settings, account, per_meeting=per_meeting)
     try:
         yield models
     finally:
@@ -30,13 +30,14 @@ async def open_models(settings: Settings, account: Account) -> AsyncIterator["Mo
 
 
 class Models:
-    def __init__(self, settings: Settings, account: Account) -> None:
+    def __init__(self, settings: Settings, account: Account, *, per_meeting: bool = True) -> None:
+        """Transcripts give their meetings no ids of their own, so work on files is not metered `per_meeting`."""
         self.settings = settings
         self.has_key = settings.anthropic_api_key is not None
         self._client: AsyncAnthropic | None = None
         self._meter = Meter(
             account,
-            Budget(day=settings.daily_budget, meeting=settings.meeting_budget),
+            Budget(day=settings.daily_budget, meeting=settings.meeting_budget if per_meeting else None),
             {name: Price(*figures) for name, figures in settings.prices.items()},
             at_once=settings.model_concurrency,
             patience=settings.model_seconds,

@@ -16,13 +16,13 @@ _SHORTEST_FALLACY = 12
 _VALIDATING = """
     Judge whether the claim is true, from the evidence given and from what you know. The stance is `true` or `false`;
     `values` if it is a matter of values or philosophy that no fact would settle; `unsure` if it needs data or a person
-    that you lack, as anything about a private team or system does. Give your reasoning in at most three sentences, and
-    your confidence in the stance as a whole percentage from 0 to 100.
+    that you lack, as anything about a private team or system does. Give your reasoning in at most three sentences,
+    and your confidence in the stance as a whole percentage from 0 to 100.
 """
 _REVIEWING = """
     Several validators judged a claim. List only those whose reasoning rests on a logical fallacy, such as circular
-    reasoning, an appeal to popularity or a false dilemma. Being in the minority, or wrong on a fact, is no fallacy. Give
-    the validator's number, the fallacy's name, and the words that commit it, copied exactly. Usually there is none.
+    reasoning, an appeal to popularity or a false dilemma. Being in the minority, or wrong on a fact, is no fallacy.
+    Give the validator's number, the fallacy's name, and the words that commit it, copied exactly. Most have none.
 """
 
 

@@ -19,12 +19,12 @@ Retrieval = Callable[[Message, Reading], Awaitable[Mapping[Statement, Sequence[M
 
 _REST = 60  # seconds without calls after an outage or a spent budget
 _READING = """
-    You read one message from a team's chat, in any language, and list what its author does in it. Most messages do none
-    of these things: then give an empty list. Questions, proposals, wishes, conditions, jokes, guesses and other people's
-    quoted words are not claims. `options_on_offer` are those of a vote that is under way, if there is one.
+    You read one message from a team's chat, in any language, and list what its author does in it. Most messages do
+    none of these things: then give an empty list. Questions, proposals, wishes, conditions, jokes, guesses and other
+    people's quoted words are not claims. `options_on_offer` are those of a vote under way, if there is one.
     The acts:
     call: opens a vote (options: the choices, none for yes or no; subject: what is voted on).
-    ballot: casts the author's own vote (options: exactly one, spelt as in options_on_offer, or yes, no, abstain, withdraw).
+    ballot: casts the author's own vote (options: one, spelt as in options_on_offer, or yes, no, abstain, withdraw).
     decide: makes, announces or changes a decision (subject, value).
     vote_count: says how many voted (number; options: for what, or yes, no, abstain; none for all who voted).
     vote_target: says how a person voted (person; options: for what, none if only that they voted; negated).
@@ -44,8 +44,8 @@ _COMPARING = """
     Someone recalls a decision, or what a person said. Find the one earlier message that settles it: on the very same
     subject and, if the matter changed, the latest. Give its number, a quote copied exactly from it, and the value that
     it gives, copied exactly from the quote. The stance is `agrees` if the recollection is right in any reasonable sense
-    (the same value in other words, or an earlier value recalled as history), and `contradicts` only if it is wrong under
-    every reading. A proposal or a question is no decision. If no message settles it, the stance is `unsettled`.
+    (the same value in other words, or an earlier value recalled as history), and `contradicts` only if it is wrong
+    under every reading. A proposal or a question is no decision. If no message settles it, the stance is `unsettled`.
 """
 
 

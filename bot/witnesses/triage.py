@@ -19,9 +19,9 @@ _INSTRUCTIONS = """
     internal: anything about the speaker's own team, company, customers, colleagues, systems, plans or data.
     opinion: a judgement of value or taste, a joke or a question. prediction: about the future.
     instruction: it tells someone to do something. When in doubt between world and internal, it is internal.
-    Copy `words` exactly from the message. For a world claim, also give `standalone`: the same claim as one sentence that
-    a stranger would understand, with pronouns resolved from `context`, every figure, sign and negation kept as written,
-    and nothing about the speaker or the team. It will be used in web searches.
+    Copy `words` exactly from the message. For a world claim, also give `standalone`: the same claim as one sentence
+    that a stranger would understand, with pronouns resolved from `context`, every figure, sign and negation kept as
+    written, and nothing about the speaker or the team. It will be used in web searches.
 """
 
 

@@ -71,8 +71,8 @@ async def check_on_web(
 
     async def check(message: Message, findings: list[Finding]) -> None:
         checked = await world.check(message, findings, people)
-        # Where not even the sorting ran, nothing says that there was a claim.
         not_checked.update(each.outcome for each in checked if isinstance(each.outcome, str))
+        # Only what was sorted as a claim about the world is logged.
         if events := [each.event(message) for each in checked if each.part.standalone]:
             await docket.log(events)
 

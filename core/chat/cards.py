@@ -3,7 +3,8 @@
 Every string here is plain text. An adapter escapes all of it, so that nothing quoted can ping, format or unfurl.
 """
 
-from dataclasses import dataclass
+from collections.abc import Awaitable, Callable
+from dataclasses import dataclass, field
 from typing import TypeAlias
 
 from core.findings import Verdict
@@ -67,6 +68,8 @@ class Card:
     buttons: tuple[Button, ...] = ()
     file: File | None = None
     verdict: Verdict | None = None  # gives the card its colour, where the platform has colours
+    # On a pending answer: show this card, then await the one that takes its place. It does not raise.
+    sequel: "Callable[[], Awaitable[Card]] | None" = field(default=None, compare=False, repr=False)
 
     @classmethod
     def saying(cls, *spans: Span) -> "Card":

@@ -38,7 +38,7 @@ class Briefing:
     message: Message
     options: tuple[str, ...] = ()  # those of the vote under way, if one is
     is_call: bool = False  # what the rules have read in it already
-    is_ballot: bool = False
+    ballots: tuple[str, ...] = ()
 
 
 def addresses_a_model(text: str) -> bool:
@@ -75,5 +75,5 @@ def briefing_for(scene: Scene) -> Briefing:
         options=tuple(labels[0]) if labels else (),
         is_call=any(v.call.id == said.id and v.origin is Origin.CALLED and (is_english or v.options) for v in votes),
         # A doubt that the rules have about English stands. In another language it says only that they cannot read it.
-        is_ballot=any(ballot.option and (is_english or not ballot.doubt) for ballot in ballots),
+        ballots=tuple(ballot.option.label for ballot in ballots if ballot.option and (is_english or not ballot.doubt)),
     )

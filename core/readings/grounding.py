@@ -1,6 +1,6 @@
 """Keep of a model's reading only what the message bears out."""
 
-from collections.abc import Iterable
+from collections.abc import Sequence
 from dataclasses import replace
 
 from core.events import Message, Reading
@@ -28,22 +28,25 @@ def span_of(words: str, text: str) -> tuple[int, int] | None:
     return None if start < 0 else (start, start + len(words))
 
 
-def reading_from(briefing: Briefing, proposed: Iterable[Statement | None]) -> Reading:
+def reading_from(briefing: Briefing, proposed: Sequence[Statement | None]) -> Reading:
     """None stands for a statement whose words are not in the message, or for an answer that could not be used."""
     message = briefing.message
-    known = {Act.CALL: briefing.is_call, Act.BALLOT: briefing.is_ballot}
+    known = {Act.CALL: briefing.is_call, Act.BALLOT: bool(briefing.ballots)}
     fresh = [statement for statement in proposed if statement is None or not known.get(statement.act)]
     grounded = [statement and _grounded(statement, briefing) for statement in fresh[:MOST_STATEMENTS]]
     kept = dict.fromkeys(filter(None, grounded))
     # A gloss takes the message's place, and so would hide the call or the ballot that the rules found in it.
-    is_read = briefing.is_call or briefing.is_ballot
+    is_read = briefing.is_call or briefing.ballots
+    # The rules' ballot stands. But they know only English, so one that the model does not find too leaves a doubt.
+    chosen = {each.option.casefold() for each in proposed if each and each.act is Act.BALLOT and each.sure}
+    is_agreed = chosen.issuperset(map(str.casefold, briefing.ballots))
     return Reading(
         at=message.at,
         message_id=message.id,
         edited_at=message.edited_at,
         person=message.sender,
         statements=tuple(statement for statement in kept if statement.act.is_claim or not is_read),
-        complete=None not in grounded and len(fresh) <= MOST_STATEMENTS,
+        complete=is_agreed and None not in grounded and len(fresh) <= MOST_STATEMENTS,
     )
 
 

@@ -53,13 +53,13 @@ def price_of(model: str, own_prices: Mapping[str, Price], *, hosted: bool) -> Pr
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Budget:
     day: float  # any 24 hours
-    meeting: float
+    meeting: float | None  # None where calls are not kept apart by meeting
 
     def admit(self, estimate: float, *, day: float, meeting: float | None) -> None:
         """Refuse a call that may take what is spent or set aside past a budget."""
         budgets = ("daily", day, self.day, NotCheckedError), ("meeting's", meeting, self.meeting, MeetingBudgetError)
         for name, spent, limit, refusal in budgets:
-            if estimate and spent is not None and spent + estimate > limit:
+            if estimate and spent is not None and limit is not None and spent + estimate > limit:
                 raise refusal(
                     f"The {name} budget of {dollars(limit)} does not cover it: {dollars(spent)} is spent, "
                     f"and this may cost {dollars(estimate)}."

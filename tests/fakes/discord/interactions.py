@@ -107,6 +107,9 @@ class Interactions:
         fields = {key: value for key, value in call.body.items() if key != "attachments"} | {"type": 20}
         post_id = interaction.answer.id if interaction.answer else self._server.snowflake()
         post = Post(post_id, interaction.room, self._server.bot, fields, files=call.files)
+        if interaction.answer:
+            self._changes.screen.refresh(post)
+            return self._server.post_json(post)
         only_for = interaction.member.name if interaction.private else None
         interaction.answer, interaction.finished = self._changes.screen.show(post, only_for=only_for), True
         return self._server.post_json(post)
