@@ -3,6 +3,7 @@
 import asyncio
 import logging
 import sys
+import time
 
 from adapters.reports.wording import counted
 from adapters.store.modes import Preference
@@ -16,6 +17,9 @@ from core.events import Person
 logger = logging.getLogger(__name__)
 
 FORGET = "forget"
+
+# Each try holds up all writing, so one that fails is not repeated at once.
+_RETRY_AFTER = 600
 
 
 def confirmation_card(person: Person) -> Card:
@@ -37,6 +41,7 @@ class Forgetting:
         self._erasures = context.store.erasures
         self._sharing = sharing
         self._erasing = asyncio.Lock()
+        self._tried_at = 0.0
 
     async def press(self, press: Press) -> Card:
         if press.value != press.person.id:
@@ -53,18 +58,20 @@ class Forgetting:
             ),
             ("You are opted out. To be recorded again from then on: ", Code("/audit me on")),
         ]
-        if left := await self._sharing.tidy():
+        if left := await self._sharing.tidy(time.time()):
             lines.append((f"I am still trying to remove {counted(left, 'post')} of mine.",))
         return Card(sections=(Section(lines=tuple(lines)),))
 
-    async def resume(self) -> None:
+    async def resume(self, now: float) -> None:
         """Finish what a crash or a fault cut short."""
+        if now < self._tried_at + _RETRY_AFTER:
+            return
         async with self._erasing:
             for member in await self._erasures.unfinished():
                 await self._erase(member)
 
     async def _erase(self, member: Member) -> int:
-        erased = 0
+        erased, self._tried_at = 0, time.time()
         for channel in filter(member.belongs_to, await self._context.store.channels.with_events()):
             erased += await self._erasures.erase(channel, member.person_id)
             await self._context.apply(channel, [])
