@@ -19,6 +19,7 @@ _LOOK_AHEAD = 25
 
 def check_choice(claim: Statement, candidates: list[Statement], scene: Scene) -> Ruling | None:
     decided = [other for other in candidates if other.force in (Force.DECIDES, Force.UPDATES, Force.STATES)]
+    decided = [other for other in decided if other.force is not Force.STATES or len(other.said.text) <= 160]
     if (
         decided
         and (claim.negated or decided[-1].negated or claim.nouns & wording.STANCES)

@@ -4,8 +4,8 @@ from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 
 from core.claims.scene import Scene
-from core.language.periods import WEEKDAYS, Period, time_positions
-from core.language.sentences import Clause
+from core.language.periods import DAY, HOUR, WEEKDAYS, Period, time_positions
+from core.language.sentences import Clause, opening_words
 from core.language.subjects import (
     are_rivals,
     compounds,
@@ -23,7 +23,7 @@ _TALK = terms_for(
     "question request message thing ask asked ping pinged tag tagged mention reply answer response respond thread "
     "channel chat post point note earlier single word hear heard bother follow stuff matter topic further higher name "
     "need want minute hour straight away right know knew idea clue ghost ignore wait left read conversation "
-    "discussion whole ever come came"
+    "discussion whole ever come came team"
 )
 
 
@@ -44,13 +44,14 @@ class Matter:
             return 0
         direct = sum(is_akin(term, own) for term in self.terms)
         share = 1 - len(missing) / len(self.terms)
-        return share + direct / 100 if share >= 0.5 or direct >= 2 else 0
+        return share + direct / 100 if share >= 0.5 and (direct or share == 1 or said.thread) else 0
 
 
 def matter_of(clause: Clause, scene: Scene, read: Collection[int]) -> Matter:
     """The clause's words that are not yet `read`, without names and times."""
     names = {at for name in scene.people.names_in(clause.tokens) for at in range(name.start, name.end)}
-    skipped = {*read, *names, *time_positions(clause.words)}
+    about = next((at for at, word in enumerate(clause.words) if word in ("about", "regarding", "re")), 0)
+    skipped = {*range(about), *read, *names, *time_positions(clause.words)}
     tokens = [token for at, token in enumerate(clause.tokens) if at not in skipped]
     own = frozenset(term_of(token.word) for token in tokens if is_content(token)) - _TALK
     return Matter(own, frozenset(pair for pair in compounds(clause.tokens) if own.issuperset(pair)))
@@ -70,11 +71,27 @@ def period_of(scene: Scene, words: list[str]) -> Period | None:
     )
 
 
+def context_of(said: Said, scope: list[Said]) -> list[Said]:
+    """What a message takes for granted: its thread, or what came just before if it leans on that."""
+    if said.thread:
+        return [other for other in scope if other.root == said.thread][:20]
+    earlier = [other for other in scope if other.order < said.order][-3:]
+    leans = len(terms_of(said.text)) <= 1 or not {"it", "they", "this", "that", "them", "these"}.isdisjoint(
+        opening_words(said.text)
+    )
+    own = [
+        other
+        for other in earlier
+        if other.sender.id == said.sender.id and said.at - other.at <= (HOUR if leans else 300)
+    ]
+    return [*own, *(earlier[-1:] if leans else [])]
+
+
 def messages_in_scope(scene: Scene, words: list[str], *, has_matter: bool) -> list[Said]:
     """The thread; else the time that the words name; else, for a named matter, all that we hold."""
     period = period_of(scene, words)
     if scene.said.thread and not ({"channel", "anywhere"} & set(words) and "thread" not in words):
         scope = scene.thread
     else:
-        scope = scene.view.recent(300, 14 * 86_400) if has_matter or period else scene.conversation
+        scope = scene.view.recent(300, 14 * DAY) if has_matter or period else scene.conversation
     return [said for said in scope if period.holds(said.at)] if period else scope

@@ -1,58 +1,92 @@
 """Find the earlier statements that may bear on a claim, in the window and then in the archive."""
 
 from collections.abc import Callable, Collection
+from itertools import combinations
 
 from core.claims.scene import Scene
+from core.language.periods import DAY
 from core.language.subjects import stems_for
 from core.ledger.decisions.exchange import statements_at
 from core.ledger.decisions.statement import Statement
 from core.ledger.said import Said
+from core.ledger.topics import DECIDING
 
 # These bound the work that one claim can cause.
-_MOST_MESSAGES = 12
-_MOST_SEARCHES = 4
+_MOST_MESSAGES = 6
+_MOST_ARCHIVED = 3
+_MOST_SEARCHES = 6
 _FOLLOWERS = 4
+_LONGEST_FOLLOWER = 100
+_LONGEST_STATEMENT = 700
 
 
 def statements_on(
     scene: Scene, nouns: Collection[str], *, also: Collection[str] = (), keep: Callable[[Said], bool] = lambda _: True
 ) -> list[Statement]:
-    """Statements, oldest first, in or just after messages with any of the nouns. `also` narrows the archive's search."""
+    """Statements, oldest first, in or just after the messages with most of the nouns.
+
+    `keep` narrows the window's messages, and the terms in `also` the archive's.
+    """
     history = scene.view.history
-    needles = {stem.removesuffix("y") for noun in nouns for stem in stems_for(noun)}
-    scored = []
-    for position, said in enumerate(history):
-        text = said.text[:2000].lower().replace("-", "")
-        if hits := sum(needle in text for needle in needles) or not needles:
-            scored.append((hits, position))
-    near = (
-        (hits, at)
-        for hits, position in scored
-        for at in range(position, min(len(history), position + 1 + _FOLLOWERS))
-        if (at == position or len(history[at].text) < 120) and keep(history[at])
-    )
-    best: dict[int, int] = {}
-    for hits, at in near:
-        best[at] = max(hits, best.get(at, 0))
-    positions = sorted(best, key=lambda at: (best[at], at))[-3 * _MOST_MESSAGES :]
-    return [*_archived(scene, nouns, also), *statements_at(history, positions, scene.people)]
+    hits = _hits(history, nouns) if nouns else {at: 1 for at, said in enumerate(history) if keep(said)}
+    best = max(hits.values(), default=0)
+    # An update may be worded more briefly than what it replaces, so it needs fewer of the nouns.
+    fitting = [
+        at for at, count in hits.items() if count * 2 >= min(best, len(nouns)) + (not history[at].topics & DECIDING) - 1
+    ]
+    ranks: dict[int, tuple[bool, int, int]] = {}
+    for position in fitting:
+        for at in range(position, min(len(history), position + 1 + _FOLLOWERS)):
+            said = history[at]
+            is_follower = at > position and len(said.text) <= _LONGEST_FOLLOWER and said.at - history[position].at < DAY
+            if keep(said) and (
+                at == position
+                or (is_follower and ("?" in history[position].text or at == position + 1 or said.topics & DECIDING))
+            ):
+                ranks[at] = max(
+                    ranks.get(at, (False, 0, 0)), (bool(said.topics & DECIDING), hits[position] - (at > position), at)
+                )
+    found = statements_at(history, sorted(ranks, key=ranks.__getitem__)[-_budget(history) :], scene.people)
+    return [*_archived(scene, nouns, also), *found]
+
+
+def _budget(history: list[Said]) -> int:
+    """A short history is read nearly whole, since nothing in it is far from the point."""
+    return _MOST_MESSAGES * (3 if len(history) <= 60 else 1)
+
+
+def _hits(history: list[Said], nouns: Collection[str]) -> dict[int, int]:
+    """For each message that seems to have any of the nouns, how many. A look at the letters only."""
+    texts = [said.text[:_LONGEST_STATEMENT].lower().replace("-", "") for said in history]
+    hits: dict[int, int] = {}
+    for noun in nouns:
+        needles = [stem.removesuffix("y") for stem in stems_for(noun)]
+        for at in {at for needle in needles for at, text in enumerate(texts) if needle in text}:
+            hits[at] = hits.get(at, 0) + 1
+    return hits
 
 
 def _archived(scene: Scene, nouns: Collection[str], also: Collection[str]) -> list[Statement]:
     oldest = scene.view.oldest
     if oldest is None:
         return []
-    searches = [[stem, *also] for noun in sorted(nouns)[:_MOST_SEARCHES] for stem in stems_for(noun)] or [list(also)]
+    pairs = (
+        list(combinations(sorted(nouns), 2))
+        if len(nouns) > 2
+        else [(stem,) for noun in nouns for stem in stems_for(noun)]
+    )
+    searches = [[*pair, *also] for pair in pairs[:_MOST_SEARCHES]] or [list(also)]
     found = {
         message.id: message
         for terms in searches
-        for message in scene.archive.search(terms, before=oldest.id, limit=_MOST_MESSAGES // 2)
+        for message in scene.archive.search(terms, before=oldest.id, limit=_MOST_ARCHIVED)
     }
-    messages = sorted(found.values(), key=lambda message: message.at)[-_MOST_MESSAGES:]
-    older = [Said(message, (message.at, 0), unsure=(message.edited_at or 0) > scene.now) for message in messages]
+    older = [Said(message, (message.at, 0), unsure=(message.edited_at or 0) > scene.now) for message in found.values()]
+    hits = _hits(older, nouns)
+    chosen = sorted(range(len(older)), key=lambda at: (hits.get(at, 0), older[at].at))[-_MOST_ARCHIVED:]
+    kept = (older[at] for at in chosen if not scene.view.is_struck(older[at].id, older[at].sender.id))
     return [
         statement
-        for said in older
-        if not scene.view.is_struck(said.id, said.sender.id)
+        for said in sorted(kept, key=lambda said: said.at)
         for statement in statements_at([said], [0], scene.people)
     ]

@@ -6,16 +6,19 @@ from itertools import islice
 
 from core.events import Person
 from core.language.mood import is_joke, is_taken_back
-from core.language.periods import HOUR, Period, period_in
+from core.language.periods import DAY, HOUR, Period, period_in
 from core.language.places import is_here
 from core.language.sentences import Clause, Sentence, sentences_of
-from core.language.subjects import terms_of
+from core.language.subjects import term_of, terms_of
+from core.language.words import trigger_words
 from core.ledger.archive import Archive
-from core.ledger.meetings import Meeting, read_meetings
+from core.ledger.meetings.meeting import Meeting
+from core.ledger.meetings.reading import read_meetings
 from core.ledger.people import People, includes
 from core.ledger.said import Said
-from core.ledger.topics import VOTING
+from core.ledger.topics import SIGNED, VOTING
 from core.ledger.view import View
+from core.ledger.votes.calls import may_offer_a_choice, may_open_a_vote, offered_terms
 from core.ledger.votes.reading import read_votes
 from core.ledger.votes.vote import Vote
 from core.rules import Rules
@@ -23,6 +26,8 @@ from core.rules import Rules
 # These bound the work that one message can cause.
 _MOST_SENTENCES = 8
 _MOST_CHARACTERS = 900
+
+_MEETINGS_SECONDS = 22 * DAY
 
 # "The current conversation", for a claim that points at nothing else.
 _CONVERSATION_MESSAGES = 40
@@ -39,6 +44,11 @@ class Scene:
         self.archive = archive
 
     @cached_property
+    def words(self) -> list[str]:
+        """The message's trigger words."""
+        return trigger_words(self.said.text)
+
+    @cached_property
     def people(self) -> People:
         return People(self.view, self.speaker)
 
@@ -49,13 +59,26 @@ class Scene:
 
     @cached_property
     def meetings(self) -> list[Meeting]:
-        return read_meetings(self.view, self.people)
+        return read_meetings(self.view, self.people, since=self.now - _MEETINGS_SECONDS)
 
     @cached_property
     def is_near_vote(self) -> bool:
         """A cheap test of whether words that do not say "vote" could be about one."""
         nearby = self.thread or self.view.recent(25, _CONVERSATION_SECONDS)
-        return any(said.topics & VOTING or self.view.is_annotated(said.id) for said in nearby)
+        if any(
+            said.message.poll or (said.topics & (VOTING | SIGNED) and may_open_a_vote(said.text)) for said in nearby
+        ):
+            return True
+        return self.view.has_annotations and any(self.view.is_annotated(said.id) for said in nearby)
+
+    def may_name_an_option(self, clause: Clause) -> bool:
+        """A cheap test, before any vote is read."""
+        said = set(map(term_of, clause.words))
+        return any(
+            other.message.poll or not said.isdisjoint(offered_terms(other.text))
+            for other in self.thread or self.view.recent(400, 14 * DAY)
+            if other.topics & (VOTING | SIGNED) or (self.now - other.at < 4 * HOUR and may_offer_a_choice(other))
+        )
 
     def is_close_to(self, said: Said) -> bool:
         """Whether a message is in the same thread, or among the last few."""

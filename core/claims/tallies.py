@@ -18,27 +18,29 @@ from core.ledger.votes.vote import ABSTAIN, NO, YES, Option, Vote
 
 SIDES = (
     (Phrases("""
-        yes|yeses|yesses|aye|ayes|yea|yeas|yays|+1|+1s|:+1:|approve|approves|approval|approvals|approved|approving,
+        yes|yeses|yesses|aye|ayes|yea|yeas|yay|yays|accept|accepts|supported|+1|+1s|:+1:|approve|approves|approval|approvals|approved|approving,
         in favour|support, thumbs up, thumbs-up|thumbs-ups, plus ones, :white_check_mark:, supporters, to approve|pass
     """), YES),
     (Phrases("""
         no|noes|nos|nay|nays|-1|-1s|:-1:|reject|rejects|rejection|rejections|against|opposed|objection|objections,
-        thumbs down, thumbs-down, minus ones, :x:, rejected, to reject, opposing, dissents
+        thumbs down, thumbs-down, minus ones, :x:, rejected, to reject, opposing, dissents, decline|declines|oppose
     """), NO),
     (Phrases("abstention|abstentions|abstain|abstains|abstained|abstaining|+0|neutral"), ABSTAIN),
 )  # fmt: skip
 _LETTERS = (
     (Phrases("votes|vote|ballots|ballot|voters"), "U"),
     (Phrases("people|folks|members|agents|person|others|maintainers|officers, of us|you|them|the"), "P"),
-    (Phrases("voted|voting|picked|chose|backed|cast, went for|with"), "V"),
-    (Phrases("has|have|had|got|gets|received|receives|scored|on|at|with|is|are|'s|was|were|=|stands|sits|finished|ended"), "H"),
+    (Phrases("voted|voting|picked|chose|backed|cast|said|want|prefer, went for|with"), "V"),
+    (Phrases("drew|has|have|had|got|gets|received|receives|scored|on|at|with|is|are|'s|was|were|=|stands|sits|finished|ended"), "H"),
     (Phrases("for|to"), "F"),
+    (Phrases("by my|our count|reckoning|math|maths|tally"), "."),
     (Phrases("won|wins|leads|leading|winning|ahead|beat|beats|passes|passed|carries|carried|up"), "W"),
     (Phrases("lost|loses|losing|trails|behind|fails|failed|down|defeated"), "L"),
     (Phrases("about|around|roughly|like|~|approx|approximately|nearly|almost|or|than|over|under, at least|most"), "A"),
     (Phrases("more|another|extra|fewer|less|by|each|per|short|away|new|other|remaining|missing|left|not, up to"), "A"),
 )  # fmt: skip
-_NOTHING = Phrases("zero, none, nil, nobody, not a single, not one")
+_BALLOTING = frozenset({"voted", "opposed", "abstained", "backed", "picked", "chose"})
+_NOTHING = Phrases("zero, none, nil, nobody, no agent|agents|member|members, not a single, not one")
 
 
 class Form(Enum):
@@ -74,7 +76,7 @@ class _Piece:
 # N a number, S a signed one, O an option, Y a side (yes, no, abstain), U "votes", P "people", V "voted", H "has",
 # F "for", W "won", L "lost", A a word that makes a number inexact, - a dash, X a word foreign to the vote.
 _NUMBER_FIRST = re.compile(r"(?<![A-])N(?:[Q]N)?(?![A-])x?(?:[UP]{0,2}H{0,2}V?F?[OY]U?|[UP]{0,2}H{0,2}V?F(?![OYXN]))")
-_OPTION_FIRST = re.compile(r"[OY]U?[HWL-]{0,3}(?<!A)N(?:QN)?(?![A-])(?!FN)U?")
+_OPTION_FIRST = re.compile(r"[OY]U?[HWL-]{0,3}(?<!A)N(?:QN)?(?![A-])(?!FN)(?![WL])U?")
 _SCORE = re.compile(r"(?<![A-])N(?:-|U?F)N(?![-A])U?|(?<=[WLO]A)NU?[-F]N")
 _TURNOUT = re.compile(r"(?<![A-])N(?:QN)?(?:PU?H{0,2}V|UH{0,2}V|V|P?U)(?![FOYA])")
 _TURNOUT_WORDS = Phrases("total, in all, altogether, overall, cast, turnout, voted, voters, ballots, are in, came in")
@@ -94,6 +96,9 @@ def figures_in(clause: Clause, vote: Vote) -> list[Figure]:
         is_clean = "X" not in skeleton
         # "3 votes on the budget", "2 no shows": what follows makes it a count of something else.
         if skeleton[match.end() :].lstrip("HF").startswith("X") and clause.word(own[-1].end) not in ("and", "so"):
+            says_votes = False
+        # "The day shift voted 7-2": someone else's vote.
+        if re.search("XH*V", skeleton[: match.start()]):
             says_votes = False
         return Figure(form, numbers[0], clause, own[0].start, own[-1].end, option, against, says_votes, is_clean)
 
@@ -139,7 +144,7 @@ def _pieces(clause: Clause, vote: Vote) -> Iterator[_Piece]:
             piece: _Piece | None = _Piece("O", position, naming.end, option=naming.option)
         else:
             piece = None if position in when else _piece_at(clause, position, vote)
-        if piece:
+        if piece and piece.letter != ".":
             yield piece
         position = piece.end if piece else position + 1
 
@@ -161,6 +166,8 @@ def _piece_at(clause: Clause, position: int, vote: Vote) -> _Piece | None:
     length, letter = max((phrases.length_at(words, position), letter) for phrases, letter in _LETTERS)
     if length:
         return _Piece(letter, position, position + length)
+    if token.word.endswith("s") and position and clause.tokens[position - 1].number and clause.word(end) in _BALLOTING:
+        return _Piece("P", position, end)
     return _Piece("X", position, end) if is_strange(token, vote) or token.word in "$€£%" else None
 
 
@@ -169,7 +176,7 @@ def _number_at(clause: Clause, position: int, vote: Vote) -> _Piece | None:
     previous = clause.tokens[position - 1] if position else None
     if token.shape is Shape.SIGNED:
         # After a number, "+1" is the thing counted.
-        is_counted = previous and (previous.number is not None or previous.word in ("x", "no"))
+        is_counted = previous and (previous.number in range(21) or previous.word in ("x", "no"))
         return (
             None if is_counted and abs(token.number or 0) <= 1 else _Piece("S", position, end, int(token.number or 0))
         )
@@ -189,5 +196,6 @@ def _number_at(clause: Clause, position: int, vote: Vote) -> _Piece | None:
         or token.word == vote.ticket
     )
     is_subject = term_of(token.word) in vote.subject and previous is not None and term_of(previous.word) in vote.subject
+    is_label = is_label or (clause.word(end) in ("+1", "-1") and token.number > 20)
     is_count = token.number == int(token.number) and token.number < 1000 and not is_label and not is_subject
     return _Piece("N", position, end, int(token.number)) if is_count else None

@@ -5,12 +5,13 @@ from dataclasses import dataclass
 
 from core.claims.actors import Party, party_at, predicate_at
 from core.claims.scene import Scene
+from core.language.mood import lead_in
 from core.language.phrases import Phrases, words_in
 from core.language.sentences import Clause
 
 _REPLYING = Phrases("""
-    replied|reply|responded|respond|answered|answer|acknowledged|acknowledge|acked, got|get|gotten|came|come back to,
-    wrote|write|written|got|gotten back, gave|give|given an|a answer|reply|response,
+    replied|reply|replying|responded|respond|responding|answered|answer|answering|acknowledged|acknowledge|acked,
+    got|get|gotten|came|come back to, wrote|write|written|got|gotten back, gave|give|given an|a answer|reply|response,
     followed|follow up, weighed|weigh in, chimed in
 """)
 _IGNORING = Phrases("ignored|ghosted|blanked, ignoring|ghosting")
@@ -54,16 +55,21 @@ def _with_verb(clause: Clause, scene: Scene) -> Exchange | None:
         for verb in phrases.spans(clause.words):
             predicate = predicate_at(clause, verb[0], scene)
             word = clause.words[verb[0]]
-            is_past = word.endswith(("ed", "ing")) or word in (
-                "got",
-                "gotten",
-                "came",
-                "wrote",
-                "written",
-                "gave",
-                "given",
+            is_past = (
+                word.endswith("ed")
+                or (word.endswith("ing") and predicate.passive)
+                or word
+                in (
+                    "got",
+                    "gotten",
+                    "came",
+                    "wrote",
+                    "written",
+                    "gave",
+                    "given",
+                )
             )
-            if not is_past and {"did", "yet", "failed", "forgot", "bothered", "has"}.isdisjoint(
+            if not is_past and {"did", "yet", "failed", "forgot", "bothered", "has", "not"}.isdisjoint(
                 clause.words[: verb[0]]
             ):
                 continue
@@ -109,14 +115,14 @@ def _with_noun(clause: Clause, scene: Scene) -> Exchange | None:
             if giver.subject
             else None
         )
-    if not none and not (predicate and predicate.subject):
+    if not none and not (predicate and (predicate.subject or _owner(clause, scene))):
         return None
     asker = (predicate and predicate.subject) or _after("to", clause, noun[1], scene) or _owner(clause, scene) or asker
     responder = responder or asked or _named_earlier(clause, scene, asker)
     denied = bool(none) != bool(predicate and predicate.negated)
     return (
         Exchange(clause, noun, responder, asker, denied)
-        if responder or (asker and {"question", "asked"} & set(clause.sentence.words))
+        if responder or (asker and {"question", "request", "asked"} & set(clause.sentence.words))
         else None
     )
 
@@ -187,9 +193,7 @@ def _carried_subject(clause: Clause, start: int, scene: Scene) -> Party | None:
     if clause.word(start - 1) not in ("", "and", "but") or not (clause.offset or start):
         return None
     first = clause.sentence.clauses[0]
-    subject = party_at(
-        first, next((at for at, t in enumerate(first.tokens) if t.word not in ("lol", "so", "and", "well")), 0), scene
-    )
+    subject = party_at(first, lead_in(first), scene)
     return subject if subject and first.word(subject.end) not in {*_ASKED, "'s"} else None
 
 

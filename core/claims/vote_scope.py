@@ -1,7 +1,9 @@
 """Which vote a claim is about: what the three kinds of claim on votes share."""
 
+import re
 from collections.abc import Callable, Collection, Iterable, Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 
 from core.claims.kind import Claim
 from core.claims.readings import at_most_disputed
@@ -13,7 +15,7 @@ from core.language.places import is_out_of_sight, names_private_talk
 from core.language.sentences import Clause
 from core.language.subjects import is_akin, is_content, term_of, terms, terms_for, terms_of
 from core.language.tokens import Token
-from core.ledger.topics import VOTING
+from core.ledger.topics import SIGNED, VOTING
 from core.ledger.votes.calls import PROCEDURE_TERMS, may_offer_a_choice, ticket_in
 from core.ledger.votes.tally import Tally
 from core.ledger.votes.vote import Ballot, Origin, Vote
@@ -37,9 +39,11 @@ _NOT_OURS = Phrases(
 VOTE_TALK = PROCEDURE_TERMS | terms_for(
     "count tally total result final score current summary standing record note end first second original last latest "
     "overall altogether official clear easily comfortably narrowly outright fair square landslide mile hand "
-    "surprisingly recorded formal earlier round"
+    "team way reckoning surprisingly recorded formal earlier round"
 )
 _MOST_CITED = 40
+_OUTBURST = re.compile(r"(?:aw+|ye+s+|yay+|wo+(?:ho+)?|wel+p|dam+n|ha+h?|lo+l|ug+h|o+f|pretty|looks|seems)")
+_UNBINDING = words_in("lets despite like same by lol lmao and too again yet")
 _SINCE = words_in("so but because since")
 
 
@@ -52,7 +56,7 @@ class VoteClaim(Claim):
 
 def may_have_votes(scene: Scene) -> bool:
     """A cheap test, before any vote is read."""
-    if any(said.topics & VOTING for said in scene.view.recent(400, 14 * DAY)):
+    if scene.said.topics & VOTING or any(said.topics & (VOTING | SIGNED) for said in scene.view.recent(400, 14 * DAY)):
         return True
     return any(may_offer_a_choice(said) or scene.view.is_annotated(said.id) for said in scene.view.recent(20, DAY))
 
@@ -75,7 +79,7 @@ def votes_meant(scene: Scene, clause: Clause, fits: Callable[[Vote], bool] = lam
         ]
     if ticket := ticket_in(clause.sentence.source[clause.sentence.start : clause.span()[1]]):
         named = [vote for vote in votes if ticket == vote.ticket or ticket in terms_of(vote.call.text)]
-        votes = [vote for vote in named if vote.origin is not Origin.RAISED or ticket == vote.ticket]
+        votes = [vote for vote in named if vote.ticket in (None, ticket)]
     is_pointed = bool(ticket)
     period = scene.period(clause.words) or scene.period(clause.before) or scene.period(own_part)
     if period:
@@ -138,13 +142,31 @@ def strange_words(clause: Clause, vote: Vote, read: Collection[int]) -> list[int
     return [
         position
         for position, token in enumerate(clause.tokens)
-        if position not in read and position not in when and is_strange(token, vote)
+        if position not in read
+        and position not in when
+        and is_strange(token, vote)
+        and _is_bound(clause, position, read)
     ]
+
+
+def _is_bound(clause: Clause, position: int, read: Collection[int]) -> bool:
+    """Whether a word is part of the claim ("won on latency", "won the quiz"), not an outburst beside it ("won lets go")."""
+    if position < min(read, default=0):
+        return position > 0 or not _OUTBURST.fullmatch(clause.words[0])
+    before = clause.words[max(read, default=-1) + 1 : position]
+    return position < max(read, default=0) or not before or _UNBINDING.isdisjoint(before)
 
 
 def is_strange(token: Token, vote: Vote) -> bool:
     term = term_of(token.word)
-    return is_content(token) and term not in VOTE_TALK and term != vote.ticket and not is_akin(term, vote.subject)
+    return is_content(token) and term not in VOTE_TALK and term != vote.ticket and not _is_like(term, vote.subject)
+
+
+def _is_like(term: str, subject: set[str]) -> bool:
+    """Looser than elsewhere, since a vote has few rivals: "the extension" is about "extending"."""
+    return is_akin(term, subject) or (
+        len(term) > 6 and any(len(other) > 5 and other[:5] == term[:5] for other in subject)
+    )
 
 
 def check_against_votes(claim: VoteClaim, scene: Scene, check: Callable[[Tally], Ruling | None]) -> Ruling:
@@ -163,7 +185,9 @@ def check_against_votes(claim: VoteClaim, scene: Scene, check: Callable[[Tally],
         return Ruling.unverifiable("Part of the vote is missing from the record.")
     if all(ballot.doubt for ballot in vote.ballots) and vote.origin is not Origin.RAISED:
         return at_most_disputed(ruling, "No ballot here is certain, so the vote may have been held elsewhere.")
-    if _HISTORY.occur_in(_own_part(claim.clause)) and not _EARLIER_ROUND.occur_in(claim.clause.words):
+    if _HISTORY.occur_in(
+        [word for word, after in pairwise([*_own_part(claim.clause), ""]) if after != "now"]
+    ) and not _EARLIER_ROUND.occur_in(claim.clause.words):
         return at_most_disputed(ruling, "The claim may be about an earlier stage of the vote, or a part of it.")
     for other in claim.others[:3]:
         alternative = check(tally_of(other, scene))

@@ -35,7 +35,13 @@ _UNPLACED = Phrases("""
     in|since january|february|march|april|june|july|august|september|october|november|december, usually, always, often,
     tomorrow, next, every, used to, sometimes
 """)
-_VAGUE = Phrases("earlier, just now, so far, right now, at the moment, in the end, minutes|mins|hours|hour ago")
+_VAGUE = Phrases("""
+    earlier, just now, until now, this year|month|quarter|term|season|sprint, so far, right now, at the moment,
+    in the end, minutes|mins|hours|hour ago
+""")
+_ANY_TIME = Phrases.of(
+    *(entry[0] for entry in _HOURS), _THIS_WEEK, _LAST_WEEK, _UNPLACED, _VAGUE, Phrases("|".join(WEEKDAYS))
+)
 
 
 @dataclass(frozen=True, slots=True)
@@ -78,7 +84,4 @@ def period_in(words: Sequence[str], now: float, utc_offset: int | None) -> Perio
 
 def time_positions(words: Sequence[str]) -> set[int]:
     """Which of the words only say when."""
-    positions = {position for position, word in enumerate(words) if word in WEEKDAYS}
-    for phrases in (*(entry[0] for entry in _HOURS), _THIS_WEEK, _LAST_WEEK, _UNPLACED, _VAGUE):
-        positions |= phrases.positions(words)
-    return positions
+    return _ANY_TIME.positions(words)

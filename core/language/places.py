@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from core.language.phrases import Phrases, words_in
 
 HERE = Phrases("""
-    here, above, in|on this|the thread|channel|chat|conversation|room, this thread|channel, in thread|channel|chat,
-    further|higher up, up there|thread, upthread, scroll up
+    here, above, in|on this|the thread|channel|chat|conversation|room, on|in this issue|one, this thread|channel,
+    in thread|channel|chat, further|higher up, up there|thread, upthread, scroll up
 """)
 # Ways of talking out of our sight: to name one at all is to point away from here.
 _CHANNELS = Phrases("""

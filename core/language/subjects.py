@@ -27,8 +27,8 @@ ADVERBS = words_in(
 )
 _LIGHT_WORDS = words_in(
     "be been being 's 'd must get gets got getting going doing done lets please thanks thank thx if or yes think "
-    "kinda sorta btw sure like looks seems guys folks team people everyone imo afaik iirc know believe lmao smh such "
-    "other more"
+    "kinda sorta btw sure like looks seems guys folks yo bro dude mate lads ur ya y'all tho aswell despite given ppl "
+    "people everyone imo afaik iirc know believe lmao smh such other more"
 )
 FUNCTION_WORDS = frozenset().union(
     PREPOSITIONS, DETERMINERS, PRONOUNS, ADVERBS, AUXILIARIES, WH_WORDS, NEGATIONS, INTERJECTIONS, CONJUNCTIONS,
@@ -99,7 +99,8 @@ def ticket_number(word: str) -> str | None:
 
 
 def is_content(token: Token) -> bool:
-    return token.is_wordlike and token.shape is not Shape.URL and token.word not in FUNCTION_WORDS
+    is_name = token.word == "may" and token.capital
+    return token.is_wordlike and token.shape is not Shape.URL and (token.word not in FUNCTION_WORDS or is_name)
 
 
 def terms(tokens: Iterable[Token]) -> list[str]:

@@ -35,6 +35,7 @@ class Value:
     weekly: bool = False  # a day that was given only by its name
     text: str = ""
     rough: bool = False
+    after: str = ""  # the term before a plain number: "postgres" in "Postgres 16"
     per: str = ""  # "night" in "$220 per night"
 
     @property
@@ -65,6 +66,14 @@ _BEFORE_A_CLOCK = words_in("at until by")
 _PER = {"head": "person", "mo": "month", "yr": "year", "annum": "year", "hr": "hour", "min": "minute"}
 _RANGE = words_in("- to and through thru until /")
 _ROUGH = Phrases("about, around, roughly, approx|approximately, ~, nearly, almost, like, some, close to, or so, ish")
+_FIGURES = (Shape.NUMBER, Shape.ORDINAL, Shape.FIGURES)
+_FIRST_WORDS = frozenset().union(
+    WEEKDAYS,
+    MONTHS,
+    _SPELT_DAYS,
+    (f"{day}s" for day in WEEKDAYS),
+    words_in("today tonight tomorrow noon midday midnight half quarter a an $ € £"),
+)
 
 
 def values_in(clause: Clause, at: float, utc_offset: int | None) -> list[Value]:
@@ -81,7 +90,11 @@ def _values(clause: Clause, today: date) -> Iterator[Value]:
     )
     position = 0
     while position < len(clause.words):
-        value = next(filter(None, (read(clause, position) for read in readers)), None)
+        token = clause.tokens[position]
+        may_start = (
+            token.shape in _FIGURES or token.word in _FIRST_WORDS or (token.word[0] == "v" and "." in token.word)
+        )
+        value = next(filter(None, (read(clause, position) for read in readers)), None) if may_start else None
         if value is None:
             position += 1
             continue
@@ -90,8 +103,16 @@ def _values(clause: Clause, today: date) -> Iterator[Value]:
             value.sort is not Sort.DAY and clause.word(value.end) in ("per", "a", "/") and clause.word(value.end + 1)
         )
         per = _PER.get(clause.word(value.end + 1), clause.word(value.end + 1)) if is_rate else ""
+        after = (
+            term_of(clause.words[value.start - 1]) if value.start and is_content(clause.tokens[value.start - 1]) else ""
+        )
         value = replace(
-            value, text=clause.text(value.start, value.end), rough=rough, per=per, end=value.end + 2 * bool(per)
+            value,
+            text=clause.text(value.start, value.end),
+            rough=rough,
+            per=per,
+            after=after,
+            end=value.end + 2 * bool(per),
         )
         yield value
         position = value.end
@@ -131,9 +152,9 @@ def _date(clause: Clause, position: int, today: date) -> Value | None:
         return _numeric_date(word, position, today)
     else:
         days, end = _days_of_month(clause, position)
-        month = end + (clause.word(end) == "of")
-        if days and clause.word(month) in MONTHS:
-            months, end = [MONTHS[clause.word(month)]], month + 1
+        month = end + (clause.word(end) in ("of", "-"))
+        if days and (name := clause.word(month).partition("-")[0]) in MONTHS:
+            months, end = [MONTHS[name]], month + 1
         elif not days or not _is_bare_day(clause, position, end):
             return None
     found = frozenset(day for number in days for day in _nearest_days(today, months, number))
@@ -252,6 +273,5 @@ def _amount(clause: Clause, position: int) -> Value | None:
     counted = term_of(following) if following and is_content(clause.tokens[position + 1]) else ""
     if token.word == "one" and not counted:
         return None
-    if "." in token.word and token.word[-1].isdigit():
-        return value(Sort.VERSION, 1, token.word)
-    return value(Sort.COUNT, 1, token.number, counted)
+    is_version = "." in token.word and token.word[-1].isdigit()
+    return value(Sort.VERSION, 1, token.word) if is_version else value(Sort.COUNT, 1, token.number, counted)

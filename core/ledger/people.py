@@ -11,11 +11,13 @@ from core.language.sentences import sentences_of
 from core.language.subjects import FUNCTION_WORDS
 from core.language.tokens import Shape, Token, tokenise
 from core.ledger.said import Said
+from core.ledger.topics import MEETING
 from core.ledger.view import View
 
 GROUP_MENTIONS = words_in("here channel everyone all team group")
 _TYPED_MENTION = re.compile(r"(?<![\w/@])@([^\W\d]\w*(?:[.-]\w+)*)")
-_JOINED = re.compile(r"\W{0,3}(\w[\w.-]{2,30}(?: [A-Z][\w-]{1,30}){0,2}) (?:has )?joined the")
+_JOINED = re.compile(r"\W{0,3}(\w[\w.-]{2,30}(?: [A-Z][\w-]{1,30}){0,2}) (?:has )?joined\b")
+_ROSTER = re.compile(r"(?:[Aa]ttendees|[Pp]articipants|[Pp]resent|[Aa]ttended): ([^.\n]{1,400})")
 _NAME_PARTS = re.compile(r"[^\W\d_]{2,}")
 _LONGEST_NAME = 4
 _MOST_MENTIONS = 50
@@ -57,31 +59,43 @@ class People:
             for spelling in _spellings(person.name, person.aliases):
                 spellings[spelling] = (*spellings.get(spelling, ()), person)
         # Someone who was only ever addressed, or announced by a bot, is known by the name that was used.
-        for said in self._view.history:
+        for said in [said for said in self._view.history if "@" in said.text or said.topics & MEETING]:
             if "@" in said.text and said.message.mentions is None:
                 for handle in _TYPED_MENTION.findall(said.text)[:_MOST_MENTIONS]:
                     if handle.lower() not in GROUP_MENTIONS:
                         spellings.setdefault((handle.lower(),), (stranger(handle),))
-            elif "joined" in said.text and (joined := _JOINED.match(said.text)):
-                for spelling in _spellings(joined.group(1), ()):
-                    spellings.setdefault(spelling, (stranger(joined.group(1)),))
+            if said.topics & MEETING:
+                for name in _announced_names(said.text):
+                    for spelling in _spellings(name, ()):
+                        spellings.setdefault(spelling, (stranger(name),))
         return spellings
+
+    @cached_property
+    def _first_words(self) -> frozenset[str]:
+        return frozenset(spelling[0] for spelling in self._by_spelling)
 
     def name_at(self, tokens: Sequence[Token], start: int) -> Name | None:
         """The longest name that starts at a token."""
         if not 0 <= start < len(tokens) or not tokens[start].is_wordlike:
             return None
         first = tokens[start]
+        is_mention = first.shape is Shape.MENTION
+        if not is_mention and (
+            (first.word in FUNCTION_WORDS and not first.capital) or first.word not in self._first_words
+        ):
+            return None
         for end in range(min(len(tokens), start + _LONGEST_NAME), start, -1):
             people = self._by_spelling.get(tuple(token.word for token in tokens[start:end]))
             # "Will" may be a person; "will" is not.
             if people and (end > start + 1 or first.word not in FUNCTION_WORDS or _stands_out(first)):
                 return Name(start, end, people)
-        if first.shape is Shape.MENTION and first.word not in GROUP_MENTIONS:
+        if is_mention and first.word not in GROUP_MENTIONS:
             return Name(start, start + 1, self._shortened(first.word) or (stranger(first.word),))
         return None
 
     def name_before(self, tokens: Sequence[Token], end: int) -> Name | None:
+        if end <= 0 or (tokens[end - 1].word in FUNCTION_WORDS and not _stands_out(tokens[end - 1])):
+            return None
         names = (self.name_at(tokens[:end], start) for start in range(max(0, end - _LONGEST_NAME), end))
         return next((name for name in names if name and name.end == end), None)
 
@@ -124,6 +138,15 @@ def pings_group(said: Said) -> bool:
 
 def includes(people: Iterable[Person], person: Person) -> bool:
     return any(other.id == person.id for other in people)
+
+
+def _announced_names(text: str) -> list[str]:
+    """The names in "Ana Silva joined" and "Attendees: ana, bo"."""
+    if joined := _JOINED.match(text):
+        return [joined.group(1)]
+    roster = _ROSTER.search(text[:2000])
+    names = [name.strip() for name in roster.group(1).replace(" and ", ",").split(",")] if roster else []
+    return [name for name in names if 0 < len(name.split()) <= 3]
 
 
 def _stands_out(token: Token) -> bool:

@@ -15,9 +15,9 @@ from core.ledger.people import People, includes
 from core.ledger.said import Said
 
 _ASKING = Phrases("""
-    please, can|could|would|will you|someone|anyone, need|needs you|your|someone, let me|us know, lmk, ptal, thoughts,
-    any update|updates|chance|news|idea, waiting on|for you|your, your call|turn|input, take a look, mind, eta,
-    requesting
+    please, kindly, can|could|would|will you|someone|anyone, need|needs you|your|someone, let me|us know, lmk, ptal,
+    thoughts, any update|updates|chance|news|idea, waiting on|for you|your, your call|turn|input, take a look, mind,
+    eta, requesting
 """)
 _ORDERS = words_in(
     "review check send confirm verify approve update fix run look extract provide share add write draft prepare report "
@@ -25,7 +25,7 @@ _ORDERS = words_in(
 )
 # How an answer begins when it does not repeat the question's words.
 _ANSWERING = Phrases("""
-    yes|yeah|yep|yup|ya|yea|yeh|aye|no|nope|nah|sure|ok|k|kk|done|correct|right|absolutely|definitely|certainly|negative,
+    yes|yeah|yep|yup|ya|ye|yea|none|yeh|aye|no|nope|nah|sure|ok|k|kk|done|correct|right|absolutely|definitely|certainly|negative,
     affirmative|confirmed|approved|acknowledged|ack|roger|understood|agreed|noted|sent|fixed|merged|attached|added|updated,
     will do, on it, not yet|really|sure|quite|today|that|me|now, got it, of course, go ahead|for, sounds|looks good,
     lgtm, +1|-1, can do|not, i can|do|did|have|will|think,
@@ -47,7 +47,9 @@ _WEAK_TERMS = terms_for(
     "today tomorrow time need know look want work make take see good new thing day week morning anyone question help "
     "use let think give back update go come say tell ask one last next start"
 )
-_THANKING = Phrases("thanks|thx|ty|ta|cheers|tyvm, thank you, got it, perfect, makes sense, ah|ahh, great, cool")
+_THANKING = Phrases(
+    "thanks|thx|ty|ta|cheers|tyvm, thank you, got it, perfect, makes sense, ah|ahh, great, cool, ok, nice"
+)
 _LOOK_AHEAD = 300
 _PATIENCE = 6
 _MOST_REPLIES = 12
@@ -158,13 +160,15 @@ def _responds(turn: _Turn, people: People) -> bool:
     request, said = turn.request, turn.said
     if said.message.reply_to:
         return said.message.reply_to == request.id
+    if _quotes(said, request):
+        return True
     words, own = opening_words(said.text), terms_of(said.text)
     others = addressees(said, people)
     names_asker = includes(others, request.sender) or (turn.is_next and bool(terms_of(request.sender.name) & own))
     if said.at - request.at > 4 * DAY or (not names_asker and (others or _NEW_TOPIC.occur_in(words[:5]))):
         return False
     names = terms_of(request.sender.name) | terms_of(said.sender.name)
-    shared = sum(is_akin(term, terms_of(request.text) - _WEAK_TERMS - names) for term in own - names)
+    shared = sum(is_akin(term, terms_of(request.text) - _WEAK_TERMS - names) for term in own - names if len(term) > 1)
     is_threaded = said.thread == request.root
     is_tied = turn.is_next or is_threaded or names_asker or turn.is_addressed
     if shared >= (1 if is_tied else 2) and (turn.is_next or names_asker or not asks(said)):
@@ -179,6 +183,11 @@ def _responds(turn: _Turn, people: People) -> bool:
         or turn.is_thanked
         or (said.at - request.at <= 6 * HOUR and _sounds_like_an_answer(turn))
     )
+
+
+def _quotes(said: Said, request: Said) -> bool:
+    quoted = (line.lstrip("> ").strip() for line in said.text[:1000].splitlines() if line.startswith(">"))
+    return any(len(line) > 10 and line in request.text for line in quoted)
 
 
 def _sounds_like_an_answer(turn: _Turn) -> bool:
@@ -197,4 +206,7 @@ def _sounds_like_an_answer(turn: _Turn) -> bool:
     is_fragment = AUXILIARIES.isdisjoint(lead.words[:-1]) and not any(word.endswith("ing") for word in lead.words[:1])
     wants_a_thing = not asked.isdisjoint(WH_WORDS | {"eta"})
     refers_back = not {"it", "them", "that", "they"}.isdisjoint(words[:6])
-    return refers_back or (wants_a_thing and (has_figure or is_fragment)) or (has_figure and is_fragment)
+    says_yes_or_no = not {"yes", "no"}.isdisjoint(lead.words[-1:])
+    return (
+        refers_back or says_yes_or_no or (wants_a_thing and (has_figure or is_fragment)) or (has_figure and is_fragment)
+    )

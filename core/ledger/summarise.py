@@ -11,7 +11,8 @@ from core.ledger.decisions.exchange import statements_at
 from core.ledger.decisions.standing import Decision, decisions_among
 from core.ledger.decisions.statement import Statement
 from core.ledger.ledger import Ledger
-from core.ledger.meetings import Meeting, read_meetings
+from core.ledger.meetings.meeting import Meeting
+from core.ledger.meetings.reading import read_meetings
 from core.ledger.mentions import mentioned_in
 from core.ledger.people import People
 from core.ledger.requests import Fit, asks, replies_to
@@ -41,7 +42,7 @@ def summarise(ledger: Ledger, *, since: float = NO_TIME, until: float = END_OF_T
     people = People(view)
     spoken = [said for said in view.history if since <= said.at <= until]
     votes = read_votes(view, people, now=NO_TIME, informal_from=len(view.history))
-    meetings = read_meetings(view, people)
+    meetings = read_meetings(view, people, since=since)
     decisions = decisions_among(_deciding(view, people))
     return Summary(
         messages=len(spoken),

@@ -3,54 +3,67 @@
 import re
 
 from core.events import Message
-from core.language.words import trigger_words
+from core.language.phrases import words_in
+from core.language.words import DIGIT, trigger_words
 
 VOTING = 1
-MEETING = 2
-DECIDING = 4
-_MAY_DECIDE = 8
+SIGNED = 2  # it has a "+1" or a "-1"
+MEETING = 4
+DECIDING = 8
+DATED = 16  # it gives a date, a time or an amount
 
-_TOPICS = (
-    (VOTING, "vote votes voted voting poll polls ballot ballots motion election revote runoff startvote endvote favour "
-             "favor react abstain abstaining aye nay proposal thumbsup thumbsdown hands"),
-    (MEETING, "meeting mtg standup stand retro retrospective sync huddle call checkin check planning review kickoff "
-              "startmeeting endmeeting adjourned session scrum daily triage grooming refinement postmortem mortem "
-              "debrief briefing workshop raid war hands roll practice rehearsal demo weekly townhall council handoff "
-              "handover follow crit agm club bridge class training seminar joined rollcall"),
-    (DECIDING, "decided decision agreed settled confirmed locked finalised finalized booked postponed rescheduled owns "
-               "responsible deadline budget capped"),
-    # These bear on a decision only beside a date or an amount.
-    (_MAY_DECIDE, "final approved official moved moving moves pushed switching switched changed now owner charge due "
-                  "cap limit scheduled launch launches ships starts target then"),
-)  # fmt: skip
-_BY_WORD: dict[str, int] = {}
-for _topic, _listing in _TOPICS:
-    for _word in _listing.split():
-        _BY_WORD[_word] = _BY_WORD.get(_word, 0) | _topic
-_WORDS = frozenset(_BY_WORD)
+_VOTING = words_in(
+    "vote votes voted voting poll polls ballot ballots motion election revote runoff upvoted downvoted abstained "
+    "abstention abstentions tally startvote endvote favour favor react abstain abstaining aye nay yay oppose proposal "
+    "thumbsup thumbsdown"
+)
+_MEETING = words_in(
+    "meeting mtg standup retro retrospective huddle checkin kickoff startmeeting endmeeting adjourned scrum grooming "
+    "postmortem debrief townhall agm rollcall attendees participants rehearsal"
+)
+# These name a meeting only beside a sign that something is beginning or ending, or in a few words.
+_MAY_MEET = words_in(
+    "stand sync call check planning review session daily triage refinement mortem briefing workshop raid war hands "
+    "roll practice demo weekly council handoff handover follow crit club class training seminar group hours scrim "
+    "tutorial lecture clinic bridge joined"
+)
+_MEETING_SIGNS = words_in(
+    "starting started starts begins beginning begun open opening live underway kicking thread roll order welcome "
+    "joined ended ends end done over closed closing finished wrapped concludes updates time"
+)
+_DECIDING = words_in(
+    "decided decision agreed settled confirmed finalised finalized booked postponed rescheduled owns responsible "
+    "deadline budget capped"
+)
+# These bear on a decision only beside a date or an amount.
+_MAY_DECIDE = words_in(
+    "final approved official locked effective moved moving moves pushed switching switched changed now owner charge "
+    "due cap limit scheduled launch launches ships starts target then"
+)
+_WORDS = _VOTING | _MEETING | _MAY_MEET | _DECIDING | _MAY_DECIDE
+
 _DATE_OR_AMOUNT = re.compile(
     r"[$€£]\d|\d(?:%|k\b| ?[ap]m\b|:\d\d\b|th\b|st\b|nd\b|rd\b)|(?:[Mm]on|ues|nes|urs|[Ff]ri|tur|[Ss]un)day|in charge"
-    r"|\b(?:Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec)[a-z]*\.? \d"
+    r"|(?:Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec)[a-z]*\.? \d"
 )
+_OFFERS_YES_OR_NO = re.compile(r"es/no|y/n|es or no|or against|👍|show of hands")
 _SIGNED = re.compile(r"\+1|(?<!\w)-1(?!\d)")
-
-
-def has_signed_ballot(text: str) -> bool:
-    return ("+1" in text or "-1" in text) and _SIGNED.search(text) is not None
 
 
 def topics_of(message: Message) -> int:
     text = message.text
-    topics = (
-        VOTING
-        if has_signed_ballot(text)
-        or "👍" in text
-        or "es/no" in text
-        or "es or no" in text
-        or "or against" in text
-        or message.poll
-        else 0
-    )
-    for word in _WORDS.intersection(trigger_words(text)):
-        topics |= _BY_WORD[word]
-    return topics | DECIDING if topics & _MAY_DECIDE and _DATE_OR_AMOUNT.search(text) else topics
+    topics = VOTING if message.poll else 0
+    if ("/n" in text or "or " in text or "hands" in text or not text.isascii()) and _OFFERS_YES_OR_NO.search(text):
+        topics = VOTING
+    if ("+1" in text or "-1" in text) and _SIGNED.search(text):
+        topics |= SIGNED
+    words = trigger_words(text)
+    if (words[-1:] == [DIGIT] or "day" in text or "charge" in text) and _DATE_OR_AMOUNT.search(text):
+        topics |= DATED
+    if found := _WORDS.intersection(words):
+        is_meeting = not _MAY_MEET.isdisjoint(found) and (len(words) <= 6 or not _MEETING_SIGNS.isdisjoint(words))
+        is_deciding = topics & DATED and not _MAY_DECIDE.isdisjoint(found)
+        topics |= VOTING * (not _VOTING.isdisjoint(found))
+        topics |= MEETING * bool(is_meeting or not _MEETING.isdisjoint(found))
+        topics |= DECIDING * bool(is_deciding or not _DECIDING.isdisjoint(found))
+    return topics

@@ -129,6 +129,10 @@ class View:
                 if said.id in self._ledger.annotations:
                     yield from (mark.person for mark in self.marks(said.id))
 
+    @property
+    def has_annotations(self) -> bool:
+        return bool(self._ledger.annotations)
+
     def is_annotated(self, message_id: str) -> bool:
         return message_id in self._ledger.annotations
 

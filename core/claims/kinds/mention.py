@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from core.claims.actors import Party, party_at, predicate_at
 from core.claims.kind import Claim, Kind
-from core.claims.matter import Matter, matter_of, messages_in_scope, own_statement
+from core.claims.matter import Matter, context_of, matter_of, messages_in_scope, own_statement
 from core.claims.readings import for_each_pair
 from core.claims.scene import Scene
 from core.events import Person
@@ -19,10 +19,12 @@ from core.ledger.mentions import mentioned_in
 from core.ledger.people import includes, pings_group
 from core.ledger.said import Said
 
-_VERBS = Phrases("mentioned|tagged|pinged|mention|tag|ping|atted|highlighted, mentions|tags|pings")
+_VERBS = Phrases("mentioned|tagged|pinged|mention|tag|ping|atted|highlighted|cced|cc, mentions|tags|pings")
 _NOUN_LEADS = words_in("a any no single one the zero")
 _RECEIVING = words_in("get got gotten receive received had have")
-TRIGGERS = words_in("mentioned tagged pinged mention tag ping mentions tags pings atted highlighted d ed")
+_SPELT_OUT = _VERBS.trigger_words
+# "@'d" and "@ed" leave only their endings among the trigger words.
+TRIGGERS = _SPELT_OUT | {"d", "ed"}
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -35,10 +37,7 @@ class MentionClaim(Claim):
 
 
 def read(scene: Scene) -> Iterator[MentionClaim]:
-    if not any(
-        cue in scene.said.text.lower()
-        for cue in ("mention", "tag", "ping", "@'", "@’", "@ed", "@d", "atted", "highlight")
-    ):
+    if _SPELT_OUT.isdisjoint(scene.words) and "@" not in scene.said.text:
         return
     for clause in scene.clauses(TRIGGERS):
         for verb, _ in _VERBS.spans(clause.words):
@@ -142,7 +141,7 @@ def _check_pair(
     pings = [(said, group) for said in others for group in mentioned_in(said, scene.people) if includes(group, target)]
     direct = [said for said, group in pings if len(group) == 1 and not said.unsure]
     if claim.matter:
-        fits = {said.id: claim.matter.fit(said, _context(said, scope)) for said in direct}
+        fits = {said.id: claim.matter.fit(said, context_of(said, scope)) for said in direct}
         direct = sorted((said for said in direct if fits[said.id]), key=lambda said: fits[said.id])
     if direct:
         shown, evidence = (
@@ -159,14 +158,6 @@ def _check_pair(
             f"{target.name} was named, or pinged with a group, but not mentioned directly.", [loose[-1].cite()]
         )
     return _check_absence(claim, target, by, others or scope, scene)
-
-
-def _context(said: Said, scope: list[Said]) -> list[Said]:
-    """A mention's thread; or, for a bare ping, the message just before it."""
-    if said.thread:
-        return [other for other in scope if other.root == said.thread][:20]
-    position = scope.index(said)
-    return scope[max(0, position - 1) : position] if len(terms_of(said.text)) <= 3 else []
 
 
 def _check_absence(claim: MentionClaim, target: Person, by: Person | None, cited: list[Said], scene: Scene) -> Ruling:

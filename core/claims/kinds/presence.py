@@ -16,9 +16,9 @@ from core.language.periods import DAY, WEEK
 from core.language.phrases import Phrases, words_in
 from core.language.places import is_here
 from core.language.sentences import Clause
-from core.language.subjects import is_akin, terms_for, terms_of
-from core.ledger.meeting_words import GENERIC, MEETINGS, names_meeting
-from core.ledger.meetings import Meeting
+from core.language.subjects import is_akin, terms, terms_for, terms_of
+from core.ledger.meetings.meeting import Meeting
+from core.ledger.meetings.openings import GENERIC, MEETINGS, names_meeting, opens
 from core.ledger.topics import MEETING
 
 _THERE = Phrases("""
@@ -41,6 +41,7 @@ _PARTLY = Phrases("""
 _IDLE = terms_for(
     "anyway present absent missing attendance attendee held time morning last two three both previous shame pity"
 )
+_NEEDING_NO_MEETING = words_in("there here present absent attended attend showed show a")
 _SEVERAL = {"two": 2, "2": 2, "three": 3, "3": 3, "both": 2}
 TRIGGERS = words_in(
     "attended attend joined join showed show shown turned turn came come went go made make dialled dialed checked "
@@ -60,6 +61,7 @@ class PresenceClaim(Claim):
     absent: bool
     occasion: Matter
     words: list[str]
+    is_only: bool  # "only Ana came"
     is_named: bool  # it says "meeting", "call" or the like
 
 
@@ -73,25 +75,13 @@ def read(scene: Scene) -> Iterator[PresenceClaim]:
         own = own_statement(clause, max(verb[1], who.end))
         rest = own.part(max(verb[1], who.end))
         is_named = MEETINGS.occur_in(rest.words)
+        is_bare = clause.words[verb[0]] in _NEEDING_NO_MEETING
+        if not (is_named or is_bare or _may_name_a_meeting(rest, scene)) or not is_asserted(clause, verb[0]):
+            continue
         occasion = matter_of(rest, scene, ())
         occasion = Matter(occasion.terms - GENERIC - _IDLE, occasion.compounds)
-        is_bare = clause.words[verb[0]] in (
-            "there",
-            "here",
-            "present",
-            "absent",
-            "attended",
-            "attend",
-            "showed",
-            "show",
-            "a",
-        )
         is_known = occasion and any(_is_named(meeting, occasion) for meeting in scene.meetings)
-        if (
-            (is_named or is_known or (is_bare and not occasion))
-            and not _PARTLY.occur_in(own.words)
-            and is_asserted(clause, verb[0])
-        ):
+        if (is_named or is_known or (is_bare and not occasion)) and not _PARTLY.occur_in(own.words):
             words = [*clause.before, *own.words]
             claimed = "absent" if absent else "present"
             yield PresenceClaim(
@@ -101,8 +91,15 @@ def read(scene: Scene) -> Iterator[PresenceClaim]:
                 absent=absent,
                 occasion=occasion,
                 words=words,
+                is_only=clause.word(who.start - 1) == "only",
                 is_named=is_named,
             )
+
+
+def _may_name_a_meeting(words: Clause, scene: Scene) -> bool:
+    nouns = set(terms(words.tokens))
+    recent = (said for said in scene.view.recent(100, WEEK) if said.topics & MEETING) if nouns else ()
+    return any(nouns & terms_of(said.text) and opens(said.text) for said in recent)
 
 
 def _wording(clause: Clause, scene: Scene) -> tuple[Party, tuple[int, int], bool] | None:
@@ -150,6 +147,21 @@ def check(claim: PresenceClaim, scene: Scene) -> Ruling:
         if scene.rules.closed_world and not claim.occasion:
             return for_each_person(claim.who, lambda person: _check_conversation(claim, person, scene))
         return Ruling.unverifiable("No such meeting is on record here.")
+    named = {person.id for people in claim.who.members for person in people}
+    others = [
+        attendee
+        for attendee in meetings[0].attendees.values()
+        if attendee.is_certain and attendee.person.id not in named
+    ]
+    others = [
+        other
+        for other in others
+        if not meetings[0].opening or other.person.id not in (meetings[0].opening.sender.id, scene.speaker.id)
+    ]
+    if claim.is_only and not claim.absent and others:
+        return Ruling.contradicted(
+            f"{others[0].person.name} was there too ({meetings[0].title}).", others[0].evidence, actual="present"
+        )
     several = next((count for word, count in _SEVERAL.items() if word in claim.words[-6:]), 1)
     if several > 1:
         return for_each_person(

@@ -10,7 +10,7 @@ from core.claims.recall import statements_on
 from core.claims.scene import Scene
 from core.events import Person
 from core.findings import Ruling, Severity
-from core.language.mood import is_asserted, is_conditional, is_taken_back
+from core.language.mood import AUXILIARIES, is_asserted, is_conditional, is_taken_back
 from core.language.periods import WEEKDAYS, time_positions
 from core.language.phrases import Phrases, words_in
 from core.language.places import is_out_of_sight, names_private_talk
@@ -24,14 +24,14 @@ from core.ledger.decisions.statement import Force, Statement
 from core.ledger.decisions.wording import APPROVE, STANCES
 
 _SAYING = Phrases("""
-    said|say|says, told|tell us|me|everyone|you, told the team|channel|group, wrote|write, reported|report,
+    said|say|says, told|tell us|me|everyone, told the team|channel|group, wrote|write, reported|report,
     stated|state, claimed|claim, promised|promise, confirmed|confirm, mentioned, announced, estimated, quoted, posted,
     noted, agreed|agree to, committed|commit to, offered|volunteered|offer|volunteer to, asked|ask for,
     suggested|proposed|recommended, put it at
 """)
 _APPROVING = Phrases("""
     approved|approve, okayed, signed|sign off, greenlit|green-lit, authorised|authorized,
-    rejected|vetoed|declined|denied|refused, gave|give the go-ahead|ok|green|go, turned down
+    rejected|vetoed|declined|denied|refused, gave|give the go-ahead|ok|green|go, turned down, objected|object to
 """)
 _CITING = Phrases("according to, per, as per")
 _BARE = words_in("say tell write report state claim promise confirm agree commit offer volunteer ask approve sign give")
@@ -42,8 +42,8 @@ _ASIDES = Phrases("""
 TRIGGERS = words_in(
     "said say says told tell wrote reported stated state claimed claim promised promise confirmed mentioned announced "
     "estimated quoted posted noted agreed agree committed offered volunteered asked suggested proposed recommended "
-    "approved approve okayed signed sign greenlit authorised authorized rejected vetoed declined denied refused ahead "
-    "turned according per d"
+    "approved approve okayed signed sign greenlit authorised authorized rejected vetoed declined objected denied "
+    "refused ahead turned according per"
 )
 
 
@@ -67,6 +67,8 @@ def read(scene: Scene) -> Iterator[QuoteClaim]:
 def _speaker(clause: Clause, verb: int, scene: Scene) -> tuple[Party, bool] | None:
     predicate = predicate_at(clause, verb, scene)
     is_bare = clause.words[verb] in _BARE and "did" not in clause.words[predicate.start : verb]
+    if predicate.subject is None and not clause.offset + predicate.start and predicate.negated:
+        return Party(0, 0, ((scene.speaker,),)), True
     if not predicate.subject or not predicate.subject.members or predicate.passive or is_bare:
         return None
     # "Like I said" and "do what Ana said" quote nothing.
@@ -76,8 +78,19 @@ def _speaker(clause: Clause, verb: int, scene: Scene) -> tuple[Party, bool] | No
 
 def _saying(clause: Clause, scene: Scene) -> QuoteClaim | None:
     for start, end in _SAYING.spans(clause.words):
-        if speaker := _speaker(clause, start, scene):
-            return _claim(clause, *speaker, _content(clause, end), scene)
+        speaker = _speaker(clause, start, scene)
+        # Not to have noted or confirmed a thing is not to deny having said it.
+        if speaker and not (
+            speaker[1] and clause.words[start] in ("noted", "mentioned", "posted", "confirmed", "confirm")
+        ):
+            content = _content(clause, end)
+            # "Fay never mentioned Bo" is about a mention.
+            is_ping = (
+                clause.words[start] == "mentioned"
+                and (named := party_at(content, 0, scene))
+                and content.word(named.end) not in AUXILIARIES
+            )
+            return None if is_ping else _claim(clause, *speaker, content, scene)
     return None
 
 
@@ -104,7 +117,8 @@ def _approval(clause: Clause, scene: Scene) -> QuoteClaim | None:
         speaker, content = _speaker(clause, found[0], scene), clause.part(found[0], end)
     claim = speaker and _claim(clause, *speaker, content, scene)
     if claim:
-        claim.content.nouns = (claim.content.nouns - {"gav", "turn", "green"}) | {APPROVE}
+        stance = set() if "object" in clause.words[found[0]] else {APPROVE}
+        claim.content.nouns = (claim.content.nouns - {"gav", "turn", "green"}) | stance
         claim.content.negated |= "turned" in content.words
     return claim or None
 
@@ -138,8 +152,9 @@ def _claim(clause: Clause, who: Party, denied: bool, content: Clause, scene: Sce
         for at in time_positions(content.words) | _ASIDES.positions(content.words)
         for term in terms_of(content.words[at])
     }
-    statement = replace(statement, values=values, nouns=statement.nouns - when)
-    if not statement.nouns and not statement.values:
+    names = {term for people in who.members for person in people for term in terms_of(person.name)}
+    statement = replace(statement, values=values, nouns=statement.nouns - when - names)
+    if not _is_specific(statement, who, denied, scene):
         return None
     start = min(who.start, len(clause.words) - 1)
     telling = clause.sentence.words[: content.offset] if content.offset > clause.offset else clause.words
@@ -149,6 +164,22 @@ def _claim(clause: Clause, who: Party, denied: bool, content: Clause, scene: Sce
     span = (min(clause.span(start)[0], content.span()[0]), max(clause.span(start)[1], content.span()[1]))
     claimed = ", ".join(value.text for value in values) or None
     return QuoteClaim(span=span, claimed=claimed, who=who, content=statement, denied=denied, is_elsewhere=is_elsewhere)
+
+
+def _is_specific(content: Statement, who: Party, denied: bool, scene: Scene) -> bool:
+    """Whether a quotation says something that could be held against the words: a value, or a yes or a no."""
+    words = content.clause.words
+    if not content.nouns:
+        return any(value.sort not in (Sort.COUNT, Sort.VERSION) for value in content.values) and len(words) <= 7
+    # People put their own words differently, and nobody is misled by that.
+    if not denied and all(person.id == scene.speaker.id for people in who.members for person in people):
+        return any(value.sort in (Sort.DAY, Sort.CLOCK, Sort.MONEY, Sort.PERCENT) for value in content.values)
+    has_verb = not (AUXILIARIES | {"'d", "'s", "to"}).isdisjoint(words) or any(
+        word.endswith(("s", "ed", "ing")) for word in words[1:]
+    )
+    return len(words) <= 20 and bool(
+        content.values or content.negated or content.nouns & STANCES or has_verb or _APPROVING.occur_in(words)
+    )
 
 
 def _venue(content: Clause) -> list[str]:
@@ -229,13 +260,21 @@ def _says_the_same(content: Statement, other: Statement, scene: Scene, *, is_den
         return False if is_same_stance and not (content.negated or other.negated or is_denied) else None
     is_confirmed = any(agree(value, own) for value in content.values for own in other.values)
     # "No critical findings" is a count too.
-    is_none = other.negated and not other.values and any(value.unit in other.nouns for value in content.values)
+    if (
+        other.negated
+        and not other.values
+        and not content.negated
+        and any(v.unit in other.nouns for v in content.values)
+    ):
+        return None if is_denied else False
     if (
         content.values
         and not is_confirmed
-        and not is_none
         and not (other.negated and content.nouns & other.nouns & STANCES - {APPROVE})
     ):
+        return None
+    is_same_claim = content.nouns & STANCES <= other.nouns or not content.nouns & STANCES & other.context
+    if not is_same_claim:
         return None
     opposite = None if is_conditional(other.clause) else is_opposite(content, other, scene.familiar)
     if opposite is not None:

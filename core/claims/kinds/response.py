@@ -4,13 +4,14 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from core.claims.kind import Claim, Kind
-from core.claims.matter import Matter, matter_of, messages_in_scope, own_statement, period_of
-from core.claims.readings import for_each_pair
+from core.claims.matter import Matter, context_of, matter_of, messages_in_scope, own_statement, period_of
+from core.claims.readings import at_most_disputed, for_each_pair
 from core.claims.scene import Scene
 from core.claims.unanswered import Exchange, exchanges_in
 from core.events import Person
-from core.findings import Evidence, Ruling
+from core.findings import Evidence, Ruling, Verdict
 from core.language.mood import is_asserted
+from core.language.periods import HOUR
 from core.language.phrases import Phrases, words_in
 from core.language.places import is_here, is_out_of_sight, names_mail, names_private_talk
 from core.language.sentences import Clause, opening_words
@@ -19,9 +20,9 @@ from core.ledger.requests import Fit, Reply, addressees, asks, replies_to
 from core.ledger.said import Said
 
 TRIGGERS = words_in(
-    "replied reply replies responded respond response responses answered answer answers unanswered acknowledged "
-    "acknowledge acked back ignored ghosted blanked ignoring ghosting heard hear word peep silence crickets nothing "
-    "waiting awaiting read hanging followed weighed chimed"
+    "replied reply replying responding answering replies responded respond response responses answered answer answers "
+    "unanswered acknowledged acknowledge acked back ignored ghosted blanked ignoring ghosting heard hear word peep "
+    "silence crickets nothing waiting awaiting read hanging followed weighed chimed"
 )
 # These make it a claim about how or when someone answered, not whether.
 _QUALIFIED = Phrases("""
@@ -100,10 +101,21 @@ def _is_placed_elsewhere(claim: ResponseClaim) -> bool:
 def _check_pair(
     claim: ResponseClaim, by: Person | None, asker: Person | None, scope: list[Said], scene: Scene
 ) -> Ruling:
-    who = by.name if by else "Someone"
-    request = _request_meant(claim, by, asker, scope, scene)
-    if request is None:
+    requests = _requests_meant(claim, by, asker, scope, scene)
+    if not requests:
         return _check_without_request(claim, by, scope, scene)
+    ruling = _check_request(claim, requests[0], by, scene)
+    # Whoever complains of no answer means the question that got none.
+    others = (
+        _check_request(claim, request, by, scene) for request in requests[1:4] if requests[0].at - request.at < HOUR
+    )
+    if ruling.verdict is Verdict.CONTRADICTED and any(other.verdict is not Verdict.CONTRADICTED for other in others):
+        return at_most_disputed(ruling, "But an earlier request may be meant.")
+    return ruling
+
+
+def _check_request(claim: ResponseClaim, request: Said, by: Person | None, scene: Scene) -> Ruling:
+    who = by.name if by else "Someone"
     history = scene.view.history
     replies = replies_to(history, scene.view.position_of(request), scene.people, by=by)
     if period := period_of(scene, claim.exchange.clause.words):
@@ -131,15 +143,15 @@ def _short_of_an_answer(
     return [reply.said.cite() for reply in replies[:1] if by or reply.fit]
 
 
-def _request_meant(
+def _requests_meant(
     claim: ResponseClaim, by: Person | None, asker: Person | None, scope: list[Said], scene: Scene
-) -> Said | None:
-    """The latest request that fits the people, or the one that best fits the matter."""
+) -> list[Said]:
+    """The requests that fit the people and the matter best, the latest first."""
     candidates: list[tuple[float, Said]] = []
     for position, said in enumerate(scope):
         if (by and said.sender.id == by.id) or (asker and said.sender.id != asker.id):
             continue
-        around = [other for other in scope if other.root == said.thread][:20] if said.thread and claim.matter else []
+        around = context_of(said, scope) if claim.matter else []
         fit = (
             claim.matter.fit(
                 said, [*around, *(s for s in scope[position + 1 : position + 2] if by and s.sender.id == by.id)]
@@ -151,9 +163,13 @@ def _request_meant(
             continue
         addressed = addressees(said, scene.people)
         is_to_them = by is not None and includes(addressed, by)
-        if is_to_them or (asks(said) and (by is None or (not addressed and (asker or claim.matter)))):
+        if is_to_them or (
+            (asks(said) or (asker and claim.matter)) and (by is None or (not addressed and (asker or claim.matter)))
+        ):
             candidates.append((round(fit, 1) + is_to_them / 4 + (asks(said) / 8 if claim.matter else 0), said))
-    return max(reversed(candidates), key=lambda pair: pair[0])[1] if candidates else None
+    best = max((fit for fit, _ in candidates), default=0)
+    fitting = [said for fit, said in reversed(candidates) if fit == best]
+    return [said for said in fitting if asks(said)] or fitting
 
 
 def _check_without_request(claim: ResponseClaim, by: Person | None, scope: list[Said], scene: Scene) -> Ruling:

@@ -1,5 +1,6 @@
 """Claims about how many voted: "5 votes for Redis", "six of us voted", "4-2", "PR-12: +3"."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from itertools import permutations
@@ -22,6 +23,10 @@ from core.ledger.votes.vote import ABSTAIN, NO, YES, Option, Origin, Vote
 from core.ledger.votes.wording import CASTING
 
 TRIGGERS = frozenset({DIGIT, *NUMBER_WORDS, "votes", "voted", "vote"})
+_SIGNED_FIGURE = re.compile(
+    r"(?<!\w)[+-](?:[2-9]|\d\d)\b|(?:\d|[a-z]{3}) ?x? ?[+-]1s?\b(?<=s)|\d ?x ?[+-]1|(?:total|summary|tally|result).{0,6}[+-]\d"
+)
+_SCORE = re.compile(r"\d ?(?:[-–]|to) ?\d|\b(?:yes|no|against|for)\b")
 _BALLOT_WORDS = words_in("vote votes voted ballots voters tally abstention abstentions abstained favour +1s -1s")
 _TALLY_WORDS = Phrases("""
     tally, count, result|results, score, total, summary, final, vote|votes|voted|poll|runoff|revote|motion, standings,
@@ -36,7 +41,7 @@ class CountClaim(VoteClaim):
 
 def read(scene: Scene) -> Iterator[CountClaim]:
     # Numbers are everywhere, so without a word about voting they are read only close to a vote.
-    if not (scene.said.topics & VOTING or scene.is_near_vote):
+    if not (scene.said.topics & VOTING or _SIGNED_FIGURE.search(scene.said.text) or scene.is_near_vote):
         return
     for sentence in scene.sentences(TRIGGERS):
         if not CASTING.occur_in(sentence.words):
@@ -75,6 +80,24 @@ def _claims_in(clause: Clause, scene: Scene) -> list[CountClaim]:
     def names_an_option(vote: Vote) -> bool:
         return bool(vote.namings(clause.tokens))
 
+    if (
+        not scene.is_near_vote
+        and _BALLOT_WORDS.isdisjoint(clause.sentence.words)
+        and not _SIGNED_FIGURE.search(clause.text())
+    ):
+        return []
+    is_counting = any(
+        figure.is_clean or figure.says_votes or figure.form is Form.SIGNED
+        for figure in figures_in(clause, _no_vote(scene))
+    )
+    is_counting = (
+        is_counting
+        or not _BALLOT_WORDS.isdisjoint(clause.words)
+        or _TALLY_WORDS.occur_in(clause.words)
+        or _SCORE.search(clause.text())
+    )
+    if not is_counting and not scene.may_name_an_option(clause):
+        return []
     has_options = may_have_votes(scene) and any(map(names_an_option, scene.votes))
     votes = (
         votes_meant(scene, clause, names_an_option if has_options else lambda _: True) if may_have_votes(scene) else []
@@ -83,12 +106,15 @@ def _claims_in(clause: Clause, scene: Scene) -> list[CountClaim]:
     if not readings or (
         readings[0][0] is not votes[0] and not has_options and readings[0][1][0].form is not Form.OPTION
     ):
-        unknown = Vote(call=scene.said, origin=Origin.CALLED, subject=set())
         is_about_ballots = not _BALLOT_WORDS.isdisjoint(clause.words)
-        figures = figures_in(clause, unknown) or _for_unknown_option(clause) if is_about_ballots else []
+        figures = figures_in(clause, _no_vote(scene)) or _for_unknown_option(clause) if is_about_ballots else []
         return [_claim(figure, None, ()) for figure in figures]
     others = tuple(vote for vote, _ in readings[1:])
     return [_claim(figure, readings[0][0], others) for figure in readings[0][1]]
+
+
+def _no_vote(scene: Scene) -> Vote:
+    return Vote(call=scene.said, origin=Origin.CALLED, subject=set())
 
 
 def _for_unknown_option(clause: Clause) -> list[Figure]:
@@ -124,6 +150,9 @@ def _is_a_tally(claim: CountClaim, siblings: list[CountClaim], scene: Scene) -> 
         return False
     if figure.number == 0 and "nobody" in claim.clause.words and figure.option in (NO, None):
         return False  # "nobody voted against" is about the outcome
+    is_absurd = figure.number > 3 * len(claim.vote.ballots) + 3
+    if is_absurd and _BALLOT_WORDS.isdisjoint(sentence.words):
+        return False
     if figure.says_votes and not _BALLOT_WORDS.isdisjoint(claim.clause.words):
         # "One vote for Redis" from someone who has not voted is a ballot, which the range allows for.
         return True

@@ -14,6 +14,7 @@ from core.language.phrases import Phrases, words_in
 from core.language.sentences import Clause
 from core.language.subjects import term_of
 from core.language.tokens import Shape
+from core.ledger.topics import VOTING
 from core.ledger.votes.calls import VOTE_NOUNS
 from core.ledger.votes.tally import Count, Tally
 from core.ledger.votes.vote import ABSTAIN, NO, YES, Option, Origin, Vote
@@ -38,7 +39,7 @@ _WORDINGS = (
     (Outcome.UNOPPOSED, Phrases("""
         nobody objected|opposed|dissented|disagreed|vetoed|objects, nobody has|had objected|opposed,
         nobody voted against|no|-1, nobody has voted against|no, nobody was|is against|opposed, nobody said no,
-        unopposed, no dissent|opposition, were|was|with|had|got|been no|zero objections|objection|dissenters,
+        unopposed, no dissent|opposition|dissenting, were|was|with|had|got|been no|zero objections|objection|dissenters,
         without objection|objections|dissent|opposition, not a single objection, no objections were
     """)),
     (Outcome.TIED, Phrases("tie|tied|deadlock|deadlocked, dead heat|even, a draw, split evenly, even|evenly split, level")),
@@ -56,14 +57,14 @@ _OPPOSITES = {Outcome.WON: Outcome.LOST, Outcome.PASSED: Outcome.FAILED, Outcome
 _FILLERS = words_in(
     "voted went picked chose wants want prefer prefers agreed decision clear officers group committee side out"
 )
-_CHEERS = words_in("lets by lol lmao gg woo woohoo yay baby fair ez then")
 _OWNERS = words_in("my your his her their")
 TRIGGERS = words_in(
     "unanimous unanimously unanimity sweep everyone everybody all every objected opposed dissented disagreed vetoed "
-    "objects against unopposed dissent opposition objections objection voted tie tied deadlock deadlocked heat draw "
-    "split won win wins winning winner leads leading lead ahead beat beats prevailed elected most majority top takes "
-    "took carried chosen selected picked edged lost loses losing trailing trails behind last fewest passed passes "
-    "pass carries approved adopted accepted through failed fails rejected defeated down ayes yeses noes nays votes"
+    "objects against unopposed dissenting dissent opposition objections objection voted tie tied deadlock deadlocked "
+    "heat draw split won win wins winning winner leads leading lead ahead beat beats prevailed elected most majority "
+    "top takes took carried chosen selected picked edged lost loses losing trailing trails behind last fewest passed "
+    "passes pass carries approved adopted accepted through failed fails rejected defeated down ayes yeses noes nays "
+    "votes"
 )
 
 
@@ -75,7 +76,7 @@ class OutcomeClaim(VoteClaim):
 
 
 def read(scene: Scene) -> Iterator[OutcomeClaim]:
-    if not scene.is_near_vote and not ("vot" in scene.said.text.lower() and may_have_votes(scene)):
+    if not scene.is_near_vote and not (scene.said.topics & VOTING or "unanim" in scene.said.text):
         return
     for clause in scene.clauses(TRIGGERS):
         for outcome, phrases in _WORDINGS:
@@ -93,6 +94,8 @@ def _claim(clause: Clause, outcome: Outcome, words: tuple[int, int], scene: Scen
         clause.words[words[0]] in ("win", "lose", "pass", "carry") and not negated and "did" not in clause.words
     )
     if (is_bare_verb and not {"ayes", "yeses", "noes"} & set(clause.words)) or not is_asserted(clause, words[0]):
+        return None
+    if not may_have_votes(scene):
         return None
     has_options = any(vote.namings(clause.tokens) for vote in scene.votes)
     votes = votes_meant(scene, clause, lambda vote: _fits(clause, outcome, words, vote, has_options=has_options))
@@ -116,9 +119,6 @@ def _fits(clause: Clause, outcome: Outcome, words: tuple[int, int], vote: Vote, 
     read |= {at for at, token in enumerate(clause.tokens) if token.word in _FILLERS or token.shape is Shape.NUMBER}
     for phrases in (*(phrases for phrases, _ in SIDES), *(phrases for _, phrases in _WORDINGS)):
         read |= phrases.positions(clause.words)
-    # "Thursday won lets go" is about the vote; "Redis won on latency" and "won the quiz" are not.
-    if namings and outcome is Outcome.WON and clause.word(words[1]) in _CHEERS:
-        read |= set(range(words[1], len(clause.words)))
     is_unnamed_item = vote.origin is Origin.RAISED and not (vote.ticket and vote.ticket in map(term_of, clause.words))
     if is_unnamed_item or strange_words(clause, vote, read) or (has_options and not namings):
         return False

@@ -15,6 +15,7 @@ from core.language.mood import is_asserted
 from core.language.phrases import Phrases, words_in
 from core.language.sentences import Clause
 from core.language.subjects import term_of
+from core.ledger.topics import SIGNED, VOTING
 from core.ledger.votes.tally import Tally
 from core.ledger.votes.vote import ABSTAIN, NO, OUT, YES, Option, Origin, Vote
 
@@ -23,7 +24,7 @@ _VOTING = Phrases("voted, vote, cast a|his|her|their|my|its vote|ballot, cast")
 _CHOOSING = Phrases("""
     picked|pick|chose|choose|chosen|backed|back|supported|support|selected, went|go|gone for|with, opted for,
     gave|give|given, was|were|is|'s a|for|against|in|voting, was|were|is|'s +1|-1, votes,
-    's vote|ballot|pick was|is|went
+    's vote|ballot|pick was|is|went, said yes|no|yay|nay|aye
 """)
 _SIDED = (
     (Phrases("abstained|abstain"), ABSTAIN),
@@ -35,7 +36,7 @@ _PRESENT = words_in("vote pick choose back support go give abstain object")
 _AFTERTHOUGHTS = words_in("too well also either times both already end same yet record and")
 TRIGGERS = words_in(
     "voted vote votes cast ballot picked pick chose chosen backed supported selected went opted gave abstained abstain "
-    "<digit> downvoted upvoted voting objected opposed vetoed dissented favour favor against only yes no"
+    "<digit> said downvoted upvoted voting objected opposed vetoed dissented favour favor against only yes no"
 )
 
 
@@ -49,7 +50,7 @@ class TargetClaim(VoteClaim):
 
 
 def read(scene: Scene) -> Iterator[TargetClaim]:
-    if "vot" not in scene.said.text.lower() and not scene.is_near_vote:
+    if not scene.said.topics & (VOTING | SIGNED) and not scene.is_near_vote:
         return
     for clause in scene.clauses(TRIGGERS):
         only = _ONLY_ONE.find(clause.words)
@@ -144,7 +145,7 @@ def _object(clause: Clause, verb: tuple[int, int], vote: Vote, voters: Party | N
         if not vote.is_yes_no or not is_subject or {"keep", "keeping", "not", "stay", "leave"} & set(rest.words):
             return None
         option = YES
-    return None if strange_words(rest, vote, read) else [option]
+    return None if strange_words(rest, vote, read or {-1}) else [option]
 
 
 def _side(words: Clause, vote: Vote) -> tuple[Option, tuple[int, int]] | None:
@@ -182,7 +183,9 @@ def _check_person(person: Person, option: Option | None, claim: TargetClaim, tal
         holds: bool | None = True
     elif claim.negated and ever and option and "never" in claim.clause.words:
         shown, evidence, holds = f"The record shows {_ballot_in_words(person, option)} at one point.", cite(ever), True
-    elif ever or (standing.options & allowed and (own or option is not ABSTAIN or not claim.negated)):
+    elif (ever and not claim.is_present and "still" not in claim.clause.words) or (
+        standing.options & allowed and (own or option is not ABSTAIN or not claim.negated)
+    ):
         holds = None
     else:
         holds = False

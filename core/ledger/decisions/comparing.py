@@ -2,16 +2,18 @@
 
 from math import isclose
 
+from core.language.periods import MONTHS, WEEKDAYS
 from core.language.subjects import are_rivals, is_akin, terms_for
 from core.language.values import Sort, Value
-from core.ledger.decisions.statement import Statement
+from core.ledger.decisions.statement import Force, Statement
 from core.ledger.decisions.wording import APPROVE, STANCES
 
 _IMPLIED = terms_for("allow include")
 # After a name, these are only another way of saying it: "the Northwind deal".
 _VAGUE_HEADS = terms_for(
-    "discount deal order request proposal pr work project thing invoice expense contract event stuff job"
+    "discount deal order request proposal pr work project thing invoice expense contract event stuff job rule year"
 )
+_CALENDAR = terms_for(" ".join([*MONTHS, *WEEKDAYS]))
 _NUMERIC = (Sort.COUNT, Sort.VERSION)
 # These describe a thing without making it another one.
 _HARMLESS = terms_for("team new big annual main next upcoming company full entire total overall actual point")
@@ -41,10 +43,17 @@ def agree(claimed: Value, recorded: Value) -> bool | None:
 
 def _agree_as_numbers(claimed: Value, recorded: Value) -> bool | None:
     one, other = (str(value.number).removesuffix(".0").split(".") for value in (claimed, recorded))
+    if one == other:
+        return True
     if claimed.sort is recorded.sort is Sort.COUNT:
-        if one != other and claimed.unit and recorded.unit and not is_akin(claimed.unit, [recorded.unit]):
-            return None
-        return one == other or _agree_as_amounts(claimed, recorded)
+        is_other_unit = claimed.unit and recorded.unit and not is_akin(claimed.unit, [recorded.unit])
+        return (
+            None
+            if is_other_unit and not (claimed.after and claimed.after == recorded.after)
+            else _agree_as_amounts(claimed, recorded)
+        )
+    if claimed.sort is not recorded.sort and not (claimed.after and claimed.after == recorded.after):
+        return None
     # "Postgres 16" is no other version than "16.2".
     if all(a == b or "x" in (a, b) for a, b in zip(one, other, strict=False)):
         return True
@@ -77,6 +86,9 @@ def is_same_subject(claim: Statement, other: Statement, *, slack: int, familiar:
     if _has_other_aspect(claim, other) or (not slack and any(_is_a_head(noun, other) for noun in narrower)):
         return False
     missing = _missing(claim, other, familiar)
+    # A few words in common with a long remark make it no statement on the subject.
+    if len(extra) > len(shared) + 2 + slack:
+        return False
     if any(_picks_out_another(noun, claim, shared) for noun in missing) or (
         missing & claim.frame and extra & other.frame
     ):
@@ -88,8 +100,14 @@ def _is_anchored(claim: Statement, other: Statement, shared: set[str]) -> bool:
     if shared - _HARMLESS - STANCES:
         return True
     if claim.nouns - _HARMLESS - STANCES:
-        return not other.nouns - _HARMLESS - STANCES and bool(claim.nouns & other.context)
-    return bool(claim.aspects & other.aspects)
+        is_ruling = other.grounds or other.force is Force.DECIDES
+        return bool(is_ruling and claim.nouns & other.context) and not other.nouns - _HARMLESS - STANCES
+    return bool(claim.aspects & other.aspects) and _leads_with_its_aspect(claim)
+
+
+def _leads_with_its_aspect(claim: Statement) -> bool:
+    """ "The launch is ..." and "we agreed to launch ..." have a subject; "released on ..." is a fragment."""
+    return claim.force is Force.RECALLS or not claim.clause.words[0].endswith(("ed", "ing"))
 
 
 def _extra(other: Statement, claim: Statement) -> set[str]:
@@ -120,8 +138,14 @@ def is_opposite(claim: Statement, other: Statement, familiar: frozenset[str] = f
         stance and other.nouns & STANCES and not stance & other.nouns
     ):
         return None
+    if not (shared - STANCES or other.grounds):
+        return None
     # "Friday deploys are allowed" is the opposite of "no Friday deploys"; "they are ready" is not.
-    if not stance <= other.nouns | _IMPLIED or (not stance and len(shared) * 2 < len(claim.nouns)):
+    if claim.aspects - other.aspects:
+        return None
+    if not stance <= other.nouns | _IMPLIED | ({APPROVE} if "against" in other.clause.words else set()) or (
+        not stance and len(shared) * 2 < len(claim.nouns)
+    ):
         return None
     if claim.negated == other.negated:
         return None if extra & STANCES and other.negated else False
@@ -157,5 +181,5 @@ def _is_proper(noun: str, statement: Statement) -> bool:
 
 
 def _is_label(noun: str) -> bool:
-    """ "v2", "Q3", "412"."""
-    return any(character.isdigit() for character in noun)
+    """ "v2", "Q3", "412", "June"."""
+    return any(character.isdigit() for character in noun) or noun in _CALENDAR

@@ -4,9 +4,10 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from itertools import pairwise
 
+from core.language.mood import opens_question
 from core.language.periods import DAY, HOUR
 from core.language.sentences import Clause, opening, opening_words
-from core.language.subjects import terms_of
+from core.language.subjects import terms, terms_of
 from core.language.values import Sort
 from core.ledger.decisions.comparing import agree
 from core.ledger.decisions.statement import Force, Statement
@@ -17,6 +18,7 @@ from core.ledger.said import Said
 
 # How many messages back an answer or an agreement can reach.
 REACH = 6
+_LONGEST_PROMPT = 200
 _YES = frozenset({"yes", "yep", "yeah", "yup", "sure", "approved", "ok"})
 _NO = frozenset({"no", "nope", "nah"})
 
@@ -70,15 +72,20 @@ class _Reader:
 
     def _prompts(self, position: int, said: Said) -> bool:
         other = self._history[position]
-        is_question = "?" in other.text or any(s.force is Force.ASKS for s in self._own(position))
-        return other.sender.id != said.sender.id and said.at - other.at < 6 * HOUR and is_question
+        if other.sender.id == said.sender.id or said.at - other.at >= 6 * HOUR or len(other.text) > _LONGEST_PROMPT:
+            return False
+        return "?" in other.text or any(opens_question(s.clauses[0]) for s in opening(other.text)[:1] if s.clauses)
 
     def _background(self, position: int, earlier: list[int]) -> set[str]:
         """The thread's root, and what was said just before without any value of its own."""
         said = self._history[position]
         near = [at for at in earlier[:4] if said.at - self._history[at].at <= HOUR]
         own = [at for at in near if self._history[at].sender.id == said.sender.id]
-        background = {noun for at in own for other in self._own(at) if not other.values for noun in other.nouns}
+        labels = (opening(self._history[at].text)[:1] for at in own)
+        clauses = (sentence.clauses[0] for first in labels for sentence in first if sentence.clauses)
+        background = {
+            term for clause in clauses if not any(t.number for t in clause.tokens) for term in terms(clause.tokens)
+        }
         roots = (
             [other for other in self._history[max(0, position - 200) : position] if other.id == said.thread]
             if said.thread
@@ -88,7 +95,7 @@ class _Reader:
 
     def _find_subject(self, statement: Statement, earlier: list[int], prompt: int | None) -> None:
         """ "Agreed, May 26" is about whatever May 26 was proposed for; "50 seats" about what was asked."""
-        for at in earlier:
+        for at in (at for at in earlier if len(self._history[at].text) <= _LONGEST_PROMPT):
             for other in self._own(at):
                 is_same = any(agree(own, theirs) for own in statement.values for theirs in other.values)
                 if is_same and other.nouns and other.force in (Force.ASKS, Force.PROPOSES):

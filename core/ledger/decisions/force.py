@@ -1,13 +1,17 @@
 """What a clause does: ask, propose, state, decide, update or recall."""
 
 from core.language.mood import PROPOSALS, is_conditional, is_guess, is_joke, is_question, lead_in
+from core.language.periods import time_positions
 from core.language.sentences import Clause, Sentence, opening, opening_words
+from core.language.subjects import terms
+from core.language.tokens import Shape
 from core.ledger.decisions import wording
 from core.ledger.decisions.statement import Force
 from core.ledger.said import Said
 
 _WISHING = frozenset({"would", "'d", "could", "should", "might", "hope", "hoping", "want", "wish", "lets", "try"})
 _TURNS = frozenset({"so", "but", "because", "since", "i"})
+_BEFORE_REMINDER = frozenset({"a", "just", "quick", "friendly", "gentle", "as", "please", "to", "final", "last"})
 _LONGEST_NOTICE = 5
 
 
@@ -53,18 +57,34 @@ def _is_headed_as_a_decision(sentence: Sentence) -> bool:
 
 def _is_recalled(clause: Clause) -> bool:
     """In "we agreed on the 10th, so I'll write on the 9th", only the first part is."""
-    if wording.RECALLING.occur_in(clause.words) or wording.REMINDING.occur_in(clause.words):
+    if _recalls(clause):
         return True
-    clauses = [other for other in clause.sentence.clauses if other.words]
-    before = [other for other in clauses if other.offset < clause.offset]
-    after = [other for other in clauses if other.offset >= clause.offset + len(clause.words)][:2]
-    is_own_thought = clause.words[0] in _TURNS and bool(before)
-    is_tagged = any(_recalls(other) and len(other.words) <= 8 and other.words[0] != "so" for other in after)
-    return is_tagged or (not is_own_thought and any(map(_recalls, before)))
+    before = [other for other in clause.sentence.clauses if other.offset < clause.offset][-2:]
+    after = [other for other in clause.sentence.clauses if other.offset >= clause.offset + len(clause.words)][:2]
+    is_tagged = any(_recalls(other) and _is_only_a_cue(other) and other.words[0] != "so" for other in after)
+    is_tagged = is_tagged or bool(
+        wording.AS_AGREED.length_at(clause.after, 0) and wording.RECALLING.occur_in(clause.after[:4])
+    )
+    has_figure = any(token.number is not None or token.shape is Shape.FIGURES for token in clause.tokens)
+    is_led = any(_recalls(other) and (has_figure or _is_only_a_cue(other)) for other in before)
+    return is_tagged or (is_led and clause.words[0] not in _TURNS)
+
+
+def _is_only_a_cue(clause: Clause) -> bool:
+    """ "As we agreed on Monday" recalls what stands beside it; "we agreed on Redis" has its own point."""
+    when = time_positions(clause.words)
+    own = set(terms(token for at, token in enumerate(clause.tokens) if at not in when)) - wording.FRAMING
+    return len(own) <= (2 if wording.AS_AGREED.length_at(clause.words, 0) or "what" in clause.words else 0)
 
 
 def _recalls(clause: Clause) -> bool:
-    return wording.RECALLING.occur_in(clause.words) or wording.REMINDING.occur_in(clause.words)
+    """ "Reminder" and "remember" count at the edge of a clause; "I remember" and "send a reminder" do not."""
+    reminder = wording.REMINDING.find(clause.words)
+    is_at_edge = reminder and (
+        _BEFORE_REMINDER.issuperset(clause.words[lead_in(clause) : reminder[0]])
+        or clause.words[reminder[0] :] in (["remember"], ["iirc"])
+    )
+    return bool(is_at_edge) or wording.RECALLING.occur_in(clause.words)
 
 
 def _is_sealed(clause: Clause, said: Said) -> bool:

@@ -110,7 +110,7 @@ def _choices(clause: Clause, taken: set[int]) -> Iterator[Value]:
     if (
         end > start
         and is_whole
-        and not (len(words[start:end]) == 1 and words[start].endswith(("ed", "ing", "able", "ous")))
+        and not (len(words[start:end]) == 1 and words[start].endswith(("ed", "ing", "able", "ous", "er", "est")))
     ):
         readings = frozenset(map(term_of, words[start:end]))
         yield Value(sort=Sort.NAME, start=start, end=end, readings=readings, text=clause.text(start, end))

@@ -1,7 +1,10 @@
 """Read one clause into a statement."""
 
+from core.language.mood import AUXILIARIES
+from core.language.periods import WEEKDAYS, time_positions
 from core.language.sentences import Clause
 from core.language.subjects import compounds, is_content, term_of
+from core.language.tokens import Shape
 from core.language.values import Sort, Value, values_in
 from core.ledger.decisions import wording
 from core.ledger.decisions.force import force_of
@@ -12,6 +15,7 @@ from core.ledger.said import Said
 
 _FRAMING = frozenset({"for", "on", "in", "at", "under", "of", "during", "with", "from"})
 _WITHIN_FRAME = frozenset({"the", "this", "our", "all", "'s"})
+_TICKETS = frozenset({"pr", "issue", "ticket", "bug", "pull", "#", "/", "rfc", "mr"})
 _NEGATIONS = frozenset({"not", "never", "no", "nobody", "none", "against"})
 _NOT_NEGATING = frozenset({"forget", "later", "only", "just"})
 
@@ -22,13 +26,19 @@ def statement_of(clause: Clause, said: Said, people: People) -> Statement:
     values += named_values(clause, values, said, people)
     taken = {at for value in values for at in range(value.start, value.end)}
     if any(value.sort is Sort.PERSON for value in values):
-        taken |= wording.OWNING.positions(clause.words) | {
-            at for n in people.names_in(clause.tokens) for at in range(n.start, n.end)
-        }
+        taken |= {at for name in people.names_in(clause.tokens) for at in range(name.start, name.end)}
+        owning = wording.OWNING.positions(clause.words)
+        if any(is_content(token) and at not in taken | owning for at, token in enumerate(clause.tokens)):
+            taken |= owning
     taken |= {at for start, end in wording.SIGNING_OFF.spans(clause.words) for at in range(start + 1, end)}
     meanings = {at: meaning(clause, at, has_values=bool(values)) for at in range(len(clause.words)) if at not in taken}
     aspects = {at: wording.ASPECTS[term] for at, (term, _) in meanings.items() if _is_aspect(clause, at, term)}
-    nouns = {at: term for at, (term, _) in meanings.items() if at not in aspects and _is_noun(clause, at, term)}
+    when = {
+        at for at in time_positions(clause.words) if clause.words[at] not in WEEKDAYS and clause.words[at] != "next"
+    }
+    nouns = {
+        at: term for at, (term, _) in meanings.items() if at not in aspects.keys() | when and _is_noun(clause, at, term)
+    }
     negations = sum(meanings[at][1] for at in nouns) + sum(_negates(clause, at) for at in meanings)
     named = sorted(at for at in (*nouns, *aspects) if is_content(clause.tokens[at]))
     return Statement(
@@ -48,6 +58,8 @@ def statement_of(clause: Clause, said: Said, people: People) -> Statement:
 def meaning(clause: Clause, position: int, *, has_values: bool = False) -> tuple[str, bool]:
     """A word's term, and whether the word denies it, as "rejected" does "approve"."""
     word = clause.words[position]
+    if word in ("fine", "ok") and clause.word(position - 1) in ("is", "are", "was", "were", "'s", "not"):
+        return wording.ALIKE["welcome"], False
     if wording.SIGNING_OFF.length_at(clause.words, position) and clause.word(position - 2) != "without":
         return wording.APPROVE, False
     if word == "scope" and "out" in clause.words[max(0, position - 2) : position]:
@@ -56,7 +68,7 @@ def meaning(clause: Clause, position: int, *, has_values: bool = False) -> tuple
         return wording.ALIKE[word], False
     term = term_of(word)
     # "Episodes drop on Tuesdays" and "cut to $5k" leave nothing out.
-    is_literal = term in wording.OPPOSITES and not (has_values and term in ("drop", "cut"))
+    is_literal = term in wording.OPPOSITES and not (has_values and term in ("drop", "cut", "ban"))
     return (wording.OPPOSITES[term], True) if is_literal else (term, False)
 
 
@@ -103,16 +115,29 @@ def _names_the_subject(value: Value, values: list[Value], clause: Clause) -> boo
     """ "Friday deploys", "the close for May", "5.1 ships on the 3rd": these say which thing, not its value."""
     following = clause.tokens[value.end : value.end + 1]
     if value.sort is Sort.DAY and value.end - value.start == 1 and value.unit != "relative":
-        is_modifier = (
-            following
-            and is_content(following[0])
-            and following[0].number is None
-            and following[0].word not in wording.DAY_PARTS
-        )
+        is_word = following and following[0].shape is Shape.WORD and is_content(following[0])
+        is_possessive = clause.word(value.end) == "'s"
+        is_modifier = is_possessive or (is_word and following[0].word not in wording.DAY_PARTS)
         is_name = clause.word(value.start - 1) in ("black", "cyber", "good")
         return bool(is_modifier or is_name) or (not value.weekly and clause.word(value.start - 1) in ("for", "of"))
-    is_first = value is values[0] and any(other.sort in (Sort.DAY, Sort.CLOCK) for other in values[1:])
-    return value.sort is Sort.VERSION and is_first
+    if value.sort is Sort.DAY:
+        return value.unit == "relative" and clause.word(value.end) == "'s"
+    if value.sort not in (Sort.COUNT, Sort.VERSION):
+        return False
+    # A number that counts nothing and comes before the verb is the subject: "451 is merged", "PR 12 ships today".
+    has_verb_after = any(
+        word in AUXILIARIES or term_of(word) in wording.ASPECTS for word in clause.words[value.end :][:3]
+    )
+    has_verb_before = any(
+        word in AUXILIARIES or term_of(word) in wording.FRAMING for word in clause.words[: value.start]
+    )
+    is_dated = value is values[0] and any(other.sort in (Sort.DAY, Sort.CLOCK) for other in values[1:])
+    is_ticket = clause.word(value.start - 1) in _TICKETS
+    return (
+        is_ticket
+        or (has_verb_after and not has_verb_before and not value.unit)
+        or (is_dated and value.sort is Sort.VERSION and not has_verb_before)
+    )
 
 
 def _is_aside(value: Value, clause: Clause) -> bool:
@@ -125,5 +150,6 @@ def _is_aside(value: Value, clause: Clause) -> bool:
     )
     is_relative = "in" in before[-2:] or clause.word(value.end) in ("ago", "late", "early")
     is_when_said = value.sort is Sort.DAY and bool(wording.DECIDED_ON.length_before(words, start))
-    is_start_of_rule = value.unit == "relative" and before[-1:] in (["effective"], ["starting"], ["of"])
-    return is_old or is_rejected or is_when_said or is_start_of_rule or (value.sort is Sort.DURATION and is_relative)
+    # "Today" mostly says when something is said, and is a value only right after the verb.
+    is_passing = value.unit == "relative" and before[-1:] not in (["is"], ["'s"], ["due"], ["to"], ["by"], ["for"])
+    return is_old or is_rejected or is_when_said or is_passing or (value.sort is Sort.DURATION and is_relative)

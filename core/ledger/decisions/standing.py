@@ -3,15 +3,34 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
+from core.language.mood import lead_in
 from core.language.periods import DAY
 from core.language.values import Sort, Value
 from core.ledger.decisions import wording
 from core.ledger.decisions.comparing import agree, is_same_subject
 from core.ledger.decisions.statement import Force, Statement
 
+LONGEST_ANNOUNCEMENT = 16
+_LONGEST_PLAIN_MESSAGE = 260
 _EPOCH_ORDINAL = 719_163
 _STATES = frozenset(
-    {"closed", "open", "out", "off", "away", "available", "busy", "free", "down", "back", "late", "good"}
+    {
+        "closed",
+        "open",
+        "out",
+        "off",
+        "away",
+        "available",
+        "busy",
+        "free",
+        "down",
+        "back",
+        "late",
+        "good",
+        "fine",
+        "ok",
+        "better",
+    }
 )
 _PERSONAL = frozenset({"i", "my", "me", "he", "she", "his", "her", "you", "your", "their", "mine"})
 
@@ -23,26 +42,41 @@ class Decision:
     history: list[Statement] = field(default_factory=list)
 
 
-def is_announcement(statement: Statement, value: Value) -> bool:
-    """Whether a statement fixes a value for everyone, rather than telling of someone's plans or of how things stand."""
+def is_general(statement: Statement, value: Value) -> bool:
+    """Whether a statement holds for everyone and for now: it is nobody's own plan, and no report of how things stand."""
     words = statement.clause.words
-    if statement.negated or statement.force in (Force.ASKS, Force.PROPOSES) or statement.said.unsure:
+    if len(words) > LONGEST_ANNOUNCEMENT or _is_about_nothing(statement):
         return False
-    if statement.force is Force.DECIDES or (
-        statement.force is Force.UPDATES
-        and value.sort in (Sort.DAY, Sort.CLOCK, Sort.NAME)
-        and not _is_fleeting(statement, value)
-    ):
-        return True
+    if statement.negated or not wording.PAST.isdisjoint(set(words[: value.start]) - {"cost", "got"}):
+        return False
     if value.sort is Sort.PERSON:
-        return wording.PAST.isdisjoint(words)
+        return True
     is_personal = not _PERSONAL.isdisjoint(words[: value.start]) and statement.force is not Force.UPDATES
-    if is_personal or not wording.PAST.isdisjoint(set(words) - {"cost", "got"}) or _is_fleeting(statement, value):
+    # A shop can be closed on Monday and on Friday too.
+    is_state = value.sort in (Sort.DAY, Sort.CLOCK, Sort.NAME) and not _STATES.isdisjoint(words[1 : value.start])
+    return not is_personal and not _is_fleeting(statement, value) and not (is_state and not statement.aspects)
+
+
+def _is_about_nothing(statement: Statement) -> bool:
+    """ "It is out on Friday" and "there is a call at 3" have no subject of their own."""
+    first = statement.clause.word(lead_in(statement.clause))
+    return first in ("it", "that", "there", "here", "they", "which", "what") and not statement.is_inherited
+
+
+def is_announcement(statement: Statement, value: Value) -> bool:
+    """Whether a statement fixes a value, so that it can be held against a later claim."""
+    if statement.negated or statement.said.unsure or statement.force in (Force.ASKS, Force.PROPOSES, Force.RECALLS):
         return False
-    if value.sort in (Sort.DAY, Sort.CLOCK, Sort.NAME):
-        return _STATES.isdisjoint(words[1:]) or "goes" in words or "doors" in words or bool(statement.aspects)
-    is_granted = value.sort in (Sort.MONEY, Sort.DURATION) or bool(statement.grounds) or "per" in words
-    return is_granted or bool(statement.aspects) or not wording.POLICY.isdisjoint(statement.nouns)
+    if statement.force is Force.DECIDES and len(statement.clause.words) <= LONGEST_ANNOUNCEMENT + 4:
+        return not _is_fleeting(statement, value)
+    is_rambling = len(statement.said.text) > _LONGEST_PLAIN_MESSAGE and "\n" not in statement.said.text
+    if not is_general(statement, value) or (is_rambling and statement.force is Force.STATES):
+        return False
+    # A plain figure is as often a measurement as a rule, so something must show that it was set.
+    words = statement.clause.words
+    is_set = statement.grounds or statement.aspects or value.per or not wording.POLICY.isdisjoint(statement.nouns)
+    is_granted = wording.GRANTING.occur_in(words) or wording.MOVING.occur_in(words)
+    return value.sort not in (Sort.COUNT, Sort.VERSION, Sort.PERCENT) or bool(is_set or is_granted)
 
 
 def _is_fleeting(statement: Statement, value: Value) -> bool:
@@ -73,12 +107,12 @@ def decisions_among(statements: Sequence[Statement]) -> list[Decision]:
     decisions: list[Decision] = []
     by_noun: dict[str, list[Decision]] = {}
     for statement in filter(_is_decision, statements):
-        known = (decision for noun in statement.nouns for decision in by_noun.get(noun, [])[-20:])
+        known = (decision for noun in statement.nouns | statement.aspects for decision in by_noun.get(noun, [])[-20:])
         decision = next((decision for decision in known if _continues(statement, decision.history[-1])), None)
         if decision is None:
             decision = Decision()
             decisions.append(decision)
-            for noun in statement.nouns:
+            for noun in statement.nouns | statement.aspects:
                 by_noun.setdefault(noun, []).append(decision)
         elif statement.force is Force.STATES or all(
             any(agree(v, w) for w in decision.history[-1].values) for v in statement.values

@@ -5,7 +5,7 @@ from itertools import pairwise
 
 from core.language.mood import lead_in
 from core.language.sentences import Clause, Sentence, opening
-from core.language.values import values_in
+from core.language.values import Sort, values_in
 from core.ledger.decisions import wording
 from core.ledger.decisions.parsing import meaning, statement_of
 from core.ledger.decisions.statement import Force, Statement
@@ -13,6 +13,8 @@ from core.ledger.people import People
 from core.ledger.said import Said
 
 _MOST_STATEMENTS = 16
+_PRONOUNS = frozenset({"it", "they", "them", "those"})
+_NEW_THOUGHT = frozenset({"do", "i", "we", "please", "did", "lets"})
 
 
 def statements_in(said: Said, people: People) -> list[Statement]:
@@ -23,13 +25,14 @@ def statements_in(said: Said, people: People) -> list[Statement]:
         if not (statements and _is_absorbed(statement, statements[-1])):
             _take_subject(statement, [other for other in statements if other.nouns])
             statements.append(statement)
-    for statement in statements:
+    for position, statement in enumerate(statements):
         # "iOS ships on the 3rd, Android on the 14th": neither is the other's context.
         sorts = {value.sort for value in statement.values}
-        for other in statements:
+        for other in {statements[0], *statements[max(0, position - 3) : position + 2]}:
             if other is not statement:
                 is_parallel = not sorts.isdisjoint(value.sort for value in other.values)
                 statement.context |= (other.frame if other is statements[0] else set()) if is_parallel else other.nouns
+                statement.context |= {str(r) for v in other.values_of(Sort.NAME) for r in v.readings if not is_parallel}
     return statements
 
 
@@ -37,7 +40,7 @@ def _is_absorbed(statement: Statement, previous: Statement) -> bool:
     """The values in "Dinner is booked: December 17, 7pm" all belong to the dinner."""
     is_bare = statement.values and not (statement.nouns or statement.aspects or statement.negated or previous.negated)
     is_same_sentence = previous.clause.sentence is statement.clause.sentence
-    has_own_subject = statement.clause.words[0] in ("team", "we", "i", "everyone")
+    has_own_subject = statement.clause.words[0] in ("we", "i", "everyone")
     if not (is_bare and is_same_sentence and previous.nouns) or has_own_subject:
         return False
     previous.values += statement.values
@@ -49,28 +52,31 @@ def _take_subject(statement: Statement, earlier: list[Statement]) -> None:
     if not earlier:
         return
     previous, words = earlier[-1], statement.clause.words[lead_in(statement.clause) :]
+    is_new_sentence = previous.clause.sentence is not statement.clause.sentence and words[0] != "it"
+    if is_new_sentence and (statement.aspects or (statement.nouns and len(previous.nouns) == 1)):
+        return
+    own, stances = statement.nouns - wording.STANCES, statement.nouns & wording.STANCES
     is_parallel = any(previous.values_of(value.sort) for value in statement.values)
-    own = statement.nouns - wording.STANCES
-    if statement.values and own and own <= statement.frame and is_parallel:
+    refers_back = len(own) <= 1 and not _PRONOUNS.isdisjoint((words[0], *words[-3:]))
+    if own and own <= statement.frame and is_parallel:
         # "600 a minute on paid accounts and 60 on free"
         statement.nouns |= previous.nouns - previous.frame
         statement.aspects = statement.aspects or set(previous.aspects)
-    elif (
-        not own
-        and (statement.values or statement.nouns)
-        and not (is_parallel and statement.aspects == previous.aspects)
-    ):
-        statement.inherit(previous)
-    elif len(own) <= 1 and not {"it", "they", "them", "those"}.isdisjoint((words[0], *words[-3:])):
-        statement.inherit(earlier[0] if len(previous.nouns) <= 1 else previous)
+    elif (statement.values or stances) and not own:
+        if not (is_parallel and statement.aspects == previous.aspects):
+            _inherit(statement, previous)
+    elif refers_back and (statement.values or stances or words[0] in ("please", "do")):
+        _inherit(statement, earlier[0] if len(previous.nouns) <= 1 else previous)
     elif words[-1] == "not":
         # "Indexing is done. The filters are not."
         statement.nouns.add(meaning(previous.clause, len(previous.clause.words) - 1)[0])
-        return
-    if statement.is_inherited:
-        statement.nouns -= previous.nouns & wording.STANCES - {
-            meaning(statement.clause, at)[0] for at in range(len(statement.clause.words))
-        }
+
+
+def _inherit(statement: Statement, previous: Statement) -> None:
+    """Take over the subject, but not what was said of it."""
+    theirs = (previous.nouns & wording.STANCES) - statement.nouns
+    statement.inherit(previous)
+    statement.nouns -= theirs
 
 
 def _pieces(sentence: Sentence, said: Said) -> Iterator[Clause]:
@@ -80,6 +86,9 @@ def _pieces(sentence: Sentence, said: Said) -> Iterator[Clause]:
     inside = {whole.offset + at for value in values for at in range(value.start + 1, value.end)}
     starts = {whole.offset + value.start for value in values}
     edges = {clause.offset for clause in sentence.clauses if clause.offset not in inside}
+    # In "scrim is at 7pm dont be late" and "newcomers fyi the fee is $10", nothing but the words marks the seam.
+    edges |= {whole.offset + value.end for value in values if whole.word(value.end) in _NEW_THOUGHT}
+    edges |= {at for at, word in enumerate(sentence.words) if word in ("fyi", "psa") and at}
     edges |= {start for start, _ in wording.AS_AGREED.spans(sentence.words)}
     if wording.RECALLING.occur_in(sentence.words):
         # "The draft says it ends in May, as agreed" recalls only what the draft says.

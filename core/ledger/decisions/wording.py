@@ -38,10 +38,11 @@ UNSETTLING = Phrases(
 )
 RECALLING = Phrases("""
     we|team|everyone|group|committee|board|all|had|already|was|were agreed|decided|settled|chose|picked|selected|landed|locked,
-    we|team|had|all said|set|went|voted|confirmed|fixed|capped|booked|scheduled|approved|assigned|opted|committed|promised,
+    we|team|had|all said|set|went|voted|confirmed|approved|opted|committed|promised,
     as|like agreed|decided|discussed|planned|announced|confirmed|settled, the agreed,
-    per the|our plan|decision|agreement|policy, per the|our, we planned, came out of,
-    the plan|decision|agreement|deal was|is, our plan|decision|agreement was|is, what we agreed|decided
+    per the|our plan|decision|agreement|policy, per the|our plan|decision|agreement|policy|rule|agreed|new|research,
+    we planned, came out of, the plan|decision|agreement|deal was|is, our plan|decision|agreement was|is,
+    what we agreed|decided
 """)
 AS_AGREED = Phrases("""
     as|like agreed|decided|discussed|planned|announced|confirmed|settled,
@@ -88,12 +89,13 @@ ATTRIBUTES = terms_for(
 # Things that change by themselves, which an older message can never contradict.
 FLEETING = Phrases("""
     currently, current, so far, still, right now, at the moment, already, down to, are|is up to, left, remaining, usage,
-    balance, spent, spend, used, consumed, coverage, latency, load, progress, queue, observed, eta,
+    balance, spent, spend, used, consumed, coverage, latency, progress, queue, observed, eta,
     expect|expected|estimate|estimated, backlog, this morning, temperature, score|scores, uptime, sold, raised, signups,
     count, total, average, default, took, shows
 """)
+GRANTING = Phrases("will, off, number, have|has to, must, effective, starting, only")
 ADDING = Phrases(
-    "also, too, another, extra, additional, as well, second, again, plus, optional, backup, alternative, one-off"
+    "also, too, another, extra, additional, as well, a second, again, plus, optional, alternative, one-off"
 )
 
 # Words that frame a statement, and are no part of its subject.
@@ -119,8 +121,8 @@ _ASPECTS = {
 ASPECTS = {term_of(word): aspect for aspect, listing in _ASPECTS.items() for word in listing.split()}
 POLICY = terms_for(
     "limit budget allowance minimum target threshold pool prize fee cost rate discount quota deposit dues keep "
-    "duration window need require policy rule version release code stipend bonus size length lasts period free seat "
-    "capacity quorum timeout sla freeze ticket entry split share commission notice"
+    "duration window need require policy rule release code stipend bonus size length lasts period free seat "
+    "capacity tax rent subs quorum timeout sla freeze ticket entry split share commission notice"
 )
 # A negative word, and the word whose denial it is.
 _OPPOSITES = {
@@ -136,14 +138,14 @@ _OPPOSITES = {
     "compatible": "incompatible",
     "refundable": "non-refundable",
     "enable": "disable",
-    "agree": "disagree",
+    "agree": "disagree object",
     "confirm": "unconfirmed",
 }
 OPPOSITES = {term_of(word): term_of(positive) for positive, listing in _OPPOSITES.items() for word in listing.split()}
 _ALIKE = {
     "approve": "favour okayed greenlit greenlight authorise authorize authorised authorized",
     "ready": "done finished complete completed",
-    "allow": "welcome permit permitted",
+    "allow": "invited welcome permit permitted",
     "require": "mandatory compulsory need needed",
     "include": "scope stays",
 }

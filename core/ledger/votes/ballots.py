@@ -1,9 +1,11 @@
 """Work out which open vote a message's words are a ballot in, and how sure that is."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
 from core.events import UNKNOWN_SPEAKER
 from core.language.mood import is_conditional, is_guess, is_joke, is_question
+from core.language.phrases import Phrases
 from core.language.sentences import Clause, opening, opening_words
 from core.language.subjects import terms, terms_of
 from core.ledger.people import People, stranger
@@ -13,10 +15,24 @@ from core.ledger.votes.floor import Setting
 from core.ledger.votes.relays import named_voter
 from core.ledger.votes.stances import LOOSE, Stance, stances_in
 from core.ledger.votes.vote import ABSTAIN, OUT, YES, Ballot, Option, Origin, Vote
-from core.ledger.votes.wording import CASTING, CHANGING, FOLLOWING, LATENESS, PRAISE, SECONDING, reports_a_count
+from core.ledger.votes.wording import (
+    CASTING,
+    CHANGING,
+    FOLLOWING,
+    LATENESS,
+    LEANING,
+    PRAISE,
+    RELAYING,
+    SECONDING,
+    reports_a_count,
+)
 
 ASIDE = "it may answer something else"
+RELAYED = "someone else passed it on"
 UNREAD = "we could not read it"
+
+
+_OWN_BALLOT = Phrases("my vote|ballot|+1|-1")
 
 
 class BallotReader:
@@ -78,7 +94,7 @@ class BallotReader:
         """The vote whose ticket or subject a stance's own words name."""
         said = set(terms(stance.clause.tokens))
         for setting in self._settings:
-            if setting.vote.ticket and setting.vote.ticket in (stance.ticket, *said):
+            if setting.vote.ticket and setting.vote.ticket in ([stance.ticket] if stance.ticket else said):
                 return setting.vote
         scored = [(len(said & s.vote.subject), s.vote) for s in self._settings if s.vote.origin is not Origin.RAISED]
         best = max(scored, key=lambda pair: pair[0], default=(0, None))
@@ -149,16 +165,22 @@ class BallotReader:
             return
         vote, words = setting.vote, [word for sentence in self._sentences for word in sentence.words]
         has_voted = vote.ballot_of(self._said.sender) is not None
-        if not has_voted and (followed := self._followed(vote, words)):
+        if RELAYING.occur_in(words) and vote.origin is not Origin.RAISED:
+            yield vote, replace(self._plain(None, RELAYED), voter=stranger(f"someone through {self._said.sender.name}"))
+        elif not has_voted and (followed := self._followed(vote, words)):
             yield vote, self._plain(followed.option, doubt_about(self._said, self._sentences[0].clauses[0], vote))
         elif not has_voted and SECONDING.occur_in(words[:3]) and len(words) <= 8 and words[:2] != ["this", "is"]:
             yield from self._seconded(setting, None)
-        elif CASTING.occur_in(words) or (has_voted and vote.origin is not Origin.RAISED and _changes_mind(words)):
+        elif (
+            CASTING.occur_in(words)
+            or _OWN_BALLOT.occur_in(words)
+            or (has_voted and vote.origin is not Origin.RAISED and _changes_mind(words))
+        ):
             yield vote, self._plain(None, UNREAD)
         elif not has_voted and vote.origin is not Origin.RAISED and self._said.sender.id != vote.call.sender.id:
             is_on_topic = self._said.thread == vote.call.id or terms_of(self._said.text) & vote.subject
             is_curt = len(words) <= 3 and not setting.asked and not setting.proposed
-            if is_on_topic or is_curt:
+            if is_on_topic or is_curt or LEANING.occur_in(words):
                 yield vote, self._plain(None, UNREAD)
 
     def _followed(self, vote: Vote, words: list[str]) -> Ballot | None:
@@ -174,7 +196,7 @@ class BallotReader:
         voter = self._said.sender
         if named := named_voter(reading.clause, reading.position, vote, self._people, voter):
             person, is_relayed = named
-            voter, doubt = (person, "someone else passed it on") if is_relayed else (voter, ASIDE)
+            voter, doubt = (person, RELAYED) if is_relayed else (voter, ASIDE)
         doubt = doubt or doubt_about(self._said, reading.clause, vote)
         if voter == UNKNOWN_SPEAKER:
             voter, doubt = stranger(f"{UNKNOWN_SPEAKER.name} {self._said.id}"), "it is not known who said it"

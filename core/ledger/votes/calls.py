@@ -1,13 +1,14 @@
 """Read messages that open a vote, remind people of one, or close it."""
 
 import re
+from functools import lru_cache
 from itertools import pairwise
 
 from core.language.mood import PROPOSALS, has_question_mark, is_conditional, lead_in, opens_question
 from core.language.periods import DAY, day_start
 from core.language.phrases import Phrases, words_in
 from core.language.sentences import Sentence, opening, opening_words, sentences_of
-from core.language.subjects import is_content, term_of, terms, terms_for
+from core.language.subjects import is_content, term_of, terms, terms_for, terms_of
 from core.language.tokens import Shape
 from core.language.values import Sort, values_in
 from core.ledger.said import Said
@@ -25,18 +26,18 @@ PROCEDURE_TERMS = terms_for(
 
 _INVITATIONS = Phrases("""
     lets vote|revote, lets do|have|take|hold|run|call a|another vote|poll|revote|runoff|quick|formal, please vote,
-    vote|votes please, time to|for vote|revote, time for a|another vote|poll,
+    ballots please, we vote, vote|votes please, time to|for vote|revote, time for a|another vote|poll,
     call|calling|opening|starting a|the|another vote|poll|revote, call|calling for a vote,
     put|putting it|this|that to a vote, cast|post|drop|give|submit|state your vote|votes|ballot|ballots,
     all|those in favour, show of hands, can|shall|should we vote, #startvote, #motion, we are voting, we are now voting,
     everyone vote, up for a vote, need a|your vote|votes on, i move, vote now|here|below,
-    vote|votes|voting|poll|polls|election|by-election|ballot|runoff is|are open|live|now, voting opens|starts|time,
+    vote|votes|voting|poll|polls|election|by-election|ballot|runoff is|are open|live|now, voting opens|starts|time|now,
     vote|poll time, i call a vote, vote by|with reacting|reactions|emoji|replying|a, vote in thread|the|this
 """)
 _YES_OR_NO = Phrases("""
-    yes|y|aye|yea|yay|+1|approve|:+1:|for or|/ no|n|nay|-1|reject|:-1:|against|0, +1 0|-1, yes no or|abstain,
-    approve reject, :+1:|:white_check_mark: for|if|to|= yes|you|approve|agree|in, thumbs up or|/ down|thumbs,
-    +1 if|to you|approve|agree
+    yes|y|aye|yea|yay|+1|approve|:+1:|for|support|accept or|/ no|n|nay|-1|reject|:-1:|against|0|oppose|decline, +1 0|-1,
+    yes no or|abstain, approve reject, :+1:|:white_check_mark: for|if|to|= yes|you|approve|agree|in,
+    thumbs up or|/ down|thumbs, +1 if|to you|approve|agree
 """)
 _NOT_A_HEADING = words_in("count counts tally result results total summary update status final my your his her the no")
 _NOT_CALLING = words_in("i my me you your he she his her they their not never no will could would if should was were")
@@ -65,7 +66,26 @@ _OTHER_RULES = Phrases(
 )
 _NEEDING = Phrases("need|needs|requires|require|takes|required, at least, minimum of")
 _DEADLINE = Phrases("by, until, before, closes|close|closing|ends at")
-_TICKET = re.compile(r"(?:\b(?:[A-Z]{2,10}|[A-Za-z]{2,3}):?-|#|/(?:pull|issues|merge_requests)/|\bPR ?)(\d{1,7})\b")
+_TICKET = re.compile(
+    r"(?:\b(?:[A-Z]{2,10}|[A-Za-z]{2,3}):?-|#|/(?:pull|issues|merge_requests)/|\b(?:PR|[Mm]otion|RFC) ?)(\d{1,7})\b"
+)
+
+
+@lru_cache(maxsize=4096)
+def may_open_a_vote(text: str) -> bool:
+    """Whether a text calls a vote or casts a ballot in so many words."""
+    sentences = opening(text)
+    return any(_calls(s) or CASTING.occur_in(s.words) or _announces(s) for s in sentences) or "+1 for" in text
+
+
+@lru_cache(maxsize=4096)
+def offered_terms(text: str) -> frozenset[str]:
+    """The terms of the options that a text offers, or casts a ballot for."""
+    sentences = opening(text)
+    options = [option for listed, _ in option_lists(sentences) for option in listed]
+    offered = {term for option in options for term in (*option.terms, option.marker or "", f":{option.emoji}:")}
+    is_cast = "+1 for" in text or any(CASTING.occur_in(sentence.words) for sentence in sentences)
+    return frozenset(offered | (terms_of(text[:200]) if is_cast else set()))
 
 
 def called_votes(said: Said) -> list[Vote]:
@@ -77,7 +97,9 @@ def called_votes(said: Said) -> list[Vote]:
         vote.is_listed, vote.multiple, vote.is_rerun = True, poll.multiple, True
         return [vote]
     sentences = opening(said.text)
-    if any(map(_calls, sentences)):
+    if not may_open_a_vote(said.text):
+        return []
+    if any(map(_calls, sentences)) and not (len(sentences) == 1 and closes(said)):
         return _votes(said, Origin.CALLED, sentences)
     # Any other talk of a vote that offers a choice, and reports no count, calls one too.
     is_talk_of_a_vote = any(_announces(sentence) for sentence in sentences) and not any(map(reports_a_count, sentences))
@@ -133,6 +155,10 @@ def introduced_ticket(said: Said) -> str | None:
 
 def is_proposal(said: Said) -> bool:
     return any(PROPOSALS.occur_in(s.words) or _invites(s) for s in opening(said.text))
+
+
+def is_put_to_the_room(said: Said) -> bool:
+    return "@" not in said.text and any(PROPOSALS.occur_in(s.words) or has_question_mark(s) for s in opening(said.text))
 
 
 def is_reminder(said: Said) -> bool:
@@ -194,7 +220,7 @@ def _is_heading(sentence: Sentence) -> bool:
     if words[noun] in ("votes", "voting") and following not in ("?", "on"):
         return following == ":" and not any(token.number for token in tokens)
     if following.isdigit():
-        return "or" in words or "?" in words
+        return "or" in words or "?" in words or (words[noun] == "motion" and words[noun + 2 : noun + 3] == [":"])
     is_bare = following in (":", ".", ",", "!", "(", "?") or not tokens[noun + 1].is_wordlike
     return is_bare or (following in _AFTER_VOTE and (noun == 0 or ":" in words or opens_question(sentence.clauses[-1])))
 

@@ -23,7 +23,7 @@ _NEAR = 15
 # For this many messages, a question or a proposal may be what a "yes" answers.
 _ASIDE = 4
 _MOST_OPEN = 8
-CURT_ANSWERS = frozenset({"yes", "no", "yep", "nope", "aye", "nay", "approve", "reject"})
+CURT_ANSWERS = frozenset({"yes", "no", "yep", "nope", "aye", "nay", "approve", "reject", "yay", "support", "oppose"})
 
 
 @dataclass(frozen=True, slots=True)
@@ -39,10 +39,11 @@ class Setting:
 class Floor:
     """Positions are those in the view's history. Informal votes are followed closely from `informal_from` on."""
 
-    def __init__(self, view: View, people: People, informal_from: int) -> None:
+    def __init__(self, view: View, people: People, informal_from: int, *, has_agenda: bool) -> None:
         self.view = view
         self.people = people
         self.informal_from = informal_from
+        self.has_agenda = has_agenda  # whether tickets that got "+1" count before that too
         self.votes: list[Vote] = []
         self.open: list[Vote] = []  # the latest first
         self.heard_at: dict[Vote, int] = {}  # each vote's last sure sign of life

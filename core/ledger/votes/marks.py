@@ -12,9 +12,10 @@ from core.ledger.votes.tally import MOMENTS
 from core.ledger.votes.vote import ABSTAIN, NO, YES, Ballot, Option, Vote
 
 
-def is_voted_on_by_reactions(said: Said, view: View) -> bool:
+def is_voted_on_by_reactions(said: Said, view: View, *, both_ways: bool) -> bool:
     names = {emoji.emoji_name(mark.choice) for mark in view.marks(said.id) if isinstance(mark.choice, str)}
-    return bool(names & emoji.YES) and bool(names & emoji.NO)
+    sides = bool(names & emoji.YES) + bool(names & emoji.NO)
+    return sides == 2 if both_ways else sides > 0
 
 
 def marked_ballots(vote: Vote, view: View, now: float) -> Iterator[Ballot]:

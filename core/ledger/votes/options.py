@@ -15,7 +15,7 @@ from core.ledger.votes.vote import Option
 
 _YES_NO_WORDS = words_in(
     "yes no y n aye nay yea yay +1 -1 0 +0 approve reject abstain against for favour not :+1: :-1: up down thumbs "
-    "agree disagree object oppose support accept decline"
+    "agree disagree object oppose support accept decline deny"
 )
 _LIST_INTRODUCERS = Phrases("""
     between, options|candidates|choices|nominees|finalists|contenders are|:, vote|pick|choose one|from :, shortlist is|:
@@ -26,6 +26,7 @@ _BEFORE_OPTIONS = words_in(
     "order call name switch move hold meet"
 )
 _AFTER_OPTIONS = words_in("vote votes please today tomorrow this next")
+_PHRASAL = words_in("stay stick move switch go swap wait keep change migrate upgrade")
 _LEGEND_LINKS = words_in("for = : - -> if to means")
 _LONGEST_OPTION = 5
 MOST_OPTIONS = 26
@@ -187,17 +188,16 @@ def _is_option_word(token: Token) -> bool:
     if token.word in _YES_NO_WORDS and token.word not in PREPOSITIONS:
         return True
     is_name = token.capital and (token.word in ("will", "may") or len(token.word) == 1) and token.word != "i"
-    return is_content(token) or is_name or token.word in ("against", "for")
+    return is_content(token) or is_name or token.word in ("against", "for", "am")
 
 
 def _item_after(tokens: Sequence[Token], start: int) -> list[Token]:
     item: list[Token] = []
     for token in tokens[start : start + _LONGEST_OPTION + 2]:
+        is_particle = token.word in PREPOSITIONS and len(item) == 1 and item[0].word in _PHRASAL
         if _is_option_word(token) and not (item and token.word in _AFTER_OPTIONS | PREPOSITIONS):
             item.append(token)
-        elif (item and not (token.word in ("with", "of", "to") and len(item) == 1 and not item[0].capital)) or (
-            not item and _is_edge(token)
-        ):
+        elif (item and not is_particle) or _is_edge(token):
             break
     return item
 
@@ -205,7 +205,9 @@ def _item_after(tokens: Sequence[Token], start: int) -> list[Token]:
 def _item_before(segment: Sequence[Token]) -> list[Token]:
     item: list[Token] = []
     for token in reversed(segment):
-        leads_up = token.word in _BEFORE_OPTIONS or token.word in AUXILIARIES - {"will", "may"} or token.word == "for"
+        leads_up = (
+            token.word in _BEFORE_OPTIONS or token.word in AUXILIARIES - {"will", "may", "am"} or token.word == "for"
+        )
         if not _is_option_word(token) or (item and leads_up) or len(item) == _LONGEST_OPTION:
             if item or token.is_wordlike:
                 break

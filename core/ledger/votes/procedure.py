@@ -5,12 +5,15 @@ from dataclasses import replace
 from core.language.periods import HOUR
 from core.language.sentences import opening, opening_words
 from core.language.subjects import terms_of
+from core.language.words import trigger_words
 from core.ledger.said import Said
 from core.ledger.votes import calls
 from core.ledger.votes.floor import CURT_ANSWERS, Floor
 from core.ledger.votes.marks import is_voted_on_by_reactions
 from core.ledger.votes.vote import Origin, Vote
 from core.ledger.votes.wording import CASTING
+
+_CALLED_AGAIN = 12 * HOUR
 
 
 def take_procedure(floor: Floor, position: int) -> bool:
@@ -33,6 +36,7 @@ def take_procedure(floor: Floor, position: int) -> bool:
             floor.hear(vote, position)
         else:
             _borrow_question(call, floor.view.history[max(0, position - 1) : position])
+            _carry_over(call, reach)
             floor.add(call, position)
     return bool(called) and not CASTING.occur_in(opening_words(said.text))
 
@@ -40,12 +44,37 @@ def take_procedure(floor: Floor, position: int) -> bool:
 def take_question(floor: Floor, position: int) -> None:
     """A question that offers a choice, or that gets thumbs both ways, may be treated as a vote."""
     said = floor.view.history[position]
-    if any(vote.origin is Origin.CALLED and floor.is_near(vote, position) for vote in floor.open[:1]):
+    is_called = any(vote.origin is Origin.CALLED and floor.is_near(vote, position) for vote in floor.open)
+    # Under a call to vote on each ticket, one thumb is enough.
+    ticket = calls.ticket_in(said.text[:12]) if is_called else None
+    if is_called and not ticket:
         return
     if calls.may_offer_a_choice(said) and (vote := calls.asked_vote(said)):
         floor.add(vote, position)
-    elif floor.view.is_annotated(said.id) and is_voted_on_by_reactions(said, floor.view):
-        floor.add(replace(calls.raised_vote(said), origin=Origin.ASKED), position)
+    elif floor.view.is_annotated(said.id) and is_voted_on_by_reactions(said, floor.view, both_ways=not ticket):
+        floor.add(replace(calls.raised_vote(said, ticket), origin=Origin.ASKED), position)
+
+
+def take_answer(floor: Floor, position: int) -> None:
+    """A bare "yes" or "aye", where no vote is open, may make one of the question or the proposal before it."""
+    history = floor.view.history
+    said = history[position]
+    if len(said.text) > 80 or CURT_ANSWERS.isdisjoint(trigger_words(said.text)[:1]):
+        return
+    if any(setting.is_home for setting in floor.settings(position)):
+        return
+    for at in range(position - 1, max(-1, position - 4), -1):
+        other = history[at]
+        if (
+            other.sender.id != said.sender.id
+            and said.thread in (other.thread, other.id)
+            and said.at - other.at < 4 * HOUR
+        ):
+            words = opening_words(other.text)
+            is_vote = not calls.VOTE_NOUNS.isdisjoint(words)
+            if is_vote or ("we" in words and calls.is_put_to_the_room(other)):
+                floor.add(replace(calls.raised_vote(other), origin=Origin.CALLED if is_vote else Origin.ASKED), at)
+                return
 
 
 def _is_a_ballot_instead(said: Said, reach: list[Vote]) -> bool:
@@ -67,7 +96,21 @@ def _continues(call: Vote, vote: Vote, *, is_latest: bool) -> bool:
     if not all(option.terms & known for option in call.options) or call.ticket not in (None, vote.ticket):
         return False
     is_reminder = calls.is_reminder(call.call) and (call.subject & known or not call.is_listed)
-    return call.subject <= known or bool(is_reminder)
+    is_again = call.is_listed and bool(vote.ballots) and call.call.at - vote.latest.at > _CALLED_AGAIN
+    return (call.subject <= known and not is_again) or bool(is_reminder)
+
+
+def _carry_over(call: Vote, reach: list[Vote]) -> None:
+    """The same question, put again after a long while, may be a new vote or the old one still."""
+    for vote in reach:
+        same = {old: new for old in vote.choices for new in call.choices if old.label.lower() == new.label.lower()}
+        if len(same) == len(call.choices) and call.subject <= vote.subject and not (call.is_rerun or vote.closed_by):
+            doubt = "it was cast before the vote was called again"
+            sure = (ballot for ballot in vote.ballots if not ballot.doubt and ballot.mark is None)
+            call.ballots += [
+                replace(ballot, option=same[ballot.option], doubt=doubt) for ballot in sure if ballot.option in same
+            ]
+            return
 
 
 def _borrow_question(call: Vote, earlier: list[Said]) -> None:

@@ -3,28 +3,33 @@
 from core.language.mood import has_question_mark
 from core.language.sentences import opening, opening_words
 from core.ledger.people import People
-from core.ledger.topics import VOTING, has_signed_ballot
+from core.ledger.topics import SIGNED, VOTING
 from core.ledger.view import View
 from core.ledger.votes import calls
 from core.ledger.votes.agenda import follow_agenda, note_count
 from core.ledger.votes.ballots import BallotReader
 from core.ledger.votes.floor import Floor
 from core.ledger.votes.marks import marked_ballots
-from core.ledger.votes.procedure import take_procedure, take_question
+from core.ledger.votes.procedure import take_answer, take_procedure, take_question
 from core.ledger.votes.vote import Origin, Vote
 from core.ledger.votes.write_ins import written_in
 
 
 def read_votes(view: View, people: People, *, now: float, informal_from: int) -> list[Vote]:
     """Oldest first. Talk that only looks like a vote is followed closely from the position `informal_from` on."""
-    floor = Floor(view, people, informal_from)
+    floor = Floor(view, people, informal_from, has_agenda=informal_from >= len(view.history))
     for position, said in enumerate(view.history):
-        is_voting = said.topics & VOTING
+        is_voting = said.topics & VOTING or (
+            said.topics & SIGNED
+            and (floor.has_agenda or floor.open or "+1 for" in said.text or position >= informal_from)
+        )
         if not (is_voting or floor.open or said.thread or position >= informal_from):
             continue
         floor.drop_stale(position)
         if is_voting and take_procedure(floor, position):
             continue
+        if position >= informal_from:
+            take_answer(floor, position)
         is_ballot = (is_voting or floor.may_be_ballot(position)) and _take_ballots(floor, position)
         if not is_ballot and position >= informal_from:
             take_question(floor, position)
@@ -38,12 +43,12 @@ def read_votes(view: View, people: People, *, now: float, informal_from: int) ->
 def _take_ballots(floor: Floor, position: int) -> bool:
     """Say whether the message surely is a ballot."""
     said = floor.view.history[position]
-    if has_signed_ballot(said.text):
+    if said.topics & SIGNED and (floor.has_agenda or position >= floor.informal_from):
         follow_agenda(floor, position)
     settings = list(floor.settings(position))
     found = BallotReader(said, settings, floor.people).ballots() if settings else []
     is_placed = any(ballot.option and not (ballot.doubt and vote.is_yes_no) for vote, ballot in found)
-    if not is_placed and said.topics & VOTING:
+    if not is_placed and said.topics & (VOTING | SIGNED):
         found = written_in(floor, position) or found
     for vote, ballot in found:
         if not floor.view.is_struck(said.id, said.sender.id):

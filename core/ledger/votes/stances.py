@@ -2,6 +2,8 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import lru_cache
+from itertools import chain
 
 from core.language.mood import is_hearsay, is_question, is_unreal, lead_in
 from core.language.phrases import Phrases, words_in
@@ -25,13 +27,15 @@ from core.ledger.votes.wording import (
 LOOSE = "it is not worded as a ballot"
 
 _OWN = Phrases("""
-    i am|'m, i am a|also|still|now|definitely, i vote, i give, my, my own, from|for me, me, i will be, it is a,
+    i am|'m, i am a|also|still|now|definitely, i vote, i give|say, my, my own, from|for me, me, i will be, it is a,
     that is a, that|it 's a, make that|it|mine, adding, count me, put me down
 """)
 # Before "+1", these make it a thing that is talked about.
 _TALKED_ABOUT = words_in(
     "the your his her their its any no some more another need needs see saw post please that those"
 )
+_SIDES = words_in("yes no +1 -1 against abstain")
+_NO_IDIOMS = words_in("idea clue worries rush problem prob need one luck news")
 _THIRD_PERSON = words_in("he she they you someone anyone who")
 
 
@@ -55,18 +59,28 @@ class Stance:
         return next(filter(None, map(ticket_number, (*before, *after))), None)
 
 
-def stances_in(sentence: Sentence, *, is_first: bool) -> Iterator[Stance]:
-    for number, clause in enumerate(sentence.clauses):
+@lru_cache(maxsize=4096)
+def stances_in(sentence: Sentence, *, is_first: bool) -> list[Stance]:
+    return list(_stances(sentence, is_first))
+
+
+def _stances(sentence: Sentence, is_first: bool) -> Iterator[Stance]:
+    for number, clause in enumerate(chain.from_iterable(map(_parts, sentence.clauses))):
         stance = _declining(clause) or _signed(clause) or _cast(clause) or _bare(clause, leads=is_first and not number)
         if stance and not clause.tokens[stance.position].quoted and not _only_asks(stance):
             yield stance
 
 
+def _parts(clause: Clause) -> list[Clause]:
+    """ "Yes on the first and no on the second" takes two stances."""
+    joint = clause.words.index("and") if "and" in clause.words[1:-1] else 0
+    return [clause.part(0, joint), clause.part(joint + 1)] if joint and clause.word(joint + 1) in _SIDES else [clause]
+
+
 def _only_asks(stance: Stance) -> bool:
     """ "+1, but who will do it?" is a ballot all the same."""
-    return is_question(stance.clause) and not (
-        stance.is_signed and stance.position == 0 and len(stance.clause.after) > 2
-    )
+    is_followed = len(stance.clause.sentence.words) - stance.clause.offset > 3
+    return is_question(stance.clause) and not (stance.position == 0 and is_followed and not stance.clause.offset)
 
 
 def _declining(clause: Clause) -> Stance | None:
@@ -133,6 +147,7 @@ def _cast(clause: Clause) -> Stance | None:
             "until",
             "too",
             "now",
+            "also",
         )
         if length and (is_casting or is_word_alone):
             doubt = LOOSE if is_unreal(clause, frame[0], future=True) or "not" in clause.words[: frame[0]] else None
@@ -153,13 +168,22 @@ def _bare(clause: Clause, *, leads: bool) -> Stance | None:
         )
         if length:
             rest = [token.word for token in clause.tokens[position + length :] if token.is_wordlike]
-            is_alone = PADDING.issuperset(rest) or rest[0] in ("if", "as", "on", "to", "until", "unless", "provided")
-            if is_alone or (leads and words[position] == "yes"):
+            is_alone = PADDING.issuperset(rest) or rest[0] in (
+                "if",
+                "as",
+                "on",
+                "to",
+                "until",
+                "unless",
+                "provided",
+                "per",
+            )
+            if is_alone or (leads and words[position] in ("yes", "aye", "nay", "yay")):
                 return Stance(option, clause, position, doubt, is_explicit="me" in rest or words[position] == "i")
             if (
                 (leads or length > 1)
                 and words[position] != "for"
-                and (words[position] != "no" or rest[0] in ("i", "we", "it"))
+                and (words[position] != "no" or rest[0] not in _NO_IDIOMS)
             ):
                 return Stance(option, clause, position, LOOSE)
         if words[position] not in PADDING and clause.tokens[position].is_wordlike:

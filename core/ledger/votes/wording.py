@@ -1,5 +1,7 @@
 """The ways in which people word a ballot, as named lists."""
 
+from functools import lru_cache
+
 from core.language.phrases import Phrases, words_in
 from core.language.sentences import Clause, Sentence
 from core.language.subjects import ADVERBS
@@ -20,9 +22,12 @@ CHOOSING = Phrases("""
     going|go|sticking|stick|staying with|for, put me down, count me, mark me, sign me up,
     my pick|choice|answer|preference is|:, switch|switching|change|changing|moving|flip|flipping,
     switch|move|change me|mine, make|mine that|it|is, team, has|got to be, gotta be|go, one more for, another for,
-    i am a
+    another one for, i want|prefer, i am a
 """)
-CHOSEN = Phrases("for|from me, gets|has my vote, is my vote|pick|choice, +1, :+1:, all the way, all day, ftw, please")
+CHOSEN = Phrases("""
+    for|from me, gets|has my vote, gets mine, works best|better for me, is my vote|pick|choice, +1, :+1:, all the way,
+    all day, ftw, please
+""")
 CHANGING = Phrases("""
     switch|switching|switched, change|changing|changed, actually, second thought|thoughts, instead, convinced,
     flip|flipping, make that, scratch, reconsidered, come|came around|round, meant, won me, take back|that, persuaded,
@@ -35,32 +40,34 @@ REFUSING = Phrases("""
 LINKS = words_in("for to with on the a an option is goes be : = - go as down in of it me mine my vote")
 # May stand beside a bare ballot without making it anything else.
 PADDING = ADVERBS | words_in(
-    "the it for me from please again sure of course lol i think guess as well here same all way day option one is then "
-    "thanks a big hard strong firm easy easily hell heck now vote def obv ofc imo imho baby ok and so yes tbh myself "
-    "100 % binding non-binding my this time on that emphatic resounding reluctant reluctantly soft lets go do with"
+    "the it for me from please again sure of course lol i think guess as well here same all way day option one is "
+    "then thanks a big hard strong firm easy easily hell heck now vote def obv ofc imo imho baby ok and so yes tbh "
+    "myself mate lads man weak proposer motion proposal sorry 100 % binding non-binding my this time on that emphatic "
+    "resounding reluctant reluctantly soft lets go do with"
 )
 
-FIRM_YES = Phrases(
-    "yes, aye, yea, yep|yup, approve|approved, in favour, i approve|support, i am in favour, i am for it"
-)
+FIRM_YES = Phrases("""
+    yes, aye, yea, yay, y, yep|yup, approve|approved, accept, support, in favour, i approve|support, i am in favour,
+    i am for it
+""")
 FIRM_NO = Phrases("""
-    no, nay, nope, nah, reject|rejected, against, opposed|oppose, veto, i object|oppose|reject, i am against|opposed,
-    not in favour, i am not in favour, objection
+    no, n, decline, nay, nope, nah, reject|rejected, against, opposed|oppose, veto, i object|oppose|reject,
+    i am against|opposed, not in favour, i am not in favour, objection
 """)
 SOFT_YES = Phrases("""
-    yeah|ya|yah|ye|y|yess|yesss|yas|yay, sure, ok, agree|agreed, i agree|concur, concur, lgtm|sgtm|wfm,
+    yeah|ya|yah|ye|yess|yesss|yas, sure, ok, agree|agreed, i agree|concur, concur, lgtm|sgtm|wfm,
     works|fine|good|ok for|by|with me, sounds|looks|seems good|great|reasonable|fine|sensible|right|ok, fine,
     no objection|objections|problem|concerns, go for it, do|ship|merge it, lets do|go, count me in,
     i am in|down|game|fine|ok|good|happy, on board, all for, good|great idea|call|plan, love|like it|this|that,
-    absolutely|definitely, second|seconded, why not, makes sense, ack, :+1:, :white_check_mark:, support, thumbs up,
-    plus one|1, accept, for
+    absolutely|definitely, second|seconded, why not, makes sense, ack, :+1:, :white_check_mark:, thumbs up, plus one|1,
+    for
 """)
 PRAISE = Phrases("""
     lgtm|sgtm, agree|agreed, sounds|looks|seems good|great|reasonable|fine|sensible, good|great idea,
     no objection|objections, fine|ok|good by|with me, go for it, in favour, :+1:
 """)
 SOFT_NO = Phrases("""
-    n, disagree, i disagree, rather not, not for me, not a fan, not convinced|keen|yet|now, bad idea, please do not,
+    disagree, i disagree, rather not, not for me, not a fan, not convinced|keen|yet|now, bad idea, please do not,
     pass, :-1:, :x:, absolutely|definitely not, can not support, do not like|agree|want, thumbs down, minus one|1, nack,
     i am out
 """)
@@ -68,16 +75,23 @@ SECONDING = Phrases(
     "same, ditto, me too|three, likewise, seconded, second that, what he|she|they said, this, ^, i am with"
 )
 FOLLOWING = Phrases("same as, i am with, agree|agreeing|siding with, seconding, i second, what, ditto, with, like")
-ABSTAINING = Phrases("abstain|abstaining|abstention, i am neutral, recuse|recusing")
+ABSTAINING = Phrases("abstain|abstaining|abstention, i am neutral, neutral, recuse|recusing")
 SITTING_OUT = Phrases("""
     not voting, will|do not vote, sit|sitting this|it, staying|stay out, withdraw|withdrawing|retract|retracting,
-    scratch|pull|pulling|remove|cancel|strike|rescind|ignore|discard|rescinding|removing my vote|ballot|+1|-1,
-    no vote from me, take|taking back my, take|taking my vote|+1|-1 back, count me out, no preference|opinion
+    disregard|void|forget|drop|scratch|pull|pulling|remove|cancel|strike|rescind|ignore|discard|rescinding|removing my vote|ballot|+1|-1,
+    no vote from me, take|taking back my, take|taking my vote|+1|-1 back, count me out, scratch that vote,
+    my vote does not, no preference|opinion
 """)
 RELAYING = Phrases("""
     told|asked|texted|messaged|dmed me, on behalf, proxy, pass|passing on|along, his|her|its|their vote|ballot,
     relaying, he|she votes|says|wants|said|picks, he|she is|'s +1|-1|a|for|voting|in|against, says he|she|they,
     voting for him|her|them
+""")
+# Words with which someone may be taking a side, though we cannot tell which.
+LEANING = Phrases("""
+    yes, aye, nay, against, favour, say|is|a|am no, no from|for|also|too, for it|me|this, from me, count me,
+    i am in|out|for|with|down, support, oppose, prefer, first|second|last|other|same|cheaper|former|latter one|option,
+    the former|latter, my pick|choice, me too, rather
 """)
 LATENESS = Phrases("late, still counts|count|open, missed the")
 
@@ -90,6 +104,7 @@ _COUNTED = words_in(
 )
 
 
+@lru_cache(maxsize=4096)
 def reports_a_count(sentence: Sentence) -> bool:
     """Whether a sentence talks about the ballots, and so is none itself."""
     if not _OUTCOMES.isdisjoint(sentence.words) and not CASTING.occur_in(sentence.words):

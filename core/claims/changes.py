@@ -1,0 +1,90 @@
+"""Why a claim that differs from the last decision on record may be right all the same."""
+
+from core.claims.scene import Scene
+from core.events import MeetingStart
+from core.findings import Evidence
+from core.language.periods import DAY, WEEKDAYS, period_in
+from core.language.phrases import Phrases
+from core.language.places import is_out_of_sight
+from core.language.sentences import opening_words
+from core.language.subjects import term_of, terms_of
+from core.language.values import Sort, Value
+from core.ledger.decisions import wording
+from core.ledger.decisions.comparing import agree
+from core.ledger.decisions.standing import has_passed
+from core.ledger.decisions.statement import Force, Statement
+from core.ledger.topics import MEETING
+
+_TALKING_ELSEWHERE = Phrases("""
+    jump|hop|get|jumping|hopping on|in|into a call|huddle|zoom, jump|hop|get on a quick call|huddle, quick call|huddle,
+    started a call|huddle, huddle|call started|ended, lets huddle, talk|discuss it|this on the|a call, on a call with
+""")
+
+
+def why_it_may_be_right(
+    value: Value, claim: Statement, standing: Statement, candidates: list[Statement], scene: Scene
+) -> str | None:
+    """Doubts that come from the statements on the subject."""
+    later = [other for other in candidates if other.said.order >= standing.said.order and other is not standing]
+    earlier = [other for other in candidates if other not in later and other.force not in (Force.ASKS, Force.PROPOSES)]
+    rivals = later if standing.force in (Force.UPDATES, Force.DECIDES) else [*earlier, *later]
+    is_plain = claim.force is not Force.RECALLS
+    is_news = wording.MOVING.occur_in(claim.clause.words) and not wording.REMINDING.occur_in(
+        claim.clause.sentence.words
+    )
+    subjects = {frozenset(other.nouns) for other in candidates if other.values_of(value.sort)}
+    is_dated = value.sort is not Sort.DAY and any(day.unit != "recurring" for day in claim.values_of(Sort.DAY))
+    doubts = {
+        "that value has been given here too": any(
+            not o.negated and agree(value, own) for o in rivals for own in o.values
+        ),
+        "it seems to have been reopened since": any(map(_reopens, later)),
+        "that date has passed": has_passed(standing, scene.now, today_too="next" in claim.clause.words),
+        "whoever announced it may be changing it": is_plain and standing.said.sender.id == scene.speaker.id,
+        "this may be news of a change": is_news and not wording.MOVING.occur_in(standing.clause.words),
+        "the claim does not say which decision it means": not claim.nouns and len(subjects) > 1,
+        "the claim may be about that one day": is_dated and not any(_says_when(other) for other in candidates),
+        "that may be another name for the same place": is_plain and _is_a_new_place(value, scene),
+    }
+    return next((f"But {doubt}." for doubt, applies in doubts.items() if applies), None)
+
+
+def why_it_may_have_changed(claim: Statement, source: Evidence, scene: Scene) -> str | None:
+    """Decisions also change, and are made, out of our sight."""
+    at = source.at or 0
+    if _is_about_another_occasion(claim, scene):
+        return "The claim may be about another occasion."
+    if scene.now - at > scene.rules.decision_days * DAY:
+        return "But that was long ago."
+    if not scene.view.is_heard_since(at):
+        return "But part of the record since then is missing."
+    since = (said for said in scene.view.history if said.topics & MEETING and said.at > at)
+    is_unheard = any(
+        isinstance(event, MeetingStart) and not event.heard and event.at > at for _, event in scene.view.notices
+    )
+    if is_unheard or any(_TALKING_ELSEWHERE.occur_in(opening_words(said.text)) for said in since):
+        return "But there has been a call since, which we did not hear."
+    return None
+
+
+def _reopens(statement: Statement) -> bool:
+    words = statement.clause.words
+    return wording.UNSETTLING.occur_in(words) or (not statement.values and wording.MOVING.occur_in(words))
+
+
+def _says_when(statement: Statement) -> bool:
+    return bool(statement.values_of(Sort.DAY)) or any(word in WEEKDAYS for word in statement.clause.words)
+
+
+def _is_a_new_place(value: Value, scene: Scene) -> bool:
+    """ "In Portugal" may be "in Lisbon", unless the two were once alternatives here."""
+    is_place = value.sort is Sort.NAME and value.unit in ("in", "at")
+    return is_place and not any(value.readings & terms_of(said.text) for said in scene.view.history[-200:])
+
+
+def _is_about_another_occasion(claim: Statement, scene: Scene) -> bool:
+    cue = next((c.words for c in claim.clause.sentence.clauses if wording.RECALLING.occur_in(c.words)), [])
+    words = [word for word in (*claim.clause.words, *cue) if word not in (*WEEKDAYS, "next", "every")]
+    period = period_in(words, scene.now, None)
+    venue = [word for word in words if term_of(word) not in claim.nouns - claim.frame]
+    return bool(period and not period.end) or (claim.force is Force.RECALLS and is_out_of_sight(venue, meetings=True))
