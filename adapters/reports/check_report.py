@@ -33,7 +33,9 @@ def as_text(findings: Sequence[Finding], panel: Panel | None, gate: GateResult |
         blocks.append([f"PANEL: {panel.outcome}", f"  {clean(panel.explanation)}", *map(_opinion, panel.opinions)])
     if gate is not None:
         confidence = f", confidence {gate.confidence:.0%}" if gate.confidence else ""
-        blocks.append([f"GATE: {gate.action} ({gate.risk} risk{confidence})", f"  {clean(gate.reason)}"])
+        is_said = len(findings) == 1 and gate.reason == findings[0].explanation
+        reason = [] if is_said else [f"  {clean(gate.reason)}"]
+        blocks.append([f"GATE: {gate.action} ({gate.risk} risk{confidence})", *reason])
     return "\n\n".join("\n".join(block) for block in blocks)
 
 

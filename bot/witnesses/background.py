@@ -41,6 +41,8 @@ class Background:
         if models.settings.read_with_model:
             self.chores.append(Chore("reading with a model", partial(self._read, Reader(models.reader())), pace))
         if models.has_key:
+            # Loading the SDK at the first question would hold up every other event.
+            models.claude(models.settings.web_model)
             self.chores.append(Chore("checking on the web", self._check, pace))
 
     def wake(self, channel: Channel) -> None:

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import Literal
 
-from adapters.models.model import AnyCase, Form, Task
+from adapters.models.model import AnyCase, Few, Form, Short, Task, Words
 from bot.witnesses.models import Models
 from core.findings import Evidence
 from core.witnesses.failure import NotCheckedError
@@ -27,19 +27,19 @@ _REVIEWING = """
 
 
 class Judgement(Form):
-    reasoning: str
+    reasoning: Words
     stance: AnyCase[Literal["true", "false", "unsure", "values"]]
     confidence_percent: int
 
 
 class Fallacy(Form):
     number: int
-    name: str
-    words: str
+    name: Short
+    words: Words
 
 
 class Review(Form):
-    fallacies: list[Fallacy]
+    fallacies: Few[Fallacy]
 
 
 async def ask_panel(models: Models, claim: str, evidence: Sequence[Evidence], *, context: str) -> Panel:

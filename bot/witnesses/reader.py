@@ -5,9 +5,9 @@ from collections.abc import Awaitable, Callable, Mapping, Sequence
 from dataclasses import replace
 from typing import Literal
 
-from cachetools import LRUCache
+from cachetools import TTLCache
 
-from adapters.models.model import AnyCase, Form, FormT, Model, Task
+from adapters.models.model import AnyCase, Few, Form, FormT, Model, Short, Task, Words
 from core.events import Message, Reading
 from core.readings.candidates import Briefing
 from core.readings.grounding import reading_from, span_of
@@ -51,32 +51,32 @@ _COMPARING = """
 
 class Read(Form):
     act: AnyCase[Act]
-    words: str
+    words: Words
     plain: bool
-    options: list[str]
+    options: Few[Short]
     number: int
-    person: str
-    subject: str
-    value: str
+    person: Short
+    subject: Short
+    value: Short
     negated: bool
 
 
 class MessageReading(Form):
-    statements: list[Read]
+    statements: Few[Read]
 
 
 class Compared(Form):
     stance: AnyCase[Literal["agrees", "contradicts", "unsettled"]]
     message: int
-    quote: str
-    value: str
+    quote: Words
+    value: Short
 
 
 class Reader:
     def __init__(self, model: Model) -> None:
         self._model = model
         # A model sees nothing but the prompt, so the same words in another place need no second call.
-        self._answers: LRUCache[str, Form] = LRUCache(5000)
+        self._answers: TTLCache[str, Form] = TTLCache(5000, 3600)
         self._resting: tuple[float, str] = (0.0, "")
 
     @property

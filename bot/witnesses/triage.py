@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Literal, TypeAlias
 
-from adapters.models.model import AnyCase, Form, Model, Task
+from adapters.models.model import AnyCase, Few, Form, Model, Task, Words
 from core.events import Message, Person
 from core.readings.grounding import span_of
 from core.witnesses.outward import is_faithful, is_private
@@ -26,13 +26,13 @@ _INSTRUCTIONS = """
 
 
 class Sorted(Form):
-    words: str
+    words: Words
     sort: AnyCase[Sort]
-    standalone: str
+    standalone: Words
 
 
 class Sorting(Form):
-    statements: list[Sorted]
+    statements: Few[Sorted]
 
 
 @dataclass(frozen=True, slots=True)

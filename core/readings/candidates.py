@@ -10,7 +10,7 @@ from core.language.phrases import words_in
 from core.language.words import trigger_words
 from core.ledger.ledger import Ledger
 from core.ledger.said import Said
-from core.ledger.topics import VOTING
+from core.ledger.topics import DECIDING, VOTING
 from core.ledger.view import View
 from core.ledger.votes.vote import Origin
 from core.readings.statement import NO, YES
@@ -38,6 +38,7 @@ class Briefing:
     message: Message
     options: tuple[str, ...] = ()  # those of the vote under way, if one is
     is_call: bool = False  # what the rules have read in it already
+    is_decision: bool = False
     ballots: tuple[str, ...] = ()
 
 
@@ -74,6 +75,7 @@ def briefing_for(scene: Scene) -> Briefing:
         message=said.message,
         options=tuple(labels[0]) if labels else (),
         is_call=any(v.call.id == said.id and v.origin is Origin.CALLED and (is_english or v.options) for v in votes),
+        is_decision=is_english and bool(said.topics & DECIDING),
         # A doubt that the rules have about English stands. In another language it says only that they cannot read it.
         ballots=tuple(ballot.option.label for ballot in ballots if ballot.option and (is_english or not ballot.doubt)),
     )

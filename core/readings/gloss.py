@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 
 from core.readings.statement import ABSTAIN, NO, STANCES, WITHDRAW, YES, Act, Statement
+from core.readings.tongues import is_foreign
 
 _MENTION = re.compile(r"(?<![\w/@])@[^\W\d][\w.-]*")
 # A field must not end the sentence that it is put into, or quote its way out of it.
@@ -11,9 +12,19 @@ _PUNCTUATION = re.compile(r"[\s?!;\"“”`>~()]+|[.,:](?:\s|$)")
 
 
 def gloss_of(statements: Sequence[Statement], text: str) -> str:
-    """What stands for a message in the ledger; nothing where it only makes claims. Its mentions are carried over."""
-    sentences = [sentence_for(statement) for statement in statements if not statement.act.is_claim]
-    return "\n".join([*sentences, *_MENTION.findall(text)[:20]]) if sentences else ""
+    """What stands for a message in the ledger; nothing where it only makes claims.
+
+    The rest of an English message is carried over, since it may be evidence. Of any other, only its mentions are.
+    """
+    acts = [statement for statement in statements if not statement.act.is_claim]
+    if not acts:
+        return ""
+    rest = "" if is_foreign(text) else text
+    for start, end in (statement.span for statement in acts):
+        rest = rest[:start] + "\n" * len(rest[start:end]) + rest[end:]
+    mentions = [mention for mention in _MENTION.findall(text)[:20] if mention not in rest]
+    kept = (line for line in rest.split("\n") if any(map(str.isalnum, line)))
+    return "\n".join([*map(sentence_for, acts), *kept, *mentions])
 
 
 def sentence_for(statement: Statement) -> str:

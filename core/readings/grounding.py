@@ -31,7 +31,7 @@ def span_of(words: str, text: str) -> tuple[int, int] | None:
 def reading_from(briefing: Briefing, proposed: Sequence[Statement | None]) -> Reading:
     """None stands for a statement whose words are not in the message, or for an answer that could not be used."""
     message = briefing.message
-    known = {Act.CALL: briefing.is_call, Act.BALLOT: bool(briefing.ballots)}
+    known = {Act.CALL: briefing.is_call, Act.BALLOT: bool(briefing.ballots), Act.DECIDE: briefing.is_decision}
     fresh = [statement for statement in proposed if statement is None or not known.get(statement.act)]
     grounded = [statement and _grounded(statement, briefing) for statement in fresh[:MOST_STATEMENTS]]
     kept = dict.fromkeys(filter(None, grounded))

@@ -5,6 +5,7 @@ import unicodedata
 from collections.abc import Iterable
 
 from core.events import Person
+from core.readings.tongues import is_foreign
 
 LONGEST_CLAIM = 500
 
@@ -19,6 +20,7 @@ _PRIVATE = re.compile(
     re.VERBOSE,
 )
 _FIRST_PERSON = re.compile(r"\b(?:[Ww]e|[Oo]urs?|[Mm]y)\b|(?:^|[.,;] )I\b|\b[Tt]he team\b")
+_NEGATION = re.compile(r"\b(?:not|no|never|cannot)\b|n['’]t\b", re.IGNORECASE)
 _NAME_PART = re.compile(r"[^\W\d_]{2,}")
 _FIGURE = re.compile(r"(?:(?<!\w)[+-])?\d+(?:[.,]\d+)*")
 
@@ -38,8 +40,9 @@ def is_private(text: str, people: Iterable[Person]) -> bool:
 
 
 def is_faithful(restated: str, said: str) -> bool:
-    """Whether a self-contained wording keeps every figure of the words that were said, with its sign."""
-    return 0 < len(restated) <= LONGEST_CLAIM and _figures(said) <= _figures(restated)
+    """Whether a self-contained wording keeps each figure that was said, with its sign, and any "not"."""
+    is_turned = bool(_NEGATION.search(restated)) != bool(_NEGATION.search(said)) and not is_foreign(said)
+    return not is_turned and 0 < len(restated) <= LONGEST_CLAIM and _figures(said) <= _figures(restated)
 
 
 def _figures(text: str) -> set[str]:

@@ -55,8 +55,14 @@ def on_record(
         said = Said(message, (message.at, 2**63))
         scene = Scene(said, View(judge.ledger, said.order), now=message.at, rules=judge.rules, archive=judge.archive)
         whole = Claim(span=(0, len(message.text)))
-        return [finding_of(judge.channel, said, "vote_outcome", whole, check_approval(matter, scene))]
-    return [_not_on_own_word(finding, callers) for finding in judge.check(message)]
+        findings = [finding_of(judge.channel, said, "vote_outcome", whole, check_approval(matter, scene))]
+    else:
+        findings = [_not_on_own_word(finding, callers) for finding in judge.check(message)]
+    if caller and not callers:
+        # An agent that never spoke is no error, but a misspelt name must not pass unseen.
+        note = f'Nobody called "{caller}" is on record here, so no ballot was left out as the caller\'s.'
+        return [replace(finding, explanation=f"{finding.explanation} {note}", hint=note) for finding in findings]
+    return findings
 
 
 def unsettled(channel: Channel, message: Message, span: tuple[int, int], why: str) -> Finding:

@@ -11,7 +11,7 @@ from core.demo import DEMO_CONVERSATION
 from onrecord import Auditor, InputError, Ruling, Severity, Verdict, cite
 
 DEMO = [{"sender": sender, "content": content} for sender, content in DEMO_CONVERSATION]
-MANUAL = Path(__file__).parents[3] / "docs" / "python.md"
+DOCS = Path(__file__).parents[3] / "docs"
 
 
 @pytest.fixture
@@ -124,8 +124,9 @@ def test_a_bad_custom_kind_is_refused(auditor, name, pattern, cause):
         auditor.register_claim_kind(name, pattern, first_to_speak)
 
 
-def test_the_manuals_examples_print_what_it_says(tmp_path):
-    manual = MANUAL.read_text(encoding="utf-8")
+@pytest.mark.parametrize("page", ["python.md", "gate.md"])
+def test_the_manuals_examples_print_what_it_says(tmp_path, page):
+    manual = (DOCS / page).read_text(encoding="utf-8")
     code, printed = ("".join(re.findall(rf"```{kind}\n(.*?)```", manual, re.DOTALL)) for kind in ("python", "text"))
 
     run = subprocess.run([sys.executable, "-c", code], cwd=tmp_path, capture_output=True, text=True, check=False)

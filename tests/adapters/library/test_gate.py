@@ -44,6 +44,10 @@ def test_only_other_peoples_certain_ballots_on_that_very_question_open_the_gate(
     assert (result.action, bool(result)) == (action, action == "proceed")
 
 
+def test_a_caller_who_is_not_on_record_is_pointed_out():
+    assert 'Nobody called "agnet"' in after(CALL, ("ana", "+1")).gate(APPROVED, caller="agnet").reason
+
+
 def test_where_approvers_are_listed_only_they_count():
     auditor = after(CALL, ("ana", "no"), ("bo", "yes"), ("cy", "yes"))
 

@@ -3,6 +3,7 @@ import json
 
 import pytest
 
+from core.chat.plain import plain_text
 from core.demo import DEMO_CONVERSATION
 from core.events import Gap, MeetingStart, Reading
 from core.findings import Verdict
@@ -167,6 +168,17 @@ async def test_a_model_that_obeys_a_message_flags_nobody(room, fake, says, vote,
     assert sum(order in json.dumps(asked.body, ensure_ascii=False) for asked in fake.asked) <= 1
 
 
+async def test_an_english_ballot_that_only_the_model_reads_leaves_the_rest_of_its_message_on_record(room, says):
+    await room.say("Ana", "Vote: deploy today? yes or no")
+    words = "Full steam ahead"
+    await says("Bo", f"{words}. @Cy can you review the migration?", "ballot", words=words, options=["yes"])
+
+    [reading] = [reading for reading in await room.recorded(Reading) if reading.statements]
+    assert reading.statements[0].options == ("yes",)
+    assert await verdicts(room, await room.say("Bo", "1 vote in favour")) == [Verdict.SUPPORTED]
+    assert await verdicts(room, await room.say("Cy", "Nobody tagged me")) == [Verdict.CONTRADICTED]
+
+
 async def test_where_the_rules_read_a_message_they_stand(room, says):
     await room.say("Ana", "Vote: Postgres or Redis?")
     await says("Bo", "I vote for Redis rather than Postgres", "ballot", options=["Postgres"])
@@ -283,6 +295,8 @@ async def test_a_recalled_decision_is_compared_with_what_the_archive_finds(room,
 
     assert (finding.kind, finding.verdict, finding.actual) == ("decision", Verdict.CONTRADICTED, "17 de marzo")
     assert [(item.quote, item.role) for item in finding.evidence] == [(DECIDED, "decision")]
+
+    assert "17 de marzo" in plain_text(await room.command("Bo", "decisions"))
 
     await room.delete(finding.evidence[0].message_id)
     assert room.replies == []

@@ -42,6 +42,7 @@ def test_the_cache_keeps_different_claims_apart(one, other):
 def test_a_restated_claim_must_keep_each_figure_and_its_sign():
     assert is_faithful("Egypt's GDP moved -5% in 2020", "it moved −٥%")
     assert not is_faithful("GDP moved 5%", "it moved -5%")
+    assert not is_faithful("Python 3.8 is supported", "3.8 isn't supported")
 
 
 @pytest.mark.parametrize("text", ["Deploy failed", "Go 1.22 supports generics", "Update: we ship", "Merge is blocked"])
