@@ -63,7 +63,7 @@ def predicate_at(clause: Clause, verb: int, scene: Scene) -> Predicate:
 
 def party_at(clause: Clause, start: int, scene: Scene) -> Party | None:
     """The people named from a position on: "me", "both Ana and Bo"."""
-    position = start + (clause.word(start) in ("both", "either"))
+    position = start + (clause.word(start) in ("both", "either", "the"))
     members = []
     end = position
     while found := _member_at(clause, position, scene):
@@ -74,7 +74,8 @@ def party_at(clause: Clause, start: int, scene: Scene) -> Party | None:
         if not following or clause.word(following[1]) in AUXILIARIES | {"never"}:
             break
         position = end + 1
-    return Party(start, end, tuple(members)) if members else None
+    is_named = members and (clause.word(start) != "the" or _article_for(members))
+    return Party(start, end, tuple(members)) if is_named else None
 
 
 def _party_before(clause: Clause, end: int, scene: Scene) -> Party | None:
@@ -93,7 +94,7 @@ def _party_before(clause: Clause, end: int, scene: Scene) -> Party | None:
             break
     if (
         not members
-        or clause.word(start - 1) in DETERMINERS - {"both", "that"}
+        or clause.word(start - 1) in DETERMINERS - {"both", "that"} - _article_for(members)
         or clause.word(start - 1) in PREPOSITIONS - {"as", "after", "before", "until"}
     ):
         return None
@@ -101,6 +102,11 @@ def _party_before(clause: Clause, end: int, scene: Scene) -> Party | None:
         each = tuple((person,) for people in members for person in people) if len(members) == 1 else tuple(members)
         return Party(start - 1, end, each, denied=True)
     return Party(start, end, tuple(members))
+
+
+def _article_for(members: list[tuple[Person, ...]]) -> set[str]:
+    """An agent that is named after its job is "the planner"."""
+    return {"the"} if members and members[0][0].name.lower().endswith(("er", "or", "agent", "bot", "chair")) else set()
 
 
 def _may_begin_subject(clause: Clause, position: int) -> bool:
@@ -142,9 +148,8 @@ def _antecedent(clause: Clause, position: int, scene: Scene) -> tuple[Person, ..
     """Whom "he" or "her" may mean. Where that is several people, the claim must fail for each."""
     earlier = scene.people.names_in(clause.sentence.tokens[: clause.offset + position])
     if clause.words[position] in ("him", "her"):
-        earlier = [
-            name for name in earlier if name.end < clause.offset + position - 4 or name.start < clause.offset
-        ] or earlier[:0]
+        # "Bo never answered her": she is not Bo.
+        earlier = earlier[:-1] if earlier and earlier[-1].start >= clause.offset and len(earlier) > 1 else earlier
     elif len(earlier) > 1 and earlier[0].start <= 1 and clause.words[position + 1 : position + 2] != ["was"]:
         # In "Ana tagged Bo, but she never tagged me" the subject stays the same.
         verbs = {term_of(word) for word in clause.words[position + 1 : position + 4]} - FUNCTION_WORDS

@@ -13,7 +13,6 @@ from core.ledger.decisions import wording
 from core.ledger.decisions.comparing import agree
 from core.ledger.decisions.standing import has_passed
 from core.ledger.decisions.statement import Force, Statement
-from core.ledger.topics import MEETING
 
 _TALKING_ELSEWHERE = Phrases("""
     jump|hop|get|jumping|hopping on|in|into a call|huddle|zoom, jump|hop|get on a quick call|huddle, quick call|huddle,
@@ -58,7 +57,7 @@ def why_it_may_have_changed(claim: Statement, source: Evidence, scene: Scene) ->
         return "But that was long ago."
     if not scene.view.is_heard_since(at):
         return "But part of the record since then is missing."
-    since = (said for said in scene.view.history if said.topics & MEETING and said.at > at)
+    since = (said for said in scene.view.history if said.at > at and ("call" in said.text or "uddle" in said.text))
     is_unheard = any(
         isinstance(event, MeetingStart) and not event.heard and event.at > at for _, event in scene.view.notices
     )

@@ -23,7 +23,7 @@ _TALK = terms_for(
     "question request message thing ask asked ping pinged tag tagged mention reply answer response respond thread "
     "channel chat post point note earlier single word hear heard bother follow stuff matter topic further higher name "
     "need want minute hour straight away right know knew idea clue ghost ignore wait left read conversation "
-    "discussion whole ever come came team"
+    "discussion whole ever come came team timing number session status update look permission"
 )
 
 

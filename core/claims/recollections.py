@@ -16,7 +16,9 @@ from core.ledger.decisions.statement import Force, Statement
 from core.ledger.decisions.statements import statements_in
 from core.ledger.topics import DECIDING
 
-_RECALLING = words_in("agreed decided settled decision reminder remember forget recap planned discussed")
+_RECALLING = words_in(
+    "agreed decided settled decision reminder remember forget recap planned discussed established chosen reminded"
+)
 _CHOOSING = words_in("chose picked selected landed locked")
 _OWNING = words_in(
     "owns owner charge responsible leads leading handles handling hosting hosts assigned contact primary"
@@ -30,8 +32,8 @@ _RULES = words_in("limit cap capped budget target threshold minimum maximum max 
 
 # Cheap tests, on the raw text, for a recollection and for a verb that a typed value follows closely.
 _MAY_RECALL = re.compile(
-    r"\b(?:we|team|everyone|was|all|already|had|as|like|the)(?:['’]d|['’]ve)? (?:\w+ )?(?:agreed|decided|settled|chose|picked|selected|landed|locked|planned|discussed)"
-    r"|\bwe (?:said|went with|set)|(?:^|[,.:!] |a |quick |friendly |just |so |and )(?:reminder|remember|recap)|t forget|per (?:the|our) |the (?:plan|decision) (?:is|was)|, remember|remember$",
+    r"\b(?:we|team|everyone|was|all|already|had|as|like|the)(?:['’]d|['’]ve)? (?:\w+ )?(?:agreed|decided|settled|chose|picked|selected|landed|locked|planned|discussed|established|chosen)"
+    r"|\bwe (?:said|went with|set)|(?:^|[,.:!] |a |quick |friendly |just |so |and )(?:reminder|remember|recap)|reminded|our decision|t forget|per (?:the|our) |the (?:plan|decision) (?:is|was)|, remember|remember$",
     re.IGNORECASE,
 )
 _TYPED = (
@@ -39,13 +41,16 @@ _TYPED = (
     r"|(?:mon|tues|wednes|thurs|fri|satur|sun)day|(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\.? \d"
     r"|noon|half past|quarter (?:past|to)|[a-z]+ (?:dollars|euros|percent|minutes|hours|days|weeks|months)"
 )
-_VERB = r"(?:\b(?:is|are|be|have|has|gets?|due|cap|limit|budget|deadline|starts?|ships?|runs?|opens?|closes?|ends?|goes|go|launch(?:es)?|costs?|needs?|keep|lasts|meets?|begins?|kicks|lifts|drops?|expires?|arrives?|pays?)|['’]s)"
+_VERB = r"(?:\b(?:is|are|be|have|has|gets?|due|cap|limit|budget|deadline|starts?|ships?|runs?|opens?|closes?|ends?|goes|go|launch(?:es)?|costs?|needs?|keep|lasts|meets?|begins?|kicks|lifts|drops?|shuts|comes|fixed|scheduled|booked|set|refund|required|expires?|arrives?|pays?)|['’]s)"
 _MAY_RESTATE = re.compile(rf"{_VERB}:? (?:\w+ ){{0,4}}(?:{_TYPED})|{_VERB} (?:\w+ )?at \d", re.IGNORECASE)
 _MAY_NAME = re.compile(
-    r"[a-z](?: is| are| be|['’]s) (?:(?:at|in) (?:the )?[A-Z]|[A-Z]{3,}\d)|\b(?:owns|owner|in charge|responsible for|(?:is|['’]s) (?:leading|handling|hosting|running|primary|the (?:\w+ ){0,2}(?:contact|lead|manager|host))|leads|handles|hosts the|owned by|assigned to)"
+    r"[a-z](?: is| are| be|['’]s) (?:(?:at|in) (?:the )?[A-Z]|[A-Z]{3,}\d)|\b(?:owns|owner|in charge|responsible for|(?:is|['’]s) (?:leading|handling|hosting|running|primary|the (?:\w+ ){0,2}(?:contact|lead|manager|host|owner))|leads|handles|hosts the|owned by|assigned to)"
 )
-_MAY_COUNT = re.compile(rf"{_VERB} (?:\w+ ){{0,2}}\d")
-_LINKING_VERBS = words_in("is are 's be have has get gets goes go runs run need needs lasts costs keep meets meet")
+_COUNTED = re.compile(r"(?<![\w.])\d{1,4} (?!(?:and|the|for|but|or|to|is|in|on|of|it|so)\b)([a-z]{2,})")
+_MAY_COUNT = re.compile(rf"{_VERB} (?:\w+ ){{0,3}}\d")
+_LINKING_VERBS = words_in(
+    "is are 's be have has get gets goes go runs run need needs lasts costs fixed scheduled booked set keep meets meet"
+)
 _LONGEST_RESTATEMENT = 240
 _MOST_CLAIMS = 4
 
@@ -74,7 +79,12 @@ def _may_restate(scene: Scene) -> bool:
     # A plain number is worth reading only beside a rule, or where things have been decided lately.
     if DIGIT not in scene.words or not _MAY_COUNT.search(text):
         return False
-    return not _RULES.isdisjoint(scene.words) or any(said.topics & DECIDING for said in scene.view.recent(12, 14 * DAY))
+    recent = scene.view.recent(30, 14 * DAY)
+    counted = [match.group(1).lower() for match in _COUNTED.finditer(text)]
+    is_counted_before = any(noun in said.text and _COUNTED.search(said.text) for noun in counted for said in recent)
+    return (
+        is_counted_before or not _RULES.isdisjoint(scene.words) or any(said.topics & DECIDING for said in recent[-12:])
+    )
 
 
 def _is_recollection(statement: Statement) -> bool:

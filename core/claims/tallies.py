@@ -9,12 +9,13 @@ from dataclasses import dataclass
 from enum import Enum, auto
 
 from core.claims.vote_scope import is_strange
+from core.events import Person
 from core.language.periods import time_positions
 from core.language.phrases import Phrases
 from core.language.sentences import Clause
 from core.language.subjects import term_of
 from core.language.tokens import Shape
-from core.ledger.votes.vote import ABSTAIN, NO, YES, Option, Vote
+from core.ledger.votes.vote import ABSTAIN, NO, YES, Naming, Option, Vote
 
 SIDES = (
     (Phrases("""
@@ -23,14 +24,14 @@ SIDES = (
     """), YES),
     (Phrases("""
         no|noes|nos|nay|nays|-1|-1s|:-1:|reject|rejects|rejection|rejections|against|opposed|objection|objections,
-        thumbs down, thumbs-down, minus ones, :x:, rejected, to reject, opposing, dissents, decline|declines|oppose
+        thumbs down, thumbs-down, minus ones, :x:, rejected, to reject, opposing, dissents, decline|declines|deny|oppose
     """), NO),
     (Phrases("abstention|abstentions|abstain|abstains|abstained|abstaining|+0|neutral"), ABSTAIN),
 )  # fmt: skip
 _LETTERS = (
     (Phrases("votes|vote|ballots|ballot|voters"), "U"),
     (Phrases("people|folks|members|agents|person|others|maintainers|officers, of us|you|them|the"), "P"),
-    (Phrases("voted|voting|picked|chose|backed|cast|said|want|prefer, went for|with"), "V"),
+    (Phrases("voted|voting|picked|chose|backed|cast|said|want|wanted|prefer, went for|with"), "V"),
     (Phrases("drew|has|have|had|got|gets|received|receives|scored|on|at|with|is|are|'s|was|were|=|stands|sits|finished|ended"), "H"),
     (Phrases("for|to"), "F"),
     (Phrases("by my|our count|reckoning|math|maths|tally"), "."),
@@ -82,8 +83,8 @@ _TURNOUT = re.compile(r"(?<![A-])N(?:QN)?(?:PU?H{0,2}V|UH{0,2}V|V|P?U)(?![FOYA])
 _TURNOUT_WORDS = Phrases("total, in all, altogether, overall, cast, turnout, voted, voters, ballots, are in, came in")
 
 
-def figures_in(clause: Clause, vote: Vote) -> list[Figure]:
-    pieces = list(_pieces(clause, vote))
+def figures_in(clause: Clause, vote: Vote, speaker: Person | None = None) -> list[Figure]:
+    pieces = list(_pieces(clause, vote, speaker))
     skeleton = "".join(piece.letter for piece in pieces)
     if "N" not in skeleton and "S" not in skeleton:
         return []
@@ -97,8 +98,12 @@ def figures_in(clause: Clause, vote: Vote) -> list[Figure]:
         # "3 votes on the budget", "2 no shows": what follows makes it a count of something else.
         if skeleton[match.end() :].lstrip("HF").startswith("X") and clause.word(own[-1].end) not in ("and", "so"):
             says_votes = False
-        # "The day shift voted 7-2": someone else's vote.
-        if re.search("XH*V", skeleton[: match.start()]):
+        # "The day shift voted 7-2", "quorum is 10 votes" and "I've got 6 hats" count something else.
+        is_own = "i" in clause.words[: own[0].start] and {"count", "make", "see", "counted"}.isdisjoint(clause.words)
+        if re.search("XH*V|^XH+$", skeleton[: match.start()]) or (
+            is_own and "U" not in match.group() and "H" in skeleton[: match.start()]
+        ):
+            is_clean = False
             says_votes = False
         return Figure(form, numbers[0], clause, own[0].start, own[-1].end, option, against, says_votes, is_clean)
 
@@ -135,8 +140,14 @@ def _favoured(pieces: list[_Piece], skeleton: str, score: re.Match[str]) -> Opti
     return pieces[before.start()].option if before else None
 
 
-def _pieces(clause: Clause, vote: Vote) -> Iterator[_Piece]:
+def _pieces(clause: Clause, vote: Vote, speaker: Person | None) -> Iterator[_Piece]:
     namings = {naming.start: naming for naming in vote.namings(clause.tokens)}
+    if speaker and (own := vote.option_for(speaker)):
+        namings |= {
+            at: Naming(at, at + 1, own)
+            for at, word in enumerate(clause.words)
+            if word == "me" and clause.word(at - 1) == "for"
+        }
     when = time_positions(clause.words)
     position = 0
     while position < len(clause.words):

@@ -111,18 +111,26 @@ def _with_noun(clause: Clause, scene: Scene) -> Exchange | None:
     ):
         giver = predicate_at(clause, giving, scene)
         return (
-            Exchange(clause, noun, giver.subject, party_at(clause, giving + 1, scene), giver.negated)
+            Exchange(
+                clause,
+                noun,
+                giver.subject,
+                party_at(clause, giving + 1, scene) or _after("to", clause, noun[1], scene),
+                giver.negated != bool(none),
+            )
             if giver.subject
             else None
         )
-    if not none and not (predicate and (predicate.subject or _owner(clause, scene))):
+    if not none and not (predicate and (predicate.subject or predicate.negated or _owner(clause, scene))):
         return None
     asker = (predicate and predicate.subject) or _after("to", clause, noun[1], scene) or _owner(clause, scene) or asker
+    if not asker and predicate and not clause.offset + predicate.start:
+        asker = Party(0, 0, ((scene.speaker,),))
     responder = responder or asked or _named_earlier(clause, scene, asker)
     denied = bool(none) != bool(predicate and predicate.negated)
     return (
         Exchange(clause, noun, responder, asker, denied)
-        if responder or (asker and {"question", "request", "asked"} & set(clause.sentence.words))
+        if responder or (asker and {"question", "request", "asked", "about"} & set(clause.sentence.words))
         else None
     )
 

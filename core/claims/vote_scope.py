@@ -39,11 +39,11 @@ _NOT_OURS = Phrases(
 VOTE_TALK = PROCEDURE_TERMS | terms_for(
     "count tally total result final score current summary standing record note end first second original last latest "
     "overall altogether official clear easily comfortably narrowly outright fair square landslide mile hand "
-    "team way reckoning surprisingly recorded formal earlier round"
+    "team way increase change request reckoning surprisingly recorded formal earlier round"
 )
 _MOST_CITED = 40
 _OUTBURST = re.compile(r"(?:aw+|ye+s+|yay+|wo+(?:ho+)?|wel+p|dam+n|ha+h?|lo+l|ug+h|o+f|pretty|looks|seems)")
-_UNBINDING = words_in("lets despite like same by lol lmao and too again yet")
+_UNBINDING = words_in("lets despite like same by lol lmao and too again yet ty thanks last along")
 _SINCE = words_in("so but because since")
 
 
@@ -77,7 +77,9 @@ def votes_meant(scene: Scene, clause: Clause, fits: Callable[[Vote], bool] = lam
             for vote in votes
             if not is_out_of_sight([word for word in own_part if term_of(word) not in vote.subject], meetings=True)
         ]
-    if ticket := ticket_in(clause.sentence.source[clause.sentence.start : clause.span()[1]]):
+    if ticket := ticket_in(clause.text()) or ticket_in(
+        clause.sentence.source[clause.sentence.start : clause.span()[1]]
+    ):
         named = [vote for vote in votes if ticket == vote.ticket or ticket in terms_of(vote.call.text)]
         votes = [vote for vote in named if vote.ticket in (None, ticket)]
     is_pointed = bool(ticket)
@@ -119,7 +121,7 @@ def _own_part(clause: Clause) -> list[str]:
     """The sentence, without the reason or the consequence that follows."""
     after = clause.after
     end = next((at for at, word in enumerate(after) if word in _SINCE or word == "i"), len(after))
-    before = [] if clause.words[:1] == ["that"] else clause.before
+    before = [] if clause.before[-1:] == ["that"] else clause.before
     return [*before, *clause.words, *after[:end]]
 
 

@@ -26,7 +26,7 @@ _ELLIPTICAL_CONDITIONS = Phrases("""
 """)
 _ASKING = words_in("asked asking told said answered replied confirmed about on")
 _UNREAL = Phrases("""
-    would, 'd, could, should, might, must, shall, need|needs|needed, require|requires|required, want|wants|wanted,
+    would, 'd, could, should, might, must, need|needs|needed, require|requires|required, want|wants|wanted,
     hope|hoping|hoped|hopefully, wish|wished, expect|expecting|expected, predict, bet, lets, please, make sure, ensure,
     until, once, whenever, when, before, supposed to, has|have to, ought, try|trying, almost, nearly, ideally, dreamt,
     may have|be|not|get|win, to get|reach|pass|win|make, takes, rather, prefer, looking|waiting|aiming for, e g, like if
@@ -34,7 +34,7 @@ _UNREAL = Phrases("""
 _FUTURE = Phrases("will, going to, about to, plan|planning to")
 _GUESSES = Phrases("""
     maybe, perhaps, possibly, probably, presumably, likely, i guess, my guess, guessing, not sure|certain, unsure,
-    dunno, no idea, wonder|wondering, i doubt, do not know|think|believe|remember|recall,
+    dunno, no idea, wonder|wondering, i doubt, not confirm|verify, tell me, do not know|think|believe|remember|recall,
     can not tell|remember|recall|say, i assume|suspect|suppose, assumed, could|might|may be wrong
 """)
 PROPOSALS = Phrases("""
@@ -47,13 +47,15 @@ _HEARSAY = Phrases("""
     according to, heard, rumour|rumor, supposedly, allegedly, insists|insisted, reported|reports, believes, reckons,
     not true|like|that, untrue, false|wrong that, deny|denied, example, typed, posted, announced, stated|states
 """)
-_FIGURES_OF_SPEECH = Phrases(
-    "just saying, that said, safe|have|sad|happy|sorry to say, i 'd say, not|never heard, thought to, not said|told"
-)
+_FIGURES_OF_SPEECH = Phrases("""
+    just saying, that said, safe|have|sad|happy|sorry to say, i 'd say, not|never heard, i heard|hear, according to my,
+    thought to, not said|told
+""")
 _DISPUTES = Phrases("""
     is|'s|was|are wrong|false|nonsense|incorrect|untrue|rubbish|bs|mistaken|ridiculous,
     is|'s|was just|simply|plain|totally|obviously wrong|false|nonsense|not, is|'s|was not true|right|correct|what,
-    is|'s|was a lie|myth|typo|mistake|joke, scratch that, never mind, nvm, oh wait, wait no, ignore that|me, my ass|foot
+    is|'s|was a lie|myth|typo|mistake|joke, scratch that, which he|she|they did not, which he|she|they definitely|never,
+    never mind, nvm, oh wait, wait no, ignore that|me, my ass|foot
 """)
 _JOKES = Phrases("""
     / s, jk, j / k, kidding, joking, :joy:, :rofl:, :rolling_on_the_floor_laughing:, :skull:, :wink:, :clown_face:,
@@ -133,7 +135,13 @@ def _is_a_condition(words: list[str], start: int) -> bool:
 def is_guess(clause: Clause) -> bool:
     end = clause.offset + len(clause.words)
     afterthought = clause.after if len(clause.after) <= 7 and "so" not in clause.after else []
-    return _GUESSES.occur_in([*clause.sentence.words[:end], *afterthought])
+    words = clause.sentence.words[:end]
+    # A guess about a consequence leaves its stated reason asserted.
+    reason = max(
+        (at for at, word in enumerate(words) if word in ("because", "since") or words[at - 1 : at + 1] == [",", "as"]),
+        default=0,
+    )
+    return _GUESSES.occur_in([*words[reason:], *afterthought])
 
 
 def is_joke(words: list[str]) -> bool:
@@ -174,7 +182,11 @@ def is_asserted(
         or is_conditional(clause)
         or (
             is_unreal(clause, position, future=future)
-            and not (needs and not {"need", "needs"}.isdisjoint(clause.words[1:position]))
+            and not (
+                needs
+                and not {"need", "needs"}.isdisjoint(clause.words[1:position])
+                and clause.word(lead_in(clause)) not in ("we", "i")
+            )
         )
         or is_guess(clause)
         or is_hearsay(clause, position)

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from core.language.phrases import Phrases, words_in
 
 HERE = Phrases("""
-    here, above, in|on this|the thread|channel|chat|conversation|room, on|in this issue|one, this thread|channel,
+    here, above, in|on this|the thread|channel|chat|conversation|room, on|in this issue|one|ticket, this thread|channel,
     in thread|channel|chat, further|higher up, up there|thread, upthread, scroll up
 """)
 # Ways of talking out of our sight: to name one at all is to point away from here.

@@ -26,7 +26,7 @@ _BREAKS = words_in(", ; : ( ) -- ... | -> =>")
 CONJUNCTIONS = words_in("so but because since though although which while whereas tho cuz bc otherwise")
 _SUBJECTS = words_in("i we he she they it nobody everyone that there you")
 # Before "that", these introduce something which the speaker asserts.
-_INTRODUCING = words_in("note noting shame pity reminder forget notice noticed glad sad")
+_INTRODUCING = words_in("note noting shame pity reminder reminded remember forget notice noticed glad sad")
 _NOT_A_BREAK = {("so", "far"), ("or", "so"), ("think", "so"), ("anything", "but"), ("everyone", "but")}
 
 
@@ -57,7 +57,8 @@ class Sentence:
     def clauses(self) -> list["Clause"]:
         """The stretches between punctuation and conjunctions. A conjunction begins its clause."""
         edges = [0, *(position for position in range(1, len(self.tokens)) if self._breaks_at(position))]
-        clauses = (self.part(start, end) for start, end in pairwise([*edges, len(self.tokens)]))
+        starts = [edge + (edge > 0 and self.words[edge] == "that") for edge in edges]
+        clauses = (self.part(start, end) for start, end in zip(starts, [*edges[1:], len(self.tokens)], strict=True))
         return [clause for clause in clauses if clause.tokens]
 
     def part(self, start: int, end: int) -> "Clause":

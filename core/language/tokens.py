@@ -53,12 +53,13 @@ _TOKEN = re.compile(
 _SHAPES = {"url": Shape.URL, "figures": Shape.FIGURES, "mark": Shape.MARK}
 _MARKS = {"–": "-", "—": "--", "…": "...", "’": "'", "‘": "'", "“": '"', "”": '"', "→": "->", "×": "x"}
 _CLITICS = {"n't": "not", "'m": "am", "'re": "are", "'ve": "have", "'ll": "will", "'d": "'d", "'s": "'s"}
+_JOINED = {("no", "one"): "nobody", ("plus", "ones"): "plus-ones"}
 _RESPELT = {
     **{f"{verb}nt": (verb, "not") for verb in ["is", "are", "was", "were", "do", "does", "did", "has", "have", "had", "would", "could", "should"]},
     **{f"{word}s": (word, "'s") for word in ("that", "there", "what", "who", "she")},
     "can't": ("can", "not"), "cant": ("can", "not"), "cannot": ("can", "not"), "won't": ("will", "not"),
     "wont": ("will", "not"), "ain't": ("is", "not"), "im": ("i", "am"), "ive": ("i", "have"), "id": ("i", "'d"), "shed": ("she", "'d"), "hes": ("he", "'s"), "aint": ("is", "not"),
-    "theyre": ("they", "are"), "youre": ("you", "are"), "ppl": ("people",), "let's": ("lets",),
+    "nobodys": ("nobody", "'s"), "tmrw": ("tomorrow",), "theyre": ("they", "are"), "youre": ("you", "are"), "ppl": ("people",), "let's": ("lets",),
     "gonna": ("going", "to"), "u": ("you",), "noone": ("nobody",), "no-one": ("nobody",), "favor": ("favour",),
     "pls": ("please",), "plz": ("please",), "&": ("and",), "versus": ("vs",), "till": ("until",), "til": ("until",),
     "stand-up": ("standup",), "re-vote": ("revote",), "run-off": ("runoff",), "mtg": ("meeting",),
@@ -81,12 +82,13 @@ def tokenise(text: str, start: int = 0, end: int | None = None) -> list[Token]:
 def _add_word(tokens: list[Token], raw: str, start: int, end: int) -> None:
     word = raw.lower().replace("’", "'")
     parts = _RESPELT.get(word) or (_without_clitic(word) if "'" in word else (word,))
-    if word == "one" and tokens and tokens[-1].word == "no":
-        tokens[-1].word, tokens[-1].end = "nobody", end
+    if tokens and (joined := _JOINED.get((tokens[-1].word, parts[0]))):
+        tokens[-1].word, tokens[-1].end = joined, end
+        tokens.extend(Token(part, Shape.WORD, start, end) for part in parts[1:])
         return
     for part in parts:
         tokens.append(Token(part, Shape.WORD, start, end))
-    tokens[-len(parts)].capital = raw[0].isupper()
+    tokens[-len(parts)].capital = not raw.islower() and raw.lower() != raw
 
 
 def _without_clitic(word: str) -> tuple[str, ...]:

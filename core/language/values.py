@@ -62,6 +62,7 @@ _PAST_THE_HOUR = {("half", "past"): 30, ("quarter", "past"): 15, ("quarter", "to
 _ORDINALS = "first second third fourth fifth sixth seventh eighth ninth tenth eleventh twelfth thirteenth fourteenth"
 _SPELT_DAYS = {word: day for day, word in enumerate(f"{_ORDINALS} fifteenth".split(), 1)} | {"twentieth": 20}
 _BEFORE_A_DATE = words_in("in by until for to on of is early late mid")
+_BEFORE_A_LENGTH = words_in("for of is about take takes her him me need needs")
 _BEFORE_A_CLOCK = words_in("at until by")
 _PER = {"head": "person", "mo": "month", "yr": "year", "annum": "year", "hr": "hour", "min": "minute"}
 _RANGE = words_in("- to and through thru until /")
@@ -98,24 +99,27 @@ def _values(clause: Clause, today: date) -> Iterator[Value]:
         if value is None:
             position += 1
             continue
-        rough = bool(_ROUGH.length_before(clause.words, value.start) or clause.word(value.end) in ("ish", "+"))
-        is_rate = (
-            value.sort is not Sort.DAY and clause.word(value.end) in ("per", "a", "/") and clause.word(value.end + 1)
-        )
-        per = _PER.get(clause.word(value.end + 1), clause.word(value.end + 1)) if is_rate else ""
-        after = (
-            term_of(clause.words[value.start - 1]) if value.start and is_content(clause.tokens[value.start - 1]) else ""
-        )
-        value = replace(
-            value,
-            text=clause.text(value.start, value.end),
-            rough=rough,
-            per=per,
-            after=after,
-            end=value.end + 2 * bool(per),
-        )
+        value = _with_surroundings(value, clause)
         yield value
         position = value.end
+
+
+def _with_surroundings(value: Value, clause: Clause) -> Value:
+    """Take in the words around a value that change it: "about", "and a half", "per night"."""
+    start, end, readings = value.start, value.end, value.readings
+    if value.sort is Sort.DURATION and clause.words[end : end + 3] == ["and", "a", "half"]:
+        readings, end = frozenset([float(value.number) + _SECONDS[clause.words[end - 1]] / 2]), end + 3
+    is_rate = value.sort is not Sort.DAY and clause.word(end) in ("per", "a", "/")
+    per = _PER.get(clause.word(end + 1), clause.word(end + 1)) if is_rate else ""
+    return replace(
+        value,
+        readings=readings,
+        text=clause.text(start, end),
+        rough=bool(_ROUGH.length_before(clause.words, start) or clause.word(end) in ("ish", "+")),
+        per=per,
+        after=term_of(clause.words[start - 1]) if start and is_content(clause.tokens[start - 1]) else "",
+        end=end + 2 * bool(per),
+    )
 
 
 def _day(clause: Clause, position: int, today: date) -> Value | None:
@@ -253,11 +257,9 @@ def _amount(clause: Clause, position: int) -> Value | None:
 
     if token.word in "$€£" and following and (amount := clause.tokens[position + 1].number) is not None:
         return value(Sort.MONEY, 2, amount, token.word)
-    if (
-        token.word in ("a", "an")
-        and following in _SECONDS
-        and clause.word(position - 1) in ("for", "of", "is", "about", "take", "takes", "her", "him", "need", "needs")
-    ):
+    if token.word == "half" and following in ("a", "an") and clause.word(position + 2) in _SECONDS:
+        return value(Sort.DURATION, 3, _SECONDS[clause.words[position + 2]] / 2)
+    if token.word in ("a", "an") and following in _SECONDS and clause.word(position - 1) in _BEFORE_A_LENGTH:
         return value(Sort.DURATION, 2, _SECONDS[following])
     if token.shape is Shape.FIGURES or (token.word[0] == "v" and "." in token.word and token.word[1].isdigit()):
         return value(Sort.VERSION, 1, token.word.removeprefix("v"))

@@ -17,7 +17,7 @@ from core.ledger.view import View
 GROUP_MENTIONS = words_in("here channel everyone all team group")
 _TYPED_MENTION = re.compile(r"(?<![\w/@])@([^\W\d]\w*(?:[.-]\w+)*)")
 _JOINED = re.compile(r"\W{0,3}(\w[\w.-]{2,30}(?: [A-Z][\w-]{1,30}){0,2}) (?:has )?joined\b")
-_ROSTER = re.compile(r"(?:[Aa]ttendees|[Pp]articipants|[Pp]resent|[Aa]ttended): ([^.\n]{1,400})")
+_ROSTER = re.compile(r"(?:[Aa]ttendees|[Pp]articipants|[Pp]resent|[Aa]ttended|[Jj]oined): ([^.\n]{1,400})")
 _NAME_PARTS = re.compile(r"[^\W\d_]{2,}")
 _LONGEST_NAME = 4
 _MOST_MENTIONS = 50
@@ -160,5 +160,6 @@ def _spellings(name: str, aliases: tuple[str, ...]) -> frozenset[tuple[str, ...]
     for whole in (name[:80], *(alias[:80] for alias in aliases)):
         spellings.add(tuple(token.word for token in tokenise(whole)))
         spellings.update((joint.join(whole.lower().split()),) for joint in ("", ".", "_", "-"))
+        spellings.add(tuple(_NAME_PARTS.findall(whole.lower())))
         spellings.update((part,) for part in _NAME_PARTS.findall(whole.lower()) if "bot" not in whole.lower()[-3:])
     return frozenset(spellings - {(), ("",)})

@@ -27,8 +27,8 @@ _ORDERS = words_in(
 _ANSWERING = Phrases("""
     yes|yeah|yep|yup|ya|ye|yea|none|yeh|aye|no|nope|nah|sure|ok|k|kk|done|correct|right|absolutely|definitely|certainly|negative,
     affirmative|confirmed|approved|acknowledged|ack|roger|understood|agreed|noted|sent|fixed|merged|attached|added|updated,
-    will do, on it, not yet|really|sure|quite|today|that|me|now, got it, of course, go ahead|for, sounds|looks good,
-    lgtm, +1|-1, can do|not, i can|do|did|have|will|think,
+    will do, on it, not yet|really|sure|quite|today|that|me|now, got it, of course, course, denied, declined,
+    go ahead|for, sounds|looks good, lgtm, +1|-1, can do|not, i can|do|did|have|will|think,
     it|they|that|those is|'s|are|was|were|does|do|did|should|will|has|have|can, afraid, sorry, happy to, gladly, omw,
     here, :+1:, :white_check_mark:, no idea, dunno, probably|maybe, should be, all good|set|done
 """)
@@ -117,7 +117,7 @@ def addressees(said: Said, people: People) -> list[Person]:
 def replies_to(history: Sequence[Said], position: int, people: People, *, by: Person | None = None) -> list[Reply]:
     """What `by`, or anyone but the asker, said after a request. The best answer comes first."""
     request = history[position]
-    is_addressed = by is not None and includes(addressees(request, people), by)
+    addressed = addressees(request, people)
     later = history[position + 1 : position + _LOOK_AHEAD]
     replies: list[Reply] = []
     between = 0  # other people's messages since the request, in its thread or flow
@@ -125,6 +125,7 @@ def replies_to(history: Sequence[Said], position: int, people: People, *, by: Pe
         is_same_flow = said.thread in (request.thread, request.id)
         is_theirs = said.sender.id == by.id if by else said.sender.id != request.sender.id
         if is_theirs:
+            is_addressed = includes(addressed, said.sender)
             turn = _Turn(
                 request=request,
                 said=said,

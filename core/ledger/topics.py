@@ -25,11 +25,11 @@ _MEETING = words_in(
 _MAY_MEET = words_in(
     "stand sync call check planning review session daily triage refinement mortem briefing workshop raid war hands "
     "roll practice demo weekly council handoff handover follow crit club class training seminar group hours scrim "
-    "tutorial lecture clinic bridge joined"
+    "tutorial lecture clinic bridge committee joined"
 )
 _MEETING_SIGNS = words_in(
-    "starting started starts begins beginning begun open opening live underway kicking thread roll order welcome "
-    "joined ended ends end done over closed closing finished wrapped concludes updates time"
+    "starting started starts start begin begins beginning begun open opening live underway kicking thread roll order "
+    "welcome joined ended ends end done over closed closing finished wrapped concludes updates time on now"
 )
 _DECIDING = words_in(
     "decided decision agreed settled confirmed finalised finalized booked postponed rescheduled owns responsible "

@@ -11,19 +11,19 @@ from core.claims.readings import at_most_disputed, for_each_person, of_all_parts
 from core.claims.scene import Scene
 from core.events import Person
 from core.findings import Ruling
-from core.language.mood import is_asserted
+from core.language.mood import INTERJECTIONS, WH_WORDS, is_asserted
 from core.language.periods import DAY, WEEK
 from core.language.phrases import Phrases, words_in
 from core.language.places import is_here
 from core.language.sentences import Clause
-from core.language.subjects import is_akin, terms, terms_for, terms_of
+from core.language.subjects import is_akin, is_content, terms, terms_for, terms_of
 from core.ledger.meetings.meeting import Meeting
 from core.ledger.meetings.openings import GENERIC, MEETINGS, names_meeting, opens
 from core.ledger.topics import MEETING
 
 _THERE = Phrases("""
     attended|attend|joined|join, showed|show|shown|turned|turn up, showed|show, came|come|went|go to, made|make it,
-    made|make, dialled|dialed|dial|checked|check in, took|take part, participated|participate, sat in,
+    made|make, dialled|dialed|dial|checked|check in, took|take|taken part, been to, participated|participate, sat in,
     posted|post in|at
 """)
 _AWAY = Phrases("""
@@ -39,14 +39,14 @@ _PARTLY = Phrases("""
     the start|end|beginning|vote
 """)
 _IDLE = terms_for(
-    "anyway present absent missing attendance attendee held time morning last two three both previous shame pity"
+    "anyway present absent missing attendance attendee held time morning last two three both single previous shame pity"
 )
 _NEEDING_NO_MEETING = words_in("there here present absent attended attend showed show a")
 _SEVERAL = {"two": 2, "2": 2, "three": 3, "3": 3, "both": 2}
 TRIGGERS = words_in(
     "attended attend joined join showed show shown turned turn came come went go made make dialled dialed checked "
-    "took participated participate posted missed miss skipped skip ditched bailed flaked absent missing mia awol sat "
-    "wasn wasnt weren werent was were present sign see saw"
+    "took participated participate take been posted missed miss skipped skip ditched bailed flaked absent missing mia "
+    "awol sat wasn wasnt weren werent was were present sign see saw"
 )
 _MAY_PLACE = re.compile(
     r"absent|attend|no.show|missed|skipped|ditched|bailed|flaked|no sign|joined|showed|turned up|came to|took part|made it"
@@ -78,7 +78,7 @@ def read(scene: Scene) -> Iterator[PresenceClaim]:
         is_bare = clause.words[verb[0]] in _NEEDING_NO_MEETING
         if not (is_named or is_bare or _may_name_a_meeting(rest, scene)) or not is_asserted(clause, verb[0]):
             continue
-        occasion = matter_of(rest, scene, ())
+        occasion = matter_of(_first_phrase(rest), scene, ())
         occasion = Matter(occasion.terms - GENERIC - _IDLE, occasion.compounds)
         is_known = occasion and any(_is_named(meeting, occasion) for meeting in scene.meetings)
         if (is_named or is_known or (is_bare and not occasion)) and not _PARTLY.occur_in(own.words):
@@ -94,6 +94,13 @@ def read(scene: Scene) -> Iterator[PresenceClaim]:
                 is_only=clause.word(who.start - 1) == "only",
                 is_named=is_named,
             )
+
+
+def _first_phrase(words: Clause) -> Clause:
+    """ "The raid" in "the raid lol why are they on the list"; but all of "the call with the auditors"."""
+    first = next((at for at, token in enumerate(words.tokens) if is_content(token)), 0)
+    ends = (at for at in range(first, len(words.words)) if words.words[at] in INTERJECTIONS | WH_WORDS | {"and", "as"})
+    return words.part(0, next(ends, len(words.words)))
 
 
 def _may_name_a_meeting(words: Clause, scene: Scene) -> bool:

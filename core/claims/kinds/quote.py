@@ -21,29 +21,31 @@ from core.ledger.archive import sender_term
 from core.ledger.decisions.comparing import agree, is_opposite, is_same_subject
 from core.ledger.decisions.parsing import statement_of
 from core.ledger.decisions.statement import Force, Statement
+from core.ledger.decisions.statements import statements_in
 from core.ledger.decisions.wording import APPROVE, STANCES
 
 _SAYING = Phrases("""
-    said|say|says, told|tell us|me|everyone, told the team|channel|group, wrote|write, reported|report,
-    stated|state, claimed|claim, promised|promise, confirmed|confirm, mentioned, announced, estimated, quoted, posted,
-    noted, agreed|agree to, committed|commit to, offered|volunteered|offer|volunteer to, asked|ask for,
-    suggested|proposed|recommended, put it at
+    said|say|says, told|tell us|me|everyone, told that, indicated, advised, instructed us|me, explained, warned,
+    told the team|channel|group, wrote|write, reported|report, stated|state, claimed|claim, promised|promise,
+    confirmed|confirm, mentioned, announced, estimated, quoted, posted, noted, agreed|agree to, committed|commit to,
+    offered|volunteered|offer|volunteer to, asked|ask for, suggested|proposed|recommended, put it at
 """)
 _APPROVING = Phrases("""
-    approved|approve, okayed, signed|sign off, greenlit|green-lit, authorised|authorized,
-    rejected|vetoed|declined|denied|refused, gave|give the go-ahead|ok|green|go, turned down, objected|object to
+    approved|approve, okayed, cleared, accepted, granted, gave permission, signed|sign off, greenlit|green-lit,
+    authorised|authorized, rejected|vetoed|declined|denied|refused, gave|give the go-ahead|ok|green|go, turned down,
+    objected|object to
 """)
 _CITING = Phrases("according to, per, as per")
 _BARE = words_in("say tell write report state claim promise confirm agree commit offer volunteer ask approve sign give")
 _ASIDES = Phrases("""
     above, here, earlier, yesterday, this morning, last night|week, today, in this|the thread|channel, that, explicitly,
-    clearly, us, me, herself|himself, already, before, literally, just
+    clearly, us, me, herself|himself, already, before, literally, just, anything about
 """)
 TRIGGERS = words_in(
     "said say says told tell wrote reported stated state claimed claim promised promise confirmed mentioned announced "
-    "estimated quoted posted noted agreed agree committed offered volunteered asked suggested proposed recommended "
-    "approved approve okayed signed sign greenlit authorised authorized rejected vetoed declined objected denied "
-    "refused ahead turned according per"
+    "indicated advised instructed explained warned cleared accepted granted permission estimated quoted posted noted "
+    "agreed agree committed offered volunteered asked suggested proposed recommended approved approve okayed signed "
+    "sign greenlit authorised authorized rejected vetoed declined objected denied refused ahead turned according per"
 )
 
 
@@ -59,7 +61,7 @@ def read(scene: Scene) -> Iterator[QuoteClaim]:
     for sentence in scene.sentences(TRIGGERS):
         for clause in sentence.clauses:
             if claim := _approval(clause, scene) or _saying(clause, scene) or _citing(clause, scene):
-                if not is_taken_back(clause.after) and "which" not in clause.after:
+                if not is_taken_back(clause.after):
                     yield claim
                 break
 
@@ -67,6 +69,8 @@ def read(scene: Scene) -> Iterator[QuoteClaim]:
 def _speaker(clause: Clause, verb: int, scene: Scene) -> tuple[Party, bool] | None:
     predicate = predicate_at(clause, verb, scene)
     is_bare = clause.words[verb] in _BARE and "did" not in clause.words[predicate.start : verb]
+    if clause.words[:5] == ["at", "no", "point", "did", "i"] and verb == 5:
+        return Party(0, 5, ((scene.speaker,),)), True
     if predicate.subject is None and not clause.offset + predicate.start and predicate.negated:
         return Party(0, 0, ((scene.speaker,),)), True
     if not predicate.subject or not predicate.subject.members or predicate.passive or is_bare:
@@ -118,7 +122,7 @@ def _approval(clause: Clause, scene: Scene) -> QuoteClaim | None:
     claim = speaker and _claim(clause, *speaker, content, scene)
     if claim:
         stance = set() if "object" in clause.words[found[0]] else {APPROVE}
-        claim.content.nouns = (claim.content.nouns - {"gav", "turn", "green"}) | stance
+        claim.content.nouns = (claim.content.nouns - {"gav", "turn", "green", "permission"}) | stance
         claim.content.negated |= "turned" in content.words
     return claim or None
 
@@ -206,6 +210,8 @@ def _check_person(claim: QuoteClaim, person: Person, scene: Scene) -> Ruling:
     if not compared:
         return Ruling.unverifiable(f"Nothing that {person.name} said here settles it.")
     matching = [other for other, same in compared if same]
+    if not matching and (former := _said_in_passing(content, compared[-1][0], scene)):
+        return Ruling.disputed(f"{person.name} gave that figure too.", [former.said.cite()])
     source = (matching or [other for other, _ in compared])[-1]
     evidence = [source.said.cite(around=source.clause.span()[0]), *(said.cite() for said in source.grounds)]
     if bool(matching) != claim.denied:
@@ -213,7 +219,7 @@ def _check_person(claim: QuoteClaim, person: Person, scene: Scene) -> Ruling:
     if (
         source.said.unsure
         or not scene.view.is_heard_since(source.said.at)
-        or (claim.denied and source.force in (Force.ASKS, Force.PROPOSES))
+        or (claim.denied and source.force in (Force.ASKS, Force.PROPOSES) and not source.values)
     ):
         return Ruling.disputed(
             f"{person.name} seems to have said otherwise, but the record leaves room for doubt.", evidence
@@ -224,6 +230,18 @@ def _check_person(claim: QuoteClaim, person: Person, scene: Scene) -> Ruling:
     actual = differing[1].text if differing else None
     shown = f"{person.name} said {actual}, not {differing[0].text}." if differing else f"{person.name} said otherwise."
     return Ruling.contradicted(shown, evidence, severity=Severity.ERROR, actual=actual)
+
+
+def _said_in_passing(content: Statement, source: Statement, scene: Scene) -> Statement | None:
+    """Another part of the same message with the quoted figure and no other subject: "Before, it was 14"."""
+    others = (
+        other
+        for other in statements_in(source.said, scene.people)
+        if not other.negated and (other.is_inherited or not other.nouns)
+    )
+    return next(
+        (other for other in others if any(agree(value, own) for value in content.values for own in other.values)), None
+    )
 
 
 def _on_the_matter(content: Statement, person: Person, scene: Scene) -> list[Statement]:

@@ -84,18 +84,24 @@ def check(claim: ResponseClaim, scene: Scene) -> Ruling:
     is_elsewhere = names_private_talk(words) or names_mail(claim.words) or _is_placed_elsewhere(claim)
     if is_elsewhere and not is_here(claim.exchange.clause.words) and not scene.rules.closed_world:
         return Ruling.unverifiable("It is about somewhere other than this channel.")
-    scope = messages_in_scope(scene, claim.exchange.clause.words, has_matter=bool(claim.matter))
+    scope = messages_in_scope(scene, _own_words(claim), has_matter=bool(claim.matter))
     exchange = claim.exchange
     return for_each_pair(
         exchange.responder, exchange.asker, lambda by, asker: _check_pair(claim, by, asker, scope, scene)
     )
 
 
+def _own_words(claim: ResponseClaim) -> list[str]:
+    """In "it's Friday and Bo hasn't replied", Friday is not when he failed to."""
+    words = claim.exchange.clause.words
+    return words[max((at for at in range(claim.exchange.verb[0]) if words[at] == "and"), default=0) :]
+
+
 def _is_placed_elsewhere(claim: ResponseClaim) -> bool:
     """ "Replied on the PR" is elsewhere; "got back to me on the release notes" says what about."""
     words = claim.exchange.clause.words
     is_matter = "on" in words and {"pr", "ticket", "issue", "github", "jira", "forum", "tracker"}.isdisjoint(words)
-    return is_out_of_sight(words) and not is_matter
+    return is_out_of_sight(words[claim.exchange.verb[0] :]) and not is_matter
 
 
 def _check_pair(
@@ -118,7 +124,7 @@ def _check_request(claim: ResponseClaim, request: Said, by: Person | None, scene
     who = by.name if by else "Someone"
     history = scene.view.history
     replies = replies_to(history, scene.view.position_of(request), scene.people, by=by)
-    if period := period_of(scene, claim.exchange.clause.words):
+    if period := period_of(scene, _own_words(claim)):
         replies = [reply for reply in replies if period.holds(reply.said.at)]
     if scene.said.thread and "thread" in claim.words:
         replies = [reply for reply in replies if reply.said.thread == scene.said.thread]

@@ -94,7 +94,7 @@ def _claims_in(clause: Clause, scene: Scene) -> list[CountClaim]:
         is_counting
         or not _BALLOT_WORDS.isdisjoint(clause.words)
         or _TALLY_WORDS.occur_in(clause.words)
-        or _SCORE.search(clause.text())
+        or bool(_SCORE.search(clause.text()))
     )
     if not is_counting and not scene.may_name_an_option(clause):
         return []
@@ -102,7 +102,7 @@ def _claims_in(clause: Clause, scene: Scene) -> list[CountClaim]:
     votes = (
         votes_meant(scene, clause, names_an_option if has_options else lambda _: True) if may_have_votes(scene) else []
     )
-    readings = [(vote, figures) for vote in votes[:6] if (figures := figures_in(clause, vote))]
+    readings = [(vote, figures) for vote in votes[:6] if (figures := figures_in(clause, vote, scene.speaker))]
     if not readings or (
         readings[0][0] is not votes[0] and not has_options and readings[0][1][0].form is not Form.OPTION
     ):
@@ -151,7 +151,7 @@ def _is_a_tally(claim: CountClaim, siblings: list[CountClaim], scene: Scene) -> 
     if figure.number == 0 and "nobody" in claim.clause.words and figure.option in (NO, None):
         return False  # "nobody voted against" is about the outcome
     is_absurd = figure.number > 3 * len(claim.vote.ballots) + 3
-    if is_absurd and _BALLOT_WORDS.isdisjoint(sentence.words):
+    if is_absurd and (figure.number > 5 * len(claim.vote.ballots) + 20 or _BALLOT_WORDS.isdisjoint(sentence.words)):
         return False
     if figure.says_votes and not _BALLOT_WORDS.isdisjoint(claim.clause.words):
         # "One vote for Redis" from someone who has not voted is a ballot, which the range allows for.
@@ -174,10 +174,13 @@ def _is_a_signed_tally(figure: Figure, vote: Vote, scene: Scene) -> bool:
     if abs(figure.number) <= 1 and not {"total", "summary", "tally", "result", "net"} & {*clause.before, *clause.words}:
         return False
     following = clause.tokens[figure.end : figure.end + 1]
-    is_labelled = figure.option or ticket_in(sentence.source[sentence.start : clause.tokens[figure.start].start])
+    before = sentence.words[: clause.offset + figure.start]
+    label = sentence.source[sentence.start : clause.tokens[figure.start].start]
+    is_other_figure = any(token.shape is Shape.NUMBER for token in sentence.tokens[1 : clause.offset]) and "," in before
+    is_labelled = figure.option or (ticket_in(label) and not is_other_figure)
     is_quantity = following and following[0].word in ("hours", "days", "lines", "minutes", "weeks", "points", "more")
     is_own = not {"me", "my", "i"}.isdisjoint(clause.words[max(0, figure.start - 2) : figure.end + 2])
-    if is_quantity or is_own or not (vote.is_yes_no or figure.option):
+    if is_quantity or is_own or (is_other_figure and not is_headed) or not (vote.is_yes_no or figure.option):
         return False
     is_set_off = len(sentence.words) > 2 and (figure.is_clean or figure.start <= lead_in(clause))
     return bool(
@@ -189,7 +192,7 @@ def check(claim: CountClaim, scene: Scene) -> Ruling:
     """Compare a stated count with what the ballots allow."""
 
     def against(tally: Tally) -> Ruling | None:
-        figures = [claim.figure] if tally.vote is claim.vote else figures_in(claim.clause, tally.vote)
+        figures = [claim.figure] if tally.vote is claim.vote else figures_in(claim.clause, tally.vote, scene.speaker)
         figure = next((figure for figure in figures if figure.start == claim.figure.start), None)
         return _CHECKS[figure.form](figure, tally, scene) if figure else None
 

@@ -40,14 +40,15 @@ _WORDINGS = (
         nobody objected|opposed|dissented|disagreed|vetoed|objects, nobody has|had objected|opposed,
         nobody voted against|no|-1, nobody has voted against|no, nobody was|is against|opposed, nobody said no,
         unopposed, no dissent|opposition|dissenting, were|was|with|had|got|been no|zero objections|objection|dissenters,
-        without objection|objections|dissent|opposition, not a single objection, no objections were
+        without objection|objections|dissent|opposition, not a single objection, no objections were|raised
     """)),
     (Outcome.TIED, Phrases("tie|tied|deadlock|deadlocked, dead heat|even, a draw, split evenly, even|evenly split, level")),
     (Outcome.WON, Phrases("""
         won|win|wins|winning|winner|leads|leading|ahead|beat|beats|beaten|prevailed|elected|victorious,
         in|has|took the lead, most votes, more votes than, majority, came|comes out on top, came|comes first,
         is|was on top, takes|took|has|have it, carried the, was|is|been chosen|selected|picked, most of us, most people,
-        edged, front-runner|frontrunner
+        team|group|we|committee|room voted|chose|picked, result is|was, came out, got|has more votes, edged,
+        front-runner|frontrunner
     """)),
     (Outcome.LOST, Phrases("lost|lose|loses|losing|trailing|trails|behind, came|comes|is last, fewest|least votes")),
     (Outcome.PASSED, Phrases("passed|passes|pass|carried|carries|carry|approved|adopted|accepted|ratified, went|goes|got through")),
@@ -55,16 +56,16 @@ _WORDINGS = (
 )  # fmt: skip
 _OPPOSITES = {Outcome.WON: Outcome.LOST, Outcome.PASSED: Outcome.FAILED, Outcome.FAILED: Outcome.PASSED}
 _FILLERS = words_in(
-    "voted went picked chose wants want prefer prefers agreed decision clear officers group committee side out"
+    "voted went picked chose raised wants want prefer prefers agreed decision clear officers group committee side out"
 )
 _OWNERS = words_in("my your his her their")
 TRIGGERS = words_in(
     "unanimous unanimously unanimity sweep everyone everybody all every objected opposed dissented disagreed vetoed "
     "objects against unopposed dissenting dissent opposition objections objection voted tie tied deadlock deadlocked "
-    "heat draw split won win wins winning winner leads leading lead ahead beat beats prevailed elected most majority "
-    "top takes took carried chosen selected picked edged lost loses losing trailing trails behind last fewest passed "
-    "passes pass carries approved adopted accepted through failed fails rejected defeated down ayes yeses noes nays "
-    "votes"
+    "heat draw split won win wins winning winner leads leading lead ahead beat beats prevailed elected result came "
+    "chose most majority top takes took carried chosen selected picked edged lost loses losing trailing trails behind "
+    "last fewest passed passes pass carries approved adopted accepted through failed fails rejected defeated down "
+    "ayes yeses noes nays votes"
 )
 
 
@@ -89,6 +90,8 @@ def read(scene: Scene) -> Iterator[OutcomeClaim]:
 def _claim(clause: Clause, outcome: Outcome, words: tuple[int, int], scene: Scene) -> OutcomeClaim | None:
     if "and" in clause.words[words[1] :] and outcome is not Outcome.TIED:
         clause = clause.part(0, clause.words.index("and", words[1]))
+    if "not" in clause.words[words[1] :]:
+        return None
     negated = not {"not", "never"}.isdisjoint(clause.words[: words[0]])
     is_bare_verb = (
         clause.words[words[0]] in ("win", "lose", "pass", "carry") and not negated and "did" not in clause.words

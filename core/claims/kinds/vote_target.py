@@ -19,24 +19,26 @@ from core.ledger.topics import SIGNED, VOTING
 from core.ledger.votes.tally import Tally
 from core.ledger.votes.vote import ABSTAIN, NO, OUT, YES, Option, Origin, Vote
 
-_VOTING = Phrases("voted, vote, cast a|his|her|their|my|its vote|ballot, cast")
+_VOTING = Phrases("voted, vote, cast|submitted a|his|her|their|my|its vote|ballot, cast")
 # These are about a ballot only where an option of the vote follows.
 _CHOOSING = Phrases("""
     picked|pick|chose|choose|chosen|backed|back|supported|support|selected, went|go|gone for|with, opted for,
     gave|give|given, was|were|is|'s a|for|against|in|voting, was|were|is|'s +1|-1, votes,
-    's vote|ballot|pick was|is|went, said yes|no|yay|nay|aye
+    's vote|ballot|pick was|is|went, 's current|final vote was|is, plumped for, said yes|no|yay|nay|aye
 """)
 _SIDED = (
     (Phrases("abstained|abstain"), ABSTAIN),
     (Phrases("+1ed, upvoted"), YES),
     (Phrases("-1ed, objected|object|opposed|vetoed|dissented, downvoted"), NO),
 )
-_ONLY_ONE = Phrases("was|is|am|were|are|'s the only one|person|ones|vote who|that|to, was|is|am|'s the only|sole|lone")
+_ONLY_ONE = Phrases(
+    "was|is|am|were|are|'s the only one|person|ones|vote who|that|to, was|is|am|'s the only|sole|lone, was alone in"
+)
 _PRESENT = words_in("vote pick choose back support go give abstain object")
 _AFTERTHOUGHTS = words_in("too well also either times both already end same yet record and")
 TRIGGERS = words_in(
     "voted vote votes cast ballot picked pick chose chosen backed supported selected went opted gave abstained abstain "
-    "<digit> said downvoted upvoted voting objected opposed vetoed dissented favour favor against only yes no"
+    "<digit> submitted said downvoted upvoted voting objected opposed vetoed dissented favour favor against only yes no"
 )
 
 
@@ -87,7 +89,8 @@ def _claim(clause: Clause, verb: tuple[int, int], only: tuple[int, int] | None, 
     if is_present and (predicate.subject.members[0][0].id == scene.speaker.id or "now" in clause.words):
         return None
     says_vote = (
-        word in ("voted", "vote", "cast", "abstained", "abstain", "downvoted", "upvoted") or "vote" in clause.words
+        word in ("voted", "vote", "cast", "abstained", "abstain", "downvoted", "upvoted", "+1ed", "-1ed", "submitted")
+        or "vote" in clause.words
     )
 
     def fits(vote: Vote) -> bool:
@@ -183,8 +186,10 @@ def _check_person(person: Person, option: Option | None, claim: TargetClaim, tal
         holds: bool | None = True
     elif claim.negated and ever and option and "never" in claim.clause.words:
         shown, evidence, holds = f"The record shows {_ballot_in_words(person, option)} at one point.", cite(ever), True
-    elif (ever and not claim.is_present and "still" not in claim.clause.words) or (
-        standing.options & allowed and (own or option is not ABSTAIN or not claim.negated)
+    elif (
+        (own and last is None)
+        or (ever and not claim.is_present and "still" not in claim.clause.words)
+        or (standing.options & allowed and (own or option is not ABSTAIN or not claim.negated))
     ):
         holds = None
     else:

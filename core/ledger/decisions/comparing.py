@@ -3,7 +3,7 @@
 from math import isclose
 
 from core.language.periods import MONTHS, WEEKDAYS
-from core.language.subjects import are_rivals, is_akin, terms_for
+from core.language.subjects import are_rivals, is_akin, term_of, terms_for
 from core.language.values import Sort, Value
 from core.ledger.decisions.statement import Force, Statement
 from core.ledger.decisions.wording import APPROVE, STANCES
@@ -24,7 +24,10 @@ def agree(claimed: Value, recorded: Value) -> bool | None:
     if claimed.sort in _NUMERIC and recorded.sort in _NUMERIC:
         return _agree_as_numbers(claimed, recorded)
     if claimed.sort is not recorded.sort:
-        is_bare = Sort.COUNT in (claimed.sort, recorded.sort) and not claimed.readings.isdisjoint(recorded.readings)
+        is_same_figure = (
+            not claimed.readings.isdisjoint(recorded.readings) or claimed.text.split()[0] == recorded.text.split()[0]
+        )
+        is_bare = is_same_figure and any(value.sort is Sort.COUNT and not value.unit for value in (claimed, recorded))
         return True if is_bare else None
     if claimed.sort is Sort.DAY and (claimed.weekly or recorded.weekly):
         if "any month" in (claimed.unit, recorded.unit):
@@ -81,6 +84,8 @@ def is_same_subject(claim: Statement, other: Statement, *, slack: int, familiar:
     extra = _extra(other, claim)
     if not _is_anchored(claim, other, shared) or are_rivals(claim.pairs, other.pairs, unshared):
         return False
+    if any(_is_proper(noun, claim) for noun in unshared) and any(_is_proper(noun, other) for noun in extra):
+        return False
     # "The keynote" is not "the keynote sound check".
     narrower = (second for first, second in other.pairs - claim.pairs if first in shared and second in extra)
     if _has_other_aspect(claim, other) or (not slack and any(_is_a_head(noun, other) for noun in narrower)):
@@ -120,7 +125,8 @@ def _missing(claim: Statement, other: Statement, familiar: frozenset[str]) -> se
     missing = {noun for noun in claim.nouns - _HARMLESS - STANCES if not is_akin(noun, known)}
     extra = _extra(other, claim)
     has_other_label = any(map(_is_label, extra | (other.context if any(map(_is_label, missing)) else set())))
-    return missing if extra & other.frame or has_other_label else missing - (claim.frame & familiar)
+    modifiers = {first for first, _ in claim.pairs if other.is_inherited}
+    return missing if extra & other.frame or has_other_label else missing - ((claim.frame | modifiers) & familiar)
 
 
 def _picks_out_another(noun: str, claim: Statement, shared: set[str]) -> bool:
@@ -138,7 +144,7 @@ def is_opposite(claim: Statement, other: Statement, familiar: frozenset[str] = f
         stance and other.nouns & STANCES and not stance & other.nouns
     ):
         return None
-    if not (shared - STANCES or other.grounds):
+    if not (shared - STANCES or other.grounds) or not _has_its_predicate(claim, other):
         return None
     # "Friday deploys are allowed" is the opposite of "no Friday deploys"; "they are ready" is not.
     if claim.aspects - other.aspects:
@@ -152,6 +158,17 @@ def is_opposite(claim: Statement, other: Statement, familiar: frozenset[str] = f
     # "It won't be ready for the pilot" does not deny that it will be ready.
     is_about_the_whole = APPROVE in stance and not extra & other.frame
     return True if not extra - STANCES or (other.is_inherited and len(extra) <= 2) or is_about_the_whole else None
+
+
+def _has_its_predicate(claim: Statement, other: Statement) -> bool:
+    """Whether the last word of a claim's core, which says what is claimed, is in the other statement itself."""
+    core = [
+        term
+        for word in claim.clause.words
+        if (term := term_of(word)) in claim.nouns - claim.frame - _VAGUE_HEADS - _HARMLESS
+    ]
+    is_already = "already" in claim.clause.words and "will" in other.clause.words
+    return not is_already and (bool(claim.nouns & STANCES) or not core or is_akin(core[-1], other.nouns))
 
 
 def _has_other_aspect(claim: Statement, other: Statement) -> bool:

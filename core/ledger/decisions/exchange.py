@@ -43,7 +43,9 @@ class _Reader:
         for statement in statements:
             statement.context |= self._background(position, earlier)
             if prompt is not None:
-                statement.context |= terms_of(self._history[prompt].text)
+                asked = terms_of(self._history[prompt].text)
+                statement.context |= asked
+                statement.is_answer = bool(asked & statement.nouns) or prompt == position - 1
             if (
                 (statement.values or APPROVE in statement.nouns)
                 and not statement.nouns - STANCES

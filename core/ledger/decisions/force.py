@@ -11,7 +11,25 @@ from core.ledger.said import Said
 
 _WISHING = frozenset({"would", "'d", "could", "should", "might", "hope", "hoping", "want", "wish", "lets", "try"})
 _TURNS = frozenset({"so", "but", "because", "since", "i"})
-_BEFORE_REMINDER = frozenset({"a", "just", "quick", "friendly", "gentle", "as", "please", "to", "final", "last"})
+_BEFORE_REMINDER = frozenset(
+    {
+        "a",
+        "just",
+        "quick",
+        "friendly",
+        "gentle",
+        "as",
+        "please",
+        "to",
+        "final",
+        "last",
+        "are",
+        "all",
+        "colleagues",
+        "everyone",
+        "is",
+    }
+)
 _LONGEST_NOTICE = 5
 
 

@@ -14,11 +14,12 @@ from core.ledger.said import Said
 
 _VERBS = words_in(
     "is are 's be was were use using uses chose picked selected pick choose going go went settled agreed decided "
-    "moved moving switched switching switch move ship shipping booked held meet meeting staying landed called named "
-    "call hosted"
+    "moved moving switched switching switch move ship shipping booked held meet meeting staying landed suggest "
+    "propose recommend called named call hosted"
 )
 _LEADS = words_in("at in to on with") | _VERBS
 _PLACES = {"at": "at", "in": "in"}
+_TITLING = Phrases("is|be|'s the|our|first")
 _CHOOSING = Phrases("chose|picked|selected|use|using, went|go|going with, settled|decided|agreed|landed on")
 _GENERIC = words_in("room hall hotel park street centre center cafe restaurant club bar pub house theatre building")
 _FILLERS = words_in("the a now")
@@ -32,7 +33,11 @@ def named_values(clause: Clause, typed: Sequence[Value], said: Said, people: Peo
 
 
 def _owners(clause: Clause, typed: Sequence[Value], said: Said, people: People) -> Iterator[Value]:
-    if not OWNING.occur_in(clause.words) and ROLES.isdisjoint(map(term_of, clause.words)):
+    is_titled = _TITLING.find(clause.words)
+    has_title = is_titled and people.name_before(
+        clause.tokens, is_titled[0] - (clause.word(is_titled[0] - 1) == "will")
+    )
+    if not has_title and not OWNING.occur_in(clause.words) and ROLES.isdisjoint(map(term_of, clause.words)):
         return
     cue = OWNING.find(clause.words)
     if cue and clause.word(cue[0] - 1) in ("my", "our", "their", "his", "her", "your"):
@@ -144,4 +149,4 @@ def _is_name_word(token: Token) -> bool:
         or token.word.removesuffix("s") in WEEKDAYS
         or (len(token.word) == 2 and token.word[0] in "qh")
     )
-    return token.shape is Shape.WORD and token.capital and is_content(token) and not is_date
+    return token.shape is Shape.WORD and token.capital and is_content(token) and not is_date and len(token.word) > 1

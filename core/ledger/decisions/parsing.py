@@ -66,6 +66,15 @@ def meaning(clause: Clause, position: int, *, has_values: bool = False) -> tuple
         return wording.ALIKE[word], True
     if word in wording.ALIKE and (word != "done" or position):
         return wording.ALIKE[word], False
+    if (
+        word.startswith(("un", "non-"))
+        and word.endswith(("able", "ible", "ant", "ted", "ked", "med"))
+        and len(word) > 7
+        and word[2] != "i"
+    ):
+        return term_of(word.removeprefix("un").removeprefix("non-")), True
+    if word == "off" and clause.word(position - 1) in ("switched", "turned", "switch", "turn", "shut"):
+        return term_of("end"), False
     term = term_of(word)
     # "Episodes drop on Tuesdays" and "cut to $5k" leave nothing out.
     is_literal = term in wording.OPPOSITES and not (has_values and term in ("drop", "cut", "ban"))
@@ -73,7 +82,7 @@ def meaning(clause: Clause, position: int, *, has_values: bool = False) -> tuple
 
 
 def _is_aspect(clause: Clause, position: int, term: str) -> bool:
-    is_particle = clause.word(position - 1) in ("goes", "go", "going", "at")
+    is_particle = clause.word(position - 1) in ("goes", "go", "going", "at", "comes", "switched", "turned")
     return term in wording.ASPECTS and (is_content(clause.tokens[position]) or is_particle)
 
 
@@ -91,6 +100,8 @@ def _is_noun(clause: Clause, position: int, term: str) -> bool:
 def _negates(clause: Clause, position: int) -> bool:
     word, following = clause.words[position], clause.word(position + 1)
     is_limit = following == "more" and (clause.word(position + 2) in ("than", ""))
+    if word == "against":
+        return clause.word(position - 1) in AUXILIARIES | {"'s"}
     return word in _NEGATIONS and len(clause.words) > 1 and following not in _NOT_NEGATING and not is_limit
 
 
@@ -133,10 +144,14 @@ def _names_the_subject(value: Value, values: list[Value], clause: Clause) -> boo
     )
     is_dated = value is values[0] and any(other.sort in (Sort.DAY, Sort.CLOCK) for other in values[1:])
     is_ticket = clause.word(value.start - 1) in _TICKETS
-    return (
-        is_ticket
-        or (has_verb_after and not has_verb_before and not value.unit)
-        or (is_dated and value.sort is Sort.VERSION and not has_verb_before)
+    is_subject = (
+        has_verb_after
+        and not value.unit
+        and (value.after or (len(value.text) > 2 and value.text[0].isdigit()))
+        and clause.word(value.end) != "it"
+    )
+    return is_ticket or (
+        not has_verb_before and bool(is_subject or (is_dated and (value.sort is Sort.VERSION or value.after)))
     )
 
 
@@ -144,7 +159,7 @@ def _is_aside(value: Value, clause: Clause) -> bool:
     """The old value in "from the 10th to the 17th", and "in 5 minutes", which moves with the clock."""
     words, start = clause.sentence.words, clause.offset + value.start
     before = [word for word in words[max(0, start - 3) : start] if word != "the"]
-    is_old = before[-1:] == ["from"] and "to" in words and wording.MOVING.occur_in(words)
+    is_old = before[-1:] == ["from"] and ("to" in words[:start] or ("to" in words and wording.MOVING.occur_in(words)))
     is_rejected = before[-2:] in (["instead", "of"], ["rather", "than"]) or (
         clause.words[0] in ("not", "was") and value.start <= 2
     )

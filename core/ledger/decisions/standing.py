@@ -74,8 +74,18 @@ def is_announcement(statement: Statement, value: Value) -> bool:
         return False
     # A plain figure is as often a measurement as a rule, so something must show that it was set.
     words = statement.clause.words
-    is_set = statement.grounds or statement.aspects or value.per or not wording.POLICY.isdisjoint(statement.nouns)
-    is_granted = wording.GRANTING.occur_in(words) or wording.MOVING.occur_in(words)
+    is_set = (
+        statement.is_answer
+        or statement.grounds
+        or statement.aspects
+        or value.per
+        or not wording.POLICY.isdisjoint(statement.nouns)
+    )
+    is_granted = (
+        wording.GRANTING.occur_in(words)
+        or (words[lead_in(statement.clause)] == "we" and "have" not in words)
+        or wording.MOVING.occur_in(words)
+    )
     return value.sort not in (Sort.COUNT, Sort.VERSION, Sort.PERCENT) or bool(is_set or is_granted)
 
 

@@ -31,6 +31,7 @@ class Statement:
     title: str  # the subject in the speaker's own words
     context: set[str] = field(default_factory=set)  # the terms around it, which it takes for granted
     grounds: list[Said] = field(default_factory=list)  # the proposal that it accepts, or the assent that it got
+    is_answer: bool = False  # someone had just asked
     is_inherited: bool = False  # its subject comes from what went before
 
     def values_of(self, sort: Sort) -> list[Value]:

@@ -53,7 +53,7 @@ def _take_subject(statement: Statement, earlier: list[Statement]) -> None:
         return
     previous, words = earlier[-1], statement.clause.words[lead_in(statement.clause) :]
     is_new_sentence = previous.clause.sentence is not statement.clause.sentence and words[0] != "it"
-    if is_new_sentence and (statement.aspects or (statement.nouns and len(previous.nouns) == 1)):
+    if is_new_sentence and (statement.aspects or previous.negated or (statement.nouns and len(previous.nouns) == 1)):
         return
     own, stances = statement.nouns - wording.STANCES, statement.nouns & wording.STANCES
     is_parallel = any(previous.values_of(value.sort) for value in statement.values)

@@ -39,14 +39,15 @@ UNSETTLING = Phrases(
 RECALLING = Phrases("""
     we|team|everyone|group|committee|board|all|had|already|was|were agreed|decided|settled|chose|picked|selected|landed|locked,
     we|team|had|all said|set|went|voted|confirmed|approved|opted|committed|promised,
-    as|like agreed|decided|discussed|planned|announced|confirmed|settled, the agreed,
-    per the|our plan|decision|agreement|policy, per the|our plan|decision|agreement|policy|rule|agreed|new|research,
-    we planned, came out of, the plan|decision|agreement|deal was|is, our plan|decision|agreement was|is,
-    what we agreed|decided
+    as|like agreed|decided|discussed|planned|announced|confirmed|settled, the agreed|chosen|selected, our decision,
+    we|was established, per the|our plan|decision|agreement|policy,
+    per the|our plan|decision|agreement|policy|rule|agreed|new|research, we planned, came out of,
+    the plan|decision|agreement|deal was|is, our plan|decision|agreement was|is, what we agreed|decided
 """)
 AS_AGREED = Phrases("""
     as|like agreed|decided|discussed|planned|announced|confirmed|settled,
-    as|like we agreed|decided|discussed|planned|said, per the|our|last
+    as|like we agreed|decided|discussed|planned|said, per the|our|last, the agreed|chosen|selected, as was established,
+    as we established
 """)
 # Before a day, these say when the deciding was done.
 DECIDED_ON = Phrases("""
@@ -58,16 +59,16 @@ PASSING_ON = Phrases("""
     told them|him|her
 """)
 DAY_PARTS = words_in("morning afternoon evening night noon eod cob midnight lunchtime")
-REMINDING = Phrases(
-    "reminder, remember, do not forget, recap|recapping, to confirm, for the record, as you know, recall, iirc"
-)
+REMINDING = Phrases("""
+    reminder, reminded, remember, do not forget, recap|recapping, to confirm, for the record, as you know, recall, iirc
+""")
 FORMERLY = Phrases(
     "originally|original, initially, at first, first had|said|agreed|picked|planned, used to, previously, old"
 )
 ASSENTING = Phrases("""
-    agreed|agree, +1, yes|yep|yeah|yup, ok, sure, works, sounds good|great|right|fine, perfect, fine, good, great, deal,
-    done, confirmed, approved, lets do|go, love it, go ahead|for, do it, concur, no objection|objections, settled, :+1:,
-    lgtm, cool
+    agreed|agree, accepted, +1, yes|yep|yeah|yup, ok, sure, works, sounds good|great|right|fine, perfect, fine, good,
+    great, deal, done, confirmed, approved, lets do|go, love it, go ahead|for, do it, concur, no objection|objections,
+    settled, :+1:, lgtm, cool
 """)
 DISSENTING = Phrases("no, not, nope, nah, but, rather, -1, instead, too, clash|clashes, how|what about")
 OWNING = Phrases("""
@@ -106,7 +107,7 @@ FRAMING = terms_for(
     "reschedule delay switch change bump raise lower extend slip shift forward reduce increase update correction "
     "revise new happen hold held take place use using run make made date time day sharp whole original originally "
     "initially heads note psa quick friendly separately effective supposed meant last stay come land give put look "
-    "plan firm hard goes came gave number total earliest latest propose suggest recommend"
+    "plan firm hard goes came gave number total earliest latest propose suggest recommend establish note"
 )
 # What a value is to its subject. Values of different aspects never contradict each other.
 _ASPECTS = {
@@ -143,7 +144,7 @@ _OPPOSITES = {
 }
 OPPOSITES = {term_of(word): term_of(positive) for positive, listing in _OPPOSITES.items() for word in listing.split()}
 _ALIKE = {
-    "approve": "favour okayed greenlit greenlight authorise authorize authorised authorized",
+    "approve": "cleared accepted granted favour okayed greenlit greenlight authorise authorize authorised authorized",
     "ready": "done finished complete completed",
     "allow": "invited welcome permit permitted",
     "require": "mandatory compulsory need needed",

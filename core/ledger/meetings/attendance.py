@@ -21,7 +21,7 @@ _HERE = Phrases(
     "here, present, o /, .hello|hello, hi, in, :wave:, :raising_hand:, :raised_hand:, joined, checking in, me, aye"
 )
 _JOINED = Phrases("joined, has joined, entered, connected, is here|present, checked in, dialled|dialed in")
-_ROSTERS = words_in("present attendees attending attended participants attendance")
+_ROSTERS = words_in("present attendees attending attended participants attendance joined")
 _AWAY = Phrases("""
     absent, regrets, apologies, missed, missing, pto, vacation, holiday, sick, ooo, excused,
     not joining|attending|here|present, can|could|will not attend|make|join|be, did not check|attend|join,

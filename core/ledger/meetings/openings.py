@@ -1,5 +1,6 @@
 """How people open a meeting in a channel, and close it."""
 
+import re
 from functools import lru_cache
 
 from core.language.mood import AUXILIARIES, CONDITIONS, has_question_mark, is_question, lead_in
@@ -18,7 +19,8 @@ MEETINGS = Phrases("""
     session, scrum, daily, triage, grooming|refinement, postmortem|post-mortem, debrief, briefing, workshop, raid,
     war room, all-hands, all hands, roll call, rollcall, roll-call, practice, rehearsal, demo, weekly, townhall,
     town hall, council, handoff|handover, follow-up, office hours, catch-up|catchup, crit, club, agm, bridge, class,
-    training, seminar, hour, group, workgroup, circle, forum, assembly, scrim, stream, tutorial, lecture, clinic, event
+    training, seminar, hour, group, workgroup, circle, forum, assembly, scrim, stream, tutorial, lecture, clinic, event,
+    committee
 """)
 # Words for a meeting that do not say which.
 GENERIC = terms_for(
@@ -28,7 +30,7 @@ GENERIC = terms_for(
 _UNDER_WAY = Phrases("""
     starting|started|starts|start|begins|beginning|begun|began|commencing|commenced, is|'s|are open|live|on|underway|up,
     now, time, to order, in session|progress, kicking|kick|kicks off, opening|opened|open, welcome to, :thread:, thread,
-    lets do|go, under way, underway, convened|convening, go, going
+    lets do|go|begin|start|get|make, begin, a start, under way, underway, convened|convening, go, going
 """)
 _LINKING = words_in("is 's has just officially of getting now")
 _NOT_NOW = Phrases("""
@@ -54,6 +56,7 @@ _ELSEWHERE = Phrases("""
     zoom, meet, teams, webex, huddle, voice, vc, conference|meeting|board room, in room, link, dial, jitsi, upstairs,
     kitchen, in person, come to, join us|the|at, hop on|in, jump on|in
 """)
+_ROSTER = re.compile(r"(?:Attendees|Participants|Present):")
 _NOUN_WORDS = MEETINGS.trigger_words | {"mtg"}
 _CLOSING_WORDS = _OVER.trigger_words | words_in("endmeeting thanks thank wrap see back that")
 
@@ -63,11 +66,16 @@ def opens(text: str) -> str | None:
     """The title of the meeting that a message opens, if it opens one."""
     if text.startswith("#startmeeting"):
         return f"{text.removeprefix('#startmeeting').strip()[:60]} meeting".strip()
+    has_roster = _ROSTER.search(text[:1000]) is not None
     for sentence in opening(text)[:3]:
         if _NOUN_WORDS.isdisjoint(sentence.trigger_words):
             continue
         for clause in sentence.clauses:
-            if (noun := _meeting_noun(clause)) and _is_about_now(clause, noun) and _is_opening(clause, noun, text):
+            if (
+                (noun := _meeting_noun(clause))
+                and _is_about_now(clause, noun)
+                and (has_roster or _is_opening(clause, noun, text))
+            ):
                 return _title(clause, noun)
     return None
 
@@ -99,8 +107,11 @@ def _is_about_now(clause: Clause, noun: tuple[int, int]) -> bool:
         "in" in clause.words[noun[1] :]
         and not {"min", "mins", "minutes", "hour", "hours"}.isdisjoint(clause.words[noun[1] :])
     )
+    is_later = is_later and not ("will" in clause.words[:3] and "now" in clause.words)
     is_later = is_later or not {"tomorrow", "later", "soon", "shortly"}.isdisjoint(clause.words)
-    return not (has_time or is_asked or is_later or _OVER.occur_in(clause.words) or noun[0] > 8)
+    return not (
+        has_time or is_asked or is_later or _OVER.occur_in([*clause.words[:1], *clause.words[noun[1] :]]) or noun[0] > 8
+    )
 
 
 def _is_opening(clause: Clause, noun: tuple[int, int], text: str) -> bool:

@@ -7,7 +7,7 @@ from core.events import UNKNOWN_SPEAKER
 from core.language.mood import is_conditional, is_guess, is_joke, is_question
 from core.language.phrases import Phrases
 from core.language.sentences import Clause, opening, opening_words
-from core.language.subjects import terms, terms_of
+from core.language.subjects import terms, terms_for, terms_of
 from core.ledger.people import People, stranger
 from core.ledger.said import Said
 from core.ledger.votes.choices import Choice, choice_in
@@ -32,6 +32,7 @@ RELAYED = "someone else passed it on"
 UNREAD = "we could not read it"
 
 
+_OWN_REASON = terms_for("same reason record")
 _OWN_BALLOT = Phrases("my vote|ballot|+1|-1")
 
 
@@ -55,7 +56,12 @@ class BallotReader:
             # "Parquet for the format. I abstain on the scheduler."
             stances = [stance for stance in stances if stance.is_explicit and self._named(stance) not in (None, *taken)]
         found = chosen + [pair for stance in stances for pair in self._place(stance)]
-        return found or list(self._unread())
+        found = found or list(self._unread())
+        if "both" in self._words:
+            # One message may pass on the ballots of two people.
+            second = stranger(f"someone else through {self._said.sender.name}")
+            found += [(vote, replace(b, voter=second)) for vote, b in found if b.doubt == RELAYED]
+        return found
 
     def _choices(self) -> Iterator[tuple[Vote, Ballot]]:
         seen: set[str] = set()
@@ -145,7 +151,7 @@ class BallotReader:
             return ASIDE
         following = stance.clause.tokens[stance.position + 1 : stance.position + 4]
         is_about_another = stance.is_signed and following and following[0].word in ("to", "for", "on")
-        if is_about_another and setting.vote.origin is Origin.CALLED and terms(following):
+        if is_about_another and setting.vote.origin is Origin.CALLED and set(terms(following)) - _OWN_REASON:
             return ASIDE
         return ASIDE if stance.is_signed and self._people.names_in(following[:2]) else None
 

@@ -26,8 +26,8 @@ PROCEDURE_TERMS = terms_for(
 
 _INVITATIONS = Phrases("""
     lets vote|revote, lets do|have|take|hold|run|call a|another vote|poll|revote|runoff|quick|formal, please vote,
-    ballots please, we vote, vote|votes please, time to|for vote|revote, time for a|another vote|poll,
-    call|calling|opening|starting a|the|another vote|poll|revote, call|calling for a vote,
+    ballots please, invited|asked to vote, thing|item to vote on, we vote, vote|votes please, time to|for vote|revote,
+    time for a|another vote|poll, call|calling|opening|starting a|the|another vote|poll|revote, call|calling for a vote,
     put|putting it|this|that to a vote, cast|post|drop|give|submit|state your vote|votes|ballot|ballots,
     all|those in favour, show of hands, can|shall|should we vote, #startvote, #motion, we are voting, we are now voting,
     everyone vote, up for a vote, need a|your vote|votes on, i move, vote now|here|below,
@@ -194,6 +194,8 @@ def _calls(sentence: Sentence) -> bool:
     if "react" in words and sum(token.shape is Shape.EMOJI for token in sentence.tokens) >= 2:
         return True
     for clause in sentence.clauses:
+        if clause.words[:2] == ["vote", "on"]:
+            return True
         if found := _INVITATIONS.find(clause.words):
             is_later = not {"will", "tomorrow", "later", "should", "could", "not"}.isdisjoint(clause.words[: found[0]])
             if not is_later and not {"tomorrow", "later"} & set(clause.words[found[1] : found[1] + 1]):

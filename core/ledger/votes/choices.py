@@ -4,7 +4,8 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from core.events import Person
-from core.language.mood import INTERJECTIONS, is_hearsay, is_question, is_unreal, lead_in
+from core.language.mood import AUXILIARIES, INTERJECTIONS, is_hearsay, is_question, is_unreal, lead_in
+from core.language.phrases import Phrases
 from core.language.sentences import Clause, Sentence
 from core.language.subjects import term_of
 from core.language.tokens import Token
@@ -12,6 +13,7 @@ from core.ledger.votes.stances import LOOSE
 from core.ledger.votes.vote import OUT, Naming, Option, Vote
 from core.ledger.votes.wording import CASTING, CHANGING, CHOOSING, CHOSEN, LINKS, PADDING, REFUSING
 
+_WOULD_CHOOSE = Phrases("i 'd|would go|vote|pick|say|choose")
 _BEFORE_CHOOSING = (PADDING | INTERJECTIONS | {"am", "will", ","}) - {"is"}
 
 
@@ -62,7 +64,10 @@ def _choices(clause: Clause, vote: Vote, voter: Person, *, leads: bool) -> Itera
             continue
         is_explicit = _is_chosen(clause, naming, before)
         is_bare = _is_bare(clause, namings, vote) and (leads or len(clause.sentence.clauses) <= 2)
-        is_unsure = is_unreal(clause, naming.start, future=True) and "lets" not in before
+        is_bare = is_bare or (leads and len(namings) == 1 and not naming.start and _is_only_flourish(clause, naming))
+        is_unsure = (
+            is_unreal(clause, naming.start, future=True) and "lets" not in before and not _WOULD_CHOOSE.occur_in(before)
+        )
         is_firm = (is_explicit or is_bare) and not is_unsure and not is_hearsay(clause, max(0, naming.start - 2))
         yield Choice(naming.option, clause, naming.start, None if is_firm else LOOSE, is_explicit)
 
@@ -88,6 +93,20 @@ def _is_chosen(clause: Clause, naming: Naming, before: Sequence[str]) -> bool:
     rest = before[: end - length]
     # "voting X" is the speaker's ballot; "Bo is voting X" is not.
     return bool(length) and all(word in _BEFORE_CHOOSING for word in rest)
+
+
+def _is_only_flourish(clause: Clause, naming: Naming) -> bool:
+    """ "Blankets dear" and "8am I beg you" choose; "Redis is down" and "Redis looks slow" do not."""
+    rest = [word for word in clause.words[naming.end :] if word not in ("am", "pm")]
+    is_remark = any(word in AUXILIARIES or word == "'s" for word in rest) or (
+        rest[:1] and rest[0].endswith(("s", "ed", "ing")) and len(rest) > 1
+    )
+    return (
+        len(rest) <= 3
+        and not is_remark
+        and len(clause.sentence.clauses) == 1
+        and not any(t.number for t in clause.tokens[naming.end :])
+    )
 
 
 def _is_bare(clause: Clause, namings: list[Naming], vote: Vote) -> bool:

@@ -50,6 +50,9 @@ def option_lists(sentences: Sequence[Sentence]) -> list[tuple[list[Option], Sent
     """Each separate set of choices, with the sentence that holds it. An empty set stands for yes and no."""
     if not sentences:
         return []
+    emoji = {token.word.strip(":") for sentence in sentences for token in sentence.tokens if token.shape is Shape.EMOJI}
+    if emoji & YES_EMOJI and emoji & NO_EMOJI and not _labelled(sentences):
+        return [([], sentences[0])]
     if listed := _labelled(sentences):
         return [([] if _is_yes_no(listed) else listed, sentences[0])]
     lists: list[tuple[list[Option], Sentence]] = []
@@ -68,7 +71,7 @@ def _is_yes_no(options: list[Option]) -> bool:
     if {option.emoji for option in options} <= YES_EMOJI | NO_EMOJI | {"shrug"}:
         return all(option.label.lower().split()[0] in _YES_NO_WORDS for option in options)
     return any(option.label.lower() in ("not", "no", "against") for option in options) or all(
-        option.label.lower().split()[-1] in _YES_NO_WORDS for option in options
+        option.label.lower().split()[-1] in _YES_NO_WORDS for option in options[-2:]
     )
 
 
@@ -140,7 +143,9 @@ def _bullets(tokens: Sequence[Token], source: str) -> list[_Label]:
 def _label_text(tokens: Sequence[Token], source: str) -> list[Token]:
     text: list[Token] = []
     for token in tokens:
-        if text and (token.word in (",", ".", "?", "!", ";", "(", "|") or "\n" in source[text[-1].end : token.start]):
+        if text and (
+            token.word in (",", ".", "?", "!", ";", "(", ")", "|") or "\n" in source[text[-1].end : token.start]
+        ):
             break
         if text or (token.is_wordlike and (token.word not in _LEGEND_LINKS)):
             text.append(token)
@@ -172,12 +177,28 @@ def _alternatives(sentence: Sentence) -> list[Option]:
         if len(items) < 2 or (
             is_alike and (is_whole or segment[-len(item) - 1].word in PREPOSITIONS | _BEFORE_OPTIONS)
         ):
-            items.insert(0, item)
+            items.insert(0, item if is_whole or edge < 0 or len(items) > 1 else [*_leading_verb(segment), *item])
         if not is_whole or edge < start or words[edge] not in joints | {","}:
             break
         end = edge
     options = [option_from(item, sentence.source) for item in items if item]
-    return [option for option in options if option and option.label.lower() not in ("ok", "so", "team", "all", "folks")]
+    if [token.word for token in tokens[last - 1 : last + 2]] == ["for", "or", "against"]:
+        return [Option("for"), Option("against")]
+    return [
+        option
+        for option in options
+        if option and option.label.lower() not in ("ok", "so", "team", "all", "folks", "vote", "planned")
+    ]
+
+
+def _leading_verb(segment: Sequence[Token]) -> list[Token]:
+    """In "vote: replace the truck or defer", people answer with the verb."""
+    is_verb = (
+        len(segment) > 1
+        and is_content(segment[0])
+        and (segment[1].word in DETERMINERS or segment[1].word in PREPOSITIONS)
+    )
+    return [segment[0]] if is_verb and not segment[0].capital and segment[0].word not in _BEFORE_OPTIONS else []
 
 
 def _is_edge(token: Token) -> bool:
@@ -188,7 +209,7 @@ def _is_option_word(token: Token) -> bool:
     if token.word in _YES_NO_WORDS and token.word not in PREPOSITIONS:
         return True
     is_name = token.capital and (token.word in ("will", "may") or len(token.word) == 1) and token.word != "i"
-    return is_content(token) or is_name or token.word in ("against", "for", "am")
+    return is_content(token) or is_name or token.word in ("against", "am", "wait")
 
 
 def _item_after(tokens: Sequence[Token], start: int) -> list[Token]:

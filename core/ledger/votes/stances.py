@@ -148,6 +148,8 @@ def _cast(clause: Clause) -> Stance | None:
             "too",
             "now",
             "also",
+            "column",
+            "camp",
         )
         if length and (is_casting or is_word_alone):
             doubt = LOOSE if is_unreal(clause, frame[0], future=True) or "not" in clause.words[: frame[0]] else None
@@ -178,7 +180,7 @@ def _bare(clause: Clause, *, leads: bool) -> Stance | None:
                 "provided",
                 "per",
             )
-            if is_alone or (leads and words[position] in ("yes", "aye", "nay", "yay")):
+            if is_alone or (leads and words[position] in ("yes", "aye", "nay", "yay", "yep", "nah", "nope")):
                 return Stance(option, clause, position, doubt, is_explicit="me" in rest or words[position] == "i")
             if (
                 (leads or length > 1)

@@ -129,7 +129,15 @@ class Vote:
         return Naming(start, end, fitting[0]) if said and len(fitting) == 1 else None
 
     def _marked_at(self, tokens: Sequence[Token], start: int, *, bare: bool) -> Naming | None:
-        is_introduced = tokens[start].word in ("option", "choice", "number") and start + 1 < len(tokens)
+        is_introduced = tokens[start].word in (
+            "option",
+            "choice",
+            "number",
+            "plan",
+            "variant",
+            "design",
+            "proposal",
+        ) and start + 1 < len(tokens)
         token = tokens[start + is_introduced]
         following = tokens[start + 1] if start + 1 < len(tokens) else None
         # "a" before a noun is the article.

@@ -9,7 +9,7 @@ from core.language.tokens import Shape
 
 # A ballot in so many words, which opens a vote even where nobody called one.
 CASTING = Phrases("""
-    i vote|votes, i am voting, i will vote, i now|also|still|too|hereby|just|do vote,
+    i vote|votes, i must vote, chair votes, i am voting, i will vote, i now|also|still|too|hereby|just|do vote,
     i am also|still|now|definitely voting, my vote|ballot|votes is|are|goes|go|:|'s|=,
     my own|final vote|ballot is|goes|:, my vote will go, my vote for|to, cast|casting my vote|ballot,
     another|my vote for, change|changing|switch|switching|move|moving|update|updating my vote|ballot, count my vote,
@@ -17,8 +17,8 @@ CASTING = Phrases("""
 """)
 # These are ballots where a vote is open and what follows is one of its options.
 CHOOSING = Phrases("""
-    voting, vote, +1, :+1:, i choose|pick|select|back|support|say|go|nominate,
-    i will|shall go|take|pick|choose|back|say, i am going|with|for|on|team|picking|backing|choosing,
+    voting, vote, +1, :+1:, i choose|pick|select|back|support|say|go|nominate|endorse|favour, mine is|'s,
+    i will|shall|'d|would go|take|pick|choose|back|say|vote, i am going|with|for|on|team|picking|backing|choosing,
     going|go|sticking|stick|staying with|for, put me down, count me, mark me, sign me up,
     my pick|choice|answer|preference is|:, switch|switching|change|changing|moving|flip|flipping,
     switch|move|change me|mine, make|mine that|it|is, team, has|got to be, gotta be|go, one more for, another for,
@@ -29,9 +29,9 @@ CHOSEN = Phrases("""
     all day, ftw, please
 """)
 CHANGING = Phrases("""
-    switch|switching|switched, change|changing|changed, actually, second thought|thoughts, instead, convinced,
-    flip|flipping, make that, scratch, reconsidered, come|came around|round, meant, won me, take back|that, persuaded,
-    my mind
+    put me in, switch|switching|switched, change|changing|changed, actually, second thought|thoughts, instead,
+    convinced, flip|flipping, make that, scratch, reconsidered, come|came around|round, meant, won me, take back|that,
+    persuaded, my mind
 """)
 REFUSING = Phrases("""
     not, never, no, against, -1, :-1:, over, instead of, rather than, than, from, anything|anyone but, except, veto,
@@ -47,19 +47,19 @@ PADDING = ADVERBS | words_in(
 )
 
 FIRM_YES = Phrases("""
-    yes, aye, yea, yay, y, yep|yup, approve|approved, accept, support, in favour, i approve|support, i am in favour,
-    i am for it
+    yes, aye, yea, yay, y, yep|yup, approve|approved, accept, support, :+1:, :white_check_mark:, in favour,
+    i approve|support, i am in favour, i am for it
 """)
 FIRM_NO = Phrases("""
-    no, n, decline, nay, nope, nah, reject|rejected, against, opposed|oppose, veto, i object|oppose|reject,
-    i am against|opposed, not in favour, i am not in favour, objection
+    no, n, :-1:, :x:, decline, deny|denied, nay, nope, nah, reject|rejected, against, opposed|oppose, veto,
+    i object|oppose|reject, i am against|opposed, not in favour, i am not in favour, objection
 """)
 SOFT_YES = Phrases("""
     yeah|ya|yah|ye|yess|yesss|yas, sure, ok, agree|agreed, i agree|concur, concur, lgtm|sgtm|wfm,
     works|fine|good|ok for|by|with me, sounds|looks|seems good|great|reasonable|fine|sensible|right|ok, fine,
     no objection|objections|problem|concerns, go for it, do|ship|merge it, lets do|go, count me in,
     i am in|down|game|fine|ok|good|happy, on board, all for, good|great idea|call|plan, love|like it|this|that,
-    absolutely|definitely, second|seconded, why not, makes sense, ack, :+1:, :white_check_mark:, thumbs up, plus one|1,
+    absolutely|definitely, second|seconded, why not, makes sense, ack, thumbs up, plus one|1,
     for
 """)
 PRAISE = Phrases("""
@@ -68,7 +68,7 @@ PRAISE = Phrases("""
 """)
 SOFT_NO = Phrases("""
     disagree, i disagree, rather not, not for me, not a fan, not convinced|keen|yet|now, bad idea, please do not,
-    pass, :-1:, :x:, absolutely|definitely not, can not support, do not like|agree|want, thumbs down, minus one|1, nack,
+    pass, absolutely|definitely not, can not support, do not like|agree|want, thumbs down, minus one|1, nack,
     i am out
 """)
 SECONDING = Phrases(
@@ -84,8 +84,8 @@ SITTING_OUT = Phrases("""
 """)
 RELAYING = Phrases("""
     told|asked|texted|messaged|dmed me, on behalf, proxy, pass|passing on|along, his|her|its|their vote|ballot,
-    relaying, he|she votes|says|wants|said|picks, he|she is|'s +1|-1|a|for|voting|in|against, says he|she|they,
-    voting for him|her|them
+    relaying, both voting|vote|say, text|message|email from, he|she votes|says|wants|said|picks,
+    he|she is|'s +1|-1|a|for|voting|in|against, says he|she|they, voting for him|her|them
 """)
 # Words with which someone may be taking a side, though we cannot tell which.
 LEANING = Phrases("""
