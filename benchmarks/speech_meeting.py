@@ -97,7 +97,8 @@ def attribute(discord: FakeDiscord, turns: list[Turn], began: float) -> tuple[in
 
 def percentiles(values: list[float]) -> str:
     ordered = sorted(values)
-    return f"median {median(ordered):.2f} s, 95% {ordered[math.ceil(0.95 * len(ordered)) - 1]:.2f} s, most {ordered[-1]:.2f} s"
+    nearly_all = ordered[math.ceil(0.95 * len(ordered)) - 1]
+    return f"median {median(ordered):.2f} s, 95% {nearly_all:.2f} s, most {ordered[-1]:.2f} s"
 
 
 async def main(minutes: float, folder: Path) -> None:

@@ -19,6 +19,7 @@ _FIGURE = re.compile(
     r"|no|not|never|nobody|\w+n't"
 )
 _REPETITIVE = 2.4  # Whisper's own limit on how well real speech compresses
+_NO_SPEECH = 0.6
 _FASTEST = 8  # words a second
 _SURE = 0.55  # geometric mean of the words' probabilities
 _GUESS = 0.2
@@ -49,12 +50,22 @@ def _runs_away(words: Sequence[Word], seconds: float) -> bool:
     return len(words) > _FASTEST * seconds + 2 or get_compression_ratio(text_of(words)) > _REPETITIVE
 
 
+def is_over_noise(words: Sequence[Word], no_speech: float) -> bool:
+    """`no_speech` is the model's own odds that nobody speaks."""
+    return no_speech > _NO_SPEECH and confidence(words) < _SURE
+
+
+def leans_on(words: Sequence[Word], hotwords: str) -> bool:
+    """Where it cannot make the speech out, Whisper falls back on the words that it was told to expect."""
+    hints = set(_WORD.findall(hotwords.casefold()))
+    return confidence(words) < _SURE and not hints.isdisjoint(_WORD.findall(text_of(words).casefold()))
+
+
 def is_invented(words: Sequence[Word], seconds: float, hotwords: str) -> bool:
     said = _WORD.findall(text_of(words).casefold())
-    plain, hints = " ".join(said), " ".join(_WORD.findall(hotwords.casefold()))
-    is_echo = len(said) > 2 and plain in hints and confidence(words) < _SURE
+    is_echo = len(said) > 2 and set(said) <= set(_WORD.findall(hotwords.casefold())) and confidence(words) < _SURE
     is_babble = _runs_away(words, seconds) or confidence(words) < _GUESS
-    return not said or bool(_SUBTITLE_TALK.fullmatch(plain)) or is_echo or is_babble
+    return not said or bool(_SUBTITLE_TALK.fullmatch(" ".join(said))) or is_echo or is_babble
 
 
 def is_unsure(words: Sequence[Word], seconds: float) -> bool:

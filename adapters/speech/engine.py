@@ -1,4 +1,4 @@
-"""Whisper, set up for utterances: one greedy pass, over no more of its 30-second window than is needed."""
+"""Whisper, set up for utterances: as a rule one pass, over no more of its 30-second window than is needed."""
 
 import ctypes
 import logging
@@ -32,6 +32,7 @@ _LEAST_WINDOW = 10
 _MARGIN = 4
 _TINY_WIDTH = 384  # the tiny model loses its way in any short window
 _TOKENS_A_SECOND = 12
+_BEAMS = 4
 _MOST_NAMES = 30
 _VOTING_WORDS = ("Vote", "votes")  # or it writes "vault" and "volts"
 
@@ -62,6 +63,8 @@ class Engine:
         words = self._words(sound, hotwords, window)
         if window < _FULL_WINDOW and doubts.is_looping(words, seconds):
             words = self._words(sound, hotwords, _FULL_WINDOW)
+        elif doubts.leans_on(words, hotwords):
+            words = max(words, self._words(sound, "", window), key=doubts.confidence)
 
         borders = [end - SPACING / 2 for end in accumulate(each.seconds + SPACING for each in utterances[:-1])]
         shares: list[list[Word]] = [[] for _ in utterances]
@@ -96,7 +99,12 @@ class Engine:
         # CTranslate2 writes at most half of `max_length` new tokens.
         most = min(whisper.max_length, 2 * (len(prompt) + math.ceil(seconds * _TOKENS_A_SECOND)))
         [result] = whisper.model.generate(
-            encoded, [prompt], beam_size=1, max_length=most, suppress_tokens=self._suppressed
+            encoded,
+            [prompt],
+            beam_size=_BEAMS,
+            max_length=most,
+            suppress_tokens=self._suppressed,
+            return_no_speech_prob=True,
         )
         tokens = [token for token in result.sequences_ids[0] if token < tokenizer.eot]
         tokens = tokens[: whisper.max_length - len(prompt) - 1]
@@ -115,7 +123,7 @@ class Engine:
                 # A pause is counted to the word after it, so a word is placed by where it ends.
                 at = last_frames.get(span.stop - 1, 0) / whisper.tokens_per_second
                 words.append(Word(text, at, float(np.mean(aligned.text_token_probs[span]))))
-        return words
+        return [] if doubts.is_over_noise(words, result.no_speech_prob) else words
 
 
 def _spoken(utterance: Utterance, words: Sequence[Word], hotwords: str) -> Spoken | None:

@@ -44,10 +44,10 @@ class Preset(StrEnum):
 
 
 _PACINGS = {
-    Preset.MEETING: Pacing(pause=0.6, longest=15),
+    Preset.MEETING: Pacing(pause=0.8, longest=20),
     Preset.DEBATE: Pacing(pause=0.3, longest=10),
     # News and podcasts put music under and between the voices.
-    Preset.NEWS: Pacing(pause=0.45, longest=20, threshold=0.6),
-    Preset.PODCAST: Pacing(pause=0.8, longest=25, threshold=0.6),
-    Preset.SINGLE_SPEAKER: Pacing(pause=1.2, longest=28),
+    Preset.NEWS: Pacing(pause=0.5, longest=20, threshold=0.6),
+    Preset.PODCAST: Pacing(pause=1.0, longest=25, threshold=0.6),
+    Preset.SINGLE_SPEAKER: Pacing(pause=1.4, longest=28),
 }

@@ -83,7 +83,7 @@ def test_the_language_can_be_detected(whisper, speech):
 @pytest.mark.parametrize(("preset", "count"), [("debate", 3), ("meeting", 2), ("single-speaker", 1)])
 def test_presets_cut_at_different_pauses(speech, preset, count):
     words = speech("I vote for Berlin.")
-    sound = np.concatenate([words, silence(0.35), words, silence(0.8), words])
+    sound = np.concatenate([words, silence(0.35), words, silence(1.0), words])
 
     assert len(cut(sound, Preset(preset))) == count
 
@@ -93,7 +93,7 @@ def test_cutting_does_not_depend_on_how_the_sound_arrives_and_has_a_longest(spee
     at_once, by_packet = cut(sound, piece=len(sound)), cut(sound, piece=320)
 
     assert [each.sound for each in at_once] == [each.sound for each in by_packet]
-    assert max(each.seconds for each in at_once) <= 15
+    assert max(each.seconds for each in at_once) <= 20
     assert sum(each.seconds for each in at_once) == pytest.approx(len(sound) / RATE, abs=0.3)
 
 

@@ -4,7 +4,7 @@ from tests.fakes.slack.world import SlackError
 
 ALL_SCOPES = frozenset(
     {"channels:history", "channels:read", "chat:write", "commands", "files:write", "groups:history", "groups:read"}
-    | {"im:write", "reactions:read", "usergroups:read", "users:read"}
+    | {"files:read", "im:write", "reactions:read", "usergroups:read", "users:read"}
 )
 # Reading a conversation takes the scope for its kind, which is checked where the conversation is known.
 SCOPE_OF = {
