@@ -157,7 +157,7 @@ def _load(options: EngineOptions) -> WhisperModel:
     cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
     try:
         return WhisperModel(folder, device="cpu", compute_type="int8", cpu_threads=min(cores, 8))
-    except (RuntimeError, ValueError) as error:
+    except Exception as error:  # tokenizers raises plain exceptions
         raise InputError(f"the speech model {options.model} cannot be loaded: {error}") from None
 
 

@@ -15,6 +15,7 @@ from core.speech import BYTES_A_SECOND, RATE, Utterance
 
 _PIECE = 10 * BYTES_A_SECOND
 _SKIP = 0.5  # seconds by which a timestamp must jump to mean that silence was left out
+_CUT_SHORT = 2.0  # seconds
 _MOST_BAD_PACKETS = 50
 
 
@@ -24,7 +25,7 @@ class Recording:
         self._name = name
         self._longest = longest
         self.seconds = (container.duration or 0) / av.time_base  # as the file states it, which may be wrong
-        self.damaged: list[float] = []  # when each packet that could not be decoded was due
+        self.damaged: list[float] = []  # where a packet could not be decoded, or the file breaks off
         self._refuse_past(self.seconds)
 
     def utterances(self, speaker: Person, pacing: Pacing, reached: Callable[[float], None]) -> Iterator[Utterance]:
@@ -49,6 +50,15 @@ class Recording:
         if not decoded:
             raise InputError(f"{self._name}: no sound could be read from it; it is empty or damaged")
         yield start, bytes(piece)
+        if (end := start + len(piece) / BYTES_A_SECOND) < self._promised() - _CUT_SHORT:
+            self.damaged.append(end)
+
+    def _promised(self) -> float:
+        """The sound's length by the file's header, except in the formats where FFmpeg may only be guessing."""
+        stream = self._container.streams.audio[0]
+        if self._container.format.name in ("mp3", "aac", "ac3", "amr") or not (stream.duration and stream.time_base):
+            return 0.0
+        return float(stream.duration * stream.time_base)
 
     def _frames(self) -> Iterator[tuple[float | None, bytes]]:
         origin = (self._container.start_time or 0) / av.time_base

@@ -1,21 +1,16 @@
 """`onrecord listen`: transcribe the microphone or the system's sound, and feed a channel's record."""
 
-from enum import StrEnum
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from adapters.speech.options import Preset
 from bot.cli import speech_options as speech
+from bot.cli.import_files import Format
 from bot.cli.store_options import HomeOption
 
 if TYPE_CHECKING:
     from core.speech import Spoken
-
-
-class Format(StrEnum):
-    TEXT = "text"
-    JSON = "json"
 
 
 def listen(

@@ -5,9 +5,9 @@ from collections.abc import Awaitable, Callable, Mapping, Sequence
 from adapters.speech.transcriber import Transcriber
 from adapters.store.store import Store
 from bot.meetings.backlog import Backlog
+from bot.meetings.chair import Chair
 from bot.meetings.clips import Clips
 from bot.meetings.context import Context
-from bot.meetings.desk import Desk
 from bot.service.roster import Roster
 from bot.settings import Settings
 from core.chat.platform import Platform
@@ -37,12 +37,12 @@ class Speech:
             backlog=self.backlog,
         )
         self._clips = Clips(context)
-        self._desk = Desk(context)
-        self.actions = self._desk.actions
+        self._chair = Chair(context)
+        self.actions = self._chair.actions
 
     async def sift(self, channel: Channel, events: Sequence[Event]) -> list[Event]:
         """The events to record now. Voice messages are taken out, and come back as text."""
-        self._desk.overhear(channel, events)
+        self._chair.overhear(channel, events)
         kept: list[Event] = []
         for event in events:
             kept += await self._clips.take(channel, event) if isinstance(event, VoiceMessage) else [event]
@@ -50,5 +50,5 @@ class Speech:
 
     async def close(self) -> None:
         await self._clips.close()
-        await self._desk.close()
+        await self._chair.close()
         await self.transcriber.close()

@@ -132,3 +132,10 @@ def test_damage_in_the_middle_is_a_gap(engine, speech, tmp_path):
 
     assert [line.text[:-1] for line in transcript.lines] == ["The budget is ready", "See you on Friday"]
     assert [gap.at for gap in transcript.gaps] in ([4], [5])
+
+
+def test_a_download_that_broke_off_ends_in_a_gap(tmp_path):
+    path = save(tmp_path / "a.flac", np.random.default_rng(0).integers(-99, 99, 10 * 16_000, np.int16))
+    path.write_bytes(path.read_bytes()[: path.stat().st_size * 45 // 100])
+
+    assert [gap.at for gap in transcribed(path).gaps] == [4]

@@ -28,7 +28,7 @@ _AT_SHUTDOWN = 3.0  # seconds for which a stopping bot waits for a meeting's las
 _OVER = Card.saying("That meeting is over.")
 
 
-class Desk:
+class Chair:
     def __init__(self, context: Context) -> None:
         self._context = context
         self._meetings: dict[Meeting, asyncio.Task[None] | None] = {}  # None while it is opening
