@@ -19,6 +19,15 @@ _NOBODY = Phrases("""
     nobody, nobody here|else, none of you|us|them, not one|a|anyone, not a single person|soul|one, not one person,
     no agent|agents|person|member, none of the agents|others
 """)
+ANYONE = words_in("i he she you nobody noone one someone anyone us them agent agents and or but")
+_SKIPPED = (
+    _BETWEEN
+    | _NEGATING.trigger_words
+    | _TRANSPARENT.trigger_words
+    | words_in(
+        "t s d ve m to didn hasn haven wasn weren isn don doesn couldn didnt hasnt havent wasnt werent dont doesnt couldnt aint marked fact far <digit>"
+    )
+)
 _SOMEBODY = Phrases("someone, anyone")
 _NAMED_EARLIER = words_in("he she him her himself herself")
 
@@ -39,6 +48,19 @@ class Predicate:
     start: int  # where the subject begins, or the verb's auxiliaries if no subject was made out
     negated: bool
     passive: bool
+
+
+def may_have_actor(scene: Scene, verbs: frozenset[str], pronouns: frozenset[str]) -> bool:
+    """A cheap test, on trigger words, of whether a name or one of the pronouns is the subject of one of the verbs."""
+    words, names = scene.words, scene.view.name_words
+    if not scene.said.text.isascii() or "@" in scene.said.text:
+        return True
+    for position in [position for position, word in enumerate(words) if word in verbs]:
+        while position and words[position - 1] in _SKIPPED:
+            position -= 1
+        if not position or words[position - 1] in pronouns or words[position - 1] in names:
+            return True
+    return False
 
 
 def predicate_at(clause: Clause, verb: int, scene: Scene) -> Predicate:

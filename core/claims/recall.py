@@ -6,6 +6,7 @@ from itertools import combinations
 from core.claims.scene import Scene
 from core.language.periods import DAY
 from core.language.subjects import stems_for
+from core.ledger.archive import may_decide
 from core.ledger.decisions.exchange import statements_at
 from core.ledger.decisions.statement import Statement
 from core.ledger.said import Said
@@ -13,6 +14,8 @@ from core.ledger.topics import DECIDING
 
 # These bound the work that one claim can cause.
 _MOST_MESSAGES = 6
+_NEAR = 100
+_SHORT = 60
 _MOST_ARCHIVED = 3
 _MOST_SEARCHES = 6
 _FOLLOWERS = 4
@@ -27,13 +30,14 @@ def statements_on(
 
     `keep` narrows the window's messages, and the terms in `also` the archive's.
     """
+    # Far back in a busy channel, only what gives a date or an amount, or decides, is worth a look.
     history = scene.view.history
+    history = [*(said for said in history[:-_NEAR] if may_decide(said.topics) and keep(said)), *history[-_NEAR:]]
     hits = _hits(history, nouns) if nouns else {at: 1 for at, said in enumerate(history) if keep(said)}
     best = max(hits.values(), default=0)
     # An update may be worded more briefly than what it replaces, so it needs fewer of the nouns.
-    fitting = [
-        at for at, count in hits.items() if count * 2 >= min(best, len(nouns)) + (not history[at].topics & DECIDING) - 1
-    ]
+    needed = max(1, min(best, len(nouns)) // 2) if len(history) <= _SHORT else max(1, (len(nouns) + 1) // 2)
+    fitting = [at for at, count in hits.items() if count >= needed - bool(history[at].topics & DECIDING)]
     ranks: dict[int, tuple[bool, int, int]] = {}
     for position in fitting:
         for at in range(position, min(len(history), position + 1 + _FOLLOWERS)):
@@ -52,7 +56,7 @@ def statements_on(
 
 def _budget(history: list[Said]) -> int:
     """A short history is read nearly whole, since nothing in it is far from the point."""
-    return _MOST_MESSAGES * (3 if len(history) <= 60 else 1)
+    return _MOST_MESSAGES * (3 if len(history) <= _SHORT else 1)
 
 
 def _hits(history: list[Said], nouns: Collection[str]) -> dict[int, int]:
@@ -84,7 +88,8 @@ def _archived(scene: Scene, nouns: Collection[str], also: Collection[str]) -> li
     older = [Said(message, (message.at, 0), unsure=(message.edited_at or 0) > scene.now) for message in found.values()]
     hits = _hits(older, nouns)
     chosen = sorted(range(len(older)), key=lambda at: (hits.get(at, 0), older[at].at))[-_MOST_ARCHIVED:]
-    kept = (older[at] for at in chosen if not scene.view.is_struck(older[at].id, older[at].sender.id))
+    fitting = (older[at] for at in chosen if hits.get(at, 0) * 3 >= len(nouns) * 2)
+    kept = (said for said in fitting if not scene.view.is_struck(said.id, said.sender.id))
     return [
         statement
         for said in sorted(kept, key=lambda said: said.at)

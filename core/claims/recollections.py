@@ -4,50 +4,55 @@ import re
 from collections.abc import Iterator
 
 from core.claims.scene import Scene
-from core.language.mood import is_asserted, is_taken_back, lead_in
+from core.language.mood import is_asserted, is_conditional, is_question, is_taken_back, lead_in
 from core.language.periods import DAY, WEEKDAYS
-from core.language.phrases import words_in
-from core.language.subjects import is_content
+from core.language.phrases import Phrases, words_in
+from core.language.sentences import Clause
+from core.language.subjects import FUNCTION_WORDS, is_content
+from core.language.tokens import Shape
 from core.language.values import Sort
-from core.language.words import DIGIT
+from core.language.words import DIGIT, outline
 from core.ledger.decisions import wording
-from core.ledger.decisions.standing import is_general
+from core.ledger.decisions.standing import LONGEST_ANNOUNCEMENT, is_general
 from core.ledger.decisions.statement import Force, Statement
 from core.ledger.decisions.statements import statements_in
-from core.ledger.topics import DECIDING
+from core.ledger.topics import DATED, DECIDING
 
-_RECALLING = words_in(
-    "agreed decided settled decision reminder remember forget recap planned discussed established chosen reminded"
-)
-_CHOOSING = words_in("chose picked selected landed locked")
-_OWNING = words_in(
-    "owns owner charge responsible leads leading handles handling hosting hosts assigned contact primary"
+# These are matched against a message's outline, before it is parsed.
+_RECALLING = Phrases("""
+    we|team|everyone|all|already|had|was|were|as|like|the|d|ve|have|committee|board|group
+    agreed|decided|settled|chose|picked|selected|landed|locked|planned|discussed|established|chosen,
+    we said|went|set, our decision, per the|our, the plan|decision is|was, t forget, dont forget, reminded
+""")
+_REMINDING = words_in("reminder remember recap")
+_OWNING = Phrases("""
+    owns, owner, in charge, responsible for, leads, handles, hosts the, owned by, assigned to, the contact|host,
+    is|s leading|handling|hosting|running|primary, release|project manager, code is
+""")
+_VERBS = words_in(
+    "is are be s have has get gets due cap limit budget deadline start starts ship ships run runs open opens close "
+    "closes end ends goes go launch launches cost costs need needs keep lasts meet meets begins kicks lifts drop "
+    "drops shuts comes fixed scheduled booked set refund required expires arrive arrives pay pays"
 )
 _DAYS = frozenset(day + ending for day in WEEKDAYS if day.endswith("day") for ending in ("", "s"))
-_SPELT = words_in("noon midnight half quarter dollars euros percent minutes hours days weeks months")
-TRIGGERS = _RECALLING | _CHOOSING | _OWNING | _DAYS | _SPELT | {DIGIT, "at", "in", "went", "said", "plan", "code"}
-_CUES = _RECALLING | _CHOOSING | {"went", "said", "set", "plan", "per"}
-_FIGURES = _DAYS | _SPELT | {DIGIT}
+_UNITS = words_in("noon midnight past dollars euros percent minutes hours days weeks months")
 _RULES = words_in("limit cap capped budget target threshold minimum maximum max min rule policy release quorum")
-
-# Cheap tests, on the raw text, for a recollection and for a verb that a typed value follows closely.
-_MAY_RECALL = re.compile(
-    r"\b(?:we|team|everyone|was|all|already|had|as|like|the)(?:['’]d|['’]ve)? (?:\w+ )?(?:agreed|decided|settled|chose|picked|selected|landed|locked|planned|discussed|established|chosen)"
-    r"|\bwe (?:said|went with|set)|(?:^|[,.:!] |a |quick |friendly |just |so |and )(?:reminder|remember|recap)|reminded|our decision|t forget|per (?:the|our) |the (?:plan|decision) (?:is|was)|, remember|remember$",
-    re.IGNORECASE,
+_FIGURES = _DAYS | _UNITS | {DIGIT}
+_NO_SUBJECT = words_in("i it you that there he she they to t which what would can could should might")
+_REACH = 5  # from a verb to its value, in words
+_PLACED = re.compile(r"[a-z](?: is| are| be|['’]s) (?:at|in) (?:the )?[A-Z][a-z]")
+_CUES = words_in(
+    "agreed decided settled chose picked selected landed locked planned discussed established chosen said went set "
+    "decision per plan forget reminded"
 )
-_TYPED = (
-    r"[$€£]\d|\d[\d,.]* ?(?:%|k\b|[ap]m\b|:\d\d|st\b|nd\b|rd\b|th\b|/\d|min|hour|day|week|month|dollar|euro|seat|people|of |(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec))"
-    r"|(?:mon|tues|wednes|thurs|fri|satur|sun)day|(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\.? \d"
-    r"|noon|half past|quarter (?:past|to)|[a-z]+ (?:dollars|euros|percent|minutes|hours|days|weeks|months)"
+TRIGGERS = (
+    _CUES
+    | _REMINDING
+    | _FIGURES
+    | words_in(
+        "owns owner charge responsible leads handles hosts owned assigned contact host leading handling hosting running primary manager code at in"
+    )
 )
-_VERB = r"(?:\b(?:is|are|be|have|has|gets?|due|cap|limit|budget|deadline|starts?|ships?|runs?|opens?|closes?|ends?|goes|go|launch(?:es)?|costs?|needs?|keep|lasts|meets?|begins?|kicks|lifts|drops?|shuts|comes|fixed|scheduled|booked|set|refund|required|expires?|arrives?|pays?)|['’]s)"
-_MAY_RESTATE = re.compile(rf"{_VERB}:? (?:\w+ ){{0,4}}(?:{_TYPED})|{_VERB} (?:\w+ )?at \d", re.IGNORECASE)
-_MAY_NAME = re.compile(
-    r"[a-z](?: is| are| be|['’]s) (?:(?:at|in) (?:the )?[A-Z]|[A-Z]{3,}\d)|\b(?:owns|owner|in charge|responsible for|(?:is|['’]s) (?:leading|handling|hosting|running|primary|the (?:\w+ ){0,2}(?:contact|lead|manager|host|owner))|leads|handles|hosts the|owned by|assigned to)"
-)
-_COUNTED = re.compile(r"(?<![\w.])\d{1,4} (?!(?:and|the|for|but|or|to|is|in|on|of|it|so)\b)([a-z]{2,})")
-_MAY_COUNT = re.compile(rf"{_VERB} (?:\w+ ){{0,3}}\d")
 _LINKING_VERBS = words_in(
     "is are 's be have has get gets goes go runs run need needs lasts costs fixed scheduled booked set keep meets meet"
 )
@@ -56,10 +61,10 @@ _MOST_CLAIMS = 4
 
 
 def standing_claims(scene: Scene) -> Iterator[Statement]:
-    may_recall = not _CUES.isdisjoint(scene.words) and _MAY_RECALL.search(scene.said.text[:4000])
+    may_recall = _may_recall(scene)
     if not may_recall and not _may_restate(scene):
         return
-    sentences = list(scene.sentences(TRIGGERS))
+    sentences = [s for s in scene.sentences(TRIGGERS) if any(_may_be_one(clause, may_recall) for clause in s.clauses)]
     statements = statements_in(scene.said, scene.people) if sentences else []
     claims = (
         statement
@@ -70,21 +75,56 @@ def standing_claims(scene: Scene) -> Iterator[Statement]:
     yield from list(claims)[:_MOST_CLAIMS]
 
 
+def _may_recall(scene: Scene) -> bool:
+    words = scene.words
+    if not _REMINDING.isdisjoint(words):
+        return not _FIGURES.isdisjoint(words) or _OWNING.occur_in(words) or _PLACED.search(scene.said.text) is not None
+    return not _CUES.isdisjoint(words) and _RECALLING.occur_in(words)
+
+
 def _may_restate(scene: Scene) -> bool:
-    text = scene.said.text
-    if len(text) > _LONGEST_RESTATEMENT or (text.startswith(("I ", "i ")) and "," not in text):
+    """Whether a short message has an owner, a place, or a verb that a figure follows closely."""
+    text, words = scene.said.text, scene.words
+    if len(text) > _LONGEST_RESTATEMENT:
         return False
-    if _MAY_NAME.search(text) or (not _FIGURES.isdisjoint(scene.words) and _MAY_RESTATE.search(text)):
+    if "://" in text and not scene.said.topics & (DATED | DECIDING):
+        return False
+    if _OWNING.occur_in(words) or ((" at " in text or " in " in text) and _PLACED.search(text)):
         return True
-    # A plain number is worth reading only beside a rule, or where things have been decided lately.
-    if DIGIT not in scene.words or not _MAY_COUNT.search(text):
+    if _FIGURES.isdisjoint(words) or _VERBS.isdisjoint(words):
         return False
-    recent = scene.view.recent(30, 14 * DAY)
-    counted = [match.group(1).lower() for match in _COUNTED.finditer(text)]
-    is_counted_before = any(noun in said.text and _COUNTED.search(said.text) for noun in counted for said in recent)
-    return (
-        is_counted_before or not _RULES.isdisjoint(scene.words) or any(said.topics & DECIDING for said in recent[-12:])
+    shape = outline(text)
+    figures = [at for at, word in enumerate(shape) if word in _FIGURES and _follows_a_verb(shape, at)]
+    if not figures or scene.said.topics & DATED or not _UNITS.isdisjoint(words) or not _RULES.isdisjoint(words):
+        return bool(figures)
+    # A plain number is worth reading only where the same thing has been counted, or things decided, lately.
+    recent = scene.view.recent(15, 14 * DAY)
+    counted = [
+        word for at in figures for word in shape[at + 1 : at + 2] if word not in FUNCTION_WORDS and len(word) > 1
+    ]
+    return any(said.topics & DECIDING or any(f" {word}" in said.text for word in counted) for said in recent)
+
+
+def _may_be_one(clause: Clause, may_recall: bool) -> bool:
+    """A look at one clause's words, which saves reading it as a statement."""
+    words = clause.words
+    if may_recall and (wording.RECALLING.occur_in(words) or wording.REMINDING.occur_in(words)):
+        return not is_question(clause)
+    has_value = any(
+        token.number is not None or token.shape is Shape.FIGURES or token.capital for token in clause.tokens[1:]
     )
+    is_about_something = clause.word(lead_in(clause)) not in _NO_SUBJECT and 2 < len(words) <= LONGEST_ANNOUNCEMENT + 8
+    is_shaped = is_about_something and (
+        ((not _VERBS.isdisjoint(words) or "'s" in words) and (has_value or not _FIGURES.isdisjoint(words)))
+        or wording.OWNING.occur_in(words)
+    )
+    return is_shaped and not is_question(clause) and not is_conditional(clause)
+
+
+def _follows_a_verb(shape: list[str], position: int) -> bool:
+    """With a subject other than "I" or "it" before that."""
+    verbs = (at for at in range(max(1, position - _REACH), position) if shape[at] in _VERBS)
+    return any(shape[at - 1] not in _NO_SUBJECT for at in verbs)
 
 
 def _is_recollection(statement: Statement) -> bool:

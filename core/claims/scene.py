@@ -27,7 +27,8 @@ from core.rules import Rules
 _MOST_SENTENCES = 8
 _MOST_CHARACTERS = 900
 
-_MEETINGS_SECONDS = 22 * DAY
+# Votes and meetings from longer ago are not held against a claim.
+_LOOK_BACK = 22 * DAY
 
 # "The current conversation", for a claim that points at nothing else.
 _CONVERSATION_MESSAGES = 40
@@ -55,20 +56,23 @@ class Scene:
     @cached_property
     def votes(self) -> list[Vote]:
         informal_from = len(self.view.history) - _CONVERSATION_MESSAGES
-        return read_votes(self.view, self.people, now=self.now, informal_from=informal_from)
+        return read_votes(
+            self.view, self.people, now=self.now, informal_from=informal_from, since=self.now - _LOOK_BACK
+        )
 
     @cached_property
     def meetings(self) -> list[Meeting]:
-        return read_meetings(self.view, self.people, since=self.now - _MEETINGS_SECONDS)
+        return read_meetings(self.view, self.people, since=self.now - _LOOK_BACK)
 
     @cached_property
     def is_near_vote(self) -> bool:
         """A cheap test of whether words that do not say "vote" could be about one."""
-        nearby = self.thread or self.view.recent(25, _CONVERSATION_SECONDS)
-        if any(
-            said.message.poll or (said.topics & (VOTING | SIGNED) and may_open_a_vote(said.text)) for said in nearby
-        ):
-            return True
+        nearby = self.thread if self.said.thread else self.view.recent(25, _CONVERSATION_SECONDS)
+        for said in nearby:
+            if said.topics & (VOTING | SIGNED) and (
+                said.message.poll or may_open_a_vote(said.text) or (self.said.thread and said.topics & SIGNED)
+            ):
+                return True
         return self.view.has_annotations and any(self.view.is_annotated(said.id) for said in nearby)
 
     def may_name_an_option(self, clause: Clause) -> bool:

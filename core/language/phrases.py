@@ -1,6 +1,7 @@
 """Word lists whose entries may be several words long."""
 
 from collections.abc import Iterator, Sequence
+from functools import cached_property
 from itertools import product
 
 from core.language.words import trigger_words
@@ -28,7 +29,7 @@ class Phrases:
     def of(cls, *lists: "Phrases") -> "Phrases":
         return cls(",".join(phrases._listing for phrases in lists))
 
-    @property
+    @cached_property
     def trigger_words(self) -> frozenset[str]:
         """Words of which a text must have one if it has any entry."""
         return frozenset(word for first in self._by_first for word in trigger_words(first)[:1])

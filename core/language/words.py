@@ -8,6 +8,7 @@ DIGIT = "<digit>"
 
 _SEPARATORS = bytes(byte if chr(byte).isalpha() and byte < 128 else 32 for byte in range(256))
 _HAS_DIGIT = re.compile(r"[0-9]").search
+_RUN = re.compile(r"[a-z]+|[0-9][0-9.,:]*")
 _WORD = re.compile(r"[^\W_]+")
 _SUFFIXES = ("ing", "ed", "es", "s", "e")
 
@@ -18,6 +19,11 @@ def trigger_words(text: str) -> list[str]:
     if _HAS_DIGIT(text):
         words.append(DIGIT)
     return words
+
+
+def outline(text: str) -> list[str]:
+    """The trigger words, with DIGIT in the place of each figure."""
+    return [DIGIT if word[0].isdigit() else word for word in _RUN.findall(text.lower())]
 
 
 @lru_cache(maxsize=50_000)

@@ -1,26 +1,21 @@
 """Who is in a channel, and which of them a name may mean."""
 
-import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from functools import cached_property, lru_cache
+from functools import cached_property
 
 from core.events import UNKNOWN_SPEAKER, Join, Leave, OptOut, Person
 from core.language.phrases import words_in
 from core.language.sentences import sentences_of
 from core.language.subjects import FUNCTION_WORDS
-from core.language.tokens import Shape, Token, tokenise
+from core.language.tokens import Shape, Token
+from core.ledger.names import announced_names, spellings, typed_handles
 from core.ledger.said import Said
 from core.ledger.topics import MEETING
 from core.ledger.view import View
 
 GROUP_MENTIONS = words_in("here channel everyone all team group")
-_TYPED_MENTION = re.compile(r"(?<![\w/@])@([^\W\d]\w*(?:[.-]\w+)*)")
-_JOINED = re.compile(r"\W{0,3}(\w[\w.-]{2,30}(?: [A-Z][\w-]{1,30}){0,2}) (?:has )?joined\b")
-_ROSTER = re.compile(r"(?:[Aa]ttendees|[Pp]articipants|[Pp]resent|[Aa]ttended|[Jj]oined): ([^.\n]{1,400})")
-_NAME_PARTS = re.compile(r"[^\W\d_]{2,}")
 _LONGEST_NAME = 4
-_MOST_MENTIONS = 50
 
 
 @dataclass(frozen=True, slots=True)
@@ -54,25 +49,19 @@ class People:
 
     @cached_property
     def _by_spelling(self) -> dict[tuple[str, ...], tuple[Person, ...]]:
-        spellings: dict[tuple[str, ...], tuple[Person, ...]] = {}
+        known: dict[tuple[str, ...], tuple[Person, ...]] = {}
         for person in self.known.values():
-            for spelling in _spellings(person.name, person.aliases):
-                spellings[spelling] = (*spellings.get(spelling, ()), person)
+            for spelling in spellings(person.name, person.aliases):
+                known[spelling] = (*known.get(spelling, ()), person)
         # Someone who was only ever addressed, or announced by a bot, is known by the name that was used.
-        for said in [said for said in self._view.history if "@" in said.text or said.topics & MEETING]:
-            if "@" in said.text and said.message.mentions is None:
-                for handle in _TYPED_MENTION.findall(said.text)[:_MOST_MENTIONS]:
-                    if handle.lower() not in GROUP_MENTIONS:
-                        spellings.setdefault((handle.lower(),), (stranger(handle),))
-            if said.topics & MEETING:
-                for name in _announced_names(said.text):
-                    for spelling in _spellings(name, ()):
-                        spellings.setdefault(spelling, (stranger(name),))
-        return spellings
-
-    @cached_property
-    def _first_words(self) -> frozenset[str]:
-        return frozenset(spelling[0] for spelling in self._by_spelling)
+        for said in [said for said in self._view.history if said.topics & MEETING or "@" in said.text]:
+            for handle in typed_handles(said.text) if said.message.mentions is None else ():
+                if handle.lower() not in GROUP_MENTIONS:
+                    known.setdefault((handle.lower(),), (stranger(handle),))
+            for name in announced_names(said.text) if said.topics & MEETING else ():
+                for spelling in spellings(name):
+                    known.setdefault(spelling, (stranger(name),))
+        return known
 
     def name_at(self, tokens: Sequence[Token], start: int) -> Name | None:
         """The longest name that starts at a token."""
@@ -81,7 +70,7 @@ class People:
         first = tokens[start]
         is_mention = first.shape is Shape.MENTION
         if not is_mention and (
-            (first.word in FUNCTION_WORDS and not first.capital) or first.word not in self._first_words
+            (first.word in FUNCTION_WORDS and not first.capital) or first.word not in self._view.name_words
         ):
             return None
         for end in range(min(len(tokens), start + _LONGEST_NAME), start, -1):
@@ -133,33 +122,12 @@ def stranger(name: str) -> Person:
 
 
 def pings_group(said: Said) -> bool:
-    return said.message.pings_group or any(name.lower() in GROUP_MENTIONS for name in _TYPED_MENTION.findall(said.text))
+    return said.message.pings_group or any(name.lower() in GROUP_MENTIONS for name in typed_handles(said.text))
 
 
 def includes(people: Iterable[Person], person: Person) -> bool:
     return any(other.id == person.id for other in people)
 
 
-def _announced_names(text: str) -> list[str]:
-    """The names in "Ana Silva joined" and "Attendees: ana, bo"."""
-    if joined := _JOINED.match(text):
-        return [joined.group(1)]
-    roster = _ROSTER.search(text[:2000])
-    names = [name.strip() for name in roster.group(1).replace(" and ", ",").split(",")] if roster else []
-    return [name for name in names if 0 < len(name.split()) <= 3]
-
-
 def _stands_out(token: Token) -> bool:
     return token.shape is Shape.MENTION or (token.capital and token.word in ("will", "may", "can", "an", "do", "so"))
-
-
-@lru_cache(maxsize=10_000)
-def _spellings(name: str, aliases: tuple[str, ...]) -> frozenset[tuple[str, ...]]:
-    """A whole name, that name run together as a handle, and each of its parts."""
-    spellings: set[tuple[str, ...]] = set()
-    for whole in (name[:80], *(alias[:80] for alias in aliases)):
-        spellings.add(tuple(token.word for token in tokenise(whole)))
-        spellings.update((joint.join(whole.lower().split()),) for joint in ("", ".", "_", "-"))
-        spellings.add(tuple(_NAME_PARTS.findall(whole.lower())))
-        spellings.update((part,) for part in _NAME_PARTS.findall(whole.lower()) if "bot" not in whole.lower()[-3:])
-    return frozenset(spellings - {(), ("",)})

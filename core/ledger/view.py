@@ -43,6 +43,7 @@ class View:
         self._revised_until = END if hindsight else moment
         self._window = window
         self._without = without
+        self.name_words = ledger.names.words
 
     @cached_property
     def _first_wordings(self) -> list[Said]:

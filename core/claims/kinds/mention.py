@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from core.claims.actors import Party, party_at, predicate_at
+from core.claims.actors import ANYONE, Party, may_have_actor, party_at, predicate_at
 from core.claims.kind import Claim, Kind
 from core.claims.matter import Matter, context_of, matter_of, messages_in_scope, own_statement
 from core.claims.readings import for_each_pair
@@ -37,7 +37,9 @@ class MentionClaim(Claim):
 
 
 def read(scene: Scene) -> Iterator[MentionClaim]:
-    if _SPELT_OUT.isdisjoint(scene.words) and "@" not in scene.said.text:
+    if "@" not in scene.said.text and not (
+        may_have_actor(scene, _SPELT_OUT, ANYONE | _NOUN_LEADS) and not _SPELT_OUT.isdisjoint(scene.words)
+    ):
         return
     for clause in scene.clauses(TRIGGERS):
         for verb, _ in _VERBS.spans(clause.words):

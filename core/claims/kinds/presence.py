@@ -1,10 +1,9 @@
 """Claims about who was at a meeting: "Bo wasn't at standup", "Ana missed the call"."""
 
-import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from core.claims.actors import Party, party_at, predicate_at
+from core.claims.actors import ANYONE, Party, may_have_actor, party_at, predicate_at
 from core.claims.kind import Claim, Kind
 from core.claims.matter import Matter, matter_of, own_statement
 from core.claims.readings import at_most_disputed, for_each_person, of_all_parts
@@ -48,11 +47,8 @@ TRIGGERS = words_in(
     "took participated participate take been posted missed miss skipped skip ditched bailed flaked absent missing mia "
     "awol sat wasn wasnt weren werent was were present sign see saw"
 )
-_MAY_PLACE = re.compile(
-    r"absent|attend|no.show|missed|skipped|ditched|bailed|flaked|no sign|joined|showed|turned up|came to|took part|made it"
-    r"|(?:was|were)(?:n.?t| not| never)? (?:\w+ )?(?:at|in|on|present|there|here|missing|mia|part)\b|made (?:the|standup)"
-    r"|(?:n.?t|not|never) (?:\w+ )?(?:join|show|come|came|make|go|turn|miss|skip|check|dial|particip|take|post|been)|is here"
-)
+_VERBS = (_THERE.trigger_words | _AWAY.trigger_words | _BEING.trigger_words | {"sign", "no"}) - {"a"}
+_OCCASIONS = MEETINGS.trigger_words | _NEEDING_NO_MEETING - {"a"} | {"mtg"}
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -66,7 +62,9 @@ class PresenceClaim(Claim):
 
 
 def read(scene: Scene) -> Iterator[PresenceClaim]:
-    if not _MAY_PLACE.search(scene.said.text[:4000].lower()):
+    if not may_have_actor(scene, _VERBS, ANYONE - {"and", "or", "but", "one"}) or (
+        _OCCASIONS.isdisjoint(scene.words) and not _follows_a_meeting(scene)
+    ):
         return
     for clause in scene.clauses(TRIGGERS):
         if (found := _wording(clause, scene)) is None:
@@ -94,6 +92,10 @@ def read(scene: Scene) -> Iterator[PresenceClaim]:
                 is_only=clause.word(who.start - 1) == "only",
                 is_named=is_named,
             )
+
+
+def _follows_a_meeting(scene: Scene) -> bool:
+    return any(said.topics & MEETING and opens(said.text) for said in scene.view.recent(15, WEEK))
 
 
 def _first_phrase(words: Clause) -> Clause:

@@ -2,8 +2,9 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from itertools import pairwise
 
-from core.claims.actors import Party, party_at, predicate_at
+from core.claims.actors import Party, may_have_actor, party_at, predicate_at
 from core.claims.kind import Claim, Kind
 from core.claims.readings import for_each_person
 from core.claims.recall import statements_on
@@ -23,6 +24,7 @@ from core.ledger.decisions.parsing import statement_of
 from core.ledger.decisions.statement import Force, Statement
 from core.ledger.decisions.statements import statements_in
 from core.ledger.decisions.wording import APPROVE, STANCES
+from core.ledger.topics import DATED
 
 _SAYING = Phrases("""
     said|say|says, told|tell us|me|everyone, told that, indicated, advised, instructed us|me, explained, warned,
@@ -47,6 +49,10 @@ TRIGGERS = words_in(
     "agreed agree committed offered volunteered asked suggested proposed recommended approved approve okayed signed "
     "sign greenlit authorised authorized rejected vetoed declined objected denied refused ahead turned according per"
 )
+_PAST_VERBS = (TRIGGERS - _BARE - {"ahead", "permission", "per"}) | {"gave"}
+_DID = words_in("did didn didnt")
+_OTHERS = words_in("he she you")
+_SELF = _OTHERS | {"i"}
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -57,7 +63,21 @@ class QuoteClaim(Claim):
     is_elsewhere: bool
 
 
+def _may_quote(scene: Scene) -> bool:
+    words = scene.words
+    if "according" in words or ("by" in words and not _APPROVING.trigger_words.isdisjoint(words)):
+        return True
+    is_denial = "never" in words or "t" in words or "not" in words or "didnt" in words or "point" in words
+    verbs = _PAST_VERBS if _DID.isdisjoint(words) else TRIGGERS
+    pronouns = _SELF if is_denial or scene.said.topics & DATED else _OTHERS
+    return may_have_actor(scene, verbs, pronouns) or any(
+        word in scene.view.name_words for before, word in pairwise(words) if before == "per"
+    )
+
+
 def read(scene: Scene) -> Iterator[QuoteClaim]:
+    if not _may_quote(scene):
+        return
     for sentence in scene.sentences(TRIGGERS):
         for clause in sentence.clauses:
             if claim := _approval(clause, scene) or _saying(clause, scene) or _citing(clause, scene):

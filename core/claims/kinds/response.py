@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 
+from core.claims.actors import ANYONE, may_have_actor
 from core.claims.kind import Claim, Kind
 from core.claims.matter import Matter, context_of, matter_of, messages_in_scope, own_statement, period_of
 from core.claims.readings import at_most_disputed, for_each_pair
@@ -15,6 +16,7 @@ from core.language.periods import HOUR
 from core.language.phrases import Phrases, words_in
 from core.language.places import is_here, is_out_of_sight, names_mail, names_private_talk
 from core.language.sentences import Clause, opening_words
+from core.language.subjects import stems_for
 from core.ledger.people import includes
 from core.ledger.requests import Fit, Reply, addressees, asks, replies_to
 from core.ledger.said import Said
@@ -22,7 +24,7 @@ from core.ledger.said import Said
 TRIGGERS = words_in(
     "replied reply replying responding answering replies responded respond response responses answered answer answers "
     "unanswered acknowledged acknowledge acked back ignored ghosted blanked ignoring ghosting heard hear word peep "
-    "silence crickets nothing waiting awaiting read hanging followed weighed chimed"
+    "silence crickets nothing waiting awaiting read hanging followed weighed chimed left"
 )
 # These make it a claim about how or when someone answered, not whether.
 _QUALIFIED = Phrases("""
@@ -30,20 +32,18 @@ _QUALIFIED = Phrases("""
     honestly, second|other|follow-up|followup|last|latest|actual|real question|part|message|one,
     straight|real|proper|clear|good answer, since, again, all, half
 """)
-_CUES = (
-    "repl",
-    "respon",
-    "answer",
-    "ack",
-    "ignor",
-    "ghost",
-    "blank",
-    "hear",
-    " from",
-    "waiting",
-    "left",
-    "ed up",
-    "ed in",
+_VERBS = words_in(
+    "replied reply replying responded respond responding answered answer answering acknowledged acknowledge acked "
+    "ignored ghosted blanked ignoring ghosting followed weighed chimed left"
+)
+_NOUNS = words_in(
+    "reply replies response responses answer answers unanswered answered peep silence crickets acknowledgement"
+)
+_SIGNS = Phrases(
+    "got|get|gotten|come|came|wrote|write|written|heard|hear back, heard|hear|nothing|word from, heard nothing|anything"
+)
+_MISSING = words_in(
+    "no not never t zero without waiting awaiting yet gave got unanswered silence crickets hasnt havent didnt"
 )
 
 
@@ -55,8 +55,11 @@ class ResponseClaim(Claim):
 
 
 def read(scene: Scene) -> Iterator[ResponseClaim]:
-    lowered = scene.said.text.lower()
-    if not any(cue in lowered for cue in _CUES):
+    words = scene.words
+    has_noun = not _NOUNS.isdisjoint(words) and not _MISSING.isdisjoint(words)
+    if not (
+        has_noun or _SIGNS.occur_in(words) or (not _VERBS.isdisjoint(words) and may_have_actor(scene, _VERBS, ANYONE))
+    ):
         return
     for clause in scene.clauses(TRIGGERS):
         for exchange in exchanges_in(clause, scene):
@@ -154,8 +157,16 @@ def _requests_meant(
 ) -> list[Said]:
     """The requests that fit the people and the matter best, the latest first."""
     candidates: list[tuple[float, Said]] = []
+    needles = [stem for term in claim.matter.terms for stem in stems_for(term)]
     for position, said in enumerate(scope):
         if (by and said.sender.id == by.id) or (asker and said.sender.id != asker.id):
+            continue
+        if (
+            needles
+            and not any(needle in said.text.lower() for needle in needles)
+            and not said.thread
+            and position < len(scope) - 30
+        ):
             continue
         around = context_of(said, scope) if claim.matter else []
         fit = (

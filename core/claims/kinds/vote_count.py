@@ -16,18 +16,16 @@ from core.language.phrases import Phrases, words_in
 from core.language.sentences import Clause, Sentence
 from core.language.tokens import Shape
 from core.language.words import DIGIT
-from core.ledger.topics import VOTING
+from core.ledger.topics import SIGNED, VOTING
 from core.ledger.votes.calls import ticket_in
 from core.ledger.votes.tally import Count, Tally
 from core.ledger.votes.vote import ABSTAIN, NO, YES, Option, Origin, Vote
 from core.ledger.votes.wording import CASTING
 
 TRIGGERS = frozenset({DIGIT, *NUMBER_WORDS, "votes", "voted", "vote"})
-_SIGNED_FIGURE = re.compile(
-    r"(?<!\w)[+-](?:[2-9]|\d\d)\b|(?:\d|[a-z]{3}) ?x? ?[+-]1s?\b(?<=s)|\d ?x ?[+-]1|(?:total|summary|tally|result).{0,6}[+-]\d"
-)
-_SCORE = re.compile(r"\d ?(?:[-–]|to) ?\d|\b(?:yes|no|against|for)\b")
+_SIGNED_FIGURE = re.compile(r"(?<!\w)[+-]\d{1,2}\b")
 _BALLOT_WORDS = words_in("vote votes voted ballots voters tally abstention abstentions abstained favour +1s -1s")
+_NET_WORDS = words_in("total summary tally result net")
 _TALLY_WORDS = Phrases("""
     tally, count, result|results, score, total, summary, final, vote|votes|voted|poll|runoff|revote|motion, standings,
     passes|passed|carries|carried|fails|failed|approved|rejected|won|wins|leads|lost, so far, in the end, tie|tied
@@ -41,7 +39,9 @@ class CountClaim(VoteClaim):
 
 def read(scene: Scene) -> Iterator[CountClaim]:
     # Numbers are everywhere, so without a word about voting they are read only close to a vote.
-    if not (scene.said.topics & VOTING or _SIGNED_FIGURE.search(scene.said.text) or scene.is_near_vote):
+    text = scene.said.text
+    is_signed = scene.said.topics & SIGNED or (("+" in text or " -" in text) and _SIGNED_FIGURE.search(text))
+    if not (scene.said.topics & VOTING or is_signed or scene.is_near_vote):
         return
     for sentence in scene.sentences(TRIGGERS):
         if not CASTING.occur_in(sentence.words):
@@ -80,23 +80,7 @@ def _claims_in(clause: Clause, scene: Scene) -> list[CountClaim]:
     def names_an_option(vote: Vote) -> bool:
         return bool(vote.namings(clause.tokens))
 
-    if (
-        not scene.is_near_vote
-        and _BALLOT_WORDS.isdisjoint(clause.sentence.words)
-        and not _SIGNED_FIGURE.search(clause.text())
-    ):
-        return []
-    is_counting = any(
-        figure.is_clean or figure.says_votes or figure.form is Form.SIGNED
-        for figure in figures_in(clause, _no_vote(scene))
-    )
-    is_counting = (
-        is_counting
-        or not _BALLOT_WORDS.isdisjoint(clause.words)
-        or _TALLY_WORDS.occur_in(clause.words)
-        or bool(_SCORE.search(clause.text()))
-    )
-    if not is_counting and not scene.may_name_an_option(clause):
+    if not _may_be_a_tally(clause, scene):
         return []
     has_options = may_have_votes(scene) and any(map(names_an_option, scene.votes))
     votes = (
@@ -111,6 +95,17 @@ def _claims_in(clause: Clause, scene: Scene) -> list[CountClaim]:
         return [_claim(figure, None, ()) for figure in figures]
     others = tuple(vote for vote, _ in readings[1:])
     return [_claim(figure, readings[0][0], others) for figure in readings[0][1]]
+
+
+def _may_be_a_tally(clause: Clause, scene: Scene) -> bool:
+    """A cheap test, before any vote is read."""
+    figures = figures_in(clause, _no_vote(scene))
+    if any(figure.form is Form.SIGNED for figure in figures):
+        return abs(figures[0].number) > 1 or not _NET_WORDS.isdisjoint(clause.sentence.words)
+    if not _BALLOT_WORDS.isdisjoint(clause.words) or (figures and {"+1", "-1"} & set(clause.words)):
+        return bool(figures or _for_unknown_option(clause)) or scene.may_name_an_option(clause)
+    is_near = scene.is_near_vote or not _BALLOT_WORDS.isdisjoint(clause.sentence.words)
+    return is_near and (bool(figures) or scene.may_name_an_option(clause))
 
 
 def _no_vote(scene: Scene) -> Vote:
@@ -171,7 +166,7 @@ def _is_a_signed_tally(figure: Figure, vote: Vote, scene: Scene) -> bool:
     is_headed = _TALLY_WORDS.occur_in([*clause.before, *clause.words])
     if abs(figure.number) >= 50 or sum(token.shape is Shape.SIGNED for token in clause.tokens) > 1:
         return False
-    if abs(figure.number) <= 1 and not {"total", "summary", "tally", "result", "net"} & {*clause.before, *clause.words}:
+    if abs(figure.number) <= 1 and not _NET_WORDS & {*clause.before, *clause.words}:
         return False
     following = clause.tokens[figure.end : figure.end + 1]
     before = sentence.words[: clause.offset + figure.start]

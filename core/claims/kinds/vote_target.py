@@ -52,7 +52,7 @@ class TargetClaim(VoteClaim):
 
 
 def read(scene: Scene) -> Iterator[TargetClaim]:
-    if not scene.said.topics & (VOTING | SIGNED) and not scene.is_near_vote:
+    if not (scene.said.topics & (VOTING | SIGNED) or scene.is_near_vote):
         return
     for clause in scene.clauses(TRIGGERS):
         only = _ONLY_ONE.find(clause.words)

@@ -75,7 +75,11 @@ _TICKET = re.compile(
 def may_open_a_vote(text: str) -> bool:
     """Whether a text calls a vote or casts a ballot in so many words."""
     sentences = opening(text)
-    return any(_calls(s) or CASTING.occur_in(s.words) or _announces(s) for s in sentences) or "+1 for" in text
+    return (
+        "+1 for" in text
+        or any(_calls(s) or CASTING.occur_in(s.words) for s in sentences)
+        or (any(map(_announces, sentences)) and any(options for options, _ in option_lists(sentences)))
+    )
 
 
 @lru_cache(maxsize=4096)

@@ -1,5 +1,6 @@
 """Go through a channel's messages in order, and gather its votes."""
 
+from core.events import NO_TIME
 from core.language.mood import has_question_mark
 from core.language.sentences import opening, opening_words
 from core.ledger.people import People
@@ -15,10 +16,12 @@ from core.ledger.votes.vote import Origin, Vote
 from core.ledger.votes.write_ins import written_in
 
 
-def read_votes(view: View, people: People, *, now: float, informal_from: int) -> list[Vote]:
+def read_votes(view: View, people: People, *, now: float, informal_from: int, since: float = NO_TIME) -> list[Vote]:
     """Oldest first. Talk that only looks like a vote is followed closely from the position `informal_from` on."""
     floor = Floor(view, people, informal_from, has_agenda=informal_from >= len(view.history))
     for position, said in enumerate(view.history):
+        if said.at < since:
+            continue
         is_voting = said.topics & VOTING or (
             said.topics & SIGNED
             and (floor.has_agenda or floor.open or "+1 for" in said.text or position >= informal_from)
