@@ -24,7 +24,9 @@ from core.events import (
     Remark,
     is_standing,
 )
+from core.ledger.names import NameWords
 from core.ledger.said import Order, Said
+from core.ledger.topics import MEETING
 from core.readings.gloss import gloss_of
 
 START: Order = (-inf, 0)
@@ -43,6 +45,7 @@ class Ledger:
         self.annotations: dict[str, list[tuple[Order, Annotation]]] = {}
         self.remarks: dict[str, list[Remark]] = {}
         self.revised: set[str] = set()  # the ids of messages with more than one wording, a gloss included
+        self.names = NameWords()
         self._by_id: dict[str, Said] = {}
         self._keys: set[str] = set()
         self._arrivals = 0
@@ -54,6 +57,7 @@ class Ledger:
     def add(self, event: Event) -> Order | None:
         """Put an event in its place, and return that place; None for one that is already here."""
         self._arrivals += 1
+        self.names.note(event)
         order = (event.at, self._arrivals)
         if isinstance(event, Message):
             return self._add_message(event, order)
@@ -80,6 +84,8 @@ class Ledger:
             insort(self.messages, said, key=order_of)
         else:
             self.messages.append(said)
+        if said.topics & MEETING:
+            self.names.note_announced(message.text)
         if message.edited_at is not None:
             self.revised.add(message.id)
         return order
