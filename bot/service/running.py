@@ -38,6 +38,7 @@ async def serve_until_stopped(settings: Settings, platforms: Sequence[Platform])
             stopping = asyncio.create_task(stop.wait())
             await asyncio.wait([running, stopping], return_when=asyncio.FIRST_COMPLETED)
             stopping.cancel()
+            await service.speech.close()  # a meeting says that it is over, while the platforms still run
             running.cancel()
             with suppress(asyncio.CancelledError):
                 await running

@@ -38,15 +38,32 @@ class Sink(Protocol):
 
 
 class _State(VoiceConnectionState):
-    on_datagram: Callable[[bytes], None]
+    def __init__(self, link: "Link", hook: Any, on_datagram: Callable[[bytes], None]) -> None:
+        super().__init__(link, hook=hook)
+        self._listeners: list[Callable[[bytes], Any]] = [on_datagram]
+
+    def add_socket_listener(self, callback: Callable[[bytes], Any]) -> None:
+        self._listeners.append(callback)
+
+    def remove_socket_listener(self, callback: Callable[[bytes], Any]) -> None:
+        self._listeners.remove(callback)
 
     def _create_socket(self) -> None:
         super()._create_socket()
         # After a reconnection the old reader would wait on the dead socket for 30 seconds.
         self._socket_reader.stop()
         self._socket_reader = SocketReader(self, start_paused=False)
-        self._socket_reader.register(self.on_datagram)
+        self._socket_reader.register(self._pass_to_loop)
         self._socket_reader.start()
+
+    def _pass_to_loop(self, content: bytes) -> None:
+        # discord.py listens for its own address only after asking, so on the reader's thread the answer can be missed.
+        with suppress(RuntimeError):  # the loop has closed
+            self.voice_client.loop.call_soon_threadsafe(self._dispatch, content)
+
+    def _dispatch(self, content: bytes) -> None:
+        for listener in self._listeners if len(content) > 1 else ():
+            listener(content)
 
 
 class Link(discord.VoiceClient):
@@ -59,9 +76,7 @@ class Link(discord.VoiceClient):
         super().__init__(client, channel)
 
     def create_connection_state(self) -> VoiceConnectionState:
-        state = _State(self, hook=self._on_frame)
-        state.on_datagram = self._on_datagram
-        return state
+        return _State(self, self._on_frame, self._sink.datagram)
 
     def cleanup(self) -> None:
         # A second call would unregister the link that has taken this one's place.
@@ -104,11 +119,6 @@ class Link(discord.VoiceClient):
         if not self.is_closed:
             self._connection.timeout = 2.0  # for Discord's confirmation, which a dead gateway never brings
             await super().disconnect(force=force)
-
-    def _on_datagram(self, content: bytes) -> None:
-        """Called on the reader's thread."""
-        with suppress(RuntimeError):  # the loop has closed
-            self.loop.call_soon_threadsafe(self._sink.datagram, content)
 
     async def _on_frame(self, _socket: object, frame: dict[str, Any]) -> None:
         # "Speaking" comes about once for each person, so it tells whose stream this is and not who is talking.

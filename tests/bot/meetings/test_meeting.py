@@ -188,3 +188,22 @@ async def test_a_meeting_that_cannot_start_says_why(scene):
     discord.set_permissions("general-voice", deny=["connect"])
     assert "lacks Connect" in (await discord.meeting("Ana", "start")).text
     assert not scene.voice.has_bot
+
+
+async def test_a_bot_that_is_stopped_mid_meeting_hangs_up_and_closes_the_record(scene):
+    await scene.start("Ana")
+    assert await scene.bot.stop() == 0
+
+    assert (await scene.shown("I have stopped transcribing: OnRecord is stopping.")).buttons == ["Minutes"]
+    [meeting] = [start.meeting for start in await scene.recorded(MeetingStart) if start.heard]
+    assert meeting in [end.meeting for end in await scene.recorded(MeetingEnd)]
+    assert not scene.voice.has_bot
+
+
+async def test_a_bot_that_is_moved_leaves_rather_than_hear_people_who_were_not_asked(scene):
+    scene.discord.add_category("other")
+    await scene.start("Ana")
+    scene.discord.changes.move_to_voice(scene.discord.server.bot, scene.discord.room("other-voice"))
+
+    await scene.shown("I have stopped transcribing: I was moved to another channel.")
+    assert not scene.voice.has_bot
