@@ -7,6 +7,10 @@ from typing import Literal, Self, TypeAlias
 
 Value: TypeAlias = int | str | None
 
+# Kinds of claim that no rule reads: about the world, and about the team but beyond its record.
+WORLD = "world"
+TEAM = "team"
+
 
 class Verdict(StrEnum):
     SUPPORTED = "supported"

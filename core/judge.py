@@ -102,7 +102,7 @@ class Judge:
             return order
         # An edited claim is also read at the time of its edit, which may be after this event.
         recent = self.ledger.messages[-REOPENED:]
-        edited = (said.order for said in recent if said.id in self.ledger.revised and said.id in self._findings)
+        edited = (said.order for said in recent if said.id in self._findings and self.ledger.is_reworded(said))
         return min(order, next(edited, END))
 
     def _judge_again(self, first_wording: Said) -> list[Finding]:

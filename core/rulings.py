@@ -6,11 +6,8 @@ from hashlib import blake2s
 from core.claims.kind import Claim
 from core.claims.readings import at_most_disputed
 from core.events import Channel, Message
-from core.findings import Finding, Ruling, Status
+from core.findings import WORLD, Finding, Ruling, Status
 from core.ledger.said import Said
-
-WORLD = "world"
-TEAM = "team"  # the kind of a claim about the team that is of none of the record's kinds
 
 
 def finding_of(channel: Channel, said: Said, kind: str, claim: Claim, ruling: Ruling) -> Finding:

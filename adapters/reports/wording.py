@@ -4,7 +4,7 @@ import re
 from datetime import datetime, tzinfo
 
 from core.events import END_OF_TIME, NO_TIME
-from core.findings import Finding, Severity, Status, Verdict
+from core.findings import WORLD, Finding, Severity, Status, Verdict
 from core.report import Report, has_date
 
 TITLE = "OnRecord report"
@@ -126,7 +126,8 @@ def headline(report: Report) -> str:
         return f"No checkable claims were found in {read}."
     verb = "is" if totals.contradicted <= 1 else "are"
     found = f"{totals.contradicted:,}" if totals.contradicted else "None"
-    return f"{found} of {counted(totals.claims, 'claim')} in {read} {verb} contradicted by the record."
+    witness = "the record or the web" if any(each.kind == WORLD for each in report.findings) else "the record"
+    return f"{found} of {counted(totals.claims, 'claim')} in {read} {verb} contradicted by {witness}."
 
 
 def filter_note(report: Report, zone: tzinfo) -> str:

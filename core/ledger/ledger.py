@@ -70,7 +70,7 @@ class Ledger:
                 self.revised.add(event.message_id)
         elif isinstance(event, Remark):
             self.remarks.setdefault(event.message_id, []).append(event)
-            if isinstance(event, Reading) and event.statements:
+            if isinstance(event, Reading) and not all(each.act.is_claim for each in event.statements):
                 self.revised.add(event.message_id)
         else:
             insort(self.notices, (order, event), key=_first)
@@ -114,6 +114,10 @@ class Ledger:
         reading = self.reading_of(message)
         gloss = gloss_of(reading.statements, message.text) if reading else ""
         return Said(message, said.order, unsure=(message.edited_at or -inf) > moment[0], gloss=gloss)
+
+    def is_reworded(self, said: Said) -> bool:
+        """Whether its author may have changed it, which a gloss alone is not."""
+        return said.id in self.revised and (said.id in self.annotations or said.message.edited_at is not None)
 
     def remarks_on(self, message: Message) -> list[Remark]:
         """Those on this wording of it."""

@@ -4,8 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import StrEnum
 
-from core.findings import Finding, Status, Verdict
-from core.rulings import WORLD
+from core.findings import WORLD, Finding, Status, Verdict
 from core.witnesses.panel import Panel, Stance
 
 

@@ -8,13 +8,13 @@ from core.claims.kind import Claim
 from core.claims.scene import Scene
 from core.errors import InputError
 from core.events import NO_TIME, Channel, Gap, Message, Person, PollVote, Reaction, Strike
-from core.findings import Finding, Ruling, Verdict
+from core.findings import TEAM, Finding, Ruling, Verdict
 from core.judge import Judge
 from core.ledger.ledger import Ledger
 from core.ledger.people import People
 from core.ledger.said import Said
 from core.ledger.view import View
-from core.rulings import TEAM, finding_of
+from core.rulings import finding_of
 from core.witnesses.approval import approved_matter, check_approval
 from core.witnesses.wording import unchecked_parts
 

@@ -3,12 +3,11 @@
 import re
 from collections.abc import Sequence
 
-from core.findings import Finding
+from core.findings import TEAM, WORLD, Finding
 from core.language.mood import AUXILIARIES
 from core.language.phrases import words_in
 from core.language.subjects import DETERMINERS, terms_of
 from core.language.words import DIGIT, trigger_words
-from core.rulings import TEAM, WORLD
 
 _COMMANDS = words_in("""
     add apply approve archive block build buy call cancel change check clean clear close copy create delete deploy

@@ -1,6 +1,5 @@
 import asyncio
 import json
-import os
 import subprocess
 from pathlib import Path
 
@@ -102,14 +101,3 @@ async def test_the_scoring_runs_with_a_key_in_one_command(fake, tmp_path, shared
 
     scores = json.loads(done.stdout.splitlines()[-1])
     assert (scores["caught"], scores["cited"]) == (1, 1)
-
-
-@pytest.mark.skipif(
-    "LOCAL_MODEL" not in os.environ, reason="needs a llama.cpp or Ollama server: LOCAL_MODEL=NAME@ADDRESS"
-)
-async def test_a_real_local_server_fills_in_the_panels_form(onrecord):
-    model = os.environ["LOCAL_MODEL"]
-
-    done = await onrecord("check", CLAIM, "--panel", "-f", "json", ONRECORD_PANEL=f"{model},again-{model}", **NO_KEY)
-
-    assert any(opinion["stance"] != "abstain" for opinion in json.loads(done.stdout)["panel"]["opinions"])

@@ -1,12 +1,15 @@
+import os
 import time
 
 import pytest
 
+from bot.witnesses.panel import ask_panel
 from core.findings import Verdict
 from core.witnesses.gate import Risk
 from tests.fakes.chatter import GENERAL, message
 from tests.fakes.models import SEARCH, failure
 
+LOCAL_MODEL = os.environ.get("LOCAL_MODEL")
 CLAIM = "Water boils at 100 degrees Celsius at sea level"
 SITES = ("nist.gov", "britannica.com", "wikipedia.org", "nasa.gov")
 TRUE, FALSE = ("true", 95, "The sources say so."), ("false", 95, "The sources say otherwise.")
@@ -123,3 +126,10 @@ async def test_a_vote_in_a_channel_that_is_no_longer_heard_opens_no_gate(ask, st
         actions.append((await ask("the team approved the deploy", channel="general", risk=Risk.HIGH)).gate.action)
 
     assert actions == ["proceed", "escalate"]
+
+
+@pytest.mark.skipif(not LOCAL_MODEL, reason="needs a llama.cpp or Ollama server: set LOCAL_MODEL to NAME@ADDRESS")
+async def test_a_real_local_server_fills_in_the_panels_form(models_with):
+    [opinion] = (await ask_panel(await models_with(panel=(LOCAL_MODEL,)), CLAIM, (), context="")).opinions
+
+    assert opinion.stance != "abstain", opinion.reasoning
