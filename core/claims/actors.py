@@ -25,7 +25,7 @@ _SKIPPED = (
     | _NEGATING.trigger_words
     | _TRANSPARENT.trigger_words
     | words_in(
-        "t s d ve m to didn hasn haven wasn weren isn don doesn couldn didnt hasnt havent wasnt werent dont doesnt couldnt aint marked fact far <digit>"
+        "t s d ve m to didn hasn haven wasn weren isn don doesn couldn didnt hasnt havent wasnt werent dont doesnt couldnt aint marked without left fact far <digit>"
     )
 )
 _SOMEBODY = Phrases("someone, anyone")
@@ -79,6 +79,9 @@ def predicate_at(clause: Clause, verb: int, scene: Scene) -> Predicate:
         # "Nobody looped me in or tagged me": the first verb's subject and negation carry over.
         firsts = (predicate_at(clause, at, scene) for at in range(1, position - 1) if clause.words[at].endswith("ed"))
         return next(filter(lambda first: first.subject, firsts), Predicate(None, position, False, False))
+    if subject is None and not clause.offset + position and negations and clause.words[0] in ("did", "was", "never"):
+        # "Didn't get tagged" leaves out "I".
+        subject = Party(0, 0, ((scene.speaker,),)) if scene.speaker != UNKNOWN_SPEAKER else None
     negations += bool(subject and subject.denied)
     return Predicate(subject, subject.start if subject else position, negations % 2 == 1, passive)
 

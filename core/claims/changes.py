@@ -7,7 +7,7 @@ from core.language.periods import DAY, WEEKDAYS, period_in
 from core.language.phrases import Phrases
 from core.language.places import is_out_of_sight
 from core.language.sentences import opening_words
-from core.language.subjects import term_of, terms_of
+from core.language.subjects import term_of, terms_for
 from core.language.values import Sort, Value
 from core.ledger.decisions import wording
 from core.ledger.decisions.comparing import agree
@@ -18,6 +18,11 @@ _TALKING_ELSEWHERE = Phrases("""
     jump|hop|get|jumping|hopping on|in|into a call|huddle|zoom, jump|hop|get on a quick call|huddle, quick call|huddle,
     started a call|huddle, huddle|call started|ended, lets huddle, talk|discuss it|this on the|a call, on a call with
 """)
+_REGIONS = terms_for(
+    "europe asia africa america americas australia canada usa uk england scotland wales ireland france germany spain "
+    "portugal italy netherlands belgium switzerland austria poland sweden norway denmark finland greece india china "
+    "japan korea brazil mexico california texas downtown"
+)
 
 
 def why_it_may_be_right(
@@ -43,7 +48,9 @@ def why_it_may_be_right(
         "this may be news of a change": is_news and not wording.MOVING.occur_in(standing.clause.words),
         "the claim does not say which decision it means": not claim.nouns and len(subjects) > 1,
         "the claim may be about that one day": is_dated and not any(_says_when(other) for other in candidates),
-        "that may be another name for the same place": is_plain and _is_a_new_place(value, scene),
+        "one place may lie within the other": any(
+            not _REGIONS.isdisjoint(v.readings) for v in (value, *standing.values_of(Sort.NAME))
+        ),
     }
     return next((f"But {doubt}." for doubt, applies in doubts.items() if applies), None)
 
@@ -68,17 +75,13 @@ def why_it_may_have_changed(claim: Statement, source: Evidence, scene: Scene) ->
 
 def _reopens(statement: Statement) -> bool:
     words = statement.clause.words
-    return wording.UNSETTLING.occur_in(words) or (not statement.values and wording.MOVING.occur_in(words))
+    return wording.UNSETTLING.occur_in(words) or (
+        not statement.values and not statement.negated and wording.MOVING.occur_in(words)
+    )
 
 
 def _says_when(statement: Statement) -> bool:
     return bool(statement.values_of(Sort.DAY)) or any(word in WEEKDAYS for word in statement.clause.words)
-
-
-def _is_a_new_place(value: Value, scene: Scene) -> bool:
-    """ "In Portugal" may be "in Lisbon", unless the two were once alternatives here."""
-    is_place = value.sort is Sort.NAME and value.unit in ("in", "at")
-    return is_place and not any(value.readings & terms_of(said.text) for said in scene.view.history[-200:])
 
 
 def _is_about_another_occasion(claim: Statement, scene: Scene) -> bool:

@@ -23,7 +23,7 @@ _TALK = terms_for(
     "question request message thing ask asked ping pinged tag tagged mention reply answer response respond thread "
     "channel chat post point note earlier single word hear heard bother follow stuff matter topic further higher name "
     "need want minute hour straight away right know knew idea clue ghost ignore wait left read conversation "
-    "discussion whole ever come came team timing number session status update look permission"
+    "discussion whole ever come came team gave give fail call work timing number session status update look permission"
 )
 
 
@@ -39,7 +39,11 @@ class Matter:
         """The share of the matter that a message, with its thread or its answer, speaks of; 0 if it is about another."""
         own = terms_of(said.text)
         wider = own.union(*(terms_of(other.text) for other in around))
-        missing = {term for term in self.terms if not is_akin(term, wider)}
+        missing = {
+            term
+            for term in self.terms
+            if not is_akin(term, wider) and not (len(term) > 3 and any(other.startswith(term) for other in wider))
+        }
         if are_rivals(set(self.compounds), compounds_of(said.text), missing) or any(term.isdigit() for term in missing):
             return 0
         direct = sum(is_akin(term, own) for term in self.terms)

@@ -20,27 +20,27 @@ from core.ledger.topics import DATED, DECIDING
 
 # These are matched against a message's outline, before it is parsed.
 _RECALLING = Phrases("""
-    we|team|everyone|all|already|had|was|were|as|like|the|d|ve|have|committee|board|group
+    we|team|everyone|all|already|had|was|were|as|like|the|d|ve|have|committee|board|group|leadership|management|client
     agreed|decided|settled|chose|picked|selected|landed|locked|planned|discussed|established|chosen,
     we said|went|set, our decision, per the|our, the plan|decision is|was, t forget, dont forget, reminded
 """)
 _REMINDING = words_in("reminder remember recap")
 _OWNING = Phrases("""
     owns, owner, in charge, responsible for, leads, handles, hosts the, owned by, assigned to, the contact|host,
-    is|s leading|handling|hosting|running|primary, release|project manager, code is
+    of contact, s job|responsibility, is|s leading|handling|hosting|running|primary, release|project manager, code is
 """)
 _VERBS = words_in(
     "is are be s have has get gets due cap limit budget deadline start starts ship ships run runs open opens close "
     "closes end ends goes go launch launches cost costs need needs keep lasts meet meets begins kicks lifts drop "
-    "drops shuts comes fixed scheduled booked set refund required expires arrive arrives pay pays"
+    "drops shuts comes fixed scheduled booked set refund required capped using use expires arrive arrives pay pays"
 )
 _DAYS = frozenset(day + ending for day in WEEKDAYS if day.endswith("day") for ending in ("", "s"))
 _UNITS = words_in("noon midnight past dollars euros percent minutes hours days weeks months")
-_RULES = words_in("limit cap capped budget target threshold minimum maximum max min rule policy release quorum")
+_RULES = words_in("needs limit cap capped budget target threshold minimum maximum max min rule policy release quorum")
 _FIGURES = _DAYS | _UNITS | {DIGIT}
 _NO_SUBJECT = words_in("i it you that there he she they to t which what would can could should might")
 _REACH = 5  # from a verb to its value, in words
-_PLACED = re.compile(r"[a-z](?: is| are| be|['’]s) (?:at|in) (?:the )?[A-Z][a-z]")
+_PLACED = re.compile(r"[a-z](?: is| are| be|['’]s) (?:at|in) (?:the )?[A-Z][a-z]|(?:is|['’]s) at the ")
 _CUES = words_in(
     "agreed decided settled chose picked selected landed locked planned discussed established chosen said went set "
     "decision per plan forget reminded"
@@ -50,11 +50,12 @@ TRIGGERS = (
     | _REMINDING
     | _FIGURES
     | words_in(
-        "owns owner charge responsible leads handles hosts owned assigned contact host leading handling hosting running primary manager code at in"
+        "owns owner charge responsible leads handles hosts owned assigned contact host leading handling hosting running primary manager job responsibility code at in"
     )
 )
 _LINKING_VERBS = words_in(
-    "is are 's be have has get gets goes go runs run need needs lasts costs fixed scheduled booked set keep meets meet"
+    "is are 's be have has get gets goes go runs run need needs lasts costs use using fixed scheduled booked set keep "
+    "meets meet"
 )
 _LONGEST_RESTATEMENT = 240
 _MOST_CLAIMS = 4
@@ -91,11 +92,13 @@ def _may_restate(scene: Scene) -> bool:
         return False
     if _OWNING.occur_in(words) or ((" at " in text or " in " in text) and _PLACED.search(text)):
         return True
+    if scene.said.topics & DATED:
+        return True
     if _FIGURES.isdisjoint(words) or _VERBS.isdisjoint(words):
         return False
     shape = outline(text)
     figures = [at for at, word in enumerate(shape) if word in _FIGURES and _follows_a_verb(shape, at)]
-    if not figures or scene.said.topics & DATED or not _UNITS.isdisjoint(words) or not _RULES.isdisjoint(words):
+    if not figures or not _UNITS.isdisjoint(words) or not _RULES.isdisjoint(words):
         return bool(figures)
     # A plain number is worth reading only where the same thing has been counted, or things decided, lately.
     recent = scene.view.recent(15, 14 * DAY)
@@ -111,11 +114,15 @@ def _may_be_one(clause: Clause, may_recall: bool) -> bool:
     if may_recall and (wording.RECALLING.occur_in(words) or wording.REMINDING.occur_in(words)):
         return not is_question(clause)
     has_value = any(
-        token.number is not None or token.shape is Shape.FIGURES or token.capital for token in clause.tokens[1:]
+        token.number is not None or token.shape is Shape.FIGURES or token.capital or token.word == "at"
+        for token in clause.tokens[1:]
     )
     is_about_something = clause.word(lead_in(clause)) not in _NO_SUBJECT and 2 < len(words) <= LONGEST_ANNOUNCEMENT + 8
     is_shaped = is_about_something and (
-        ((not _VERBS.isdisjoint(words) or "'s" in words) and (has_value or not _FIGURES.isdisjoint(words)))
+        (
+            (not _VERBS.isdisjoint(words) or any(word.endswith("s") for word in words[1:]))
+            and (has_value or not _FIGURES.isdisjoint(words))
+        )
         or wording.OWNING.occur_in(words)
     )
     return is_shaped and not is_question(clause) and not is_conditional(clause)

@@ -70,7 +70,7 @@ class Scene:
         nearby = self.thread if self.said.thread else self.view.recent(25, _CONVERSATION_SECONDS)
         for said in nearby:
             if said.topics & (VOTING | SIGNED) and (
-                said.message.poll or may_open_a_vote(said.text) or (self.said.thread and said.topics & SIGNED)
+                said.message.poll or may_open_a_vote(said.text) or self.said.thread
             ):
                 return True
         return self.view.has_annotations and any(self.view.is_annotated(said.id) for said in nearby)

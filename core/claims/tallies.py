@@ -76,7 +76,9 @@ class _Piece:
 
 # N a number, S a signed one, O an option, Y a side (yes, no, abstain), U "votes", P "people", V "voted", H "has",
 # F "for", W "won", L "lost", A a word that makes a number inexact, - a dash, X a word foreign to the vote.
-_NUMBER_FIRST = re.compile(r"(?<![A-])N(?:[Q]N)?(?![A-])x?(?:[UP]{0,2}H{0,2}V?F?[OY]U?|[UP]{0,2}H{0,2}V?F(?![OYXN]))")
+_NUMBER_FIRST = re.compile(
+    r"(?<![A-])N(?:[Q]N)?(?![A-])x?(?:[UP]{0,2}H{0,2}V?F?[OY](?!AY)U?|[UP]{0,2}H{0,2}V?F(?![OYXN]))"
+)
 _OPTION_FIRST = re.compile(r"[OY]U?[HWL-]{0,3}(?<!A)N(?:QN)?(?![A-])(?!FN)(?![WL])U?")
 _SCORE = re.compile(r"(?<![A-])N(?:-|U?F)N(?![-A])U?|(?<=[WLO]A)NU?[-F]N")
 _TURNOUT = re.compile(r"(?<![A-])N(?:QN)?(?:PU?H{0,2}V|UH{0,2}V|V|P?U)(?![FOYA])")
@@ -177,7 +179,12 @@ def _piece_at(clause: Clause, position: int, vote: Vote) -> _Piece | None:
     length, letter = max((phrases.length_at(words, position), letter) for phrases, letter in _LETTERS)
     if length:
         return _Piece(letter, position, position + length)
-    if token.word.endswith("s") and position and clause.tokens[position - 1].number and clause.word(end) in _BALLOTING:
+    if (
+        token.word.endswith("s")
+        and position
+        and clause.tokens[position - 1].number
+        and not _BALLOTING.isdisjoint(words[end : end + 2])
+    ):
         return _Piece("P", position, end)
     return _Piece("X", position, end) if is_strange(token, vote) or token.word in "$€£%" else None
 
@@ -187,7 +194,7 @@ def _number_at(clause: Clause, position: int, vote: Vote) -> _Piece | None:
     previous = clause.tokens[position - 1] if position else None
     if token.shape is Shape.SIGNED:
         # After a number, "+1" is the thing counted.
-        is_counted = previous and (previous.number in range(21) or previous.word in ("x", "no"))
+        is_counted = previous and (previous.number in range(21) or previous.word in ("x", "no", "voted"))
         return (
             None if is_counted and abs(token.number or 0) <= 1 else _Piece("S", position, end, int(token.number or 0))
         )

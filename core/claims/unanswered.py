@@ -11,8 +11,8 @@ from core.language.sentences import Clause
 
 _REPLYING = Phrases("""
     replied|reply|replying|responded|respond|responding|answered|answer|answering|acknowledged|acknowledge|acked,
-    got|get|gotten|came|come back to, wrote|write|written|got|gotten back, gave|give|given an|a answer|reply|response,
-    followed|follow up, weighed|weigh in, chimed in
+    got|get|gotten|came|come back to|with, wrote|write|written|got|gotten back,
+    gave|give|given an|a answer|reply|response, followed|follow up, weighed|weigh in, chimed in
 """)
 _IGNORING = Phrases("ignored|ghosted|blanked, ignoring|ghosting")
 _HEARING = Phrases("heard|hear back|from|anything|nothing, heard|hear a word|peep|thing")
@@ -51,6 +51,9 @@ def exchanges_in(clause: Clause, scene: Scene) -> Iterator[Exchange]:
 
 def _with_verb(clause: Clause, scene: Scene) -> Exchange | None:
     """ "Bo never replied", "nobody answered my question", "Bo ignored me"."""
+    if "without" in clause.words and (verb := _REPLYING.find(clause.words)) and clause.word(verb[0] - 1) == "without":
+        leaver = party_at(clause, lead_in(clause), scene)
+        return Exchange(clause, verb, leaver, _after("to", clause, verb[1], scene), True) if leaver else None
     for phrases, flips in ((_REPLYING, False), (_IGNORING, True)):
         for verb in phrases.spans(clause.words):
             predicate = predicate_at(clause, verb[0], scene)
@@ -130,7 +133,9 @@ def _with_noun(clause: Clause, scene: Scene) -> Exchange | None:
     denied = bool(none) != bool(predicate and predicate.negated)
     return (
         Exchange(clause, noun, responder, asker, denied)
-        if responder or (asker and {"question", "request", "asked", "about"} & set(clause.sentence.words))
+        if responder
+        or "anyone" in clause.words
+        or (asker and {"question", "request", "asked", "about"} & set(clause.sentence.words))
         else None
     )
 

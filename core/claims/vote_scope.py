@@ -30,8 +30,8 @@ _LATER_ROUND = Phrases(
 )
 _HISTORY = Phrases("""
     originally, initially, at first, before, until, at one point, for a while, earlier, ago, previously, used to,
-    briefly, when, without, excluding, not counting, apart from, except, besides, other than, among, aside from,
-    changed, switched
+    briefly, when, without counting|him|her|me, excluding, not counting, apart from, except, besides, other than, among,
+    aside from, changed, switched
 """)
 _NOT_OURS = Phrases(
     "binding, non-binding, proxy|proxies, absentee, postal, weighted, upvotes, electoral, senate, congress"
@@ -39,7 +39,7 @@ _NOT_OURS = Phrases(
 VOTE_TALK = PROCEDURE_TERMS | terms_for(
     "count tally total result final score current summary standing record note end first second original last latest "
     "overall altogether official clear easily comfortably narrowly outright fair square landslide mile hand "
-    "team way increase change request reckoning surprisingly recorded formal earlier round"
+    "team way thing increase change request reckoning surprisingly recorded formal earlier round"
 )
 _MOST_CITED = 40
 _OUTBURST = re.compile(r"(?:aw+|ye+s+|yay+|wo+(?:ho+)?|wel+p|dam+n|ha+h?|lo+l|ug+h|o+f|pretty|looks|seems)")

@@ -28,8 +28,9 @@ _ASKING = words_in("asked asking told said answered replied confirmed about on")
 _UNREAL = Phrases("""
     would, 'd, could, should, might, must, need|needs|needed, require|requires|required, want|wants|wanted,
     hope|hoping|hoped|hopefully, wish|wished, expect|expecting|expected, predict, bet, lets, please, make sure, ensure,
-    until, once, whenever, when, before, supposed to, has|have to, ought, try|trying, almost, nearly, ideally, dreamt,
-    may have|be|not|get|win, to get|reach|pass|win|make, takes, rather, prefer, looking|waiting|aiming for, e g, like if
+    until, once, whenever, when, before, supposed to, has|have to, ought, try|trying, almost, nearly, basically,
+    practically, virtually, pretty much, ideally, dreamt, may have|be|not|get|win, to get|reach|pass|win|make, takes,
+    rather, prefer, looking|waiting|aiming for, e g, like if
 """)
 _FUTURE = Phrases("will, going to, about to, plan|planning to")
 _GUESSES = Phrases("""

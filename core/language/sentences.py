@@ -76,6 +76,9 @@ class Sentence:
             return self.source[token.start - 1] == " " and self.source[token.end : token.end + 1] == " "
         if token.word == "and":
             return following in _SUBJECTS and not (following == "i" and position <= 2)
+        if token.word in ("i", "we") and following in ("have", "will", "am", "'d") and position > 3:
+            # "Since Redis won I'll start on it" has no comma at its seam.
+            return words[0] in ("since", "as", "now") or "since" in words[position - 8 : position]
         if token.word == "that":
             return not _INTRODUCING.isdisjoint(words[max(0, position - 4) : position]) and following not in (
                 "",

@@ -26,9 +26,10 @@ ADVERBS = words_in(
     "unfortunately sadly seriously genuinely evidently formally anywhere instead"
 )
 _LIGHT_WORDS = words_in(
-    "be been being 's 'd must get gets got getting going doing done lets please thanks thank thx if or yes think rn "
-    "fwiw upon therefore accordingly kinda sorta btw sure like looks seems guys folks yo bro dude mate lads ur ya "
-    "y'all tho aswell despite given ppl people everyone imo afaik iirc know believe lmao smh such other more"
+    "be been being 's 'd must get gets got getting going doing done lets please thanks thank thx if or yes think "
+    "having yep rn fwiw upon therefore accordingly kinda sorta btw sure like looks seems guys folks yo bro dude mate "
+    "lads ur ya y'all tho aswell despite given ppl people everyone imo afaik iirc know believe lmao smh such other "
+    "more"
 )
 FUNCTION_WORDS = frozenset().union(
     PREPOSITIONS, DETERMINERS, PRONOUNS, ADVERBS, AUXILIARIES, WH_WORDS, NEGATIONS, INTERJECTIONS, CONJUNCTIONS,
@@ -72,6 +73,9 @@ _SYNONYMS = """
     build built
     shut shutdown sunset
     meeting meet
+    run ran
+    assume assumption
+    eat ate
     rollback revert
 """
 _MEANINGS = {stem(word): stem(line.split()[0]) for line in _SYNONYMS.splitlines() for word in line.split()}

@@ -109,6 +109,12 @@ def _with_surroundings(value: Value, clause: Clause) -> Value:
     start, end, readings = value.start, value.end, value.readings
     if value.sort is Sort.DURATION and clause.words[end : end + 3] == ["and", "a", "half"]:
         readings, end = frozenset([float(value.number) + _SECONDS[clause.words[end - 1]] / 2]), end + 3
+    elif value.sort is Sort.DURATION and end < len(clause.words) and clause.tokens[end].number in range(1, 60):
+        # "a minute fifteen", "2 hours 30"
+        readings, end = (
+            frozenset([float(value.number) + _SECONDS[clause.words[end - 1]] * (clause.tokens[end].number or 0) / 60]),
+            end + 1,
+        )
     is_rate = value.sort is not Sort.DAY and clause.word(end) in ("per", "a", "/")
     per = _PER.get(clause.word(end + 1), clause.word(end + 1)) if is_rate else ""
     return replace(

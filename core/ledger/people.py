@@ -57,10 +57,9 @@ class People:
         for said in [said for said in self._view.history if said.topics & MEETING or "@" in said.text]:
             for handle in typed_handles(said.text) if said.message.mentions is None else ():
                 if handle.lower() not in GROUP_MENTIONS:
-                    known.setdefault((handle.lower(),), (stranger(handle),))
+                    _add_stranger(known, handle)
             for name in announced_names(said.text) if said.topics & MEETING else ():
-                for spelling in spellings(name):
-                    known.setdefault(spelling, (stranger(name),))
+                _add_stranger(known, name)
         return known
 
     def name_at(self, tokens: Sequence[Token], start: int) -> Name | None:
@@ -119,6 +118,13 @@ class People:
 def stranger(name: str) -> Person:
     """Someone who is named here but has never been seen."""
     return Person(id=f"?{name.lower()}", name=name)
+
+
+def _add_stranger(known: dict[tuple[str, ...], tuple[Person, ...]], name: str) -> None:
+    """Unless the name is someone's already; "@chris.m" makes "Chris" mean one more person."""
+    if tuple(name.lower().split()) not in known:
+        for spelling in spellings(name):
+            known[spelling] = (*known.get(spelling, ()), stranger(name))
 
 
 def pings_group(said: Said) -> bool:

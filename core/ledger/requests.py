@@ -27,8 +27,8 @@ _ORDERS = words_in(
 _ANSWERING = Phrases("""
     yes|yeah|yep|yup|ya|ye|yea|none|yeh|aye|no|nope|nah|sure|ok|k|kk|done|correct|right|absolutely|definitely|certainly|negative,
     affirmative|confirmed|approved|acknowledged|ack|roger|understood|agreed|noted|sent|fixed|merged|attached|added|updated,
-    will do, on it, not yet|really|sure|quite|today|that|me|now, got it, of course, course, denied, declined,
-    go ahead|for, sounds|looks good, lgtm, +1|-1, can do|not, i can|do|did|have|will|think,
+    will do, on it, not yet|really|sure|quite|today|that|me|now, got it, of course, course, granted, resent, denied,
+    declined, go ahead|for, sounds|looks good, lgtm, +1|-1, can do|not, i can|do|did|have|will|think,
     it|they|that|those is|'s|are|was|were|does|do|did|should|will|has|have|can, afraid, sorry, happy to, gladly, omw,
     here, :+1:, :white_check_mark:, no idea, dunno, probably|maybe, should be, all good|set|done
 """)
@@ -138,11 +138,16 @@ def replies_to(history: Sequence[Said], position: int, people: People, *, by: Pe
             if replies[-1].fit is Fit.ANSWER or len(replies) == _MOST_REPLIES:
                 break
         # Once they have spoken, or are asked something else, a bare "yes" may be for anything.
-        is_asked_again = by and "@" in said.text and includes(addressees(said, people), by) and asks(said)
+        is_asked_again = is_same_flow and between <= _PATIENCE and "?" in said.text and _is_open_to(said, by, people)
         if is_same_flow and (is_theirs or is_asked_again):
             between += _PATIENCE + 1
         between += is_same_flow and said.sender.id != request.sender.id
     return sorted(replies, key=lambda reply: -reply.fit)
+
+
+def _is_open_to(question: Said, person: Person | None, people: People) -> bool:
+    addressed = addressees(question, people)
+    return not addressed or (person is not None and includes(addressed, person))
 
 
 def _thanks(said: Said, request: Said) -> bool:
@@ -193,7 +198,13 @@ def _quotes(said: Said, request: Said) -> bool:
 
 def _sounds_like_an_answer(turn: _Turn) -> bool:
     words = opening_words(turn.said.text)
-    if not words or _ANSWERING.length_at(words, 0) or _HOLDING.length_at(words, 0) or words[0] in _FRAGMENTS:
+    if (
+        not words
+        or _ANSWERING.length_at(words, 0)
+        or _HOLDING.length_at(words, 0)
+        or words[0] in _FRAGMENTS
+        or (turn.is_addressed and words[0].endswith("ed") and len(words[0]) > 4)
+    ):
         return bool(words)
     asked = set(opening_words(turn.request.text))
     first = opening(turn.said.text)[0]

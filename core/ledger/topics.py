@@ -29,7 +29,8 @@ _MAY_MEET = words_in(
 )
 _MEETING_SIGNS = words_in(
     "starting started starts start begin begins beginning begun open opening live underway kicking thread roll order "
-    "welcome joined ended ends end done over closed closing finished wrapped concludes updates time on now"
+    "welcome joined ended ends end done over closed closing finished wrapped concludes updates present attendees time "
+    "on now"
 )
 _DECIDING = words_in(
     "decided decision agreed settled confirmed finalised finalized booked postponed rescheduled owns responsible "

@@ -26,7 +26,7 @@ _THERE = Phrases("""
     posted|post in|at
 """)
 _AWAY = Phrases("""
-    missed|miss|skipped|skip|ditched|no-showed, bailed|flaked on, absent|missing|mia|awol, a no-show, a no show,
+    missed|miss|skipped|skip|dodged|ditched|no-showed, bailed|flaked on, absent|missing|mia|awol, a no-show, a no show,
     sat out
 """)
 _BEING = Phrases("at, in, on, present, there, here, part of, around for, with us")
@@ -44,8 +44,8 @@ _NEEDING_NO_MEETING = words_in("there here present absent attended attend showed
 _SEVERAL = {"two": 2, "2": 2, "three": 3, "3": 3, "both": 2}
 TRIGGERS = words_in(
     "attended attend joined join showed show shown turned turn came come went go made make dialled dialed checked "
-    "took participated participate take been posted missed miss skipped skip ditched bailed flaked absent missing mia "
-    "awol sat wasn wasnt weren werent was were present sign see saw"
+    "took participated participate take been posted missed miss skipped skip dodged ditched bailed flaked absent "
+    "missing mia awol sat wasn wasnt weren werent was were present sign see saw"
 )
 _VERBS = (_THERE.trigger_words | _AWAY.trigger_words | _BEING.trigger_words | {"sign", "no"}) - {"a"}
 _OCCASIONS = MEETINGS.trigger_words | _NEEDING_NO_MEETING - {"a"} | {"mtg"}
@@ -101,7 +101,11 @@ def _follows_a_meeting(scene: Scene) -> bool:
 def _first_phrase(words: Clause) -> Clause:
     """ "The raid" in "the raid lol why are they on the list"; but all of "the call with the auditors"."""
     first = next((at for at, token in enumerate(words.tokens) if is_content(token)), 0)
-    ends = (at for at in range(first, len(words.words)) if words.words[at] in INTERJECTIONS | WH_WORDS | {"and", "as"})
+    ends = (
+        at
+        for at in range(first, len(words.words))
+        if words.words[at] in INTERJECTIONS | WH_WORDS | {"and", "as", "about"}
+    )
     return words.part(0, next(ends, len(words.words)))
 
 

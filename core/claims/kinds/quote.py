@@ -28,7 +28,7 @@ from core.ledger.topics import DATED
 
 _SAYING = Phrases("""
     said|say|says, told|tell us|me|everyone, told that, indicated, advised, instructed us|me, explained, warned,
-    told the team|channel|group, wrote|write, reported|report, stated|state, claimed|claim, promised|promise,
+    reckoned, told the team|channel|group, wrote|write, reported|report, stated|state, claimed|claim, promised|promise,
     confirmed|confirm, mentioned, announced, estimated, quoted, posted, noted, agreed|agree to, committed|commit to,
     offered|volunteered|offer|volunteer to, asked|ask for, suggested|proposed|recommended, put it at
 """)
@@ -45,9 +45,10 @@ _ASIDES = Phrases("""
 """)
 TRIGGERS = words_in(
     "said say says told tell wrote reported stated state claimed claim promised promise confirmed mentioned announced "
-    "indicated advised instructed explained warned cleared accepted granted permission estimated quoted posted noted "
-    "agreed agree committed offered volunteered asked suggested proposed recommended approved approve okayed signed "
-    "sign greenlit authorised authorized rejected vetoed declined objected denied refused ahead turned according per"
+    "indicated advised instructed explained warned reckoned cleared accepted granted permission estimated quoted "
+    "posted noted agreed agree committed offered volunteered asked suggested proposed recommended approved approve "
+    "okayed signed sign greenlit authorised authorized rejected vetoed declined objected denied refused ahead turned "
+    "according per"
 )
 _PAST_VERBS = (TRIGGERS - _BARE - {"ahead", "permission", "per"}) | {"gave"}
 _DID = words_in("did didn didnt")
@@ -91,8 +92,6 @@ def _speaker(clause: Clause, verb: int, scene: Scene) -> tuple[Party, bool] | No
     is_bare = clause.words[verb] in _BARE and "did" not in clause.words[predicate.start : verb]
     if clause.words[:5] == ["at", "no", "point", "did", "i"] and verb == 5:
         return Party(0, 5, ((scene.speaker,),)), True
-    if predicate.subject is None and not clause.offset + predicate.start and predicate.negated:
-        return Party(0, 0, ((scene.speaker,),)), True
     if not predicate.subject or not predicate.subject.members or predicate.passive or is_bare:
         return None
     # "Like I said" and "do what Ana said" quote nothing.
@@ -198,8 +197,10 @@ def _is_specific(content: Statement, who: Party, denied: bool, scene: Scene) -> 
     # People put their own words differently, and nobody is misled by that.
     if not denied and all(person.id == scene.speaker.id for people in who.members for person in people):
         return any(value.sort in (Sort.DAY, Sort.CLOCK, Sort.MONEY, Sort.PERCENT) for value in content.values)
-    has_verb = not (AUXILIARIES | {"'d", "'s", "to"}).isdisjoint(words) or any(
-        word.endswith(("s", "ed", "ing")) for word in words[1:]
+    has_verb = (
+        denied
+        or not (AUXILIARIES | {"'d", "'s", "to", "it"}).isdisjoint(words)
+        or any(word.endswith(("s", "ed", "ing")) for word in words[1:])
     )
     return len(words) <= 20 and bool(
         content.values or content.negated or content.nouns & STANCES or has_verb or _APPROVING.occur_in(words)

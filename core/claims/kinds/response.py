@@ -28,8 +28,9 @@ TRIGGERS = words_in(
 )
 # These make it a claim about how or when someone answered, not whether.
 _QUALIFIED = Phrases("""
-    in time, on time, until, before, within, properly, fully, really, directly, quickly, fast, well, correctly,
-    honestly, second|other|follow-up|followup|last|latest|actual|real question|part|message|one,
+    in time, on time, during, in|at the call|meeting|standup, until, before, within, properly, fully, really, directly,
+    quickly, fast, well, correctly, honestly,
+    second|other|follow-up|followup|last|latest|actual|real question|part|message|one,
     straight|real|proper|clear|good answer, since, again, all, half
 """)
 _VERBS = words_in(
@@ -65,7 +66,10 @@ def read(scene: Scene) -> Iterator[ResponseClaim]:
         for exchange in exchanges_in(clause, scene):
             if is_asserted(clause, exchange.verb[0]):
                 own = own_statement(clause, exchange.verb[1])
-                matter = matter_of(own, scene, range(*exchange.verb)) or _matter_before(clause, scene)
+                is_active = exchange.responder and exchange.responder.end <= exchange.verb[0]
+                matter = matter_of(
+                    own, scene, range(0 if is_active else exchange.verb[0], exchange.verb[1])
+                ) or _matter_before(clause, scene)
                 claimed = "no reply" if exchange.denied else "replied"
                 yield ResponseClaim(
                     span=own.span(), claimed=claimed, exchange=exchange, matter=matter, words=clause.sentence.words
@@ -75,7 +79,7 @@ def read(scene: Scene) -> Iterator[ResponseClaim]:
 
 def _matter_before(clause: Clause, scene: Scene) -> Matter:
     """ "I asked about the budget, and Bo never replied"."""
-    earlier = clause.sentence.part(0, clause.offset)
+    earlier = clause.sentence.part(0, clause.offset + (clause.words.index("and") if "and" in clause.words else 0))
     cues = ("asked", "about", "re", "regarding", "waiting", "pinged", "whether", "sent")
     start = next((at for at, word in enumerate(earlier.words) if word in cues), len(earlier.words))
     return matter_of(earlier.part(start + 1), scene, ())
@@ -129,7 +133,7 @@ def _check_request(claim: ResponseClaim, request: Said, by: Person | None, scene
     replies = replies_to(history, scene.view.position_of(request), scene.people, by=by)
     if period := period_of(scene, _own_words(claim)):
         replies = [reply for reply in replies if period.holds(reply.said.at)]
-    if scene.said.thread and "thread" in claim.words:
+    if scene.said.thread and ("thread" in claim.words or (not claim.exchange.denied and is_here(claim.words))):
         replies = [reply for reply in replies if reply.said.thread == scene.said.thread]
     needed = Fit.ANSWER if claim.exchange.wants_an_answer else Fit.HOLDING
     if replies and (replies[0].fit >= needed or scene.rules.closed_world):

@@ -34,7 +34,8 @@ _WORDINGS = (
     (Outcome.UNANIMOUS, Phrases("""
         unanimous|unanimously|unanimity, clean sweep, every vote|ballot, all the votes, every single vote|person,
         everyone|all voted|picked|chose|went|agreed|backed|approved|said, all of us voted|picked|chose|agreed,
-        everyone|all was|is|were|are in favour, everyone has voted, all votes were|are|went
+        everyone|all was|is|were|are in favour, everyone has voted, all agents|members|workers voted,
+        all votes were|are|went
     """)),
     (Outcome.UNOPPOSED, Phrases("""
         nobody objected|opposed|dissented|disagreed|vetoed|objects, nobody has|had objected|opposed,
@@ -51,7 +52,7 @@ _WORDINGS = (
         front-runner|frontrunner
     """)),
     (Outcome.LOST, Phrases("lost|lose|loses|losing|trailing|trails|behind, came|comes|is last, fewest|least votes")),
-    (Outcome.PASSED, Phrases("passed|passes|pass|carried|carries|carry|approved|adopted|accepted|ratified, went|goes|got through")),
+    (Outcome.PASSED, Phrases("passed|passes|pass|carried|carries|carry|approved|adopted|accepted|ratified, went|goes|got through, voted it through, workers|agents|members|board|committee|team voted to")),
     (Outcome.FAILED, Phrases("failed|fails|rejected|defeated|falls, voted|shot|struck down, voted it|that|this down")),
 )  # fmt: skip
 _OPPOSITES = {Outcome.WON: Outcome.LOST, Outcome.PASSED: Outcome.FAILED, Outcome.FAILED: Outcome.PASSED}
@@ -62,10 +63,10 @@ _OWNERS = words_in("my your his her their")
 TRIGGERS = words_in(
     "unanimous unanimously unanimity sweep everyone everybody all every objected opposed dissented disagreed vetoed "
     "objects against unopposed dissenting dissent opposition objections objection voted tie tied deadlock deadlocked "
-    "heat draw split won win wins winning winner leads leading lead ahead beat beats prevailed elected result came "
-    "chose most majority top takes took carried chosen selected picked edged lost loses losing trailing trails behind "
-    "last fewest passed passes pass carries approved adopted accepted through failed fails rejected defeated down "
-    "ayes yeses noes nays votes"
+    "even heat draw split won win wins winning winner leads leading lead ahead beat beats prevailed elected result "
+    "came chose most majority top takes took carried chosen selected picked edged lost loses losing trailing trails "
+    "behind last fewest passed passes pass carries approved adopted accepted through failed fails rejected defeated "
+    "down ayes yeses noes nays votes"
 )
 
 

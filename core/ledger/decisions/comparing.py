@@ -3,7 +3,7 @@
 from math import isclose
 
 from core.language.periods import MONTHS, WEEKDAYS
-from core.language.subjects import are_rivals, is_akin, term_of, terms_for
+from core.language.subjects import are_rivals, is_akin, is_content, term_of, terms_for
 from core.language.values import Sort, Value
 from core.ledger.decisions.statement import Force, Statement
 from core.ledger.decisions.wording import APPROVE, STANCES
@@ -144,7 +144,7 @@ def is_opposite(claim: Statement, other: Statement, familiar: frozenset[str] = f
         stance and other.nouns & STANCES and not stance & other.nouns
     ):
         return None
-    if not (shared - STANCES or other.grounds) or not _has_its_predicate(claim, other):
+    if not (shared - STANCES or other.grounds or claim.nouns == {APPROVE}) or not _has_its_predicate(claim, other):
         return None
     # "Friday deploys are allowed" is the opposite of "no Friday deploys"; "they are ready" is not.
     if claim.aspects - other.aspects:
@@ -162,13 +162,14 @@ def is_opposite(claim: Statement, other: Statement, familiar: frozenset[str] = f
 
 def _has_its_predicate(claim: Statement, other: Statement) -> bool:
     """Whether the last word of a claim's core, which says what is claimed, is in the other statement itself."""
-    core = [
-        term
-        for word in claim.clause.words
-        if (term := term_of(word)) in claim.nouns - claim.frame - _VAGUE_HEADS - _HARMLESS
-    ]
-    is_already = "already" in claim.clause.words and "will" in other.clause.words
-    return not is_already and (bool(claim.nouns & STANCES) or not core or is_akin(core[-1], other.nouns))
+    clause, idle = claim.clause, claim.frame | _VAGUE_HEADS | _HARMLESS
+    core = [term for word in clause.words if (term := term_of(word)) in claim.nouns - idle]
+    # "Fixed" only frames a date, but it is the whole point of "the bug was fixed".
+    if not claim.values and clause.words[-1].endswith("ed") and is_content(clause.tokens[-1]):
+        core.append(term_of(clause.words[-1]))
+    is_already = "already" in clause.words and "will" in other.clause.words
+    own = other.nouns | set(map(term_of, other.clause.words))
+    return not is_already and (bool(claim.nouns & STANCES) or not core or is_akin(core[-1], own))
 
 
 def _has_other_aspect(claim: Statement, other: Statement) -> bool:

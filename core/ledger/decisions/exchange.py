@@ -107,7 +107,9 @@ class _Reader:
                         statement.force = Force.DECIDES
                     return
         if prompt is not None and (questions := [s for s in self._own(prompt) if s.force is Force.ASKS and s.nouns]):
+            unsaid = (questions[-1].nouns & STANCES) - statement.nouns
             statement.inherit(questions[-1])
+            statement.nouns -= unsaid
             statement.values = statement.values or list(questions[-1].values)
             statement.grounds = [questions[-1].said]
         elif APPROVE in statement.nouns and earlier and self._history[earlier[0]].sender.id != statement.said.sender.id:

@@ -42,7 +42,7 @@ def force_of(clause: Clause, said: Said) -> Force:
     if not is_made and _is_recalled(clause):
         return Force.RECALLS
     notices = _notices(clause, said)
-    is_wished = PROPOSALS.occur_in([*clause.words, *(word for notice in notices[-1:] for word in notice)])
+    is_wished = PROPOSALS.occur_in([*clause.before[-_LONGEST_NOTICE:], *clause.words])
     if not is_made and (is_wished or not _WISHING.isdisjoint(clause.words)):
         return Force.PROPOSES
     if _updates(clause.words) or any(wording.CHANGE_NOTICE.occur_in(notice) for notice in notices):

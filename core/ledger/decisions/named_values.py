@@ -14,12 +14,13 @@ from core.ledger.said import Said
 
 _VERBS = words_in(
     "is are 's be was were use using uses chose picked selected pick choose going go went settled agreed decided "
-    "moved moving switched switching switch move ship shipping booked held meet meeting staying landed suggest "
-    "propose recommend called named call hosted"
+    "moved moving switched switching switch move ship shipping booked held meet meeting staying landed chosen host "
+    "happens suggest propose recommend called named call hosted"
 )
 _LEADS = words_in("at in to on with") | _VERBS
 _PLACES = {"at": "at", "in": "in"}
 _TITLING = Phrases("is|be|'s the|our|first")
+_PLACED = Phrases("is|'s|be at the")
 _CHOOSING = Phrases("chose|picked|selected|use|using, went|go|going with, settled|decided|agreed|landed on")
 _GENERIC = words_in("room hall hotel park street centre center cafe restaurant club bar pub house theatre building")
 _FILLERS = words_in("the a now")
@@ -29,7 +30,12 @@ def named_values(clause: Clause, typed: Sequence[Value], said: Said, people: Peo
     taken = {at for value in typed for at in range(value.start, value.end)}
     owners = list(_owners(clause, typed, said, people))
     persons = {at for name in people.names_in(clause.tokens) for at in range(name.start, name.end)}
-    return owners or list(_names(clause, taken | persons)) or list(_choices(clause, taken | persons))
+    return (
+        owners
+        or list(_names(clause, taken | persons))
+        or list(_listed(clause, taken | persons))
+        or list(_choices(clause, taken | persons))
+    )
 
 
 def _owners(clause: Clause, typed: Sequence[Value], said: Said, people: People) -> Iterator[Value]:
@@ -46,7 +52,9 @@ def _owners(clause: Clause, typed: Sequence[Value], said: Said, people: People) 
         return
     found = [(name.start, name.end, name.people) for name in people.names_in(clause.tokens)]
     found = [entry for entry in found if clause.word(entry[0] - 1) not in ("for", "with", "from", "thanks")]
-    if not found and clause.word(0) == "i" and not typed:
+    if (not found and clause.word(0) == "i" and not typed and "will" in clause.words[:2]) or (
+        not found and clause.words[:2] == ["i", "own"]
+    ):
         found = [(0, 1, (said.sender,))]
     elif not found and "you" in clause.words[:2] and (addressed := people.name_at(clause.sentence.tokens, 0)):
         found = [(0, 1, addressed.people)]
@@ -80,16 +88,28 @@ def _names(clause: Clause, taken: set[int]) -> Iterator[Value]:
                 term_of(token.word) for token in clause.tokens[start:end] if token.word not in _GENERIC
             )
             is_label = len(clause.words[end - 1]) == 1 and end - start == 2
-            unit = clause.words[start] if is_label else _PLACES.get(word, "")
+            unit = _PLACES.get(word, "")
             yield Value(
                 sort=Sort.NAME,
                 start=start,
                 end=end,
-                readings=frozenset([clause.words[end - 1]]) if is_label else readings,
+                readings=frozenset([" ".join(clause.words[start:end])]) if is_label else readings,
                 unit=unit,
                 text=clause.text(start, end),
             )
             position = end
+
+
+def _listed(clause: Clause, taken: set[int]) -> Iterator[Value]:
+    """A name on its own after a label: "Output format: Parquet"."""
+    if ":" in clause.before and not taken and len(clause.words) <= 3 and all(map(_is_name_word, clause.tokens)):
+        yield Value(
+            sort=Sort.NAME,
+            start=0,
+            end=len(clause.words),
+            readings=frozenset(map(term_of, clause.words)),
+            text=clause.text(),
+        )
 
 
 def _choices(clause: Clause, taken: set[int]) -> Iterator[Value]:
@@ -104,6 +124,8 @@ def _choices(clause: Clause, taken: set[int]) -> Iterator[Value]:
         None,
     )
     choosing = _CHOOSING.find(words)
+    if placed := _PLACED.find(words):
+        copula = placed[1] - 1
     if copula is None and choosing is None:
         return
     start = choosing[1] if choosing else (copula or 0) + 1
@@ -115,7 +137,10 @@ def _choices(clause: Clause, taken: set[int]) -> Iterator[Value]:
     if (
         end > start
         and is_whole
-        and not (len(words[start:end]) == 1 and words[start].endswith(("ed", "ing", "able", "ous", "er", "est")))
+        and (
+            clause.tokens[start].quoted
+            or not (len(words[start:end]) == 1 and words[start].endswith(("ed", "ing", "able", "ous", "er", "est")))
+        )
     ):
         readings = frozenset(map(term_of, words[start:end]))
         yield Value(sort=Sort.NAME, start=start, end=end, readings=readings, text=clause.text(start, end))

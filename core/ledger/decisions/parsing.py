@@ -1,7 +1,7 @@
 """Read one clause into a statement."""
 
 from core.language.mood import AUXILIARIES
-from core.language.periods import WEEKDAYS, time_positions
+from core.language.periods import MONTHS, WEEKDAYS, time_positions
 from core.language.sentences import Clause
 from core.language.subjects import compounds, is_content, term_of
 from core.language.tokens import Shape
@@ -52,7 +52,14 @@ def statement_of(clause: Clause, said: Said, people: People) -> Statement:
         pairs={pair for pair in compounds(clause.tokens) if set(nouns.values()).issuperset(pair)},
         negated=negations % 2 == 1,
         title=" ".join(clause.text(at, at + 1) for at in named),
+        context=_months_in(clause),
     )
+
+
+def _months_in(clause: Clause) -> set[str]:
+    """What is set for "Nov 12" may later be called the November one."""
+    months = {MONTHS[word] for word in clause.words if word in MONTHS}
+    return {term_of(name) for name, month in MONTHS.items() if month in months} if months else set()
 
 
 def meaning(clause: Clause, position: int, *, has_values: bool = False) -> tuple[str, bool]:
@@ -73,11 +80,15 @@ def meaning(clause: Clause, position: int, *, has_values: bool = False) -> tuple
         and word[2] != "i"
     ):
         return term_of(word.removeprefix("un").removeprefix("non-")), True
+    if word in ("over", "under") and clause.word(position + 1) in ("budget", "target", "quota", "plan"):
+        return term_of("exceed"), word == "under"
     if word == "off" and clause.word(position - 1) in ("switched", "turned", "switch", "turn", "shut"):
         return term_of("end"), False
     term = term_of(word)
     # "Episodes drop on Tuesdays" and "cut to $5k" leave nothing out.
-    is_literal = term in wording.OPPOSITES and not (has_values and term in ("drop", "cut", "ban"))
+    is_literal = term in wording.OPPOSITES and not (
+        has_values and term in ("drop", "cut", "ban") and "from" not in clause.words[position:]
+    )
     return (wording.OPPOSITES[term], True) if is_literal else (term, False)
 
 
@@ -101,7 +112,7 @@ def _negates(clause: Clause, position: int) -> bool:
     word, following = clause.words[position], clause.word(position + 1)
     is_limit = following == "more" and (clause.word(position + 2) in ("than", ""))
     if word == "against":
-        return clause.word(position - 1) in AUXILIARIES | {"'s"}
+        return clause.word(position - 1) in AUXILIARIES | {"'s", "decided", "voted"}
     return word in _NEGATIONS and len(clause.words) > 1 and following not in _NOT_NEGATING and not is_limit
 
 
@@ -163,7 +174,7 @@ def _is_aside(value: Value, clause: Clause) -> bool:
     is_rejected = before[-2:] in (["instead", "of"], ["rather", "than"]) or (
         clause.words[0] in ("not", "was") and value.start <= 2
     )
-    is_relative = "in" in before[-2:] or clause.word(value.end) in ("ago", "late", "early")
+    is_relative = "in" in before[-2:] or clause.word(value.end) == "ago"
     is_when_said = value.sort is Sort.DAY and bool(wording.DECIDED_ON.length_before(words, start))
     # "Today" mostly says when something is said, and is a value only right after the verb.
     is_passing = value.unit == "relative" and before[-1:] not in (["is"], ["'s"], ["due"], ["to"], ["by"], ["for"])

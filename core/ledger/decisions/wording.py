@@ -31,13 +31,13 @@ UPDATED = Phrases("""
 """)
 CHANGE_NOTICE = Phrases("""
     update, correction, change|changed|changes, scratch that, new plan, actually, revised, amendment, bad news,
-    second thoughts, my mistake|bad, typo
+    second thoughts, my mistake|bad
 """)
 UNSETTLING = Phrases(
     "postponed, cancelled|canceled, on hold, tbd|tbc, up in the air, is off, revisit|rethink, reopen|reopening"
 )
 RECALLING = Phrases("""
-    we|team|everyone|group|committee|board|all|had|already|was|were agreed|decided|settled|chose|picked|selected|landed|locked,
+    we|team|everyone|group|committee|board|leadership|management|client|all|had|already|was|were agreed|decided|settled|chose|picked|selected|landed|locked,
     we|team|had|all said|set|went|voted|confirmed|approved|opted|committed|promised,
     as|like agreed|decided|discussed|planned|announced|confirmed|settled, the agreed|chosen|selected, our decision,
     we|was established, per the|our plan|decision|agreement|policy,
@@ -74,8 +74,8 @@ DISSENTING = Phrases("no, not, nope, nah, but, rather, -1, instead, too, clash|c
 OWNING = Phrases("""
     owns|own|owner|owning|owned, in charge, responsible, leads|lead|leading|led, runs|running|run,
     handles|handling|handle, assigned, handing|handed|reassigned|reassigning, takes|taking|took over, is on call,
-    will take|do, is|am taking|doing, takes, point person, on point, dri, covers|covering, drives|driving,
-    looks|looking after
+    will take|do, is|am taking|doing, takes, 's job|responsibility, point person, on point, dri, covers|covering,
+    drives|driving, looks|looking after
 """)
 ROLES = terms_for(
     "host contact manager chair captain organiser organise judge reviewer scribe presenter treasurer primary backup "
@@ -91,10 +91,10 @@ ATTRIBUTES = terms_for(
 FLEETING = Phrases("""
     currently, current, so far, still, right now, at the moment, already, down to, are|is up to, left, remaining, usage,
     balance, spent, spend, used, consumed, coverage, latency, progress, queue, observed, eta,
-    expect|expected|estimate|estimated, backlog, this morning, temperature, score|scores, uptime, sold, raised, signups,
-    count, total, average, default, took, shows
+    expect|expected|estimate|estimated, backlog, this morning, today, temperature, score|scores, uptime, sold, raised,
+    signups, count, total, average, default, took, shows
 """)
-GRANTING = Phrases("will, off, number, have|has to, must, effective, starting, only")
+GRANTING = Phrases("will, off, number, use, assume, each|every, have|has to, must, effective, starting, only")
 ADDING = Phrases(
     "also, too, another, extra, additional, as well, a second, again, plus, optional, alternative, one-off"
 )
@@ -139,6 +139,7 @@ _OPPOSITES = {
     "compatible": "incompatible",
     "refundable": "non-refundable",
     "enable": "disable",
+    "exceed": "undershoot",
     "agree": "disagree object",
     "confirm": "unconfirmed",
 }

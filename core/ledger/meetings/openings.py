@@ -110,7 +110,11 @@ def _is_about_now(clause: Clause, noun: tuple[int, int]) -> bool:
     is_later = is_later and not ("will" in clause.words[:3] and "now" in clause.words)
     is_later = is_later or not {"tomorrow", "later", "soon", "shortly"}.isdisjoint(clause.words)
     return not (
-        has_time or is_asked or is_later or _OVER.occur_in([*clause.words[:1], *clause.words[noun[1] :]]) or noun[0] > 8
+        has_time
+        or is_asked
+        or is_later
+        or _OVER.occur_in([*(word for word in clause.words[:1] if word != "close"), *clause.words[noun[1] :]])
+        or noun[0] > 8
     )
 
 

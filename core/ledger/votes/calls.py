@@ -26,11 +26,12 @@ PROCEDURE_TERMS = terms_for(
 
 _INVITATIONS = Phrases("""
     lets vote|revote, lets do|have|take|hold|run|call a|another vote|poll|revote|runoff|quick|formal, please vote,
-    ballots please, invited|asked to vote, thing|item to vote on, we vote, vote|votes please, time to|for vote|revote,
-    time for a|another vote|poll, call|calling|opening|starting a|the|another vote|poll|revote, call|calling for a vote,
-    put|putting it|this|that to a vote, cast|post|drop|give|submit|state your vote|votes|ballot|ballots,
-    all|those in favour, show of hands, can|shall|should we vote, #startvote, #motion, we are voting, we are now voting,
-    everyone vote, up for a vote, need a|your vote|votes on, i move, vote now|here|below,
+    ballots please, a vote by, invited|asked to vote, thing|item to vote on, we vote, vote|votes please,
+    time to|for vote|revote, time for a|another vote|poll, call|calling|opening|starting a|the|another vote|poll|revote,
+    call|calling for a vote, put|putting it|this|that to a vote,
+    cast|post|drop|give|submit|state your vote|votes|ballot|ballots, all|those in favour, show of hands,
+    can|shall|should we vote, #startvote, #motion, we are voting, we are now voting, everyone vote, up for a vote,
+    need a|your vote|votes on, i move, vote now|here|below,
     vote|votes|voting|poll|polls|election|by-election|ballot|runoff is|are open|live|now, voting opens|starts|time|now,
     vote|poll time, i call a vote, vote by|with reacting|reactions|emoji|replying|a, vote in thread|the|this
 """)
@@ -225,6 +226,8 @@ def _is_heading(sentence: Sentence) -> bool:
         return noun == 0 and following == ":"
     if words[noun] in ("votes", "voting") and following not in ("?", "on"):
         return following == ":" and not any(token.number for token in tokens)
+    if len(following) == 1 and following.isalpha() and words[noun + 2 : noun + 3] == [":"]:
+        return "?" in words
     if following.isdigit():
         return "or" in words or "?" in words or (words[noun] == "motion" and words[noun + 2 : noun + 3] == [":"])
     is_bare = following in (":", ".", ",", "!", "(", "?") or not tokens[noun + 1].is_wordlike

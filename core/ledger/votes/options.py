@@ -11,7 +11,7 @@ from core.language.phrases import Phrases, words_in
 from core.language.sentences import Sentence
 from core.language.subjects import DETERMINERS, PREPOSITIONS, is_content, term_of, terms
 from core.language.tokens import Shape, Token
-from core.ledger.votes.vote import Option
+from core.ledger.votes.vote import DENIED, Option
 
 _YES_NO_WORDS = words_in(
     "yes no y n aye nay yea yay +1 -1 0 +0 approve reject abstain against for favour not :+1: :-1: up down thumbs "
@@ -63,8 +63,17 @@ def option_lists(sentences: Sequence[Sentence]) -> list[tuple[list[Option], Sent
         own = frozenset().union(*(option.terms for option in options))
         # "Do we ship today or hold? Say ship or hold" offers one choice twice.
         lists = [entry for entry in lists if not any(option.terms & own for option in entry[0])]
+        options = [_as_denial(option, options) for option in options]
         lists.append(([] if _is_yes_no(options) else options[:MOST_OPTIONS], sentence))
     return [entry for entry in lists if entry[0]] or lists[:1]
+
+
+def _as_denial(option: Option, options: list[Option]) -> Option:
+    """In "hire or no hire", the second is known by its "no"."""
+    is_denial = option.label.lower().startswith("no ") and any(
+        other is not option and other.terms == option.terms for other in options
+    )
+    return Option(option.label, frozenset(DENIED + term for term in option.terms)) if is_denial else option
 
 
 def _is_yes_no(options: list[Option]) -> bool:

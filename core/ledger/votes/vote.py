@@ -19,6 +19,8 @@ class Option:
     emoji: str | None = None
 
 
+DENIED = "no-"  # before the terms of an option that is another one's denial
+
 YES = Option("yes")
 NO = Option("no")
 ABSTAIN = Option("abstain")
@@ -116,6 +118,9 @@ class Vote:
         return found
 
     def _named_at(self, tokens: Sequence[Token], start: int) -> Naming | None:
+        if tokens[start].word == "no" and start + 1 < len(tokens):
+            denials = [option for option in self.options if DENIED + term_of(tokens[start + 1].word) in option.terms]
+            return Naming(start, start + 2, denials[0]) if denials else None
         fitting, end, said = self.options, start, set()
         while end < len(tokens) and _can_name(tokens[end]):
             term = term_of(tokens[end].word)

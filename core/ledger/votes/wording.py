@@ -47,11 +47,11 @@ PADDING = ADVERBS | words_in(
 )
 
 FIRM_YES = Phrases("""
-    yes, aye, yea, yay, y, yep|yup, approve|approved, accept, support, :+1:, :white_check_mark:, in favour,
+    yes, aye, yea, yay, y, yep|yup, approve|approved, accept, support, plus one|1, :+1:, :white_check_mark:, in favour,
     i approve|support, i am in favour, i am for it
 """)
 FIRM_NO = Phrases("""
-    no, n, :-1:, :x:, decline, deny|denied, nay, nope, nah, reject|rejected, against, opposed|oppose, veto,
+    no, n, minus one|1, :-1:, :x:, decline, deny|denied, nay, nope, nah, reject|rejected, against, opposed|oppose, veto,
     i object|oppose|reject, i am against|opposed, not in favour, i am not in favour, objection
 """)
 SOFT_YES = Phrases("""
@@ -59,8 +59,7 @@ SOFT_YES = Phrases("""
     works|fine|good|ok for|by|with me, sounds|looks|seems good|great|reasonable|fine|sensible|right|ok, fine,
     no objection|objections|problem|concerns, go for it, do|ship|merge it, lets do|go, count me in,
     i am in|down|game|fine|ok|good|happy, on board, all for, good|great idea|call|plan, love|like it|this|that,
-    absolutely|definitely, second|seconded, why not, makes sense, ack, thumbs up, plus one|1,
-    for
+    absolutely|definitely, second|seconded, why not, makes sense, ack, thumbs up, for
 """)
 PRAISE = Phrases("""
     lgtm|sgtm, agree|agreed, sounds|looks|seems good|great|reasonable|fine|sensible, good|great idea,
@@ -68,7 +67,7 @@ PRAISE = Phrases("""
 """)
 SOFT_NO = Phrases("""
     disagree, i disagree, rather not, not for me, not a fan, not convinced|keen|yet|now, bad idea, please do not,
-    pass, absolutely|definitely not, can not support, do not like|agree|want, thumbs down, minus one|1, nack,
+    pass, absolutely|definitely not, can not support, do not like|agree|want, thumbs down, nack,
     i am out
 """)
 SECONDING = Phrases(
