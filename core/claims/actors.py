@@ -25,7 +25,8 @@ _SKIPPED = (
     | _NEGATING.trigger_words
     | _TRANSPARENT.trigger_words
     | words_in(
-        "t s d ve m to didn hasn haven wasn weren isn don doesn couldn didnt hasnt havent wasnt werent dont doesnt couldnt aint marked without left fact far <digit>"
+        "t s d ve m to didn hasn haven wasn weren isn don doesn couldn didnt hasnt havent wasnt werent dont doesnt "
+        "couldnt aint marked without left fact far <digit>"
     )
 )
 _SOMEBODY = Phrases("someone, anyone")

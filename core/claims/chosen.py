@@ -22,7 +22,7 @@ def check_choice(claim: Statement, candidates: list[Statement], scene: Scene) ->
     decided = [other for other in decided if other.force is not Force.STATES or len(other.said.text) <= 160]
     if (
         decided
-        and (claim.negated or decided[-1].negated or claim.nouns & wording.STANCES)
+        and (claim.negated or (decided[-1].negated and not claim.values) or claim.nouns & wording.STANCES)
         and (opposite := is_opposite(claim, decided[-1])) is not None
     ):
         evidence = [decided[-1].said.cite("decision")]

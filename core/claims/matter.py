@@ -36,7 +36,7 @@ class Matter:
         return bool(self.terms)
 
     def fit(self, said: Said, around: Sequence[Said] = ()) -> float:
-        """The share of the matter that a message, with its thread or its answer, speaks of; 0 if it is about another."""
+        """How much of the matter a message, with its thread or its answer, speaks of; 0 if it is about another."""
         own = terms_of(said.text)
         wider = own.union(*(terms_of(other.text) for other in around))
         missing = {

@@ -50,7 +50,8 @@ TRIGGERS = (
     | _REMINDING
     | _FIGURES
     | words_in(
-        "owns owner charge responsible leads handles hosts owned assigned contact host leading handling hosting running primary manager job responsibility code at in"
+        "owns owner charge responsible leads handles hosts owned assigned contact host leading handling hosting "
+        "running primary manager job responsibility code at in"
     )
 )
 _LINKING_VERBS = words_in(

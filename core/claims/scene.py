@@ -51,7 +51,7 @@ class Scene:
 
     @cached_property
     def people(self) -> People:
-        return People(self.view, self.speaker)
+        return People(self.view, self.speaker, by_ear=self.said.message.spoken)
 
     @cached_property
     def votes(self) -> list[Vote]:

@@ -32,7 +32,9 @@ _LETTERS = (
     (Phrases("votes|vote|ballots|ballot|voters"), "U"),
     (Phrases("people|folks|members|agents|person|others|maintainers|officers, of us|you|them|the"), "P"),
     (Phrases("voted|voting|picked|chose|backed|cast|said|want|wanted|prefer, went for|with"), "V"),
-    (Phrases("drew|has|have|had|got|gets|received|receives|scored|on|at|with|is|are|'s|was|were|=|stands|sits|finished|ended"), "H"),
+    (Phrases("""
+        drew|has|have|had|got|gets|received|receives|scored|on|at|with|is|are|'s|was|were|=|stands|sits|finished|ended
+    """), "H"),
     (Phrases("for|to"), "F"),
     (Phrases("by my|our count|reckoning|math|maths|tally"), "."),
     (Phrases("won|wins|leads|leading|winning|ahead|beat|beats|passes|passed|carries|carried|up"), "W"),

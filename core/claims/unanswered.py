@@ -21,6 +21,7 @@ _NONE = Phrases("no, zero, without a|an|any, not a|an|one, not a single")
 _SILENCE = Phrases("nothing from|back, silence from, crickets from, unanswered, on read, left hanging")
 _WAITING = Phrases("waiting on|for, awaiting")
 _GETTING = words_in("get got gotten had have has received receive seen")
+_IRREGULAR_PAST = words_in("got gotten came wrote written gave given")
 _ASKED = words_in("asked pinged tagged messaged")
 
 
@@ -58,20 +59,7 @@ def _with_verb(clause: Clause, scene: Scene) -> Exchange | None:
         for verb in phrases.spans(clause.words):
             predicate = predicate_at(clause, verb[0], scene)
             word = clause.words[verb[0]]
-            is_past = (
-                word.endswith("ed")
-                or (word.endswith("ing") and predicate.passive)
-                or word
-                in (
-                    "got",
-                    "gotten",
-                    "came",
-                    "wrote",
-                    "written",
-                    "gave",
-                    "given",
-                )
-            )
+            is_past = word.endswith("ed") or (word.endswith("ing") and predicate.passive) or word in _IRREGULAR_PAST
             if not is_past and {"did", "yet", "failed", "forgot", "bothered", "has", "not"}.isdisjoint(
                 clause.words[: verb[0]]
             ):

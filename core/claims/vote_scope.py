@@ -152,7 +152,7 @@ def strange_words(clause: Clause, vote: Vote, read: Collection[int]) -> list[int
 
 
 def _is_bound(clause: Clause, position: int, read: Collection[int]) -> bool:
-    """Whether a word is part of the claim ("won on latency", "won the quiz"), not an outburst beside it ("won lets go")."""
+    """Whether a word is part of the claim ("won the quiz"), not an outburst beside it ("won lets go")."""
     if position < min(read, default=0):
         return position > 0 or not _OUTBURST.fullmatch(clause.words[0])
     before = clause.words[max(read, default=-1) + 1 : position]

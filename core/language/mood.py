@@ -24,6 +24,7 @@ _ELLIPTICAL_CONDITIONS = Phrases("""
     if not, if i recall|remember|count|counted, if i am not mistaken|wrong, if memory serves, if i am counting|reading,
     in case you|anyone missed, if you scroll|look|check
 """)
+_COUNTERFACTUAL = words_in("would 'd could might")
 _ASKING = words_in("asked asking told said answered replied confirmed about on")
 _UNREAL = Phrases("""
     would, 'd, could, should, might, must, need|needs|needed, require|requires|required, want|wants|wanted,
@@ -114,6 +115,8 @@ def is_question(clause: Clause) -> bool:
 def is_conditional(clause: Clause) -> bool:
     """Whether the clause is a condition or hangs on one. A condition on a later consequence does not count."""
     words = clause.sentence.words
+    if words[0] in ("had", "were") and words[1:2] != ["a"] and not _COUNTERFACTUAL.isdisjoint(words):
+        return True  # "Had Bo not been there, we would ..."
     end = clause.offset + len(clause.words)
     later = (other for other in clause.sentence.clauses if other.offset >= end)
     end = next(

@@ -44,7 +44,8 @@ _TOKEN = re.compile(
       | (?P<emoji>(?<!\w):(?:[a-z][\w+-]*|[+-]1|100):(?::skin-tone-\d:)? | \d\ufe0f?\u20e3
           | [\u2300-\u2bff\U0001f000-\U0001faff][\ufe0f\U0001f3fb-\U0001f3ff]*)
       | (?P<signed>(?<![\w%)])[+−-]\d{1,9}(?![\w]|[.,:]\d)(?!['’]\w) | (?<!\w)[+-]1['’]?(?:s|e?d)\b)
-      | (?P<figures>\d{4}-\d\d-\d\d | \d{1,2}:\d\d(?::\d\d)? | \d{1,2}/\d{1,2}(?:/\d{2,4})?\b | \d+(?:\.(?:\d+|x)){2,} | \d+x\d+s?\b)
+      | (?P<figures>\d{4}-\d\d-\d\d | \d{1,2}:\d\d(?::\d\d)? | \d{1,2}/\d{1,2}(?:/\d{2,4})?\b
+          | \d+(?:\.(?:\d+|x)){2,} | \d+x\d+s?\b)
       | (?P<ordinal>\d{1,2}(?:st|nd|rd|th)\b)
       | (?P<number>\d{1,3}(?:,\d{3}){1,5}(?:\.\d{1,9})?(?!\d) | \d{1,15}(?:\.\d{1,9})?)
       | (?P<mark>--+|\.\.+|->|=>|[^\s*_`\ufe0f\u200d])""",
@@ -54,12 +55,14 @@ _SHAPES = {"url": Shape.URL, "figures": Shape.FIGURES, "mark": Shape.MARK}
 _MARKS = {"–": "-", "—": "--", "…": "...", "’": "'", "‘": "'", "“": '"', "”": '"', "→": "->", "×": "x"}
 _CLITICS = {"n't": "not", "'m": "am", "'re": "are", "'ve": "have", "'ll": "will", "'d": "'d", "'s": "'s"}
 _JOINED = {("no", "one"): "nobody", ("plus", "ones"): "plus-ones"}
+_NEGATED = "is are was were do does did has have had would could should"
 _RESPELT = {
-    **{f"{verb}nt": (verb, "not") for verb in ["is", "are", "was", "were", "do", "does", "did", "has", "have", "had", "would", "could", "should"]},
-    **{f"{word}s": (word, "'s") for word in ("that", "there", "what", "who", "she")},
+    **{f"{verb}nt": (verb, "not") for verb in _NEGATED.split()},
+    **{f"{word}s": (word, "'s") for word in ("that", "there", "what", "who", "she", "he", "nobody")},
     "can't": ("can", "not"), "cant": ("can", "not"), "cannot": ("can", "not"), "won't": ("will", "not"),
-    "wont": ("will", "not"), "ain't": ("is", "not"), "im": ("i", "am"), "ive": ("i", "have"), "id": ("i", "'d"), "shed": ("she", "'d"), "hes": ("he", "'s"), "aint": ("is", "not"),
-    "nobodys": ("nobody", "'s"), "tmrw": ("tomorrow",), "theyre": ("they", "are"), "youre": ("you", "are"), "ppl": ("people",), "let's": ("lets",),
+    "wont": ("will", "not"), "ain't": ("is", "not"), "aint": ("is", "not"), "im": ("i", "am"), "ive": ("i", "have"),
+    "id": ("i", "'d"), "shed": ("she", "'d"), "theyre": ("they", "are"), "youre": ("you", "are"),
+    "tmrw": ("tomorrow",), "ppl": ("people",), "let's": ("lets",),
     "gonna": ("going", "to"), "u": ("you",), "noone": ("nobody",), "no-one": ("nobody",), "favor": ("favour",),
     "pls": ("please",), "plz": ("please",), "&": ("and",), "versus": ("vs",), "till": ("until",), "til": ("until",),
     "stand-up": ("standup",), "re-vote": ("revote",), "run-off": ("runoff",), "mtg": ("meeting",),

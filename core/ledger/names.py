@@ -50,6 +50,8 @@ class NameWords:
     def note(self, event: Event) -> None:
         if isinstance(event, Message):
             self.note_person(event.sender)
+            if event.spoken:  # any of them may be a misheard name
+                self.words.update(word.lower() for word in _PARTS.findall(event.text) if word[0].isupper())
         elif not isinstance(event, Edit):
             if isinstance(who := getattr(event, "person", None), Person):
                 self.note_person(who)

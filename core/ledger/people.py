@@ -7,6 +7,7 @@ from functools import cached_property
 from core.events import UNKNOWN_SPEAKER, Join, Leave, OptOut, Person
 from core.language.phrases import words_in
 from core.language.sentences import sentences_of
+from core.language.sounds import sound_of
 from core.language.subjects import FUNCTION_WORDS
 from core.language.tokens import Shape, Token
 from core.ledger.names import announced_names, spellings, typed_handles
@@ -28,7 +29,9 @@ class Name:
 
 
 class People:
-    def __init__(self, view: View, speaker: Person | None = None) -> None:
+    def __init__(self, view: View, speaker: Person | None = None, *, by_ear: bool = False) -> None:
+        """With `by_ear`, for speech, a name that is nobody's may mean those whose names sound like it."""
+        self._by_ear = by_ear
         self._view = view
         self._speaker = speaker
 
@@ -77,6 +80,9 @@ class People:
             # "Will" may be a person; "will" is not.
             if people and (end > start + 1 or first.word not in FUNCTION_WORDS or _stands_out(first)):
                 return Name(start, end, people)
+        if self._by_ear and first.capital and first.word not in FUNCTION_WORDS:
+            alike = self._sounding_like(first.word)
+            return Name(start, start + 1, alike) if alike else None
         if is_mention and first.word not in GROUP_MENTIONS:
             return Name(start, start + 1, self._shortened(first.word) or (stranger(first.word),))
         return None
@@ -108,6 +114,13 @@ class People:
             if token.shape is Shape.MENTION and not token.quoted
         )
         return [name.people for name in names if name]
+
+    def _sounding_like(self, word: str) -> tuple[Person, ...]:
+        return tuple(
+            person
+            for person in self.known.values()
+            if any(sound_of(" ".join(parts)) == sound_of(word) for parts in spellings(person.name, person.aliases))
+        )
 
     def _shortened(self, handle: str) -> tuple[Person, ...]:
         return tuple(

@@ -50,6 +50,7 @@ _WEAK_TERMS = terms_for(
 _THANKING = Phrases(
     "thanks|thx|ty|ta|cheers|tyvm, thank you, got it, perfect, makes sense, ah|ahh, great, cool, ok, nice"
 )
+_AFTER_A_NAME = words_in(", : - ? can could do are what")
 _LOOK_AHEAD = 300
 _PATIENCE = 6
 _MOST_REPLIES = 12
@@ -76,6 +77,7 @@ class _Turn:
     request: Said
     said: Said
     is_addressed: bool  # the request was put to its sender
+    is_open: bool  # the request was put to nobody in particular
     is_next: bool  # the sender's first words since, with not much between
     is_immediate: bool  # soon after, with nothing between
     is_thanked: bool  # the asker's thanks follow it
@@ -98,17 +100,7 @@ def addressees(said: Said, people: People) -> list[Person]:
     for sentence in opening(said.text)[:4]:
         for name in people.names_in(sentence.tokens):
             before, after = sentence.words[: name.start], sentence.words[name.end :]
-            opens = before in ([], ["hey"], ["hi"], ["and"]) and after[:1] in (
-                [","],
-                [":"],
-                ["-"],
-                ["can"],
-                ["could"],
-                ["?"],
-                ["do"],
-                ["are"],
-                ["what"],
-            )
+            opens = before in ([], ["hey"], ["hi"], ["and"]) and not _AFTER_A_NAME.isdisjoint(after[:1])
             if opens or (after == ["?"] and before[-1:] == [","]):
                 found.extend(name.people)
     return [person for person in found if person.id != said.sender.id]
@@ -130,6 +122,7 @@ def replies_to(history: Sequence[Said], position: int, people: People, *, by: Pe
                 request=request,
                 said=said,
                 is_addressed=is_addressed,
+                is_open=not addressed and by is None,
                 is_next=is_same_flow and between <= (_PATIENCE if is_addressed else 0),
                 is_immediate=is_same_flow and not between and said.at - request.at <= HOUR / 2,
                 is_thanked=any(_thanks(other, request) for other in later[at + 1 : at + 2]),
@@ -219,6 +212,10 @@ def _sounds_like_an_answer(turn: _Turn) -> bool:
     wants_a_thing = not asked.isdisjoint(WH_WORDS | {"eta"})
     refers_back = not {"it", "them", "that", "they"}.isdisjoint(words[:6])
     says_yes_or_no = not {"yes", "no"}.isdisjoint(lead.words[-1:])
+    if turn.is_open:
+        # After a question to the room, the next message is as often a new subject.
+        wants_a_figure = not asked.isdisjoint({"when", "many", "much", "long", "which", "what", "eta"})
+        return refers_back or says_yes_or_no or (has_figure and wants_a_figure) or (is_fragment and len(words) <= 4)
     return (
         refers_back or says_yes_or_no or (wants_a_thing and (has_figure or is_fragment)) or (has_figure and is_fragment)
     )

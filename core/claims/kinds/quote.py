@@ -316,6 +316,9 @@ def _says_the_same(content: Statement, other: Statement, scene: Scene, *, is_den
     if not is_same_claim:
         return None
     opposite = None if is_conditional(other.clause) else is_opposite(content, other, scene.familiar)
+    # "It ran without errors" says that it ran, so such a negation is no denial of the whole.
+    if opposite and "without" in (*content.clause.words, *other.clause.words) and not content.nouns & STANCES:
+        return None
     if opposite is not None:
         return not opposite
     is_whole = is_confirmed and content.negated == other.negated and content.nouns & STANCES <= other.nouns

@@ -124,7 +124,17 @@ def _check_pair(
     )
     if ruling.verdict is Verdict.CONTRADICTED and any(other.verdict is not Verdict.CONTRADICTED for other in others):
         return at_most_disputed(ruling, "But an earlier request may be meant.")
+    if ruling.verdict is Verdict.CONTRADICTED and _is_about_one_point(claim, requests[0]):
+        return at_most_disputed(ruling, "But the reply may have left that point open.")
     return ruling
+
+
+def _is_about_one_point(claim: ResponseClaim, request: Said) -> bool:
+    """ "You never answered whether ...", or one question out of several."""
+    exchange = claim.exchange
+    is_specific = exchange.denied and exchange.wants_an_answer and bool(claim.matter)
+    asks_several = request.text.count("? ") >= 1 and request.text.count("?") >= 2
+    return is_specific and (asks_several or exchange.clause.word(exchange.verb[1]) in ("if", "whether"))
 
 
 def _check_request(claim: ResponseClaim, request: Said, by: Person | None, scene: Scene) -> Ruling:

@@ -43,7 +43,9 @@ _WORDINGS = (
         unopposed, no dissent|opposition|dissenting, were|was|with|had|got|been no|zero objections|objection|dissenters,
         without objection|objections|dissent|opposition, not a single objection, no objections were|raised
     """)),
-    (Outcome.TIED, Phrases("tie|tied|deadlock|deadlocked, dead heat|even, a draw, split evenly, even|evenly split, level")),
+    (Outcome.TIED, Phrases("""
+        tie|tied|deadlock|deadlocked, dead heat|even, a draw, split evenly, even|evenly split, level
+    """)),
     (Outcome.WON, Phrases("""
         won|win|wins|winning|winner|leads|leading|ahead|beat|beats|beaten|prevailed|elected|victorious,
         in|has|took the lead, most votes, more votes than, majority, came|comes out on top, came|comes first,
@@ -52,7 +54,10 @@ _WORDINGS = (
         front-runner|frontrunner
     """)),
     (Outcome.LOST, Phrases("lost|lose|loses|losing|trailing|trails|behind, came|comes|is last, fewest|least votes")),
-    (Outcome.PASSED, Phrases("passed|passes|pass|carried|carries|carry|approved|adopted|accepted|ratified, went|goes|got through, voted it through, workers|agents|members|board|committee|team voted to")),
+    (Outcome.PASSED, Phrases("""
+        passed|passes|pass|carried|carries|carry|approved|adopted|accepted|ratified, went|goes|got through,
+        voted it through, workers|agents|members|board|committee|team voted to
+    """)),
     (Outcome.FAILED, Phrases("failed|fails|rejected|defeated|falls, voted|shot|struck down, voted it|that|this down")),
 )  # fmt: skip
 _OPPOSITES = {Outcome.WON: Outcome.LOST, Outcome.PASSED: Outcome.FAILED, Outcome.FAILED: Outcome.PASSED}
@@ -155,6 +160,8 @@ def _side_named(clause: Clause, words: tuple[int, int], vote: Vote) -> Option | 
         return None
     sides = [side for phrases, side in SIDES if side is not ABSTAIN and phrases.occur_in(clause.words)]
     is_for = "for" in clause.words[words[1] :] or "motion" in clause.words or "proposal" in clause.words
+    if len(set(sides)) > 1 and "voted" in clause.words:
+        return None  # "we voted yes or no on each" names no winner
     return sides[-1] if sides else YES if is_for else None
 
 

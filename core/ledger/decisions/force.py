@@ -2,6 +2,7 @@
 
 from core.language.mood import PROPOSALS, is_conditional, is_guess, is_joke, is_question, lead_in
 from core.language.periods import time_positions
+from core.language.phrases import words_in
 from core.language.sentences import Clause, Sentence, opening, opening_words
 from core.language.subjects import terms
 from core.language.tokens import Shape
@@ -11,25 +12,7 @@ from core.ledger.said import Said
 
 _WISHING = frozenset({"would", "'d", "could", "should", "might", "hope", "hoping", "want", "wish", "lets", "try"})
 _TURNS = frozenset({"so", "but", "because", "since", "i"})
-_BEFORE_REMINDER = frozenset(
-    {
-        "a",
-        "just",
-        "quick",
-        "friendly",
-        "gentle",
-        "as",
-        "please",
-        "to",
-        "final",
-        "last",
-        "are",
-        "all",
-        "colleagues",
-        "everyone",
-        "is",
-    }
-)
+_BEFORE_REMINDER = words_in("a just quick friendly gentle as please to final last are all colleagues everyone is")
 _LONGEST_NOTICE = 5
 
 

@@ -1,10 +1,12 @@
 """Which statements count as decisions, and which decisions stand."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
-from core.language.mood import lead_in
+from core.language.mood import is_hearsay, lead_in
 from core.language.periods import DAY
+from core.language.phrases import words_in
 from core.language.values import Sort, Value
 from core.ledger.decisions import wording
 from core.ledger.decisions.comparing import agree, is_same_subject
@@ -12,26 +14,9 @@ from core.ledger.decisions.statement import Force, Statement
 
 LONGEST_ANNOUNCEMENT = 16
 _LONGEST_PLAIN_MESSAGE = 260
+_CODE = re.compile(r"[=!]=|\w\(|[{}]")
 _EPOCH_ORDINAL = 719_163
-_STATES = frozenset(
-    {
-        "closed",
-        "open",
-        "out",
-        "off",
-        "away",
-        "available",
-        "busy",
-        "free",
-        "down",
-        "back",
-        "late",
-        "good",
-        "fine",
-        "ok",
-        "better",
-    }
-)
+_STATES = words_in("closed open out off away available busy free down back late good fine ok better")
 _PERSONAL = frozenset({"i", "my", "me", "he", "she", "his", "her", "you", "your", "their", "mine"})
 
 
@@ -43,7 +28,7 @@ class Decision:
 
 
 def is_general(statement: Statement, value: Value) -> bool:
-    """Whether a statement holds for everyone and for now: it is nobody's own plan, and no report of how things stand."""
+    """Whether a statement holds for everyone and for now: it is nobody's own plan, nor a passing state."""
     words = statement.clause.words
     if len(words) > LONGEST_ANNOUNCEMENT or _is_about_nothing(statement):
         return False
@@ -66,6 +51,9 @@ def _is_about_nothing(statement: Statement) -> bool:
 def is_announcement(statement: Statement, value: Value) -> bool:
     """Whether a statement fixes a value, so that it can be held against a later claim."""
     if statement.negated or statement.said.unsure or statement.force in (Force.ASKS, Force.PROPOSES, Force.RECALLS):
+        return False
+    sentence = statement.clause.sentence
+    if _CODE.search(sentence.source, sentence.start, sentence.end):
         return False
     if statement.force is Force.DECIDES and len(statement.clause.words) <= LONGEST_ANNOUNCEMENT + 4:
         return not _is_fleeting(statement, value)
@@ -146,10 +134,12 @@ def _is_decision(statement: Statement) -> bool:
     return (
         bool(is_weighty)
         and len(statement.nouns) <= 5
+        and not is_hearsay(statement.clause, statement.values[0].start)
         and any(is_announcement(statement, value) for value in statement.values)
     )
 
 
 def _continues(statement: Statement, earlier: Statement) -> bool:
     has_same_sort = any(earlier.values_of(value.sort) for value in statement.values)
-    return has_same_sort and is_same_subject(statement, earlier, slack=0)
+    is_same_aspect = not (statement.nouns or earlier.nouns) and statement.aspects == earlier.aspects  # "the launch"
+    return has_same_sort and (is_same_aspect or is_same_subject(statement, earlier, slack=0))

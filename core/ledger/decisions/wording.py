@@ -37,7 +37,8 @@ UNSETTLING = Phrases(
     "postponed, cancelled|canceled, on hold, tbd|tbc, up in the air, is off, revisit|rethink, reopen|reopening"
 )
 RECALLING = Phrases("""
-    we|team|everyone|group|committee|board|leadership|management|client|all|had|already|was|were agreed|decided|settled|chose|picked|selected|landed|locked,
+    we|team|everyone|group|committee|board|leadership|management|client|all|had|already|was|were
+    agreed|decided|settled|chose|picked|selected|landed|locked,
     we|team|had|all said|set|went|voted|confirmed|approved|opted|committed|promised,
     as|like agreed|decided|discussed|planned|announced|confirmed|settled, the agreed|chosen|selected, our decision,
     we|was established, per the|our plan|decision|agreement|policy,

@@ -6,9 +6,14 @@ from enum import Enum, auto
 
 from core.events import Person
 from core.findings import Evidence
+from core.language.phrases import words_in
+from core.language.sounds import sound_of
 from core.language.subjects import FUNCTION_WORDS, is_content, term_of
 from core.language.tokens import Shape, Token
 from core.ledger.said import Order, Said
+
+_BEFORE_MARKERS = words_in("option choice number plan variant design proposal")
+_SHORTEST_MISHEARD = 5
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -123,7 +128,7 @@ class Vote:
             return Naming(start, start + 2, denials[0]) if denials else None
         fitting, end, said = self.options, start, set()
         while end < len(tokens) and _can_name(tokens[end]):
-            term = term_of(tokens[end].word)
+            term = self._term_meant(tokens[end])
             narrowed = [option for option in fitting if term in option.terms]
             if not narrowed:
                 break
@@ -133,16 +138,17 @@ class Vote:
             fitting = [option for option in fitting if option.terms == said]
         return Naming(start, end, fitting[0]) if said and len(fitting) == 1 else None
 
+    def _term_meant(self, token: Token) -> str:
+        """A name that is misheard or misspelt ("Lisban") still names its option."""
+        term = term_of(token.word)
+        if not token.capital or len(term) < _SHORTEST_MISHEARD or not term.isalpha():
+            return term
+        known = [other for option in self.options if not option.label.islower() for other in option.terms]
+        alike = {other for other in known if sound_of(other) == sound_of(term)}
+        return alike.pop() if len(alike) == 1 else term
+
     def _marked_at(self, tokens: Sequence[Token], start: int, *, bare: bool) -> Naming | None:
-        is_introduced = tokens[start].word in (
-            "option",
-            "choice",
-            "number",
-            "plan",
-            "variant",
-            "design",
-            "proposal",
-        ) and start + 1 < len(tokens)
+        is_introduced = tokens[start].word in _BEFORE_MARKERS and start + 1 < len(tokens)
         token = tokens[start + is_introduced]
         following = tokens[start + 1] if start + 1 < len(tokens) else None
         # "a" before a noun is the article.

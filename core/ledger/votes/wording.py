@@ -77,7 +77,8 @@ FOLLOWING = Phrases("same as, i am with, agree|agreeing|siding with, seconding, 
 ABSTAINING = Phrases("abstain|abstaining|abstention, i am neutral, neutral, recuse|recusing")
 SITTING_OUT = Phrases("""
     not voting, will|do not vote, sit|sitting this|it, staying|stay out, withdraw|withdrawing|retract|retracting,
-    disregard|void|forget|drop|scratch|pull|pulling|remove|cancel|strike|rescind|ignore|discard|rescinding|removing my vote|ballot|+1|-1,
+    disregard|void|forget|drop|scratch|pull|pulling|remove|cancel|strike|rescind|ignore|discard|rescinding|removing
+    my vote|ballot|+1|-1,
     no vote from me, take|taking back my, take|taking my vote|+1|-1 back, count me out, scratch that vote,
     my vote does not, no preference|opinion
 """)
