@@ -46,7 +46,9 @@ def _check_option(claim: Statement, scene: Scene) -> Ruling | None:
         for options, _ in option_lists(opening(said.text)):
             choice = Vote(call=said, origin=Origin.ASKED, subject=set(), options=options)
             named = {naming.option for naming in choice.namings(claim.clause.tokens)}
-            if len(named) == 1 and (settled := _settled(choice, history[position + 1 :], scene)):
+            # A bare number is an option only of its own question, which a claim far away need not share.
+            is_bare = any(option.label.isdigit() for option in named) and claim.nouns.isdisjoint(terms_of(said.text))
+            if len(named) == 1 and not is_bare and (settled := _settled(choice, history[position + 1 :], scene)):
                 (claimed,), (option, source) = named, settled
                 shown, evidence = f"The last decision on record here says {option.label}", [source.cite("decision")]
                 if option is claimed:

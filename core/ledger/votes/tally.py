@@ -8,7 +8,7 @@ from core.events import NO_TIME, Person
 from core.ledger.votes.vote import ABSTAIN, NO, OUT, YES, Ballot, Option, Vote
 
 # A tally may have been typed before a change that is this fresh.
-MOMENTS = 90
+MOMENTS = 300
 
 
 @dataclass(slots=True)
