@@ -95,9 +95,12 @@ class _Reading:
         thread, on_record = place_of(room).thread, self._on_record.get(room.id, [])
         back_to = min([self._since, *(message.at for message in on_record)])
         found: list[discord.Message] = []
+        # Discord answers that there are no messages where it withholds them, too. Only a thread is often emptied.
+        is_shown = thread is not None
         try:
             # Newest first, so that what the limit leaves unread is what matters least.
             async for message in room.history(limit=self._limit + 1):
+                is_shown = True
                 if time_of(message.id) < back_to:
                     break
                 found.append(message)
@@ -108,7 +111,8 @@ class _Reading:
                     self._gap(back_to, "older messages were not read", thread)
             still_there = {str(message.id) for message in found}
             oldest = found[-1].id if len(found) == self._limit else 0
-            self._deleted([each for each in on_record if int(each.id) > oldest and each.id not in still_there])
+            if is_shown:
+                self._deleted([each for each in on_record if int(each.id) > oldest and each.id not in still_there])
             await self._compare(room, found)
         except _REFUSED as error:
             self._failed(error, thread)

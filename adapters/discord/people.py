@@ -10,6 +10,7 @@ from adapters.discord.client import REQUEST_ERRORS
 from core.events import Person
 
 _HOUR = 3600
+_JUST_NOW = 10  # seconds
 
 
 def person_of(user: discord.User | discord.Member) -> Person:
@@ -27,6 +28,15 @@ class People:
     def __init__(self) -> None:
         # None stands for someone who has left the server.
         self._members: TTLCache[tuple[int, int], Person | None] = TTLCache(20_000, _HOUR)
+        self._askers: TTLCache[tuple[int, str], discord.Member] = TTLCache(1_000, _JUST_NOW)
+
+    def on_interaction(self, interaction: discord.Interaction) -> None:
+        if isinstance(member := interaction.user, discord.Member):
+            self._askers[member.guild.id, str(member.id)] = member
+
+    def asker(self, guild: discord.Guild, person_id: str) -> discord.Member | None:
+        """Someone who has just used a command or a button, with the roles that they then held."""
+        return self._askers.get((guild.id, person_id))
 
     def note(self, user: discord.User | discord.Member | None) -> None:
         if isinstance(user, discord.Member):

@@ -14,6 +14,7 @@ from adapters.discord.history import read_history
 from adapters.discord.live import Live
 from adapters.discord.mentions import Mentions
 from adapters.discord.permissions import Room, lacking
+from adapters.discord.refusals import UNKNOWN_MEMBER
 from adapters.discord.rooms import PLATFORM
 from adapters.discord.sending import Sender
 from adapters.discord.session import Session
@@ -57,7 +58,16 @@ class DiscordPlatform:
             mentions = Mentions(session, sender)
             live = Live(session, mentions)
             # The session comes last: when it tells the bot to catch up, the others have taken stock.
-            client.observers += [session.rooms, session.discovery, live, calls, sender, commands, session]
+            client.observers += [
+                session.rooms,
+                session.people,
+                session.discovery,
+                live,
+                calls,
+                sender,
+                commands,
+                session,
+            ]
             self._running = _Parts(session, sender, mentions, live, calls)
             try:
                 session.inbox.spawn(commands.register())
@@ -143,8 +153,10 @@ class DiscordPlatform:
             return None
         try:
             return room, await room.guild.fetch_member(int(person_id))
-        except discord.NotFound:
-            return None
+        except discord.NotFound as error:
+            # Any other 404 is not Discord's word on the member, as when a proxy passes on only some routes.
+            asker = None if error.code == UNKNOWN_MEMBER else self._parts.session.people.asker(room.guild, person_id)
+            return (room, asker) if asker else None
 
 
 def _channel_id(text: str) -> int:

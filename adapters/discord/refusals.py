@@ -8,6 +8,7 @@ import discord
 from adapters.discord.permissions import Room, how_to_grant, lacking
 from core.chat.platform import SendRefusedError
 
+UNKNOWN_MEMBER = 10007
 UNKNOWN_MESSAGE = 10008
 THREAD_ARCHIVED = 50083
 THREAD_EXISTS = 160004

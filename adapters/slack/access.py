@@ -7,10 +7,10 @@ from core.events import Channel
 
 async def can_read(api: Api, channel: Channel, person_id: str) -> bool:
     user, conversation = await user_info(api, person_id), await _channel_info(api, channel)
-    if not user or user.get("deleted") or not conversation:
+    if not user or user.get("deleted"):
         return False
     guest = user.get("is_restricted") or user.get("is_ultra_restricted") or not _belongs(user, channel.workspace)
-    if not guest and not any(map(conversation.get, ("is_private", "is_im", "is_mpim"))):
+    if conversation and not guest and not any(map(conversation.get, ("is_private", "is_im", "is_mpim"))):
         return True
     try:
         async for page in api.pages("conversations.members", channel=channel.id):
@@ -24,7 +24,7 @@ async def can_read(api: Api, channel: Channel, person_id: str) -> bool:
 async def is_moderator(api: Api, channel: Channel, person_id: str) -> bool:
     user = await user_info(api, person_id)
     # In a shared channel, an admin of the other organisation is not one of ours.
-    if user.get("deleted") or not _belongs(user, channel.workspace):
+    if not user or user.get("deleted") or not _belongs(user, channel.workspace):
         return False
     if any(map(user.get, ("is_admin", "is_owner", "is_primary_owner"))):
         return True
@@ -46,4 +46,5 @@ async def _channel_info(api: Api, channel: Channel) -> Record:
 
 
 def _belongs(user: Record, workspace: str) -> bool:
-    return string(user, "team_id") == workspace or workspace in strings(part(user, "enterprise_user"), "teams")
+    teams = [string(user, "team_id") or workspace, *strings(part(user, "enterprise_user"), "teams")]
+    return workspace in teams and not user.get("is_stranger")

@@ -22,6 +22,7 @@ from core.chat.cards import File
 from core.chat.platform import SendRefusedError
 
 PAGE_SIZE = 200
+UNKNOWN_METHOD = "unknown_method"  # a proxy may pass on only some of Slack's methods
 _ATTEMPTS = 4
 _FIRST_PAUSE = 0.25
 _TIMEOUT = 30
@@ -68,12 +69,15 @@ class Api:
         return paged(partial(self.call, method, **arguments))
 
     async def respond_to(self, method: str, arguments: Record, *, repeatable: bool) -> AsyncSlackResponse:
-        form = {name: _form_value(value) for name, value in arguments.items() if value is not None}
+        given = {name: value for name, value in arguments.items() if value is not None}
         for attempt in count(1):
             # A limit is on the method, so every caller of it waits, not only the one who hit it.
             await asyncio.sleep(self._not_before.get(method, 0) - time.monotonic())
             try:
-                return await self.client.api_call(method, data=dict(form))
+                if "blocks" in given:
+                    return await self.client.api_call(method, json=dict(given))
+                # Slack's reading methods do not take JSON.
+                return await self.client.api_call(method, data={name: _form_value(given[name]) for name in given})
             except (SlackClientError, aiohttp.ClientError, OSError) as error:
                 limited, cause = self._understand(method, error)
                 if attempt == _ATTEMPTS or not (limited or repeatable):
@@ -93,6 +97,8 @@ class Api:
             return True, "rate limited"
         body = response.data if isinstance(response.data, dict) else {}
         code = string(body, "error")
+        if response.status_code in (404, 405, 501):
+            raise RefusedError(method, UNKNOWN_METHOD) from None
         if response.status_code < 500 and code not in _PASSING:
             raise RefusedError(method, code, string(body, "needed")) from None
         return False, code or f"HTTP {response.status_code}"

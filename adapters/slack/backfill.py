@@ -5,6 +5,7 @@ from collections import defaultdict, deque
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import partial
+from math import inf
 
 from adapters.slack.clips import with_clip
 from adapters.slack.membership import OUT_OF_REACH
@@ -38,7 +39,8 @@ class Backfill:
         huddles, start = self._slack.huddles, since or NO_TIME
         huddles.tie(channel, known)
         recollection = Recollection(known, since=start)
-        sweep = Sweep(self._slack.api, channel.id, recollection, since=since)
+        live = max(start, self._slack.membership.heard_from.pop(channel.id, inf))
+        sweep = Sweep(self._slack.api, channel.id, recollection, since=since, live=live)
         await sweep.run()
         now = time.time()
         if sweep.refusal in OUT_OF_REACH:

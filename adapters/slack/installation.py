@@ -3,7 +3,7 @@
 import logging
 from dataclasses import dataclass
 
-from adapters.slack.api import Api, RefusedError
+from adapters.slack.api import UNKNOWN_METHOD, Api, RefusedError
 from adapters.slack.translation.fields import Record, string
 from core.errors import InputError
 from core.events import Channel
@@ -64,6 +64,8 @@ async def identify(api: Api) -> Installation:
     try:
         response = await api.respond_to("auth.test", {}, repeatable=True)
     except RefusedError as refusal:
+        if refusal.code == UNKNOWN_METHOD:
+            raise InputError("There is no Slack API at that address: check ONRECORD_SLACK_API_URL.") from None
         raise rejected_bot_token(refusal) from None
     who = response.data if isinstance(response.data, dict) else {}
     if not string(who, "bot_id"):

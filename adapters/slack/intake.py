@@ -37,10 +37,11 @@ class Intake:
         self._asking = asking
         self._lines: defaultdict[str, asyncio.Lock] = defaultdict(asyncio.Lock)
 
-    async def event(self, event: Record) -> None:
+    async def event(self, event: Record, *, shared: bool) -> None:
+        """`shared` says that it comes from a channel that another organisation is in."""
         match kind := string(event, "type"):
             case "message":
-                await self._message(event)
+                await self._message(event, shared)
             case "reaction_added" | "reaction_removed":
                 await self._reaction(event)
             case "member_joined_channel" | "member_left_channel":
@@ -66,13 +67,14 @@ class Intake:
                 channel, [Gap(at=minute, until=minute + 60, reason="Slack dropped events")]
             )
 
-    async def _message(self, event: Record) -> None:
+    async def _message(self, event: Record, shared: bool) -> None:
         channel_id = string(event, "channel")
         subject = part(event, "previous_message") or part(event, "message") or event
         if event.get("channel_type") in ("im", "mpim") or string(event, "subtype") in _JOIN_NOTICES:
             return
         if self._slack.me.wrote(subject):
             return
+        self._slack.membership.overhear(event, shared=shared)
         said = self._slack.command_in(subject)
         if said is None:
             url = self._slack.me.channel_url(channel_id)

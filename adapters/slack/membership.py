@@ -1,16 +1,22 @@
 """The channels that the bot is in."""
 
 import asyncio
+import logging
+import time
 
-from adapters.slack.api import Api, RefusedError
+from adapters.slack.api import UNKNOWN_METHOD, Api, RefusedError
 from adapters.slack.directory import Directory
 from adapters.slack.errands import Errands
 from adapters.slack.installation import Installation, missing_scopes, rejected_bot_token
-from adapters.slack.translation.fields import Record, part, parts, string
+from adapters.slack.translation.fields import Record, part, parts, string, time_of
 from core.chat.platform import Listener
 from core.events import Channel
 
+log = logging.getLogger(__name__)
+
 OUT_OF_REACH = frozenset({"channel_not_found", "not_in_channel", "missing_scope"})
+_INSTANT = 1e-3
+_BAD_TOKEN = frozenset({"invalid_auth", "not_authed", "account_inactive", "token_revoked", "token_expired"})
 
 
 class Membership:
@@ -22,6 +28,8 @@ class Membership:
         self._listener = listener
         self._joined: dict[str, Channel] = {}
         self._checks: dict[str, asyncio.Task[None]] = {}
+        self._overheard: dict[str, Record] = {}
+        self.heard_from: dict[str, float] = {}  # by channel, until its history has been read
 
     def __contains__(self, channel_id: str) -> bool:
         return channel_id in self._joined
@@ -37,15 +45,28 @@ class Membership:
         private = not self._me.lacking & {"groups:read", "groups:history"}
         types = "public_channel,private_channel" if private else "public_channel"
         gone = set(self._joined)
+        if gone:
+            self.heard_from.clear()  # the connection was lost since
         try:
             async for page in self._api.pages("users.conversations", types=types, exclude_archived=True):
                 for conversation in parts(page, "channels"):
                     gone.discard(conversation["id"])
+                    self._overheard.pop(conversation["id"], None)
                     await self._enter(conversation)
         except RefusedError as refusal:
-            raise missing_scopes(refusal.needed) if refusal.needed else rejected_bot_token(refusal) from None
-        for channel_id in gone:
+            if refusal.needed or refusal.code in _BAD_TOKEN:
+                raise missing_scopes(refusal.needed) if refusal.needed else rejected_bot_token(refusal) from None
+            log.warning("%s, so each channel is first seen when something is said in it.", refusal)
+            return
+        for channel_id in gone - self._overheard.keys():
             await self.leave(channel_id)
+
+    def overhear(self, message: Record, *, shared: bool) -> None:
+        """Slack sends a bot the messages of its own channels only, which tells something where it will tell no more."""
+        if (channel_id := string(message, "channel")) not in self._joined:
+            just_before = time_of(message) - _INSTANT
+            known = {"id": channel_id, "is_member": True, "is_ext_shared": shared, "heard_from": just_before}
+            self._overheard.setdefault(channel_id, known)
 
     async def meet(self, channel_id: str, *, patience: float, afresh: bool = False) -> None:
         """Make sure that a channel has been reported, if the bot is in it. A slow answer is acted on when it comes."""
@@ -56,6 +77,7 @@ class Membership:
         await asyncio.wait([self._checks[channel_id]], timeout=max(patience, 0))
 
     async def leave(self, channel_id: str) -> None:
+        self._overheard.pop(channel_id, None)
         channel = self._joined.pop(channel_id, None) or self._me.channel(channel_id)
         await self._listener.removed(channel)
 
@@ -65,7 +87,12 @@ class Membership:
         except RefusedError as refusal:
             if refusal.code in OUT_OF_REACH:
                 return
-            raise
+            if refusal.code != UNKNOWN_METHOD:
+                raise
+            conversation = {}
+        if "is_member" in conversation:
+            self._overheard.pop(channel_id, None)
+        conversation = {**self._overheard.get(channel_id, {}), **conversation}
         if conversation.get("is_member") and not any(map(conversation.get, ("is_im", "is_mpim", "is_archived"))):
             await self._enter(conversation)
 
@@ -74,6 +101,9 @@ class Membership:
         # People from another organisation did not invite the bot, so there an admin has to switch it on.
         shared = conversation.get("is_ext_shared") or conversation.get("is_pending_ext_shared")
         await self._listener.discovered(channel, switch_on=not shared)
+        if channel.id not in self._joined and self._listener.is_recording(channel):
+            self.heard_from[channel.id] = conversation.get("heard_from") or time.time()
         self._joined[channel.id] = channel
-        if not conversation.get("is_private"):  # a private channel's name must not show in another's record
+        # A private channel's name must not show in another's record.
+        if channel.name and not conversation.get("is_private"):
             self._directory.note_channel(channel.id, channel.name)

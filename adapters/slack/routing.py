@@ -45,9 +45,9 @@ class Router:
         )
 
         @app.event(_ANY)
-        async def on_event(event: Record) -> None:
+        async def on_event(event: Record, body: Record) -> None:
             try:
-                await intake.event(event)
+                await intake.event(event, shared=bool(body.get("is_ext_shared_channel")))
             except InputError as error:
                 log.warning("Skipped a malformed %s event from Slack: %s", event.get("type"), error)
 

@@ -11,6 +11,7 @@ from adapters.slack.api import Api, RefusedError, UnavailableError, next_cursor,
 from adapters.slack.recollection import Recollection
 from adapters.slack.translation.fields import Record, number, part, parts, string, time_of
 from adapters.slack.translation.history import is_cut_short, thread_of
+from adapters.slack.translation.tags import tag_of
 from core.events import NO_TIME, Gap
 
 log = logging.getLogger(__name__)
@@ -28,7 +29,9 @@ MOST_SECONDS = 90
 
 
 class Sweep:
-    def __init__(self, api: Api, channel_id: str, known: Recollection, *, since: float | None) -> None:
+    def __init__(self, api: Api, channel_id: str, known: Recollection, *, since: float | None, live: float) -> None:
+        """From `live` on, events came as they happened."""
+        self._live = live
         self._api = api
         self._channel_id = channel_id
         self._known = known
@@ -55,6 +58,8 @@ class Sweep:
 
     def missing(self) -> list[str]:
         """The known messages that would have been read if they still existed."""
+        if all(map(tag_of, self.records.values())):
+            return []  # with nothing in it but our own posts, the history is more likely withheld than deleted
         return [
             message.id
             for message in self._known.messages.values()
@@ -91,7 +96,7 @@ class Sweep:
             self.refusal = error.code if isinstance(error, RefusedError) else ""
             reason = "Slack did not give the channel's history"
         if self.horizon > self._since:
-            self.gaps.append(Gap(at=self._since, until=min(self.horizon, time.time()), reason=reason))
+            self.gaps.append(Gap(at=self._since, until=min(self.horizon, self._live, time.time()), reason=reason))
 
     def _threads(self) -> list[tuple[str, float]]:
         """The threads that may have changed, each with the time of its last known reply; the latest first."""
