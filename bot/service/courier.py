@@ -125,7 +125,10 @@ class _Errand:
             return False
         contradictions = [finding for finding in findings if finding.is_contradiction]
         handle = self._delivery.handle
-        if contradictions and handle:
+        if contradictions and handle and self._would_say_more_than_it_may(contradictions):
+            await self._withdraw()
+            await self._speak(contradictions)
+        elif contradictions and handle:
             await self._update(handle, reply_card(contradictions))
             self._delivery = replace(self._delivery, corrections=_listed(contradictions))
         elif contradictions:
@@ -137,6 +140,12 @@ class _Errand:
         else:
             await self._withdraw()
         return True
+
+    def _would_say_more_than_it_may(self, contradictions: list[Finding]) -> bool:
+        """A reply from before the channel or the author chose a quieter mode must not carry a new correction."""
+        claim = contradictions[0]
+        mode = self._courier.roster.mode_for(self._channel, claim.sender_id, bot=claim.sender_is_bot)
+        return mode is not Mode.REPLY and digest(reply_card(contradictions)) != self._delivery.shown
 
     async def _announce(self) -> None:
         roster = self._courier.roster

@@ -55,6 +55,9 @@ class Hearing:
     def is_connected(self, platform: str) -> bool:
         return platform in self._connected
 
+    def is_followed(self, channel: Channel) -> bool:
+        return channel in self._followed
+
     def follow(self, channel: Channel) -> None:
         if channel not in self._followed:
             self._followed.add(channel)

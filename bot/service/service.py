@@ -59,6 +59,7 @@ class Service:
         self.settings = settings
         self.platforms = {platform.name: platform for platform in platforms}
         self._pace = pace
+        self._have_listed: set[str] = set()
         self._hearing = Hearing(store, self.platforms, pace, keep=self._keep, on_caught_up=self._resume)
         self.roster = Roster(store, settings, is_caught_up=self._hearing.is_caught_up, on_change=self._follow)
         restraint = Restraint(store, self.roster, settings.replies_per_hour)
@@ -114,6 +115,7 @@ class Service:
             raise
 
     async def discovered(self, channel: Channel, *, switch_on: bool, parent: Channel | None = None) -> None:
+        self._have_listed.add(channel.platform)
         await self.roster.discovered(channel, switch_on=switch_on, parent=parent)
         self._follow(channel)
 
@@ -123,6 +125,11 @@ class Service:
     async def connected(self, platform: str) -> None:
         logger.info("connected to %s", platform)
         self._hearing.set_connected(platform, True)
+        # A platform that has named no channel may be unable to list them, and a reply may be owed in one.
+        if platform not in self._have_listed:
+            for channel in self.roster.channels:
+                if channel.platform == platform:
+                    self._follow(channel)
 
     async def disconnected(self, platform: str) -> None:
         self._hearing.set_connected(platform, False)
@@ -178,7 +185,9 @@ class Service:
                 logger.exception("the rounds failed")
 
     def _is_ready(self, platform: str, channels: Sequence[Channel]) -> bool:
-        return self._hearing.is_connected(platform) and all(map(self._hearing.is_caught_up, channels))
+        # A channel that the bot lost while it was stopped is never followed, and must not be waited for.
+        followed = filter(self._hearing.is_followed, channels)
+        return self._hearing.is_connected(platform) and all(map(self._hearing.is_caught_up, followed))
 
     def _may_speak(self, channel: Channel) -> bool:
         if self.is_recording(channel):

@@ -148,3 +148,14 @@ async def test_what_someone_writes_while_opted_out_is_never_recorded(room):
 
     assert await room.texts() == ["before", "mine", "mine, edited", "after"]
     assert [mark.out for mark in await room.recorded(OptOut)] == [True, False]
+
+
+async def test_a_reply_from_before_someone_went_private_is_not_given_a_new_correction(room):
+    await room.hold_vote()
+    claim = await room.say("GROK", MISCOUNT)
+    await room.service.roster.set_preference(GENERAL, person("GROK"), Preference.PRIVATE)
+
+    await room.edit(claim, "@ATLAS wasn't mentioned.")
+
+    assert room.replies == []
+    assert [(to, "was mentioned" in text) for to, text in room.platform.whispers] == [("grok", True)]
