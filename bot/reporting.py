@@ -3,6 +3,7 @@
 import asyncio
 from collections.abc import Iterable
 
+from adapters.store.judging import log_failure
 from adapters.store.store import Store
 from core.events import Channel
 from core.report import Filters, Report, report_on
@@ -13,5 +14,5 @@ async def stored_report(store: Store, channels: Iterable[Channel], filters: Filt
     for channel in filter(filters.admits, channels):
         ledger = await store.ledger(channel, since=filters.since, until=filters.until)
         findings = await store.findings(channel, since=filters.since, until=filters.until)
-        parts.append(await asyncio.to_thread(report_on, channel, ledger, findings, filters))
+        parts.append(await asyncio.to_thread(report_on, channel, ledger, findings, filters, on_failure=log_failure))
     return Report(channels=tuple(parts), filters=filters)

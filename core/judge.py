@@ -18,6 +18,7 @@ from core.ledger.view import WINDOW, View
 from core.readings.judging import with_remarks
 from core.rules import Rules
 from core.rulings import finding_of
+from core.setting_aside import OnFailure, note_on, set_aside
 from core.withdrawal import outdated_by, withdrawn
 
 # A change to the record reopens the claims among this many of the newest messages. Older ones can only be withdrawn.
@@ -27,7 +28,10 @@ _TRIM_SLACK = 100
 
 
 class Judge:
-    """Without an archive it keeps every message; with one, the newest HELD_MESSAGES."""
+    """Without an archive it keeps every message; with one, the newest HELD_MESSAGES.
+
+    With `on_failure`, a message whose check raises is set aside as not checked. Without it, the error is the caller's.
+    """
 
     def __init__(
         self,
@@ -36,11 +40,13 @@ class Judge:
         rules: Rules | None = None,
         archive: Archive | None = None,
         extra_kinds: Sequence[Kind[Any]] = (),
+        on_failure: OnFailure | None = None,
     ) -> None:
         self.channel = channel
         self.rules = rules or Rules()
         self.ledger = Ledger()
         self.archive: Archive = archive or MemoryArchive(self.ledger)
+        self._on_failure = on_failure
         self._kinds = [*built_in_kinds(), *extra_kinds]
         self._findings: dict[str, dict[str, Finding]] = {}
 
@@ -142,6 +148,15 @@ class Judge:
                 yield finding
 
     def _judge(self, said: Said) -> list[Finding]:
+        try:
+            return self._findings_in(said)
+        except Exception as error:
+            if self._on_failure is None:
+                raise
+            self._on_failure(error, note_on(error, f"message {said.id!r} in {self.channel.key!r} was not checked"))
+            return [set_aside(self.channel, said)]
+
+    def _findings_in(self, said: Said) -> list[Finding]:
         if is_remarked := said.id in self.ledger.remarks:
             said = Said(said.message, said.order, unsure=said.unsure)  # claims are read in the words, not their gloss
         words = trigger_words(said.text)

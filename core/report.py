@@ -7,10 +7,11 @@ from functools import cached_property
 from itertools import pairwise
 from operator import attrgetter
 
-from core.events import END_OF_TIME, NO_TIME, Channel
+from core.events import END_OF_TIME, NO_TIME, Channel, Gap
 from core.findings import Finding, Severity, Status, Verdict
-from core.ledger.ledger import Ledger
+from core.ledger.ledger import END, Ledger
 from core.ledger.summarise import summarise
+from core.setting_aside import OnFailure, note_on
 from core.summary import Summary
 
 # Transcripts that give only a time of day, or the time into a recording, count from zero. This is in 1973.
@@ -72,12 +73,23 @@ class ChannelReport:
 
 
 def report_on(
-    channel: Channel, ledger: Ledger, findings: Iterable[Finding], filters: Filters | None = None
+    channel: Channel,
+    ledger: Ledger,
+    findings: Iterable[Finding],
+    filters: Filters | None = None,
+    *,
+    on_failure: OnFailure | None = None,
 ) -> ChannelReport:
     """One channel's part of a report. It does not hold on to the ledger."""
     since, until = (filters.since, filters.until) if filters else (NO_TIME, END_OF_TIME)
     start, end = ledger.position((since, 0)), ledger.position((until, 2**63))
-    summary = summarise(ledger, since=since, until=until)
+    try:
+        summary = summarise(ledger, since=since, until=until)
+    except Exception as error:
+        if on_failure is None:
+            raise
+        on_failure(error, note_on(error, f"the votes, meetings and decisions in {channel.key!r} were not summed up"))
+        summary = _bare_summary(ledger, start, end)
     within = tuple(sorted((finding for finding in findings if since <= finding.at <= until), key=attrgetter("at")))
     if start >= end:
         return ChannelReport(channel=channel, summary=summary, findings=within)
@@ -92,6 +104,13 @@ def report_on(
             ledger, start, end, [item.message_id for item in within] + [item.message_id for item in sources]
         ),
     )
+
+
+def _bare_summary(ledger: Ledger, start: int, end: int) -> Summary:
+    spoken = [said for first in ledger.messages[start:end] if (said := ledger.wording(first, END))]
+    reason = "OnRecord ran into a fault of its own, so votes, meetings, mentions and decisions are not listed"
+    gaps = (Gap(at=spoken[0].at, until=spoken[-1].at, reason=reason),) if spoken else ()
+    return Summary(messages=len(spoken), people=frozenset(said.sender.id for said in spoken), gaps=gaps)
 
 
 def _timeline(ledger: Ledger, start: int, end: int, message_ids: Iterable[str | None]) -> Timeline:

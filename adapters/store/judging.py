@@ -1,9 +1,11 @@
 """Take each channel's judge through the log, and keep the judges that were used last."""
 
+import logging
 from dataclasses import dataclass
 from typing import NamedTuple
 
 from sqlalchemy import Connection
+from sqlalchemy.exc import SQLAlchemyError
 
 from adapters.store import findings, outbox
 from adapters.store.archive import SqlArchive
@@ -13,6 +15,8 @@ from core.events import END_OF_TIME, Channel, Message
 from core.findings import Finding
 from core.judge import HELD_MESSAGES, Judge
 from core.rules import Rules
+
+logger = logging.getLogger(__name__)
 
 # The most entries that one transaction judges, which bounds how long other channels wait.
 BATCH = 500
@@ -79,7 +83,7 @@ class Judges:
 
     def _load(self, log: Log, channel: Channel) -> _Seat:
         archive = SqlArchive(log)
-        judge = Judge(channel, rules=self._rules, archive=archive)
+        judge = Judge(channel, rules=self._rules, archive=archive, on_failure=log_failure)
         events, partial = log.newest(HELD_MESSAGES, upto=log.cursor)
         times = {event.id: event.at for event in events if isinstance(event, Message)}
         since = findings.in_period(log, min(times.values(), default=END_OF_TIME), END_OF_TIME)
@@ -90,3 +94,10 @@ class Judges:
         held = sum(len(seat.judge.ledger.messages) for seat in self._seats.values())
         while len(self._seats) >= MOST_JUDGES or held > MOST_MESSAGES_HELD:
             held -= len(self._seats.pop(next(iter(self._seats))).judge.ledger.messages)
+
+
+def log_failure(error: Exception, note: str) -> None:
+    """The database's troubles pass, so those are tried again."""
+    if isinstance(error, SQLAlchemyError | MemoryError):
+        raise error
+    logger.error("%s", note)

@@ -98,6 +98,10 @@ def _refuse_period_without_dates(filters: Filters, conversations: "list[Conversa
             raise InputError(f"--since and --until cannot apply: {label!r} has no dates; if it has times, add --date")
 
 
+def _warn(_error: Exception, note: str) -> None:
+    typer.echo(f"onrecord: {note}", err=True)
+
+
 def _judge_all(conversations: "list[Conversation]", rules: Rules, filters: Filters) -> tuple[ChannelReport, ...]:
     from core.judge import Judge
 
@@ -107,7 +111,7 @@ def _judge_all(conversations: "list[Conversation]", rules: Rules, filters: Filte
     parts = []
     with progress_bar("Checking", worth_from=4 * _EVENTS_AT_ONCE) as progress:
         for conversation in chosen:
-            judge = Judge(conversation.channel, rules=rules)
+            judge = Judge(conversation.channel, rules=rules, on_failure=_warn)
             events, conversation.events = conversation.events, []
             for start in range(0, len(events), _EVENTS_AT_ONCE):
                 # What is held so far stays to the end, so the collector need not look through it again and again.
@@ -116,7 +120,7 @@ def _judge_all(conversations: "list[Conversation]", rules: Rules, filters: Filte
                 judge.advance(chunk)
                 done += len(chunk)
                 progress(done, total)
-            parts.append(report_on(judge.channel, judge.ledger, judge.findings, filters))
+            parts.append(report_on(judge.channel, judge.ledger, judge.findings, filters, on_failure=_warn))
             done += len(events)
             progress(done, total)
     gc.unfreeze()

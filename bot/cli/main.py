@@ -1,22 +1,25 @@
 """The entry point: which commands there are, and how they fail."""
 
 import sys
+from importlib import import_module
 from typing import Annotated
 
 import typer
 
-from bot.cli.audit import audit
-from bot.cli.check import check
-from bot.cli.costs import costs
-from bot.cli.demo import demo
-from bot.cli.import_files import import_files
-from bot.cli.listen import listen
-from bot.cli.report import report
-from bot.cli.run import run
-from bot.cli.transcribe import transcribe
 from core.errors import InputError
 
-app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
+# Each command, with the name of its module in this package and of the function there.
+COMMANDS = {
+    "run": "run",
+    "demo": "demo",
+    "audit": "audit",
+    "import": "import_files",
+    "report": "report",
+    "check": "check",
+    "costs": "costs",
+    "transcribe": "transcribe",
+    "listen": "listen",
+}
 
 
 def _show_version(asked: bool) -> None:
@@ -27,7 +30,6 @@ def _show_version(asked: bool) -> None:
         raise typer.Exit
 
 
-@app.callback()
 def _onrecord(
     version: Annotated[
         bool, typer.Option("--version", callback=_show_version, is_eager=True, help="Show the version and exit.")
@@ -36,20 +38,18 @@ def _onrecord(
     """Keep a channel's record, and answer contradictions with evidence."""
 
 
-app.command()(run)
-app.command()(demo)
-app.command()(audit)
-app.command("import")(import_files)
-app.command()(report)
-app.command()(check)
-app.command()(costs)
-app.command()(transcribe)
-app.command()(listen)
+def app_for(wanted: str = "") -> typer.Typer:
+    """With only the command that is wanted, where it is one: Typer is slow to prepare each option."""
+    app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
+    app.callback()(_onrecord)
+    for name in [wanted] if wanted in COMMANDS else COMMANDS:
+        app.command(name)(getattr(import_module(f"bot.cli.{COMMANDS[name]}"), COMMANDS[name]))
+    return app
 
 
 def main() -> None:
     try:
-        app()
+        app_for(*sys.argv[1:2])()
     except InputError as error:
         sys.stderr.write(f"onrecord: {error}\n")
         sys.exit(2)

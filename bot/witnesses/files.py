@@ -42,7 +42,8 @@ async def add_remarks(
 
     async def go_through(conversation: Conversation) -> None:
         nonlocal done
-        judge = Judge(conversation.channel, rules=rules)
+        # The audit itself judges again, and reports any fault then.
+        judge = Judge(conversation.channel, rules=rules, on_failure=lambda *_: None)
         remarks: list[Event] = []
 
         async def consult(ask: Callable[[Judge], T]) -> T:

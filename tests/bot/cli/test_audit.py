@@ -4,8 +4,11 @@ import subprocess
 import sys
 
 import pytest
+from typer.testing import CliRunner
 
+from bot.cli.main import app_for
 from core.demo import DEMO_CONVERSATION
+from core.ledger.votes.vote import Vote
 from onrecord import Auditor
 
 DEMO = [{"sender": sender, "content": content} for sender, content in DEMO_CONVERSATION]
@@ -117,3 +120,21 @@ def test_nothing_heavy_is_imported(audit):
         "sqlalchemy",
         "xlsxwriter",
     }
+
+
+def test_a_fault_in_reading_votes_leaves_the_other_findings_and_says_what_is_missing(tmp_path, monkeypatch):
+    def fail(*_, **__):
+        raise KeyError("what someone wrote")
+
+    lines = [*DEMO[:-1], {"sender": "GROK", "content": "5 votes for GROK."}]
+    lines.append({"sender": "OPUS", "content": "@ATLAS wasn't mentioned."})
+    (tmp_path / "chat.json").write_text(json.dumps(lines))
+    monkeypatch.setattr(Vote, "__init__", fail)
+
+    run = CliRunner().invoke(app_for("audit"), ["audit", str(tmp_path / "chat.json"), "--format", "json"])
+
+    found = {item["message_id"]: (item["status"], item["verdict"]) for item in json.loads(run.stdout)["findings"]}
+    assert (run.exit_code, found["8"], found["9"]) == (0, ("not_checked", None), ("done", "contradicted"))
+    assert "votes, meetings, mentions and decisions are not listed" in run.stdout
+    assert "message '8'" in run.stderr
+    assert "someone wrote" not in run.stderr

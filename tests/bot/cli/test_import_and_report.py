@@ -4,7 +4,7 @@ from random import Random
 import pytest
 from typer.testing import CliRunner
 
-from bot.cli.main import app
+from bot.cli.main import app_for
 from core.demo import DEMO_CONVERSATION
 from core.errors import InputError
 from tests.fakes.chatter import NAMES, phrase
@@ -18,7 +18,7 @@ def onrecord(tmp_path, monkeypatch):
     monkeypatch.setenv("ONRECORD_HOME", str(tmp_path / "data"))
 
     def run(*arguments):
-        result = CliRunner().invoke(app, [*map(str, arguments), "--format", "json"], catch_exceptions=False)
+        result = CliRunner().invoke(app_for(), [*map(str, arguments), "--format", "json"], catch_exceptions=False)
         assert result.exit_code == 0, result.output
         return json.loads(result.stdout)
 

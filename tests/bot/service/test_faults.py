@@ -1,12 +1,15 @@
 import asyncio
 from dataclasses import replace
+from functools import partial
 
 import pytest
+from sqlalchemy.exc import SQLAlchemyError
 
 from adapters.store import judging
 from bot.service.running import supervise
 from core.chat.platform import SendRefusedError
 from core.errors import InputError
+from core.findings import Status
 from core.judge import Judge
 from tests.fakes.chatter import GENERAL, OTHER
 from tests.fakes.room import BRISK
@@ -142,7 +145,40 @@ async def test_an_update_or_a_withdrawal_that_fails_is_tried_again(room):
     assert room.replies == []
 
 
-async def test_a_check_that_raises_stops_only_its_channel_and_only_until_it_is_mended(room, monkeypatch):
+class Faulty:
+    name, triggers = "faulty", frozenset({"poison"})
+
+    def __init__(self, *errors):
+        self.errors = list(errors)
+
+    def read(self, scene):
+        if self.errors:
+            raise self.errors.pop(0)
+        return []
+
+
+async def test_a_message_whose_check_raises_is_set_aside_and_its_channel_goes_on(room, monkeypatch, caplog):
+    monkeypatch.setattr(judging, "Judge", partial(Judge, extra_kinds=[Faulty(*[KeyError("secret poison")] * 99)]))
+    await room.hold_vote()
+
+    poison = await room.say("Ana", "secret poison")
+    await room.say("GROK", MISCOUNT)
+
+    [aside] = await room.store.findings_on(GENERAL, poison)
+    assert (aside.status, aside.verdict, len(room.replies)) == (Status.NOT_CHECKED, None, 1)
+    assert "was not checked: KeyError at " in caplog.text
+    assert "secret" not in caplog.text
+
+
+async def test_a_check_that_fails_in_the_database_is_tried_again_and_not_set_aside(room, monkeypatch):
+    monkeypatch.setattr(judging, "Judge", partial(Judge, extra_kinds=[Faulty(SQLAlchemyError())]))
+
+    poison = await room.say("Ana", "poison")
+
+    assert await room.store.findings_on(GENERAL, poison) == []
+
+
+async def test_a_judge_that_raises_stops_only_its_channel_and_only_until_it_is_mended(room, monkeypatch):
     broken = {GENERAL}
 
     class Fragile(Judge):
