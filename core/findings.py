@@ -11,6 +11,9 @@ Value: TypeAlias = int | str | None
 WORLD = "world"
 TEAM = "team"
 
+# How a ballot that was not cast in words is told.
+_MARKS = ("reacted ", "chose ")
+
 
 class Verdict(StrEnum):
     SUPPORTED = "supported"
@@ -56,6 +59,17 @@ class Evidence:
     sender_id: str | None = None
     # Ballots and decisions are our reading of a message, and so can be struck as misread.
     role: Literal["message", "ballot", "decision", "attendance"] = "message"
+
+    @property
+    def is_verbatim(self) -> bool:
+        """False where `quote` is our account of what someone did: a join, a reaction or a poll answer."""
+        if self.role == "ballot":
+            return not self.quote.startswith(_MARKS)
+        return not (self.role == "attendance" and self.message_id is None)
+
+    def shown(self, words: str) -> str:
+        """`words`, cut or cleaned from the quote, in quotation marks only if they are the sender's own."""
+        return f'"{words}"' if self.is_verbatim else words
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)

@@ -44,7 +44,7 @@ def _finding(finding: Finding) -> Iterator[str]:
     is_unchecked = finding.status is Status.NOT_CHECKED
     yield f"  {clean(finding.explanation.removeprefix('Not checked. ' * is_unchecked))}"
     for item in finding.evidence[:_MOST_QUOTES]:
-        yield f'  - {clean(item.sender)}: "{clean(item.quote)}"'
+        yield f"  - {clean(item.sender)}: {item.shown(clean(item.quote))}"
         if link := web_link(item.url):
             yield f"    {link}"
     if len(finding.evidence) > _MOST_QUOTES:

@@ -69,6 +69,7 @@ def _evidence(evidence: Evidence) -> dict[str, Any]:
         "message_id": evidence.message_id,
         "sender": evidence.sender,
         "quote": evidence.quote,
+        "verbatim": evidence.is_verbatim,
         "url": evidence.url,
         "timestamp": timestamp(evidence.at),
     }

@@ -132,9 +132,7 @@ def _tables(
 
 
 def _quote(evidence: Evidence, style: Style) -> Quote:
-    is_mark = evidence.role == "ballot" and evidence.quote.startswith(("reacted ", "chose "))
-    verbatim = evidence.message_id is not None and not is_mark
-    return Quote(clean(evidence.sender), source_cell(evidence, style), clean(evidence.quote), verbatim)
+    return Quote(clean(evidence.sender), source_cell(evidence, style), clean(evidence.quote), evidence.is_verbatim)
 
 
 def _finding_card(finding: Finding, style: Style, several: bool) -> FindingCard:

@@ -54,7 +54,7 @@ def evidence(report: Report, style: Style) -> Table:
         for finding in wording.ranked(report.findings)
         for item in finding.evidence
     ]
-    return Table("Evidence", ("Verdict", "Claim", "Evidence from", "Quote", "When", "Finding"), rows)
+    return Table("Evidence", ("Verdict", "Claim", "Evidence from", "Said or did", "When", "Finding"), rows)
 
 
 def tallies(report: Report, style: Style) -> Table:

@@ -33,7 +33,8 @@ def when(at: float | None) -> Line:
 
 def cited(source: Evidence) -> Line:
     """Who said it, when, and what; the name is the link."""
-    return (linked(name_of(source.sender), source.url), *when(source.at), f": {in_quotes(source.quote)}")
+    words = source.shown(shortened(source.quote, _LONGEST_QUOTE))
+    return (linked(name_of(source.sender), source.url), *when(source.at), f": {words}")
 
 
 def in_quotes(text: str) -> str:

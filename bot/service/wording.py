@@ -92,8 +92,7 @@ def _quoted(evidence: Evidence, claimed_at: float) -> Line:
     if evidence.at is not None and has_date(evidence.at):
         line += (", ", Moment(evidence.at, with_date=claimed_at - evidence.at > _ANOTHER_DAY))
     if quote := shortened(evidence.quote, _LONGEST_QUOTE):
-        # Attendance is described in our words, not quoted.
-        line += (f": {quote}" if evidence.role == "attendance" else f': "{quote}"',)
+        line += (f": {evidence.shown(quote)}",)
     if evidence.url:
         line += (" (", Link("link", evidence.url), ")")
     return line
