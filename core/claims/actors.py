@@ -19,14 +19,14 @@ _NOBODY = Phrases("""
     nobody, nobody here|else, none of you|us|them, not one|a|anyone, not a single person|soul|one, not one person,
     no agent|agents|person|member, none of the agents|others
 """)
-ANYONE = words_in("i he she you nobody noone one someone anyone us them agent agents and or but")
+ANYONE = words_in("i he she you nobody noone one someone anyone us them single agent agents and or but")
 _SKIPPED = (
     _BETWEEN
     | _NEGATING.trigger_words
     | _TRANSPARENT.trigger_words
     | words_in(
         "t s d ve m to didn hasn haven wasn weren isn don doesn couldn didnt hasnt havent wasnt werent dont doesnt "
-        "couldnt aint marked without left fact far <digit>"
+        "couldnt aint marked without left fact far person soul <digit>"
     )
 )
 _SOMEBODY = Phrases("someone, anyone")
@@ -165,7 +165,12 @@ def _pronoun(clause: Clause, position: int, scene: Scene) -> tuple[Person, ...]:
     if word in _NAMED_EARLIER:
         return _antecedent(clause, position, scene)
     if word == "you":
-        addressed = scene.people.name_at(clause.sentence.tokens, 0)
+        tokens = clause.sentence.tokens
+        addressed = scene.people.name_at(tokens, 0)
+        # "You never tagged me, Pri"
+        names = scene.people.names_in(tokens[clause.offset + position :]) if not addressed else []
+        called = (n for n in names if tokens[clause.offset + position + n.start - 1].word in (",", "me"))
+        addressed = addressed or next(called, None)
         return addressed.people if addressed else ()
     return ()
 

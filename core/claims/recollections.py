@@ -27,7 +27,8 @@ _RECALLING = Phrases("""
 _REMINDING = words_in("reminder remember recap")
 _OWNING = Phrases("""
     owns, owner, in charge, responsible for, leads, handles, hosts the, owned by, assigned to, the contact|host,
-    of contact, s job|responsibility, is|s leading|handling|hosting|running|primary, release|project manager, code is
+    of contact, s job|responsibility, is|s leading|handling|hosting|running|primary|doing, release|project manager,
+    code is
 """)
 _VERBS = words_in(
     "is are be s have has get gets due cap limit budget deadline start starts ship ships run runs open opens close "
@@ -51,7 +52,7 @@ TRIGGERS = (
     | _FIGURES
     | words_in(
         "owns owner charge responsible leads handles hosts owned assigned contact host leading handling hosting "
-        "running primary manager job responsibility code at in"
+        "running doing primary manager job responsibility code at in"
     )
 )
 _LINKING_VERBS = words_in(

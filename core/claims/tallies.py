@@ -11,7 +11,7 @@ from enum import Enum, auto
 from core.claims.vote_scope import is_strange
 from core.events import Person
 from core.language.periods import time_positions
-from core.language.phrases import Phrases
+from core.language.phrases import Phrases, words_in
 from core.language.sentences import Clause
 from core.language.subjects import term_of
 from core.language.tokens import Shape
@@ -43,6 +43,7 @@ _LETTERS = (
     (Phrases("more|another|extra|fewer|less|by|each|per|short|away|new|other|remaining|missing|left|not, up to"), "A"),
 )  # fmt: skip
 _BALLOTING = frozenset({"voted", "opposed", "abstained", "backed", "picked", "chose"})
+_FRACTIONS = words_in("third thirds quarter quarters fifth fifths percent")
 _NOTHING = Phrases("zero, none, nil, nobody, no agent|agents|member|members, not a single, not one")
 
 
@@ -104,8 +105,11 @@ def figures_in(clause: Clause, vote: Vote, speaker: Person | None = None) -> lis
             says_votes = False
         # "The day shift voted 7-2", "quorum is 10 votes" and "I've got 6 hats" count something else.
         is_own = "i" in clause.words[: own[0].start] and {"count", "make", "see", "counted"}.isdisjoint(clause.words)
-        if re.search("XH*V|^XH+$", skeleton[: match.start()]) or (
-            is_own and "U" not in match.group() and "H" in skeleton[: match.start()]
+        counts_things = match.group().endswith("N") and skeleton[match.end() :].startswith("X")
+        if (
+            counts_things
+            or re.search("XH*V|^XH+$", skeleton[: match.start()])
+            or (is_own and "U" not in match.group() and "H" in skeleton[: match.start()])
         ):
             is_clean = False
             says_votes = False
@@ -176,6 +180,8 @@ def _piece_at(clause: Clause, position: int, vote: Vote) -> _Piece | None:
         "of",
     ]:
         return _Piece("Q", position, end)
+    if token.word == "for" and clause.word(end) in ("and", "to") and vote.is_yes_no and "against" in words[end:]:
+        return _Piece("Y", position, end, option=YES)  # "four for and two against"
     if token.word in ("-", "x"):
         return _Piece(token.word, position, end)
     length, letter = max((phrases.length_at(words, position), letter) for phrases, letter in _LETTERS)
@@ -217,5 +223,6 @@ def _number_at(clause: Clause, position: int, vote: Vote) -> _Piece | None:
     )
     is_subject = term_of(token.word) in vote.subject and previous is not None and term_of(previous.word) in vote.subject
     is_label = is_label or (clause.word(end) in ("+1", "-1") and token.number > 20)
+    is_label = is_label or clause.word(end) in _FRACTIONS
     is_count = token.number == int(token.number) and token.number < 1000 and not is_label and not is_subject
     return _Piece("N", position, end, int(token.number)) if is_count else None

@@ -157,7 +157,7 @@ def _with_silence(clause: Clause, scene: Scene) -> Exchange | None:
     asker, asked = _asking(clause, scene)
     responder = _after("from", clause, found[0], scene) or _after("by", clause, found[0], scene) or asked
     asker = _owner(clause, scene) or asker
-    is_clear = responder or (asker and clause.words[found[0]] == "unanswered")
+    is_clear = responder or (clause.words[found[0]] == "unanswered" and (asker or "question" in clause.words))
     return Exchange(clause, found, responder, asker, "not" not in clause.words[: found[0]]) if is_clear else None
 
 

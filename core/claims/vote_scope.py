@@ -42,7 +42,7 @@ VOTE_TALK = PROCEDURE_TERMS | terms_for(
     "team way thing increase change request reckoning surprisingly recorded formal earlier round"
 )
 _MOST_CITED = 40
-_OUTBURST = re.compile(r"(?:aw+|ye+s+|yay+|wo+(?:ho+)?|wel+p|dam+n|ha+h?|lo+l|ug+h|o+f|pretty|looks|seems)")
+_OUTBURST = re.compile(r"(?:aw+|ye+s+|yay+|wo+(?:ho+)?|wel+p|dam+n|ha+h?|lo+l|ug+h|o+f|pretty|looks|seems|ez|gg)")
 _UNBINDING = words_in("lets despite like same by lol lmao and too again yet ty thanks last along")
 _SINCE = words_in("so but because since")
 
@@ -161,7 +161,14 @@ def _is_bound(clause: Clause, position: int, read: Collection[int]) -> bool:
 
 def is_strange(token: Token, vote: Vote) -> bool:
     term = term_of(token.word)
-    return is_content(token) and term not in VOTE_TALK and term != vote.ticket and not _is_like(term, vote.subject)
+    is_outburst = _OUTBURST.fullmatch(token.word)
+    return (
+        is_content(token)
+        and not is_outburst
+        and term not in VOTE_TALK
+        and term != vote.ticket
+        and not _is_like(term, vote.subject)
+    )
 
 
 def _is_like(term: str, subject: set[str]) -> bool:

@@ -27,7 +27,7 @@ _VENUES = words_in(
 )
 _MEETINGS = words_in("call meeting standup huddle sync retro interview all-hands")
 _LOCATING = words_in("in on over via by through at inside during")
-_MAIL = words_in("email emails e-mail mail sms letter")
+_MAIL = words_in("email emails e-mail mail sms")
 
 
 def is_here(words: Sequence[str]) -> bool:

@@ -23,7 +23,7 @@ ADVERBS = words_in(
     "still already even actually really just also too ever yet definitely literally clearly totally certainly "
     "obviously apparently currently officially again either once simply only very pretty quite finally basically "
     "exactly indeed surely absolutely explicitly specifically directly personally properly fully always far though "
-    "unfortunately sadly seriously genuinely evidently formally anywhere instead"
+    "unfortunately sadly seriously genuinely evidently formally anywhere instead honestly"
 )
 _LIGHT_WORDS = words_in(
     "be been being 's 'd must get gets got getting going doing done lets please thanks thank thx if or yes think "

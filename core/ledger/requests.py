@@ -6,9 +6,9 @@ from enum import IntEnum
 
 from core.events import Person
 from core.language.mood import AUXILIARIES, WH_WORDS, has_question_mark, lead_in, opens_question
-from core.language.periods import DAY, HOUR
+from core.language.periods import DAY, HOUR, WEEKDAYS
 from core.language.phrases import Phrases, words_in
-from core.language.sentences import opening, opening_words
+from core.language.sentences import Sentence, opening, opening_words
 from core.language.subjects import is_akin, terms_for, terms_of
 from core.language.tokens import Shape
 from core.ledger.people import People, includes
@@ -189,6 +189,13 @@ def _quotes(said: Said, request: Said) -> bool:
     return any(len(line) > 10 and line in request.text for line in quoted)
 
 
+def _answers_from_afar(words: list[str], asked: set[str], first: Sentence) -> bool:
+    """A figure for a "what" or a "when", or a regret for a favour, is an answer even with other talk between."""
+    is_figure = first.tokens[0].number is not None or first.tokens[0].shape is Shape.FIGURES or words[0] in WEEKDAYS
+    is_regret = "sorry" in words and "you" in asked and not asked.isdisjoint({"can", "could"})
+    return is_regret or (is_figure and not asked.isdisjoint(WH_WORDS | {"eta"}))
+
+
 def _sounds_like_an_answer(turn: _Turn) -> bool:
     words = opening_words(turn.said.text)
     if (
@@ -203,7 +210,11 @@ def _sounds_like_an_answer(turn: _Turn) -> bool:
     first = opening(turn.said.text)[0]
     if any(token.shape is Shape.URL for token in first.tokens):
         return not asked.isdisjoint({"where", "link", "send", "share"})
-    if not turn.is_immediate or "btw" in words or not first.clauses:
+    if "btw" in words or not first.clauses:
+        return False
+    if turn.is_addressed and turn.said.at - turn.request.at <= HOUR and _answers_from_afar(words, asked, first):
+        return True
+    if not turn.is_immediate:
         return False
     # An answer leans on its question: it is a fragment, or a figure, or says "it".
     lead = first.clauses[0]

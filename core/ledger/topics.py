@@ -25,12 +25,12 @@ _MEETING = words_in(
 _MAY_MEET = words_in(
     "stand sync call check planning review session daily triage refinement mortem briefing workshop raid war hands "
     "roll practice demo weekly council handoff handover follow crit club class training seminar group hours scrim "
-    "tutorial lecture clinic bridge committee joined"
+    "tutorial lecture clinic bridge committee joined forum recording"
 )
 _MEETING_SIGNS = words_in(
     "starting started starts start begin begins beginning begun open opening live underway kicking thread roll order "
     "welcome joined ended ends end done over closed closing finished wrapped concludes updates present attendees time "
-    "on now"
+    "on now under"
 )
 _DECIDING = words_in(
     "decided decision agreed settled confirmed finalised finalized booked postponed rescheduled owns responsible "
@@ -56,6 +56,8 @@ def topics_of(message: Message) -> int:
     topics = VOTING if message.poll else 0
     if ("/n" in text or "or " in text or "hands" in text or not text.isascii()) and _OFFERS_YES_OR_NO.search(text):
         topics = VOTING
+    if "no-go" in text:
+        topics |= MEETING
     if ("+1" in text or "-1" in text) and _SIGNED.search(text):
         topics |= SIGNED
     words = trigger_words(text)

@@ -19,12 +19,13 @@ from core.ledger.mentions import mentioned_in
 from core.ledger.people import includes, pings_group
 from core.ledger.said import Said
 
-_VERBS = Phrases("mentioned|tagged|pinged|mention|tag|ping|atted|highlighted|cced|cc, mentions|tags|pings")
+_VERBS = Phrases("mentioned|tagged|pinged|mention|tag|ping|atted|highlighted|cced|cc, mentions|tags|pings, @")
 _NOUN_LEADS = words_in("a any no single one the zero")
 _RECEIVING = words_in("get got gotten receive received had have")
+_TIMES = words_in("earlier today yesterday afterwards later previously")
 _SPELT_OUT = _VERBS.trigger_words
 # "@'d" and "@ed" leave only their endings among the trigger words.
-TRIGGERS = _SPELT_OUT | {"d", "ed"}
+TRIGGERS = _SPELT_OUT | {"d", "ed", "didn", "didnt"}
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -94,7 +95,7 @@ def _roles(clause: Clause, verb: int, scene: Scene) -> tuple[Party, Party | None
     is_reported = (
         following
         and clause.words[verb].startswith("mention")
-        and (is_content(following[0]) and following[0].word not in ("earlier", "today", "yesterday"))
+        and (is_content(following[0]) and following[0].word not in _TIMES)
     )
     if is_reported or clause.word(target.end) in AUXILIARIES | {"'s", "'d", "as", "back"}:
         return None
@@ -102,10 +103,15 @@ def _roles(clause: Clause, verb: int, scene: Scene) -> tuple[Party, Party | None
 
 
 def _roles_around_noun(clause: Clause, noun: int, scene: Scene) -> tuple[Party, Party | None, bool, int] | None:
-    """ "I didn't get a ping", "Bo got no mention from Ana"."""
+    """ "I didn't get a ping", "Bo got no mention from Ana", "Ana made no mention of Bo"."""
     verb = noun - 1
     while clause.word(verb) in _NOUN_LEADS:
         verb -= 1
+    if clause.word(verb) in ("made", "make") and clause.word(noun + 1) == "of":
+        maker, target = predicate_at(clause, verb, scene), party_at(clause, noun + 2, scene)
+        if not maker.subject or not target or clause.word(target.end) == "'s":
+            return None
+        return target, maker.subject, maker.negated != (clause.word(verb + 1) == "no"), maker.start
     if clause.word(verb) not in _RECEIVING:
         return None
     predicate = predicate_at(clause, verb, scene)

@@ -41,6 +41,7 @@ _IDLE = terms_for(
     "anyway present absent missing attendance attendee held time morning last two three both single previous shame pity"
 )
 _NEEDING_NO_MEETING = words_in("there here present absent attended attend showed show a")
+_PAST = words_in("was were did been failed came went made took sat shown could")
 _SEVERAL = {"two": 2, "2": 2, "three": 3, "3": 3, "both": 2}
 TRIGGERS = words_in(
     "attended attend joined join showed show shown turned turn came come went go made make dialled dialed checked "
@@ -105,6 +106,7 @@ def _first_phrase(words: Clause) -> Clause:
         at
         for at in range(first, len(words.words))
         if words.words[at] in INTERJECTIONS | WH_WORDS | {"and", "as", "about"}
+        or words.words[at : at + 2] in (["to", "go"], ["to", "do"])
     )
     return words.part(0, next(ends, len(words.words)))
 
@@ -124,20 +126,7 @@ def _wording(clause: Clause, scene: Scene) -> tuple[Party, tuple[int, int], bool
             start = verb[0] - (clause.word(verb[0] - 1) == "marked")
             predicate = predicate_at(clause, start, scene)
             between = clause.words[predicate.start : verb[0] + 1]
-            is_past = not {
-                "was",
-                "were",
-                "did",
-                "been",
-                "failed",
-                "came",
-                "went",
-                "made",
-                "took",
-                "sat",
-                "shown",
-                "could",
-            }.isdisjoint(between) or between[-1].endswith("ed")
+            is_past = not _PAST.isdisjoint(between) or between[-1].endswith("ed")
             is_now = scene.rules.closed_world and between[-1] in ("here", "present", "absent")
             if (
                 predicate.subject

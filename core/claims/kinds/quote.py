@@ -23,14 +23,15 @@ from core.ledger.decisions.comparing import agree, is_opposite, is_same_subject
 from core.ledger.decisions.parsing import statement_of
 from core.ledger.decisions.statement import Force, Statement
 from core.ledger.decisions.statements import statements_in
-from core.ledger.decisions.wording import APPROVE, STANCES
+from core.ledger.decisions.wording import APPROVE, CONVERSES, STANCES
 from core.ledger.topics import DATED
 
 _SAYING = Phrases("""
     said|say|says, told|tell us|me|everyone, told that, indicated, advised, instructed us|me, explained, warned,
-    reckoned, told the team|channel|group, wrote|write, reported|report, stated|state, claimed|claim, promised|promise,
-    confirmed|confirm, mentioned, announced, estimated, quoted, posted, noted, agreed|agree to, committed|commit to,
-    offered|volunteered|offer|volunteer to, asked|ask for, suggested|proposed|recommended, put it at
+    reckoned, told the team|channel|group, told|tell anyone|everyone|you|people, wrote|write, reported|report,
+    stated|state, claimed|claim, promised|promise, confirmed|confirm, mentioned, announced, estimated, quoted, posted,
+    noted, agreed|agree to, committed|commit to, offered|volunteered|offer|volunteer to, asked|ask for,
+    suggested|proposed|recommended, put it at
 """)
 _APPROVING = Phrases("""
     approved|approve, okayed, cleared, accepted, granted, gave permission, signed|sign off, greenlit|green-lit,
@@ -41,7 +42,7 @@ _CITING = Phrases("according to, per, as per")
 _BARE = words_in("say tell write report state claim promise confirm agree commit offer volunteer ask approve sign give")
 _ASIDES = Phrases("""
     above, here, earlier, yesterday, this morning, last night|week, today, in this|the thread|channel, that, explicitly,
-    clearly, us, me, herself|himself, already, before, literally, just, anything about
+    clearly, us, me, anyone|everyone|you|people, herself|himself, already, before, literally, just, anything about
 """)
 TRIGGERS = words_in(
     "said say says told tell wrote reported stated state claimed claim promised promise confirmed mentioned announced "
@@ -52,6 +53,8 @@ TRIGGERS = words_in(
 )
 _PAST_VERBS = (TRIGGERS - _BARE - {"ahead", "permission", "per"}) | {"gave"}
 _DID = words_in("did didn didnt")
+_STRENGTHENING = words_in("only both all every always definitely fully completely certainly everyone entire whole")
+_PERFECT = words_in("had has have was were already")
 _OTHERS = words_in("he she you")
 _SELF = _OTHERS | {"i"}
 
@@ -295,9 +298,13 @@ def _says_the_same(content: Statement, other: Statement, scene: Scene, *, is_den
     if other.force is Force.ASKS:
         return None
     is_same_stance = content.nouns & STANCES <= other.nouns or not content.nouns & {APPROVE}
+    if is_denied and _is_overstated(content, other):
+        return None
     if _differing(content, other):
         return False if is_same_stance and not (content.negated or other.negated or is_denied) else None
     is_confirmed = any(agree(value, own) for value in content.values for own in other.values)
+    if _is_reversed(content, other):
+        return None if is_denied else False
     # "No critical findings" is a count too.
     if (
         other.negated
@@ -323,6 +330,20 @@ def _says_the_same(content: Statement, other: Statement, scene: Scene, *, is_den
         return not opposite
     is_whole = is_confirmed and content.negated == other.negated and content.nouns & STANCES <= other.nouns
     return True if is_whole and not is_denied else None
+
+
+def _is_reversed(content: Statement, other: Statement) -> bool:
+    """ "30% faster" for "30% slower"."""
+    ours, theirs = set(content.clause.words), set(other.clause.words)
+    pairs = (pair for pair in CONVERSES if len(pair & ours) == len(pair & theirs) == 1)
+    return content.negated == other.negated and any(pair <= ours | theirs for pair in pairs)
+
+
+def _is_overstated(content: Statement, other: Statement) -> bool:
+    """Whoever said "I'll be a judge" never said "the only judge", and "should close" is not "has closed"."""
+    theirs = set(other.clause.sentence.words)
+    is_hedged = other.force is Force.PROPOSES and not _PERFECT.isdisjoint(content.clause.words)
+    return is_hedged or bool(_STRENGTHENING.intersection(content.clause.words) - theirs)
 
 
 def _differing(content: Statement, other: Statement) -> tuple[Value, Value] | None:

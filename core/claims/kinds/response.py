@@ -11,11 +11,11 @@ from core.claims.scene import Scene
 from core.claims.unanswered import Exchange, exchanges_in
 from core.events import Person
 from core.findings import Evidence, Ruling, Verdict
-from core.language.mood import is_asserted
+from core.language.mood import has_question_mark, is_asserted
 from core.language.periods import HOUR
 from core.language.phrases import Phrases, words_in
 from core.language.places import is_here, is_out_of_sight, names_mail, names_private_talk
-from core.language.sentences import Clause, opening_words
+from core.language.sentences import Clause, opening, opening_words
 from core.language.subjects import stems_for
 from core.ledger.people import includes
 from core.ledger.requests import Fit, Reply, addressees, asks, replies_to
@@ -133,8 +133,9 @@ def _is_about_one_point(claim: ResponseClaim, request: Said) -> bool:
     """ "You never answered whether ...", or one question out of several."""
     exchange = claim.exchange
     is_specific = exchange.denied and exchange.wants_an_answer and bool(claim.matter)
-    asks_several = request.text.count("? ") >= 1 and request.text.count("?") >= 2
-    return is_specific and (asks_several or exchange.clause.word(exchange.verb[1]) in ("if", "whether"))
+    is_yes_no = exchange.clause.word(exchange.verb[1]) in ("if", "whether")
+    asks_several = sum(map(has_question_mark, opening(request.text))) > 1
+    return is_specific and (asks_several or (is_yes_no and claim.matter.fit(request) < 1))
 
 
 def _check_request(claim: ResponseClaim, request: Said, by: Person | None, scene: Scene) -> Ruling:

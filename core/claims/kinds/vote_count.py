@@ -155,6 +155,8 @@ def _is_a_tally(claim: CountClaim, siblings: list[CountClaim], scene: Scene) -> 
     has_other_numbers = any(token.shape is Shape.NUMBER and at not in read for at, token in enumerate(sentence.tokens))
     is_headed = _TALLY_WORDS.occur_in(sentence.words) or _TALLY_WORDS.occur_in(scene.heading(sentence))
     is_list = sum(sibling.vote is not None and sibling.figure.is_clean for sibling in siblings) > 1
+    if figure.option in (YES, NO) and not is_list and not all(sibling.figure.is_clean for sibling in siblings):
+        return False  # "we rejected 5 posts and accepted 2"
     return figure.is_clean and (
         is_list or is_headed or figure.says_votes or (not has_other_numbers and scene.is_close_to(claim.vote.latest))
     )

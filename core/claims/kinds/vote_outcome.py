@@ -40,7 +40,8 @@ _WORDINGS = (
     (Outcome.UNOPPOSED, Phrases("""
         nobody objected|opposed|dissented|disagreed|vetoed|objects, nobody has|had objected|opposed,
         nobody voted against|no|-1, nobody has voted against|no, nobody was|is against|opposed, nobody said no,
-        unopposed, no dissent|opposition|dissenting, were|was|with|had|got|been no|zero objections|objection|dissenters,
+        unopposed, nobody against, no dissent|opposition|dissenting,
+        were|was|with|had|got|been no|zero objections|objection|dissenters,
         without objection|objections|dissent|opposition, not a single objection, no objections were|raised
     """)),
     (Outcome.TIED, Phrases("""
@@ -51,7 +52,7 @@ _WORDINGS = (
         in|has|took the lead, most votes, more votes than, majority, came|comes out on top, came|comes first,
         is|was on top, takes|took|has|have it, carried the, was|is|been chosen|selected|picked, most of us, most people,
         team|group|we|committee|room voted|chose|picked, result is|was, came out, got|has more votes, edged,
-        front-runner|frontrunner
+        front-runner|frontrunner, vote|poll went to|for, vote|poll picked|chose|selected|favoured|favours
     """)),
     (Outcome.LOST, Phrases("lost|lose|loses|losing|trailing|trails|behind, came|comes|is last, fewest|least votes")),
     (Outcome.PASSED, Phrases("""
@@ -62,7 +63,8 @@ _WORDINGS = (
 )  # fmt: skip
 _OPPOSITES = {Outcome.WON: Outcome.LOST, Outcome.PASSED: Outcome.FAILED, Outcome.FAILED: Outcome.PASSED}
 _FILLERS = words_in(
-    "voted went picked chose raised wants want prefer prefers agreed decision clear officers group committee side out"
+    "voted went picked chose raised wants want prefer prefers agreed decision clear officers group committee side out "
+    "redo rerun revote well"
 )
 _OWNERS = words_in("my your his her their")
 TRIGGERS = words_in(
@@ -71,7 +73,7 @@ TRIGGERS = words_in(
     "even heat draw split won win wins winning winner leads leading lead ahead beat beats prevailed elected result "
     "came chose most majority top takes took carried chosen selected picked edged lost loses losing trailing trails "
     "behind last fewest passed passes pass carries approved adopted accepted through failed fails rejected defeated "
-    "down ayes yeses noes nays votes"
+    "down ayes yeses noes nays votes went"
 )
 
 
@@ -96,7 +98,8 @@ def read(scene: Scene) -> Iterator[OutcomeClaim]:
 def _claim(clause: Clause, outcome: Outcome, words: tuple[int, int], scene: Scene) -> OutcomeClaim | None:
     if "and" in clause.words[words[1] :] and outcome is not Outcome.TIED:
         clause = clause.part(0, clause.words.index("and", words[1]))
-    if "not" in clause.words[words[1] :]:
+    # What has not passed "yet" is only waiting for the vote to close.
+    if "not" in clause.words[words[1] :] or "yet" in clause.words:
         return None
     negated = not {"not", "never"}.isdisjoint(clause.words[: words[0]])
     is_bare_verb = (
@@ -104,8 +107,8 @@ def _claim(clause: Clause, outcome: Outcome, words: tuple[int, int], scene: Scen
     )
     if (is_bare_verb and not {"ayes", "yeses", "noes"} & set(clause.words)) or not is_asserted(clause, words[0]):
         return None
-    if not may_have_votes(scene):
-        return None
+    if not may_have_votes(scene) or (not _OWNERS.isdisjoint(clause.words[: words[0]]) and len(scene.votes) > 1):
+        return None  # "my motion" may be any of them
     has_options = any(vote.namings(clause.tokens) for vote in scene.votes)
     votes = votes_meant(scene, clause, lambda vote: _fits(clause, outcome, words, vote, has_options=has_options))
     if not votes or not _is_about(votes[0], clause, outcome, words, scene):

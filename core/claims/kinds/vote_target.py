@@ -19,12 +19,16 @@ from core.ledger.topics import SIGNED, VOTING
 from core.ledger.votes.tally import Tally
 from core.ledger.votes.vote import ABSTAIN, NO, OUT, YES, Option, Origin, Vote
 
-_VOTING = Phrases("voted, vote, cast|submitted a|his|her|their|my|its vote|ballot, cast")
+_VOTING = Phrases("""
+    voted, vote, cast|submitted a|his|her|their|my|its vote|ballot, cast, participate|participated in the vote|poll,
+    take|took|taken part in the vote|poll
+""")
 # These are about a ballot only where an option of the vote follows.
 _CHOOSING = Phrases("""
     picked|pick|chose|choose|chosen|backed|back|supported|support|selected, went|go|gone for|with, opted for,
     gave|give|given, was|were|is|'s a|for|against|in|voting, was|were|is|'s +1|-1, votes,
-    's vote|ballot|pick was|is|went, 's current|final vote was|is, plumped for, said yes|no|yay|nay|aye
+    's vote|ballot|pick was|is|went, 's current|final vote was|is, plumped for, said yes|no|yay|nay|aye,
+    changed|switched|moved his|her|their|its vote to, is|'s|was in the, is|'s|was on team
 """)
 _SIDED = (
     (Phrases("abstained|abstain"), ABSTAIN),
@@ -34,11 +38,13 @@ _SIDED = (
 _ONLY_ONE = Phrases(
     "was|is|am|were|are|'s the only one|person|ones|vote who|that|to, was|is|am|'s the only|sole|lone, was alone in"
 )
-_PRESENT = words_in("vote pick choose back support go give abstain object")
-_AFTERTHOUGHTS = words_in("too well also either times both already end same yet record and")
+_PRESENT = words_in("vote pick choose back support go give abstain object participate take")
+_OTHER_SENSES = words_in("out off with twice first last late")
+_AFTERTHOUGHTS = words_in("too well also either times both already end same yet record and camp column")
 TRIGGERS = words_in(
-    "voted vote votes cast ballot picked pick chose chosen backed supported selected went opted gave abstained abstain "
-    "<digit> submitted said downvoted upvoted voting objected opposed vetoed dissented favour favor against only yes no"
+    "voted vote votes cast ballot picked pick chose chosen backed supported selected went opted gave abstained "
+    "abstain <digit> submitted said downvoted upvoted voting objected opposed vetoed dissented favour favor against "
+    "only yes no camp team"
 )
 
 
@@ -75,15 +81,7 @@ def _claim(clause: Clause, verb: tuple[int, int], only: tuple[int, int] | None, 
     )
     if not predicate.subject or not predicate.subject.members or not is_report or not is_asserted(clause, verb[0]):
         return None
-    if (predicate.passive and word == "voted") or clause.word(verb[1]) in (
-        "out",
-        "off",
-        "with",
-        "twice",
-        "first",
-        "last",
-        "late",
-    ):
+    if (predicate.passive and word == "voted") or clause.word(verb[1]) in _OTHER_SENSES:
         return None
     is_present = word in ("is", "'s", "votes") and "vote" not in clause.words and not only
     if is_present and (predicate.subject.members[0][0].id == scene.speaker.id or "now" in clause.words):
@@ -152,7 +150,7 @@ def _object(clause: Clause, verb: tuple[int, int], vote: Vote, voters: Party | N
 
 
 def _side(words: Clause, vote: Vote) -> tuple[Option, tuple[int, int]] | None:
-    found = [(span, side) for phrases, side in SIDES if (span := phrases.find(words.words[:6]))]
+    found = [(span, side) for phrases, side in SIDES if (span := phrases.find(words.words[:8]))]
     if not found:
         return (ABSTAIN, (1, 2)) if words.word(1) == "0" else (NO, (0, 0)) if "down" in words.words[:3] else None
     span, side = min(found, key=lambda pair: pair[0])

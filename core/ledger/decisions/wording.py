@@ -75,8 +75,8 @@ DISSENTING = Phrases("no, not, nope, nah, but, rather, -1, instead, too, clash|c
 OWNING = Phrases("""
     owns|own|owner|owning|owned, in charge, responsible, leads|lead|leading|led, runs|running|run,
     handles|handling|handle, assigned, handing|handed|reassigned|reassigning, takes|taking|took over, is on call,
-    will take|do, is|am taking|doing, takes, 's job|responsibility, point person, on point, dri, covers|covering,
-    drives|driving, looks|looking after
+    will take|do, is|am|'s taking|doing, is|are|stays|stay|sits with, takes, 's job|responsibility, point person,
+    on point, dri, covers|covering, drives|driving, looks|looking after
 """)
 ROLES = terms_for(
     "host contact manager chair captain organiser organise judge reviewer scribe presenter treasurer primary backup "
@@ -86,7 +86,7 @@ ROLES = terms_for(
 ATTRIBUTES = terms_for(
     "colour font metric name theme cause venue vendor format language licence topic slogan logo location supplier "
     "provider tool framework database platform priority title codename region model flavour charity destination "
-    "caterer code tagline currency"
+    "caterer code tagline currency hashtag"
 )
 # Things that change by themselves, which an older message can never contradict.
 FLEETING = Phrases("""
@@ -153,6 +153,13 @@ _ALIKE = {
     "include": "scope stays",
 }
 ALIKE = {word: term_of(meaning) for meaning, listing in _ALIKE.items() for word in listing.split()}
+CONVERSES = [
+    frozenset(pair.split("/"))
+    for pair in words_in(
+        "faster/slower higher/lower cheaper/dearer bigger/smaller larger/smaller longer/shorter better/worse "
+        "increased/decreased increase/decrease rose/fell"
+    )
+]
 STANCES = frozenset(OPPOSITES.values())
 APPROVE = term_of("approve")
 SIGNING_OFF = Phrases(

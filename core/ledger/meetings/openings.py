@@ -20,7 +20,7 @@ MEETINGS = Phrases("""
     war room, all-hands, all hands, roll call, rollcall, roll-call, practice, rehearsal, demo, weekly, townhall,
     town hall, council, handoff|handover, follow-up, office hours, catch-up|catchup, crit, club, agm, bridge, class,
     training, seminar, hour, group, workgroup, circle, forum, assembly, scrim, stream, tutorial, lecture, clinic, event,
-    committee
+    committee, go / no-go, go-no-go, go / no go
 """)
 # Words for a meeting that do not say which.
 GENERIC = terms_for(
@@ -49,15 +49,17 @@ _OVER = Phrases("""
     concluded|concludes, complete|completed, dismissed
 """)
 _FAREWELLS = Phrases("""
-    #endmeeting, adjourned, that 's|is a wrap, that 's|is it|all|everything, thanks all|everyone|team|folks,
-    thank you all|everyone, see you all|next|tomorrow, we are done, wrapping up, lets wrap, back to work
+    #endmeeting, adjourned, that 's|is a wrap, that 's|is it|all|everything, that 's|is the meeting|standup|call,
+    thanks all|everyone|team|folks, thank you all|everyone, see you all|next|tomorrow, we are done, wrapping up,
+    lets wrap, back to work
 """)
 _ELSEWHERE = Phrases("""
     zoom, meet, teams, webex, huddle, voice, vc, conference|meeting|board room, in room, link, dial, jitsi, upstairs,
     kitchen, in person, come to, join us|the|at, hop on|in, jump on|in
 """)
 _ROSTER = re.compile(r"(?:Attendees|Participants|Present):")
-_NOUN_WORDS = MEETINGS.trigger_words | {"mtg"}
+_ANNOUNCED = re.compile(r"\W{0,3}(?:Recording|Meeting|Call|Transcription|Huddle) (?:has )?started: ([^.\n]{1,60})")
+_NOUN_WORDS = MEETINGS.trigger_words | {"mtg", "go"}
 _CLOSING_WORDS = _OVER.trigger_words | words_in("endmeeting thanks thank wrap see back that")
 
 
@@ -66,6 +68,8 @@ def opens(text: str) -> str | None:
     """The title of the meeting that a message opens, if it opens one."""
     if text.startswith("#startmeeting"):
         return f"{text.removeprefix('#startmeeting').strip()[:60]} meeting".strip()
+    if announced := _ANNOUNCED.match(text):
+        return announced.group(1).strip()
     has_roster = _ROSTER.search(text[:1000]) is not None
     for sentence in opening(text)[:3]:
         if _NOUN_WORDS.isdisjoint(sentence.trigger_words):
@@ -194,4 +198,5 @@ def _is_closing(clause: Clause, name: frozenset[str], *, by_host: bool) -> bool:
     is_this_one = (
         (is_named or len(words) <= 2) if by_host else is_named and set(terms(clause.tokens)) & (name | GENERIC)
     )
-    return bool(is_this_one) and _OVER.occur_in(words) and {"after", "when", "once", "not", "will"}.isdisjoint(words)
+    is_later = not {"after", "when", "once", "not"}.isdisjoint(words) or ("will" in words and "there" not in words)
+    return bool(is_this_one) and _OVER.occur_in(words) and not is_later

@@ -60,11 +60,12 @@ _THREAD = Phrases("thread, :thread:")
 _SEVERAL = Phrases(
     "all that, as many, multiple, more than one, up to two|three|2|3, top two|three|2|3 picks, pick two|2|3"
 )
-_TWO_THIRDS = Phrases("two-thirds, two thirds, 2/3")
-_ALL = Phrases("unanimous, unanimity, unanimously")
-_OTHER_RULES = Phrases(
-    "supermajority, veto|vetoes, quorum, consensus, binding, %, percent, three-quarters, 3/4, blocks"
+_SHARES = (
+    (Phrases("two-thirds, two thirds, 2/3"), 2 / 3),
+    (Phrases("three-quarters, three quarters, 3/4, 75 %|percent"), 3 / 4),
+    (Phrases("unanimous, unanimity, unanimously"), 1.0),
 )
+_OTHER_RULES = Phrases("supermajority, veto|vetoes, quorum, consensus, binding, %, percent, blocks")
 _NEEDING = Phrases("need|needs|requires|require|takes|required, at least, minimum of")
 _DEADLINE = Phrases("by, until, before, closes|close|closing|ends at")
 _TICKET = re.compile(
@@ -257,7 +258,7 @@ def _vote(said: Said, origin: Origin, sentences: list[Sentence]) -> Vote:
     subject |= {
         term_of(first + second) for first, second in pairwise(words) if second in ("back", "up", "out", "off", "in")
     }
-    share = 2 / 3 if _TWO_THIRDS.occur_in(words) else 1.0 if _ALL.occur_in(words) else None
+    share = next((share for phrases, share in _SHARES if phrases.occur_in(words)), None)
     needed = _votes_needed(sentences)
     return Vote(
         call=said,

@@ -13,7 +13,7 @@ from core.ledger.votes.stances import LOOSE
 from core.ledger.votes.vote import OUT, Naming, Option, Vote
 from core.ledger.votes.wording import CASTING, CHANGING, CHOOSING, CHOSEN, LINKS, PADDING, REFUSING
 
-_WOULD_CHOOSE = Phrases("i 'd|would go|vote|pick|say|choose")
+_WOULD_CHOOSE = Phrases("i 'd|would go|vote|pick|say|choose, like to vote")
 _BEFORE_CHOOSING = (PADDING | INTERJECTIONS | {"am", "will", ","}) - {"is"}
 
 

@@ -70,7 +70,7 @@ def option_lists(sentences: Sequence[Sentence]) -> list[tuple[list[Option], Sent
 
 def _as_denial(option: Option, options: list[Option]) -> Option:
     """In "hire or no hire", the second is known by its "no"."""
-    is_denial = option.label.lower().startswith("no ") and any(
+    is_denial = option.label.lower().startswith(("no ", "not ")) and any(
         other is not option and other.terms == option.terms for other in options
     )
     return Option(option.label, frozenset(DENIED + term for term in option.terms)) if is_denial else option
@@ -183,6 +183,7 @@ def _alternatives(sentence: Sentence) -> list[Option]:
         is_whole = len(item) >= sum(token.is_wordlike and token.word not in DETERMINERS for token in segment)
         # In "the format, Parquet or Avro", what stands before the comma is the question.
         is_alike = item and all(other[0].capital <= item[0].capital for other in items if other)
+        is_alike = is_alike and item[-1].word not in ("vote", "poll")
         if len(items) < 2 or (
             is_alike and (is_whole or segment[-len(item) - 1].word in PREPOSITIONS | _BEFORE_OPTIONS)
         ):

@@ -36,6 +36,8 @@ _TALKED_ABOUT = words_in(
 )
 _SIDES = words_in("yes no +1 -1 against abstain")
 _NO_IDIOMS = words_in("idea clue worries rush problem prob need one luck news")
+_AFTER_A_SIDE = words_in("on to for from if as until too now also column camp") | {""}
+_QUALIFYING = words_in("if as on to until unless provided per")
 _THIRD_PERSON = words_in("he she they you someone anyone who")
 
 
@@ -136,21 +138,7 @@ def _cast(clause: Clause) -> Stance | None:
         position += 1
     for phrases, option in ((FIRM_NO, NO), (FIRM_YES, YES)):
         length = phrases.length_at(clause.words, position)
-        is_word_alone = clause.word(position + length) in (
-            "",
-            "on",
-            "to",
-            "for",
-            "from",
-            "if",
-            "as",
-            "until",
-            "too",
-            "now",
-            "also",
-            "column",
-            "camp",
-        )
+        is_word_alone = clause.word(position + length) in _AFTER_A_SIDE
         if length and (is_casting or is_word_alone):
             doubt = LOOSE if is_unreal(clause, frame[0], future=True) or "not" in clause.words[: frame[0]] else None
             return Stance(option, clause, position, doubt, is_explicit=True)
@@ -170,16 +158,7 @@ def _bare(clause: Clause, *, leads: bool) -> Stance | None:
         )
         if length:
             rest = [token.word for token in clause.tokens[position + length :] if token.is_wordlike]
-            is_alone = PADDING.issuperset(rest) or rest[0] in (
-                "if",
-                "as",
-                "on",
-                "to",
-                "until",
-                "unless",
-                "provided",
-                "per",
-            )
+            is_alone = PADDING.issuperset(rest) or rest[0] in _QUALIFYING
             if is_alone or (leads and words[position] in ("yes", "aye", "nay", "yay", "yep", "nah", "nope")):
                 return Stance(option, clause, position, doubt, is_explicit="me" in rest or words[position] == "i")
             if (

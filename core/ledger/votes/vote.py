@@ -123,13 +123,17 @@ class Vote:
         return found
 
     def _named_at(self, tokens: Sequence[Token], start: int) -> Naming | None:
-        if tokens[start].word == "no" and start + 1 < len(tokens):
+        if tokens[start].word in ("no", "not") and start + 1 < len(tokens):
             denials = [option for option in self.options if DENIED + term_of(tokens[start + 1].word) in option.terms]
             return Naming(start, start + 2, denials[0]) if denials else None
-        fitting, end, said = self.options, start, set()
+        fitting, end, said = self.options, start, set[str]()
         while end < len(tokens) and _can_name(tokens[end]):
             term = self._term_meant(tokens[end])
             narrowed = [option for option in fitting if term in option.terms]
+            # In "the dark sidebar or the light one", a "light sidebar" is the second.
+            is_shared_head = said and len(fitting) == 1 and any(term in option.terms for option in self.options)
+            if not narrowed and is_shared_head and term == term_of(self.options[0].label.split()[-1].lower()):
+                narrowed = fitting if len(self.options[0].terms) > 1 else []
             if not narrowed:
                 break
             fitting, end = narrowed, end + 1

@@ -13,7 +13,7 @@ CASTING = Phrases("""
     i am also|still|now|definitely voting, my vote|ballot|votes is|are|goes|go|:|'s|=,
     my own|final vote|ballot is|goes|:, my vote will go, my vote for|to, cast|casting my vote|ballot,
     another|my vote for, change|changing|switch|switching|move|moving|update|updating my vote|ballot, count my vote,
-    vote from me, i will be voting
+    vote from me, i will be voting, i 'd|would like to vote
 """)
 # These are ballots where a vote is open and what follows is one of its options.
 CHOOSING = Phrases("""
@@ -80,7 +80,8 @@ SITTING_OUT = Phrases("""
     disregard|void|forget|drop|scratch|pull|pulling|remove|cancel|strike|rescind|ignore|discard|rescinding|removing
     my vote|ballot|+1|-1,
     no vote from me, take|taking back my, take|taking my vote|+1|-1 back, count me out, scratch that vote,
-    my vote does not, no preference|opinion
+    my vote does not, no preference|opinion, no strong preference|opinion|feelings, do not mind|care,
+    not fussed|bothered, either is|works, happy|fine either way, happy|fine with either
 """)
 RELAYING = Phrases("""
     told|asked|texted|messaged|dmed me, on behalf, proxy, pass|passing on|along, his|her|its|their vote|ballot,
@@ -99,6 +100,7 @@ _OUTCOMES = words_in(
     "won wins winning winner leads leading lost passes passed carries carried fails failed tally tie tied unanimous "
     "unanimously result results majority voted"
 )
+_BEFORE_A_LABEL = words_in("option vote for to on")
 _COUNTED = words_in(
     "votes vote yes no yeses noes nos ayes nays +1 -1 +1s -1s x for against in people of approve reject"
 )
@@ -117,13 +119,7 @@ def _has_count(clause: Clause) -> bool:
         if token.shape is Shape.SIGNED and 1 < abs(token.number or 0) < 100 and len(clause.sentence.words) > 1:
             return True
         is_small = token.shape is Shape.NUMBER and token.number in range(1, 100) and token.word != "one"
-        is_label = clause.word(position + 2) == "me" or clause.word(position - 1) in (
-            "option",
-            "vote",
-            "for",
-            "to",
-            "on",
-        )
+        is_label = clause.word(position + 2) == "me" or clause.word(position - 1) in _BEFORE_A_LABEL
         if is_small and not is_label and clause.word(position + 1) in _COUNTED:
             return True
     return False
