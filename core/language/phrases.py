@@ -2,9 +2,12 @@
 
 from collections.abc import Iterator, Sequence
 from functools import cached_property
-from itertools import product
+from typing import TypeAlias
 
 from core.language.words import trigger_words
+
+_Branch: TypeAlias = dict[str, "_Branch"]
+_END = " "  # no word is a space
 
 
 def words_in(listing: str) -> frozenset[str]:
@@ -16,14 +19,19 @@ class Phrases:
 
     def __init__(self, listing: str) -> None:
         self._listing = listing
-        self._by_first: dict[str, list[tuple[str, ...]]] = {}
-        for entry in listing.split(","):
-            for phrase in product(*(slot.split("|") for slot in entry.split())):
-                if phrase:
-                    self._by_first.setdefault(phrase[0], []).append(phrase)
-        for phrases in self._by_first.values():
-            phrases.sort(key=len, reverse=True)
-        self._firsts = frozenset(self._by_first)
+        self._entries = [entry.split() for entry in listing.split(",") if entry.strip()]
+        self._firsts = frozenset(word for slots in self._entries for word in slots[0].split("|"))
+
+    @cached_property
+    def _tree(self) -> _Branch:
+        tree: _Branch = {}
+        for slots in self._entries:
+            branches = [tree]
+            for slot in slots:
+                branches = [branch.setdefault(word, {}) for branch in branches for word in slot.split("|")]
+            for branch in branches:
+                branch[_END] = {}
+        return tree
 
     @classmethod
     def of(cls, *lists: "Phrases") -> "Phrases":
@@ -32,27 +40,33 @@ class Phrases:
     @cached_property
     def trigger_words(self) -> frozenset[str]:
         """Words of which a text must have one if it has any entry."""
-        return frozenset(word for first in self._by_first for word in trigger_words(first)[:1])
+        return frozenset(word for first in self._firsts for word in trigger_words(first)[:1])
 
     def length_at(self, words: Sequence[str], position: int) -> int:
         """The length of the longest entry that starts there; 0 for none."""
-        if 0 <= position < len(words):
-            for phrase in self._by_first.get(words[position], ()):
-                if len(phrase) == 1 or tuple(words[position : position + len(phrase)]) == phrase:
-                    return len(phrase)
-        return 0
+        if not 0 <= position < len(words) or words[position] not in self._firsts:
+            return 0
+        branch, longest = self._tree, 0
+        for end in range(position, len(words)):
+            following = branch.get(words[end])
+            if following is None:
+                break
+            branch = following
+            if _END in branch:
+                longest = end + 1 - position
+        return longest
 
     def spans(self, words: Sequence[str]) -> Iterator[tuple[int, int]]:
         end = 0
         for position, word in enumerate(words):
-            if position >= end and word in self._by_first and (length := self.length_at(words, position)):
+            if position >= end and word in self._firsts and (length := self.length_at(words, position)):
                 end = position + length
                 yield position, end
 
     def find(self, words: Sequence[str]) -> tuple[int, int] | None:
-        by_first = self._by_first
+        firsts = self._firsts
         for position, word in enumerate(words):
-            if word in by_first and (length := self.length_at(words, position)):
+            if word in firsts and (length := self.length_at(words, position)):
                 return position, position + length
         return None
 

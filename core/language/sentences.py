@@ -27,6 +27,7 @@ CONJUNCTIONS = words_in("so but because since though although which while wherea
 _SUBJECTS = words_in("i we he she they it nobody everyone that there you")
 # Before "that", these introduce something which the speaker asserts.
 _INTRODUCING = words_in("note noting shame pity reminder reminded remember forget notice noticed glad sad")
+_MAY_BREAK = _BREAKS | CONJUNCTIONS | words_in("- and i we that")
 _NOT_A_BREAK = {("so", "far"), ("or", "so"), ("think", "so"), ("anything", "but"), ("everyone", "but")}
 
 
@@ -56,7 +57,7 @@ class Sentence:
     @cached_property
     def clauses(self) -> list["Clause"]:
         """The stretches between punctuation and conjunctions. A conjunction begins its clause."""
-        edges = [0, *(position for position in range(1, len(self.tokens)) if self._breaks_at(position))]
+        edges = [0, *(at for at, word in enumerate(self.words) if word in _MAY_BREAK and at and self._breaks_at(at))]
         starts = [edge + (edge > 0 and self.words[edge] == "that") for edge in edges]
         clauses = (self.part(start, end) for start, end in zip(starts, [*edges[1:], len(self.tokens)], strict=True))
         return [clause for clause in clauses if clause.tokens]
@@ -80,11 +81,8 @@ class Sentence:
             # "Since Redis won I'll start on it" has no comma at its seam.
             return words[0] in ("since", "as", "now") or "since" in words[position - 8 : position]
         if token.word == "that":
-            return not _INTRODUCING.isdisjoint(words[max(0, position - 4) : position]) and following not in (
-                "",
-                ",",
-                "on",
-            )
+            is_introduced = not _INTRODUCING.isdisjoint(words[max(0, position - 4) : position])
+            return is_introduced and following not in ("", ",", "on")
         if token.word in CONJUNCTIONS:
             return {(token.word, following), (words[position - 1], token.word)}.isdisjoint(_NOT_A_BREAK)
         return token.word in _BREAKS

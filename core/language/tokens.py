@@ -19,8 +19,12 @@ class Shape(Enum):
     MARK = auto()
 
 
+# Looking a member up on its enum is slow, and these are needed for every token.
+_WORD, _NUMBER, _MARK, _EMOJI = Shape.WORD, Shape.NUMBER, Shape.MARK, Shape.EMOJI
+
+
 class Token:
-    __slots__ = ("capital", "end", "number", "quoted", "shape", "start", "word")
+    __slots__ = ("capital", "end", "is_wordlike", "number", "quoted", "shape", "start", "word")
 
     def __init__(self, word: str, shape: Shape, start: int, end: int, number: float | None = None) -> None:
         self.word = word  # in lower case; a mention's is without its "@", an emoji's is ":name:"
@@ -30,14 +34,12 @@ class Token:
         self.number = number
         self.capital = False
         self.quoted = False
-
-    @property
-    def is_wordlike(self) -> bool:
-        return self.shape is not Shape.MARK and self.shape is not Shape.EMOJI
+        self.is_wordlike = shape is not _MARK and shape is not _EMOJI
 
 
 _TOKEN = re.compile(
-    r"""(?P<url>https?://[^\s<>)\]]+)
+    r"""(?P<plain>[a-z]+(?=[ ,.?!]|\Z))
+      | (?P<url>https?://[^\s<>)\]]+)
       | (?P<tagged>@-?(?:['’]?e?d|mention(?:ed)?)\b)
       | (?P<mention>(?<!\w)@\w+(?:[.-]\w+)*)
       | (?P<word>(?:[^\W\d]|\#(?=\w))\w*(?:(?:['’&-]|\#(?=\d)|(?<=\d)\.(?=\d))\w+)*)
@@ -69,17 +71,23 @@ _RESPELT = {
     "everybody": ("everyone",), "anybody": ("anyone",), "somebody": ("someone",), "okay": ("ok",),
     "cc'd": ("cced",), "ok'd": ("okayed",), "dm'd": ("dmed",), "at-mentioned": ("tagged",), "check-in": ("checkin",),
 }  # fmt: skip
+_SPECIAL = frozenset({*_RESPELT, *NUMBER_WORDS, *(second for _, second in _JOINED)})
 
 
 def tokenise(text: str, start: int = 0, end: int | None = None) -> list[Token]:
     tokens: list[Token] = []
+    has_numbers = False
     for match in _TOKEN.finditer(text, start, len(text) if end is None else end):
         raw, kind = match.group(), match.lastgroup
-        if kind == "word":
+        if kind == "plain" and raw not in _SPECIAL:
+            tokens.append(Token(raw, _WORD, match.start(), match.end()))
+            continue
+        if kind in ("plain", "word"):
             _add_word(tokens, raw, match.start(), match.end())
         else:
             tokens.append(_other_token(raw, kind or "", match.start(), match.end()))
-    return _with_numbers_joined(tokens, text)
+        has_numbers = has_numbers or kind == "number" or raw.lower().partition("-")[0] in NUMBER_WORDS
+    return _with_numbers_joined(tokens, text) if has_numbers else tokens
 
 
 def _add_word(tokens: list[Token], raw: str, start: int, end: int) -> None:
@@ -131,12 +139,12 @@ def _with_numbers_joined(tokens: list[Token], text: str) -> list[Token]:
     while position < len(tokens):
         token = tokens[position]
         position += 1
-        if token.shape is Shape.WORD and token.word.partition("-")[0] in NUMBER_WORDS:
+        if token.shape is _WORD and token.word.partition("-")[0] in NUMBER_WORDS:
             number, length = spelt_number(words, position - 1)
             if length:
                 position += length - 1
                 token.shape, token.number, token.end = Shape.NUMBER, number, tokens[position - 1].end
-        elif token.shape is Shape.NUMBER and token.number and position < len(tokens) and words[position] in SCALES:
+        elif token.shape is _NUMBER and token.number and position < len(tokens) and words[position] in SCALES:
             scale = tokens[position]
             # A small "m" is as likely to be minutes.
             if scale.word != "m" or scale.capital or text[token.start - 1 : token.start] in ("$", "€", "£"):

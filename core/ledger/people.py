@@ -95,7 +95,8 @@ class People:
 
     def names_in(self, tokens: Sequence[Token]) -> list[Name]:
         names: list[Name] = []
-        for start in range(len(tokens)):
+        words, mention = self._view.name_words, Shape.MENTION
+        for start in [at for at, token in enumerate(tokens) if token.word in words or token.shape is mention]:
             if (not names or start >= names[-1].end) and (name := self.name_at(tokens, start)):
                 names.append(name)
         return names
