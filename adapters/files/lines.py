@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from adapters.files.limits import LONGEST_MESSAGE
 from adapters.files.skips import BadRecordError
@@ -24,6 +24,31 @@ class Line(NamedTuple):
     reactions: tuple[tuple[str, str], ...] = ()  # an emoji and a name
     url: str | None = None
     reacted_to: bool = False  # by people whom the file does not name
+
+
+class Lines:
+    """A file's lines, with None for a skipped one.
+
+    They lie end to end in one list: the memory of a million small tuples would never go back to the system.
+    """
+
+    _WIDTH = len(Line._fields)
+
+    def __init__(self) -> None:
+        self._cells: list[Any] = []
+
+    def __len__(self) -> int:
+        return len(self._cells) // self._WIDTH
+
+    def __getitem__(self, position: int) -> Line | None:
+        cells = self._cells[position * self._WIDTH : (position + 1) * self._WIDTH]
+        return Line._make(cells) if cells[0] else None
+
+    def append(self, line: Line | None) -> None:
+        self._cells += line or (None,) * self._WIDTH
+
+    def column(self, field: str) -> list[Any]:
+        return self._cells[Line._fields.index(field) :: self._WIDTH]
 
 
 def message_text(text: str) -> str:

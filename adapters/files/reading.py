@@ -39,7 +39,7 @@ def read_paths(
             progress(done, total)
 
     reader = _Reader(options or ReadOptions())
-    with ExitStack() as stack, _without_collection():
+    with ExitStack() as stack, _without_collection(), _plain_refusals():
         given = [open_bundles(path, stack, on_read) for path in paths]
         total = sum(source.size for bundles in given for bundle in bundles for source in bundle.sources)
         for bundles in given:
@@ -47,6 +47,15 @@ def read_paths(
                 raise InputError(f"{bundles[0].name}: no conversation was found in it; expected {_FORMATS}")
         on_read(total)
     return Reading(list(reader.conversations.values()), tuple(reader.skipped))
+
+
+@contextmanager
+def _plain_refusals() -> Iterator[None]:
+    """A refusal names files, and a name in a ZIP can hold line ends and terminal escapes."""
+    try:
+        yield
+    except InputError as error:
+        raise InputError("".join(letter if letter.isprintable() else "\ufffd" for letter in str(error))) from None
 
 
 @contextmanager

@@ -5,7 +5,7 @@ from datetime import UTC, date, datetime, time
 
 from adapters.files.builder import HOUR, ChannelBuilder, Dial
 from adapters.files.conversation import Conversation, time_of
-from adapters.files.lines import Cast, Line, message_text
+from adapters.files.lines import Cast, Line, Lines, message_text
 from adapters.files.options import ReadOptions
 from adapters.files.records import NO_TEXT, read_record
 from adapters.files.skips import REPEAT, UNREADABLE, BadRecordError, Skips
@@ -26,7 +26,7 @@ class Transcript:
         self.cast = Cast()
         self.clock = Clock(options)
         # A skipped record keeps its place, since ids default to the position in the file.
-        self._lines: list[Line | None] = []
+        self._lines = Lines()
         self._holes: set[int] = set()
 
     def add_said(self, name: str, text: str, number: int, when: str | float | None, *, bot: bool = False) -> None:
@@ -57,17 +57,17 @@ class Transcript:
     def conversations(self, label: str = "", *, elapsed: bool = False) -> list[Conversation]:
         """`label` names a channel that the lines do not. With `elapsed`, times count from a recording's start."""
         self.clock.settle(self.source.name)
-        lines = self._lines
+        lines, self._lines = self._lines, Lines()
         positions = range(len(lines))
         if not elapsed and _is_newest_first(lines):
             positions = positions[::-1]
         # Where threads point at positions, the positions must stay those of the file.
-        keep_positions = any(line.thread or line.reply_to for line in lines if line and not line.id)
+        keep_positions = not any(lines.column("id")) and any(lines.column("thread") + lines.column("reply_to"))
         dial = Dial(self._start(elapsed), 0 if elapsed else _turn_of(lines))
         channels: dict[str, _Channel] = {}
         holes = 0
         for count, position in enumerate(positions, 1):
-            line, lines[position] = lines[position], None
+            line = lines[position]
             if line is None:
                 holes += position in self._holes
                 continue
@@ -91,23 +91,23 @@ class Transcript:
         return max(NO_TIME, datetime.combine(day, time(), self.options.zone or UTC).timestamp()) if day else NO_TIME
 
 
-def _is_newest_first(lines: list[Line | None]) -> bool:
+def _is_newest_first(lines: Lines) -> bool:
     """Whether time mostly runs backwards. Channels are taken apart, since a file may list one after another."""
     latest: dict[str, float] = {}
     backwards = 0
-    for line in lines:
-        if line and line.at is not None:
-            before = latest.get(line.channel, line.at)
+    for channel, at in zip(lines.column("channel"), lines.column("at"), strict=True):
+        if at is not None:
+            before = latest.get(channel, at)
             # A clock without a date that falls by half a day or more has passed midnight.
-            fell = line.at < before and (has_date(before) or before - line.at < DAY / 2)
-            backwards += 1 if fell else -(line.at != before)
-            latest[line.channel] = line.at
+            fell = at < before and (has_date(before) or before - at < DAY / 2)
+            backwards += 1 if fell else -(at != before)
+            latest[channel] = at
     return backwards > 0
 
 
-def _turn_of(lines: list[Line | None]) -> int:
+def _turn_of(lines: Lines) -> int:
     """After how long the clock of a log without dates starts again. Some show 12:59, then 01:00."""
-    hours = {int(line.at // HOUR) for line in lines if line and line.at is not None and not has_date(line.at)}
+    hours = {int(at // HOUR) for at in lines.column("at") if at is not None and not has_date(at)}
     return 0 if max(hours, default=0) > 24 else DAY // 2 if {1, 12} <= hours <= set(range(1, 13)) else DAY
 
 

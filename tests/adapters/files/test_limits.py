@@ -37,6 +37,13 @@ def test_a_zip_that_expands_too_far_is_refused(files):
         files.open(files.zip({"chat.txt": b" " * (limits.EXPANSION_COUNTS_FROM + 1)}))
 
 
+def test_a_refusal_is_one_plain_line_whatever_a_file_is_called(files):
+    with pytest.raises(InputError, match="cut short") as refusal:
+        files.open(files.zip({"a\n\x1b[2J.json": "["}))
+
+    assert str(refusal.value).isprintable()
+
+
 def test_a_workbook_is_told_apart_from_an_export(files):
     with pytest.raises(InputError, match="save it as CSV"):
         files.open(files.zip({"[Content_Types].xml": "<Types/>"}, "chat.xlsx"))
