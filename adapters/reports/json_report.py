@@ -22,7 +22,7 @@ def render(report: Report, style: Style) -> str:
     parts = [f' "schema": {SCHEMA}', f' "summary": {dump(asdict(report.totals))}']
     lists = {
         "findings": map(finding_json, report.findings),
-        "withdrawn": map(finding_json, report.withdrawn),
+        "withdrawn": (finding_json(each) | {"withdrawal": each.withdrawal} for each in report.withdrawn),
         "channels": map(_channel, report.channels),
         "skipped": map(asdict, report.skipped),
     }

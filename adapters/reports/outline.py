@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
-from typing import TypeVar
 
 from adapters.reports import tables, wording
 from adapters.reports.cells import Cell, Table, moment_cell, source_cell
@@ -11,8 +10,6 @@ from adapters.reports.wording import clean
 from core.findings import Evidence, Finding, Verdict
 from core.report import Report
 from core.summary import VoteSummary
-
-Item = TypeVar("Item")
 
 
 @dataclass(frozen=True, slots=True)

@@ -26,7 +26,9 @@ def import_files(
     paths: reading.PathsArgument,
     home: HomeOption = None,
     closed_world: ClosedWorldSetting = None,
-    output_format: Annotated[Format, typer.Option("--format", "-f", case_sensitive=False)] = Format.TEXT,
+    output_format: Annotated[
+        Format, typer.Option("--format", "-f", case_sensitive=False, help="How to print the counts.")
+    ] = Format.TEXT,
     timezone: TimezoneOption = None,
     date_order: reading.DateOrderOption = None,
     date: reading.DateOption = None,

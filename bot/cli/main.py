@@ -1,10 +1,12 @@
 """The entry point: which commands there are, and how they fail."""
 
+import gc
 import sys
 from importlib import import_module
-from typing import Annotated
+from typing import Annotated, Any, NoReturn
 
 import typer
+from typer.core import TyperCommand, TyperGroup, TyperOption
 
 from core.errors import InputError
 
@@ -20,6 +22,25 @@ COMMANDS = {
     "transcribe": "transcribe",
     "listen": "listen",
 }
+_OBJECTS_BETWEEN_COLLECTIONS = 50_000
+
+
+class _Command(TyperCommand):
+    def get_params(self, ctx: Any) -> list[Any]:
+        return _with_bare_flags(super().get_params(ctx))
+
+
+class _Group(TyperGroup):
+    def get_params(self, ctx: Any) -> list[Any]:
+        return _with_bare_flags(super().get_params(ctx))
+
+
+def _with_bare_flags(parameters: list[Any]) -> list[Any]:
+    """Typer's help puts "<bool>" after a flag, as if it took a value."""
+    for parameter in parameters:
+        if isinstance(parameter, TyperOption) and parameter.is_flag:
+            parameter.metavar = ""
+    return parameters
 
 
 def _show_version(asked: bool) -> None:
@@ -40,16 +61,31 @@ def _onrecord(
 
 def app_for(wanted: str = "") -> typer.Typer:
     """With only the command that is wanted, where it is one: Typer is slow to prepare each option."""
-    app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
+    app = typer.Typer(cls=_Group, add_completion=False, pretty_exceptions_enable=False)
     app.callback()(_onrecord)
     for name in [wanted] if wanted in COMMANDS else COMMANDS:
-        app.command(name)(getattr(import_module(f"bot.cli.{COMMANDS[name]}"), COMMANDS[name]))
+        app.command(name, cls=_Command)(getattr(import_module(f"bot.cli.{COMMANDS[name]}"), COMMANDS[name]))
     return app
 
 
+def _refuse(cause: str) -> NoReturn:
+    sys.stderr.write(f"onrecord: {cause}\n")
+    sys.exit(2)
+
+
 def main() -> None:
+    # Starting up makes many objects and no garbage, so at its usual pace the collector only delays it.
+    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
+    arguments = sys.argv[1:] or ["--help"]
     try:
-        app_for(*sys.argv[1:2])()
+        sys.exit(app_for(arguments[0])(arguments, "onrecord", standalone_mode=False))
     except InputError as error:
-        sys.stderr.write(f"onrecord: {error}\n")
-        sys.exit(2)
+        _refuse(str(error))
+    except typer.TyperException as error:
+        cause = " ".join(error.format_message().replace("Value error, ", "").split())
+        command = f" {arguments[0]}" if arguments[0] in COMMANDS else ""
+        _refuse(f"{cause} (see `onrecord{command} --help`)")
+    except typer.Abort:
+        sys.exit(1)
+    finally:
+        gc.freeze()  # or Python would search it all once more on its way out

@@ -21,7 +21,7 @@ _PANEL = "Reading"
 PathsArgument = Annotated[
     list[Path],
     typer.Argument(
-        metavar="PATH...",
+        metavar="PATH",
         help="Transcripts, exports, recordings, ZIPs or folders; - for standard input.",
         readable=False,
     ),

@@ -6,6 +6,7 @@ import shutil
 import sys
 import time
 from collections.abc import Iterable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from datetime import UTC, date, datetime, timedelta, tzinfo
 from pathlib import Path
@@ -62,7 +63,11 @@ ChannelOption = Annotated[
 VerdictOption = Annotated[
     list[Verdict] | None,
     typer.Option(
-        "--verdict", case_sensitive=False, help="List only these; may be repeated.", rich_help_panel="Filters"
+        "--verdict",
+        case_sensitive=False,
+        metavar="VERDICT",
+        help=f"List only these; may be repeated: {', '.join(Verdict)}.",
+        rich_help_panel="Filters",
     ),
 ]
 
@@ -127,9 +132,16 @@ class Destination:
         if self.path:
             save(content, self.path)
             typer.echo(f"{headline(report)} Wrote {self.path}", err=True)
-        else:
+            return
+        try:
             sys.stdout.buffer.write(content)
             sys.stdout.buffer.flush()
+        except BrokenPipeError:
+            raise  # the reader has seen enough, and Typer ends quietly
+        except OSError as error:
+            with suppress(OSError):
+                sys.stdout.close()  # or Python would try the rest again on its way out
+            raise InputError(f"cannot write to standard output: {error.strerror}") from None
 
 
 def destination(

@@ -2,6 +2,7 @@ import json
 import os
 import subprocess
 import sys
+from pathlib import Path
 
 import pytest
 from typer.testing import CliRunner
@@ -10,6 +11,7 @@ from bot.cli.main import app_for
 from core.demo import DEMO_CONVERSATION
 from core.ledger.votes.vote import Vote
 from onrecord import Auditor
+from tests.fakes.process import COMMAND
 
 DEMO = [{"sender": sender, "content": content} for sender, content in DEMO_CONVERSATION]
 
@@ -138,3 +140,22 @@ def test_a_fault_in_reading_votes_leaves_the_other_findings_and_says_what_is_mis
     assert "votes, meetings, mentions and decisions are not listed" in run.stdout
     assert "message '8'" in run.stderr
     assert "someone wrote" not in run.stderr
+
+
+@pytest.mark.parametrize("arguments", [(), ("demo.json", "--bogus"), ("demo.json", "--fail-on", "bad")])
+def test_a_wrong_option_gets_one_line(audit, arguments):
+    run = audit(*arguments)
+
+    [line] = run.stderr.splitlines()
+    assert run.returncode == 2
+    assert line.endswith("(see `onrecord audit --help`)")
+
+
+@pytest.mark.skipif(not Path("/dev/full").exists(), reason="needs /dev/full")
+def test_a_full_disk_behind_standard_output_gets_one_line():
+    with Path("/dev/full").open("wb") as full:
+        run = subprocess.run(
+            [COMMAND, "audit", "-"], input=b"a: hi\nb: ho", stdout=full, stderr=subprocess.PIPE, check=False
+        )
+
+    assert (run.returncode, run.stderr) == (2, b"onrecord: cannot write to standard output: No space left on device\n")
