@@ -64,6 +64,8 @@ class Client(discord.Client):
         return discord.utils.oauth_url(self.application_id or 0, permissions=permissions)
 
     def dispatch(self, event: str, /, *args: Any, **kwargs: Any) -> None:
+        if event in ("guild_available", "guild_join"):
+            self._see_self_in(args[0])
         super().dispatch(event, *args, **kwargs)
         for observer in self.observers:
             if handle := getattr(observer, f"on_{event}", None):
@@ -71,6 +73,11 @@ class Client(discord.Client):
                     handle(*args)
                 except Exception:
                     log.exception("Could not take in Discord's %s event", event)
+
+    def _see_self_in(self, guild: discord.Guild) -> None:
+        """Permissions are worked out from the bot's own membership. Without it, go by what everyone may do."""
+        if self.user and guild.get_member(self.user.id) is None:
+            guild._add_member(discord.Member._from_client_user(user=self.user, guild=guild, state=self._connection))
 
     async def sign_in(self, token: str) -> None:
         token = token.strip().removeprefix("Bot ")

@@ -7,7 +7,7 @@ from typing import Any
 import discord
 
 from adapters.discord.answering import answer
-from adapters.discord.cards import pressed, render
+from adapters.discord.cards import Rendered, pressed, render
 from adapters.discord.client import REQUEST_ERRORS
 from adapters.discord.messages import Translator, is_speech
 from adapters.discord.people import person_of
@@ -69,6 +69,19 @@ def _option(option: OptionSpec) -> dict[str, Any]:
     } | ({"choices": choices} if choices else {})
 
 
+async def _show(interaction: discord.Interaction, rendered: Rendered) -> None:
+    try:
+        await interaction.edit_original_response(
+            embed=rendered.embed, view=rendered.view(), attachments=rendered.files()
+        )
+    except discord.HTTPException as error:
+        if error.status not in (404, 405):
+            raise
+        # The "thinking" message is gone, but the token still takes a new one.
+        view = rendered.view() or discord.utils.MISSING
+        await interaction.followup.send(embed=rendered.embed, view=view, files=rendered.files(), ephemeral=True)
+
+
 class Commands:
     def __init__(self, session: Session) -> None:
         self._session = session
@@ -97,10 +110,7 @@ class Commands:
                 await interaction.delete_original_response()
                 return
             while card:
-                rendered = render(card)
-                await interaction.edit_original_response(
-                    embed=rendered.embed, view=rendered.view(), attachments=rendered.files()
-                )
+                await _show(interaction, render(card))
                 card = await card.sequel() if card.sequel else None
         except REQUEST_ERRORS as error:
             log.warning("Discord did not take the answer to a command: %s", error)

@@ -3,10 +3,11 @@
 import logging
 from collections import defaultdict
 from collections.abc import Sequence
+from math import inf
 
 import discord
 
-from adapters.discord.clock import time_of
+from adapters.discord.clock import INSTANT, time_of
 from adapters.discord.known import Known
 from adapters.discord.marks import MarkReader
 from adapters.discord.mentions import Mentions
@@ -50,6 +51,10 @@ class _Reading:
         self._since = since or NO_TIME
         self._limit = FIRST_READ if since is None else CATCH_UP
         self._known = known
+        heard = (message.at - INSTANT for message in known.messages.values() if message.at >= session.live_since)
+        # What cannot be read is missing only up to the first message that came live, if the bot was away at all.
+        was_away = since is None or since < session.live_since
+        self._missed_until = min(session.clock.now(), min(heard, default=inf) if was_away else inf)
         self._marks = MarkReader(session, room.guild)
         self._events: list[Event] = []
         self._on_record: defaultdict[int, list[Message]] = defaultdict(list)
@@ -68,7 +73,7 @@ class _Reading:
 
     async def _read_threads(self, parent: discord.TextChannel | discord.ForumChannel, since: float) -> None:
         threads = {thread.id: thread for thread in parent.threads if not thread.is_private()}
-        archived = [thread async for thread in parent.archived_threads(limit=_ARCHIVED)]
+        archived = await _archived_in(parent)
         threads |= {thread.id: thread for thread in archived}
         if len(archived) == _ARCHIVED and (oldest := archived[-1].archive_timestamp.timestamp()) > since:
             self._gap(oldest, "there were too many threads to read")
@@ -143,10 +148,19 @@ class _Reading:
 
     def _failed(self, error: Exception, thread: str | None) -> None:
         log.warning("Could not read the history of #%s: %s", self._room.name, error)
-        self._gap(self._session.clock.now(), "Discord did not give the history", thread)
+        self._gap(max(self._since, self._missed_until), "Discord did not give the history", thread)
 
     def _gap(self, until: float, reason: str, thread: str | None = None) -> None:
         self._events.append(Gap(at=self._since, until=until, reason=reason, thread=thread))
+
+
+async def _archived_in(parent: discord.TextChannel | discord.ForumChannel) -> list[discord.Thread]:
+    try:
+        return [thread async for thread in parent.archived_threads(limit=_ARCHIVED)]
+    except discord.NotFound as error:
+        if error.code:
+            raise
+        return []  # the route is unknown to a proxy; a thread in which anything was said lately is not archived
 
 
 def _last_active(thread: discord.Thread) -> float:

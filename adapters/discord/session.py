@@ -2,6 +2,7 @@
 
 import logging
 from collections.abc import Collection
+from math import inf
 
 import discord
 
@@ -26,6 +27,7 @@ class Session:
         self.rooms = Rooms(client)
         self.inbox = Inbox(listener, self.clock)
         self.discovery = Discovery(client, listener, self.inbox, self.rooms, listed)
+        self.live_since = inf  # from when every event has come as it happened
         self._connected = False
         self._loading: set[int] = set()
         self._explained = False
@@ -35,6 +37,7 @@ class Session:
         """A new session, which replays nothing and sends its servers one by one."""
         self._loading = {guild.id for guild in self.client.guilds}
         self.clock.caught_up()
+        self.live_since = self.clock.now()
 
     def on_ready(self) -> None:
         """The servers have loaded, or discord.py has given up waiting for the rest."""

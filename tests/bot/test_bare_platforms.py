@@ -70,9 +70,11 @@ async def test_a_shared_channel_that_is_first_seen_through_a_message_starts_off(
 
 async def test_discord_with_no_history_and_no_members_still_gets_the_reply(tmp_path):
     async with FakeDiscord() as discord:
-        discord.fail_next(404, r"GET /(guilds|channels)/", times=1_000)
+        discord.fail_next(404, r"GET /(guilds|channels)/|PATCH /webhooks/", times=1_000)
         for sender, _ in DEMO_CONVERSATION:
             discord.add_person(sender)
+        described = discord.server.json
+        discord.server.json = lambda: described() | {"members": [], "member_count": 0}
         async with RunningBot(tmp_path, discord) as bot:
             await discord.until(lambda: discord.shown)
             claim = await play(discord, DEMO_CONVERSATION)

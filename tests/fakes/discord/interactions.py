@@ -35,6 +35,8 @@ class Interactions:
             "PUT /applications/{application_id}/commands": self._register,
             "POST /interactions/{interaction_id}/{token}/callback": self._acknowledge,
             "(?:PATCH|DELETE) /webhooks/{application_id}/{token}/messages/@original": self._finish,
+            # The first follow-up to a deferred answer takes its place.
+            "POST /webhooks/{application_id}/{token}": self._finish,
         }
 
     def start(self, kind, member, room, data, **more):
