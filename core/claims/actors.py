@@ -6,7 +6,7 @@ from core.claims.scene import Scene
 from core.events import UNKNOWN_SPEAKER, Person
 from core.language.mood import AUXILIARIES, INTERJECTIONS
 from core.language.phrases import Phrases, words_in
-from core.language.sentences import Clause
+from core.language.sentences import Clause, opening
 from core.language.subjects import ADVERBS, DETERMINERS, FUNCTION_WORDS, PREPOSITIONS, term_of
 
 _BETWEEN = ADVERBS | words_in(
@@ -178,6 +178,14 @@ def _pronoun(clause: Clause, position: int, scene: Scene) -> tuple[Person, ...]:
 def _antecedent(clause: Clause, position: int, scene: Scene) -> tuple[Person, ...]:
     """Whom "he" or "her" may mean. Where that is several people, the claim must fail for each."""
     earlier = scene.people.names_in(clause.sentence.tokens[: clause.offset + position])
+    if not earlier:
+        before = [other for other in opening(scene.said.text) if other.end <= clause.sentence.start][-1:]
+        names = [name for sentence in before for name in scene.people.names_in(sentence.tokens)]
+        return (
+            names[0].people
+            if len(names) == 1 and before[0].words[names[0].end :][:1] != [":"] and names[0].start
+            else ()
+        )
     if clause.words[position] in ("him", "her"):
         # "Bo never answered her": she is not Bo.
         earlier = earlier[:-1] if earlier and earlier[-1].start >= clause.offset and len(earlier) > 1 else earlier

@@ -81,6 +81,8 @@ def context_of(said: Said, scope: list[Said]) -> list[Said]:
     if said.thread:
         return [other for other in scope if other.root == said.thread][:20]
     earlier = [other for other in scope if other.order < said.order][-3:]
+    # A ping that comes straight after its addressee's own message answers that.
+    answered = [other for other in earlier[-1:] if said.text.lower().startswith(f"@{other.sender.name.lower()}")]
     leans = len(terms_of(said.text)) <= 1 or not {"it", "they", "this", "that", "them", "these"}.isdisjoint(
         opening_words(said.text)
     )
@@ -89,7 +91,7 @@ def context_of(said: Said, scope: list[Said]) -> list[Said]:
         for other in earlier
         if other.sender.id == said.sender.id and said.at - other.at <= (HOUR if leans else 300)
     ]
-    return [*own, *(earlier[-1:] if leans else [])]
+    return [*own, *(earlier[-1:] if leans else answered)]
 
 
 def messages_in_scope(scene: Scene, words: list[str], *, has_matter: bool) -> list[Said]:

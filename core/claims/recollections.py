@@ -8,7 +8,7 @@ from core.language.mood import is_asserted, is_conditional, is_question, is_take
 from core.language.periods import DAY, WEEKDAYS
 from core.language.phrases import Phrases, words_in
 from core.language.sentences import Clause
-from core.language.subjects import FUNCTION_WORDS, is_content
+from core.language.subjects import FUNCTION_WORDS, is_content, term_of
 from core.language.tokens import Shape
 from core.language.values import Sort
 from core.language.words import DIGIT, outline
@@ -22,7 +22,8 @@ from core.ledger.topics import DATED, DECIDING
 _RECALLING = Phrases("""
     we|team|everyone|all|already|had|was|were|as|like|the|d|ve|have|committee|board|group|leadership|management|client
     agreed|decided|settled|chose|picked|selected|landed|locked|planned|discussed|established|chosen,
-    we said|went|set, our decision, per the|our, the plan|decision is|was, t forget, dont forget, reminded
+    we said|went|set, first|originally|initially said|agreed|decided, our decision, per the|our,
+    the plan|decision is|was, t forget, dont forget, reminded
 """)
 _REMINDING = words_in("reminder remember recap")
 _OWNING = Phrases("""
@@ -33,13 +34,15 @@ _OWNING = Phrases("""
 _VERBS = words_in(
     "is are be s have has get gets due cap limit budget deadline start starts ship ships run runs open opens close "
     "closes end ends goes go launch launches cost costs need needs keep lasts meet meets begins kicks lifts drop "
-    "drops shuts comes fixed scheduled booked set refund required capped using use expires arrive arrives pay pays"
+    "drops shuts comes fixed scheduled booked set refund required capped using use expires arrive arrives pay pays "
+    "doing"
 )
 _DAYS = frozenset(day + ending for day in WEEKDAYS if day.endswith("day") for ending in ("", "s"))
-_UNITS = words_in("noon midnight past dollars euros percent minutes hours days weeks months")
+_UNITS = words_in("noon midnight past dollars euros percent minutes hours days weeks months years")
 _RULES = words_in("needs limit cap capped budget target threshold minimum maximum max min rule policy release quorum")
-_FIGURES = _DAYS | _UNITS | {DIGIT}
-_NO_SUBJECT = words_in("i it you that there he she they to t which what would can could should might")
+_SPELT = words_in("two three four five six seven eight nine ten twelve twenty thirty")
+_FIGURES = _DAYS | _UNITS | _SPELT | {DIGIT}
+_NO_SUBJECT = words_in("i it you that there he she they to t which what would could should might")
 _REACH = 5  # from a verb to its value, in words
 _PLACED = re.compile(r"[a-z](?: is| are| be|['’]s) (?:at|in) (?:the )?[A-Z][a-z]|(?:is|['’]s) at the ")
 _CUES = words_in(
@@ -57,7 +60,7 @@ TRIGGERS = (
 )
 _LINKING_VERBS = words_in(
     "is are 's be have has get gets goes go runs run need needs lasts costs use using fixed scheduled booked set keep "
-    "meets meet"
+    "meets meet doing can"
 )
 _LONGEST_RESTATEMENT = 240
 _MOST_CLAIMS = 4
@@ -80,8 +83,10 @@ def standing_claims(scene: Scene) -> Iterator[Statement]:
 
 def _may_recall(scene: Scene) -> bool:
     words = scene.words
-    if not _REMINDING.isdisjoint(words):
-        return not _FIGURES.isdisjoint(words) or _OWNING.occur_in(words) or _PLACED.search(scene.said.text) is not None
+    if not _REMINDING.isdisjoint(words) and (
+        not _FIGURES.isdisjoint(words) or _OWNING.occur_in(words) or _PLACED.search(scene.said.text)
+    ):
+        return True
     return not _CUES.isdisjoint(words) and _RECALLING.occur_in(words)
 
 
@@ -105,9 +110,12 @@ def _may_restate(scene: Scene) -> bool:
     # A plain number is worth reading only where the same thing has been counted, or things decided, lately.
     recent = scene.view.recent(15, 14 * DAY)
     counted = [
-        word for at in figures for word in shape[at + 1 : at + 2] if word not in FUNCTION_WORDS and len(word) > 1
+        word
+        for at in figures
+        for word in (shape[at - 1], *shape[at + 1 : at + 2])
+        if word not in FUNCTION_WORDS and word not in _VERBS and len(word) > 1
     ]
-    return any(said.topics & DECIDING or any(f" {word}" in said.text for word in counted) for said in recent)
+    return any(said.topics & DECIDING or any(word in said.text.lower() for word in counted) for said in recent)
 
 
 def _may_be_one(clause: Clause, may_recall: bool) -> bool:
@@ -126,6 +134,7 @@ def _may_be_one(clause: Clause, may_recall: bool) -> bool:
             and (has_value or not _FIGURES.isdisjoint(words))
         )
         or wording.OWNING.occur_in(words)
+        or not wording.ROLES.isdisjoint(map(term_of, words))
     )
     return is_shaped and not is_question(clause) and not is_conditional(clause)
 
@@ -161,7 +170,7 @@ def _is_restatement(statement: Statement, scene: Scene) -> bool:
     is_short = len(scene.said.text) <= _LONGEST_RESTATEMENT and 0 < len(statement.nouns) + len(statement.aspects) <= 6
     if statement.force is not Force.STATES or not statement.values or not is_short:
         return False
-    value = statement.values[0]
+    value = statement.values[-1 if clause.words[0] in ("from", "as", "starting") else 0]
     is_inflected = any(word.endswith("s") for word in clause.words[1 : value.start])
     has_verb = value.sort is Sort.PERSON or statement.aspects or is_inflected or _LINKING_VERBS & set(clause.words)
     is_about_someone = value.sort is not Sort.PERSON and scene.people.name_at(clause.tokens, lead_in(clause))

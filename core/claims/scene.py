@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from functools import cached_property
 from itertools import islice
 
-from core.events import Person
+from core.events import MeetingStart, Person
 from core.language.mood import is_joke, is_taken_back
 from core.language.periods import DAY, HOUR, Period, period_in
 from core.language.places import is_here
@@ -144,4 +144,6 @@ class Scene:
 
     def is_whole(self, since: float, *, thread: str | None = None) -> bool:
         """Whether we heard all that was said from then on; a thread whose root we lack is not whole."""
-        return self.view.is_whole(since, thread=thread) and (thread is None or self.view.get(thread) is not None)
+        roots = (event.message_id for _, event in self.view.notices if isinstance(event, MeetingStart))
+        has_root = thread is None or self.view.get(thread) is not None or thread in roots
+        return has_root and self.view.is_whole(since, thread=thread)

@@ -36,7 +36,8 @@ _LETTERS = (
         drew|has|have|had|got|gets|received|receives|scored|on|at|with|is|are|'s|was|were|=|stands|sits|finished|ended
     """), "H"),
     (Phrases("for|to"), "F"),
-    (Phrases("by my|our count|reckoning|math|maths|tally"), "."),
+    (Phrases("by my|our count|reckoning|math|maths|tally, looks|seems|sounds like"), "."),
+    (Phrases("picked|racked up"), "H"),
     (Phrases("won|wins|leads|leading|winning|ahead|beat|beats|passes|passed|carries|carried|up"), "W"),
     (Phrases("lost|loses|losing|trails|behind|fails|failed|down|defeated"), "L"),
     (Phrases("about|around|roughly|like|~|approx|approximately|nearly|almost|or|than|over|under, at least|most"), "A"),
@@ -122,6 +123,8 @@ def figures_in(clause: Clause, vote: Vote, speaker: Person | None = None) -> lis
         return [
             figure(Form.SIGNED, signed, next((p.option for p in pieces[: signed.start()] if p.letter == "O"), None))
         ]
+    if "N" not in skeleton:
+        return []
     if score := _SCORE.search(skeleton):
         return [figure(Form.SCORE, score, _favoured(pieces, skeleton, score))]
     first_option = re.search("[OY]", skeleton)

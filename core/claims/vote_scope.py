@@ -12,7 +12,7 @@ from core.findings import Evidence, Ruling, Verdict
 from core.language.periods import DAY, HOUR, time_positions
 from core.language.phrases import Phrases, words_in
 from core.language.places import is_out_of_sight, names_private_talk
-from core.language.sentences import Clause
+from core.language.sentences import Clause, opening_words
 from core.language.subjects import is_akin, is_content, term_of, terms, terms_for, terms_of
 from core.language.tokens import Token
 from core.ledger.topics import SIGNED, VOTING
@@ -38,8 +38,9 @@ _NOT_OURS = Phrases(
 )
 VOTE_TALK = PROCEDURE_TERMS | terms_for(
     "count tally total result final score current summary standing record note end first second original last latest "
-    "overall altogether official clear easily comfortably narrowly outright fair square landslide mile hand "
-    "team way thing increase change request reckoning surprisingly recorded formal earlier round"
+    "overall altogether official clear easily comfortably narrowly outright fair square landslide mile hand team way "
+    "thing plan idea panel three-way four-way increase change request reckoning surprisingly recorded formal earlier "
+    "round"
 )
 _MOST_CITED = 40
 _OUTBURST = re.compile(r"(?:aw+|ye+s+|yay+|wo+(?:ho+)?|wel+p|dam+n|ha+h?|lo+l|ug+h|o+f|pretty|looks|seems|ez|gg)")
@@ -66,6 +67,9 @@ def votes_meant(scene: Scene, clause: Clause, fits: Callable[[Vote], bool] = lam
     words = [*clause.before, *clause.words]
     own_part = _own_part(clause)
     votes = [vote for vote in reversed(scene.votes) if _is_real(vote) and fits(vote)]
+    votes = [
+        vote for vote in votes if not _numbers_another(clause.sentence.words[: clause.offset + len(clause.words)], vote)
+    ]
     if _NOT_OURS.occur_in(own_part):
         return []
     if names_private_talk(own_part):
@@ -110,6 +114,16 @@ def votes_meant(scene: Scene, clause: Clause, fits: Callable[[Vote], bool] = lam
         if (is_pointed and vote.origin is not Origin.RAISED)
         or scene.now - vote.latest.at <= patience * _REMEMBERED[vote.origin]
     ]
+
+
+def _numbers_another(words: list[str], vote: Vote) -> bool:
+    """ "Build 901", where the vote was on build 902."""
+    ours = {pair for pair in pairwise(opening_words(vote.call.text)) if pair[1].isdigit() and pair[0] in words}
+    numbered = {name for name, _ in ours if term_of(name) in vote.subject} - {
+        term for option in vote.options for term in option.terms
+    }
+    theirs = {(name, number) for name, number in pairwise(words) if name in numbered and number.isdigit()}
+    return bool(theirs) and theirs.isdisjoint(ours)
 
 
 def _is_real(vote: Vote) -> bool:

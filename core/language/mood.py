@@ -22,7 +22,7 @@ CONDITIONS = Phrases("""
 """)
 _ELLIPTICAL_CONDITIONS = Phrases("""
     if not, if i recall|remember|count|counted, if i am not mistaken|wrong, if memory serves, if i am counting|reading,
-    in case you|anyone missed, if you scroll|look|check
+    in case you|anyone missed, if you scroll|look|check, if anyone|they|someone asks|ask|wonders
 """)
 _COUNTERFACTUAL = words_in("would 'd could might")
 _ASKING = words_in("asked asking told said answered replied confirmed about on")
@@ -30,9 +30,10 @@ _UNREAL = Phrases("""
     would, 'd, could, should, might, must, need|needs|needed, require|requires|required, want|wants|wanted,
     hope|hoping|hoped|hopefully, wish|wished, expect|expecting|expected, predict, bet, lets, please, make sure, ensure,
     until, once, whenever, when, before, supposed to, has|have to, ought, try|trying, almost, nearly, basically,
-    practically, virtually, pretty much, ideally, dreamt, may have|be|not|get|win, to get|reach|pass|win|make, takes,
+    practically, virtually, pretty much, ideally, dreamt, may have|be|not|get|win, to get|reach|pass|win|make, it takes,
     rather, prefer, looking|waiting|aiming for, e g, like if
 """)
+_REQUIRING = Phrases("need|needs|needed|require|requires|required|must, has|have to")
 _FUTURE = Phrases("will, going to, about to, plan|planning to")
 _GUESSES = Phrases("""
     maybe, perhaps, possibly, probably, presumably, likely, i guess, my guess, guessing, not sure|certain, unsure,
@@ -161,6 +162,9 @@ def is_hearsay(clause: Clause, position: int) -> bool:
     words = clause.sentence.words[: clause.offset + position]
     turn = max((at for at, word in enumerate(words) if word in ("but", "because", "so", "since")), default=0)
     idle = _FIGURES_OF_SPEECH.positions(words)
+    # What people say that they told others, in an earlier clause, does not make the rest hearsay.
+    if clause.offset and clause.before[-1] == "," and words[words[0] == "i"] in ("told", "telling"):
+        idle.add(int(words[0] == "i"))
     return any(start >= turn and start not in idle for start, _ in _HEARSAY.spans(words))
 
 
@@ -188,7 +192,8 @@ def is_asserted(
             is_unreal(clause, position, future=future)
             and not (
                 needs
-                and not {"need", "needs"}.isdisjoint(clause.words[1:position])
+                and _REQUIRING.occur_in(clause.words[1:position])
+                and {"would", "should", "could", "might"}.isdisjoint(clause.words)
                 and clause.word(lead_in(clause)) not in ("we", "i")
             )
         )

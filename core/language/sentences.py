@@ -15,7 +15,7 @@ MOST_SENTENCES = 400
 _OPENING_CHARACTERS = 1200
 
 _NOT_PROSE = re.compile(
-    r"```.*?(?:```|\Z) | `[^`\s]*[ \t][^`\n]*` | ~~[^~\n]+~~ | ^[ \t]*>>>.* | ^[ \t]*>[^\n]*",
+    r"```.*?(?:```|\Z) | `[^`\s]*[ \t@][^`\n]*` | ~~[^~\n]+~~ | ^[ \t]*>>>.* | ^[ \t]*>[^\n]*",
     re.VERBOSE | re.DOTALL | re.MULTILINE,
 )
 _QUOTED = re.compile(r"""["“][^"“”\n]{1,400}["”] | (?<!\w)['‘](?:[^'‘’\n]|['’](?=\w)){1,400}['’](?!\w)""", re.VERBOSE)

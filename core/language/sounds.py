@@ -17,6 +17,7 @@ _RESPELLINGS = tuple(
         (r"(?<=..[^aeiou])e$", ""),
     )
 )
+_ROUGHLY = str.maketrans("bdgvm", "ptkfn", "aeiou")
 _FIRST_SYLLABLE = re.compile(r"[^aeiou]*[aeiou]*")
 _INNER_VOWELS = re.compile(r"[aeiou]+(?=[^aeiou])")
 
@@ -28,3 +29,9 @@ def sound_of(word: str) -> str:
         word = written.sub(sounded, word)
     stressed = first.end() if (first := _FIRST_SYLLABLE.match(word)) else 0
     return word[:stressed] + _INNER_VOWELS.sub("", word[stressed:])
+
+
+def is_like(one: str, other: str) -> bool:
+    """Looser, for raising a doubt: "Perris" is like "Paris", and "Lispin" like "Lisbon"."""
+    consonants = [word.translate(_ROUGHLY) for word in (sound_of(one), sound_of(other))]
+    return one != other and len(consonants[0]) > 1 and consonants[0].rstrip("s") == consonants[1].rstrip("s")

@@ -77,6 +77,7 @@ _SYNONYMS = """
     assume assumption
     eat ate
     rollback revert
+    pr prs
 """
 _MEANINGS = {stem(word): stem(line.split()[0]) for line in _SYNONYMS.splitlines() for word in line.split()}
 

@@ -79,7 +79,8 @@ class People:
             people = self._by_spelling.get(tuple(token.word for token in tokens[start:end]))
             # "Will" may be a person; "will" is not.
             if people and (end > start + 1 or first.word not in FUNCTION_WORDS or _stands_out(first)):
-                return Name(start, end, people)
+                is_heard = self._by_ear and end == start + 1
+                return Name(start, end, (self._sounding_like(first.word) or people) if is_heard else people)
         if self._by_ear and first.capital and first.word not in FUNCTION_WORDS:
             alike = self._sounding_like(first.word)
             return Name(start, start + 1, alike) if alike else None

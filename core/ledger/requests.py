@@ -50,6 +50,7 @@ _WEAK_TERMS = terms_for(
 _THANKING = Phrases(
     "thanks|thx|ty|ta|cheers|tyvm, thank you, got it, perfect, makes sense, ah|ahh, great, cool, ok, nice"
 )
+_DONE = words_in("sent done added fixed merged updated attached uploaded booked granted")
 _AFTER_A_NAME = words_in(", : - ? can could do are what")
 _LOOK_AHEAD = 300
 _PATIENCE = 6
@@ -216,6 +217,8 @@ def _sounds_like_an_answer(turn: _Turn) -> bool:
         return True
     if not turn.is_immediate:
         return False
+    if turn.is_addressed and (words[-1] in ("yes", "no") or not _DONE.isdisjoint(words[:3])):
+        return True
     # An answer leans on its question: it is a fragment, or a figure, or says "it".
     lead = first.clauses[0]
     has_figure = any(token.number is not None or token.shape is Shape.FIGURES for token in first.tokens)

@@ -25,7 +25,7 @@ _MEETING = words_in(
 _MAY_MEET = words_in(
     "stand sync call check planning review session daily triage refinement mortem briefing workshop raid war hands "
     "roll practice demo weekly council handoff handover follow crit club class training seminar group hours scrim "
-    "tutorial lecture clinic bridge committee joined forum recording"
+    "tutorial lecture clinic prep bridge committee joined forum recording"
 )
 _MEETING_SIGNS = words_in(
     "starting started starts start begin begins beginning begun open opening live underway kicking thread roll order "
@@ -46,6 +46,7 @@ _WORDS = _VOTING | _MEETING | _MAY_MEET | _DECIDING | _MAY_DECIDE
 _DATE_OR_AMOUNT = re.compile(
     r"[$€£]\d|\d(?:%|k\b| ?[ap]m\b|:\d\d\b|th\b|st\b|nd\b|rd\b)|(?:[Mm]on|ues|nes|urs|[Ff]ri|tur|[Ss]un)day|in charge"
     r"|(?:Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec)[a-z]*\.? \d"
+    r"|\d (?:Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec)"
 )
 _OFFERS_YES_OR_NO = re.compile(r"es/no|y/n|es or no|or against|👍|show of hands")
 _SIGNED = re.compile(r"\+1|(?<!\w)-1(?!\d)")

@@ -11,7 +11,7 @@ from core.claims.recall import statements_on
 from core.claims.recollections import TRIGGERS, standing_claims
 from core.claims.scene import Scene
 from core.findings import Evidence, Ruling, Severity, Verdict
-from core.language.subjects import terms_of
+from core.language.subjects import term_of, terms_of
 from core.language.values import Value
 from core.ledger.archive import DECISION_TERM
 from core.ledger.decisions import wording
@@ -21,6 +21,7 @@ from core.ledger.decisions.statement import Force, Statement
 from core.ledger.said import Said
 from core.ledger.topics import DECIDING
 
+_FEW_MESSAGES = 60
 _OFFER = "If it has changed, write “Decided: …” with the new value to put that on record."
 
 
@@ -52,7 +53,10 @@ def _on_the_subject(claim: Statement, scene: Scene) -> list[Statement]:
 
         found = statements_on(scene, (), also=[DECISION_TERM], keep=may_decide)
         return [other for other in found if thread or other.force in (Force.DECIDES, Force.UPDATES)]
-    nouns = claim.nouns or {term for term, aspect in wording.ASPECTS.items() if aspect in claim.aspects}
+    # "The launch" is all aspect, and is looked for by its own word.
+    nouns = claim.nouns or wording.ASPECTS.keys() & set(map(term_of, claim.clause.words))
+    if not claim.nouns and len(scene.view.history) <= _FEW_MESSAGES:
+        nouns = {term for term, aspect in wording.ASPECTS.items() if aspect in claim.aspects}
     found = statements_on(scene, nouns, also=[DECISION_TERM])
     familiar = frozenset(term for other in found for term in terms_of(other.said.text))
     slack = int(claim.force is Force.RECALLS)

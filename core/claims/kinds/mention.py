@@ -13,7 +13,7 @@ from core.findings import Ruling, Severity
 from core.language.mood import AUXILIARIES, is_asserted
 from core.language.phrases import Phrases, words_in
 from core.language.places import is_here, is_out_of_sight, names_mail
-from core.language.sentences import Clause
+from core.language.sentences import Clause, opening_words
 from core.language.subjects import is_content, terms_of
 from core.ledger.mentions import mentioned_in
 from core.ledger.people import includes, pings_group
@@ -161,7 +161,8 @@ def _check_pair(
         return Ruling.supported(shown, evidence, actual="mentioned")
     if pings:
         return Ruling.disputed(f"@{target.name} was mentioned, but perhaps on another matter.", [pings[-1][0].cite()])
-    if loose := [said for said in others if pings_group(said) or terms_of(target.name) & terms_of(said.text)]:
+    named = (said for said in others if pings_group(said) or terms_of(target.name) & terms_of(said.text))
+    if loose := [said for said in named if not _VERBS.occur_in(opening_words(said.text)) or pings_group(said)]:
         return Ruling.disputed(
             f"{target.name} was named, or pinged with a group, but not mentioned directly.", [loose[-1].cite()]
         )

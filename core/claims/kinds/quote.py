@@ -11,7 +11,7 @@ from core.claims.recall import statements_on
 from core.claims.scene import Scene
 from core.events import Person
 from core.findings import Ruling, Severity
-from core.language.mood import AUXILIARIES, is_asserted, is_conditional, is_taken_back
+from core.language.mood import AUXILIARIES, is_asserted, is_conditional, is_hearsay, is_taken_back
 from core.language.periods import WEEKDAYS, time_positions
 from core.language.phrases import Phrases, words_in
 from core.language.places import is_out_of_sight, names_private_talk
@@ -54,6 +54,7 @@ TRIGGERS = words_in(
 _PAST_VERBS = (TRIGGERS - _BARE - {"ahead", "permission", "per"}) | {"gave"}
 _DID = words_in("did didn didnt")
 _STRENGTHENING = words_in("only both all every always definitely fully completely certainly everyone entire whole")
+_REQUESTING = words_in("requesting request asking planning going will")
 _PERFECT = words_in("had has have was were already")
 _OTHERS = words_in("he she you")
 _SELF = _OTHERS | {"i"}
@@ -224,7 +225,7 @@ def check(claim: QuoteClaim, scene: Scene) -> Ruling:
 
 
 def _check_person(claim: QuoteClaim, person: Person, scene: Scene) -> Ruling:
-    content = claim.content
+    content = _with_its_subject(claim.content, person, scene)
     on_the_matter = _on_the_matter(content, person, scene)
     compared = [
         (other, same)
@@ -254,6 +255,16 @@ def _check_person(claim: QuoteClaim, person: Person, scene: Scene) -> Ruling:
     actual = differing[1].text if differing else None
     shown = f"{person.name} said {actual}, not {differing[0].text}." if differing else f"{person.name} said otherwise."
     return Ruling.contradicted(shown, evidence, severity=Severity.ERROR, actual=actual)
+
+
+def _with_its_subject(content: Statement, person: Person, scene: Scene) -> Statement:
+    """In "I never said it was ready", "it" is the one thing of which they have lately said either."""
+    if content.clause.word(0) != "it" or not content.nouns or not content.nouns <= STANCES:
+        return content
+    lately = {said.id for said in scene.thread or scene.conversation if said.sender.id == person.id}
+    found = statements_on(scene, (), also=[sender_term(person.id)], keep=lambda said: said.id in lately)
+    subjects = {frozenset(other.nouns) for other in found if other.said.id in lately and content.nouns <= other.nouns}
+    return replace(content, nouns=set(subjects.pop())) if len(subjects) == 1 else content
 
 
 def _said_in_passing(content: Statement, source: Statement, scene: Scene) -> Statement | None:
@@ -298,7 +309,7 @@ def _says_the_same(content: Statement, other: Statement, scene: Scene, *, is_den
     if other.force is Force.ASKS:
         return None
     is_same_stance = content.nouns & STANCES <= other.nouns or not content.nouns & {APPROVE}
-    if is_denied and _is_overstated(content, other):
+    if is_denied and (is_hearsay(other.clause, len(other.clause.words) - 1) or _is_overstated(content, other)):
         return None
     if _differing(content, other):
         return False if is_same_stance and not (content.negated or other.negated or is_denied) else None
@@ -342,7 +353,11 @@ def _is_reversed(content: Statement, other: Statement) -> bool:
 def _is_overstated(content: Statement, other: Statement) -> bool:
     """Whoever said "I'll be a judge" never said "the only judge", and "should close" is not "has closed"."""
     theirs = set(other.clause.sentence.words)
-    is_hedged = other.force is Force.PROPOSES and not _PERFECT.isdisjoint(content.clause.words)
+    is_hedged = (other.force is Force.PROPOSES or not _REQUESTING.isdisjoint(theirs)) and not _PERFECT.isdisjoint(
+        content.clause.words
+    )
+    if len(content.nouns & other.nouns) * 3 < len(content.nouns) * 2 and not content.values and not other.grounds:
+        return True
     return is_hedged or bool(_STRENGTHENING.intersection(content.clause.words) - theirs)
 
 

@@ -53,7 +53,15 @@ def _claims(sentence: Sentence, scene: Scene) -> list[CountClaim]:
     claims = [claim for clause in clauses for claim in _claims_in(clause, scene)]
     kept = [claim for claim in claims if _is_a_tally(claim, claims, scene)]
     is_signed = any(claim.figure.form is Form.SIGNED for claim in kept)
-    return [claim for claim in kept if is_asserted(claim.clause, claim.figure.start, asking=is_signed)]
+    return [claim for claim in kept if _is_stated(claim.figure, asking=is_signed)]
+
+
+def _is_stated(figure: Figure, *, asking: bool) -> bool:
+    """Not "Redis will get 6 votes", nor "Redis does not have 6"."""
+    clause = figure.clause
+    number = next((at for at in range(figure.start, figure.end) if clause.tokens[at].number is not None), figure.start)
+    is_denied = figure.number and not {"not", "never"}.isdisjoint(clause.words[max(0, number - 3) : number])
+    return not is_denied and is_asserted(clause, number, asking=asking)
 
 
 def _joined(sentence: Sentence) -> Iterator[Clause]:

@@ -50,16 +50,20 @@ _WORDINGS = (
     (Outcome.WON, Phrases("""
         won|win|wins|winning|winner|leads|leading|ahead|beat|beats|beaten|prevailed|elected|victorious,
         in|has|took the lead, most votes, more votes than, majority, came|comes out on top, came|comes first,
-        is|was on top, takes|took|has|have it, carried the, was|is|been chosen|selected|picked, most of us, most people,
-        team|group|we|committee|room voted|chose|picked, result is|was, came out, got|has more votes, edged,
-        front-runner|frontrunner, vote|poll went to|for, vote|poll picked|chose|selected|favoured|favours
+        is|was on top, takes|took|has|have it, carried the, was|is|been chosen|selected|picked, most of us|the,
+        most people, team|group|we|committee|room|panel|board|club voted|chose|picked, result is|was, came out,
+        got|has more votes, edged, front-runner|frontrunner, vote|poll went to|for,
+        vote|poll picked|chose|selected|favoured|favours
     """)),
     (Outcome.LOST, Phrases("lost|lose|loses|losing|trailing|trails|behind, came|comes|is last, fewest|least votes")),
     (Outcome.PASSED, Phrases("""
         passed|passes|pass|carried|carries|carry|approved|adopted|accepted|ratified, went|goes|got through,
-        voted it through, workers|agents|members|board|committee|team voted to
+        voted it through, voted through|in, workers|agents|members|board|committee|team voted to
     """)),
-    (Outcome.FAILED, Phrases("failed|fails|rejected|defeated|falls, voted|shot|struck down, voted it|that|this down")),
+    (Outcome.FAILED, Phrases("""
+        failed|fails|rejected|defeated|falls, voted|shot|struck down, voted it|that|this down,
+        vote went against
+    """)),
 )  # fmt: skip
 _OPPOSITES = {Outcome.WON: Outcome.LOST, Outcome.PASSED: Outcome.FAILED, Outcome.FAILED: Outcome.PASSED}
 _FILLERS = words_in(

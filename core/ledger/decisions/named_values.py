@@ -9,7 +9,7 @@ from core.language.subjects import is_content, term_of
 from core.language.tokens import Shape, Token
 from core.language.values import Sort, Value
 from core.ledger.decisions.wording import ATTRIBUTES, OWNING, ROLES
-from core.ledger.people import People
+from core.ledger.people import People, stranger
 from core.ledger.said import Said
 
 _VERBS = words_in(
@@ -63,6 +63,9 @@ def _owners(clause: Clause, typed: Sequence[Value], said: Said, people: People) 
         found = [(0, 1, (said.sender,))]
     elif not found and "you" in clause.words[:2] and (addressed := people.name_at(clause.sentence.tokens, 0)):
         found = [(0, 1, addressed.people)]
+    elif not found and clause.word(1) == "owns" and clause.tokens[0].capital:
+        # An owner of long ago may have said nothing since.
+        found = [(0, 1, (stranger(clause.text(0, 1)),))] if is_content(clause.tokens[0]) else []
     if found:
         owners = [person for _, _, persons in found for person in persons]
         readings = frozenset(person.id for person in owners)

@@ -101,6 +101,8 @@ def _is_noun(clause: Clause, position: int, term: str) -> bool:
     word = clause.words[position]
     if not is_content(clause.tokens[position]):
         return term != term_of(word)
+    if word == "first" and wording.FORMERLY.length_at(clause.words, position):
+        return False
     if term not in wording.FRAMING or word in ("planning", "booking", "recording"):
         return True
     # "run" frames "the sale runs", but is the subject of "the dry run".

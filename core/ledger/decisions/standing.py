@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from core.language.mood import is_hearsay, lead_in
 from core.language.periods import DAY
 from core.language.phrases import words_in
+from core.language.subjects import term_of
 from core.language.values import Sort, Value
 from core.ledger.decisions import wording
 from core.ledger.decisions.comparing import agree, is_same_subject
@@ -15,6 +16,8 @@ from core.ledger.decisions.statement import Force, Statement
 LONGEST_ANNOUNCEMENT = 16
 _LONGEST_PLAIN_MESSAGE = 260
 _CODE = re.compile(r"[=!]=|\w\(|[{}]")
+_VOTES = term_of("votes")
+_RUMOURED = words_in("apparently supposedly allegedly reportedly rumour rumor")
 _EPOCH_ORDINAL = 719_163
 _STATES = words_in("closed open out off away available busy free down back late good fine ok better")
 _PERSONAL = frozenset({"i", "my", "me", "he", "she", "his", "her", "you", "your", "their", "mine"})
@@ -53,7 +56,8 @@ def is_announcement(statement: Statement, value: Value) -> bool:
     if statement.negated or statement.said.unsure or statement.force in (Force.ASKS, Force.PROPOSES, Force.RECALLS):
         return False
     sentence = statement.clause.sentence
-    if _CODE.search(sentence.source, sentence.start, sentence.end):
+    is_passed_on = not _RUMOURED.isdisjoint(sentence.words)
+    if is_passed_on or value.unit == _VOTES or _CODE.search(sentence.source, sentence.start, sentence.end):
         return False
     if statement.force is Force.DECIDES and len(statement.clause.words) <= LONGEST_ANNOUNCEMENT + 4:
         return not _is_fleeting(statement, value)
@@ -65,7 +69,8 @@ def is_announcement(statement: Statement, value: Value) -> bool:
     is_set = (
         statement.is_answer
         or statement.grounds
-        or statement.aspects
+        or statement.aspects - {"start", "end"}
+        or (statement.aspects and "have" not in words)
         or value.per
         or not wording.POLICY.isdisjoint(statement.nouns)
     )

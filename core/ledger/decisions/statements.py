@@ -93,6 +93,9 @@ def _pieces(sentence: Sentence, said: Said) -> Iterator[Clause]:
     if wording.RECALLING.occur_in(sentence.words):
         # "The draft says it ends in May, as agreed" recalls only what the draft says.
         edges |= {end for _, end in wording.PASSING_ON.spans(sentence.words)}
+        edges |= {
+            at + 1 for at, word in enumerate(sentence.words) if word == "that" and at > 3 and _leads_in(sentence, at)
+        }
     for start, end in pairwise([*sorted(edges), len(sentence.tokens)]):
         for at in range(start + 1, end - 1):
             if (
@@ -104,6 +107,13 @@ def _pieces(sentence: Sentence, said: Said) -> Iterator[Clause]:
                 start = at + 1
         if (piece := sentence.part(start, end)).tokens:
             yield piece
+
+
+def _leads_in(sentence: Sentence, position: int) -> bool:
+    """The "that" of "I have advised the residents that each speaker gets ..."."""
+    return sentence.words[0] == "i" and not {"the", "each", "we", "our", "all"}.isdisjoint(
+        sentence.words[position + 1 : position + 2]
+    )
 
 
 def _joins_statements(sentence: Sentence, start: int, joint: int, end: int, values: set[int]) -> bool:

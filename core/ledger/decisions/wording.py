@@ -41,6 +41,7 @@ RECALLING = Phrases("""
     agreed|decided|settled|chose|picked|selected|landed|locked,
     we|team|had|all said|set|went|voted|confirmed|approved|opted|committed|promised,
     as|like agreed|decided|discussed|planned|announced|confirmed|settled, the agreed|chosen|selected, our decision,
+    we first|originally|initially said|agreed|decided|picked|planned,
     we|was established, per the|our plan|decision|agreement|policy,
     per the|our plan|decision|agreement|policy|rule|agreed|new|research, we planned, came out of,
     the plan|decision|agreement|deal was|is, our plan|decision|agreement was|is, what we agreed|decided
@@ -93,7 +94,7 @@ FLEETING = Phrases("""
     currently, current, so far, still, right now, at the moment, already, down to, are|is up to, left, remaining, usage,
     balance, spent, spend, used, consumed, coverage, latency, progress, queue, observed, eta,
     expect|expected|estimate|estimated, backlog, this morning, today, temperature, score|scores, uptime, sold, raised,
-    signups, count, total, average, default, took, shows
+    open bugs|issues|tickets|prs|alerts, signups, count, total, average, default is|value, by default, took, shows
 """)
 GRANTING = Phrases("will, off, number, use, assume, each|every, have|has to, must, effective, starting, only")
 ADDING = Phrases(
@@ -107,8 +108,8 @@ FRAMING = terms_for(
     "deal remind reminder remember forget recap record recall final official officially resolved move push postpone "
     "reschedule delay switch change bump raise lower extend slip shift forward reduce increase update correction "
     "revise new happen hold held take place use using run make made date time day sharp whole original originally "
-    "initially heads note psa quick friendly separately effective supposed meant last stay come land give put look "
-    "plan firm hard goes came gave number total earliest latest propose suggest recommend establish note"
+    "initially heads note psa quick friendly separately effective effect supposed meant last stay come land give put "
+    "look plan firm hard goes came gave number total earliest latest propose suggest recommend establish note"
 )
 # What a value is to its subject. Values of different aspects never contradict each other.
 _ASPECTS = {
@@ -122,9 +123,9 @@ _ASPECTS = {
 }
 ASPECTS = {term_of(word): aspect for aspect, listing in _ASPECTS.items() for word in listing.split()}
 POLICY = terms_for(
-    "limit budget allowance minimum target threshold pool prize fee cost rate discount quota deposit dues keep "
+    "limit budget allowance minimum target threshold pool prize fee cost rate discount quota deposit dues keep tax "
     "duration window need require policy rule release code stipend bonus size length lasts period free seat "
-    "capacity tax rent subs quorum timeout sla freeze ticket entry split share commission notice"
+    "capacity rent subs quorum timeout sla freeze ticket entry split share commission notice"
 )
 # A negative word, and the word whose denial it is.
 _OPPOSITES = {

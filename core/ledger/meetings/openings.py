@@ -20,7 +20,7 @@ MEETINGS = Phrases("""
     war room, all-hands, all hands, roll call, rollcall, roll-call, practice, rehearsal, demo, weekly, townhall,
     town hall, council, handoff|handover, follow-up, office hours, catch-up|catchup, crit, club, agm, bridge, class,
     training, seminar, hour, group, workgroup, circle, forum, assembly, scrim, stream, tutorial, lecture, clinic, event,
-    committee, go / no-go, go-no-go, go / no go
+    prep, committee, go / no-go, go-no-go, go / no go
 """)
 # Words for a meeting that do not say which.
 GENERIC = terms_for(

@@ -33,6 +33,8 @@ UNREAD = "we could not read it"
 
 
 _OWN_REASON = terms_for("same reason record")
+_HAVING_VOTED = Phrases("i voted, i have|already|also|just voted")
+_RELAYING_TOO = Phrases("he|she is|'s a yes|no|+1|-1, he|she is|'s +1|-1, he|she votes, texted|messaged|dmed me")
 _OWN_BALLOT = Phrases("my vote|ballot|+1|-1")
 
 
@@ -56,7 +58,11 @@ class BallotReader:
             # "Parquet for the format. I abstain on the scheduler."
             stances = [stance for stance in stances if stance.is_explicit and self._named(stance) not in (None, *taken)]
         found = chosen + [pair for stance in stances for pair in self._place(stance)]
-        found = found or list(self._unread())
+        found = found or list(self._unread()) or list(self._told_of(home))
+        if home and _RELAYING_TOO.occur_in(self._words) and all(ballot.doubt != RELAYED for _, ballot in found):
+            found.append(
+                (home, replace(self._plain(None, RELAYED), voter=stranger(f"someone through {self._said.sender.name}")))
+            )
         if "both" in self._words:
             # One message may pass on the ballots of two people.
             second = stranger(f"someone else through {self._said.sender.name}")
@@ -188,6 +194,11 @@ class BallotReader:
             is_curt = len(words) <= 3 and not setting.asked and not setting.proposed
             if is_on_topic or is_curt or LEANING.occur_in(words):
                 yield vote, self._plain(None, UNREAD)
+
+    def _told_of(self, vote: Vote | None) -> Iterator[tuple[Vote, Ballot]]:
+        """ "I voted for Paris", from someone with no ballot on record, may be their way of casting it."""
+        if vote and vote.ballot_of(self._said.sender) is None and _HAVING_VOTED.occur_in(self._words):
+            yield vote, self._plain(None, UNREAD)
 
     def _followed(self, vote: Vote, words: list[str]) -> Ballot | None:
         """The ballot that "same as Mo" or "I'm with Mo" takes over."""

@@ -53,9 +53,11 @@ def _choices(clause: Clause, vote: Vote, voter: Person, *, leads: bool) -> Itera
         ][:1]
     if not namings or is_question(clause):
         return
+    has_hesitated = clause.before[-2:-1] in (["uh"], ["um"], ["er"], ["erm"])
+    spoken_before = clause.before[:-3] if has_hesitated else clause.before
     for naming in namings:
         before = (
-            [*clause.before[-4:], *clause.words[: naming.start]] if not naming.start else clause.words[: naming.start]
+            [*spoken_before[-4:], *clause.words[: naming.start]] if not naming.start else clause.words[: naming.start]
         )
         if _is_refused(before):
             standing = vote.ballot_of(voter)

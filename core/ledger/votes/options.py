@@ -165,7 +165,8 @@ def _label_text(tokens: Sequence[Token], source: str) -> list[Token]:
 
 def _alternatives(sentence: Sentence) -> list[Option]:
     """ "X, Y or Z", "X vs Y", "between X and Y"."""
-    tokens, words = sentence.tokens, sentence.words
+    tokens = _without_glosses(sentence.tokens)
+    words = [token.word for token in tokens]
     introducer = _LIST_INTRODUCERS.find(words)
     start = introducer[1] if introducer else 0
     joints = {"or", "vs", "and", "/", ","} if introducer else {"or", "vs"} if {"or", "vs"} & set(words) else {"/"}
@@ -184,6 +185,10 @@ def _alternatives(sentence: Sentence) -> list[Option]:
         # In "the format, Parquet or Avro", what stands before the comma is the question.
         is_alike = item and all(other[0].capital <= item[0].capital for other in items if other)
         is_alike = is_alike and item[-1].word not in ("vote", "poll")
+        # In "do we launch in Germany, Q3 or Q4", the figures alone are the options.
+        is_alike = is_alike and not (
+            all(map(_has_digit, filter(None, items))) and not _has_digit(item) and not is_whole
+        )
         if len(items) < 2 or (
             is_alike and (is_whole or segment[-len(item) - 1].word in PREPOSITIONS | _BEFORE_OPTIONS)
         ):
@@ -199,6 +204,20 @@ def _alternatives(sentence: Sentence) -> list[Option]:
         for option in options
         if option and option.label.lower() not in ("ok", "so", "team", "all", "folks", "vote", "planned")
     ]
+
+
+def _without_glosses(tokens: list[Token]) -> list[Token]:
+    """ "Alpha (rewrite) or Beta" without what is in brackets just before the "or"."""
+    for end in range(len(tokens) - 1):
+        if tokens[end].word == ")" and tokens[end + 1].word in ("or", "vs", ","):
+            start = max((at for at in range(1, end) if tokens[at].word == "("), default=0)
+            if start and end - start > 1 and all(token.word != "or" for token in tokens[start:end]):
+                return _without_glosses([*tokens[:start], *tokens[end + 1 :]])
+    return tokens
+
+
+def _has_digit(item: Sequence[Token]) -> bool:
+    return any(letter.isdigit() for token in item for letter in token.word)
 
 
 def _leading_verb(segment: Sequence[Token]) -> list[Token]:

@@ -145,6 +145,8 @@ class Vote:
     def _term_meant(self, token: Token) -> str:
         """A name that is misheard or misspelt ("Lisban") still names its option."""
         term = term_of(token.word)
+        if token.shape is Shape.ORDINAL and any(token.word[:-2] in option.terms for option in self.options):
+            return token.word[:-2]  # "the 20th" for "June 20"
         if not token.capital or len(term) < _SHORTEST_MISHEARD or not term.isalpha():
             return term
         known = [other for option in self.options if not option.label.islower() for other in option.terms]

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from core.language.mood import is_hearsay, is_question, is_unreal, lead_in
 from core.language.periods import HOUR
 from core.language.sentences import Clause, Sentence, opening, opening_words
+from core.language.sounds import is_like
 from core.language.subjects import is_content, terms
 from core.language.tokens import Shape, Token, tokenise
 from core.ledger.said import Said
@@ -48,6 +49,9 @@ def written_in(floor: Floor, position: int) -> list[tuple[Vote, Ballot]]:
         floor.add(vote, position)
     if len(vote.options) >= MOST_OPTIONS:
         return []
+    # A name much like an option's is more likely that option, misheard or misspelt, than a new one.
+    if any(is_like(term, other) for term in written.option.terms for option in vote.options for other in option.terms):
+        return [(vote, ballot(None, UNREAD))]
     vote.options.append(written.option)
     # A second "+1 for ..." is as likely to be about another matter as to be a change of mind.
     is_second = (
