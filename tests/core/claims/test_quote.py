@@ -1,0 +1,135 @@
+import pytest
+
+from core.findings import Severity
+from tests.core.chat import GREEN, GREY, RED, YELLOW, cited
+
+
+@pytest.mark.parametrize(
+    ("words", "report", "right", "wrong"),
+    [
+        ("The report will be ready on Friday", "Ana said the report will be ready on {}", "Friday", "Tuesday"),
+        ("The report will be ready on Friday", "Ana said {}", "Friday", "Tuesday"),
+        ("The report will be ready on Friday", "I think Ana said the report would be ready {}", "Friday", "Monday"),
+        ("The licence costs $40k", "Ana told us the licence costs {}", "40,000 dollars", "$25k"),
+        ("The licence costs $40k", "according to Ana the licence costs {}", "$40k", "$25k"),
+        ("The migration will take 3 days", "@Ana said the migration will take {}", "three days", "10 days"),
+    ],
+)
+@pytest.mark.parametrize("is_right", [True, False])
+def test_a_report_is_compared_with_what_was_said(chat, words, report, right, wrong, is_right):
+    source = chat.post("ana", words)
+
+    [finding] = chat.say("bo", report.format(right if is_right else wrong))
+
+    assert (finding.kind, cited(finding)) == ("quote", {source})
+    assert (finding.verdict, finding.severity) == ((GREEN, Severity.INFO) if is_right else (RED, Severity.ERROR))
+
+
+@pytest.mark.parametrize(
+    ("speaker", "denial"),
+    [
+        ("ana", "I never said the importer was ready"),
+        ("ana", "I didn't say the importer is ready"),
+        ("bo", "Ana never said the importer was ready"),
+    ],
+)
+def test_denying_words_that_are_on_record(chat, speaker, denial):
+    source = chat.post("ana", "The importer is ready")
+
+    [finding] = chat.say(speaker, denial)
+
+    assert (finding.verdict, finding.severity, cited(finding)) == (RED, Severity.ERROR, {source})
+
+
+@pytest.mark.parametrize(
+    "words",
+    [
+        "The importer is not ready",
+        "Is the importer ready?",
+        "If the importer is ready we can ship",
+        "The exporter is ready",
+        "> The importer is ready",
+    ],
+)
+def test_similar_words_do_not_contradict_a_denial(chat, words):
+    chat.say("ana", words)
+
+    assert chat.accusations("ana", "I never said the importer was ready") == []
+
+
+def test_reporting_the_opposite_is_a_misquote(chat):
+    chat.say("ana", "The importer is not ready")
+
+    assert chat.verdict("bo", "Ana said the importer is ready") is RED
+
+
+@pytest.mark.parametrize(
+    ("answer", "verdict"), [("Approved, go ahead with the budget", GREEN), ("No, I don't approve the budget", RED)]
+)
+def test_an_approval_is_compared_with_the_answer_given(chat, answer, verdict):
+    _, source = chat.play("ana: @Bo can you approve the budget?", f"bo: {answer}")
+
+    [finding] = chat.say("ana", "Bo approved the budget")
+
+    assert finding.verdict is verdict
+    assert source in cited(finding)
+
+
+@pytest.mark.parametrize("claim", ["Ana said the report will be ready on Tuesday", "Ana approved the budget"])
+def test_what_is_not_on_record_may_have_been_said_elsewhere(chat, claim):
+    chat.play("ana: morning", "cy: The report will be ready on Friday")
+
+    assert chat.verdict("bo", claim) is GREY
+
+
+@pytest.mark.parametrize(
+    "claim",
+    [
+        "Ana said on the phone that the report will be ready on Tuesday",
+        "Ana said the invoice will be ready on Tuesday",
+        "Cy claims Ana said Tuesday, but that's wrong",
+    ],
+)
+def test_another_occasion_or_matter_is_no_misquote(chat, claim):
+    chat.play("cy: morning", "ana: The report will be ready on Friday")
+
+    assert chat.accusations("bo", claim) == []
+
+
+def test_either_of_two_things_that_someone_said_may_be_reported(chat):
+    chat.play("ana: The report will be ready on Friday", "ana: Actually the report will be ready on Tuesday")
+
+    assert chat.verdict("bo", "Ana said the report will be ready on Tuesday") is GREEN
+    assert chat.verdict("bo", "Ana said the report will be ready on Friday") in (GREEN, YELLOW)
+
+
+def test_a_gap_may_hide_the_words_reported(chat):
+    chat.say("ana", "The report will be ready on Friday")
+    chat.outage()
+
+    assert chat.verdict("bo", "Ana said the report will be ready on Tuesday") is YELLOW
+
+
+def test_a_name_that_fits_two_people_may_mean_the_other(chat):
+    chat.play("sam roy: morning", "sam lee: The report will be ready on Friday")
+
+    assert chat.accusations("bo", "Sam said the report will be ready on Tuesday") == []
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "did Ana say Tuesday?",
+        "Ana said Tuesday?",
+        "if Ana said Tuesday we are late",
+        "I wish Ana had said Tuesday",
+        "the log said Tuesday",
+        "Ana said Tuesday, just kidding",
+        "> Ana said Tuesday",
+        "`Ana said Tuesday`",
+    ],
+)
+def test_what_is_no_claim_about_a_quote(chat, text):
+    chat.say("ana", "The report will be ready on Friday")
+
+    assert chat.say("bo", text) == []
