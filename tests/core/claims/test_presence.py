@@ -1,6 +1,6 @@
 import pytest
 
-from core.events import MeetingEnd, MeetingStart
+from core.events import MeetingEnd, MeetingStart, Person
 from core.findings import Severity
 from tests.core.chat import DAY, GREEN, GREY, HOUR, RED, YELLOW, cited
 
@@ -95,6 +95,17 @@ def test_a_claim_is_about_the_latest_meeting_unless_it_names_a_day(chat):
     assert chat.verdict("ana", "Bo missed the huddle") is GREEN
     assert chat.verdict("ana", "Bo missed yesterday's huddle") is RED
     assert chat.verdict("ana", "Cy missed the huddle yesterday") is GREEN
+
+
+@pytest.mark.parametrize(("hours_east", "verdict"), [(0, RED), (10, GREEN)])
+def test_yesterday_is_the_speakers_own(chat, hours_east, verdict):
+    chat.huddle("ana", "bo")
+    chat.wait(DAY)
+    chat.huddle("ana", "cy")
+    chat.wait(8 * HOUR)  # past midnight, ten hours east
+    speaker = Person(id="ana", name="Ana", utc_offset=hours_east * HOUR)
+
+    assert chat.verdict(speaker, "Bo missed yesterday's huddle") is verdict
 
 
 def test_attending_one_meeting_says_nothing_of_another(chat):
