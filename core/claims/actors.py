@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from core.claims.scene import Scene
 from core.events import UNKNOWN_SPEAKER, Person
-from core.language.mood import AUXILIARIES, INTERJECTIONS
+from core.language.mood import AUXILIARIES, DOUBTING, INTERJECTIONS
 from core.language.phrases import Phrases, words_in
 from core.language.sentences import Clause, opening
 from core.language.subjects import ADVERBS, DETERMINERS, FUNCTION_WORDS, PREPOSITIONS, term_of
@@ -83,8 +83,13 @@ def predicate_at(clause: Clause, verb: int, scene: Scene) -> Predicate:
     if subject is None and not clause.offset + position and negations and clause.words[0] in ("did", "was", "never"):
         # "Didn't get tagged" leaves out "I".
         subject = Party(0, 0, ((scene.speaker,),)) if scene.speaker != UNKNOWN_SPEAKER else None
-    negations += bool(subject and subject.denied)
+    negations += bool(subject and subject.denied) + bool(subject and is_doubted(clause, subject.start))
     return Predicate(subject, subject.start if subject else position, negations % 2 == 1, passive)
+
+
+def is_doubted(clause: Clause, start: int) -> bool:
+    """Whether "I don't think" stands just before a subject, and so is counted among its verb's negations."""
+    return bool(DOUBTING.length_before(clause.words, start))
 
 
 def party_at(clause: Clause, start: int, scene: Scene) -> Party | None:

@@ -159,7 +159,9 @@ def _is_recollection(statement: Statement) -> bool:
     if cue and ("never" in clause.words[: cue[1]] or "not" in clause.words[: cue[0] + 1]):
         return False
     # Passing a decision on ("I told them it is in May, as agreed") is recalling it, and no hearsay.
-    is_passed_on = wording.PASSING_ON.occur_in(clause.before) and not is_taken_back(clause.after)
+    is_passed_on = any(
+        end <= clause.offset for end in wording.passing_on_ends(clause.sentence.words)
+    ) and not is_taken_back(clause.after)
     has_content = statement.values or (statement.nouns and is_about_us and (cue or statement.nouns & wording.STANCES))
     return bool(has_content) and (is_passed_on or is_asserted(clause, cue[0] if cue else lead_in(clause), future=True))
 

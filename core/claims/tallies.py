@@ -45,6 +45,8 @@ _LETTERS = (
 )  # fmt: skip
 _BALLOTING = frozenset({"voted", "opposed", "abstained", "backed", "picked", "chose"})
 _FRACTIONS = words_in("third thirds quarter quarters fifth fifths percent")
+_SHORTFALL = words_in("short shy away behind ahead each apiece")
+_ALLOTTING = words_in("everyone each you every")
 _NOTHING = Phrases("zero, none, nil, nobody, no agent|agents|member|members, not a single, not one")
 
 
@@ -92,8 +94,6 @@ _TURNOUT_WORDS = Phrases("total, in all, altogether, overall, cast, turnout, vot
 def figures_in(clause: Clause, vote: Vote, speaker: Person | None = None) -> list[Figure]:
     pieces = list(_pieces(clause, vote, speaker))
     skeleton = "".join(piece.letter for piece in pieces)
-    if "N" not in skeleton and "S" not in skeleton:
-        return []
 
     def figure(form: Form, match: re.Match[str], option: Option | None = None) -> Figure:
         own = pieces[match.start() : match.end()]
@@ -104,14 +104,7 @@ def figures_in(clause: Clause, vote: Vote, speaker: Person | None = None) -> lis
         # "3 votes on the budget", "2 no shows": what follows makes it a count of something else.
         if skeleton[match.end() :].lstrip("HF").startswith("X") and clause.word(own[-1].end) not in ("and", "so"):
             says_votes = False
-        # "The day shift voted 7-2", "quorum is 10 votes" and "I've got 6 hats" count something else.
-        is_own = "i" in clause.words[: own[0].start] and {"count", "make", "see", "counted"}.isdisjoint(clause.words)
-        counts_things = match.group().endswith("N") and skeleton[match.end() :].startswith("X")
-        if (
-            counts_things
-            or re.search("XH*V|^XH+$", skeleton[: match.start()])
-            or (is_own and "U" not in match.group() and "H" in skeleton[: match.start()])
-        ):
+        if _counts_something_else(match, clause.words, own[0].start):
             is_clean = False
             says_votes = False
         return Figure(form, numbers[0], clause, own[0].start, own[-1].end, option, against, says_votes, is_clean)
@@ -141,6 +134,20 @@ def figures_in(clause: Clause, vote: Vote, speaker: Person | None = None) -> lis
     if turnout := _TURNOUT.search(skeleton):
         return [figure(Form.TURNOUT if _TURNOUT_WORDS.occur_in(clause.words) else Form.UNSAID, turnout)]
     return []
+
+
+def _counts_something_else(match: re.Match[str], words: list[str], start: int) -> bool:
+    """ "The day shift voted 7-2", "quorum is 10 votes", "I've got 6 hats", "we rejected 5 posts"."""
+    before, after = match.string[: match.start()], match.string[match.end() :]
+    is_own = "i" in words[:start] and {"count", "make", "see", "counted"}.isdisjoint(words)
+    return (
+        (match.group().endswith("N") and after.startswith("X"))
+        or (match.group() == "YN" and "we" in words[:start] and words[start].endswith("ed"))
+        or re.search("XH*V|^XH+$", before) is not None
+        or not _SHORTFALL.isdisjoint(words[start:])
+        or (not _ALLOTTING.isdisjoint(words[: start + 1]) and "U" in match.group() and before.endswith("H"))
+        or (is_own and "U" not in match.group() and "H" in before)
+    )
 
 
 def _favoured(pieces: list[_Piece], skeleton: str, score: re.Match[str]) -> Option | None:

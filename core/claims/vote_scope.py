@@ -1,7 +1,7 @@
 """Which vote a claim is about: what the three kinds of claim on votes share."""
 
 import re
-from collections.abc import Callable, Collection, Iterable, Sequence
+from collections.abc import Callable, Collection, Iterable
 from dataclasses import dataclass
 from itertools import pairwise
 
@@ -13,10 +13,10 @@ from core.language.periods import DAY, HOUR, time_positions
 from core.language.phrases import Phrases, words_in
 from core.language.places import is_out_of_sight, names_private_talk
 from core.language.sentences import Clause, opening_words
-from core.language.subjects import is_akin, is_content, term_of, terms, terms_for, terms_of
+from core.language.subjects import FUNCTION_WORDS, is_akin, is_content, term_of, terms, terms_for, terms_of
 from core.language.tokens import Token
 from core.ledger.topics import SIGNED, VOTING
-from core.ledger.votes.calls import PROCEDURE_TERMS, may_offer_a_choice, ticket_in
+from core.ledger.votes.calls import PROCEDURE_TERMS, VOTE_NOUNS, may_offer_a_choice, ticket_in
 from core.ledger.votes.tally import Tally
 from core.ledger.votes.vote import Ballot, Origin, Vote
 
@@ -33,9 +33,10 @@ _HISTORY = Phrases("""
     briefly, when, without counting|him|her|me, excluding, not counting, apart from, except, besides, other than, among,
     aside from, changed, switched
 """)
-_NOT_OURS = Phrases(
-    "binding, non-binding, proxy|proxies, absentee, postal, weighted, upvotes, electoral, senate, congress"
-)
+_NOT_OURS = Phrases("""
+    counts double|twice, binding, non-binding, proxy|proxies, absentee, postal, weighted, upvotes, electoral, senate,
+    congress
+""")
 VOTE_TALK = PROCEDURE_TERMS | terms_for(
     "count tally total result final score current summary standing record note end first second original last latest "
     "overall altogether official clear easily comfortably narrowly outright fair square landslide mile hand team way "
@@ -70,7 +71,7 @@ def votes_meant(scene: Scene, clause: Clause, fits: Callable[[Vote], bool] = lam
     votes = [
         vote for vote in votes if not _numbers_another(clause.sentence.words[: clause.offset + len(clause.words)], vote)
     ]
-    if _NOT_OURS.occur_in(own_part):
+    if _NOT_OURS.occur_in([*clause.before, *own_part]):
         return []
     if names_private_talk(own_part):
         return []
@@ -119,7 +120,7 @@ def votes_meant(scene: Scene, clause: Clause, fits: Callable[[Vote], bool] = lam
 def _numbers_another(words: list[str], vote: Vote) -> bool:
     """ "Build 901", where the vote was on build 902."""
     ours = {pair for pair in pairwise(opening_words(vote.call.text)) if pair[1].isdigit() and pair[0] in words}
-    numbered = {name for name, _ in ours if term_of(name) in vote.subject} - {
+    numbered = {name for name, _ in ours if name not in FUNCTION_WORDS | VOTE_NOUNS} - {
         term for option in vote.options for term in option.terms
     }
     theirs = {(name, number) for name, number in pairwise(words) if name in numbered and number.isdigit()}
@@ -236,7 +237,3 @@ def cite(ballots: Iterable[Ballot]) -> list[Evidence]:
 
 def counted(number: int, noun: str = "vote") -> str:
     return f"{number} {noun}{'' if number == 1 else 's'}"
-
-
-def first_and_rest(votes: Sequence[Vote]) -> tuple[Vote | None, tuple[Vote, ...]]:
-    return (votes[0], tuple(votes[1:])) if votes else (None, ())

@@ -34,12 +34,14 @@ _UNREAL = Phrases("""
     rather, prefer, looking|waiting|aiming for, e g, like if
 """)
 _REQUIRING = Phrases("need|needs|needed|require|requires|required|must, has|have to")
+_AFTER_WILL_THE_NAME = words_in("was is did has said")
 _FUTURE = Phrases("will, going to, about to, plan|planning to")
 _GUESSES = Phrases("""
     maybe, perhaps, possibly, probably, presumably, likely, i guess, my guess, guessing, not sure|certain, unsure,
     dunno, no idea, wonder|wondering, i doubt, not confirm|verify, tell me, do not know|think|believe|remember|recall,
     can not tell|remember|recall|say, i assume|suspect|suppose, assumed, could|might|may be wrong
 """)
+DOUBTING = Phrases("i do not think|believe, i do not think|believe that")
 PROPOSALS = Phrases("""
     proposal|propose|proposing|proposed, suggest|suggestion|suggesting, idea, how|what about, what if, why not, lets,
     should|shall|can|could we, we could|should|might, recommend|recommending, i 'd, i would, thinking of|about,
@@ -137,7 +139,7 @@ def _is_a_condition(words: list[str], start: int) -> bool:
     return not is_reported and not _ELLIPTICAL_CONDITIONS.length_at(words, start)
 
 
-def is_guess(clause: Clause) -> bool:
+def is_guess(clause: Clause, *, doubting: bool = False) -> bool:
     end = clause.offset + len(clause.words)
     afterthought = clause.after if len(clause.after) <= 7 and "so" not in clause.after else []
     words = clause.sentence.words[:end]
@@ -146,6 +148,8 @@ def is_guess(clause: Clause) -> bool:
         (at for at, word in enumerate(words) if word in ("because", "since") or words[at - 1 : at + 1] == [",", "as"]),
         default=0,
     )
+    if doubting and (found := DOUBTING.find(words)):
+        reason = max(reason, found[1])
     return _GUESSES.occur_in([*words[reason:], *afterthought])
 
 
@@ -173,16 +177,24 @@ def is_unreal(clause: Clause, position: int, *, future: bool = False) -> bool:
     words = clause.words[: position + 1]
     if words[-3:-1] == ["could", "not"]:
         return False
+    if words[0] == "will" and (clause.word(1) in _AFTER_WILL_THE_NAME or clause.word(1).endswith("ed")):
+        words = words[1:]
     return _UNREAL.occur_in(words[:-1]) or (not future and _FUTURE.occur_in(words[:-1]))
 
 
 def is_asserted(
-    clause: Clause, position: int, *, future: bool = False, asking: bool = False, needs: bool = False
+    clause: Clause,
+    position: int,
+    *,
+    future: bool = False,
+    asking: bool = False,
+    needs: bool = False,
+    doubting: bool = False,
 ) -> bool:
     """Whether the speaker states, as their own, the thing that turns on the word at that position.
 
     With `asking`, a question mark that ends a later clause is not held against it. With `needs`, a requirement
-    ("every PR needs two approvals") states a rule.
+    ("every PR needs two approvals") states a rule. With `doubting`, "I don't think Bo came" says that he did not.
     """
     return not (
         clause.tokens[position].quoted
@@ -197,7 +209,7 @@ def is_asserted(
                 and clause.word(lead_in(clause)) not in ("we", "i")
             )
         )
-        or is_guess(clause)
+        or is_guess(clause, doubting=doubting)
         or is_hearsay(clause, position)
         or is_taken_back([*clause.words[position:], *clause.after])
     )

@@ -15,9 +15,10 @@ MOST_SENTENCES = 400
 _OPENING_CHARACTERS = 1200
 
 _NOT_PROSE = re.compile(
-    r"```.*?(?:```|\Z) | `[^`\s]*[ \t@][^`\n]*` | ~~[^~\n]+~~ | ^[ \t]*>>>.* | ^[ \t]*>[^\n]*",
+    r"```.*?(?:```|\Z) | `[^`\n]+` | ~~[^~\n]+~~ | ^[ \t]*>>>.* | ^[ \t]*>[^\n]*",
     re.VERBOSE | re.DOTALL | re.MULTILINE,
 )
+_NAME_IN_CODE = re.compile(r"`[^`\s@]+`")
 _QUOTED = re.compile(r"""["“][^"“”\n]{1,400}["”] | (?<!\w)['‘](?:[^'‘’\n]|['’](?=\w)){1,400}['’](?!\w)""", re.VERBOSE)
 _SENTENCE_END = re.compile(r"(?:[!?]|(?<!\.)\.)[\"”')*_]{0,3}(?=\s)|\n")
 _ABBREVIATION = re.compile(r"\b(?:vs|e\.g|i\.e|etc|approx|mrs?|dr|jan|feb|aug|sept?|oct|nov|dec)\Z", re.IGNORECASE)
@@ -123,10 +124,15 @@ class Clause:
         return self.sentence.words[self.offset + len(self.words) :]
 
 
+def _blanked(match: re.Match[str]) -> str:
+    """One word in backticks is a name, such as an option's, and is kept."""
+    return match.group() if _NAME_IN_CODE.fullmatch(match.group()) else " " * len(match.group())
+
+
 @lru_cache(maxsize=2048)
 def sentences_of(text: str) -> tuple[Sentence, ...]:
     """Cheap: a sentence is tokenised only when its tokens are asked for."""
-    source = _NOT_PROSE.sub(lambda match: " " * len(match.group()), text)
+    source = _NOT_PROSE.sub(_blanked, text)
     quotations = [match.span() for match in islice(_QUOTED.finditer(source), 50)]
     edges = [0]
     for match in islice(_SENTENCE_END.finditer(source), MOST_SENTENCES):

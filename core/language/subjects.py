@@ -74,6 +74,14 @@ _SYNONYMS = """
     shut shutdown sunset
     meeting meet
     run ran
+    rerun reran
+    take took taken
+    find found
+    make made
+    sell sold
+    lead led
+    choose chose
+    episode ep eps
     assume assumption
     eat ate
     rollback revert

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from core.claims.actors import ANYONE, Party, may_have_actor, party_at, predicate_at
+from core.claims.actors import ANYONE, Party, is_doubted, may_have_actor, party_at, predicate_at
 from core.claims.kind import Claim, Kind
 from core.claims.matter import Matter, context_of, matter_of, messages_in_scope, own_statement
 from core.claims.readings import for_each_pair
@@ -44,13 +44,15 @@ def read(scene: Scene) -> Iterator[MentionClaim]:
         return
     for clause in scene.clauses(TRIGGERS):
         for verb, _ in _VERBS.spans(clause.words):
-            if (roles := _roles(clause, verb, scene)) and is_asserted(clause, verb):
+            if (roles := _roles(clause, verb, scene)) and is_asserted(
+                clause, verb, doubting=is_doubted(clause, roles[3])
+            ):
                 target, by, denied, start = roles
                 own = own_statement(clause, max(verb, target.end))
                 words = [*clause.before, *own.words]
                 matter = matter_of(own.part(verb), scene, ()) or _matter_before(clause, scene)
                 yield MentionClaim(
-                    span=own.span(start),
+                    span=own.span(0 if is_doubted(clause, start) else start),
                     claimed="not mentioned" if denied else "mentioned",
                     target=target,
                     by=by,

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from core.claims.actors import ANYONE, Party, may_have_actor, party_at, predicate_at
+from core.claims.actors import ANYONE, Party, is_doubted, may_have_actor, party_at, predicate_at
 from core.claims.kind import Claim, Kind
 from core.claims.matter import Matter, matter_of, own_statement
 from core.claims.readings import at_most_disputed, for_each_person, of_all_parts
@@ -49,6 +49,7 @@ TRIGGERS = words_in(
     "missing mia awol sat wasn wasnt weren werent was were present sign see saw"
 )
 _VERBS = (_THERE.trigger_words | _AWAY.trigger_words | _BEING.trigger_words | {"sign", "no"}) - {"a"}
+_PRONOUNS = ANYONE - {"and", "or", "but", "one"}
 _OCCASIONS = MEETINGS.trigger_words | _NEEDING_NO_MEETING - {"a"} | {"mtg"}
 
 
@@ -63,7 +64,7 @@ class PresenceClaim(Claim):
 
 
 def read(scene: Scene) -> Iterator[PresenceClaim]:
-    if not may_have_actor(scene, _VERBS, ANYONE - {"and", "or", "but", "one"}) or (
+    if not ("no-show" in scene.said.text or may_have_actor(scene, _VERBS, _PRONOUNS)) or (
         _OCCASIONS.isdisjoint(scene.words) and not _follows_a_meeting(scene)
     ):
         return
@@ -75,7 +76,8 @@ def read(scene: Scene) -> Iterator[PresenceClaim]:
         rest = own.part(max(verb[1], who.end))
         is_named = MEETINGS.occur_in(rest.words)
         is_bare = clause.words[verb[0]] in _NEEDING_NO_MEETING
-        if not (is_named or is_bare or _may_name_a_meeting(rest, scene)) or not is_asserted(clause, verb[0]):
+        is_stated = is_asserted(clause, verb[0], doubting=is_doubted(clause, who.start))
+        if not is_stated or not (is_named or is_bare or _may_name_a_meeting(rest, scene)):
             continue
         occasion = matter_of(_first_phrase(rest), scene, ())
         occasion = Matter(occasion.terms - GENERIC - _IDLE, occasion.compounds)
@@ -84,7 +86,7 @@ def read(scene: Scene) -> Iterator[PresenceClaim]:
             words = [*clause.before, *own.words]
             claimed = "absent" if absent else "present"
             yield PresenceClaim(
-                span=own.span(who.start if who.start < verb[0] else verb[0]),
+                span=own.span(0 if is_doubted(clause, who.start) else min(who.start, verb[0])),
                 claimed=claimed,
                 who=who,
                 absent=absent,

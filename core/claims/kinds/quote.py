@@ -11,7 +11,7 @@ from core.claims.recall import statements_on
 from core.claims.scene import Scene
 from core.events import Person
 from core.findings import Ruling, Severity
-from core.language.mood import AUXILIARIES, is_asserted, is_conditional, is_hearsay, is_taken_back
+from core.language.mood import AUXILIARIES, is_asserted, is_conditional, is_hearsay, is_taken_back, lead_in
 from core.language.periods import WEEKDAYS, time_positions
 from core.language.phrases import Phrases, words_in
 from core.language.places import is_out_of_sight, names_private_talk
@@ -309,7 +309,7 @@ def _says_the_same(content: Statement, other: Statement, scene: Scene, *, is_den
     if other.force is Force.ASKS:
         return None
     is_same_stance = content.nouns & STANCES <= other.nouns or not content.nouns & {APPROVE}
-    if is_denied and (is_hearsay(other.clause, len(other.clause.words) - 1) or _is_overstated(content, other)):
+    if _is_relayed(other, scene) or (is_denied and _is_overstated(content, other)):
         return None
     if _differing(content, other):
         return False if is_same_stance and not (content.negated or other.negated or is_denied) else None
@@ -341,6 +341,17 @@ def _says_the_same(content: Statement, other: Statement, scene: Scene, *, is_den
         return not opposite
     is_whole = is_confirmed and content.negated == other.negated and content.nouns & STANCES <= other.nouns
     return True if is_whole and not is_denied else None
+
+
+def _is_relayed(statement: Statement, scene: Scene) -> bool:
+    """ "Cy thinks it will be ready" gives Cy's view."""
+    clause = statement.clause
+    teller = scene.people.name_at(clause.tokens, lead_in(clause)) or clause.word(lead_in(clause)) in (
+        "he",
+        "she",
+        "they",
+    )
+    return bool(teller) and is_hearsay(clause, len(clause.words) - 1)
 
 
 def _is_reversed(content: Statement, other: Statement) -> bool:

@@ -58,7 +58,7 @@ _WORDINGS = (
     (Outcome.LOST, Phrases("lost|lose|loses|losing|trailing|trails|behind, came|comes|is last, fewest|least votes")),
     (Outcome.PASSED, Phrases("""
         passed|passes|pass|carried|carries|carry|approved|adopted|accepted|ratified, went|goes|got through,
-        voted it through, voted through|in, workers|agents|members|board|committee|team voted to
+        voted it through, voted through, workers|agents|members|board|committee|team voted to
     """)),
     (Outcome.FAILED, Phrases("""
         failed|fails|rejected|defeated|falls, voted|shot|struck down, voted it|that|this down,
@@ -111,6 +111,8 @@ def _claim(clause: Clause, outcome: Outcome, words: tuple[int, int], scene: Scen
     )
     if (is_bare_verb and not {"ayes", "yeses", "noes"} & set(clause.words)) or not is_asserted(clause, words[0]):
         return None
+    if "voted" in clause.words[words[0] : words[1]] and words[0] and clause.tokens[words[0] - 1].number:
+        return None  # "four members voted to accept" is a count
     if not may_have_votes(scene) or (not _OWNERS.isdisjoint(clause.words[: words[0]]) and len(scene.votes) > 1):
         return None  # "my motion" may be any of them
     has_options = any(vote.namings(clause.tokens) for vote in scene.votes)

@@ -195,7 +195,8 @@ def _check_person(person: Person, option: Option | None, claim: TargetClaim, tal
     if claim.negated and last and last.option is OUT and not ever:
         holds = False
     if holds is None:
-        return Ruling.disputed(f"{shown} Their ballot changed, or is in doubt.", cite(own))
+        why = "Their ballot changed, or is in doubt." if last else "Something that they said may be one."
+        return Ruling.disputed(f"{shown} {why}", cite(own))
     if holds != claim.negated:
         return Ruling.supported(shown, evidence)
     if claim.is_present and last is None:

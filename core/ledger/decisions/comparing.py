@@ -16,7 +16,9 @@ _VAGUE_HEADS = terms_for(
 _CALENDAR = terms_for(" ".join([*MONTHS, *WEEKDAYS]))
 _NUMERIC = (Sort.COUNT, Sort.VERSION)
 # These describe a thing without making it another one.
-_HARMLESS = terms_for("team new big annual main next upcoming company full entire total overall actual point size age")
+_HARMLESS = terms_for(
+    "team new big annual main next upcoming company full entire total overall actual point size age rule policy"
+)
 
 
 def agree(claimed: Value, recorded: Value) -> bool | None:

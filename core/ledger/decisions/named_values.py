@@ -51,13 +51,16 @@ def _owners(clause: Clause, typed: Sequence[Value], said: Said, people: People) 
     if cue and clause.word(cue[0]) in ("run", "runs", "running", "takes", "lead", "covers") and typed:
         return
     found = [(name.start, name.end, name.people) for name in people.names_in(clause.tokens)]
+    if cue and clause.words[cue[0]] in ("go", "goes", "went") and all(start != cue[1] for start, _, _ in found):
+        return
     ends_cue = cue[1] if cue else -1
     found = [
         entry
         for entry in found
         if entry[0] == ends_cue or clause.word(entry[0] - 1) not in ("for", "with", "from", "thanks")
     ]
-    if (not found and clause.word(0) == "i" and not typed and "will" in clause.words[:2]) or (
+    is_free = not typed or not ROLES.isdisjoint(map(term_of, clause.words))
+    if (not found and clause.word(0) == "i" and is_free and "will" in clause.words[:2]) or (
         not found and clause.words[:2] == ["i", "own"]
     ):
         found = [(0, 1, (said.sender,))]

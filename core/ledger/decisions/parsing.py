@@ -71,6 +71,8 @@ def meaning(clause: Clause, position: int, *, has_values: bool = False) -> tuple
         return wording.APPROVE, False
     if word == "scope" and "out" in clause.words[max(0, position - 2) : position]:
         return wording.ALIKE[word], True
+    if word == "done" and clause.word(position + 1) == "by":
+        return word, False
     if word in wording.ALIKE and (word != "done" or position):
         return wording.ALIKE[word], False
     if (
@@ -128,7 +130,7 @@ def _bounds(clause: Clause, values: list[Value]) -> set[str]:
     """ "until May 3" is an end and "up to 20%" a limit, whatever the verb."""
     for value in values:
         before = [word for word in clause.words[max(0, value.start - 3) : value.start] if word != "the"]
-        if value.sort is Sort.DAY and before[-1:] == ["until"] and not wording.MOVING.occur_in(clause.words):
+        if value.sort is Sort.DAY and before[-1:] in (["until"], ["by"]) and not wording.MOVING.occur_in(clause.words):
             return {"end"}
         if before[-2:] == ["up", "to"] and not wording.MOVING.occur_in(clause.words):
             return {"limit"}

@@ -39,7 +39,8 @@ def is_general(statement: Statement, value: Value) -> bool:
         return False
     if value.sort is Sort.PERSON:
         return True
-    is_personal = not _PERSONAL.isdisjoint(words[: value.start]) and statement.force is not Force.UPDATES
+    subject = words[: value.start - 2] if words[value.start - 2 : value.start] == ["to", "me"] else words[: value.start]
+    is_personal = not _PERSONAL.isdisjoint(subject) and statement.force is not Force.UPDATES
     # A shop can be closed on Monday and on Friday too.
     is_state = value.sort in (Sort.DAY, Sort.CLOCK, Sort.NAME) and not _STATES.isdisjoint(words[1 : value.start])
     return not is_personal and not _is_fleeting(statement, value) and not (is_state and not statement.aspects)

@@ -92,7 +92,7 @@ def _pieces(sentence: Sentence, said: Said) -> Iterator[Clause]:
     edges |= {start for start, _ in wording.AS_AGREED.spans(sentence.words)}
     if wording.RECALLING.occur_in(sentence.words):
         # "The draft says it ends in May, as agreed" recalls only what the draft says.
-        edges |= {end for _, end in wording.PASSING_ON.spans(sentence.words)}
+        edges |= set(wording.passing_on_ends(sentence.words))
         edges |= {
             at + 1 for at, word in enumerate(sentence.words) if word == "that" and at > 3 and _leads_in(sentence, at)
         }

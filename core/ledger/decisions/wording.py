@@ -7,7 +7,7 @@ from core.language.subjects import term_of, terms_for
 DECIDING = Phrases("""
     decided, decision, agreed, #agreed, #decision, settled, confirmed, locked, locking, final, resolved, approved, done,
     deal, it|that 's|is final|settled|decided|official|agreed|locked|confirmed, official|officially, booked, assignment,
-    ruling, we are going|sticking with, we will go with, going with, go with,
+    ruling, final call, we are going|sticking with, we will go with, going with, go with,
     we have|just decided|agreed|chosen|picked|settled, we have just, verdict, outcome, conclusion, new rule|policy,
     effective, from now on, announcement, sold, calling it
 """)
@@ -56,10 +56,8 @@ DECIDED_ON = Phrases("""
     decided|agreed|said|settled|discussed that|this|it, decided|agreed|said|settled|discussed that|this|it on,
     decision|meeting|call on|from, as|like agreed|decided|discussed|planned on, as|like agreed|decided|discussed|planned
 """)
-PASSING_ON = Phrases("""
-    says, wrote that, say that, told the sponsor|client|customer|vendor|candidate|caterer|venue|printer,
-    told them|him|her
-""")
+PASSING_ON = Phrases("says, wrote that, say that, told|telling them|him|her|everyone")
+_ADDRESSING = words_in("the my our a")
 DAY_PARTS = words_in("morning afternoon evening night noon eod cob midnight lunchtime")
 REMINDING = Phrases("""
     reminder, reminded, remember, do not forget, recap|recapping, to confirm, for the record, as you know, recall, iirc
@@ -77,7 +75,7 @@ OWNING = Phrases("""
     owns|own|owner|owning|owned, in charge, responsible, leads|lead|leading|led, runs|running|run,
     handles|handling|handle, assigned, handing|handed|reassigned|reassigning, takes|taking|took over, is on call,
     will take|do, is|am|'s taking|doing, is|are|stays|stay|sits with, takes, 's job|responsibility, point person,
-    on point, dri, covers|covering, drives|driving, looks|looking after
+    on point, dri, covers|covering,    goes|go|went to, drives|driving, looks|looking after
 """)
 ROLES = terms_for(
     "host contact manager chair captain organiser organise judge reviewer scribe presenter treasurer primary backup "
@@ -167,3 +165,10 @@ SIGNING_OFF = Phrases(
     "sign|signed|signing|signs off, sign-off, go ahead, go-ahead, green light, lgtm, good to go|merge|ship"
 )
 PAST = words_in("was were had did took finished ended ran cost spent went came got started arrived happened")
+
+
+def passing_on_ends(words: list[str]) -> list[int]:
+    """Where "the draft says" or "I told our sponsor" ends, and what was passed on begins."""
+    told = (at for at, word in enumerate(words[:-3]) if word in ("told", "telling") and words[at + 1] in _ADDRESSING)
+    own = (at for at in told if at == 0 or words[at - 1] in ("i", "have", "just", "already", "am", "and", ","))
+    return [*(end for _, end in PASSING_ON.spans(words)), *(at + 3 for at in own)]

@@ -35,6 +35,7 @@ UNREAD = "we could not read it"
 _OWN_REASON = terms_for("same reason record")
 _HAVING_VOTED = Phrases("i voted, i have|already|also|just voted")
 _RELAYING_TOO = Phrases("he|she is|'s a yes|no|+1|-1, he|she is|'s +1|-1, he|she votes, texted|messaged|dmed me")
+_TAKING_BACK = Phrases("scratch|ignore|disregard that, nvm, never mind, take that|it back, wait no")
 _OWN_BALLOT = Phrases("my vote|ballot|+1|-1")
 
 
@@ -235,7 +236,8 @@ def doubt_about(said: Said, clause: Clause, vote: Vote) -> str | None:
 
 
 def _changes_mind(words: Sequence[str]) -> bool:
-    return CHANGING.occur_in(words) and not {"vote", "mind", "me", "mine", "ballot"}.isdisjoint(words)
+    is_about_ballot = len(words) <= 4 or not {"vote", "mind", "me", "mine", "ballot"}.isdisjoint(words)
+    return _TAKING_BACK.occur_in(words[:5]) or (is_about_ballot and CHANGING.occur_in(words))
 
 
 def _are_side_by_side(earlier: Vote, later: Vote) -> bool:

@@ -6,6 +6,7 @@ from enum import Enum, auto
 
 from core.events import Person
 from core.findings import Evidence
+from core.language.periods import WEEKDAYS
 from core.language.phrases import words_in
 from core.language.sounds import sound_of
 from core.language.subjects import FUNCTION_WORDS, is_content, term_of
@@ -147,6 +148,15 @@ class Vote:
         term = term_of(token.word)
         if token.shape is Shape.ORDINAL and any(token.word[:-2] in option.terms for option in self.options):
             return token.word[:-2]  # "the 20th" for "June 20"
+        if token.word in WEEKDAYS and (
+            days := [
+                other
+                for option in self.options
+                for other in option.terms
+                if other in WEEKDAYS and WEEKDAYS[other] == WEEKDAYS[token.word]
+            ]
+        ):
+            return days[0]
         if not token.capital or len(term) < _SHORTEST_MISHEARD or not term.isalpha():
             return term
         known = [other for option in self.options if not option.label.islower() for other in option.terms]
