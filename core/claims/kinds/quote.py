@@ -5,25 +5,26 @@ from dataclasses import dataclass, replace
 from itertools import pairwise
 
 from core.claims.actors import Party, may_have_actor, party_at, predicate_at
+from core.claims.fidelity import differing_values, says_the_same
 from core.claims.kind import Claim, Kind
 from core.claims.readings import for_each_person
 from core.claims.recall import statements_on
 from core.claims.scene import Scene
 from core.events import Person
 from core.findings import Ruling, Severity
-from core.language.mood import AUXILIARIES, is_asserted, is_conditional, is_hearsay, is_taken_back, lead_in
+from core.language.mood import AUXILIARIES, is_asserted, is_conditional, is_taken_back
 from core.language.periods import WEEKDAYS, time_positions
 from core.language.phrases import Phrases, words_in
 from core.language.places import is_out_of_sight, names_private_talk
 from core.language.sentences import Clause
 from core.language.subjects import terms_of
-from core.language.values import Sort, Value
+from core.language.values import Sort
 from core.ledger.archive import sender_term
-from core.ledger.decisions.comparing import agree, is_opposite, is_same_subject
+from core.ledger.decisions.comparing import agree, is_same_subject
 from core.ledger.decisions.parsing import statement_of
 from core.ledger.decisions.statement import Force, Statement
 from core.ledger.decisions.statements import statements_in
-from core.ledger.decisions.wording import APPROVE, CONVERSES, STANCES
+from core.ledger.decisions.wording import APPROVE, STANCES
 from core.ledger.topics import DATED
 
 _SAYING = Phrases("""
@@ -53,9 +54,6 @@ TRIGGERS = words_in(
 )
 _PAST_VERBS = (TRIGGERS - _BARE - {"ahead", "permission", "per"}) | {"gave"}
 _DID = words_in("did didn didnt")
-_STRENGTHENING = words_in("only both all every always definitely fully completely certainly everyone entire whole")
-_REQUESTING = words_in("requesting request asking planning going will")
-_PERFECT = words_in("had has have was were already")
 _OTHERS = words_in("he she you")
 _SELF = _OTHERS | {"i"}
 
@@ -230,7 +228,7 @@ def _check_person(claim: QuoteClaim, person: Person, scene: Scene) -> Ruling:
     compared = [
         (other, same)
         for other in on_the_matter
-        if (same := _says_the_same(content, other, scene, is_denied=claim.denied)) is not None
+        if (same := says_the_same(content, other, scene, is_denied=claim.denied)) is not None
     ]
     if not compared:
         return Ruling.unverifiable(f"Nothing that {person.name} said here settles it.")
@@ -251,7 +249,7 @@ def _check_person(claim: QuoteClaim, person: Person, scene: Scene) -> Ruling:
         )
     if claim.denied:
         return Ruling.contradicted(f"{person.name} did say so.", evidence, severity=Severity.ERROR)
-    differing = _differing(content, source)
+    differing = differing_values(content, source)
     actual = differing[1].text if differing else None
     shown = f"{person.name} said {actual}, not {differing[0].text}." if differing else f"{person.name} said otherwise."
     return Ruling.contradicted(shown, evidence, severity=Severity.ERROR, actual=actual)
@@ -298,88 +296,10 @@ def _on_the_matter(content: Statement, person: Person, scene: Scene) -> list[Sta
     found = [
         other
         for other in found
-        if scope and other.said.id in scope and _says_the_same(content, other, scene, is_denied=False) is not None
+        if scope and other.said.id in scope and says_the_same(content, other, scene, is_denied=False) is not None
     ]
     is_one = len({other.said.id for other in found}) == 1
-    return found if is_one else [other for other in found if _says_the_same(content, other, scene, is_denied=False)]
-
-
-def _says_the_same(content: Statement, other: Statement, scene: Scene, *, is_denied: bool) -> bool | None:
-    """None where the other statement neither bears the quotation out nor goes against it."""
-    if other.force is Force.ASKS:
-        return None
-    is_same_stance = content.nouns & STANCES <= other.nouns or not content.nouns & {APPROVE}
-    if _is_relayed(other, scene) or (is_denied and _is_overstated(content, other)):
-        return None
-    if _differing(content, other):
-        return False if is_same_stance and not (content.negated or other.negated or is_denied) else None
-    is_confirmed = any(agree(value, own) for value in content.values for own in other.values)
-    if _is_reversed(content, other):
-        return None if is_denied else False
-    # "No critical findings" is a count too.
-    if (
-        other.negated
-        and not other.values
-        and not content.negated
-        and any(v.unit in other.nouns for v in content.values)
-    ):
-        return None if is_denied else False
-    if (
-        content.values
-        and not is_confirmed
-        and not (other.negated and content.nouns & other.nouns & STANCES - {APPROVE})
-    ):
-        return None
-    is_same_claim = content.nouns & STANCES <= other.nouns or not content.nouns & STANCES & other.context
-    if not is_same_claim:
-        return None
-    opposite = None if is_conditional(other.clause) else is_opposite(content, other, scene.familiar)
-    # "It ran without errors" says that it ran, so such a negation is no denial of the whole.
-    if opposite and "without" in (*content.clause.words, *other.clause.words) and not content.nouns & STANCES:
-        return None
-    if opposite is not None:
-        return not opposite
-    is_whole = is_confirmed and content.negated == other.negated and content.nouns & STANCES <= other.nouns
-    return True if is_whole and not is_denied else None
-
-
-def _is_relayed(statement: Statement, scene: Scene) -> bool:
-    """ "Cy thinks it will be ready" gives Cy's view."""
-    clause = statement.clause
-    teller = scene.people.name_at(clause.tokens, lead_in(clause)) or clause.word(lead_in(clause)) in (
-        "he",
-        "she",
-        "they",
-    )
-    return bool(teller) and is_hearsay(clause, len(clause.words) - 1)
-
-
-def _is_reversed(content: Statement, other: Statement) -> bool:
-    """ "30% faster" for "30% slower"."""
-    ours, theirs = set(content.clause.words), set(other.clause.words)
-    pairs = (pair for pair in CONVERSES if len(pair & ours) == len(pair & theirs) == 1)
-    return content.negated == other.negated and any(pair <= ours | theirs for pair in pairs)
-
-
-def _is_overstated(content: Statement, other: Statement) -> bool:
-    """Whoever said "I'll be a judge" never said "the only judge", and "should close" is not "has closed"."""
-    theirs = set(other.clause.sentence.words)
-    is_hedged = (other.force is Force.PROPOSES or not _REQUESTING.isdisjoint(theirs)) and not _PERFECT.isdisjoint(
-        content.clause.words
-    )
-    if len(content.nouns & other.nouns) * 3 < len(content.nouns) * 2 and not content.values and not other.grounds:
-        return True
-    return is_hedged or bool(_STRENGTHENING.intersection(content.clause.words) - theirs)
-
-
-def _differing(content: Statement, other: Statement) -> tuple[Value, Value] | None:
-    for value in content.values:
-        results = [(own, agree(value, own)) for own in other.values]
-        if not any(same for _, same in results) and (
-            own := next((own for own, same in results if same is False), None)
-        ):
-            return value, own
-    return None
+    return found if is_one else [other for other in found if says_the_same(content, other, scene, is_denied=False)]
 
 
 KIND = Kind(name="quote", triggers=TRIGGERS, read=read, check=check)

@@ -7,7 +7,15 @@ from enum import StrEnum
 from core.claims.kind import Kind
 from core.claims.scene import Scene
 from core.claims.tallies import SIDES
-from core.claims.vote_scope import VoteClaim, check_against_votes, cite, may_have_votes, strange_words, votes_meant
+from core.claims.vote_scope import (
+    VoteClaim,
+    check_against_votes,
+    cite,
+    is_strange,
+    may_have_votes,
+    strange_words,
+    votes_meant,
+)
 from core.findings import Ruling, Severity
 from core.language.mood import is_asserted
 from core.language.phrases import Phrases, words_in
@@ -153,6 +161,11 @@ def _is_about(vote: Vote, clause: Clause, outcome: Outcome, words: tuple[int, in
     if not _OWNERS.isdisjoint(clause.words[: words[0]]) or verb in ("level", "behind", "accepted", "falls"):
         return False
     names_subject = any(term_of(word) in {*vote.subject, vote.ticket} for word in clause.words)
+    # In "everyone loves the new coffee machine, it's unanimous", "it" is the machine.
+    earlier = clause.sentence.tokens[: clause.offset]
+    is_diverted = sum(is_strange(token, vote) for token in earlier) > 2 and VOTE_NOUNS.isdisjoint(clause.before)
+    if is_diverted and not names_subject and not vote.namings(clause.sentence.tokens):
+        return False
     if outcome in (Outcome.PASSED, Outcome.FAILED):
         has_score = any(token.shape is Shape.NUMBER for token in clause.sentence.tokens[clause.offset + words[1] :])
         if names_subject:
