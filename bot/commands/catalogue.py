@@ -33,6 +33,7 @@ async def _help(_: Context, __: Command) -> Card:
     elsewhere: tuple[Line, ...] = (
         ("In a thread, say ", Code("@OnRecord check"), " or ", Code("@OnRecord tally"), "."),
         ('On any message, choose "Check this" from its menu.',),
+        ("On Discord, ", Code("/meeting start"), " transcribes the voice channel that you are in."),
         ("Only you see the answer to ", Code("/audit"), ", unless you press Share."),
     )
     commands = tuple((Code(entry.usage), f" – {entry.description}") for entry in LISTED)

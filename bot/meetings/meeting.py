@@ -15,7 +15,7 @@ from bot.meetings.minutes import MinutesKey
 from bot.meetings.scribe import Scribe
 from bot.meetings.vocabulary import RECENT, Vocabulary
 from core.chat.cards import Card
-from core.events import Channel, Gap, Join, Leave, MeetingEnd, MeetingStart, Message, Person
+from core.events import Channel, Gap, Join, Leave, MeetingEnd, MeetingStart, Person
 from core.speech import Call, Utterance
 
 logger = logging.getLogger(__name__)
@@ -55,15 +55,11 @@ class Meeting:
             raise
         at, people, meeting = self.minutes.start, self.call.people, self.call.meeting
         self._scribe.url, self._is_open = posted.url, True
-        # A thread whose root is not on record counts as read in part, so the host's command stands for it.
-        is_root = self.call.thread == posted.id
-        root = [Message(id=posted.id, at=at, sender=self.host, text="", url=posted.url)] if is_root else []
         self._scribe.note(
             MeetingStart(
                 at=at, meeting=meeting, title=self.call.title, message_id=posted.id, url=posted.url, heard=True
             ),
             *(Join(at=at, person=person, meeting=meeting) for person in people),
-            *root,
         )
         await self._tell(people, self._notice(), directly=False)
         return posted.url

@@ -53,7 +53,7 @@ class Scene:
         return [line[10:] for line in itertools.chain(*posts) if line[5:10] == " UTC "]
 
     async def utterances(self, at_least=0):
-        return [message for message in await self.recorded(Message, at_least + 1) if message.spoken]
+        return [message for message in await self.recorded(Message, at_least) if message.spoken]
 
     async def shown(self, text, **where):
         def found():
