@@ -8,9 +8,12 @@ from core.ledger.decisions.comparing import agree, is_opposite
 from core.ledger.decisions.statement import Force, Statement
 from core.ledger.decisions.wording import APPROVE, CONVERSES, STANCES
 
-_STRENGTHENING = words_in("only both all every always definitely fully completely certainly everyone entire whole")
+_STRENGTHENING = words_in(
+    "only both all every always definitely fully completely certainly everyone entire whole sure final"
+)
 _REQUESTING = words_in("requesting request asking planning going will")
-_PERFECT = words_in("had has have was were already")
+_ANOTHER = words_in("other new old previous second far before under")
+_PERFECT = words_in("had has have is are was were already")
 
 
 def says_the_same(content: Statement, other: Statement, scene: Scene, *, is_denied: bool) -> bool | None:
@@ -18,7 +21,8 @@ def says_the_same(content: Statement, other: Statement, scene: Scene, *, is_deni
     if other.force is Force.ASKS:
         return None
     is_same_stance = content.nouns & STANCES <= other.nouns or not content.nouns & {APPROVE}
-    if _is_relayed(other, scene) or (is_denied and _is_overstated(content, other)):
+    is_another = not _ANOTHER.intersection(content.clause.words) <= set(other.clause.sentence.words)
+    if is_another or _is_relayed(other, scene) or (is_denied and _is_overstated(content, other)):
         return None
     if differing_values(content, other):
         return False if is_same_stance and not (content.negated or other.negated or is_denied) else None

@@ -15,6 +15,7 @@ from core.language.phrases import Phrases, words_in
 from core.language.sentences import Clause
 from core.language.subjects import term_of
 from core.language.tokens import Shape
+from core.ledger.votes.calls import VOTE_NOUNS
 from core.ledger.votes.vote import ABSTAIN, NO, YES, Naming, Option, Vote
 
 SIDES = (
@@ -144,7 +145,10 @@ def _counts_something_else(match: re.Match[str], words: list[str], start: int) -
         (match.group().endswith("N") and after.startswith("X"))
         or (match.group() == "YN" and "we" in words[:start] and words[start].endswith("ed"))
         or re.search("XH*V|^XH+$", before) is not None
+        or (re.search("XH+$", before) is not None and VOTE_NOUNS.isdisjoint(words[:start]))
+        or (match.group() == "N-N" and "out" in words[:start])
         or not _SHORTFALL.isdisjoint(words[start:])
+        or (words[-1] == "here" and words[start] in ("1", "one") and "U" in match.group())
         or (not _ALLOTTING.isdisjoint(words[: start + 1]) and "U" in match.group() and before.endswith("H"))
         or (is_own and "U" not in match.group() and "H" in before)
     )
@@ -185,11 +189,17 @@ def _piece_at(clause: Clause, position: int, vote: Vote) -> _Piece | None:
     for phrases, side in SIDES:
         if (length := phrases.length_at(words, position)) and (vote.is_yes_no or side is ABSTAIN):
             return _Piece("Y", position, position + length, option=side)
-    if (token.word == "of" and clause.word(end) and clause.tokens[end].number) or words[position : end + 1] == [
+    if (
+        token.word in ("of", "in")
+        and position
+        and clause.tokens[position - 1].number is not None
+        and clause.word(end)
+        and clause.tokens[end].number
+    ) or words[position : end + 1] == [
         "out",
         "of",
     ]:
-        return _Piece("Q", position, end)
+        return _Piece("Q", position, end + (token.word == "out"))
     if token.word == "for" and clause.word(end) in ("and", "to") and vote.is_yes_no and "against" in words[end:]:
         return _Piece("Y", position, end, option=YES)  # "four for and two against"
     if token.word in ("-", "x"):
@@ -233,6 +243,6 @@ def _number_at(clause: Clause, position: int, vote: Vote) -> _Piece | None:
     )
     is_subject = term_of(token.word) in vote.subject and previous is not None and term_of(previous.word) in vote.subject
     is_label = is_label or (clause.word(end) in ("+1", "-1") and token.number > 20)
-    is_label = is_label or clause.word(end) in _FRACTIONS
+    is_label = is_label or clause.word(end) in _FRACTIONS or (clause.word(0) == "we" and "on" in words[:position])
     is_count = token.number == int(token.number) and token.number < 1000 and not is_label and not is_subject
     return _Piece("N", position, end, int(token.number)) if is_count else None

@@ -9,6 +9,7 @@ from core.claims.kind import Claim
 from core.claims.readings import at_most_disputed
 from core.claims.scene import Scene
 from core.findings import Evidence, Ruling, Verdict
+from core.language.mood import is_limited_in_time
 from core.language.periods import DAY, HOUR, time_positions
 from core.language.phrases import Phrases, words_in
 from core.language.places import is_out_of_sight, names_private_talk
@@ -31,7 +32,9 @@ _LATER_ROUND = Phrases(
 _HISTORY = Phrases("""
     originally, initially, at first, before, until, at one point, for a while, earlier, ago, previously, used to,
     briefly, when, without counting|him|her|me, excluding, not counting, apart from, except, besides, other than, among,
-    aside from, changed, switched
+    aside, changed, switched, all|everyone but, close to, far from, hardly unanimous, anything but, much for, margin,
+    the first 2|two|3|three, across, minimum, quorum, outstanding, waiting on|for, came in after, else,
+    other|new votes|vote, from me, and i make, twice, long run, me over, last job|year|company
 """)
 _NOT_OURS = Phrases("""
     counts double|twice, binding, non-binding, proxy|proxies, absentee, postal, weighted, upvotes, electoral, senate,
@@ -46,6 +49,8 @@ VOTE_TALK = PROCEDURE_TERMS | terms_for(
 _MOST_CITED = 40
 _OUTBURST = re.compile(r"(?:aw+|ye+s+|yay+|wo+(?:ho+)?|wel+p|dam+n|ha+h?|lo+l|ug+h|o+f|pretty|looks|seems|ez|gg)")
 _UNBINDING = words_in("lets despite like same by lol lmao and too again yet ty thanks last along")
+_SUPPOSING = words_in("more another flip flips convince switch switches change changes persuade")
+_STOPPING = terms_for("freeze stop ban drop remove cancel block pause disable kill sunset deprecate skip")
 _SINCE = words_in("so but because since")
 
 
@@ -153,6 +158,12 @@ def _is_rerun(votes: list[Vote]) -> bool:
     return any(vote.is_rerun for vote in votes)
 
 
+def is_about_what_would_stop(words: Clause, vote: Vote) -> bool:
+    """In a vote on freezing deploys, whoever is "against deploys" votes yes."""
+    named = set(terms(words.tokens))
+    return bool(named & vote.subject - VOTE_TALK) and bool(_STOPPING & vote.subject) and _STOPPING.isdisjoint(named)
+
+
 def strange_words(clause: Clause, vote: Vote, read: Collection[int]) -> list[int]:
     """The positions, outside those already `read`, of words that have nothing to do with the vote."""
     when = time_positions(clause.words)
@@ -213,12 +224,19 @@ def check_against_votes(claim: VoteClaim, scene: Scene, check: Callable[[Tally],
         [word for word, after in pairwise([*_own_part(claim.clause), ""]) if after != "now"]
     ) and not _EARLIER_ROUND.occur_in(claim.clause.words):
         return at_most_disputed(ruling, "The claim may be about an earlier stage of the vote, or a part of it.")
+    if _is_consequence(claim.clause) or is_limited_in_time(claim.clause):
+        return at_most_disputed(ruling, "The claim may be about another time.")
     for other in claim.others[:3]:
         alternative = check(tally_of(other, scene))
         is_rival = other.origin is not Origin.RAISED and vote.call.at - other.latest.at < 2 * DAY
         if is_rival and alternative and alternative.verdict is Verdict.SUPPORTED:
             return at_most_disputed(ruling, "It is true of an earlier vote.")
     return ruling
+
+
+def _is_consequence(clause: Clause) -> bool:
+    """ "One more vote and it's a tie"."""
+    return clause.words[0] == "and" and len(clause.before) <= 6 and not _SUPPOSING.isdisjoint(clause.before)
 
 
 def tally_of(vote: Vote, scene: Scene) -> Tally:

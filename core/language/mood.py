@@ -35,6 +35,7 @@ _UNREAL = Phrases("""
 """)
 _REQUIRING = Phrases("need|needs|needed|require|requires|required|must, has|have to")
 _AFTER_WILL_THE_NAME = words_in("was is did has said")
+_LIMITING = Phrases("after|before that|then, this hour, lately, recently")
 _FUTURE = Phrases("will, going to, about to, plan|planning to")
 _GUESSES = Phrases("""
     maybe, perhaps, possibly, probably, presumably, likely, i guess, my guess, guessing, not sure|certain, unsure,
@@ -151,6 +152,15 @@ def is_guess(clause: Clause, *, doubting: bool = False) -> bool:
     if doubting and (found := DOUBTING.find(words)):
         reason = max(reason, found[1])
     return _GUESSES.occur_in([*words[reason:], *afterthought])
+
+
+def is_limited_in_time(clause: Clause) -> bool:
+    """ "... since lunch" and "... since", but not the "since" that gives a reason."""
+    return (
+        (clause.after[:1] == ["since"] and len(clause.after) <= 5)
+        or _LIMITING.occur_in(clause.words)
+        or clause.after[:1] == ["while"]
+    )
 
 
 def is_joke(words: list[str]) -> bool:

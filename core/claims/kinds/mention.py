@@ -10,7 +10,7 @@ from core.claims.readings import for_each_pair
 from core.claims.scene import Scene
 from core.events import Person
 from core.findings import Ruling, Severity
-from core.language.mood import AUXILIARIES, is_asserted
+from core.language.mood import AUXILIARIES, is_asserted, is_limited_in_time
 from core.language.phrases import Phrases, words_in
 from core.language.places import is_here, is_out_of_sight, names_mail
 from core.language.sentences import Clause, opening_words
@@ -44,8 +44,11 @@ def read(scene: Scene) -> Iterator[MentionClaim]:
         return
     for clause in scene.clauses(TRIGGERS):
         for verb, _ in _VERBS.spans(clause.words):
-            if (roles := _roles(clause, verb, scene)) and is_asserted(
-                clause, verb, doubting=is_doubted(clause, roles[3])
+            is_partial = is_limited_in_time(clause) or "again" in clause.words[verb:]
+            if (
+                not is_partial
+                and (roles := _roles(clause, verb, scene))
+                and is_asserted(clause, verb, doubting=is_doubted(clause, roles[3]))
             ):
                 target, by, denied, start = roles
                 own = own_statement(clause, max(verb, target.end))
@@ -114,7 +117,8 @@ def _roles_around_noun(clause: Clause, noun: int, scene: Scene) -> tuple[Party, 
         if not maker.subject or not target or clause.word(target.end) == "'s":
             return None
         return target, maker.subject, maker.negated != (clause.word(verb + 1) == "no"), maker.start
-    if clause.word(verb) not in _RECEIVING:
+    # Not to get "the ping" is to miss a notification.
+    if clause.word(verb) not in _RECEIVING or clause.word(noun - 1) == "the":
         return None
     predicate = predicate_at(clause, verb, scene)
     if not predicate.subject or not predicate.subject.members:

@@ -76,6 +76,8 @@ def read(scene: Scene) -> Iterator[PresenceClaim]:
         rest = own.part(max(verb[1], who.end))
         is_named = MEETINGS.occur_in(rest.words)
         is_bare = clause.words[verb[0]] in _NEEDING_NO_MEETING
+        if _misses_something_else(clause.words[verb[0]], rest) or clause.after[:1] in (["while"], ["when"]):
+            continue
         is_stated = is_asserted(clause, verb[0], doubting=is_doubted(clause, who.start))
         if not is_stated or not (is_named or is_bare or _may_name_a_meeting(rest, scene)):
             continue
@@ -95,6 +97,14 @@ def read(scene: Scene) -> Iterator[PresenceClaim]:
                 is_only=clause.word(who.start - 1) == "only",
                 is_named=is_named,
             )
+
+
+def _misses_something_else(verb: str, rest: Clause) -> bool:
+    """ "Missed your call", "missed my question at standup"."""
+    meeting = MEETINGS.find(rest.words)
+    is_within = meeting is not None and not {"at", "in", "during", "from", "of"}.isdisjoint(rest.words[1 : meeting[0]])
+    is_modifier = meeting is not None and rest.word(meeting[1]) in ("notes", "minutes", "invite", "recording", "recap")
+    return verb.startswith(("miss", "skip")) and (is_within or is_modifier or rest.word(0) in ("your", "my", "a"))
 
 
 def _follows_a_meeting(scene: Scene) -> bool:

@@ -10,6 +10,7 @@ from core.claims.kind import Claim, Kind
 from core.claims.readings import for_each_person
 from core.claims.recall import statements_on
 from core.claims.scene import Scene
+from core.claims.unread_changes import unread_change
 from core.events import Person
 from core.findings import Ruling, Severity
 from core.language.mood import AUXILIARIES, is_asserted, is_conditional, is_taken_back
@@ -250,6 +251,8 @@ def _check_person(claim: QuoteClaim, person: Person, scene: Scene) -> Ruling:
     if claim.denied:
         return Ruling.contradicted(f"{person.name} did say so.", evidence, severity=Severity.ERROR)
     differing = differing_values(content, source)
+    if differing and (later := unread_change(differing[0], source, scene, by_author=True)):
+        return Ruling.disputed(f"{person.name} may have changed that since.", [later.cite(), *evidence])
     actual = differing[1].text if differing else None
     shown = f"{person.name} said {actual}, not {differing[0].text}." if differing else f"{person.name} said otherwise."
     return Ruling.contradicted(shown, evidence, severity=Severity.ERROR, actual=actual)

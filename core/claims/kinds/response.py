@@ -11,7 +11,7 @@ from core.claims.scene import Scene
 from core.claims.unanswered import Exchange, exchanges_in
 from core.events import Person
 from core.findings import Evidence, Ruling, Verdict
-from core.language.mood import has_question_mark, is_asserted
+from core.language.mood import has_question_mark, is_asserted, is_limited_in_time
 from core.language.periods import HOUR
 from core.language.phrases import Phrases, words_in
 from core.language.places import is_here, is_out_of_sight, names_mail, names_private_talk
@@ -29,6 +29,7 @@ TRIGGERS = words_in(
 # These make it a claim about how or when someone answered, not whether.
 _QUALIFIED = Phrases("""
     in time, on time, during, in|at the call|meeting|standup, until, before, within, properly, fully, really, directly,
+    right|straight away, immediately, promptly, at first, for hours|days|ages, needed|necessary|required|expected,
     quickly, fast, well, correctly, honestly,
     second|other|follow-up|followup|last|latest|actual|real question|part|message|one,
     straight|real|proper|clear|good answer, since, again, all, half
@@ -151,7 +152,8 @@ def _check_request(claim: ResponseClaim, request: Said, by: Person | None, scene
         shown, evidence = f"{replies[0].said.sender.name} replied.", [replies[0].said.cite(), request.cite()]
         if not claim.exchange.denied:
             return Ruling.supported(shown, evidence, actual="replied")
-        if _QUALIFIED.occur_in(claim.exchange.clause.words[max(0, claim.exchange.verb[0] - 1) :]):
+        clause = claim.exchange.clause
+        if _QUALIFIED.occur_in(clause.words[max(0, claim.exchange.verb[0] - 1) :]) or is_limited_in_time(clause):
             return Ruling.disputed(f"{shown} The claim may be about how or when.", evidence)
         return Ruling.contradicted(shown, evidence, actual="replied")
     if doubtful := _short_of_an_answer(claim, request, replies, by, scene):

@@ -8,12 +8,13 @@ from core.claims.counting import CHECKS
 from core.claims.kind import Kind
 from core.claims.scene import Scene
 from core.claims.tallies import Figure, Form, figures_in
-from core.claims.vote_scope import VoteClaim, check_against_votes, may_have_votes, votes_meant
+from core.claims.vote_scope import VoteClaim, check_against_votes, is_about_what_would_stop, may_have_votes, votes_meant
 from core.findings import Ruling
 from core.language.mood import is_asserted, lead_in
 from core.language.numbers import NUMBER_WORDS
 from core.language.phrases import Phrases, words_in
 from core.language.sentences import Clause, Sentence
+from core.language.subjects import is_content
 from core.language.tokens import Shape
 from core.language.words import DIGIT
 from core.ledger.topics import SIGNED, VOTING
@@ -53,6 +54,9 @@ def _claims(sentence: Sentence, scene: Scene) -> list[CountClaim]:
     claims = [claim for clause in clauses for claim in _claims_in(clause, scene)]
     kept = [claim for claim in claims if _is_a_tally(claim, claims, scene)]
     is_signed = any(claim.figure.form is Form.SIGNED for claim in kept)
+    # Beside a figure that can be no tally, the others are none either: "Postgres 16, Redis 7".
+    if len(kept) < sum(claim.vote is not None for claim in claims) and _BALLOT_WORDS.isdisjoint(sentence.words):
+        kept = [claim for claim in kept if claim.figure.form is not Form.OPTION or claim.figure.says_votes]
     return [claim for claim in kept if _is_stated(claim.figure, asking=is_signed)]
 
 
@@ -147,6 +151,8 @@ def _is_a_tally(claim: CountClaim, siblings: list[CountClaim], scene: Scene) -> 
     figure, sentence = claim.figure, claim.clause.sentence
     if claim.vote is None:
         return not _BALLOT_WORDS.isdisjoint(claim.clause.words) and figure.form is not Form.SIGNED
+    if figure.option in (YES, NO) and is_about_what_would_stop(claim.clause.part(figure.start), claim.vote):
+        return False
     if figure.form is Form.SIGNED:
         return _is_a_signed_tally(figure, claim.vote, scene)
     if claim.vote.origin is Origin.RAISED and not {"+1", "-1", "+1s", "-1s", "votes"} & set(claim.clause.words):
@@ -174,7 +180,8 @@ def _is_a_signed_tally(figure: Figure, vote: Vote, scene: Scene) -> bool:
     """ "+1" is a ballot and "+100" is enthusiasm; "PR-12: +3" and "that makes +4" are tallies."""
     clause, sentence = figure.clause, figure.clause.sentence
     is_headed = _TALLY_WORDS.occur_in([*clause.before, *clause.words])
-    if abs(figure.number) >= 50 or sum(token.shape is Shape.SIGNED for token in clause.tokens) > 1:
+    signed = [abs(token.number or 0) for token in sentence.tokens if token.shape is Shape.SIGNED]
+    if max(signed, default=0) >= 50 or sum(token.shape is Shape.SIGNED for token in clause.tokens) > 1:
         return False
     if abs(figure.number) <= 1 and not _NET_WORDS & {*clause.before, *clause.words}:
         return False
@@ -183,9 +190,20 @@ def _is_a_signed_tally(figure: Figure, vote: Vote, scene: Scene) -> bool:
     label = sentence.source[sentence.start : clause.tokens[figure.start].start]
     is_other_figure = any(token.shape is Shape.NUMBER for token in sentence.tokens[1 : clause.offset]) and "," in before
     is_labelled = figure.option or (ticket_in(label) and not is_other_figure)
-    is_quantity = following and following[0].word in ("hours", "days", "lines", "minutes", "weeks", "points", "more")
+    is_quantity = (
+        following
+        and is_content(following[0])
+        and following[0].word.endswith(("s", "more"))
+        and following[0].word not in _BALLOT_WORDS
+    )
     is_own = not {"me", "my", "i"}.isdisjoint(clause.words[max(0, figure.start - 2) : figure.end + 2])
-    if is_quantity or is_own or (is_other_figure and not is_headed) or not (vote.is_yes_no or figure.option):
+    if (
+        is_quantity
+        or clause.word(figure.end) == "%"
+        or is_own
+        or (is_other_figure and not is_headed)
+        or not (vote.is_yes_no or figure.option)
+    ):
         return False
     is_set_off = len(sentence.words) > 2 and (figure.is_clean or figure.start <= lead_in(clause))
     return bool(

@@ -111,7 +111,11 @@ def _claim(clause: Clause, outcome: Outcome, words: tuple[int, int], scene: Scen
     if "and" in clause.words[words[1] :] and outcome is not Outcome.TIED:
         clause = clause.part(0, clause.words.index("and", words[1]))
     # What has not passed "yet" is only waiting for the vote to close.
-    if "not" in clause.words[words[1] :] or "yet" in clause.words:
+    if (
+        "not" in clause.words[words[1] :]
+        or "yet" in clause.words
+        or clause.words[words[1] : words[1] + 2] == ["to", "vote"]
+    ):
         return None
     negated = not {"not", "never"}.isdisjoint(clause.words[: words[0]])
     is_bare_verb = (
@@ -168,6 +172,8 @@ def _is_about(vote: Vote, clause: Clause, outcome: Outcome, words: tuple[int, in
         return False
     if outcome in (Outcome.PASSED, Outcome.FAILED):
         has_score = any(token.shape is Shape.NUMBER for token in clause.sentence.tokens[clause.offset + words[1] :])
+        if "by" in clause.words[words[1] :] and not has_score:
+            return False  # "rejected by CI"
         if names_subject:
             return has_score or verb not in ("failed", "fails", "went", "goes", "got")
         flow = scene.thread or scene.view.history

@@ -8,7 +8,15 @@ from core.claims.kind import Kind
 from core.claims.readings import for_each_person
 from core.claims.scene import Scene
 from core.claims.tallies import SIDES
-from core.claims.vote_scope import VoteClaim, check_against_votes, cite, may_have_votes, strange_words, votes_meant
+from core.claims.vote_scope import (
+    VoteClaim,
+    check_against_votes,
+    cite,
+    is_about_what_would_stop,
+    may_have_votes,
+    strange_words,
+    votes_meant,
+)
 from core.events import Person
 from core.findings import Ruling, Severity
 from core.language.mood import is_asserted
@@ -84,6 +92,8 @@ def _claim(clause: Clause, verb: tuple[int, int], only: tuple[int, int] | None, 
     if (predicate.passive and word == "voted") or clause.word(verb[1]) in _OTHER_SENSES:
         return None
     is_present = word in ("is", "'s", "votes") and "vote" not in clause.words and not only
+    if only and "not" in clause.words[only[1] :]:
+        return None
     if is_present and (predicate.subject.members[0][0].id == scene.speaker.id or "now" in clause.words):
         return None
     says_vote = (
@@ -137,13 +147,20 @@ def _object(clause: Clause, verb: tuple[int, int], vote: Vote, voters: Party | N
         if (option := vote.option_for(voters.members[0][0])) is None:
             return None
     elif side := _side(clause.part(verb[1] - 1), vote):
+        if rest.word(0) in ("against", "for") and is_about_what_would_stop(rest, vote):
+            return None
         option = option or side[0]
         read |= {position - 1 for position in range(*side[1])}
     elif option is None and (rest.word(0) in ("for", "to") or clause.words[verb[0]] in ("backed", "supported")):
         is_subject = any(
             term_of(word) in vote.subject or word in ("it", "this", "that", "motion", "proposal") for word in rest.words
         )
-        if not vote.is_yes_no or not is_subject or {"keep", "keeping", "not", "stay", "leave"} & set(rest.words):
+        if (
+            not vote.is_yes_no
+            or not is_subject
+            or is_about_what_would_stop(rest, vote)
+            or {"keep", "keeping", "not", "stay", "leave"} & set(rest.words)
+        ):
             return None
         option = YES
     return None if strange_words(rest, vote, read or {-1}) else [option]

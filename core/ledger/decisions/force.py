@@ -68,7 +68,7 @@ def _is_recalled(clause: Clause) -> bool:
     )
     has_figure = any(token.number is not None or token.shape is Shape.FIGURES for token in clause.tokens)
     is_led = any(_recalls(other) and (has_figure or _is_only_a_cue(other)) for other in before)
-    return is_tagged or (is_led and clause.words[0] not in _TURNS)
+    return is_tagged or (is_led and _TURNS.isdisjoint([clause.words[0], *clause.before[-1:]]))
 
 
 def _is_only_a_cue(clause: Clause) -> bool:

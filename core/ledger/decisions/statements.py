@@ -40,7 +40,7 @@ def _is_absorbed(statement: Statement, previous: Statement) -> bool:
     """The values in "Dinner is booked: December 17, 7pm" all belong to the dinner."""
     is_bare = statement.values and not (statement.nouns or statement.aspects or statement.negated or previous.negated)
     is_same_sentence = previous.clause.sentence is statement.clause.sentence
-    has_own_subject = statement.clause.words[0] in ("we", "i", "everyone")
+    has_own_subject = statement.clause.words[0] in ("we", "i", "everyone", "so")
     if not (is_bare and is_same_sentence and previous.nouns) or has_own_subject:
         return False
     previous.values += statement.values

@@ -14,7 +14,7 @@ from core.ledger.votes.choices import Choice, choice_in
 from core.ledger.votes.floor import Setting
 from core.ledger.votes.relays import named_voter
 from core.ledger.votes.stances import LOOSE, Stance, stances_in
-from core.ledger.votes.vote import ABSTAIN, OUT, YES, Ballot, Option, Origin, Vote
+from core.ledger.votes.vote import ABSTAIN, NO, OUT, YES, Ballot, Option, Origin, Vote
 from core.ledger.votes.wording import (
     CASTING,
     CHANGING,
@@ -24,6 +24,7 @@ from core.ledger.votes.wording import (
     PRAISE,
     RELAYING,
     SECONDING,
+    reconsiders,
     reports_a_count,
 )
 
@@ -35,7 +36,11 @@ UNREAD = "we could not read it"
 _OWN_REASON = terms_for("same reason record")
 _HAVING_VOTED = Phrases("i voted, i have|already|also|just voted")
 _RELAYING_TOO = Phrases("he|she is|'s a yes|no|+1|-1, he|she is|'s +1|-1, he|she votes, texted|messaged|dmed me")
-_TAKING_BACK = Phrases("scratch|ignore|disregard that, nvm, never mind, take that|it back, wait no")
+_REPEATING = Phrases("still, repeating|repeat, again, stands, sticking, keep|keeping, not changing")
+_WAVERING = Phrases("""
+    ->, =>, but, now, then, fine, ok, after all, makes more sense, better, go|going with, i am, i will, can live, sold,
+    lets, it is, join|joining
+""")
 _OWN_BALLOT = Phrases("my vote|ballot|+1|-1")
 
 
@@ -60,6 +65,14 @@ class BallotReader:
             stances = [stance for stance in stances if stance.is_explicit and self._named(stance) not in (None, *taken)]
         found = chosen + [pair for stance in stances for pair in self._place(stance)]
         found = found or list(self._unread()) or list(self._told_of(home))
+        # Whatever else it seems to say, a voter's talk of their own stance may change it.
+        standing = home.ballot_of(self._said.sender) if home and home.origin is not Origin.RAISED else None
+        if home and standing and reconsiders(self._words):
+            is_settled = any(
+                not ballot.doubt and (ballot.option is not standing.option or _REPEATING.occur_in(self._words))
+                for _, ballot in found
+            )
+            found += [] if is_settled else [(home, self._plain(None, UNREAD))]
         if home and _RELAYING_TOO.occur_in(self._words) and all(ballot.doubt != RELAYED for _, ballot in found):
             found.append(
                 (home, replace(self._plain(None, RELAYED), voter=stranger(f"someone through {self._said.sender.name}")))
@@ -82,7 +95,8 @@ class BallotReader:
             doubt = choice.doubt or (None if setting.is_home or choice.is_explicit else ASIDE)
             ballot = self._ballot(vote, choice, doubt)
             has_voted = vote.ballot_of(ballot.voter) is not None
-            is_talk = doubt and has_voted and choice.option is not OUT and not CHANGING.occur_in(self._words)
+            is_wavering = CHANGING.occur_in(self._words) or (setting.is_home and _WAVERING.occur_in(self._words))
+            is_talk = doubt and has_voted and choice.option is not OUT and not is_wavering
             if not is_talk:
                 yield vote, ballot
 
@@ -137,6 +151,15 @@ class BallotReader:
                 yield vote, self._ballot(vote, stance, LOOSE)
             return
         doubt = stance.doubt or (None if named else self._aside(setting, stance))
+        if (
+            stance.doubt
+            and stance.option is NO
+            and stance.clause.words[0] == "no"
+            and len(stance.clause.words) > 1
+            and not vote.ballot_of(self._said.sender)
+        ):
+            yield vote, self._plain(None, UNREAD)  # "no doubt", "no more Friday deploys": either side
+            return
         standing = vote.ballot_of(self._said.sender)
         if standing and standing.option is not stance.option and not CHANGING.occur_in(self._words):
             if doubt and not stance.is_signed and not stance.is_explicit:
@@ -174,21 +197,21 @@ class BallotReader:
     def _unread(self) -> Iterator[tuple[Vote, Ballot]]:
         """Words that we cannot read as a ballot, but that may be one, leave their speaker's ballot open."""
         setting = next((setting for setting in self._settings if setting.is_home), None)
-        if setting is None or not self._sentences or all(is_question(c) for s in self._sentences for c in s.clauses):
+        if setting is None or not self._sentences:
             return
         vote, words = setting.vote, [word for sentence in self._sentences for word in sentence.words]
         has_voted = vote.ballot_of(self._said.sender) is not None
+        is_asking = all(is_question(clause) for sentence in self._sentences for clause in sentence.clauses)
+        if is_asking and ("?" in words or len(words) > 3) and not (has_voted and CHANGING.occur_in(words)):
+            return
         if RELAYING.occur_in(words) and vote.origin is not Origin.RAISED:
             yield vote, replace(self._plain(None, RELAYED), voter=stranger(f"someone through {self._said.sender.name}"))
-        elif not has_voted and (followed := self._followed(vote, words)):
-            yield vote, self._plain(followed.option, doubt_about(self._said, self._sentences[0].clauses[0], vote))
+        elif followed := self._followed(vote, words):
+            doubt = LOOSE if has_voted else doubt_about(self._said, self._sentences[0].clauses[0], vote)
+            yield vote, self._plain(followed.option, doubt)
         elif not has_voted and SECONDING.occur_in(words[:3]) and len(words) <= 8 and words[:2] != ["this", "is"]:
             yield from self._seconded(setting, None)
-        elif (
-            CASTING.occur_in(words)
-            or _OWN_BALLOT.occur_in(words)
-            or (has_voted and vote.origin is not Origin.RAISED and _changes_mind(words))
-        ):
+        elif CASTING.occur_in(words) or _OWN_BALLOT.occur_in(words):
             yield vote, self._plain(None, UNREAD)
         elif not has_voted and vote.origin is not Origin.RAISED and self._said.sender.id != vote.call.sender.id:
             is_on_topic = self._said.thread == vote.call.id or terms_of(self._said.text) & vote.subject
@@ -233,11 +256,6 @@ def doubt_about(said: Said, clause: Clause, vote: Vote) -> str | None:
     if vote.multiple:
         return "several options may be chosen"
     return LOOSE if is_guess(clause) or (is_joke(words) and "kidding" in words) or "jk" in words else None
-
-
-def _changes_mind(words: Sequence[str]) -> bool:
-    is_about_ballot = len(words) <= 4 or not {"vote", "mind", "me", "mine", "ballot"}.isdisjoint(words)
-    return _TAKING_BACK.occur_in(words[:5]) or (is_about_ballot and CHANGING.occur_in(words))
 
 
 def _are_side_by_side(earlier: Vote, later: Vote) -> bool:

@@ -37,11 +37,19 @@ def choice_in(sentences: Sequence[Sentence], vote: Vote, voter: Person) -> Choic
     firm = [choice for choice in choices if choice.doubt is None]
     explicit = [choice for choice in firm if choice.is_explicit]
     best = explicit or firm or choices
+    # "I'd pick Redis for caching, but here Postgres", "I was for Redis, but ...", "Redis -> Postgres"
+    if len({choice.option for choice in choices}) > 1 and _turns(choices[-1], best[0]):
+        return Choice(choices[-1].option, choices[-1].clause, choices[-1].position, "it names more than one option")
     if len({choice.option for choice in best}) <= 1:
         return best[0] if best else None
     if explicit and CHANGING.occur_in(explicit[-1].clause.sentence.words):
         return explicit[-1]
     return Choice(best[0].option, best[0].clause, best[0].position, "it names more than one option")
+
+
+def _turns(last: Choice, first: Choice) -> bool:
+    is_contrasted = last.clause.words[0] == "but" or last.clause.before[-1:] in (["->"], ["=>"])
+    return is_contrasted and last.option is not first.option and not CASTING.occur_in(first.clause.words)
 
 
 def _choices(clause: Clause, vote: Vote, voter: Person, *, leads: bool) -> Iterator[Choice]:

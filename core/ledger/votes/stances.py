@@ -35,7 +35,9 @@ _TALKED_ABOUT = words_in(
     "the your his her their its any no some more another need needs see saw post please that those"
 )
 _SIDES = words_in("yes no +1 -1 against abstain")
-_NO_IDIOMS = words_in("idea clue worries rush problem prob need one luck news")
+_NO_IDIOMS = words_in(
+    "idea clue worries rush problem prob need one luck news brainer objection objections complaints issues concerns"
+)
 _AFTER_A_SIDE = words_in("on to for from if as until too now also column camp") | {""}
 _QUALIFYING = words_in("if as on to until unless provided per")
 _THIRD_PERSON = words_in("he she they you someone anyone who")

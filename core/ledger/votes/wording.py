@@ -92,7 +92,14 @@ RELAYING = Phrases("""
 LEANING = Phrases("""
     yes, aye, nay, against, favour, say|is|a|am no, no from|for|also|too, for it|me|this, from me, count me,
     i am in|out|for|with|down, support, oppose, prefer, first|second|last|other|same|cheaper|former|latter one|option,
-    the former|latter, my pick|choice, me too, rather
+    the former|latter, my pick|choice, me too, rather, mine, me down, all the way
+""")
+_RECONSIDERING = Phrases("""
+    scratch|ignore|disregard|strike that|me, nvm, never mind, take that|it back, wait no, i meant, other one,
+    oops meant, misclick|misread, withdrawn|retracted|rescinded, my objection|veto|block|concern|-1|+1, that -1|+1,
+    -1|+1 was, stop blocking, you win, with the majority|group|flow|rest, along with, on board, no longer,
+    you are right, fair enough, can live with, i give in|up, i fold, make it unanimous, second thought|thoughts,
+    wrong one, other column|side|option, move|switch me, make mine, can i change|switch, s /
 """)
 LATENESS = Phrases("late, still counts|count|open, missed the")
 
@@ -104,6 +111,12 @@ _BEFORE_A_LABEL = words_in("option vote for to on")
 _COUNTED = words_in(
     "votes vote yes no yeses noes nos ayes nays +1 -1 +1s -1s x for against in people of approve reject"
 )
+
+
+def reconsiders(words: list[str]) -> bool:
+    """Whether someone who has voted may be going back on it."""
+    is_about_ballot = len(words) <= 4 or not {"vote", "mind", "me", "mine", "ballot"}.isdisjoint(words)
+    return _RECONSIDERING.occur_in(words[:12]) or (is_about_ballot and CHANGING.occur_in(words))
 
 
 @lru_cache(maxsize=4096)
