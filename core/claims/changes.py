@@ -1,10 +1,13 @@
 """Why a claim that differs from the last decision on record may be right all the same."""
 
+from itertools import pairwise
+
 from core.claims.scene import Scene
+from core.claims.unread_changes import unread_change
 from core.events import MeetingStart
 from core.findings import Evidence
 from core.language.periods import DAY, WEEKDAYS, period_in
-from core.language.phrases import Phrases
+from core.language.phrases import Phrases, words_in
 from core.language.places import is_out_of_sight
 from core.language.sentences import opening_words
 from core.language.subjects import term_of, terms_for
@@ -18,6 +21,10 @@ _TALKING_ELSEWHERE = Phrases("""
     jump|hop|get|jumping|hopping on|in|into a call|huddle|zoom, jump|hop|get on a quick call|huddle, quick call|huddle,
     started a call|huddle, huddle|call started|ended, lets huddle, talk|discuss it|this on the|a call, on a call with
 """)
+_BOUNDING = words_in("under over below above than nearly almost left short spare until before")
+_REFRAMING = words_in("while except unless during before after announce extra another other half")
+_QUALIFYING = Phrases("with|including|excluding|plus, for me|you|two|both")
+_PERIODS = words_in("quarter month week day year sprint")
 _REGIONS = terms_for(
     "europe asia africa america americas australia canada usa uk england scotland wales ireland france germany spain "
     "portugal italy netherlands belgium switzerland austria poland sweden norway denmark finland greece india china "
@@ -47,7 +54,12 @@ def why_it_may_be_right(
         "whoever announced it may be changing it": is_plain and standing.said.sender.id == scene.speaker.id,
         "this may be news of a change": is_news and not wording.MOVING.occur_in(standing.clause.words),
         "the claim does not say which decision it means": not claim.nouns and len(subjects) > 1,
+        "the claim does not say what it was chosen for": not claim.nouns
+        and value.sort is Sort.NAME
+        and scene.familiar.isdisjoint(value.readings),
         "the claim may be about that one day": is_dated and not any(_says_when(other) for other in candidates),
+        "the claim may be about a part of it, or something beside it": _is_reframed(claim, value, standing),
+        "a later message may have changed it": unread_change(value, standing, scene) is not None,
         "one place may lie within the other": any(
             not _REGIONS.isdisjoint(v.readings) for v in (value, *standing.values_of(Sort.NAME))
         ),
@@ -71,6 +83,34 @@ def why_it_may_have_changed(claim: Statement, source: Evidence, scene: Scene) ->
     if is_unheard or any(_TALKING_ELSEWHERE.occur_in(opening_words(said.text)) for said in since):
         return "But there has been a call since, which we did not hear."
     return None
+
+
+def _is_reframed(claim: Statement, value: Value, standing: Statement) -> bool:
+    """ "Under $50k", "$10k per quarter" and "while Bo is out" can be true beside "$40k" or "Bo owns it"."""
+    clause, theirs = claim.clause, set(standing.clause.sentence.words)
+    beside = {clause.word(value.start - 1), clause.word(value.start - 2), clause.word(value.end)}
+    is_bounded = not _BOUNDING.isdisjoint(beside) and _BOUNDING.isdisjoint(theirs)
+    is_owner = value.sort is Sort.PERSON
+    is_narrower = is_owner and any(
+        first in standing.nouns and head not in standing.nouns for first, head in claim.pairs
+    )
+    is_unknown = is_owner and all(str(reading).startswith("?") for reading in value.readings)
+    is_other_rate = bool(value.per) and not any(other.per for other in standing.values) and value.per in _PERIODS
+    rates = [
+        {after for word, after in pairwise(words) if word == "per"} for words in (clause.words, standing.clause.words)
+    ]
+    is_other_rate = is_other_rate or (all(rates) and rates[0].isdisjoint(rates[1]))
+    is_qualified = _QUALIFYING.length_at(clause.words, value.end) and clause.word(value.end) not in theirs
+    is_range = "-" in beside or (clause.word(value.start - 1) == "to" and "from" in clause.words)
+    return (
+        is_narrower
+        or is_unknown
+        or is_other_rate
+        or is_qualified
+        or is_range
+        or is_bounded
+        or bool(_REFRAMING.intersection(clause.words + clause.after[:1]) - theirs)
+    )
 
 
 def _reopens(statement: Statement) -> bool:

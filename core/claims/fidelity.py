@@ -12,7 +12,7 @@ _STRENGTHENING = words_in(
     "only both all every always definitely fully completely certainly everyone entire whole sure final"
 )
 _REQUESTING = words_in("requesting request asking planning going will")
-_ANOTHER = words_in("other new old previous second far before under")
+_ANOTHER = words_in("other new old previous second far before under total latest")
 _PERFECT = words_in("had has have is are was were already")
 
 
@@ -82,7 +82,11 @@ def _is_overstated(content: Statement, other: Statement) -> bool:
     )
     if len(content.nouns & other.nouns) * 3 < len(content.nouns) * 2 and not content.values and not other.grounds:
         return True
-    return is_hedged or bool(_STRENGTHENING.intersection(content.clause.words) - theirs)
+    is_turned = "not" in theirs and not other.negated and (other.is_inherited or not content.nouns <= other.nouns)
+    is_whose = (
+        APPROVE in content.nouns and "my" in content.clause.words and not other.grounds and len(content.nouns) <= 2
+    )
+    return is_turned or is_whose or is_hedged or bool(_STRENGTHENING.intersection(content.clause.words) - theirs)
 
 
 def differing_values(content: Statement, other: Statement) -> tuple[Value, Value] | None:

@@ -119,7 +119,8 @@ def figures_in(clause: Clause, vote: Vote, speaker: Person | None = None) -> lis
         ]
     if "N" not in skeleton:
         return []
-    if score := _SCORE.search(skeleton):
+    # In a vote on moving to 10, "two votes for 10" is no score.
+    if (score := _SCORE.search(skeleton)) and not (score.group() == "NUFN" and "to" not in clause.words):
         return [figure(Form.SCORE, score, _favoured(pieces, skeleton, score))]
     first_option = re.search("[OY]", skeleton)
     patterns = [_NUMBER_FIRST, _OPTION_FIRST]
@@ -146,7 +147,11 @@ def _counts_something_else(match: re.Match[str], words: list[str], start: int) -
         or (match.group() == "YN" and "we" in words[:start] and words[start].endswith("ed"))
         or re.search("XH*V|^XH+$", before) is not None
         or (re.search("XH+$", before) is not None and VOTE_NOUNS.isdisjoint(words[:start]))
-        or (match.group() == "N-N" and "out" in words[:start])
+        or (
+            match.group() == "N-N"
+            and ("out" in words[:start] or words[start + 3 : start + 4] == ["on"])
+            and VOTE_NOUNS.isdisjoint(words)
+        )
         or not _SHORTFALL.isdisjoint(words[start:])
         or (words[-1] == "here" and words[start] in ("1", "one") and "U" in match.group())
         or (not _ALLOTTING.isdisjoint(words[: start + 1]) and "U" in match.group() and before.endswith("H"))

@@ -34,7 +34,7 @@ _HISTORY = Phrases("""
     briefly, when, without counting|him|her|me, excluding, not counting, apart from, except, besides, other than, among,
     aside, changed, switched, all|everyone but, close to, far from, hardly unanimous, anything but, much for, margin,
     the first 2|two|3|three, across, minimum, quorum, outstanding, waiting on|for, came in after, else,
-    other|new votes|vote, from me, and i make, twice, long run, me over, last job|year|company
+    other|new votes|vote, from me, wins|won for me, and i make, twice, long run, me over, last job|year|company
 """)
 _NOT_OURS = Phrases("""
     counts double|twice, binding, non-binding, proxy|proxies, absentee, postal, weighted, upvotes, electoral, senate,
@@ -51,6 +51,7 @@ _OUTBURST = re.compile(r"(?:aw+|ye+s+|yay+|wo+(?:ho+)?|wel+p|dam+n|ha+h?|lo+l|ug
 _UNBINDING = words_in("lets despite like same by lol lmao and too again yet ty thanks last along")
 _SUPPOSING = words_in("more another flip flips convince switch switches change changes persuade")
 _STOPPING = terms_for("freeze stop ban drop remove cancel block pause disable kill sunset deprecate skip")
+_ITEMS = words_in("ticket issue pr rfc proposal item")
 _SINCE = words_in("so but because since")
 
 
@@ -129,7 +130,13 @@ def _numbers_another(words: list[str], vote: Vote) -> bool:
         term for option in vote.options for term in option.terms
     }
     theirs = {(name, number) for name, number in pairwise(words) if name in numbered and number.isdigit()}
-    return bool(theirs) and theirs.isdisjoint(ours)
+    # "Ticket 99" and "2.3.0", where the vote names neither.
+    labels = {
+        number for name, number in pairwise(words) if (name in _ITEMS and number.isdigit()) or number.count(".") == 2
+    }
+    labels |= {word for word in words[:1] if word.count(".") == 2}
+    is_unknown = any(label[0].isdigit() and label not in vote.call.text and label != vote.ticket for label in labels)
+    return (is_unknown and not vote.ticket) or (bool(theirs) and theirs.isdisjoint(ours))
 
 
 def _is_real(vote: Vote) -> bool:

@@ -10,9 +10,7 @@ from core.claims.readings import at_most_disputed, of_all_parts
 from core.claims.recall import statements_on
 from core.claims.recollections import TRIGGERS, standing_claims
 from core.claims.scene import Scene
-from core.claims.unread_changes import unread_change
 from core.findings import Evidence, Ruling, Severity, Verdict
-from core.language.phrases import words_in
 from core.language.subjects import term_of, terms_of
 from core.language.values import Sort, Value
 from core.ledger.archive import DECISION_TERM
@@ -23,9 +21,6 @@ from core.ledger.decisions.statement import Force, Statement
 from core.ledger.said import Said
 from core.ledger.topics import DECIDING
 
-_BOUNDING = words_in("under over below above than nearly almost left short spare until before")
-_REFRAMING = words_in("while except unless during before after announce extra another other half")
-_PERIODS = words_in("quarter month week day year sprint")
 _FEW_MESSAGES = 60
 _OFFER = "If it has changed, write “Decided: …” with the new value to put that on record."
 
@@ -107,33 +102,7 @@ def _check_value(value: Value, claim: DecisionClaim, scene: Scene) -> Ruling | N
         f"{shown}, not {value.text}.", _cite(standing), severity=Severity.CRITICAL, actual=actual.text, hint=_OFFER
     )
     why = why_it_may_be_right(value, claim.statement, standing, claim.candidates, scene)
-    if not why and _is_reframed(claim.statement, value, standing):
-        why = "But the claim may be about a part of it, or something beside it."
-    if not why and unread_change(value, standing, scene):
-        why = "But a later message may have changed it."
     return at_most_disputed(ruling, why) if why else ruling
-
-
-def _is_reframed(claim: Statement, value: Value, standing: Statement) -> bool:
-    """ "Under $50k", "$10k per quarter" and "while Bo is out" can be true beside "$40k" or "Bo owns it"."""
-    clause, theirs = claim.clause, set(standing.clause.sentence.words)
-    beside = {clause.word(value.start - 1), clause.word(value.start - 2), clause.word(value.end)}
-    is_bounded = not _BOUNDING.isdisjoint(beside) and _BOUNDING.isdisjoint(theirs)
-    is_owner = value.sort is Sort.PERSON
-    is_narrower = is_owner and any(
-        first in standing.nouns and head not in standing.nouns for first, head in claim.pairs
-    )
-    is_unknown = is_owner and all(str(reading).startswith("?") for reading in value.readings)
-    is_other_rate = bool(value.per) and not any(other.per for other in standing.values) and value.per in _PERIODS
-    is_range = "-" in beside or (clause.word(value.start - 1) == "to" and "from" in clause.words)
-    return (
-        is_narrower
-        or is_unknown
-        or is_other_rate
-        or is_range
-        or is_bounded
-        or bool(_REFRAMING.intersection(clause.words + clause.after[:1]) - theirs)
-    )
 
 
 def _decision_for(value: Value, candidates: list[Statement], scene: Scene) -> tuple[Statement, Value] | None:

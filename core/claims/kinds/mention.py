@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import pairwise
 
 from core.claims.actors import ANYONE, Party, is_doubted, may_have_actor, party_at, predicate_at
 from core.claims.kind import Claim, Kind
@@ -14,7 +15,7 @@ from core.language.mood import AUXILIARIES, is_asserted, is_limited_in_time
 from core.language.phrases import Phrases, words_in
 from core.language.places import is_here, is_out_of_sight, names_mail
 from core.language.sentences import Clause, opening_words
-from core.language.subjects import is_content, terms_of
+from core.language.subjects import is_content, term_of, terms_of
 from core.ledger.mentions import mentioned_in
 from core.ledger.people import includes, pings_group
 from core.ledger.said import Said
@@ -22,6 +23,7 @@ from core.ledger.said import Said
 _VERBS = Phrases("mentioned|tagged|pinged|mention|tag|ping|atted|highlighted|cced|cc, mentions|tags|pings, @")
 _NOUN_LEADS = words_in("a any no single one the zero")
 _RECEIVING = words_in("get got gotten receive received had have")
+_DELIVERY = words_in("notification notifications muted dnd snoozed")
 _TIMES = words_in("earlier today yesterday afterwards later previously")
 _SPELT_OUT = _VERBS.trigger_words
 # "@'d" and "@ed" leave only their endings among the trigger words.
@@ -45,6 +47,7 @@ def read(scene: Scene) -> Iterator[MentionClaim]:
     for clause in scene.clauses(TRIGGERS):
         for verb, _ in _VERBS.spans(clause.words):
             is_partial = is_limited_in_time(clause) or "again" in clause.words[verb:]
+            is_partial = is_partial or not _DELIVERY.isdisjoint(clause.sentence.words)
             if (
                 not is_partial
                 and (roles := _roles(clause, verb, scene))
@@ -157,6 +160,9 @@ def _check_pair(
     if claim.matter:
         fits = {said.id: claim.matter.fit(said, context_of(said, scope)) for said in direct}
         direct = sorted((said for said in direct if fits[said.id]), key=lambda said: fits[said.id])
+    # "On Uma's question"
+    if owners := _owners_in(claim.words, scene):
+        direct = [said for said in direct if not owners.isdisjoint(terms_of(said.sender.name)) or claim.matter]
     if direct:
         shown, evidence = (
             f"@{target.name} was mentioned.",
@@ -173,6 +179,10 @@ def _check_pair(
             f"{target.name} was named, or pinged with a group, but not mentioned directly.", [loose[-1].cite()]
         )
     return _check_absence(claim, target, by, others or scope, scene)
+
+
+def _owners_in(words: list[str], scene: Scene) -> set[str]:
+    return {term_of(word) for word, after in pairwise(words) if after == "'s" and word in scene.view.name_words}
 
 
 def _check_absence(claim: MentionClaim, target: Person, by: Person | None, cited: list[Said], scene: Scene) -> Ruling:

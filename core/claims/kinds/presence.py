@@ -76,7 +76,7 @@ def read(scene: Scene) -> Iterator[PresenceClaim]:
         rest = own.part(max(verb[1], who.end))
         is_named = MEETINGS.occur_in(rest.words)
         is_bare = clause.words[verb[0]] in _NEEDING_NO_MEETING
-        if _misses_something_else(clause.words[verb[0]], rest) or clause.after[:1] in (["while"], ["when"]):
+        if _misses_something_else(clause.words[verb[0]], rest) or _is_of_another_occasion(clause):
             continue
         is_stated = is_asserted(clause, verb[0], doubting=is_doubted(clause, who.start))
         if not is_stated or not (is_named or is_bare or _may_name_a_meeting(rest, scene)):
@@ -97,6 +97,12 @@ def read(scene: Scene) -> Iterator[PresenceClaim]:
                 is_only=clause.word(who.start - 1) == "only",
                 is_named=is_named,
             )
+
+
+def _is_of_another_occasion(clause: Clause) -> bool:
+    """ "... while I was away", "the meeting where ...", and "sorry I missed the call", which may be a telephone's."""
+    is_apology = "sorry" in (*clause.before, *clause.words) and clause.words[-3:] == ["missed", "the", "call"]
+    return is_apology or "where" in clause.words or clause.after[:1] in (["while"], ["when"])
 
 
 def _misses_something_else(verb: str, rest: Clause) -> bool:
@@ -177,6 +183,8 @@ def check(claim: PresenceClaim, scene: Scene) -> Ruling:
             f"{others[0].person.name} was there too ({meetings[0].title}).", others[0].evidence, actual="present"
         )
     several = next((count for word, count in _SEVERAL.items() if word in claim.words[-6:]), 1)
+    if {"not", "both"} <= set(claim.words) and several > 1:
+        return Ruling.unverifiable("It may mean one of them, or neither.")
     if several > 1:
         return for_each_person(
             claim.who, lambda person: of_all_parts(_check_person(claim, person, m, scene) for m in meetings[:several])

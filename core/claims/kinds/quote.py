@@ -17,7 +17,7 @@ from core.language.mood import AUXILIARIES, is_asserted, is_conditional, is_take
 from core.language.periods import WEEKDAYS, time_positions
 from core.language.phrases import Phrases, words_in
 from core.language.places import is_out_of_sight, names_private_talk
-from core.language.sentences import Clause
+from core.language.sentences import Clause, opening_words
 from core.language.subjects import terms_of
 from core.language.values import Sort
 from core.ledger.archive import sender_term
@@ -196,7 +196,11 @@ def _is_specific(content: Statement, who: Party, denied: bool, scene: Scene) -> 
     """Whether a quotation says something that could be held against the words: a value, or a yes or a no."""
     words = content.clause.words
     if not content.nouns:
-        return any(value.sort not in (Sort.COUNT, Sort.VERSION) for value in content.values) and len(words) <= 7
+        return (
+            any(value.sort not in (Sort.COUNT, Sort.VERSION) for value in content.values)
+            and len(words) <= 7
+            and "out" not in words[:3]
+        )
     # People put their own words differently, and nobody is misled by that.
     if not denied and all(person.id == scene.speaker.id for people in who.members for person in people):
         return any(value.sort in (Sort.DAY, Sort.CLOCK, Sort.MONEY, Sort.PERCENT) for value in content.values)
@@ -234,6 +238,8 @@ def _check_person(claim: QuoteClaim, person: Person, scene: Scene) -> Ruling:
     if not compared:
         return Ruling.unverifiable(f"Nothing that {person.name} said here settles it.")
     matching = [other for other, same in compared if same]
+    if claim.denied and matching and content.nouns <= STANCES and len(on_the_matter) + _has_refused(person, scene) > 1:
+        return Ruling.unverifiable(f"It is not clear which of {person.name}'s answers is meant.")
     if not matching and (former := _said_in_passing(content, compared[-1][0], scene)):
         return Ruling.disputed(f"{person.name} gave that figure too.", [former.said.cite()])
     source = (matching or [other for other, _ in compared])[-1]
@@ -256,6 +262,11 @@ def _check_person(claim: QuoteClaim, person: Person, scene: Scene) -> Ruling:
     actual = differing[1].text if differing else None
     shown = f"{person.name} said {actual}, not {differing[0].text}." if differing else f"{person.name} said otherwise."
     return Ruling.contradicted(shown, evidence, severity=Severity.ERROR, actual=actual)
+
+
+def _has_refused(person: Person, scene: Scene) -> bool:
+    own = (said for said in scene.thread or scene.conversation if said.sender.id == person.id)
+    return any("not" in opening_words(said.text) and APPROVE in terms_of(said.text) for said in own)
 
 
 def _with_its_subject(content: Statement, person: Person, scene: Scene) -> Statement:

@@ -29,8 +29,8 @@ TRIGGERS = words_in(
 # These make it a claim about how or when someone answered, not whether.
 _QUALIFIED = Phrases("""
     in time, on time, during, in|at the call|meeting|standup, until, before, within, properly, fully, really, directly,
-    right|straight away, immediately, promptly, at first, for hours|days|ages, needed|necessary|required|expected,
-    quickly, fast, well, correctly, honestly,
+    right|straight away, responding|replying|answering now|anymore, immediately, promptly, at first,
+    for hours|days|ages, needed|necessary|required|expected, quickly, fast, well, correctly, honestly,
     second|other|follow-up|followup|last|latest|actual|real question|part|message|one,
     straight|real|proper|clear|good answer, since, again, all, half
 """)

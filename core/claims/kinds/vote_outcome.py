@@ -123,8 +123,11 @@ def _claim(clause: Clause, outcome: Outcome, words: tuple[int, int], scene: Scen
     )
     if (is_bare_verb and not {"ayes", "yeses", "noes"} & set(clause.words)) or not is_asserted(clause, words[0]):
         return None
-    if "voted" in clause.words[words[0] : words[1]] and words[0] and clause.tokens[words[0] - 1].number:
-        return None  # "four members voted to accept" is a count
+    is_counted = words[0] > 0 and clause.tokens[words[0] - 1].shape is Shape.NUMBER
+    if is_counted and (
+        "voted" in clause.words[words[0] : words[1]] or {"passed", "failed"} <= set(clause.sentence.words)
+    ):
+        return None  # "four members voted to accept" and "12 passed, 0 failed" are counts
     if not may_have_votes(scene) or (not _OWNERS.isdisjoint(clause.words[: words[0]]) and len(scene.votes) > 1):
         return None  # "my motion" may be any of them
     has_options = any(vote.namings(clause.tokens) for vote in scene.votes)
