@@ -35,7 +35,7 @@ class Workspace(Protocol):
     def add_person(self, name, *, admin=False, bot=False): ...
     async def add_channel(self, name, *, with_bot=True, members=None): ...  # `members` makes it private to them
     async def connected(self): ...  # returns once the bot is listening
-    async def until(self, condition, timeout=20): ...  # returns the condition's first true value
+    async def until(self, condition): ...  # returns the condition's first true value
 
     async def say(self, sender, text, *, channel="general", thread=None) -> str: ...  # the message's id
     async def edit(self, message_id, text): ...

@@ -103,3 +103,38 @@ def test_a_thread_under_a_meeting_notice_is_whole(chat):
     chat.hold_vote(thread="notice")
 
     assert chat.verdict("bo", "6 votes for Postgres", thread="notice") is RED
+
+
+@pytest.mark.parametrize(
+    ("decision", "change", "claim"),
+    [
+        ("we launch on March 10", "ana: Make it the 17th", "we launch on March 17"),
+        ("we launch on March 10", "cy: QA needs more time, so one week later", "we launch on March 17"),
+        ("the budget is $40k", "ana: Finance gave us another 10k", "the budget is $50k"),
+        ("Bo owns the migration", "bo: handing over to Cy", "Cy owns the migration"),
+    ],
+)
+def test_a_change_that_names_no_subject_still_holds_a_red_back(chat, decision, change, claim):
+    chat.play("bo: morning", "cy: morning", f"ana: Decided: {decision}")
+    assert chat.accusations("dee", f"Reminder: {claim}")
+
+    chat.play(change)
+
+    assert chat.accusations("eli", f"Reminder: {claim}") == []
+
+
+@pytest.mark.parametrize(
+    "claim", ["the budget is under $50k", "the budget is $10k per quarter", "the budget is $48k with VAT"]
+)
+def test_a_value_that_can_stand_beside_the_decided_one_is_not_contradicted(chat, claim):
+    chat.say("ana", "Decided: the budget is $40k")
+
+    assert chat.accusations("bo", f"Reminder: {claim}") == []
+
+
+@pytest.mark.parametrize("change", ["I'm with Bo now", "Redis -> Postgres", "fine, I give in", "can I change?"])
+def test_a_voter_who_may_have_come_round_widens_the_range(chat, change):
+    chat.hold_vote()
+    chat.say("eli", change)
+
+    assert chat.verdict("bo", "4 votes for Postgres") is YELLOW
