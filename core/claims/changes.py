@@ -50,7 +50,8 @@ def why_it_may_be_right(
             not o.negated and agree(value, own) for o in rivals for own in o.values
         ),
         "it seems to have been reopened since": any(map(_reopens, later)),
-        "that date has passed": has_passed(standing, scene.now, today_too="next" in claim.clause.words),
+        "that date has passed": value.unit != "recurring"
+        and has_passed(standing, scene.now, today_too="next" in claim.clause.words),
         "whoever announced it may be changing it": is_plain and standing.said.sender.id == scene.speaker.id,
         "this may be news of a change": is_news and not wording.MOVING.occur_in(standing.clause.words),
         "the claim does not say which decision it means": not claim.nouns and len(subjects) > 1,

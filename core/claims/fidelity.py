@@ -3,7 +3,7 @@
 from core.claims.scene import Scene
 from core.language.mood import is_conditional, is_hearsay, lead_in
 from core.language.phrases import words_in
-from core.language.values import Value
+from core.language.values import Sort, Value
 from core.ledger.decisions.comparing import agree, is_opposite
 from core.ledger.decisions.statement import Force, Statement
 from core.ledger.decisions.wording import APPROVE, CONVERSES, STANCES
@@ -29,6 +29,10 @@ def says_the_same(content: Statement, other: Statement, scene: Scene, *, is_deni
     is_confirmed = any(agree(value, own) for value in content.values for own in other.values)
     if _is_reversed(content, other):
         return None if is_denied else False
+    if content.negated and not content.values and not other.negated and not is_denied and "no" in content.clause.words:
+        counted = [value for value in other.values_of(Sort.COUNT) if value.number and value.unit in content.nouns]
+        if counted and content.nouns <= other.nouns:
+            return False
     # "No critical findings" is a count too.
     if (
         other.negated

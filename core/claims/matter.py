@@ -23,8 +23,8 @@ _TALK = terms_for(
     "question request message thing ask asked ping pinged tag tagged mention reply answer response respond thread "
     "channel chat post point note earlier single word hear heard bother follow stuff matter topic further higher name "
     "need want minute hour straight away right know knew idea clue ghost ignore wait left read conversation "
-    "discussion whole ever come came team gave give fail call work timing number figure session status update look "
-    "permission"
+    "discussion whole ever come came team gave give fail call work timing zero number figure session status update "
+    "look permission"
 )
 
 

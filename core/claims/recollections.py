@@ -22,14 +22,14 @@ from core.ledger.topics import DATED, DECIDING
 _RECALLING = Phrases("""
     we|team|everyone|all|already|had|was|were|as|like|the|d|ve|have|committee|board|group|leadership|management|client
     agreed|decided|settled|chose|picked|selected|landed|locked|planned|discussed|established|chosen,
-    we said|went|set, first|originally|initially said|agreed|decided, our decision, per the|our,
+    we said|went|set, first|originally|initially|current said|agreed|decided, our decision, per the|our,
     the plan|decision is|was, t forget, dont forget, reminded
 """)
 _REMINDING = words_in("reminder remember recap")
 _OWNING = Phrases("""
     owns, owner, in charge, responsible for, leads, handles, hosts the, owned by, assigned to, the contact|host,
-    of contact, s job|responsibility, is|s leading|handling|hosting|running|primary|doing, release|project manager,
-    code is
+    of contact, is|s on call, s job|responsibility, is|s leading|handling|hosting|running|primary|doing,
+    release|project manager, code is
 """)
 _VERBS = words_in(
     "is are be s have has get gets due cap limit budget deadline start starts ship ships run runs open opens close "
@@ -54,7 +54,7 @@ TRIGGERS = (
     | _REMINDING
     | _FIGURES
     | words_in(
-        "owns owner charge responsible leads handles hosts owned assigned contact host leading handling hosting "
+        "owns owner charge responsible leads handles hosts owned assigned contact call host leading handling hosting "
         "running doing primary manager job responsibility code at in"
     )
 )

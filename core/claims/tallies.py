@@ -105,7 +105,9 @@ def figures_in(clause: Clause, vote: Vote, speaker: Person | None = None) -> lis
         # "3 votes on the budget", "2 no shows": what follows makes it a count of something else.
         if skeleton[match.end() :].lstrip("HF").startswith("X") and clause.word(own[-1].end) not in ("and", "so"):
             says_votes = False
-        if _counts_something_else(match, clause.words, own[0].start):
+        last = clause.words[own[-1].end - 1]
+        is_plural = match.group() == "NO" and option and last.endswith("s") and last not in option.label.lower()
+        if is_plural or _counts_something_else(match, clause.words, own[0].start):
             is_clean = False
             says_votes = False
         return Figure(form, numbers[0], clause, own[0].start, own[-1].end, option, against, says_votes, is_clean)
@@ -152,6 +154,7 @@ def _counts_something_else(match: re.Match[str], words: list[str], start: int) -
             and ("out" in words[:start] or words[start + 3 : start + 4] == ["on"])
             and VOTE_NOUNS.isdisjoint(words)
         )
+        or (match.group() == "OHN" and words[-2:] == ["for", "me"])
         or not _SHORTFALL.isdisjoint(words[start:])
         or (words[-1] == "here" and words[start] in ("1", "one") and "U" in match.group())
         or (not _ALLOTTING.isdisjoint(words[: start + 1]) and "U" in match.group() and before.endswith("H"))
@@ -192,7 +195,9 @@ def _piece_at(clause: Clause, position: int, vote: Vote) -> _Piece | None:
     if number := _number_at(clause, position, vote):
         return number
     for phrases, side in SIDES:
-        if (length := phrases.length_at(words, position)) and (vote.is_yes_no or side is ABSTAIN):
+        # In a vote on requiring approvals, "2 approvals" is the rule.
+        is_subject = token.word.startswith("approval") and token.word in vote.call.text.lower()
+        if (length := phrases.length_at(words, position)) and (vote.is_yes_no or side is ABSTAIN) and not is_subject:
             return _Piece("Y", position, position + length, option=side)
     if (
         token.word in ("of", "in")
@@ -243,7 +248,7 @@ def _number_at(clause: Clause, position: int, vote: Vote) -> _Piece | None:
     if token.shape is not Shape.NUMBER or token.number is None:
         return None
     is_label = (
-        clause.word(position - 1) in ("$", "€", "£", "round", "vote", "the", "this", "that")
+        clause.word(position - 1) in ("$", "€", "£", "round", "vote", "the", "this", "that", "as")
         or token.word == vote.ticket
     )
     is_subject = term_of(token.word) in vote.subject and previous is not None and term_of(previous.word) in vote.subject

@@ -22,6 +22,7 @@ _SILENCE = Phrases("nothing from|back, silence from, crickets from, unanswered, 
 _WAITING = Phrases("waiting on|for, awaiting")
 _GETTING = words_in("get got gotten had have has received receive seen")
 _IRREGULAR_PAST = words_in("got gotten came wrote written gave given")
+_TALK = words_in("question questions request requests message messages ping pings ask")
 _ASKED = words_in("asked pinged tagged messaged")
 
 
@@ -63,6 +64,10 @@ def _with_verb(clause: Clause, scene: Scene) -> Exchange | None:
             if not is_past and {"did", "yet", "failed", "forgot", "bothered", "has", "not"}.isdisjoint(
                 clause.words[: verb[0]]
             ):
+                continue
+            # Errors and advice are ignored too.
+            is_of_talk = party_at(clause, verb[1], scene) or not _TALK.isdisjoint(clause.words[verb[1] :])
+            if flips and not (is_of_talk or predicate.passive):
                 continue
             denied = predicate.negated != flips
             if predicate.passive and not word.endswith("ing"):

@@ -34,7 +34,8 @@ _HISTORY = Phrases("""
     briefly, when, without counting|him|her|me, excluding, not counting, apart from, except, besides, other than, among,
     aside, changed, switched, all|everyone but, close to, far from, hardly unanimous, anything but, much for, margin,
     the first 2|two|3|three, across, minimum, quorum, outstanding, waiting on|for, came in after, else,
-    other|new votes|vote, from me, wins|won for me, and i make, twice, long run, me over, last job|year|company
+    other|new votes|vote, from me, wins|won for me, and i make, twice, long run, me over,
+    last job|year|company|quarter|season|term
 """)
 _NOT_OURS = Phrases("""
     counts double|twice, binding, non-binding, proxy|proxies, absentee, postal, weighted, upvotes, electoral, senate,

@@ -31,7 +31,7 @@ _UNREAL = Phrases("""
     hope|hoping|hoped|hopefully, wish|wished, expect|expecting|expected, predict, bet, lets, please, make sure, ensure,
     until, once, whenever, when, before, supposed to, has|have to, ought, try|trying, almost, nearly, basically,
     practically, virtually, pretty much, ideally, dreamt, may have|be|not|get|win, to get|reach|pass|win|make, it takes,
-    rather, prefer, looking|waiting|aiming for, e g, like if
+    rather, prefer, looking|waiting|aiming for, no way, call that|it|this, e g, like if
 """)
 _REQUIRING = Phrases("need|needs|needed|require|requires|required|must, has|have to")
 _AFTER_WILL_THE_NAME = words_in("was is did has said")
@@ -176,8 +176,8 @@ def is_hearsay(clause: Clause, position: int) -> bool:
     words = clause.sentence.words[: clause.offset + position]
     turn = max((at for at, word in enumerate(words) if word in ("but", "because", "so", "since")), default=0)
     idle = _FIGURES_OF_SPEECH.positions(words)
-    # What people say that they told others, in an earlier clause, does not make the rest hearsay.
-    if clause.offset and clause.before[-1] == "," and words[words[0] == "i"] in ("told", "telling"):
+    # What people say that they told others is their own word.
+    if clause.offset > 1 and words[words[0] == "i"] in ("told", "telling"):
         idle.add(int(words[0] == "i"))
     return any(start >= turn and start not in idle for start, _ in _HEARSAY.spans(words))
 

@@ -75,6 +75,7 @@ _SYNONYMS = """
     meeting meet
     run ran
     rerun reran
+    ask request
     take took taken
     find found
     make made

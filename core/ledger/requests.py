@@ -28,9 +28,10 @@ _ANSWERING = Phrases("""
     yes|yeah|yep|yup|ya|ye|yea|none|yeh|aye|no|nope|nah|sure|ok|k|kk|done|correct|right|absolutely|definitely|certainly|negative,
     affirmative|confirmed|approved|acknowledged|ack|roger|understood|agreed|noted|sent|fixed|merged|attached|added|updated,
     will do, on it, not yet|really|sure|quite|today|that|me|now, got it, of course, course, granted, resent, denied,
-    declined, go ahead|for, sounds|looks good, lgtm, +1|-1, can do|not, i can|do|did|have|will|think,
-    it|they|that|those is|'s|are|was|were|does|do|did|should|will|has|have|can, afraid, sorry, happy to, gladly, omw,
-    here, :+1:, :white_check_mark:, no idea, dunno, probably|maybe, should be, all good|set|done
+    declined, go ahead|for, sounds|looks good, lgtm, +1|-1, can do|not, i can|do|did|have|will|think|know,
+    we do|did|can|are|have|will, it|they|that|those is|'s|are|was|were|does|do|did|should|will|has|have|can, afraid,
+    sorry, happy to, gladly, omw, here, :+1:, :white_check_mark:, no idea, dunno, probably|maybe, should be,
+    all good|set|done
 """)
 _FRAGMENTS = words_in(
     "in on at by under about around only just because until from after before either both either use try"
@@ -163,6 +164,7 @@ def _responds(turn: _Turn, people: People) -> bool:
     if _quotes(said, request):
         return True
     words, own = opening_words(said.text), terms_of(said.text)
+    words = words[said.text.startswith("@") :]
     others = addressees(said, people)
     names_asker = includes(others, request.sender) or (turn.is_next and bool(terms_of(request.sender.name) & own))
     if said.at - request.at > 4 * DAY or (not names_asker and (others or _NEW_TOPIC.occur_in(words[:5]))):

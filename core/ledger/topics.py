@@ -49,7 +49,7 @@ _DATE_OR_AMOUNT = re.compile(
     r"|\d (?:Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec)"
 )
 _OFFERS_YES_OR_NO = re.compile(r"es/no|y/n|es or no|or against|👍|show of hands")
-_SIGNED = re.compile(r"\+1|(?<!\w)-1(?!\d)")
+_SIGNED = re.compile(r"\+[01]|(?<!\w)-1(?!\d)")
 
 
 def topics_of(message: Message) -> int:
@@ -59,7 +59,7 @@ def topics_of(message: Message) -> int:
         topics = VOTING
     if "no-go" in text:
         topics |= MEETING
-    if ("+1" in text or "-1" in text) and _SIGNED.search(text):
+    if ("+" in text or "-1" in text) and _SIGNED.search(text):
         topics |= SIGNED
     words = trigger_words(text)
     if (words[-1:] == [DIGIT] or "day" in text or "charge" in text) and _DATE_OR_AMOUNT.search(text):

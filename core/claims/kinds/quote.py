@@ -116,7 +116,8 @@ def _saying(clause: Clause, scene: Scene) -> QuoteClaim | None:
                 and (named := party_at(content, 0, scene))
                 and content.word(named.end) not in AUXILIARIES
             )
-            return None if is_ping else _claim(clause, *speaker, content, scene)
+            is_work = clause.words[start] in ("wrote", "write", "posted") and content.word(0) in ("a", "an")
+            return None if is_ping or is_work else _claim(clause, *speaker, content, scene)
     return None
 
 

@@ -12,6 +12,7 @@ from core.claims.vote_scope import VoteClaim, check_against_votes, is_about_what
 from core.findings import Ruling
 from core.language.mood import is_asserted, lead_in
 from core.language.numbers import NUMBER_WORDS
+from core.language.periods import HOUR
 from core.language.phrases import Phrases, words_in
 from core.language.sentences import Clause, Sentence
 from core.language.subjects import is_content
@@ -25,6 +26,7 @@ from core.ledger.votes.wording import CASTING
 
 TRIGGERS = frozenset({DIGIT, *NUMBER_WORDS, "votes", "voted", "vote"})
 _SIGNED_FIGURE = re.compile(r"(?<!\w)[+-]\d{1,2}\b")
+_LABELLED = re.compile(r"(?:[A-Za-z]+[- ]|#)\d+:\s+[+-](\d{1,2})\b")
 _BALLOT_WORDS = words_in("vote votes voted ballots voters tally abstention abstentions abstained favour +1s -1s")
 _NET_WORDS = words_in("total summary tally result net")
 _TALLY_WORDS = Phrases("""
@@ -113,11 +115,20 @@ def _may_be_a_tally(clause: Clause, scene: Scene) -> bool:
     """A cheap test, before any vote is read."""
     figures = figures_in(clause, _no_vote(scene))
     if any(figure.form is Form.SIGNED for figure in figures):
-        return abs(figures[0].number) > 1 or not _NET_WORDS.isdisjoint(clause.sentence.words)
+        is_net = not _NET_WORDS.isdisjoint(clause.sentence.words)
+        return abs(figures[0].number) > 1 or is_net or _keeps_the_count(scene)
     if not _BALLOT_WORDS.isdisjoint(clause.words) or (figures and {"+1", "-1"} & set(clause.words)):
         return bool(figures or _for_unknown_option(clause)) or scene.may_name_an_option(clause)
     is_near = scene.is_near_vote or not _BALLOT_WORDS.isdisjoint(clause.sentence.words)
     return is_near and (bool(figures) or scene.may_name_an_option(clause))
+
+
+def _keeps_the_count(scene: Scene) -> bool:
+    """From whoever has been writing "PR-11: +4", "PR-12: +1" is a count too."""
+    own = (said for said in scene.view.recent(40, HOUR) if said.sender.id == scene.speaker.id)
+    return _LABELLED.match(scene.said.text) is not None and any(
+        (earlier := _LABELLED.match(said.text)) and int(earlier.group(1)) > 1 for said in own
+    )
 
 
 def _no_vote(scene: Scene) -> Vote:
@@ -183,7 +194,8 @@ def _is_a_signed_tally(figure: Figure, vote: Vote, scene: Scene) -> bool:
     signed = [abs(token.number or 0) for token in sentence.tokens if token.shape is Shape.SIGNED]
     if max(signed, default=0) >= 50 or sum(token.shape is Shape.SIGNED for token in clause.tokens) > 1:
         return False
-    if abs(figure.number) <= 1 and not _NET_WORDS & {*clause.before, *clause.words}:
+    is_net = _NET_WORDS & {*clause.before, *clause.words} or (len(vote.ballots) > 3 and _keeps_the_count(scene))
+    if abs(figure.number) <= 1 and not is_net:
         return False
     following = clause.tokens[figure.end : figure.end + 1]
     before = sentence.words[: clause.offset + figure.start]

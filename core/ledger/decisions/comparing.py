@@ -17,7 +17,7 @@ _CALENDAR = terms_for(" ".join([*MONTHS, *WEEKDAYS]))
 _NUMERIC = (Sort.COUNT, Sort.VERSION)
 # These describe a thing without making it another one.
 _HARMLESS = terms_for(
-    "team new big annual main next upcoming company full entire total overall actual point size age rule policy"
+    "team new big annual main next upcoming company full entire total overall actual point size age rule policy current"
 )
 
 
@@ -25,6 +25,10 @@ def agree(claimed: Value, recorded: Value) -> bool | None:
     """None where the two cannot be compared: other units, other zones, or a figure that is only rough."""
     if claimed.sort in _NUMERIC and recorded.sort in _NUMERIC:
         return _agree_as_numbers(claimed, recorded)
+    if {claimed.sort, recorded.sort} == {Sort.COUNT, Sort.MONEY} and all(
+        v.sort is Sort.MONEY or (v.text.endswith("k") and not v.unit) for v in (claimed, recorded)
+    ):
+        return claimed.number == recorded.number or _agree_as_amounts(claimed, recorded)
     if claimed.sort is not recorded.sort:
         is_same_figure = (
             not claimed.readings.isdisjoint(recorded.readings) or claimed.text.split()[0] == recorded.text.split()[0]
@@ -92,6 +96,9 @@ def is_same_subject(claim: Statement, other: Statement, *, slack: int, familiar:
     narrower = (second for first, second in other.pairs - claim.pairs if first in shared and second in extra)
     if _has_other_aspect(claim, other) or (not slack and any(_is_a_head(noun, other) for noun in narrower)):
         return False
+    # "The freeze for 2.8" is not 2.8.
+    if not slack and all(map(_is_label, shared)) and shared & other.frame - claim.frame and extra - other.frame:
+        return False
     missing = _missing(claim, other, familiar)
     # A few words in common with a long remark make it no statement on the subject.
     if len(extra) > len(shared) + 2 + slack:
@@ -104,7 +111,7 @@ def is_same_subject(claim: Statement, other: Statement, *, slack: int, familiar:
 
 
 def _is_anchored(claim: Statement, other: Statement, shared: set[str]) -> bool:
-    if shared - _HARMLESS - STANCES:
+    if shared - _HARMLESS - STANCES or (shared - STANCES and claim.nouns == other.nouns):
         return True
     if claim.nouns - _HARMLESS - STANCES:
         is_ruling = other.grounds or other.force is Force.DECIDES

@@ -91,6 +91,7 @@ def _is_fleeting(statement: Statement, value: Value) -> bool:
         and clause.word(value.start - 2) in ("is", "are", "'s", "now")
     )
     is_rule = not {"limit", "target", "minimum"}.isdisjoint(statement.aspects) or "threshold" in clause.words
+    is_rule = is_rule or "agreed" in clause.words or clause.words[-2:] in (["from", "today"], ["effective", "today"])
     return is_reading or (wording.FLEETING.occur_in(clause.words) and not is_rule)
 
 

@@ -40,11 +40,11 @@ RECALLING = Phrases("""
     we|team|everyone|group|committee|board|leadership|management|client|all|had|already|was|were
     agreed|decided|settled|chose|picked|selected|landed|locked,
     we|team|had|all said|set|went|voted|confirmed|approved|opted|committed|promised,
-    as|like agreed|decided|discussed|planned|announced|confirmed|settled, the agreed|chosen|selected, our decision,
-    we first|originally|initially said|agreed|decided|picked|planned,
-    we|was established, per the|our plan|decision|agreement|policy,
-    per the|our plan|decision|agreement|policy|rule|agreed|new|research, we planned, came out of,
-    the plan|decision|agreement|deal was|is, our plan|decision|agreement was|is, what we agreed|decided
+    as|like agreed|decided|discussed|planned|announced|confirmed|settled, the|current agreed|chosen|selected,
+    our decision, we first|originally|initially said|agreed|decided|picked|planned, we|was established,
+    per the|our plan|decision|agreement|policy, per the|our plan|decision|agreement|policy|rule|agreed|new|research,
+    we planned, came out of, the plan|decision|agreement|deal was|is, our plan|decision|agreement was|is,
+    what we agreed|decided
 """)
 AS_AGREED = Phrases("""
     as|like agreed|decided|discussed|planned|announced|confirmed|settled,
@@ -73,7 +73,7 @@ ASSENTING = Phrases("""
 DISSENTING = Phrases("no, not, nope, nah, but, rather, -1, instead, too, clash|clashes, how|what about")
 OWNING = Phrases("""
     owns|own|owner|owning|owned, in charge, responsible, leads|lead|leading|led, runs|running|run,
-    handles|handling|handle, assigned, handing|handed|reassigned|reassigning, takes|taking|took over, is on call,
+    handles|handling|handle, assigned, handing|handed|reassigned|reassigning, takes|taking|took over, is|'s on call,
     will take|do, is|am|'s taking|doing, is|are|stays|stay|sits with, takes, 's job|responsibility, point person,
     on point, dri, covers|covering,    goes|go|went to, drives|driving, looks|looking after
 """)
@@ -106,8 +106,9 @@ FRAMING = terms_for(
     "deal remind reminder remember forget recap record recall final official officially resolved move push postpone "
     "reschedule delay switch change bump raise lower extend slip shift forward reduce increase update correction "
     "revise new happen hold held take place use using run make made date time day sharp whole original originally "
-    "initially heads note psa quick friendly separately effective effect supposed meant last stay come land give put "
-    "look plan firm hard goes came gave number total earliest latest propose suggest recommend establish note"
+    "initially heads note psa quick friendly separately effective effect according supposed meant last stay come land "
+    "give put look plan firm hard goes came gave number total earliest latest propose suggest recommend establish "
+    "note"
 )
 # What a value is to its subject. Values of different aspects never contradict each other.
 _ASPECTS = {

@@ -7,9 +7,10 @@ from core.ledger.votes import calls
 from core.ledger.votes.ballots import BallotReader
 from core.ledger.votes.floor import Floor
 from core.ledger.votes.stances import stances_in
-from core.ledger.votes.vote import Origin, Vote
+from core.ledger.votes.vote import Ballot, Origin, Vote
 from core.ledger.votes.wording import reports_a_count
 
+_MISTYPED = "it may have the number of the ticket wrong"
 _LOOK_BACK = 25
 
 
@@ -24,7 +25,16 @@ def follow_agenda(floor: Floor, position: int) -> None:
         vote.origin is Origin.CALLED and not vote.closed_by and floor.is_near(vote, position) for vote in reach
     )
     for ticket in sorted(ticket for ticket in named if not any(_covers(vote, ticket) for vote in reach)):
-        _raise(floor, _item_before(floor, position, ticket, -1) or (position, ticket), position, is_called=is_called)
+        introduced = _item_before(floor, position, ticket, -1)
+        if (
+            not introduced
+            and current
+            and current.ticket
+            and len(current.ticket) == len(ticket)
+            and floor.is_near(current, position)
+        ):
+            current.ballots.append(Ballot(voter=said.sender, option=None, said=said, order=said.order, doubt=_MISTYPED))
+        _raise(floor, introduced or (position, ticket), position, is_called=is_called)
     if not stances or named or (said.thread and current and current.call.root == said.thread):
         return
     if said.thread:

@@ -79,7 +79,7 @@ def _as_denial(option: Option, options: list[Option]) -> Option:
 def _is_yes_no(options: list[Option]) -> bool:
     if {option.emoji for option in options} <= YES_EMOJI | NO_EMOJI | {"shrug"}:
         return all(option.label.lower().split()[0] in _YES_NO_WORDS for option in options)
-    return any(option.label.lower() in ("not", "no", "against") for option in options) or all(
+    return any(option.label.lower() in ("not", "no", "against", "+1", "-1") for option in options) or all(
         option.label.lower().split()[-1] in _YES_NO_WORDS for option in options[-2:]
     )
 

@@ -11,7 +11,7 @@ from core.ledger.votes import calls
 from core.ledger.votes.floor import CURT_ANSWERS, Floor
 from core.ledger.votes.marks import is_voted_on_by_reactions
 from core.ledger.votes.vote import Origin, Vote
-from core.ledger.votes.wording import CASTING
+from core.ledger.votes.wording import CASTING, SITTING_OUT
 
 _CALLED_AGAIN = 12 * HOUR
 
@@ -25,7 +25,8 @@ def take_procedure(floor: Floor, position: int) -> bool:
         closed.closed_by = closed.closed_by or said
         floor.hear(closed, position)
     called = calls.called_votes(said)
-    if len(called) == 1 and not called[0].is_listed and _is_a_ballot_instead(said, reach):
+    is_withdrawal = reach and SITTING_OUT.occur_in(opening_words(said.text)[:6])
+    if len(called) == 1 and not called[0].is_listed and (is_withdrawal or _is_a_ballot_instead(said, reach)):
         return False
     for call in called:
         if vote := next((vote for vote in reach if _continues(call, vote, is_latest=vote is reach[0])), None):
