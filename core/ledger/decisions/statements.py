@@ -89,7 +89,7 @@ def _pieces(sentence: Sentence, said: Said) -> Iterator[Clause]:
     # In "scrim is at 7pm dont be late" and "newcomers fyi the fee is $10", nothing but the words marks the seam.
     edges |= {whole.offset + value.end for value in values if whole.word(value.end) in _NEW_THOUGHT}
     edges |= {at for at, word in enumerate(sentence.words) if word in ("fyi", "psa", "if") and at}
-    if sentence.words[0] in ("told", "telling"):
+    if sentence.words[:1] in (["told"], ["telling"]):
         edges |= set(wording.passing_on_ends(sentence.words))
     edges |= {start for start, _ in wording.AS_AGREED.spans(sentence.words)}
     if wording.RECALLING.occur_in(sentence.words):
