@@ -25,6 +25,7 @@ _BOUNDING = words_in("under over below above than nearly almost left short spare
 _REFRAMING = words_in("while except unless during before after announce extra another other half")
 _QUALIFYING = Phrases("with|including|excluding|plus, for me|you|two|both")
 _PERIODS = words_in("quarter month week day year sprint")
+_OTHER_WORKPLACE = Phrases("last|old|previous|former job|company|team|place|employer")
 _REGIONS = terms_for(
     "europe asia africa america americas australia canada usa uk england scotland wales ireland france germany spain "
     "portugal italy netherlands belgium switzerland austria poland sweden norway denmark finland greece india china "
@@ -130,4 +131,9 @@ def _is_about_another_occasion(claim: Statement, scene: Scene) -> bool:
     words = [word for word in (*claim.clause.words, *cue) if word not in (*WEEKDAYS, "next", "every")]
     period = period_in(words, scene.now, None)
     venue = [word for word in words if term_of(word) not in claim.nouns - claim.frame]
-    return bool(period and not period.end) or (claim.force is Force.RECALLS and is_out_of_sight(venue, meetings=True))
+    is_elsewhere = _OTHER_WORKPLACE.occur_in(claim.clause.sentence.words)
+    return (
+        is_elsewhere
+        or bool(period and not period.end)
+        or (claim.force is Force.RECALLS and is_out_of_sight(venue, meetings=True))
+    )

@@ -12,7 +12,7 @@ from core.claims.unanswered import Exchange, exchanges_in
 from core.events import Person
 from core.findings import Evidence, Ruling, Verdict
 from core.language.mood import has_question_mark, is_asserted, is_limited_in_time
-from core.language.periods import HOUR
+from core.language.periods import DAY, HOUR
 from core.language.phrases import Phrases, words_in
 from core.language.places import is_here, is_out_of_sight, names_mail, names_private_talk
 from core.language.sentences import Clause, opening, opening_words
@@ -116,6 +116,10 @@ def _check_pair(
     claim: ResponseClaim, by: Person | None, asker: Person | None, scope: list[Said], scene: Scene
 ) -> Ruling:
     requests = _requests_meant(claim, by, asker, scope, scene)
+    # With both people named, a request from before the weekend is still the latest that fits.
+    if not requests and by and asker and not scene.said.thread and not period_of(scene, _own_words(claim)):
+        earlier = _requests_meant(claim, by, asker, scene.view.recent(60, 4 * DAY), scene)
+        requests = [said for said in earlier if includes(addressees(said, scene.people), by)]
     if not requests:
         return _check_without_request(claim, by, scope, scene)
     ruling = _check_request(claim, requests[0], by, scene)

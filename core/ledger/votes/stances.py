@@ -150,6 +150,8 @@ def _cast(clause: Clause) -> Stance | None:
 def _bare(clause: Clause, *, leads: bool) -> Stance | None:
     """A word of assent or dissent on its own. It is firm at the head of a message, or as a clause to itself."""
     words = clause.words
+    if words == ["agreed"] and clause.after[:1] == [":"]:
+        return None  # it heads a decision
     if words == ["for"] and len(clause.sentence.clauses) <= 2 and leads:
         return Stance(YES, clause, 0)
     for position in range(min(len(words), 4)):
