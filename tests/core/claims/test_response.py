@@ -154,3 +154,10 @@ def test_what_is_no_claim_about_a_response(chat, question, text):
     chat.say("bo", "yes, the migration script is fine", thread=question)
 
     assert chat.say("ana", text) == []
+
+
+def test_a_request_from_before_the_weekend_is_found_when_both_people_are_named(chat):
+    chat.play("ana: @Bo can you review the plan?", "bo: @Ana done, looks fine")
+    chat.wait(3 * 86400)
+
+    assert chat.verdict("cy", "Bo never replied to Ana") is RED
