@@ -48,7 +48,9 @@ class Restraint:
         mode = self._roster.mode_for(channel, claim.sender_id, bot=claim.sender_is_bot)
         if mode not in (Mode.REPLY, Mode.PRIVATE):
             return Mode.SILENT
-        sent = await self._store.outbox.sent_since(channel, now - _HOUR)
+        # This delivery's stored row may still count a try that has just been found not to have landed.
+        stored = await self._store.outbox.sent_since(channel, now - _HOUR)
+        sent = [delivery if other.subject == delivery.subject else other for other in stored]
         seen = {
             correction
             for other in sent

@@ -38,8 +38,9 @@ async def test_a_post_that_landed_without_an_answer_is_adopted(room):
     assert room.replies == []
 
 
-async def test_a_post_that_did_not_land_is_sent_again(room):
-    await room.start(replies_per_hour=1)
+@pytest.mark.parametrize("second_looks", [(), BRISK.second_looks])
+async def test_a_post_that_did_not_land_is_sent_again(room, second_looks):
+    await room.start(pace=replace(BRISK, second_looks=second_looks), replies_per_hour=1)
     await room.hold_vote()
     room.platform.faults["post"].extend([ConnectionResetError()] * 4)
 
