@@ -1,6 +1,5 @@
 """Settings: from flags, then the environment and `.env`, then `onrecord.toml`."""
 
-import re
 import tomllib
 from pathlib import Path
 from typing import Annotated, Any
@@ -18,6 +17,12 @@ from pydantic_settings import (
 
 from adapters.speech.options import DEFAULT_LANGUAGE, DEFAULT_MODEL, Device, EngineOptions
 from adapters.store.modes import Mode
+from bot.dashboard.settings import DashboardSettings
+from bot.privacy.settings import PrivacySettings
+from bot.server.settings import ServerSettings
+from bot.setting_types import Address, AnyCaseMode, Dollars, Domains, ModelName, Token, listed
+from bot.work.settings import WorkSettings
+from bot.workers.settings import WorkerSettings
 from core.errors import InputError
 from core.rules import Rules
 from core.witnesses.credible import CREDIBLE_DOMAINS
@@ -25,43 +30,9 @@ from core.witnesses.credible import CREDIBLE_DOMAINS
 _PREFIX = "ONRECORD_"
 
 
-def _listed(value: object) -> object:
-    if isinstance(value, str | int):
-        return str(value).replace(",", " ").split()
-    return [str(item) for item in value] if isinstance(value, list) else value
+class Settings(BaseSettings, WorkSettings, ServerSettings, DashboardSettings, PrivacySettings, WorkerSettings):
+    """The dashboard changes some of these in place, so read them when they are needed and keep no copy."""
 
-
-def _trimmed(value: object) -> object:
-    return value.strip() or None if isinstance(value, str) else value
-
-
-def _with_scheme(url: str | None) -> str | None:
-    if url and not url.startswith(("http://", "https://", "ws://", "wss://")):
-        raise ValueError("should start with https://, http://, wss:// or ws://")
-    return url
-
-
-def _model_name(name: str) -> str:
-    if not re.fullmatch(r"[^@\s]+(@https?://[^@\s]+)?", name):
-        raise ValueError("should be a Claude model, or NAME@ADDRESS such as llama3.2@http://localhost:11434")
-    return name
-
-
-def _domain(name: str) -> str:
-    if not re.fullmatch(r"[a-z0-9-]+(\.[a-z0-9-]+)+", name.lower()):
-        raise ValueError(f"should list bare domains such as python.org, and {name!r} is not one")
-    return name.lower()
-
-
-Dollars = Annotated[float, Field(ge=0, allow_inf_nan=False)]
-ModelName = Annotated[str, AfterValidator(_model_name)]
-Domains = Annotated[tuple[Annotated[str, AfterValidator(_domain)], ...], NoDecode, BeforeValidator(_listed)]
-Token = Annotated[SecretStr | None, BeforeValidator(_trimmed)]
-Address = Annotated[str | None, AfterValidator(_with_scheme)]
-AnyCaseMode = Annotated[Mode, BeforeValidator(lambda value: value.lower() if isinstance(value, str) else value)]
-
-
-class Settings(BaseSettings):
     model_config = SettingsConfigDict(
         env_prefix=_PREFIX,
         env_file=".env",
@@ -69,18 +40,18 @@ class Settings(BaseSettings):
         env_ignore_empty=True,
         toml_file="onrecord.toml",
         extra="ignore",  # .env is shared with other programs
-        frozen=True,
     )
 
     # A name given as an alias takes no prefix.
     slack_bot_token: Token = Field(None, validation_alias="slack_bot_token")
     slack_app_token: Token = Field(None, validation_alias="slack_app_token")
     discord_token: Token = Field(None, validation_alias="discord_token")
-    discord_channels: Annotated[tuple[str, ...], NoDecode, BeforeValidator(_listed)] = ()
+    discord_channels: Annotated[tuple[str, ...], NoDecode, BeforeValidator(listed)] = ()
 
     home: Annotated[Path, AfterValidator(Path.expanduser)] = Field(
         default_factory=lambda: user_data_path("onrecord", appauthor=False)
     )
+    database_url: Token = None
     mode: AnyCaseMode = Mode.REPLY
     bot_mode: AnyCaseMode | None = None  # None follows `mode`
     replies_per_hour: int = Field(12, ge=0)
@@ -90,7 +61,7 @@ class Settings(BaseSettings):
     speech_model: str = DEFAULT_MODEL
     speech_language: Annotated[str, AfterValidator(str.lower)] = DEFAULT_LANGUAGE
     speech_device: Device = Device.AUTO
-    speech_words: Annotated[tuple[str, ...], NoDecode, BeforeValidator(_listed)] = ()
+    speech_words: Annotated[tuple[str, ...], NoDecode, BeforeValidator(listed)] = ()
     meeting_opt_in: bool = False
     voice_messages: bool = True
 
@@ -99,7 +70,7 @@ class Settings(BaseSettings):
     endpoint_keys: dict[str, SecretStr] = Field(default_factory=dict)  # by the address in NAME@ADDRESS
     cheap_model: ModelName = "claude-haiku-5-5"
     web_model: str = Field("claude-sonnet-5-5", pattern=r"^[^@\s]+$")
-    panel: Annotated[tuple[ModelName, ...], NoDecode, BeforeValidator(_listed)] = ()
+    panel: Annotated[tuple[ModelName, ...], NoDecode, BeforeValidator(listed)] = ()
     read_with_model: bool = False
     daily_budget: Dollars = 2.0
     meeting_budget: Dollars = 1.0

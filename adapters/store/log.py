@@ -8,6 +8,7 @@ from typing import Any, NamedTuple, Self, TypeVar
 
 from sqlalchemy import ColumnElement, Connection, Select, and_, bindparam, func, insert, select, update
 
+from adapters.store import chain
 from adapters.store.encoding import (
     EVENT_LAYOUTS,
     FINDING,
@@ -181,6 +182,7 @@ class Log:
         self.db.execute(_INSERT_ENTRIES, rows)
         if texts:
             self.db.execute(_INSERT_WORDS, texts)
+        chain.extend(self.db, self.channel_id, rows, texts)
         self.db.execute(_MOVE_HEAD, {"channel": self.channel_id, "head": self.head})
 
 

@@ -1,14 +1,25 @@
 """Bring a database's schema up to date."""
 
+import pkgutil
+from importlib import import_module
 from pathlib import Path
 
-from sqlalchemy import Connection, inspect, text
+from sqlalchemy import Connection, MetaData, inspect, text
 
+from adapters.store.tables import metadata
 from core.errors import InputError
 
 # The newest migration. Knowing it spares most starts the import of Alembic.
-REVISION = "0002"
+REVISION = "0009"
 MIGRATIONS = Path(__file__).with_name("migrations")
+
+
+def every_table() -> MetaData:
+    """A table that one feature uses is declared beside that feature's queries."""
+    for module in pkgutil.iter_modules([str(Path(__file__).parent)]):
+        if module.name.endswith("_tables"):
+            import_module(f"adapters.store.{module.name}")
+    return metadata
 
 
 def is_current(db: Connection, name: str) -> bool:

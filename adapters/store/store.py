@@ -41,7 +41,7 @@ class Case(NamedTuple):
 
 
 @asynccontextmanager
-async def open_store(home: Path, rules: Rules | None = None) -> AsyncIterator["Store"]:
+async def open_store(home: Path, rules: Rules | None = None, *, url: str | None = None) -> AsyncIterator["Store"]:
     """The store in a data folder, created or migrated if need be."""
     database = Database(sqlite.prepare_file(home))
     try:
@@ -60,11 +60,11 @@ class Store:
         self.account = SqlAccount(database)
         self.web_cache = WebCache(database)
         self.web_opt_ins = WebOptIns(database)
-        self._database = database
-        self._judges = Judges(database, rules)
+        self.database = database
+        self.judges = Judges(database, rules)
         self.digests = Digests(database)
         self.shares = Shares(database)
-        self.erasures = Erasures(database, self._judges)
+        self.erasures = Erasures(database, self.judges)
 
     async def record(self, channel: Channel, events: Sequence[Event], *, imported: bool = False) -> int:
         """Return, once they are committed, how many of the events were new."""
@@ -73,11 +73,11 @@ class Store:
             log = Log.for_writing(db, channel)
             return log.append(without_the_forgotten(log, channel, events), imported=imported)
 
-        return await self._database.write(write)
+        return await self.database.write(write)
 
     async def step(self, channel: Channel) -> Step:
         """One transaction's worth of `advance`."""
-        return await self._database.write(lambda db: self._judges.step(db, channel))
+        return await self.database.write(lambda db: self.judges.step(db, channel))
 
     async def advance(self, channel: Channel) -> list[Finding]:
         """Judge every event past the cursor, and return the findings that are new or changed."""
@@ -91,7 +91,7 @@ class Store:
     async def consult(self, channel: Channel, ask: Callable[[Judge], T]) -> T:
         """Put a question to the channel's judge, once it is up to date. `ask` must change and keep nothing."""
         await self.advance(channel)
-        return await self._database.write(lambda db: ask(self._judges.judge(db, channel)))
+        return await self.database.write(lambda db: ask(self.judges.judge(db, channel)))
 
     async def study(self, channel: Channel, ask: Callable[[Ledger, Archive], T]) -> T:
         """Put a slow question to the newest messages and the archive behind them, in a thread."""
@@ -102,7 +102,7 @@ class Store:
             return ask(Ledger(events, partial=partial), SqlArchive(log))
 
         await self.advance(channel)
-        return await self._database.read_apart(read)
+        return await self.database.read_apart(read)
 
     async def ledger(self, channel: Channel, *, since: float = _EVER, until: float = END_OF_TIME) -> Ledger:
         """A period's events, with enough of what led up to them for `summarise` to make sense of them."""
@@ -111,7 +111,7 @@ class Store:
             events, partial = Log.for_reading(db, channel).period(since, until, lead_in=HELD_MESSAGES)
             return Ledger(events, partial=partial)
 
-        return await self._database.read_apart(read)
+        return await self.database.read_apart(read)
 
     async def events(self, channel: Channel) -> list[Event]:
         """All of them, in order of arrival."""
@@ -156,4 +156,4 @@ class Store:
         return await self._read(channel, read)
 
     async def _read(self, channel: Channel, work: Callable[[Log], T]) -> T:
-        return await self._database.read(lambda db: work(Log.for_reading(db, channel)))
+        return await self.database.read(lambda db: work(Log.for_reading(db, channel)))

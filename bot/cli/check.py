@@ -49,8 +49,8 @@ def check(
     import asyncio
 
     from adapters.reports import check_report
-    from adapters.store.store import open_store
     from bot.settings import load_settings
+    from bot.storage import configured_store
     from bot.witnesses.inquiry import Question, inquire
     from bot.witnesses.models import open_models
 
@@ -72,7 +72,7 @@ def check(
     )
 
     async def ask() -> "Result":
-        async with open_store(settings.home, settings.rules) as store, open_models(settings, store.account) as models:
+        async with configured_store(settings) as store, open_models(settings, store.account) as models:
             return await inquire(question, store, models)
 
     result = asyncio.run(ask())

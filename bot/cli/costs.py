@@ -20,14 +20,14 @@ def costs(shown: ShownOption = Shown.TEXT, home: HomeOption = None) -> None:
 
     from adapters.reports.json_report import SCHEMA, dump
     from adapters.reports.wording import clean, counted
-    from adapters.store.store import open_store
     from bot.settings import load_settings
+    from bot.storage import configured_store
     from core.witnesses.spending import dollars
 
     settings = load_settings(home=home)
 
     async def read() -> "Spending":
-        async with open_store(settings.home) as store:
+        async with configured_store(settings) as store:
             return await store.account.spending()
 
     spent = asyncio.run(read())

@@ -39,9 +39,9 @@ def import_files(
     """Load transcripts and exports into the store, and check their claims. Nothing is posted."""
     import asyncio
 
-    from adapters.store.store import open_store
     from bot.importing import import_conversations
     from bot.settings import load_settings
+    from bot.storage import configured_store
 
     settings = load_settings(home=home, closed_world=closed_world)
     zone = zone_named(timezone)
@@ -51,7 +51,7 @@ def import_files(
     found = reading.read_with_progress(paths, options)
 
     async def load() -> "Imported":
-        async with open_store(settings.home, settings.rules) as store:
+        async with configured_store(settings) as store:
             with progress_bar("Importing", worth_from=10_000) as progress:
                 return await import_conversations(store, found.conversations, progress)
 

@@ -10,7 +10,7 @@ from typer.core import TyperCommand, TyperGroup, TyperOption
 
 from core.errors import InputError
 
-# Each command, with the name of its module in this package and of the function there.
+# Each command, with the name of its module in this package and of the function there, or of a dict of subcommands.
 COMMANDS = {
     "run": "run",
     "demo": "demo",
@@ -21,6 +21,18 @@ COMMANDS = {
     "costs": "costs",
     "transcribe": "transcribe",
     "listen": "listen",
+    "scores": "scores",
+    "trail": "trail",
+    "forget": "forget",
+    "export": "export",
+    "backup": "backup",
+    "restore": "restore",
+    "token": "token",
+    "mcp": "mcp",
+    "init": "init",
+    "doctor": "doctor",
+    "worker": "worker",
+    "move": "move",
 }
 _OBJECTS_BETWEEN_COLLECTIONS = 50_000
 
@@ -64,7 +76,15 @@ def app_for(wanted: str = "") -> typer.Typer:
     app = typer.Typer(cls=_Group, add_completion=False, pretty_exceptions_enable=False)
     app.callback()(_onrecord)
     for name in [wanted] if wanted in COMMANDS else COMMANDS:
-        app.command(name, cls=_Command)(getattr(import_module(f"bot.cli.{COMMANDS[name]}"), COMMANDS[name]))
+        module = import_module(f"bot.cli.{COMMANDS[name]}")
+        command = getattr(module, COMMANDS[name])
+        if isinstance(command, dict):
+            group = typer.Typer(cls=_Group, help=module.SUMMARY)
+            for subname, function in command.items():
+                group.command(subname, cls=_Command)(function)
+            app.add_typer(group, name=name)
+        else:
+            app.command(name, cls=_Command)(command)
     return app
 
 

@@ -24,19 +24,20 @@ def report(
     import asyncio
 
     from adapters.store.sqlite import FILE_NAME
-    from adapters.store.store import open_store
     from bot.reporting import stored_report
     from bot.settings import load_settings
+    from bot.storage import configured_store
 
     zone = reporting.zone_named(timezone)
     destination = reporting.destination(format_name, output, show_all=show_all, zone=zone)
     filters = reporting.filters_from(since, until, channel, verdict, zone)
-    folder = load_settings(home=home).home
+    settings = load_settings(home=home)
+    folder = settings.home
     if output and output.name.startswith(FILE_NAME) and output.parent.resolve() == folder.resolve():
         raise InputError(f"--output: {output} belongs to the store; choose another name")
 
     async def gather() -> Report:
-        async with open_store(folder) as store:
+        async with configured_store(settings) as store:
             channels = await store.channels.with_events()
             if not channels:
                 typer.echo(f"Nothing is on record in {folder} yet: see `onrecord import` and `onrecord run`.", err=True)

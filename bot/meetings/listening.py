@@ -11,9 +11,9 @@ from adapters.speech.cutting import Cutter
 from adapters.speech.options import Preset
 from adapters.speech.transcriber import Transcriber, UnheardError
 from adapters.speech.transcripts import speaker_named
-from adapters.store.store import open_store
 from bot.meetings.feed import Feed
 from bot.settings import Settings
+from bot.storage import configured_store
 from core.events import Gap, Person
 from core.speech import Spoken, Utterance
 
@@ -33,7 +33,7 @@ async def listen_until_stopped(
     async with AsyncExitStack() as stack:
         feed = None
         if channel:
-            store = await stack.enter_async_context(open_store(settings.home, settings.rules))
+            store = await stack.enter_async_context(configured_store(settings))
             feed = await Feed.open(store, channel, speaker)
         transcriber = Transcriber(settings.speech)
         stack.push_async_callback(transcriber.close)

@@ -8,10 +8,14 @@ from collections.abc import Sequence
 from contextlib import suppress
 
 from adapters.store.sqlite import sole_service
-from adapters.store.store import open_store
+from bot.dashboard.live_settings import apply_changes
+from bot.privacy.upkeep import keep_up
+from bot.server.serving import local_platforms, open_server
 from bot.service.pace import Pace
-from bot.service.service import open_service
+from bot.service.service import Service, open_service
 from bot.settings import Settings
+from bot.storage import configured_store
+from bot.trail.checkpointing import keep_signing
 from core.chat.platform import Listener, Platform
 from core.errors import InputError
 
@@ -30,19 +34,25 @@ async def serve_until_stopped(settings: Settings, platforms: Sequence[Platform])
     signal.signal(signal.SIGTERM, ask_to_stop)
     signal.signal(signal.SIGINT, ask_to_stop)
     with sole_service(settings.home):
-        async with (
-            open_store(settings.home, settings.rules) as store,
-            open_service(store, platforms, settings, pace) as service,
-        ):
-            running = asyncio.create_task(supervise(platforms, service, pace))
-            stopping = asyncio.create_task(stop.wait())
-            await asyncio.wait([running, stopping], return_when=asyncio.FIRST_COMPLETED)
-            stopping.cancel()
-            await service.speech.close()  # a meeting says that it is over, while the platforms still run
-            running.cancel()
-            with suppress(asyncio.CancelledError):
-                await running
+        async with configured_store(settings) as store:
+            await apply_changes(store, settings)
+            everywhere = [*platforms, *local_platforms(settings, store)]
+            async with open_service(store, everywhere, settings, pace) as service, open_server(service):
+                await _serve(service, platforms, pace, stop)
     logger.info("stopped")
+
+
+async def _serve(service: Service, platforms: Sequence[Platform], pace: Pace, stop: asyncio.Event) -> None:
+    duties = [asyncio.create_task(duty(service)) for duty in (keep_up, keep_signing)]
+    running = asyncio.create_task(supervise(platforms, service, pace) if platforms else asyncio.Event().wait())
+    stopping = asyncio.create_task(stop.wait())
+    await asyncio.wait([running, stopping], return_when=asyncio.FIRST_COMPLETED)
+    await service.speech.close()  # a meeting says that it is over, while the platforms still run
+    for task in (running, stopping, *duties):
+        task.cancel()
+    await asyncio.gather(*duties, return_exceptions=True)
+    with suppress(asyncio.CancelledError):
+        await running
 
 
 async def supervise(platforms: Sequence[Platform], listener: Listener, pace: Pace) -> None:

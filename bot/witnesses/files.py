@@ -6,8 +6,8 @@ from collections.abc import Callable, Sequence
 from typing import TypeVar
 
 from adapters.files.conversation import Conversation
-from adapters.store.store import open_store
 from bot.settings import Settings
+from bot.storage import configured_store
 from bot.witnesses.models import ADD_A_KEY, open_models
 from bot.witnesses.reader import Reader
 from bot.witnesses.unasked import Docket, check_on_web, read_messages
@@ -70,7 +70,7 @@ async def add_remarks(
         for conversation in waiting:
             await go_through(conversation)
 
-    async with open_store(settings.home) as store, open_models(settings, store.account, per_meeting=False) as models:
+    async with configured_store(settings) as store, open_models(settings, store.account, per_meeting=False) as models:
         reader = Reader(models.reader()) if read else None
         world = World(models, store.web_cache)
         before = await store.account.spending()

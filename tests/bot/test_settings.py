@@ -68,7 +68,7 @@ def test_a_bad_setting_is_named_in_one_line(name, content, cause):
 
 
 def test_every_setting_is_documented():
-    page = (ROOT / "docs/settings.md").read_text()
+    page = "".join(path.read_text() for path in (ROOT / "docs").glob("*.md"))
 
     assert [name for name in Settings.model_fields if f"`{variable_for(name)}`" not in page] == []
 

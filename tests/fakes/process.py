@@ -16,7 +16,7 @@ COMMAND = str(Path(sys.executable).with_name("onrecord"))
 
 def isolated_environment(folder, **settings):
     inherited = {name: os.environ[name] for name in ("PATH", "LANG", "TMPDIR") if name in os.environ}
-    return {**inherited, "HOME": str(folder), "ONRECORD_HOME": str(folder / "data"), **settings}
+    return {**inherited, "HOME": str(folder), "ONRECORD_HOME": str(folder / "data"), "ONRECORD_PORT": "0", **settings}
 
 
 def run_command(folder, *arguments, **settings):

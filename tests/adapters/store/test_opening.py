@@ -10,7 +10,7 @@ from alembic.migration import MigrationContext
 from alembic.script import ScriptDirectory
 from sqlalchemy import create_engine
 
-from adapters.store import schema, tables
+from adapters.store import schema
 from adapters.store.sqlite import sole_service
 from adapters.store.store import open_store
 from core.errors import InputError
@@ -38,7 +38,7 @@ async def reopen(home):
 async def test_the_migrations_make_the_schema_that_the_code_expects(store, tmp_path):
     engine = create_engine(f"sqlite:///{tmp_path}/onrecord.db")
     with engine.connect() as db:
-        differences = compare_metadata(MigrationContext.configure(db), tables.metadata)
+        differences = compare_metadata(MigrationContext.configure(db), schema.every_table())
     engine.dispose()
 
     assert [change for change in differences if not getattr(change[1], "name", "").startswith("search")] == []

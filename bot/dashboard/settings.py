@@ -1,0 +1,7 @@
+"""Settings of the dashboard and the local room."""
+
+from pydantic import BaseModel
+
+
+class DashboardSettings(BaseModel):
+    pass

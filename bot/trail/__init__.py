@@ -1,0 +1,1 @@
+"""Signed checkpoints and proofs of the trail."""

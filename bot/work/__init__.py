@@ -1,0 +1,1 @@
+"""Claims of finished work, checked by running the operator's checks."""
