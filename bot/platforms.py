@@ -20,11 +20,6 @@ def configured_platforms(settings: Settings) -> list[Platform]:
                 gateway_url=settings.discord_gateway_url,
             )
         )
-    if not platforms:
-        raise InputError(
-            "set SLACK_BOT_TOKEN and SLACK_APP_TOKEN, or DISCORD_TOKEN, in the environment or in .env; "
-            "to see it work without them, try `onrecord demo`"
-        )
     return platforms
 
 

@@ -1,4 +1,4 @@
-"""`onrecord run`: connect to Slack and Discord, and stay."""
+"""`onrecord run`: connect to Slack and Discord, serve the dashboard and the API, and stay."""
 
 from typing import Annotated
 
@@ -13,7 +13,7 @@ ModeOption = Annotated[
 
 
 def run(home: HomeOption = None, mode: ModeOption = None, closed_world: ClosedWorldSetting = None) -> None:
-    """Listen in Slack and Discord, and answer contradictions with evidence."""
+    """Listen in Slack, Discord, the local room and the API, and answer contradictions with evidence."""
     import asyncio
 
     from bot.logs import start_logging

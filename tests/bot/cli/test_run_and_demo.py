@@ -1,17 +1,28 @@
 import json
+import re
 
+import httpx
 import pytest
 
-from tests.fakes.process import run_command
+from tests.fakes.process import RunningBot, run_command
+from tests.fakes.waiting import until
 
 
-def test_with_no_tokens_it_says_what_to_set_and_points_at_the_demo(tmp_path):
-    result = run_command(tmp_path, "run")
+async def test_with_no_tokens_it_serves_until_it_is_stopped(tmp_path):
+    async with RunningBot(tmp_path) as bot:
+        await until(lambda: "listening on " in bot.log)
+        address = re.search(r"listening on (http://127\.0\.0\.1:\d+)", bot.log)[1]
+        token = bot.home / "operator.token"
 
-    [line] = result.stderr.splitlines()
-    assert result.returncode == 2
-    assert all(name in line for name in ("SLACK_BOT_TOKEN", "DISCORD_TOKEN", "onrecord demo"))
-    assert list(tmp_path.iterdir()) == []
+        async with httpx.AsyncClient(base_url=address, trust_env=False) as client:
+            assert (await client.get("/healthz")).json() == {"status": "ok"}
+            assert (await client.get("/metrics")).status_code == 401
+            client.headers["Authorization"] = f"Bearer {token.read_text().strip()}"
+            assert (await client.get("/metrics")).status_code == 200
+            assert await bot.stop() == 0
+
+    assert token.stat().st_mode & 0o777 == 0o600
+    assert " error " not in bot.log
 
 
 @pytest.mark.parametrize(("given", "missing"), [("BOT", "APP"), ("APP", "BOT")])
