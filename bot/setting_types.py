@@ -42,4 +42,5 @@ ModelName = Annotated[str, AfterValidator(_model_name)]
 Domains = Annotated[tuple[Annotated[str, AfterValidator(_domain)], ...], NoDecode, BeforeValidator(listed)]
 Token = Annotated[SecretStr | None, BeforeValidator(_trimmed)]
 Address = Annotated[str | None, AfterValidator(_with_scheme)]
-AnyCaseMode = Annotated[Mode, BeforeValidator(lambda value: value.lower() if isinstance(value, str) else value)]
+AnyCase = BeforeValidator(lambda value: value.lower() if isinstance(value, str) else value)
+AnyCaseMode = Annotated[Mode, AnyCase]

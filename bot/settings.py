@@ -1,11 +1,17 @@
 """Settings: from flags, then the environment and `.env`, then `onrecord.toml`."""
 
+import os
+import re
 import tomllib
+from collections.abc import Iterator, Mapping
 from pathlib import Path
 from typing import Annotated, Any
+from urllib.parse import unquote
 
+from dotenv import dotenv_values
 from platformdirs import user_data_path
-from pydantic import AfterValidator, BeforeValidator, Field, SecretStr, ValidationError
+from pydantic import AfterValidator, BaseModel, BeforeValidator, Field, SecretStr, ValidationError
+from pydantic_core import ErrorDetails
 from pydantic_settings import (
     BaseSettings,
     NoDecode,
@@ -17,28 +23,33 @@ from pydantic_settings import (
 
 from adapters.speech.options import DEFAULT_LANGUAGE, DEFAULT_MODEL, Device, EngineOptions
 from adapters.store.modes import Mode
+from bot import misspellings
 from bot.dashboard.settings import DashboardSettings
+from bot.logs import LogFormat, LogLevel, warn_before_logging
+from bot.misspellings import PREFIX, TOML_FILE, Misspelling, dotted
 from bot.privacy.settings import PrivacySettings
 from bot.server.settings import ServerSettings
-from bot.setting_types import Address, AnyCaseMode, Dollars, Domains, ModelName, Token, listed
+from bot.setting_types import Address, AnyCase, AnyCaseMode, Dollars, Domains, ModelName, Token, listed
 from bot.work.settings import WorkSettings
 from bot.workers.settings import WorkerSettings
 from core.errors import InputError
 from core.rules import Rules
 from core.witnesses.credible import CREDIBLE_DOMAINS
 
-_PREFIX = "ONRECORD_"
+ENV_FILE = ".env"
+_PASSWORDS = re.compile(r"://[^/:@]*:([^/]+)@|[?&\s]password=([^&\s]+)")
+_warned_of: set[Misspelling] = set()
 
 
 class Settings(BaseSettings, WorkSettings, ServerSettings, DashboardSettings, PrivacySettings, WorkerSettings):
     """The dashboard changes some of these in place, so read them when they are needed and keep no copy."""
 
     model_config = SettingsConfigDict(
-        env_prefix=_PREFIX,
-        env_file=".env",
+        env_prefix=PREFIX,
+        env_file=ENV_FILE,
         env_file_encoding="utf-8-sig",
         env_ignore_empty=True,
-        toml_file="onrecord.toml",
+        toml_file=TOML_FILE,
         extra="ignore",  # .env is shared with other programs
     )
 
@@ -83,6 +94,9 @@ class Settings(BaseSettings, WorkSettings, ServerSettings, DashboardSettings, Pr
     extra_domains: Domains = ()
     web_cache_hours: float = Field(24, ge=0, allow_inf_nan=False)
 
+    log_level: Annotated[LogLevel, AnyCase] = LogLevel.INFO
+    log_format: Annotated[LogFormat, AnyCase] = LogFormat.TEXT
+
     slack_api_url: Address = None
     discord_api_url: Address = None
     discord_gateway_url: Address = None
@@ -110,23 +124,44 @@ class Settings(BaseSettings, WorkSettings, ServerSettings, DashboardSettings, Pr
 
     @property
     def secrets(self) -> list[str]:
-        values = (*(value for _, value in self), *self.endpoint_keys.values())
-        return [value.get_secret_value() for value in values if isinstance(value, SecretStr)]
+        """Wherever they are among the settings, with the database's password apart from its address too."""
+        url = self.database_url.get_secret_value() if self.database_url else ""
+        passwords = [found[1] or found[2] for found in _PASSWORDS.finditer(url)]
+        return list(dict.fromkeys([*_secrets_in(self), *passwords, *map(unquote, passwords)]))
+
+
+def _secrets_in(value: object) -> Iterator[str]:
+    if isinstance(value, SecretStr):
+        yield value.get_secret_value()
+    elif isinstance(value, BaseModel | dict):
+        yield from _secrets_in(list(dict(value).values()))
+    elif isinstance(value, list | tuple):
+        for item in value:
+            yield from _secrets_in(item)
 
 
 def variable_for(name: str) -> str:
     """A setting's name in the environment."""
-    return ("" if Settings.model_fields[name].validation_alias else _PREFIX) + name.upper()
+    return ("" if Settings.model_fields[name].validation_alias else PREFIX) + name.upper()
 
 
 def load_settings(**flags: Any) -> Settings:
-    """A flag that is None was not given."""
+    """A flag that is None was not given. Misspelt names are reported on standard error, once."""
+    settings = read_settings(**flags)
+    for slip in misspelt_settings():
+        if slip not in _warned_of:
+            _warned_of.add(slip)
+            warn_before_logging(__name__, f"{slip.problem}: {slip.fix}", settings.log_format)
+    return settings
+
+
+def read_settings(**flags: Any) -> Settings:
     try:
         return Settings(**{name: value for name, value in flags.items() if value is not None})
     except ValidationError as error:
-        problem = error.errors()[0]
-        name, cause = str(problem["loc"][0]), problem["msg"].removeprefix("Input ").removeprefix("Value error, ")
-        raise InputError(f"the setting {variable_for(name)} ({name} in onrecord.toml) {cause}") from None
+        # A misspelt key is also a missing one, and the misspelling says more.
+        problem = min(error.errors(), key=lambda each: each["type"] != "extra_forbidden")
+        raise InputError(_explained(problem)) from None
     except SettingsError as error:
         name = str(error).split('"')[1]
         raise InputError(f"the setting {variable_for(name)} should be a JSON object") from None
@@ -136,3 +171,30 @@ def load_settings(**flags: Any) -> Settings:
         raise InputError(".env and onrecord.toml must be saved as UTF-8") from None
     except OSError as error:
         raise InputError(f"cannot read {error.filename}: {error.strerror}") from None
+
+
+def _explained(problem: ErrorDetails) -> str:
+    cause = problem["msg"].removeprefix("Input ").removeprefix("Value error, ")
+    # Pydantic also names the branch of a union that it tried, as in `tuple[...]`.
+    path = [step for step in problem["loc"] if isinstance(step, int) or not re.search(r"[\[(]", step)]
+    if not path:
+        return cause
+    if problem["type"] == "missing":
+        cause = "is missing"
+    elif problem["type"] == "extra_forbidden":
+        meant = misspellings.meant_for(path, Settings)
+        cause = f"is unknown: did you mean {meant}?" if meant else "is unknown"
+    key = dotted(path) if any(isinstance(step, str) for step in path[1:]) else path[0]
+    return f"the setting {variable_for(str(path[0]))} ({key} in {TOML_FILE}) {cause}"
+
+
+def misspelt_settings() -> list[Misspelling]:
+    """Call it once the settings have been read, so that their files are known to be sound."""
+    in_file = dotenv_values(ENV_FILE, encoding="utf-8-sig", interpolate=False) if Path(ENV_FILE).is_file() else {}
+    places: dict[str, Mapping[str, str | None]] = {"the environment": os.environ, ENV_FILE: in_file}
+    named = {place: [name for name, value in values.items() if value] for place, values in places.items()}
+    table = tomllib.loads(Path(TOML_FILE).read_text("utf-8")) if Path(TOML_FILE).is_file() else {}
+    return [
+        *misspellings.in_variables(named, set(map(variable_for, Settings.model_fields))),
+        *misspellings.in_table(table, Settings),
+    ]
