@@ -16,12 +16,12 @@ def run(home: HomeOption = None, mode: ModeOption = None, closed_world: ClosedWo
     """Listen in Slack, Discord, the local room and the API, and answer contradictions with evidence."""
     import asyncio
 
-    from bot.logs import start_logging
+    from bot.logs import start_service_logging
     from bot.platforms import configured_platforms
     from bot.settings import load_settings
 
     settings = load_settings(home=home, mode=mode, closed_world=closed_world)
-    start_logging(settings.secrets)
+    start_service_logging(settings)
     platforms = configured_platforms(settings)
 
     from bot.service.running import serve_until_stopped
