@@ -59,3 +59,18 @@ class Chore:
                 with suppress(TimeoutError):
                     async with asyncio.timeout(wait):
                         await woken.wait()
+
+
+async def repeat(name: str, work: Callable[[], Awaitable[object]], every: float) -> None:
+    """Run until cancelled. A run of failures is logged once."""
+    is_failing = False
+    while True:
+        await asyncio.sleep(every)
+        try:
+            await work()
+        except Exception:
+            if not is_failing:
+                logger.exception("%s failed, and will be tried again", name)
+            is_failing = True
+        else:
+            is_failing = False

@@ -37,7 +37,7 @@ class Courier:
         *,
         may_speak: Callable[[Channel], bool],
         awaits_speech: Callable[[Channel, float], bool],
-        reader: str | None = None,
+        reader: Callable[[], str | None],
     ) -> None:
         self.reader = reader
         self.store = store
@@ -150,7 +150,7 @@ class _Errand:
     async def _announce(self) -> None:
         roster = self._courier.roster
         if self._delivery.state is State.UNSENT and roster.is_recording(self._channel):
-            card = announcement_card(roster.mode(self._channel), reader=self._courier.reader)
+            card = announcement_card(roster.mode(self._channel), reader=self._courier.reader())
             await self._post(card, "hello-" + digest(self._channel.key))
 
     async def _speak(self, contradictions: list[Finding]) -> None:

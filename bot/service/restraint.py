@@ -9,6 +9,7 @@ from adapters.store.modes import Mode
 from adapters.store.outbox import ANSWER_WITHIN, Delivery, State
 from adapters.store.store import Store
 from bot.service.roster import Roster
+from bot.settings import Settings
 from core.events import Channel
 from core.findings import Finding
 
@@ -37,10 +38,10 @@ def corrections_in(contradictions: Sequence[Finding]) -> set[str]:
 
 
 class Restraint:
-    def __init__(self, store: Store, roster: Roster, replies_per_hour: int) -> None:
+    def __init__(self, store: Store, roster: Roster, settings: Settings) -> None:
         self._store = store
         self._roster = roster
-        self._replies_per_hour = replies_per_hour
+        self._settings = settings
 
     async def mode_for(self, channel: Channel, delivery: Delivery, contradictions: Sequence[Finding]) -> Mode:
         """REPLY, PRIVATE, or SILENT for saying nothing."""
@@ -62,7 +63,7 @@ class Restraint:
             reason = "the claim is too old"
         elif corrections_in(contradictions) <= seen:
             reason = "it would repeat a correction"
-        elif delivery.sends >= _MOST_SENDS or sum(other.sends for other in sent) >= self._replies_per_hour:
+        elif delivery.sends >= _MOST_SENDS or sum(other.sends for other in sent) >= self._settings.replies_per_hour:
             reason = "the cap on replies is reached"
         else:
             return mode

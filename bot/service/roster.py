@@ -6,6 +6,7 @@ import time
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 
+from adapters.store import roster_changes
 from adapters.store.channels import ChannelState
 from adapters.store.modes import Mode, Preference
 from adapters.store.preferences import Member
@@ -19,7 +20,10 @@ PAUSED = "OnRecord was off here"
 
 
 class Roster:
-    """A copy of the store's, since every event asks it. Each change is committed before it shows here."""
+    """A copy of the store's, since every event asks it. Each change is committed before it shows here.
+
+    What another process changes shows at the next `refresh`.
+    """
 
     def __init__(
         self,
@@ -35,15 +39,36 @@ class Roster:
         self._on_change = on_change
         self._states: dict[str, ChannelState] = {}
         self._preferences: dict[Member, Preference] = {}
+        self._anyone_is_out = False
+        self._defaults: tuple[Mode, Mode | None] | None = None
         self._changing = asyncio.Lock()
+        self.revision = 0
         self.unheard: dict[Channel, set[str]] = {}  # who is in a meeting there, and is left out of it
 
     async def load(self) -> None:
+        self.revision = (await self._changes()).revision
         self._states = {state.channel.key: state for state in await self._store.channels.all()}
-        self._preferences = await self._store.preferences.all()
-        # The default modes may have changed since the last run.
-        for state in list(self._states.values()):
-            await self._commit(state)
+        self._take_preferences(await self._store.preferences.all())
+
+    async def refresh(self) -> None:
+        async with self._changing:
+            await self._refresh()
+
+    async def apply_defaults(self) -> None:
+        """Start or stop recording wherever the default modes, if they have changed, call for it."""
+        defaults = self._settings.mode, self._settings.bot_mode
+        if defaults != self._defaults:
+            async with self._changing:
+                await self._refresh()
+                for state in list(self._states.values()):
+                    await self._commit(state)
+                    if self._defaults and self._is_caught_up(state.channel):
+                        await self.note_returns(state.channel)
+            self._defaults = defaults
+
+    def find(self, key: str) -> Channel | None:
+        state = self._states.get(key)
+        return state.channel if state else None
 
     @property
     def channels(self) -> list[Channel]:
@@ -78,13 +103,12 @@ class Roster:
 
     def records_everyone(self, channel: Channel) -> bool:
         """False as soon as anyone anywhere has opted out: it only spares a closer look."""
-        return Mode.OFF not in (self.mode(channel), self.mode(channel, bots=True)) and (
-            Preference.OFF not in self._preferences.values()
-        )
+        return Mode.OFF not in (self.mode(channel), self.mode(channel, bots=True)) and not self._anyone_is_out
 
     async def set_modes(self, channel: Channel, *, people: Mode | None = None, bots: Mode | None = None) -> None:
         """None leaves that mode as it is. The channel's private threads change with it."""
         async with self._changing:
+            await self._refresh()
             threads = [state for state in self._states.values() if state.parent_key == channel.key]
             for state in [self._state(channel), *threads]:
                 chosen = replace(state, people_mode=people or state.people_mode, bots_mode=bots or state.bots_mode)
@@ -95,26 +119,33 @@ class Roster:
         """For the whole of the channel's workspace."""
         member = Member(channel.platform, channel.workspace, person.id)
         async with self._changing:
+            await self._refresh()
             was = self.preference(channel, person.id)
             await self._store.preferences.save(member, preference)
-            self._preferences[member] = preference
+            self._take_preferences({**self._preferences, member: preference})
             if was is Preference.OFF:
                 for other in self.channels:
                     if member.belongs_to(other):
                         await self.note_returns(other)
 
     async def discovered(self, channel: Channel, *, switch_on: bool, parent: Channel | None) -> None:
-        async with self._changing:
+        def as_discovered() -> ChannelState:
             state = self._state(channel)
             if parent and state.parent_key is None:
                 like = self._state(parent)
                 state = replace(like, channel=state.channel, parent_key=parent.key, recording=False, paused_at=None)
             invited = state.invited or (switch_on and state.parent_key is None)
-            named = channel if channel.name else state.channel
-            await self._commit(replace(state, channel=named, readable=True, invited=invited))
+            return replace(state, channel=channel if channel.name else state.channel, readable=True, invited=invited)
+
+        async with self._changing:
+            # Every connection lists every channel, and few of them are news.
+            if not _is_same(as_discovered(), self._state(channel)):
+                await self._refresh()
+                await self._commit(as_discovered())
 
     async def removed(self, channel: Channel) -> None:
         async with self._changing:
+            await self._refresh()
             if channel.key in self._states:
                 await self._commit(replace(self._state(channel), readable=False))
 
@@ -128,6 +159,29 @@ class Roster:
         back = [event for event in back if event.person.id not in self.unheard.get(channel, ())]
         if back := [event for event in back if self.records(channel, event.person)]:
             await self._store.record(channel, back)
+
+    async def _changes(self) -> roster_changes.Changes:
+        return await self._store.database.read(lambda db: roster_changes.since(db, self.revision))
+
+    async def _refresh(self) -> None:
+        changes = await self._changes()
+        if changes.preferences:
+            self._take_preferences(await self._store.preferences.all())
+        if changes.channel_keys:
+            for state in await self._store.channels.all():
+                self._take(state)
+        self.revision = changes.revision
+
+    def _take_preferences(self, preferences: dict[Member, Preference]) -> None:
+        self._preferences = preferences
+        self._anyone_is_out = Preference.OFF in preferences.values()
+
+    def _take(self, state: ChannelState) -> None:
+        channel, was_recording = state.channel, self.is_recording(state.channel)
+        self._states[channel.key] = state
+        if state.recording != was_recording:
+            logger.info("%s %s", "recording" if state.recording else "no longer recording", channel.key)
+            self._on_change(channel)
 
     def _state(self, channel: Channel) -> ChannelState:
         return self._states.get(channel.key) or ChannelState(channel=channel)
@@ -144,7 +198,7 @@ class Roster:
         channel, before, now = state.channel, self._state(state.channel), time.time()
         recording = state.readable and {self._mode(state, bots=False), self._mode(state, bots=True)} != {Mode.OFF}
         state = replace(state, recording=recording)
-        if state == before and channel.name == before.channel.name:
+        if _is_same(state, before):
             return
         gaps = []
         if before.recording and not recording:
@@ -153,10 +207,11 @@ class Roster:
         elif recording and not before.recording and state.paused_at is not None:
             gaps.append(Gap(at=state.paused_at, until=now, reason=PAUSED))
         await self._store.channels.save(state, gaps, heard_until=now if gaps else None)
-        self._states[channel.key] = state
-        if recording != before.recording:
-            logger.info("%s %s", "recording" if recording else "no longer recording", channel.key)
-            self._on_change(channel)
+        self._take(state)
+
+
+def _is_same(one: ChannelState, other: ChannelState) -> bool:
+    return one == other and one.channel.name == other.channel.name
 
 
 def absent_in(events: Sequence[Event]) -> dict[str, OptOut]:

@@ -3,15 +3,16 @@
 import asyncio
 import logging
 import time
-from collections.abc import AsyncIterator, Awaitable, Callable, Sequence
+from collections.abc import AsyncIterator, Awaitable, Callable, Coroutine, Sequence
 from contextlib import asynccontextmanager
 
 from adapters.store.store import Store
 from bot.commands.answer import Context, DeclinedError
 from bot.commands.desk import Desk
+from bot.dashboard.live_settings import apply_changes
 from bot.meetings.speech import Speech
 from bot.service.admission import admitted
-from bot.service.chores import Chore
+from bot.service.chores import Chore, repeat
 from bot.service.courier import Courier
 from bot.service.hearing import Hearing
 from bot.service.objections import STRIKE, Objections
@@ -38,7 +39,8 @@ async def open_service(
     """The service with its background work under way. The caller runs the platforms."""
     service = Service(store, platforms, settings, pace or Pace())
     await service.roster.load()
-    routines = [asyncio.create_task(service.keep_beating()), asyncio.create_task(service.keep_doing_rounds())]
+    await service.roster.apply_defaults()
+    routines = [asyncio.create_task(routine) for routine in service.routines()]
     try:
         yield service
     finally:
@@ -62,7 +64,7 @@ class Service:
         self._have_listed: set[str] = set()
         self._hearing = Hearing(store, self.platforms, pace, keep=self._keep, on_caught_up=self._resume)
         self.roster = Roster(store, settings, is_caught_up=self._hearing.is_caught_up, on_change=self._follow)
-        restraint = Restraint(store, self.roster, settings.replies_per_hour)
+        restraint = Restraint(store, self.roster, settings)
         self.speech = Speech(store, self.roster, settings, self.platforms, keep=self._keep)
         courier = Courier(
             store,
@@ -72,7 +74,7 @@ class Service:
             pace,
             may_speak=self._may_speak,
             awaits_speech=self.speech.backlog.reaches_back_to,
-            reader=settings.cheap_model if settings.read_with_model else None,
+            reader=lambda: settings.cheap_model if settings.read_with_model else None,
         )
         self._judging = Chore("checking", self._judge, pace)
         self._delivering = Chore("replying", courier.deliver, pace)
@@ -102,6 +104,13 @@ class Service:
 
     def is_recording(self, channel: Channel) -> bool:
         return self.roster.is_recording(channel)
+
+    def is_connected(self, platform: str) -> bool:
+        return self._hearing.is_connected(platform)
+
+    def leads(self, platform: str) -> bool:
+        """Whether this is the one process that speaks unasked on that platform now."""
+        return self._hearing.is_connected(platform)
 
     async def record(self, channel: Channel, events: Sequence[Event]) -> None:
         if not self.is_recording(channel):
@@ -158,31 +167,27 @@ class Service:
         while tasks := [task for chore in self.chores for task in chore.tasks]:
             await asyncio.wait(tasks)
 
-    async def keep_beating(self) -> None:
-        while True:
-            await asyncio.sleep(self._pace.heartbeat)
-            try:
-                await self._hearing.beat()
-                # Another process, or a command, may have left work that nothing here was woken for.
-                behind = set(await self.store.channels.behind())
-                waiting = set(await self.store.outbox.channels_waiting())
-            except Exception:
-                logger.exception("the heartbeat failed")
-                continue
-            for channel in self.roster.channels:
-                if channel.key in behind:
-                    self._judging.wake(channel)
-                if channel.key in waiting:
-                    self._delivering.wake(channel)
+    async def follow_settings(self) -> None:
+        """Take up what was saved in the dashboard."""
+        await apply_changes(self.store, self.settings)
+        await self.roster.apply_defaults()
 
-    async def keep_doing_rounds(self) -> None:
-        """Apart from the heartbeat, which a long digest must not make late."""
-        while True:
-            await asyncio.sleep(self._pace.rounds)
-            try:
-                await self.desk.do_rounds(time.time())
-            except Exception:
-                logger.exception("the rounds failed")
+    def routines(self) -> list[Coroutine[None, None, None]]:
+        """Each runs apart, so that a long digest does not make the heartbeat late."""
+        return [
+            repeat("the heartbeat", self._beat, self._pace.heartbeat),
+            repeat("the rounds", lambda: self.desk.do_rounds(time.time()), self._pace.rounds),
+            repeat("following the roster", self.roster.refresh, self._pace.glance),
+        ]
+
+    async def _beat(self) -> None:
+        await self._hearing.beat()
+        await self.follow_settings()
+        # Another process, or a command, may have left work that nothing here was woken for.
+        for channel in filter(None, map(self.roster.find, await self.store.channels.behind())):
+            self._judging.wake(channel)
+        for channel in filter(None, map(self.roster.find, await self.store.outbox.channels_waiting())):
+            self._delivering.wake(channel)
 
     def _is_ready(self, platform: str, channels: Sequence[Channel]) -> bool:
         # A channel that the bot lost while it was stopped is never followed, and must not be waited for.

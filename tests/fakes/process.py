@@ -2,6 +2,7 @@
 
 import asyncio
 import os
+import re
 import signal
 import subprocess
 import sys
@@ -12,6 +13,7 @@ from adapters.store.store import open_store
 from tests.fakes.waiting import until
 
 COMMAND = str(Path(sys.executable).with_name("onrecord"))
+_CONNECTED = re.compile(rb"connected to (slack|discord)\b")
 
 
 def isolated_environment(folder, **settings):
@@ -69,7 +71,7 @@ class RunningBot:
 
         def is_connected():
             assert self.process.returncode is None, self.log
-            return self._log.read_bytes()[before:].count(b"connected to ") >= len(self.workspaces)
+            return len(set(_CONNECTED.findall(self._log.read_bytes()[before:]))) >= len(self.workspaces)
 
         await until(is_connected)
         for workspace in self.workspaces:

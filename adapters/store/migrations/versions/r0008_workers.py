@@ -1,8 +1,16 @@
-"""Reserved."""
+"""Add the tables through which processes that share a store keep in step."""
+
+import sqlalchemy as sa
+from alembic import op
 
 revision = "0008"
 down_revision = "0007"
 
 
 def upgrade() -> None:
-    pass
+    op.create_table(
+        "roster_changes",
+        sa.Column("subject", sa.Text, primary_key=True),
+        sa.Column("revision", sa.BigInteger, nullable=False),
+    )
+    op.create_index("roster_changes_revision", "roster_changes", ["revision"])
