@@ -35,12 +35,15 @@ ENTRIES = select(log.c.seq, log.c.id, log.c.type, log.c.body, words.c.slot, word
 )
 
 # Building a statement costs more than running it, so those that every event needs are built once.
-_PLACE = select(channels.c.id, channels.c.head, channels.c.cursor).where(channels.c.key == bindparam("key"))
+_PLACE = select(channels.c.id, channels.c.head, channels.c.cursor, channels.c.tip).where(
+    channels.c.key == bindparam("key")
+)
 _PLACE_LOCKED = _PLACE.with_for_update()
 _MOVE_HEAD = update(channels).where(channels.c.id == bindparam("channel"))
 _MOVE_CURSOR = _MOVE_HEAD.where(channels.c.cursor == bindparam("was"))
 _KNOWN = select(log.c.key).where(HERE, log.c.key.in_(bindparam("keys", expanding=True)))
-_BETWEEN = ENTRIES.where(HERE, log.c.seq.between(bindparam("first"), bindparam("last")), log.c.type != FINDING)
+_EVENTS_ONLY = [log.c.type != name for name in (FINDING, chain.RECEIPT, chain.ERASED)]
+_BETWEEN = ENTRIES.where(HERE, log.c.seq.between(bindparam("first"), bindparam("last")), *_EVENTS_ONLY)
 _INSERT_ENTRIES = insert(log)
 _INSERT_WORDS = insert(words)
 
@@ -65,16 +68,17 @@ def message_keys(message_ids: Iterable[str]) -> list[str]:
 
 
 class Log:
-    def __init__(self, db: Connection, channel_id: int, head: int, cursor: int) -> None:
+    def __init__(self, db: Connection, channel_id: int, head: int, cursor: int, tip: bytes) -> None:
         self.db = db
         self.channel_id = channel_id
         self.head = head
         self.cursor = cursor
+        self.tip = tip
 
     @classmethod
     def for_reading(cls, db: Connection, channel: Channel) -> Self:
         """A channel that we do not know has an empty log."""
-        return cls(db, *(db.execute(_PLACE, {"key": channel.key}).first() or (0, 0, 0)))
+        return cls(db, *(db.execute(_PLACE, {"key": channel.key}).first() or (0, 0, 0, b"")))
 
     @classmethod
     def for_writing(cls, db: Connection, channel: Channel) -> Self:
@@ -82,7 +86,9 @@ class Log:
         if place := db.execute(_PLACE_LOCKED, {"key": channel.key}).first():
             return cls(db, *place)
         identity = {"platform": channel.platform, "workspace": channel.workspace, "platform_id": channel.id}
-        db.execute(insert(channels).values(key=channel.key, name=channel.name, **identity))
+        db.execute(
+            insert(channels).values(key=channel.key, name=channel.name, tip=chain.start(channel.key), **identity)
+        )
         return cls.for_writing(db, channel)
 
     def append(self, events: Sequence[Event], *, imported: bool = False) -> int:
@@ -106,6 +112,10 @@ class Log:
             ]
         )
         return numbers
+
+    def append_receipt(self, body: str) -> None:
+        columns = {"key": f"{chain.RECEIPT}:{self.head + 1}", "at": time.time(), "message_id": None, "person_id": None}
+        self._insert([(Encoded(chain.RECEIPT, body, []), {**columns, "standing": False, "imported": False})])
 
     def move_cursor(self, to: int) -> None:
         if not self.db.execute(_MOVE_CURSOR, {"channel": self.channel_id, "was": self.cursor, "cursor": to}).rowcount:
@@ -179,11 +189,11 @@ class Log:
             place = {"channel_id": self.channel_id, "seq": self.head}
             rows.append({**place, **columns, "type": encoded.type, "body": encoded.body, "recorded_at": now})
             texts += ({**place, **part._asdict()} for part in encoded.words)
+        self.tip = chain.extend(self.tip, rows, texts)
         self.db.execute(_INSERT_ENTRIES, rows)
         if texts:
             self.db.execute(_INSERT_WORDS, texts)
-        chain.extend(self.db, self.channel_id, rows, texts)
-        self.db.execute(_MOVE_HEAD, {"channel": self.channel_id, "head": self.head})
+        self.db.execute(_MOVE_HEAD, {"channel": self.channel_id, "head": self.head, "tip": self.tip})
 
 
 def _event_columns(event: Event, imported: bool) -> dict[str, object]:

@@ -8,6 +8,7 @@ from sqlalchemy import (
     ForeignKey,
     Index,
     Integer,
+    LargeBinary,
     MetaData,
     Table,
     Text,
@@ -37,6 +38,7 @@ channels = Table(
     Column("bots_mode", Text),
     Column("recording", Boolean, nullable=False, default=False),
     Column("paused_at", Double),
+    Column("tip", LargeBinary),  # where the trail goes on from
     UniqueConstraint("key", name="channels_key"),
 )
 
@@ -57,6 +59,10 @@ log = Table(
     Column("standing", Boolean, nullable=False),
     Column("imported", Boolean, nullable=False),
     Column("body", AnyText, nullable=False),
+    Column("salt", LargeBinary),
+    Column("commitments", LargeBinary),
+    Column("link", LargeBinary),
+    Column("node", LargeBinary),
     UniqueConstraint("channel_id", "seq", name="log_seq"),
     UniqueConstraint("channel_id", "key", name="log_key"),
     Index("log_time", "channel_id", "type", "at", "seq"),
@@ -72,6 +78,7 @@ words = Table(
     Column("slot", Text, primary_key=True),  # which part of the log's entry this is
     Column("person_id", AnyText),  # whose words they are
     Column("text", AnyText, nullable=False),
+    Column("salt", LargeBinary),
 )
 
 # Each finding's last revision.

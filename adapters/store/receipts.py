@@ -1,0 +1,55 @@
+"""The one lawful way to take anything out of the log: what goes is listed in a new entry, which is chained too."""
+
+import json
+from collections import defaultdict
+from collections.abc import Iterable
+from typing import Literal, TypeAlias
+
+from sqlalchemy import ColumnElement, bindparam, delete, select, update
+
+from adapters.store import chain, tables
+from adapters.store.log import Log, chunks
+from core.trail.seals import ENTRY
+
+Reason: TypeAlias = Literal["forgotten", "deleted", "expired"]
+
+_log, _words = tables.log.c, tables.words.c
+_BLANK = update(tables.log).where(_log.channel_id == bindparam("channel"), _log.seq == bindparam("number"))
+
+
+def erase(log: Log, reason: Reason, *, words: Iterable[ColumnElement[bool]] = (), entries: Iterable[int] = ()) -> int:
+    """Erase the words that meet any one condition, and these entries whole. Returns how many parts went.
+
+    Salts go with what they salted, so that nothing can be guessed from the commitments that stay.
+    """
+    gone: dict[str, list[int]] = defaultdict(list)
+    whole = list(chunks(set(entries)))
+    for numbers in whole:
+        there = (
+            _log.channel_id == log.channel_id,
+            _log.seq.in_(numbers),
+            _log.type.not_in((chain.RECEIPT, chain.ERASED)),
+        )
+        if found := log.db.scalars(select(_log.seq).where(*there)).all():
+            blanks = [{"channel": log.channel_id, "number": n, "salt": None, **chain.blank(n)._asdict()} for n in found]
+            log.db.execute(_BLANK, blanks)
+            gone[ENTRY] += found
+    for condition in (*words, *(_words.seq.in_(numbers) for numbers in whole)):
+        erasing = delete(tables.words).where(_words.channel_id == log.channel_id, condition)
+        for seq, slot in log.db.execute(erasing.returning(_words.seq, _words.slot)):
+            gone[slot].append(seq)
+    if gone:
+        parts = {part: _runs(numbers) for part, numbers in gone.items()}
+        log.append_receipt(json.dumps({"parts": parts, "reason": reason}, separators=(",", ":"), sort_keys=True))
+    return sum(map(len, gone.values()))
+
+
+def _runs(numbers: Iterable[int]) -> list[list[int]]:
+    """Each is a first and a last number."""
+    runs: list[list[int]] = []
+    for number in sorted(numbers):
+        if runs and runs[-1][1] == number - 1:
+            runs[-1][1] = number
+        else:
+            runs.append([number, number])
+    return runs
