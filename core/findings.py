@@ -10,6 +10,8 @@ Value: TypeAlias = int | str | None
 # Kinds of claim that no rule reads: about the world, and about the team but beyond its record.
 WORLD = "world"
 TEAM = "team"
+# Read only where the operator has named checks to run.
+WORK = "work"
 
 # How a ballot that was not cast in words is told.
 _MARKS = ("reacted ", "chose ")
@@ -142,6 +144,7 @@ class Finding:
     hint: str | None
     evidence: tuple[Evidence, ...]
     withdrawal: Withdrawal | None = None
+    check: str | None = None  # for a claim of work, the operator's name for the check that settles it
 
     @property
     def is_contradiction(self) -> bool:

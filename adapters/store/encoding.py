@@ -41,7 +41,7 @@ PERSON_FIELDS = "id name aliases bot utc_offset"
 EVIDENCE_FIELDS = "message_id sender quote url at sender_id role"
 FINDING_FIELDS = (
     "id channel channel_key message_id thread at url sender sender_id sender_is_bot claim span kind status verdict "
-    "severity claimed actual explanation hint evidence withdrawal"
+    "severity claimed actual explanation hint evidence withdrawal check"
 )
 
 _TYPE_NAMES = {kind: name for name, (kind, _) in EVENT_LAYOUTS.items()}

@@ -3,7 +3,7 @@
 from collections.abc import Awaitable, Callable
 from dataclasses import dataclass
 
-from bot.commands import check, decisions, digest, me, mentions, mode, presence, report, votes, web
+from bot.commands import check, decisions, digest, me, mentions, mode, presence, report, scores, votes, web
 from bot.commands.answer import Answer, Context
 from core.chat.cards import Card, Code, Line, Section
 from core.chat.requests import Command, CommandSpec, OptionSpec
@@ -69,6 +69,12 @@ LISTED = (
         (OptionSpec(name="person", description="Left out, you", type="person"),),
     ),
     Entry("presence", "Who was in recent meetings and calls, and for how long", presence.presence),
+    Entry(
+        "scores",
+        "How often each bot's claims here have held",
+        scores.scores,
+        (OptionSpec(name="agent", description="A bot's name. Left out, all of them"),),
+    ),
     Entry(
         "digest",
         "The report by direct message, on all channels that you can read",

@@ -1,0 +1,1 @@
+"""Truth scores: how often each agent's claims have held. People are never scored."""
