@@ -47,10 +47,13 @@ class Sockets:
         try:
             async for frame in socket:
                 if frame.type == WSMsgType.TEXT:
-                    self._envelopes[json.loads(frame.data)["envelope_id"]].acknowledged = True
+                    self.acknowledge(json.loads(frame.data)["envelope_id"])
         finally:
             self.open.pop(socket, None)
         return socket
+
+    def acknowledge(self, envelope_id):
+        self._envelopes[envelope_id].acknowledged = True
 
     async def emit(self, event, conversation=None):
         """Send an event, if the bot is listening and may see it."""
