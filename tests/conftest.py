@@ -2,6 +2,8 @@ from pathlib import Path
 
 import pytest
 
+from tests.fakes import postgres
+
 SHARED = Path(__file__).resolve().parents[2] / "shared"
 
 
@@ -35,3 +37,37 @@ def speech():
     if reason := voices.why_unavailable():
         pytest.skip(reason)
     return voices.speech
+
+
+@pytest.fixture(scope="session")
+def postgres_server():
+    if not postgres.SERVER:
+        pytest.skip(postgres.WHY_SKIPPED)
+    return postgres.SERVER
+
+
+@pytest.fixture(scope="session")
+def postgres_template(postgres_server, tmp_path_factory):
+    with postgres.new_database() as url:
+        postgres.migrate(url, tmp_path_factory.mktemp("template"))
+        yield url
+
+
+@pytest.fixture
+def postgres_url(postgres_template):
+    """A PostgreSQL database of this test's own, with the schema and no rows."""
+    with postgres.new_database(like=postgres_template) as url:
+        yield url
+
+
+@pytest.fixture
+def empty_postgres_url(postgres_server):
+    """One without any tables."""
+    with postgres.new_database() as url:
+        yield url
+
+
+@pytest.fixture(params=["sqlite", "postgres"])
+def database_url(request):
+    """Runs a test on both databases: None for SQLite, then `postgres_url`."""
+    return request.getfixturevalue("postgres_url") if request.param == "postgres" else None

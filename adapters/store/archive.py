@@ -4,7 +4,7 @@ from collections.abc import Collection, Sequence
 
 from sqlalchemy import bindparam, select, tuple_
 
-from adapters.store import findings, sqlite_search, tables
+from adapters.store import findings, search, tables
 from adapters.store.encoding import MESSAGE
 from adapters.store.log import ENTRIES, HERE, Entry, Log, chunks, message_keys
 from core.events import Deletion, Edit, Message
@@ -27,7 +27,7 @@ class SqlArchive:
 
     def search(self, terms: Collection[str], *, before: str | None, limit: int) -> list[Message]:
         db = self.log.db
-        rows = sqlite_search.rows_with(self.log.channel_id, terms)
+        rows = search.rows_with(db, self.log.channel_id, terms)
         if rows is None:
             return []
         query = select(_log.message_id).where(_log.id.in_(rows)).order_by(_log.at.desc(), _log.seq.desc()).limit(limit)
@@ -62,8 +62,8 @@ class SqlArchive:
                 terms[row] = index_terms(wordings[message.id])
             for numbers in chunks(edits.get(message.id, ())):
                 self.log.credit_edits(message, numbers)
-        sqlite_search.remove(self.log.db, originals)
-        sqlite_search.add(self.log.db, self.log.channel_id, terms)
+        search.remove(self.log.db, originals)
+        search.add(self.log.db, self.log.channel_id, terms)
 
     def _histories(self, message_ids: Collection[str]) -> list[Entry]:
         found = (entry for ids in chunks(message_ids) for entry in self.log.entries(_WORDINGS, ids=ids))

@@ -6,7 +6,7 @@ from typing import Any
 
 from sqlalchemy import Connection, Row, select, update
 
-from adapters.store import outbox
+from adapters.store import outbox, roster_changes
 from adapters.store.database import Database
 from adapters.store.log import Log, chunks
 from adapters.store.modes import Mode
@@ -34,6 +34,10 @@ class Channels:
         """In the order in which they became known."""
         query = select(channels).order_by(channels.c.id)
         return await self._database.read(lambda db: [_state(row) for row in db.execute(query)])
+
+    async def with_keys(self, keys: Collection[str]) -> list[ChannelState]:
+        queries = [select(channels).where(channels.c.key.in_(chunk)) for chunk in chunks(keys)]
+        return await self._database.read(lambda db: [_state(row) for query in queries for row in db.execute(query)])
 
     async def with_events(self) -> list[Channel]:
         query = select(channels).where(channels.c.head > 0).order_by(channels.c.id)
@@ -67,6 +71,7 @@ class Channels:
             log.append(events)
             if state.recording:
                 outbox.announce(log)
+            roster_changes.note(db, state.channel.key)
 
         await self._database.write(write)
 
@@ -78,8 +83,13 @@ class Channels:
 
     async def note_heard(self, keys: Collection[str], until: float) -> None:
         def write(db: Connection) -> None:
-            for chunk in chunks(keys):
-                db.execute(update(channels).where(channels.c.key.in_(chunk)).values(heard_until=until))
+            # In the order in which every group of writes locks them.
+            wanted = set(keys)
+            ids = sorted(number for number, key in db.execute(select(channels.c.id, channels.c.key)) if key in wanted)
+            for chunk in chunks(ids):
+                these = select(channels.c.id).where(channels.c.id.in_(chunk)).order_by(channels.c.id)
+                locked = channels.c.id.in_(these.with_for_update(key_share=True))
+                db.execute(update(channels).where(locked).values(heard_until=until))
 
         if keys:
             await self._database.write(write)

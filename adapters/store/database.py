@@ -1,40 +1,36 @@
 """Transactions. Writes that wait together share one commit, since a commit costs a flush of the disk."""
 
 import asyncio
-from collections.abc import Callable
-from dataclasses import dataclass
-from pathlib import Path
+import time
+from collections.abc import Callable, Sequence
 from typing import Any, TypeVar
 
 from sqlalchemy import Connection
 from sqlalchemy.exc import DBAPIError
-from sqlalchemy.ext.asyncio import AsyncConnection
 
-from adapters.store import sqlite
+from adapters.store.backend import Backend
+from adapters.store.write_queue import Write, WriteQueue
+from core.events import Channel
 
 T = TypeVar("T")
 
-_LARGEST_GROUP = 200
-
-
-@dataclass(slots=True)
-class _Write:
-    work: Callable[[Connection], Any]
-    outcome: asyncio.Future[Any]
-    result: Any = None
+# A group is committed once it has taken this many seconds, since nobody in it is answered until then.
+LONGEST_GROUP = 0.05
+_TRIES = 4
 
 
 class Database:
     """Work runs in tasks of its own, so that a caller's cancellation never cuts a statement short."""
 
-    def __init__(self, path: Path) -> None:
-        self.path = path
-        self._engine = sqlite.create_engine(path)
-        self._blocking_engine = sqlite.create_blocking_engine(path)
+    def __init__(self, backend: Backend) -> None:
+        self.name = backend.name
+        self.path = backend.path  # None for PostgreSQL
+        self.is_shared = backend.path is None  # several machines may be using it
+        self._backend = backend
         self._apart = asyncio.Lock()
         self._writing = asyncio.Lock()
-        self._writer: AsyncConnection | None = None
-        self._waiting: list[_Write] = []
+        # SQLite has one lock for everything, so there any writes can go together without a deadlock.
+        self._waiting = WriteQueue(mixes=not self.is_shared)
         self._committing: asyncio.Task[None] | None = None
         self._reading: set[asyncio.Task[Any]] = set()
         self._undo: list[Callable[[], object]] = []
@@ -51,11 +47,10 @@ class Database:
 
         def run() -> T:
             try:
-                with self._blocking_engine.connect() as db:
-                    db.exec_driver_sql("BEGIN")
+                with self._backend.blocking_snapshot() as db:
                     return work(db)
             except DBAPIError as error:
-                raise sqlite.explained(error, self.path) from None
+                raise self._backend.explained(error) from None
 
         async with self._apart:
             return await asyncio.to_thread(run)
@@ -64,15 +59,20 @@ class Database:
         """Return once nothing that was deleted is left in the files. Writes queue up meanwhile."""
         # It has to wait for every reader, so the long reads go first.
         try:
-            async with self._apart, self._writing, self._engine.connect() as connection:
-                await sqlite.scrub(connection, self.path)
+            async with self._apart, self._writing:
+                await self._backend.scrub()
         except DBAPIError as error:
-            raise sqlite.explained(error, self.path) from None
+            raise self._backend.explained(error) from None
 
-    async def write(self, work: Callable[[Connection], T]) -> T:
-        """Return once `work` is committed. It is run again if another write in its group fails."""
+    async def write(self, work: Callable[[Connection], T], *, channel: Channel | None = None, apart: bool = False) -> T:
+        """Return once `work` is committed. It is run again if another write in its group fails.
+
+        With `channel`, it holds that channel's lock and must change no other's rows. Writes that name no channel run
+        one at a time, across all processes. `apart` is for statements long enough to hold up the event loop: such work
+        may be run in a thread.
+        """
         outcome: asyncio.Future[T] = asyncio.get_running_loop().create_future()
-        self._waiting.append(_Write(work, outcome))
+        self._waiting.add(Write(work, channel.key if channel else None, apart, outcome))
         if self._committing is None or self._committing.done():
             self._committing = asyncio.create_task(self._commit_waiting())
         return await outcome
@@ -83,59 +83,68 @@ class Database:
 
     async def close(self) -> None:
         await asyncio.gather(*self._reading, *filter(None, [self._committing]), return_exceptions=True)
-        if self._writer:
-            await self._writer.close()
-        await self._engine.dispose()
+        await self._backend.close()
 
-    async def _read(self, work: Callable[[Connection], T]) -> T:
+    async def _read(self, work: Callable[[Connection], T], tries: int = _TRIES) -> T:
         try:
-            async with self._engine.connect() as connection:
-                await sqlite.begin_reading(connection)
+            async with self._backend.snapshot() as connection:
                 return await connection.run_sync(work)
         except DBAPIError as error:
-            raise sqlite.explained(error, self.path) from None
+            if tries == 1 or not self._backend.is_passing(error):
+                raise self._backend.explained(error) from None
+        return await self._read(work, tries - 1)
 
     async def _commit_waiting(self) -> None:
         while self._waiting:
-            group, self._waiting = self._waiting[:_LARGEST_GROUP], self._waiting[_LARGEST_GROUP:]
-            try:
-                async with self._writing:
+            async with self._writing:
+                group = self._waiting.next_group()
+                try:
                     await self._commit(group)
-            except Exception as error:
-                self._fail(group, error)
+                except Exception as error:
+                    self._fail(group, error)
 
-    async def _commit(self, group: list[_Write]) -> None:
+    async def _commit(self, group: list[Write]) -> None:
         """One write that raises fails alone: the rest go back to the front of the queue."""
-        self._writer = self._writer or await sqlite.connect_writer(self._engine)
-        running = None
+        writer, running = self._backend.writer, None
         try:
-            await sqlite.begin_writing(self._writer)
-            for running in group:
-                running.result = await self._writer.run_sync(running.work)
-            running = None
-            await self._writer.commit()
+            await writer.begin({write.channel_key for write in group if write.channel_key is not None})
+            deadline = time.monotonic() + LONGEST_GROUP
+            for count, running in enumerate(group, 1):
+                running.result = await writer.run(running.work, apart=running.apart)
+                if time.monotonic() > deadline:
+                    self._waiting.put_back(group[count:])
+                    del group[count:]
         except Exception as error:
             await self._roll_back()
-            if running is None:
-                raise
-            self._fail([running], error)
-            self._waiting[:0] = [write for write in group if write is not running]
+            self._try_again(group, running, error)
             return
+        try:
+            await writer.commit()
+        except Exception:
+            # It is not tried again: if the connection broke, nobody knows whether it was committed.
+            await self._roll_back()
+            raise
         self._undo.clear()
         for write in group:
             if not write.outcome.done():
                 write.outcome.set_result(write.result)
 
+    def _try_again(self, group: list[Write], culprit: Write | None, error: Exception) -> None:
+        if self._backend.is_passing(error):
+            for write in group:
+                write.tries += 1
+            failed = [write for write in group if write.tries >= _TRIES]
+        else:
+            failed = [culprit] if culprit else group
+        self._fail(failed, error)
+        self._waiting.put_back([write for write in group if write not in failed])
+
     async def _roll_back(self) -> None:
         while self._undo:
             self._undo.pop()()
-        # A failed commit may leave its transaction open. Dropping the connection ends it for certain.
-        writer, self._writer = self._writer, None
-        if writer:
-            await writer.invalidate()
-            await writer.close()
+        await self._backend.writer.drop()
 
-    def _fail(self, writes: list[_Write], error: Exception) -> None:
+    def _fail(self, writes: Sequence[Write], error: Exception) -> None:
         for write in writes:
             if not write.outcome.done():
-                write.outcome.set_exception(sqlite.explained(error, self.path))
+                write.outcome.set_exception(self._backend.explained(error))

@@ -7,6 +7,7 @@ from sqlalchemy import ColumnElement, and_, delete, insert, select
 from adapters.store import tables
 from adapters.store.encoding import decode_finding
 from adapters.store.log import ENTRIES, Log, chunks, message_keys
+from adapters.store.statements import insert_new
 from adapters.store.tables import citations, findings
 from core.findings import Finding
 
@@ -41,7 +42,9 @@ def about(log: Log, message_id: str) -> list[Finding]:
     citing = select(citations.c.finding_id).where(
         citations.c.channel_id == log.channel_id, citations.c.message_id == message_id
     )
-    both = [*on_message(log, message_id), *_where(log, findings.c.id.in_(citing))]
+    once_citing = _where(log, findings.c.id.in_(citing))
+    still_citing = (each for each in once_citing if any(item.message_id == message_id for item in each.evidence))
+    both = [*on_message(log, message_id), *still_citing]
     return list({finding.id: finding for finding in both}.values())
 
 
@@ -82,7 +85,6 @@ def _save(log: Log, changed: list[Finding]) -> None:
         for message_id in {item.message_id for item in finding.evidence} - {None}
     ]
     db.execute(delete(findings).filter_by(**here).where(findings.c.id.in_(ids)))
-    db.execute(delete(citations).filter_by(**here).where(citations.c.finding_id.in_(ids)))
     db.execute(insert(findings), rows)
     if cited:
-        db.execute(insert(citations), cited)
+        db.execute(insert_new(db, citations), cited)

@@ -19,6 +19,7 @@ from adapters.store.encoding import (
     encode_finding,
     person_of,
 )
+from adapters.store.statements import insert_new
 from adapters.store.tables import channels, log, words
 from core.events import END_OF_TIME, Channel, Event, Message, is_standing
 from core.findings import Finding
@@ -38,7 +39,7 @@ ENTRIES = select(log.c.seq, log.c.id, log.c.type, log.c.body, words.c.slot, word
 _PLACE = select(channels.c.id, channels.c.head, channels.c.cursor, channels.c.tip).where(
     channels.c.key == bindparam("key")
 )
-_PLACE_LOCKED = _PLACE.with_for_update()
+_PLACE_LOCKED = _PLACE.with_for_update(key_share=True)
 _MOVE_HEAD = update(channels).where(channels.c.id == bindparam("channel"))
 _MOVE_CURSOR = _MOVE_HEAD.where(channels.c.cursor == bindparam("was"))
 _KNOWN = select(log.c.key).where(HERE, log.c.key.in_(bindparam("keys", expanding=True)))
@@ -86,9 +87,8 @@ class Log:
         if place := db.execute(_PLACE_LOCKED, {"key": channel.key}).first():
             return cls(db, *place)
         identity = {"platform": channel.platform, "workspace": channel.workspace, "platform_id": channel.id}
-        db.execute(
-            insert(channels).values(key=channel.key, name=channel.name, tip=chain.start(channel.key), **identity)
-        )
+        row = {"key": channel.key, "name": channel.name, "tip": chain.start(channel.key), **identity}
+        db.execute(insert_new(db, channels), row)
         return cls.for_writing(db, channel)
 
     def append(self, events: Sequence[Event], *, imported: bool = False) -> int:

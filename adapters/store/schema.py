@@ -29,7 +29,10 @@ def is_current(db: Connection, name: str) -> bool:
         return False
     revision = db.scalar(text("SELECT version_num FROM alembic_version")) if "alembic_version" in tables else None
     if not (isinstance(revision, str) and revision.isdigit()):
-        raise InputError(f"{name} is another program's database: set ONRECORD_HOME to a different folder")
+        way_out = "ONRECORD_HOME to a different folder"
+        if db.dialect.name != "sqlite":
+            way_out = "ONRECORD_DATABASE_URL to an empty one"
+        raise InputError(f"{name} is another program's database: set {way_out}")
     if revision > REVISION:
         raise InputError(f"{name} was written by a newer OnRecord (schema {revision}): upgrade OnRecord to open it")
     return revision == REVISION

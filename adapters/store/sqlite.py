@@ -1,23 +1,25 @@
-"""What is particular to SQLite: its file, its pragmas and its locks."""
+"""What is particular to SQLite: its pragmas and its locks."""
 
 import asyncio
 import sqlite3
 import time
-from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from collections.abc import AsyncIterator, Callable, Collection, Iterator
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import asynccontextmanager, contextmanager, suppress
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
-import sqlalchemy
 from filelock import FileLock, Timeout
-from sqlalchemy import URL, Engine, NullPool, event
+from sqlalchemy import URL, Connection, Engine, NullPool, create_engine, event
 from sqlalchemy.exc import DBAPIError
-from sqlalchemy.ext.asyncio import AsyncConnection, AsyncEngine, create_async_engine
+from sqlalchemy.ext.asyncio import AsyncConnection, create_async_engine
 
+from adapters.store.backend import LOCK_PATIENCE
 from core.errors import InputError
 
+T = TypeVar("T")
+
 FILE_NAME = "onrecord.db"
-LOCK_PATIENCE = 30.0
 # A writer asks for the lock more often than this, so a process that pauses so long between commits starves nobody.
 TURN = 0.015
 
@@ -40,11 +42,16 @@ _TROUBLES = {
 }
 
 
-def prepare_file(home: Path) -> Path:
-    """Make the database's file, for its owner only. SQLite gives the files beside it the same permissions."""
-    path = home / FILE_NAME
+def prepare_folder(home: Path) -> Path:
     with _writing_to(home):
         home.mkdir(mode=0o700, parents=True, exist_ok=True)
+    return home
+
+
+def prepare_file(home: Path) -> Path:
+    """Make the database's file, for its owner only. SQLite gives the files beside it the same permissions."""
+    path = prepare_folder(home) / FILE_NAME
+    with _writing_to(home):
         # Opening and closing a file that is there already would drop this process's locks on it.
         with suppress(FileExistsError):
             path.touch(mode=0o600, exist_ok=False)
@@ -80,70 +87,113 @@ def _writing_to(home: Path) -> Iterator[None]:
         raise InputError(f"cannot keep data in {home} ({cause}): set ONRECORD_HOME to a writable folder") from error
 
 
-def create_engine(path: Path) -> AsyncEngine:
-    engine = create_async_engine(
-        URL.create("sqlite+aiosqlite", database=str(path)),
+class Sqlite:
+    """Implements `Backend`."""
+
+    def __init__(self, path: Path) -> None:
+        self.path = path
+        self.name = str(path)
         # Left to itself the driver begins no transaction for DDL or reads, so we begin each one.
-        connect_args={"isolation_level": None, "timeout": LOCK_PATIENCE},
-        hide_parameters=True,
-    )
+        options: dict[str, Any] = {"isolation_level": None, "timeout": LOCK_PATIENCE, "check_same_thread": False}
+        self._engine = create_async_engine(
+            URL.create("sqlite+aiosqlite", database=self.name), connect_args=options, hide_parameters=True
+        )
+        self._blocking_engine = create_engine(
+            URL.create("sqlite", database=self.name), connect_args=options, hide_parameters=True, poolclass=NullPool
+        )
+        for engine in (self._engine.sync_engine, self._blocking_engine):
+            event.listen(engine, "connect", _set_pragmas)
+        self.writer = _Writer(self._blocking_engine)
 
-    @event.listens_for(engine.sync_engine, "connect")
-    def set_pragmas(connection: Any, _: object) -> None:
-        cursor = connection.cursor()
-        for pragma in _PRAGMAS:
-            cursor.execute(f"PRAGMA {pragma}")
-        cursor.close()
+    @asynccontextmanager
+    async def snapshot(self) -> AsyncIterator[AsyncConnection]:
+        async with self._engine.connect() as connection:
+            await connection.exec_driver_sql("BEGIN")
+            yield connection
 
-    return engine
+    @contextmanager
+    def blocking_snapshot(self) -> Iterator[Connection]:
+        with self._blocking_engine.connect() as db:
+            db.exec_driver_sql("BEGIN")
+            yield db
 
+    async def scrub(self) -> None:
+        """Rewrite the file, and empty the write-ahead log, whose old frames hold what has since been deleted."""
+        async with self._engine.connect() as connection:
+            # A removed row's terms stay in the search index until its segments are merged.
+            await connection.exec_driver_sql("INSERT INTO search (search) VALUES ('optimize')")
+            # Even with secure_delete, a row that was once moved to another page can leave a copy in the first.
+            await connection.exec_driver_sql("VACUUM")
+            outcome = await connection.exec_driver_sql("PRAGMA wal_checkpoint(TRUNCATE)")
+            if outcome.one()[0]:
+                raise InputError(f"{self.path} {_TROUBLES[sqlite3.SQLITE_BUSY]}")
 
-def create_blocking_engine(path: Path) -> Engine:
-    """For long reads, in a thread of their own."""
-    return sqlalchemy.create_engine(
-        URL.create("sqlite", database=str(path)),
-        connect_args={"isolation_level": None, "timeout": LOCK_PATIENCE},
-        hide_parameters=True,
-        poolclass=NullPool,
-    )
+    async def close(self) -> None:
+        await self.writer.close()
+        await self._engine.dispose()
 
+    def is_passing(self, error: Exception) -> bool:
+        return False
 
-async def scrub(connection: AsyncConnection, path: Path) -> None:
-    """Rewrite the file, and empty the write-ahead log, whose old frames hold what has since been deleted."""
-    # Even with secure_delete, a row that was once moved to another page can leave a copy in the first.
-    await connection.exec_driver_sql("VACUUM")
-    outcome = await connection.exec_driver_sql("PRAGMA wal_checkpoint(TRUNCATE)")
-    if outcome.one()[0]:
-        raise InputError(f"{path} {_TROUBLES[sqlite3.SQLITE_BUSY]}")
-
-
-async def connect_writer(engine: AsyncEngine) -> AsyncConnection:
-    connection = await engine.connect()
-    # SQLite's own waiting backs off to ten tries a second, which would seldom find the lock free during an import.
-    await connection.exec_driver_sql("PRAGMA busy_timeout=5")
-    return connection
-
-
-async def begin_reading(connection: AsyncConnection) -> None:
-    await connection.exec_driver_sql("BEGIN")
-
-
-async def begin_writing(connection: AsyncConnection) -> None:
-    deadline = time.monotonic() + LOCK_PATIENCE
-    while True:
-        try:
-            await connection.exec_driver_sql("BEGIN IMMEDIATE")
-            return
-        except DBAPIError as error:
-            if _code(error) != sqlite3.SQLITE_BUSY or time.monotonic() > deadline:
-                raise
-        await asyncio.sleep(TURN / 5)
+    def explained(self, error: Exception) -> Exception:
+        trouble = _TROUBLES.get(_code(error))
+        return InputError(f"{self.path} {trouble}") if trouble else error
 
 
-def explained(error: Exception, path: Path) -> Exception:
-    """A fault of the file or the disk as one line for the operator; any other error as it is."""
-    trouble = _TROUBLES.get(_code(error))
-    return InputError(f"{path} {trouble}") if trouble else error
+class _Writer:
+    """Statements run on the event loop, and only what waits for the disk or a lock goes to a thread.
+
+    Until its commit a transaction changes pages in memory, which takes far less than a trip to a thread and back.
+    """
+
+    _db: Connection
+
+    def __init__(self, engine: Engine) -> None:
+        self._engine = engine
+        self._thread = ThreadPoolExecutor(1, "store")
+        self._is_open = False
+
+    async def begin(self, channel_keys: Collection[str]) -> None:
+        if not self._is_open:
+            self._db = await self._in_thread(self._engine.connect)
+            self._is_open = True
+            # SQLite's own waiting would hold up the loop, and tries too seldom to find the lock free during an import.
+            self._db.exec_driver_sql("PRAGMA busy_timeout=0")
+        deadline = time.monotonic() + LOCK_PATIENCE
+        while True:
+            try:
+                self._db.exec_driver_sql("BEGIN IMMEDIATE")
+                return
+            except DBAPIError as error:
+                if _code(error) != sqlite3.SQLITE_BUSY or time.monotonic() > deadline:
+                    raise
+            await asyncio.sleep(TURN / 5)
+
+    async def run(self, work: Callable[[Connection], T], *, apart: bool) -> T:
+        return await self._in_thread(lambda: work(self._db)) if apart else work(self._db)
+
+    async def commit(self) -> None:
+        await self._in_thread(self._db.commit)
+
+    async def drop(self) -> None:
+        if self._is_open:
+            self._is_open = False
+            await self._in_thread(self._db.invalidate)
+            self._db.close()
+
+    async def close(self) -> None:
+        await self.drop()
+        self._thread.shutdown()
+
+    async def _in_thread(self, call: Callable[[], T]) -> T:
+        return await asyncio.get_running_loop().run_in_executor(self._thread, call)
+
+
+def _set_pragmas(connection: Any, _: object) -> None:
+    cursor = connection.cursor()
+    for pragma in _PRAGMAS:
+        cursor.execute(f"PRAGMA {pragma}")
+    cursor.close()
 
 
 def _code(error: Exception) -> int:

@@ -9,6 +9,7 @@ from sqlalchemy import Connection
 
 from adapters.store import findings, schema, sqlite, tables
 from adapters.store.archive import SqlArchive
+from adapters.store.backend import Backend
 from adapters.store.channels import Channels
 from adapters.store.database import Database
 from adapters.store.digests import Digests
@@ -16,6 +17,7 @@ from adapters.store.erasure import Erasures
 from adapters.store.judging import Judges, Step
 from adapters.store.log import Log, message_keys
 from adapters.store.outbox import Outbox
+from adapters.store.postgres import Postgres
 from adapters.store.preferences import Preferences
 from adapters.store.shares import Shares
 from adapters.store.spending import SqlAccount
@@ -42,14 +44,21 @@ class Case(NamedTuple):
 
 @asynccontextmanager
 async def open_store(home: Path, rules: Rules | None = None, *, url: str | None = None) -> AsyncIterator["Store"]:
-    """The store in a data folder, created or migrated if need be."""
-    database = Database(sqlite.prepare_file(home))
+    """The store in a data folder or, with `url`, in PostgreSQL. It is created or migrated if need be."""
+    database = Database(backend_for(home, url))
     try:
-        if not await database.read(lambda db: schema.is_current(db, str(database.path))):
-            await database.write(schema.migrate)
+        if not await database.read(lambda db: schema.is_current(db, database.name)):
+            await database.write(schema.migrate, apart=True)
         yield Store(database, rules or Rules())
     finally:
         await database.close()
+
+
+def backend_for(home: Path, url: str | None) -> Backend:
+    if not url:
+        return sqlite.Sqlite(sqlite.prepare_file(home))
+    sqlite.prepare_folder(home)
+    return Postgres(url)
 
 
 class Store:
@@ -73,11 +82,11 @@ class Store:
             log = Log.for_writing(db, channel)
             return log.append(without_the_forgotten(log, channel, events), imported=imported)
 
-        return await self.database.write(write)
+        return await self.database.write(write, channel=channel)
 
     async def step(self, channel: Channel) -> Step:
         """One transaction's worth of `advance`."""
-        return await self.database.write(lambda db: self.judges.step(db, channel))
+        return await self.database.write(lambda db: self.judges.step(db, channel), channel=channel)
 
     async def advance(self, channel: Channel) -> list[Finding]:
         """Judge every event past the cursor, and return the findings that are new or changed."""
@@ -91,7 +100,7 @@ class Store:
     async def consult(self, channel: Channel, ask: Callable[[Judge], T]) -> T:
         """Put a question to the channel's judge, once it is up to date. `ask` must change and keep nothing."""
         await self.advance(channel)
-        return await self.database.write(lambda db: ask(self.judges.judge(db, channel)))
+        return await self.database.write(lambda db: ask(self.judges.judge(db, channel)), channel=channel)
 
     async def study(self, channel: Channel, ask: Callable[[Ledger, Archive], T]) -> T:
         """Put a slow question to the newest messages and the archive behind them, in a thread."""

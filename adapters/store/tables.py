@@ -99,6 +99,7 @@ findings = Table(
     Index("findings_time", "channel_id", "at"),
 )
 
+# Every message that any revision of a finding has cited.
 citations = Table(
     "citations",
     metadata,

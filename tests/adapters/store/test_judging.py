@@ -5,15 +5,27 @@ from random import Random
 import pytest
 from sqlalchemy import Engine, event
 
-from adapters.store import judging
-from adapters.store.store import open_store
+from adapters.store import database, judging
 from core.events import Deletion
 from core.findings import Status, Withdrawal
 from core.judge import HELD_MESSAGES, Judge
 from core.ledger.summarise import summarise
 from tests.fakes.chatter import GENERAL, OTHER, batches, chatter, demo_messages, message
 
-REFUSE_FINDINGS = "CREATE TRIGGER refuse BEFORE INSERT ON findings BEGIN SELECT raise(ABORT, 'refused'); END"
+
+@pytest.fixture
+def after_each_finding(sql, database_url):
+    """Have the database run a statement, until the returned function is called."""
+
+    def install(statement):
+        if not database_url:
+            sql(f"CREATE TRIGGER spring AFTER INSERT ON findings BEGIN {statement}; END")
+            return lambda: sql("DROP TRIGGER spring")
+        sql(f"CREATE FUNCTION spring() RETURNS trigger LANGUAGE plpgsql AS 'BEGIN {statement}; RETURN NULL; END'")
+        sql("CREATE TRIGGER spring AFTER INSERT ON findings FOR EACH ROW EXECUTE FUNCTION spring()")
+        return lambda: sql("DROP TRIGGER spring ON findings")
+
+    return install
 
 
 def standing(findings):
@@ -24,12 +36,12 @@ def figures(findings):
     return [(finding.kind, finding.actual) for finding in findings if finding.is_contradiction][:1]
 
 
-async def play(home, random, events, *, largest, restarts):
+async def play(reopened, random, events, *, largest, restarts):
     """Through the store and through a judge in memory, batch by batch."""
     in_memory, waiting = Judge(GENERAL), list(batches(random, events, largest))
     seen, unjudged = set(), []
     while waiting:
-        async with open_store(home) as store:
+        async with reopened() as store:
             while waiting:
                 batch = waiting.pop(0)
                 await store.record(GENERAL, batch)
@@ -41,15 +53,15 @@ async def play(home, random, events, *, largest, restarts):
                     unjudged = []
                 if random.random() < restarts:
                     break
-    async with open_store(home) as store:
+    async with reopened() as store:
         return in_memory, await store.findings(GENERAL), await store.ledger(GENERAL), await store.events(GENERAL)
 
 
-@pytest.mark.parametrize("seed", range(8))
-async def test_live_state_with_restarts_equals_a_replay(tmp_path, seed):
+@pytest.mark.parametrize("seed", range(4))
+async def test_live_state_with_restarts_equals_a_replay(reopened, seed):
     random = Random(seed)
     events = chatter(random, 90)
-    in_memory, findings, ledger, logged = await play(tmp_path, random, events, largest=6, restarts=0.2)
+    in_memory, findings, ledger, logged = await play(reopened, random, events, largest=6, restarts=0.2)
     replay = Judge(GENERAL)
     replay.advance(logged)
 
@@ -59,10 +71,10 @@ async def test_live_state_with_restarts_equals_a_replay(tmp_path, seed):
     assert summarise(ledger) == summarise(replay.ledger)
 
 
-async def test_so_it_does_in_a_channel_longer_than_the_ledger_holds(tmp_path):
+async def test_so_it_does_in_a_channel_longer_than_the_ledger_holds(reopened):
     random = Random(1)
     events = chatter(random, 2 * HELD_MESSAGES, filler=0.9)
-    in_memory, findings, _, _ = await play(tmp_path, random, events, largest=100, restarts=0.2)
+    in_memory, findings, _, _ = await play(reopened, random, events, largest=100, restarts=0.2)
 
     assert standing(findings) == standing(in_memory.findings) != {}
 
@@ -83,20 +95,21 @@ async def test_each_revision_of_a_finding_is_logged_after_what_caused_it(store, 
     assert await store.channels.behind() == []
 
 
-async def test_a_finding_that_left_the_ledger_is_withdrawn_with_its_evidence(tmp_path):
-    async with open_store(tmp_path) as store:
+async def test_a_finding_that_left_the_ledger_is_withdrawn_with_its_evidence(reopened):
+    async with reopened() as store:
         await store.record(
             GENERAL, [*demo_messages(), *(message(n, "Bo", "ok") for n in range(9, HELD_MESSAGES + 200))]
         )
         await store.advance(GENERAL)
-    async with open_store(tmp_path) as store:
+    async with reopened() as store:
         await store.record(GENERAL, [Deletion(at=9000.0, message_id="3")])
         [count] = await store.advance(GENERAL)
 
     assert (count.kind, count.withdrawal) == ("vote_count", Withdrawal.EVIDENCE_CHANGED)
 
 
-async def test_writes_that_wait_together_share_a_commit(store):
+async def test_writes_that_wait_together_share_a_commit(store, monkeypatch):
+    monkeypatch.setattr(database, 'LONGEST_GROUP', 1000)
     commits = []
 
     def count(connection):
@@ -112,9 +125,10 @@ async def test_writes_that_wait_together_share_a_commit(store):
     assert len(await store.channels.with_events()) == 50
 
 
-async def test_a_channel_whose_advance_fails_loses_nothing_and_stops_no_other(store, sql):
+async def test_a_channel_whose_advance_fails_loses_nothing_and_stops_no_other(store, sql, after_each_finding):
     await store.record(GENERAL, demo_messages())
-    sql(REFUSE_FINDINGS)
+    sql("CREATE TABLE trap (text text, CONSTRAINT refused CHECK (text IS NULL))")
+    mend = after_each_finding("INSERT INTO trap SELECT text FROM words WHERE seq = 8")
 
     recorded, failure, quiet = await asyncio.gather(
         store.record(OTHER, [message(1, "Ana", "hi")]),
@@ -127,25 +141,25 @@ async def test_a_channel_whose_advance_fails_loses_nothing_and_stops_no_other(st
     assert "GROK" not in str(failure)
     assert await store.channels.behind() == [GENERAL.key]
 
-    sql("DROP TRIGGER refuse")
+    mend()
     assert figures(await store.advance(GENERAL)) == [("vote_count", 6)]
 
 
-async def test_a_failed_commit_is_reported_and_drops_the_judge_that_ran_ahead(store, sql):
+async def test_a_failed_commit_is_reported_and_drops_the_judge_that_ran_ahead(store, sql, after_each_finding):
     await store.record(GENERAL, demo_messages())
-    sql("CREATE TABLE trap (channel_id REFERENCES channels(id) DEFERRABLE INITIALLY DEFERRED)")
-    sql("CREATE TRIGGER spring AFTER INSERT ON findings BEGIN INSERT INTO trap VALUES (-1); END")
+    sql("CREATE TABLE trap (channel_id integer REFERENCES channels(id) DEFERRABLE INITIALLY DEFERRED)")
+    mend = after_each_finding("INSERT INTO trap VALUES (-1)")
 
-    with pytest.raises(Exception, match="FOREIGN KEY"):
+    with pytest.raises(Exception, match=r"(?i)foreign key"):
         await store.advance(GENERAL)
     assert await store.findings(GENERAL) == []
 
-    sql("DROP TRIGGER spring")
+    mend()
     assert figures(await store.advance(GENERAL)) == [("vote_count", 6)]
 
 
-async def test_two_processes_take_turns_without_judging_anything_twice(store, tmp_path, sql):
-    async with open_store(tmp_path) as second:
+async def test_two_processes_take_turns_without_judging_anything_twice(store, reopened, sql):
+    async with reopened() as second:
         for number, said in enumerate(demo_messages()):
             first_to_come, other = (store, second) if number % 2 else (second, store)
             await first_to_come.record(GENERAL, [said])

@@ -8,7 +8,6 @@ import pytest
 from alembic.autogenerate import compare_metadata
 from alembic.migration import MigrationContext
 from alembic.script import ScriptDirectory
-from sqlalchemy import create_engine
 
 from adapters.store import schema
 from adapters.store.sqlite import sole_service
@@ -30,16 +29,15 @@ asyncio.run(open_store(pathlib.Path(sys.argv[1])).__aenter__())
 """
 
 
-async def reopen(home):
-    async with open_store(home) as store:
+async def reopen(home, url=None):
+    async with open_store(home, url=url) as store:
         return await store.record(GENERAL, [message(1, "Ana", "hello")])
 
 
-async def test_the_migrations_make_the_schema_that_the_code_expects(store, tmp_path):
-    engine = create_engine(f"sqlite:///{tmp_path}/onrecord.db")
-    with engine.connect() as db:
-        differences = compare_metadata(MigrationContext.configure(db), schema.every_table())
-    engine.dispose()
+async def test_the_migrations_make_the_schema_that_the_code_expects(store):
+    differences = await store.database.read(
+        lambda db: compare_metadata(MigrationContext.configure(db), schema.every_table())
+    )
 
     assert [change for change in differences if not getattr(change[1], "name", "").startswith("search")] == []
     assert ScriptDirectory(str(schema.MIGRATIONS)).get_current_head() == schema.REVISION
@@ -57,28 +55,28 @@ async def test_the_files_are_for_their_owner_only(tmp_path):
     assert "onrecord.db-wal" in modes
 
 
-def test_a_kill_during_migration_is_harmless(tmp_path, sql):
+def test_a_kill_during_migration_is_harmless(tmp_path, sqlite_sql):
     killed = subprocess.run([sys.executable, "-c", DIE_WHILE_MIGRATING, tmp_path], check=False)
 
     assert killed.returncode == -signal.SIGKILL
-    assert sql("SELECT name FROM sqlite_master") == []
+    assert sqlite_sql("SELECT name FROM sqlite_master") == []
     assert asyncio.run(reopen(tmp_path)) == 1
 
 
-async def test_a_newer_schema_is_refused(tmp_path, sql):
-    await reopen(tmp_path)
+async def test_a_newer_schema_is_refused(tmp_path, database_url, sql):
+    await reopen(tmp_path, database_url)
     sql("UPDATE alembic_version SET version_num = '9999'")
 
     with pytest.raises(InputError, match=r"newer OnRecord .* upgrade"):
-        await reopen(tmp_path)
+        await reopen(tmp_path, database_url)
 
 
-async def test_another_programs_database_is_refused(tmp_path, sql):
-    sql("CREATE TABLE recipes (name)")
+async def test_another_programs_database_is_refused(tmp_path, sqlite_sql):
+    sqlite_sql("CREATE TABLE recipes (name)")
 
     with pytest.raises(InputError, match="another program's database"):
         await reopen(tmp_path)
-    assert sql("SELECT name FROM sqlite_master") == [("recipes",)]
+    assert sqlite_sql("SELECT name FROM sqlite_master") == [("recipes",)]
 
 
 @pytest.mark.parametrize("kept", [0, 100], ids=["not a database", "damaged within"])

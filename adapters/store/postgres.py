@@ -1,0 +1,159 @@
+"""What is particular to PostgreSQL: its connections and its locks."""
+
+import asyncio
+import time
+from collections.abc import Callable, Collection
+from contextlib import AbstractAsyncContextManager, AbstractContextManager
+from typing import Any, TypeVar
+
+from sqlalchemy import ARRAY, Connection, NullPool, any_, bindparam, create_engine, event, func, select, text
+from sqlalchemy.exc import DBAPIError
+from sqlalchemy.ext.asyncio import AsyncConnection, AsyncEngine, create_async_engine
+
+from adapters.store.backend import LOCK_PATIENCE
+from adapters.store.postgres_address import address_of
+from adapters.store.schema import every_table
+from adapters.store.tables import channels
+from adapters.store.text import AnyText
+from core.errors import InputError
+
+T = TypeVar("T")
+
+_DRIVER = "postgresql+psycopg://"
+_READERS = 4
+_DEADLOCK, _LOCKED = "40P01", "55P03"
+_BUSY = "is locked by another program: stop that program and try again"
+_TROUBLES = {
+    _LOCKED: _BUSY,
+    "25006": "is read-only: point ONRECORD_DATABASE_URL at the primary server",
+    "42501": "does not let this user read, write or create its tables: make the user the database's owner",
+    "53100": "cannot grow: the disk is full",
+    "54000": "cannot index an id this long: the limit is about 2,000 bytes",
+    "58030": "cannot be read or written: check the server's disk",
+    "XX001": "is damaged: restore a backup",
+    "XX002": "is damaged: run REINDEX DATABASE, or restore a backup",
+}
+
+# Always in one order, so that two groups of writes never wait for each other.
+_LOCK_CHANNELS = (
+    select(channels.c.id)
+    .where(channels.c.key == any_(bindparam("keys", type_=ARRAY(AnyText))))
+    .order_by(channels.c.id)
+    .with_for_update(key_share=True)
+)
+_LOCK_THE_REST = select(func.pg_advisory_xact_lock(int.from_bytes(b"OnRecord")))
+# The largest tables, which hold nothing that anyone wrote.
+_WORDLESS = {"log", "findings", "citations"}
+_SEES_THE_PAST = text(
+    "SELECT pg_snapshot_xmin(pg_current_snapshot()) < CAST(:now AS xid8) OR EXISTS ("
+    " SELECT FROM pg_stat_activity WHERE datname = current_database() AND backend_type = 'client backend'"
+    " AND age(backend_xmin) > age(CAST(CAST(:now AS xid8) AS xid)))"
+)
+
+
+class Postgres:
+    """Implements `Backend`."""
+
+    path = None
+
+    def __init__(self, url: str) -> None:
+        address = address_of(url)
+        self.name = address.name
+        common: dict[str, Any] = {"connect_args": address.parameters, "hide_parameters": True}
+        reading = {"isolation_level": "REPEATABLE READ", **common}
+        self._readers = create_async_engine(_DRIVER, pool_size=_READERS, max_overflow=0, pool_timeout=None, **reading)
+        self._blocking_engine = create_engine(_DRIVER, poolclass=NullPool, **reading)
+        self._writers = create_async_engine(_DRIVER, poolclass=NullPool, isolation_level="READ COMMITTED", **common)
+        for engine in (self._readers.sync_engine, self._blocking_engine, self._writers.sync_engine):
+            event.listen(engine, "connect", self._prepare)
+        self.writer = _Writer(self._writers)
+
+    def snapshot(self) -> AbstractAsyncContextManager[AsyncConnection]:
+        # Ended by a commit, since the driver forgets its prepared statements at a rollback.
+        return self._readers.begin()
+
+    def blocking_snapshot(self) -> AbstractContextManager[Connection]:
+        return self._blocking_engine.connect()
+
+    async def scrub(self) -> None:
+        """Rewrite the tables that may hold words. A plain VACUUM leaves the bytes in its pages and the terms in GIN."""
+        async with self._writers.connect() as connection:
+            await connection.execution_options(isolation_level="AUTOCOMMIT")
+            await self._outlast_older_transactions(connection)
+            for table in sorted({"search", *every_table().tables} - _WORDLESS):
+                await connection.exec_driver_sql(f'VACUUM FULL "{table}"')
+
+    async def close(self) -> None:
+        await self.writer.drop()
+        await self._readers.dispose()
+
+    def is_passing(self, error: Exception) -> bool:
+        return isinstance(error, DBAPIError) and (error.connection_invalidated or _state(error) == _DEADLOCK)
+
+    def explained(self, error: Exception) -> Exception:
+        if not isinstance(error, DBAPIError):
+            return error
+        if trouble := _TROUBLES.get(_state(error)):
+            return InputError(f"{self.name} {trouble}")
+        if error.connection_invalidated or (not _state(error) and type(error.orig).__module__.startswith("psycopg")):
+            cause = str(error.orig).partition("\n")[0].rpartition("failed: ")[2].removeprefix("FATAL:").strip()
+            return InputError(f"{self.name} cannot be reached ({cause}): check the server and ONRECORD_DATABASE_URL")
+        if not _state(error):
+            return error
+        # The rest of the server's message may quote the row, and with it somebody's words.
+        error.args = (error.args[0].partition("\n")[0],)
+        error.__cause__ = None
+        return error
+
+    def _prepare(self, connection: Any, _: object) -> None:
+        cursor = connection.cursor()
+        # Compiling a plan takes longer than any of our queries.
+        cursor.execute(f"SET jit = off; SET lock_timeout = {LOCK_PATIENCE * 1000:.0f}")
+        cursor.execute("SHOW server_encoding")
+        if (encoding := cursor.fetchone()[0]) != "UTF8":
+            raise InputError(f"{self.name} is encoded in {encoding}: create it with ENCODING 'UTF8'")
+        connection.commit()
+
+    async def _outlast_older_transactions(self, connection: AsyncConnection) -> None:
+        """A rewritten table keeps every row that an open transaction could still see."""
+        now = await connection.scalar(text("SELECT CAST(pg_current_xact_id() AS text)"))
+        deadline = time.monotonic() + LOCK_PATIENCE
+        while await connection.scalar(_SEES_THE_PAST, {"now": now}):
+            if time.monotonic() > deadline:
+                raise InputError(f"{self.name} {_BUSY}")
+            await asyncio.sleep(0.05)
+
+
+class _Writer:
+    _connection: AsyncConnection
+
+    def __init__(self, engine: AsyncEngine) -> None:
+        self._engine = engine
+        self._is_open = False
+
+    async def begin(self, channel_keys: Collection[str]) -> None:
+        if not self._is_open:
+            self._connection = await self._engine.connect()
+            self._is_open = True
+            # A process that froze must not keep its channels locked for ever.
+            await self._connection.exec_driver_sql("SET idle_in_transaction_session_timeout = '2min'")
+        if channel_keys:
+            await self._connection.execute(_LOCK_CHANNELS, {"keys": list(channel_keys)})
+        else:
+            await self._connection.execute(_LOCK_THE_REST)
+
+    async def run(self, work: Callable[[Connection], T], *, apart: bool) -> T:
+        return await self._connection.run_sync(work)
+
+    async def commit(self) -> None:
+        await self._connection.commit()
+
+    async def drop(self) -> None:
+        if self._is_open:
+            self._is_open = False
+            await self._connection.invalidate()
+            await self._connection.close()
+
+
+def _state(error: DBAPIError) -> str:
+    return getattr(error.orig, "sqlstate", None) or ""
