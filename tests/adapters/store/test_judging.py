@@ -109,7 +109,7 @@ async def test_a_finding_that_left_the_ledger_is_withdrawn_with_its_evidence(reo
 
 
 async def test_writes_that_wait_together_share_a_commit(store, monkeypatch):
-    monkeypatch.setattr(database, 'LONGEST_GROUP', 1000)
+    monkeypatch.setattr(database, "LONGEST_GROUP", 1000)
     commits = []
 
     def count(connection):

@@ -9,8 +9,9 @@ from urllib.parse import urlsplit
 import pytest
 from sqlalchemy import text
 
-from adapters.store import postgres
+from adapters.store import postgres, search
 from adapters.store.log import Log
+from adapters.store.postgres_address import address_of
 from adapters.store.store import open_store
 from core.errors import InputError
 from core.events import Deletion
@@ -137,8 +138,6 @@ async def test_scrubbing_takes_deleted_words_out_of_the_servers_files(store, sql
 
 
 async def test_a_search_uses_the_index(store, sql):
-    from adapters.store import search
-
     def plan(db):
         db.execute(text("SET LOCAL enable_seqscan = off"))
         query = search.rows_with(db, 1, ["launch"]).compile(db, compile_kwargs={"literal_binds": True})
@@ -166,17 +165,18 @@ async def test_a_wrong_password_is_named_and_not_shown(tmp_path, postgres_url):
 
 
 @pytest.mark.parametrize("password", ["a@hunter2", "a/hunter2", "hunter2/a", "hunter2%zz", "a@b:hunter2"])
-async def test_a_url_that_cannot_be_read_is_not_shown(tmp_path, password):
-    said = await refusal(tmp_path, f"postgresql://ana:{password}@127.0.0.1/record")
+def test_a_url_that_cannot_be_read_is_not_shown(password):
+    with pytest.raises(InputError, match="percent-encoded") as refused:
+        address_of(f"postgresql://ana:{password}@db.invalid/record")
 
-    assert "percent-encoded" in said
-    assert "hunter2" not in said
+    assert "hunter2" not in str(refused.value)
 
 
-async def test_a_missing_driver_names_the_extra(tmp_path, monkeypatch):
+def test_a_missing_driver_names_the_extra(monkeypatch):
     monkeypatch.setitem(sys.modules, "psycopg", None)
 
-    assert "onrecord[postgres]" in await refusal(tmp_path, "postgresql://127.0.0.1/record")
+    with pytest.raises(InputError, match=r"onrecord\[postgres\]"):
+        address_of("postgresql://db.invalid/record")
 
 
 async def test_another_programs_database_is_refused(tmp_path, empty_postgres_url):
