@@ -8,7 +8,9 @@ from adapters.files.conversation import FILE_PLATFORM, Conversation, fingerprint
 from adapters.store.judging import BATCH
 from adapters.store.sqlite import TURN
 from adapters.store.store import Store
+from bot.privacy.sweeping import cutoff_for, expire_in
 from core.events import Channel, Event, Message
+from core.report import has_date
 
 
 @dataclass(slots=True)
@@ -17,10 +19,15 @@ class Imported:
     new_messages: int = 0
     known_messages: int = 0
     contradictions: int = 0
+    expired_messages: int = 0  # left out, as older than the retention period
 
 
 async def import_conversations(
-    store: Store, conversations: Sequence[Conversation], progress: Callable[[int, int], None]
+    store: Store,
+    conversations: Sequence[Conversation],
+    progress: Callable[[int, int], None],
+    *,
+    retention_days: int | None = None,
 ) -> Imported:
     """Safe to stop at any point and run again."""
     done, total = 0, 2 * sum(len(conversation.events) for conversation in conversations)
@@ -28,6 +35,10 @@ async def import_conversations(
     for conversation in conversations:
         channel, events = await _channel_for(store, conversation), conversation.events
         channels.add(channel)
+        if retention_days and any(has_date(event.at) and event.at <= cutoff_for(retention_days) for event in events):
+            await expire_in(store, channel, retention_days)
+        expired_until = await store.expiry.expired_until(channel)
+        expired = sum(isinstance(event, Message) and event.at <= expired_until for event in events)
         before = await store.count_messages(channel)
         for start in range(0, len(events), BATCH):
             await store.record(channel, events[start : start + BATCH], imported=True)
@@ -36,7 +47,8 @@ async def import_conversations(
         done += len(events)
         new = await store.count_messages(channel) - before
         imported.new_messages += new
-        imported.known_messages += sum(isinstance(event, Message) for event in events) - new
+        imported.known_messages += sum(isinstance(event, Message) for event in events) - new - expired
+        imported.expired_messages += expired
 
         judged, finished, standing = 0, False, {}
         while not finished:
@@ -61,21 +73,24 @@ async def _channel_for(store: Store, conversation: Conversation) -> Channel:
     """A file is known only by how it begins, so one that then parts from what is stored gets a channel of its own."""
     channel = conversation.channel
     if channel.platform == FILE_PLATFORM:
-        while differing := _parting(conversation.events, await store.events(channel)):
+        while differing := _parting(
+            conversation.events, await store.events(channel), await store.expiry.expired_until(channel)
+        ):
             channel = set_apart(channel, differing)
     return channel
 
 
-def _parting(events: Sequence[Event], stored: Sequence[Event]) -> Message | None:
+def _parting(events: Sequence[Event], stored: Sequence[Event], expired_until: float) -> Message | None:
     """The message that shows a file to be neither a part of what is stored nor a longer version of it."""
-    known = {event.id: _gist(event) for event in stored if isinstance(event, Message)}
+    # One whose words were erased is taken for the same, or the file would bring them back in a new channel.
+    known = {event.id: event.text and _gist(event) for event in stored if isinstance(event, Message)}
     first_new = None
     for event in events:
-        if not isinstance(event, Message):
+        if not isinstance(event, Message) or event.at <= expired_until:
             continue
         if event.id not in known:
             first_new = first_new or event
-        elif known.pop(event.id) != _gist(event):
+        elif known.pop(event.id) not in ("", _gist(event)):
             return first_new or event
     return first_new if known else None
 

@@ -7,6 +7,7 @@ from typing import Any
 from core.claims.kind import Kind
 from core.claims.kinds import built_in_kinds
 from core.claims.scene import Scene
+from core.erased_words import lacks_words_at, without_new_accusations
 from core.events import Annotation, Channel, Deletion, Edit, Event, Message, Objection, Remark, Strike
 from core.findings import Finding, Withdrawal
 from core.language.words import trigger_words
@@ -115,6 +116,8 @@ class Judge:
         said = self.ledger.wording(first_wording, END)
         fresh = self._judge(said) if said else []
         before = self._findings.get(first_wording.id, {})
+        if said and fresh and not isinstance(self.archive, MemoryArchive) and lacks_words_at(self.ledger, said.order):
+            fresh = without_new_accusations(self._judge(said, hindsight=True), before)
         if not fresh and not before:
             return []
         now = {finding.id: finding for finding in fresh}
@@ -147,23 +150,23 @@ class Judge:
                     self._findings[finding.message_id][finding.id] = finding
                 yield finding
 
-    def _judge(self, said: Said) -> list[Finding]:
+    def _judge(self, said: Said, *, hindsight: bool = False) -> list[Finding]:
         try:
-            return self._findings_in(said)
+            return self._findings_in(said, hindsight)
         except Exception as error:
             if self._on_failure is None:
                 raise
             self._on_failure(error, note_on(error, f"message {said.id!r} in {self.channel.key!r} was not checked"))
             return [set_aside(self.channel, said)]
 
-    def _findings_in(self, said: Said) -> list[Finding]:
+    def _findings_in(self, said: Said, hindsight: bool) -> list[Finding]:
         if is_remarked := said.id in self.ledger.remarks:
             said = Said(said.message, said.order, unsure=said.unsure)  # claims are read in the words, not their gloss
         words = trigger_words(said.text)
         kinds = [kind for kind in self._kinds if kind.triggers is None or not kind.triggers.isdisjoint(words)]
         if not (kinds or is_remarked):
             return []
-        findings = self._read(said, kinds, said.order, hindsight=False)
+        findings = self._read(said, kinds, said.order, hindsight=hindsight)
         if any(finding.is_contradiction for finding in findings.values()):
             findings = self._second_thoughts(said, kinds, findings)
         return [self._without_deleted(finding) for finding in findings.values()]

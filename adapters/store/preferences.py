@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 from sqlalchemy import Connection, delete, insert, select
 
+from adapters.store import roster_changes
 from adapters.store.database import Database
 from adapters.store.modes import Preference
 from adapters.store.tables import preferences
@@ -15,9 +16,19 @@ class Member(NamedTuple):
     workspace: str
     person_id: str
 
+    @property
+    def key(self) -> str:
+        return ":".join(self)
+
     def belongs_to(self, channel: Channel) -> bool:
         """Whether the channel is in their workspace."""
         return (channel.platform, channel.workspace) == (self.platform, self.workspace)
+
+
+def save(db: Connection, member: Member, preference: Preference) -> None:
+    db.execute(delete(preferences).filter_by(**member._asdict()))
+    db.execute(insert(preferences).values(preference=preference, **member._asdict()))
+    roster_changes.note(db, roster_changes.PREFERENCES)
 
 
 class Preferences:
@@ -30,8 +41,4 @@ class Preferences:
         return {Member(row.platform, row.workspace, row.person_id): Preference(row.preference) for row in rows}
 
     async def save(self, member: Member, preference: Preference) -> None:
-        def write(db: Connection) -> None:
-            db.execute(delete(preferences).filter_by(**member._asdict()))
-            db.execute(insert(preferences).values(preference=preference, **member._asdict()))
-
-        await self._database.write(write)
+        await self._database.write(lambda db: save(db, member, preference))

@@ -1,18 +1,23 @@
 """Answers that may be shared, kept for their button; and those that were, so that they can be taken down."""
 
 import json
+import re
 from collections.abc import Collection
 from dataclasses import astuple, dataclass
 from typing import Any
 
 from sqlalchemy import ColumnElement, Connection, delete, insert, select, update
 
+from adapters.store import tables
 from adapters.store.database import Database
-from adapters.store.log import Log, chunks
+from adapters.store.log import Log, chunks, message_keys
 from adapters.store.tables import channels, erasures, shares
 from core.chat.cards import Card, Code, Link, Moment, Section, Span, Strong
-from core.events import Channel
+from core.events import END_OF_TIME, Channel, Message
 from core.findings import Verdict
+
+TRANSCRIPT = "transcript-"  # before the id of a post that shows lines of one
+_TRANSCRIPT_LINE = re.compile(r"\d+\.\d")
 
 _SPANS: dict[str, type[Strong | Code | Link | Moment]] = {
     "strong": Strong,
@@ -33,6 +38,32 @@ class Share:
     card: Card | None  # None once it is posted or recalled; never with buttons or a file
     tried: bool = False  # a post was begun, and may have landed
     handle: str | None = None
+
+
+def drop_waiting(log: Log, *, before: float = END_OF_TIME) -> None:
+    """Take the text from the channel's answers that were never posted, since they may quote what is being erased."""
+    older = shares.c.channel_id == log.channel_id, shares.c.at <= before
+    log.db.execute(delete(shares).where(*older, ~shares.c.tried))
+    log.db.execute(update(shares).where(*older, shares.c.card.is_not(None)).values(card=None))
+
+
+def keep_transcripts(log: Log, message_ids: Collection[str]) -> None:
+    """Note whose words each transcript's post shows, for those of these messages that are lines of one."""
+    lines = message_keys(filter(_TRANSCRIPT_LINE.fullmatch, message_ids))
+    for keys in chunks(lines):
+        for _, _, line in log.where(tables.log.c.key.in_(keys), ~tables.log.c.imported):
+            if isinstance(line, Message) and line.spoken and line.meeting:
+                post = TRANSCRIPT + line.id.partition(".")[0]
+                _note_post(log, post, [line.sender.id], thread=line.thread, person_id=line.sender.id, at=line.at)
+
+
+def _note_post(log: Log, post: str, quoted: Collection[str], **values: object) -> None:
+    known = log.db.scalar(select(shares.c.quoted).where(shares.c.id == post))
+    everyone = json.dumps(sorted({*quoted, *json.loads(known or "[]")}))
+    if known:
+        log.db.execute(update(shares).where(shares.c.id == post).values(quoted=everyone))
+    else:
+        log.db.execute(insert(shares).values(id=post, channel_id=log.channel_id, quoted=everyone, tried=True, **values))
 
 
 def recall(log: Log, person_id: str) -> None:
@@ -61,7 +92,16 @@ class Shares:
             db.execute(insert(shares).values(channel_id=Log.for_writing(db, share.channel).channel_id, **values))
             return True
 
-        return await self._database.write(write)
+        return await self._database.write(write, channel=share.channel)
+
+    async def expect(self, share: Share, quoted: Collection[str]) -> None:
+        """Note a post that is about to be made with the share's id as its tag, so that it can be taken down."""
+        values = {"thread": share.thread, "person_id": share.person_id, "at": share.at}
+
+        def write(db: Connection) -> None:
+            _note_post(Log.for_writing(db, share.channel), share.id, quoted, **values)
+
+        await self._database.write(write, channel=share.channel)
 
     async def get(self, channel: Channel, share_id: str) -> Share | None:
         return next(iter(await self._where(shares.c.id == share_id, channels.c.key == channel.key)), None)
@@ -70,8 +110,12 @@ class Shares:
         return await self._where(shares.c.recalled.is_(True))
 
     async def note_try(self, share: Share) -> bool:
-        """False if it was dropped or recalled meanwhile."""
-        change = update(shares).where(shares.c.id == share.id, ~shares.c.recalled).values(tried=True)
+        """False if it was dropped or recalled meanwhile, or if a message there has since been edited or deleted."""
+        entry = tables.log.c
+        revised = select(entry.seq).where(
+            entry.channel_id == shares.c.channel_id, entry.type.in_(["edit", "deletion"]), entry.at >= share.at
+        )
+        change = update(shares).where(shares.c.id == share.id, ~shares.c.recalled, ~revised.exists()).values(tried=True)
         return await self._database.write(lambda db: db.execute(change).rowcount > 0)
 
     async def note_posted(self, share: Share, handle: str) -> None:

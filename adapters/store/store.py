@@ -13,7 +13,10 @@ from adapters.store.backend import Backend
 from adapters.store.channels import Channels
 from adapters.store.database import Database
 from adapters.store.digests import Digests
-from adapters.store.erasure import Erasures
+from adapters.store.erasing.eraser import Eraser
+from adapters.store.erasing.expiry import Expiry
+from adapters.store.erasing.people import Erasures
+from adapters.store.erasing.revisions import Revisions
 from adapters.store.judging import Judges, Step
 from adapters.store.log import Log, message_keys
 from adapters.store.outbox import Outbox
@@ -73,7 +76,10 @@ class Store:
         self.judges = Judges(database, rules)
         self.digests = Digests(database)
         self.shares = Shares(database)
-        self.erasures = Erasures(database, self.judges)
+        self.eraser = Eraser(database, self.judges)
+        self.erasures = Erasures(self.eraser)
+        self.revisions = Revisions(self.eraser)
+        self.expiry = Expiry(self.eraser)
 
     async def record(self, channel: Channel, events: Sequence[Event], *, imported: bool = False) -> int:
         """Return, once they are committed, how many of the events were new."""

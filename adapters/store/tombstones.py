@@ -1,22 +1,26 @@
-"""Keep what was forgotten from coming back through history, an import or an edit."""
+"""Keep what was forgotten or has expired from coming back through history, an import or an edit."""
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from math import inf
 
-from sqlalchemy import bindparam, select
+from sqlalchemy import Boolean, bindparam, null, or_, select, union_all
 
 from adapters.store import tables
 from adapters.store.encoding import person_of
 from adapters.store.log import Log, chunks, message_keys
 from adapters.store.modes import Preference
+from adapters.store.privacy_tables import sweeps
 from adapters.store.tables import erasures, preferences
-from core.events import Channel, Deletion, Edit, Event, Message, Objection, OptOut, Person, Strike
+from core.events import Channel, Deletion, Edit, Event, Message, Objection, OptOut, Person, Strike, is_standing
 
 # How long before someone's first trace their absence is dated, in seconds.
 BEFORE = 1.0
 
 _log = tables.log.c
+# A Slack export that does not name its workspace may be of any.
+_ANY_WORKSPACE = "export"
+
 _FORGOTTEN = (
     select(erasures.c.person_id, erasures.c.at, preferences.c.preference)
     .outerjoin(
@@ -25,14 +29,25 @@ _FORGOTTEN = (
         & (preferences.c.workspace == erasures.c.workspace)
         & (preferences.c.person_id == erasures.c.person_id),
     )
-    .where(erasures.c.platform == bindparam("platform"), erasures.c.workspace == bindparam("workspace"))
+    .where(erasures.c.platform == bindparam("platform"))
+    .where(or_(erasures.c.workspace == bindparam("workspace"), bindparam("anywhere", type_=Boolean)))
 )
+_EXPIRED = select(null(), sweeps.c.expired_until, null()).where(sweeps.c.channel_id == bindparam("channel"))
+# One statement, since every event pays for it.
+_ERASED = union_all(_FORGOTTEN, _EXPIRED)
 
 
 def without_the_forgotten(log: Log, channel: Channel, events: Sequence[Event]) -> Sequence[Event]:
-    """Their messages become tombstones, and all else that they did is left out."""
-    rows = log.db.execute(_FORGOTTEN, {"platform": channel.platform, "workspace": channel.workspace})
-    until = {person_id: inf if preference == Preference.OFF else at for person_id, at, preference in rows}
+    """What has expired is left out. A forgotten person's messages become tombstones, and all else of theirs goes."""
+    place = {"platform": channel.platform, "workspace": channel.workspace, "channel": log.channel_id}
+    until: dict[str, float] = {}
+    for person_id, at, preference in log.db.execute(
+        _ERASED, {**place, "anywhere": channel.workspace == _ANY_WORKSPACE}
+    ):
+        if person_id is not None:
+            until[person_id] = max(until.get(person_id, at), inf if preference == Preference.OFF else at)
+        elif at is not None:
+            events = [event for event in events if event.at > at or is_standing(event)]
     if not until:
         return events
     erased = _erased_among(log, events, until)

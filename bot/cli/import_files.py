@@ -53,13 +53,17 @@ def import_files(
     async def load() -> "Imported":
         async with configured_store(settings) as store:
             with progress_bar("Importing", worth_from=10_000) as progress:
-                return await import_conversations(store, found.conversations, progress)
+                return await import_conversations(
+                    store, found.conversations, progress, retention_days=settings.retention_days
+                )
 
     imported = asyncio.run(load())
     if output_format is Format.JSON:
         typer.echo(json.dumps({"schema": 1, **asdict(imported), "skipped": list(map(asdict, found.skipped))}))
         return
     typer.echo(_outcome(imported))
+    if imported.expired_messages:
+        typer.echo(f"Left out {counted(imported.expired_messages, 'message')} from before the retention period.")
     for skipped in found.skipped:
         typer.echo(clean(f"Skipped {counted(skipped.count, 'record')} in {skipped.file}: {skipped.reason}"))
 

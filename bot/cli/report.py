@@ -24,6 +24,7 @@ def report(
     import asyncio
 
     from adapters.store.sqlite import FILE_NAME
+    from bot.privacy.sweeping import expire
     from bot.reporting import stored_report
     from bot.settings import load_settings
     from bot.storage import configured_store
@@ -38,6 +39,7 @@ def report(
 
     async def gather() -> Report:
         async with configured_store(settings) as store:
+            await expire(store, settings.retention_days)
             channels = await store.channels.with_events()
             if not channels:
                 typer.echo(f"Nothing is on record in {folder} yet: see `onrecord import` and `onrecord run`.", err=True)

@@ -7,6 +7,7 @@ from adapters.store.modes import Mode, Preference
 from adapters.store.preferences import Member
 from adapters.store.store import Store
 from bot.service.roster import Roster
+from bot.settings import Settings
 from bot.witnesses.world import World
 from core.chat.cards import Card, Code, Span
 from core.chat.platform import Platform
@@ -54,6 +55,7 @@ def member_of(request: Request) -> Member:
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Context:
     store: Store
+    settings: Settings
     roster: Roster
     platforms: Mapping[str, Platform]
     world: World

@@ -1,20 +1,17 @@
 """`/audit me forget`: erase a person's words from their whole workspace."""
 
 import asyncio
-import logging
-import sys
 import time
 
 from adapters.reports.wording import counted
 from adapters.store.modes import Preference
-from adapters.store.preferences import Member
 from bot.commands.answer import Context, DeclinedError, member_of
 from bot.commands.sharing import Sharing
+from bot.privacy.erasure_list import ErasureList
+from bot.privacy.forgetting import carry_out, forget
 from core.chat.cards import Button, Card, Code, Line, Section, Strong
 from core.chat.requests import Press
 from core.events import Person
-
-logger = logging.getLogger(__name__)
 
 FORGET = "forget"
 
@@ -38,23 +35,25 @@ def confirmation_card(person: Person) -> Card:
 class Forgetting:
     def __init__(self, context: Context, sharing: Sharing) -> None:
         self._context = context
-        self._erasures = context.store.erasures
+        self._store = context.store
         self._sharing = sharing
         self._erasing = asyncio.Lock()
+        self._started = time.time()
         self._tried_at = 0.0
 
     async def press(self, press: Press) -> Card:
         if press.value != press.person.id:
             raise DeclinedError("That button was for someone else. For yourself: ", Code("/audit me forget"))
-        member = member_of(press)
         async with self._erasing:
+            self._tried_at = time.time()
             await self._context.roster.set_preference(press.channel, press.person, Preference.OFF)
-            await self._erasures.begin(member)
-            erased = await self._erase(member)
+            erased = await forget(self._store, ErasureList.of(self._context.settings), [member_of(press)])
+        for channel in erased:
+            await self._context.apply(channel, [])
         lines: list[Line] = [
             (
                 Strong("Erased."),
-                f" I have forgotten {counted(erased, 'message')} of yours, and every quote that I kept.",
+                f" I have forgotten {counted(sum(erased.values()), 'message')} of yours, and every quote that I kept.",
             ),
             ("You are opted out. To be recorded again from then on: ", Code("/audit me on")),
         ]
@@ -63,28 +62,11 @@ class Forgetting:
         return Card(sections=(Section(lines=tuple(lines)),))
 
     async def resume(self, now: float) -> None:
-        """Finish what a crash or a fault cut short."""
+        """Finish what a crash or a fault cut short. A recent erasure is left to the process that began it."""
         if now < self._tried_at + _RETRY_AFTER:
             return
         async with self._erasing:
-            for member in await self._erasures.unfinished():
-                await self._erase(member)
-
-    async def _erase(self, member: Member) -> int:
-        erased, self._tried_at = 0, time.time()
-        for channel in filter(member.belongs_to, await self._context.store.channels.with_events()):
-            erased += await self._erasures.erase(channel, member.person_id)
-            await self._context.apply(channel, [])
-        _clear_text_caches()
-        await self._erasures.finish(member)
-        logger.info("forgot %s in %s:%s", member.person_id, member.platform, member.workspace)
-        return erased
-
-
-def _clear_text_caches() -> None:
-    """The rules remember sentences that they have read. All their caches are swept, so that a new one is not missed."""
-    for name, module in list(sys.modules.items()):
-        if name.startswith("core."):
-            for value in list(vars(module).values()):
-                if hasattr(value, "cache_clear"):
-                    value.cache_clear()
+            begun_before = max(self._started, now - _RETRY_AFTER)
+            if members := await self._store.erasures.unfinished(begun_before=begun_before):
+                self._tried_at = now
+                await carry_out(self._store, members)

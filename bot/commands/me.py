@@ -5,10 +5,12 @@ from collections import Counter
 
 from adapters.reports.wording import VERDICTS
 from adapters.store.modes import Preference
-from bot.commands.answer import Context
+from bot.commands.answer import Context, member_of
 from bot.commands.forgetting import confirmation_card
 from bot.commands.phrasing import MARKS, chosen, in_quotes, name_of, section_of_more, verdict_section
 from bot.commands.recent import RECENT_DAYS
+from bot.privacy.erasure_list import ErasureList
+from bot.privacy.forgetting import list_choice
 from bot.service.wording import NOT_RIGHT
 from core.chat.cards import Button, Card, Code, Line, Section, Strong
 from core.chat.requests import Command
@@ -52,7 +54,9 @@ async def me(context: Context, command: Command) -> Card:
     choice = chosen(command.argument, CHOICES, "/audit me")
     if choice == "forget":
         return confirmation_card(person)
+    was = context.roster.preference(channel, person.id)
     await context.roster.set_preference(channel, person, Preference(choice))
+    await list_choice(ErasureList.of(context.settings), member_of(command), was, Preference(choice))
     if choice != Preference.ON:
         await context.store.shares.drop_offers(before=time.time(), quoting=person.id)
     return Card.saying(*_STANDING[Preference(choice)])

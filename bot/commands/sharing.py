@@ -5,12 +5,13 @@ import logging
 from dataclasses import replace
 from secrets import token_hex
 
-from adapters.store.shares import Share
+from adapters.store.shares import TRANSCRIPT, Share
 from bot.commands.answer import Answer, Context, DeclinedError
 from bot.commands.phrasing import name_of
 from bot.logs import describe
+from bot.privacy.posts import redact_transcript
 from core.chat.cards import Button, Card, Section, Strong
-from core.chat.platform import Destination, SendRefusedError
+from core.chat.platform import Destination, Platform, SendRefusedError
 from core.chat.requests import Command, Press
 from core.language.periods import DAY
 
@@ -67,9 +68,10 @@ class Sharing:
         left = 0
         async with self._posting:
             for share in await self._shares.recalled():
+                if (platform := self._context.platforms.get(share.channel.platform)) is None:
+                    continue  # it waits for a process that has that platform
                 try:
-                    for handle in await self._handles(share):
-                        await self._context.platforms[share.channel.platform].delete(_place(share), handle)
+                    await self._take_down(platform, share)
                 except SendRefusedError as refusal:
                     logger.warning("could not take down %s in %s (%s)", share.id, share.channel.key, describe(refusal))
                 except Exception as error:
@@ -78,6 +80,13 @@ class Sharing:
                     continue
                 await self._shares.drop(share)
         return left
+
+    async def _take_down(self, platform: Platform, share: Share) -> None:
+        if share.id.startswith(TRANSCRIPT):
+            await redact_transcript(self._context.store, platform, share)
+        else:
+            for handle in await self._handles(share):
+                await platform.delete(_place(share), handle)
 
     async def _keep(self, command: Command, answer: Answer, asked_at: float) -> Share | None:
         share = Share(

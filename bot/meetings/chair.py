@@ -12,6 +12,7 @@ from bot.logs import describe
 from bot.meetings import wording
 from bot.meetings.context import Context
 from bot.meetings.minutes import MinutesKey, as_draft, minutes_of
+from bot.privacy.posts import expect_minutes
 from core.chat.cards import Card, Code, Link
 from core.chat.platform import Destination, SendRefusedError
 from core.chat.requests import Press
@@ -152,8 +153,9 @@ class Chair:
             with suppress(SendRefusedError):
                 if await platform.find(to, tag=tag, since=key.start):
                     return Card.saying(f"The minutes are already in #{channel.label}.")
+            share = await expect_minutes(self._context.store, channel, key.start, tag=tag, host_id=key.host_id)
             try:
-                await platform.post(to, minutes, tag=tag)
+                await self._context.store.shares.note_posted(share, await platform.post(to, minutes, tag=tag))
             except SendRefusedError as error:
                 return Card.saying(str(error))
         return Card.saying(f"The minutes are posted in #{channel.label}.")

@@ -87,6 +87,7 @@ class Service:
         self.desk = Desk(
             Context(
                 store=store,
+                settings=settings,
                 roster=self.roster,
                 platforms=self.platforms,
                 world=world,

@@ -116,12 +116,12 @@ async def test_an_earlier_return_does_not_let_anyone_be_contradicted_for_what_wa
 
 async def test_an_erasure_that_was_cut_short_is_finished_after_a_restart(room):
     await room.say("Fay", WORD)
-    await room.store.erasures.begin(Member(GENERAL.platform, GENERAL.workspace, "fay"))
+    await room.store.erasures.begin(Member(GENERAL.platform, GENERAL.workspace, "fay"), time.time())
     await room.start()
 
     await room.service.desk.do_rounds(time.time())
 
-    assert (on_disk(room), await room.store.erasures.unfinished()) == (0, [])
+    assert (on_disk(room), await room.store.erasures.unfinished(begun_before=time.time())) == (0, [])
 
 
 async def test_a_shared_quote_is_taken_down_once_the_platform_answers_again(room):

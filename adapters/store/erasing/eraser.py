@@ -1,0 +1,81 @@
+"""What every kind of erasing needs: a transaction that outdates the judges, and a scrub afterwards."""
+
+import time
+from collections.abc import Callable, Collection, Mapping
+from secrets import token_hex
+from typing import TypeVar
+
+from sqlalchemy import Connection, bindparam, delete, insert, select, update
+
+from adapters.store.database import Database
+from adapters.store.judging import Judges
+from adapters.store.log import Log, chunks
+from adapters.store.privacy_tables import scrubs_owed, sweeps
+from adapters.store.statements import insert_new
+from core.events import Channel
+
+T = TypeVar("T")
+
+# How many messages one transaction erases, which bounds how long live events wait.
+BATCH = 200
+
+_SWEPT = update(sweeps).where(sweeps.c.channel_id == bindparam("channel")).values(seq=bindparam("head"))
+
+
+class Eraser:
+    def __init__(self, database: Database, judges: Judges) -> None:
+        self.database = database
+        self._judges = judges
+
+    async def write(self, channel: Channel, work: Callable[[Log], T]) -> T:
+        """Run `work` under the channel's lock. If it changes the log, no process goes on judging by the old words."""
+
+        def write(db: Connection) -> T:
+            log = Log.for_writing(db, channel)
+            head = log.head
+            result = work(log)
+            if log.head != head:
+                db.execute(insert(scrubs_owed).values(id=token_hex(8), at=time.time()))
+                # Another process loads its judge afresh when it finds the cursor moved.
+                self._judges.dismiss(channel)
+                if log.cursor == head and not log.between(head + 1, log.head):
+                    log.move_cursor(log.head)
+                else:
+                    self._judges.step(db, channel)
+            return result
+
+        return await self.database.write(write, channel=channel, apart=True)
+
+    async def dismiss_judges(self, channels: Collection[Channel]) -> None:
+        """Between transactions, since one may be using a judge in a thread."""
+        await self.database.write(lambda _: list(map(self._judges.dismiss, channels)))
+
+    async def owes_a_scrub(self) -> bool:
+        return await self.database.read(lambda db: db.scalar(select(scrubs_owed.c.id).limit(1)) is not None)
+
+    async def scrub(self) -> None:
+        """Make the bytes of all that was erased so far leave the files."""
+        owed = await self.database.read(lambda db: db.scalars(select(scrubs_owed.c.id)).all())
+        await self.database.scrub()
+
+        def settle(db: Connection) -> None:
+            for ids in chunks(owed):
+                db.execute(delete(scrubs_owed).where(scrubs_owed.c.id.in_(ids)))
+
+        await self.database.write(settle)
+
+
+def note_sweeps(db: Connection, heads: Mapping[int, int]) -> None:
+    """For each channel's number, the entry up to which it is swept."""
+    _add_missing(db, heads)
+    db.execute(_SWEPT, [{"channel": number, "head": head} for number, head in sorted(heads.items())])
+
+
+def note_expiry(log: Log, until: float) -> None:
+    _add_missing(log.db, [log.channel_id])
+    is_later = sweeps.c.expired_until.is_(None) | (sweeps.c.expired_until < until)
+    log.db.execute(update(sweeps).filter_by(channel_id=log.channel_id).where(is_later).values(expired_until=until))
+
+
+def _add_missing(db: Connection, numbers: Collection[int]) -> None:
+    db.execute(insert_new(db, sweeps), [{"channel_id": number} for number in sorted(numbers)])

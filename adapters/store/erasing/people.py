@@ -1,0 +1,148 @@
+"""Forget a person: erase their words, leave tombstones, and mark them as absent for all that time."""
+
+import time
+from collections.abc import Collection, Sequence
+from functools import partial
+
+from sqlalchemy import Connection, delete, func, insert, select, update
+
+from adapters.store import preferences, receipts, shares, tables
+from adapters.store.encoding import FINDING, MESSAGE, person_of
+from adapters.store.erasing import quotes
+from adapters.store.erasing.eraser import BATCH, Eraser
+from adapters.store.erasing.traces import Trace, traces_of
+from adapters.store.log import Log, chunks
+from adapters.store.modes import Preference
+from adapters.store.preferences import Member
+from adapters.store.tables import digests, erasures, web_cache, words
+from adapters.store.tombstones import BEFORE
+from core.events import Channel, Deletion, OptOut
+from core.findings import Evidence, Finding, Withdrawal
+
+_log = tables.log.c
+# A message stays as a tombstone, and an objection or a strike protects somebody else.
+_STAYING = (MESSAGE, FINDING, "objection", "strike", "opt_out")
+
+
+class Erasures:
+    """An erasure is begun, then carried out. One that was cut short may be carried out again."""
+
+    def __init__(self, eraser: Eraser) -> None:
+        self._eraser = eraser
+        self._database = eraser.database
+
+    async def begin(self, member: Member, at: float) -> None:
+        """From now on they are opted out, and nothing that they did up to `at` is ever taken in again."""
+
+        def write(db: Connection) -> None:
+            preferences.save(db, member, Preference.OFF)
+            db.execute(delete(digests).filter_by(**member._asdict()))
+            db.execute(delete(erasures).filter_by(**member._asdict()))
+            db.execute(insert(erasures).values(at=at, **member._asdict()))
+
+        await self._database.write(write)
+
+    async def all(self) -> dict[Member, float]:
+        """When each person was last forgotten."""
+        rows = await self._database.read(lambda db: db.execute(select(erasures)).all())
+        return {Member(row.platform, row.workspace, row.person_id): row.at for row in rows}
+
+    async def unfinished(self, *, begun_before: float) -> list[Member]:
+        query = select(erasures.c.platform, erasures.c.workspace, erasures.c.person_id)
+        query = query.where(erasures.c.finished_at.is_(None), erasures.c.at < begun_before)
+        return await self._database.read(lambda db: [Member(*row) for row in db.execute(query)])
+
+    async def last_finished(self) -> float | None:
+        at: float | None = await self._database.read(lambda db: db.scalar(select(func.max(erasures.c.finished_at))))
+        return at
+
+    async def erase(self, member: Member) -> dict[Channel, int]:
+        """Returns how many messages still had their words, in each channel that holds any trace of the person."""
+        erased = {}
+        for channel, traces in (await self._database.read_apart(lambda db: traces_of(db, member))).items():
+            erased[channel] = await self._erase_in(channel, member.person_id, traces)
+        # A cached verdict may repeat the claim, and does not say whose that was.
+        await self._database.write(lambda db: db.execute(delete(web_cache)))
+        return erased
+
+    async def finish(self, members: Sequence[Member]) -> None:
+        """Make the erased bytes leave the files."""
+        await self._eraser.scrub()
+
+        def write(db: Connection) -> None:
+            for member in members:
+                db.execute(update(erasures).filter_by(**member._asdict()).values(finished_at=time.time()))
+
+        await self._database.write(write)
+
+    async def _erase_in(self, channel: Channel, person_id: str, traces: Sequence[Trace]) -> int:
+        """The words go at once, so that no finding is made from half of them. The rest goes a batch at a time."""
+        erased = await self._eraser.write(channel, partial(_erase_words, person_id=person_id, traces=traces))
+        theirs = [trace for trace in traces if trace.person_id == person_id]
+        said = [trace for trace in theirs if trace.type == MESSAGE]
+        done = [trace.seq for trace in theirs if trace.type not in _STAYING]
+        for start in range(0, max(len(said), len(done)), BATCH):
+            batch = slice(start, start + BATCH)
+            await self._eraser.write(channel, partial(_bury, messages=said[batch], numbers=done[batch]))
+        return erased
+
+
+def _erase_words(log: Log, person_id: str, traces: Sequence[Trace]) -> int:
+    theirs = [trace for trace in traces if trace.person_id == person_id]
+    said = {trace.message_id or "": trace.seq for trace in theirs if trace.type == MESSAGE}
+    shares.keep_transcripts(log, said)
+    shares.recall(log, person_id)
+    worded = select(words.c.seq).filter_by(channel_id=log.channel_id, person_id=person_id)
+    erased = len(set(log.db.scalars(worded)).intersection(said.values()))
+
+    stale = quotes.supersede(log, _without_them(log, person_id, said, traces))
+    # An edit does not say whose words it holds until it is judged.
+    stale += (words.c.seq.in_(numbers) for numbers in chunks(_edits_of(log, said)))
+    outdated, absence = _absence(log, theirs)
+    receipts.erase(log, "forgotten", words=[words.c.person_id == person_id, *stale], entries=outdated)
+    log.append(absence)
+    return erased
+
+
+def _without_them(log: Log, person_id: str, said: Collection[str], traces: Sequence[Trace]) -> list[Finding]:
+    """The findings that are theirs or ever cited them, taken back. Those that hold without them are found again."""
+
+    def involves_them(finding: Finding) -> bool:
+        parts: list[Finding | Evidence] = [finding, *finding.evidence]
+        return any(part.sender_id == person_id or part.message_id in said for part in parts)
+
+    near = quotes.ever_about(log, {*said, *(trace.message_id or "" for trace in traces if trace.type == FINDING)})
+    revisions = quotes.worded_revisions(log, near)
+    return [
+        quotes.taken_back(
+            each, Withdrawal.CLAIM_DELETED if each.sender_id == person_id else Withdrawal.EVIDENCE_CHANGED
+        )
+        for each in near
+        if any(map(involves_them, revisions[each.id].values()))
+    ]
+
+
+def _absence(log: Log, theirs: Sequence[Trace]) -> tuple[list[int], list[OptOut]]:
+    """One absence, from before all that they did, takes the place of any earlier comings and goings."""
+    events = [trace for trace in theirs if trace.type != FINDING]
+    if not events:
+        return [], []
+    marks = [trace for trace in events if trace.type == "opt_out"]
+    first = min(events, key=lambda trace: trace.at)
+    latest = [entry.event for entry in log.between(events[-1].seq, events[-1].seq)]
+    # It is there already if the erasure was cut short, and the entry is gone if another process is ahead of this one.
+    if marks == [first] or not latest or (person := person_of(latest[0])) is None:
+        return [], []
+    return [mark.seq for mark in marks], [OptOut(at=first.at - BEFORE, person=person)]
+
+
+def _bury(log: Log, messages: Sequence[Trace], numbers: Sequence[int]) -> None:
+    ids = [trace.message_id or "" for trace in messages]
+    receipts.erase(log, "forgotten", entries=[*numbers, *_edits_of(log, ids)])
+    log.append([Deletion(at=trace.at, message_id=each) for trace, each in zip(messages, ids, strict=True)])
+
+
+def _edits_of(log: Log, message_ids: Collection[str]) -> list[int]:
+    # The type is compared as an expression, so that the planner keeps to the index on message ids.
+    edits = select(_log.seq).where(_log.channel_id == log.channel_id, _log.type + "" == "edit")
+    return [seq for ids in chunks(message_ids) for seq in log.db.scalars(edits.where(_log.message_id.in_(ids)))]
