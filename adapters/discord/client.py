@@ -38,6 +38,10 @@ _CLOSED_FOR_GOOD = {
 }
 
 
+class NoIntentError(InputError):
+    """Message Content Intent is off in the Developer Portal."""
+
+
 class Client(discord.Client):
     """Calls each observer's `on_EVENT` method at once, so that they all hear events in the gateway's order."""
 
@@ -79,12 +83,13 @@ class Client(discord.Client):
         if self.user and guild.get_member(self.user.id) is None:
             guild._add_member(discord.Member._from_client_user(user=self.user, guild=guild, state=self._connection))
 
-    async def sign_in(self, token: str) -> None:
+    async def sign_in(self, token: str, *, persist: bool = True) -> None:
+        """With `persist`, go on trying for as long as Discord is out of reach."""
         token = token.strip().removeprefix("Bot ")
         if not token or not token.isascii() or not token.isprintable():
             raise InputError(_BAD_TOKEN)
         try:
-            await _until_reached(lambda: self.login(token))
+            await (_until_reached(lambda: self.login(token)) if persist else self.login(token))
         except discord.LoginFailure:
             raise InputError(_BAD_TOKEN) from None
         except discord.NotFound:
@@ -95,7 +100,7 @@ class Client(discord.Client):
         try:
             await _until_reached(self._connect)
         except discord.PrivilegedIntentsRequired:
-            raise InputError(_NO_INTENT) from None
+            raise NoIntentError(_NO_INTENT) from None
         except discord.ConnectionClosed as closed:
             if closed.code in _CLOSED_FOR_GOOD:
                 raise InputError(_CLOSED_FOR_GOOD[closed.code]) from None

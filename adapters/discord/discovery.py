@@ -15,6 +15,18 @@ from core.events import Channel
 log = logging.getLogger(__name__)
 
 
+def problem_with(listed: Room | None) -> str | None:
+    if listed is None:
+        return (
+            "the bot sees no text, voice or forum channel with that id. Check the id, that the bot was added "
+            "to that server, and that it has View Channel there."
+        )
+    if is_public_thread(listed):
+        return f"that is a thread. List its channel, {place_of(listed).channel.id}, instead."
+    missing = lacking(listed, *wanted_in(listed))
+    return how_to_grant(listed, missing) if missing else None
+
+
 class Discovery:
     def __init__(self, client: Client, listener: Listener, inbox: Inbox, rooms: Rooms, listed: Collection[int]) -> None:
         self._client = client
@@ -47,19 +59,8 @@ class Discovery:
     async def explain_listed(self) -> None:
         """Say what is wrong with each channel that the settings name."""
         for room_id in self._listed:
-            room = await self._rooms.get(room_id)
-            if room is None:
-                problem = (
-                    "the bot sees no text, voice or forum channel with that id. Check the id, that the bot was added "
-                    "to that server, and that it has View Channel there."
-                )
-            elif is_public_thread(room):
-                problem = f"that is a thread. List its channel, {place_of(room).channel.id}, instead."
-            elif missing := lacking(room, *wanted_in(room)):
-                problem = how_to_grant(room, missing)
-            else:
-                continue
-            log.warning("ONRECORD_DISCORD_CHANNELS lists %d: %s", room_id, problem)
+            if problem := problem_with(await self._rooms.get(room_id)):
+                log.warning("ONRECORD_DISCORD_CHANNELS lists %d: %s", room_id, problem)
 
     def survey(self, guild: discord.Guild) -> None:
         self._inbox.in_turn(lambda: self._survey(guild.id))

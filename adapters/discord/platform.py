@@ -50,7 +50,7 @@ class DiscordPlatform:
         return PLATFORM
 
     async def run(self, listener: Listener) -> None:
-        listed = [_channel_id(text) for text in self._channels]
+        listed = [channel_id(text) for text in self._channels]
         async with Client(api_url=self._api_url, gateway_url=self._gateway_url) as client:
             await client.sign_in(self._token)
             session = Session(client, listener, listed)
@@ -159,7 +159,7 @@ class DiscordPlatform:
             return (room, asker) if asker else None
 
 
-def _channel_id(text: str) -> int:
+def channel_id(text: str) -> int:
     text = text.strip()
     if not (text.isascii() and text.isdecimal() and len(text) <= 20):
         raise InputError(

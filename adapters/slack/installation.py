@@ -21,11 +21,15 @@ OPTIONAL_SCOPES = {
     "im:write": "long private answers are cut, with no file",
     "usergroups:read": "user groups are shown by their ids",
 }
-_BOT_TOKEN_FIX = "copy the Bot User OAuth Token (xoxb-...) from OAuth & Permissions at https://api.slack.com/apps"
-_APP_TOKEN_FIX = (
+BOT_TOKEN_FIX = "copy the Bot User OAuth Token (xoxb-...) from OAuth & Permissions at https://api.slack.com/apps"
+APP_TOKEN_FIX = (
     "generate a token (xapp-...) with the connections:write scope under Basic Information > App-Level Tokens"
     " at https://api.slack.com/apps, and turn on Socket Mode"
 )
+
+
+class MissingScopesError(InputError):
+    """The token is good, and may not do enough."""
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -51,13 +55,15 @@ class Installation:
 
 
 def check_token_forms(bot_token: str, app_token: str) -> None:
+    check_token_form("SLACK_BOT_TOKEN", bot_token)
+    check_token_form("SLACK_APP_TOKEN", app_token)
+
+
+def check_token_form(name: str, token: str) -> None:
     """Catch tokens that are swapped, or were pasted with something else, before they go into a header."""
-    for name, token, prefix, fix in (
-        ("SLACK_BOT_TOKEN", bot_token, "xoxb-", _BOT_TOKEN_FIX),
-        ("SLACK_APP_TOKEN", app_token, "xapp-", _APP_TOKEN_FIX),
-    ):
-        if not token.startswith(prefix) or not (token.isascii() and token.isprintable()) or " " in token:
-            raise InputError(f"{name} is not a token of the right kind: {fix}")
+    prefix, fix = ("xoxb-", BOT_TOKEN_FIX) if name == "SLACK_BOT_TOKEN" else ("xapp-", APP_TOKEN_FIX)
+    if not token.startswith(prefix) or not (token.isascii() and token.isprintable()) or " " in token:
+        raise InputError(f"{name} is not a token of the right kind: {fix}")
 
 
 async def identify(api: Api) -> Installation:
@@ -69,7 +75,7 @@ async def identify(api: Api) -> Installation:
         raise rejected_bot_token(refusal) from None
     who = response.data if isinstance(response.data, dict) else {}
     if not string(who, "bot_id"):
-        raise InputError(f"SLACK_BOT_TOKEN is not a bot's token: {_BOT_TOKEN_FIX}")
+        raise InputError(f"SLACK_BOT_TOKEN is not a bot's token: {BOT_TOKEN_FIX}")
     # A proxy may drop this header. A missing scope then shows at the first call that needs it.
     header = response.headers.get("x-oauth-scopes")
     granted = {*REQUIRED_SCOPES, *OPTIONAL_SCOPES} if header is None else set(header.replace(" ", "").split(","))
@@ -85,11 +91,11 @@ async def identify(api: Api) -> Installation:
 
 
 def rejected_bot_token(refusal: RefusedError) -> InputError:
-    return InputError(f"Slack rejected SLACK_BOT_TOKEN ({refusal.code}): {_BOT_TOKEN_FIX}")
+    return InputError(f"Slack rejected SLACK_BOT_TOKEN ({refusal.code}): {BOT_TOKEN_FIX}")
 
 
 def missing_scopes(scopes: str) -> InputError:
-    return InputError(
+    return MissingScopesError(
         f"The Slack app lacks {scopes}: add to Bot Token Scopes under OAuth & Permissions"
         " at https://api.slack.com/apps, then reinstall the app"
     )
@@ -100,4 +106,4 @@ async def socket_url(app_api: Api) -> str:
     try:
         return string(await app_api.call("apps.connections.open"), "url")
     except RefusedError as refusal:
-        raise InputError(f"Slack rejected SLACK_APP_TOKEN ({refusal.code}): {_APP_TOKEN_FIX}") from None
+        raise InputError(f"Slack rejected SLACK_APP_TOKEN ({refusal.code}): {APP_TOKEN_FIX}") from None

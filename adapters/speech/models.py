@@ -21,6 +21,7 @@ log = logging.getLogger(__name__)
 _FILES = ["*.json", "vocabulary.txt", "model.bin", "model.safetensors", "model-*-of-*.safetensors"]
 # Checkpoints saved by a trainer often lack the tokenizer, which depends only on the size of the vocabulary.
 _TOKENIZERS = {51864: "openai/whisper-tiny.en", 51865: "openai/whisper-tiny", 51866: "openai/whisper-large-v3"}
+_NO_SUCH_NAME = "there is no such folder, and it is not a Hugging Face name like openai/whisper-base"
 
 
 def model_folder(model: str) -> Path:
@@ -37,29 +38,40 @@ def model_folder(model: str) -> Path:
         raise InputError(f"the speech model {model} cannot be prepared: {error}") from None
 
 
+def is_held(model: str) -> bool:
+    """Whether `model_folder` can do without the network."""
+    if Path(model).expanduser().is_dir() or _cache_for(model, model).is_dir():
+        return True
+    try:
+        return (_snapshot(model, offline=True) / "model.bin").is_file()
+    except LocalEntryNotFoundError:
+        return False
+    except HFValidationError:
+        raise InputError(f"the speech model {model} cannot be used: {_NO_SUCH_NAME}") from None
+
+
 def _cache_for(name: str, *identity: object) -> Path:
     digest = blake2s(ascii(identity).encode(), digest_size=4).hexdigest()
     label = re.sub(r"[^\w.-]+", "-", name)[:60]
     return user_cache_path("onrecord", appauthor=False) / "models" / f"{label}-{digest}"
 
 
-def _fetched(model: str) -> Path:
-    def fetch(*, offline: bool) -> Path:
-        if model in available_models():
-            return Path(download_model(model, local_files_only=offline))
-        return Path(str(snapshot_download(model, allow_patterns=_FILES, local_files_only=offline)))
+def _snapshot(model: str, *, offline: bool) -> Path:
+    if model in available_models():
+        return Path(download_model(model, local_files_only=offline))
+    return Path(str(snapshot_download(model, allow_patterns=_FILES, local_files_only=offline)))
 
+
+def _fetched(model: str) -> Path:
     try:
         try:
-            if ((held := fetch(offline=True)) / "model.bin").is_file():
+            if ((held := _snapshot(model, offline=True)) / "model.bin").is_file():
                 return held
         except LocalEntryNotFoundError:
             log.warning("Downloading the speech model %s. This happens once.", model)
-        return fetch(offline=False)
+        return _snapshot(model, offline=False)
     except HFValidationError:
-        raise InputError(
-            "there is no such folder, and it is not a Hugging Face name like openai/whisper-base"
-        ) from None
+        raise InputError(_NO_SUCH_NAME) from None
     except Exception as error:  # the hub passes on whatever its HTTP library raises
         raise InputError(
             f"it is not a folder, and Hugging Face did not give it ({type(error).__name__}); "

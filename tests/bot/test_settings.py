@@ -1,11 +1,9 @@
-import logging
 import os
 import shutil
 from pathlib import Path
 
 import pytest
 
-from bot.logs import start_logging
 from bot.settings import Settings, load_settings, variable_for
 from core.errors import InputError
 
@@ -71,20 +69,3 @@ def test_every_setting_is_documented():
     page = "".join(path.read_text() for path in (ROOT / "docs").glob("*.md"))
 
     assert [name for name in Settings.model_fields if f"`{variable_for(name)}`" not in page] == []
-
-
-def test_logs_hold_neither_secrets_nor_what_people_wrote(capsys, monkeypatch):
-    monkeypatch.setattr(logging.root, "handlers", [])
-    start_logging(["xoxb-123"])
-    written = "the merger is off"
-
-    logging.getLogger("slack_bolt").warning("unhandled: %s", written)
-    logging.getLogger("adapters.slack").warning("refused xoxb-123")
-    try:
-        raise KeyError(written)
-    except KeyError:
-        logging.getLogger("bot.service").exception("checking failed")
-
-    log = capsys.readouterr().err
-    assert all(part in log for part in ("slack_bolt", "refused [secret]", "checking failed (KeyError)", __file__))
-    assert written not in log

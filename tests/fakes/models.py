@@ -76,6 +76,8 @@ class FakeModels:
         self.violations = []
         self.readings = {}  # by the message's text
         self.next = defaultdict(deque)
+        # What the Models API says of each, beyond its id. None is as a proxy that does not pass that API on.
+        self.catalogue = {name: {} for name in ("claude-haiku-5-5", "claude-sonnet-5-5", "claude-opus-5-5")}
         self.answers = {
             "MessageReading": lambda asked: {"statements": self.readings.get(asked.material["message"], [])},
             "Compared": {"stance": "unsettled", "message": 0, "quote": "", "value": ""},
@@ -87,6 +89,7 @@ class FakeModels:
     async def __aenter__(self):
         app = web.Application(client_max_size=1 << 24)
         app.add_routes([web.post("/v1/messages", self._messages), web.post("/v1/chat/completions", self._completions)])
+        app.add_routes([web.get("/v1/models", self._models), web.get("/v1/models/{name}", self._models)])
         self._runner = web.AppRunner(app, handler_cancellation=True, shutdown_timeout=0.1)
         await self._runner.setup()
         await web.TCPSite(self._runner, "127.0.0.1", 0).start()
@@ -138,6 +141,17 @@ class FakeModels:
         answer = self.next[form].popleft() if self.next[form] else self.answers[form]
         answer = answer(asked) if callable(answer) else answer
         return await answer if inspect.isawaitable(answer) else answer
+
+    async def _models(self, request):
+        name = request.match_info.get("name")
+        if request.headers.get("Authorization", f"Bearer {KEY}") != f"Bearer {KEY}":
+            return _sent(failure(401))
+        if self.catalogue is None or (name and name not in self.catalogue):
+            return _sent(failure(404))
+        entries = {
+            key: {"id": key, "type": "model", "lifecycle": "active"} | more for key, more in self.catalogue.items()
+        }
+        return _sent(Raw(entries[name] if name else {"data": list(entries.values()), "has_more": False}))
 
     async def _messages(self, request):
         body = await request.json()

@@ -7,8 +7,8 @@ from adapters.discord.permissions import VoiceRoom, how_to_grant, lacking, shows
 from adapters.discord.sending import Sender
 from adapters.discord.session import Session
 from adapters.discord.voice.call import VoiceCall
-from adapters.discord.voice.link import check_versions
 from adapters.discord.voice.stage import Stage
+from adapters.discord.voice.versions import check_versions
 from core.errors import InputError
 from core.events import Channel
 

@@ -7,24 +7,13 @@ import asyncio
 import struct
 from collections.abc import Callable
 from contextlib import suppress
-from importlib.metadata import version
 from typing import Any, Protocol
 
 import davey
 import discord
 from discord.voice_state import SocketReader, VoiceConnectionState
 
-from core.errors import InputError
-
-# Under a newer davey, this discord.py connects without complaint and then decrypts nothing.
-_TESTED = {"discord.py": "2.7.1", "davey": "0.1.7"}
 _SPEAKING, _CLIENT_DISCONNECT = 5, 13
-
-
-def check_versions() -> None:
-    for package, wanted in _TESTED.items():
-        if version(package) != wanted:
-            raise InputError(f"Hearing calls needs {package} {wanted}, but {version(package)} is installed.")
 
 
 class Sink(Protocol):

@@ -14,6 +14,7 @@ class Routes:
         self._changes = changes
         self._server = changes.server
         self.nonces = {}  # clear it, and the few minutes for which Discord remembers them have passed
+        self.interactions_endpoint_url = None
         self.table = {
             "GET /users/@me": lambda call: self._server.bot.user(),
             "GET /oauth2/applications/@me": self._application,
@@ -59,6 +60,7 @@ class Routes:
 
     def _application(self, call):
         names = {"id": self._server.bot.id, "name": "OnRecord", "description": "", "icon": None, "verify_key": ""}
+        names["interactions_endpoint_url"] = self.interactions_endpoint_url
         return {**names, "bot_public": False, "bot_require_code_grant": False, "owner": self._server.owner.user()}
 
     def _member(self, call, guild_id, member_id):

@@ -1,0 +1,60 @@
+"""What a check found."""
+
+from collections.abc import AsyncIterator
+from dataclasses import dataclass
+from enum import StrEnum
+
+from core.errors import InputError
+
+
+class Outcome(StrEnum):
+    OK = "ok"
+    SKIPPED = "skipped"  # the feature is not in use
+    WARNING = "warning"  # the bot runs, with less
+    FAILED = "failed"
+
+
+@dataclass(frozen=True, slots=True)
+class Result:
+    check: str
+    outcome: Outcome
+    found: str
+    fix: str | None = None
+    link: str | None = None  # where to go next, whatever the outcome
+    is_answer: bool = True  # false where the other side was never heard from
+
+
+# Results come one by one, so that those before a stall are not lost with it.
+Results = AsyncIterator[Result]
+
+
+def ok(check: str, found: str) -> Result:
+    return Result(check, Outcome.OK, found)
+
+
+def skipped(check: str, found: str) -> Result:
+    return Result(check, Outcome.SKIPPED, found)
+
+
+def warning(check: str, found: str, fix: str) -> Result:
+    return Result(check, Outcome.WARNING, found, fix)
+
+
+def failed(check: str, found: str, fix: str) -> Result:
+    return Result(check, Outcome.FAILED, found, fix)
+
+
+def refused(check: str, error: InputError) -> Result:
+    """From an error that gives its cause, a colon, and the fix."""
+    message = str(error)
+    # A cause in brackets is another program's, and may have colons of its own.
+    found, colon, fix = message.rpartition("): ") if "): " in message else message.partition(": ")
+    return failed(check, found + colon.rstrip(": "), fix.rstrip(".") or "see docs/doctor.md")
+
+
+def unanswered(check: str, found: str, fix: str) -> Result:
+    return Result(check, Outcome.FAILED, found, fix, is_answer=False)
+
+
+def unreachable(check: str, who: str, cause: object, setting: str) -> Result:
+    return unanswered(check, f"cannot reach {who} ({cause})", f"check the network, HTTPS_PROXY and {setting}")

@@ -1,0 +1,1 @@
+"""`onrecord init`: the questions, and the file that the answers go into."""
