@@ -7,6 +7,7 @@ from sqlalchemy import bindparam, select, tuple_
 from adapters.store import findings, search, tables
 from adapters.store.encoding import MESSAGE
 from adapters.store.log import ENTRIES, HERE, Entry, Log, chunks, message_keys
+from adapters.store.prepared import Prepared
 from core.events import Deletion, Edit, Message
 from core.findings import Finding
 from core.ledger.archive import index_terms
@@ -16,7 +17,9 @@ _log = tables.log.c
 _NAMED = HERE, _log.message_id.in_(bindparam("ids", expanding=True))
 # The type is compared as an expression, so that the planner keeps to the index on message ids.
 _WORDINGS = ENTRIES.where(*_NAMED, (_log.type + "").in_([MESSAGE, "edit", "deletion"]))
-_REVISED = select(_log.message_id).where(*_NAMED, (_log.type + "").in_(["edit", "deletion"]))
+_REVISIONS = select(_log.message_id).where((_log.type + "" == "edit") | (_log.type + "" == "deletion"))
+_REVISED = _REVISIONS.where(*_NAMED)
+_REVISED_ONE = Prepared(_REVISIONS.where(HERE, _log.message_id == bindparam("id")))
 
 
 class SqlArchive:
@@ -46,10 +49,21 @@ class SqlArchive:
         said = {event.id: (row, event) for _, row, event in batch if isinstance(event, Message)}
         revised = {event.message_id for _, _, event in batch if isinstance(event, Edit | Deletion)}
         # An edit or a deletion may have come before its message.
-        for ids in chunks(said):
-            revised.update(self.log.db.scalars(_REVISED, {"channel": self.log.channel_id, "ids": ids}))
+        revised.update(self._revised_among(said))
         terms = {row: index_terms(message) for row, message in said.values() if message.id not in revised}
+        if revised:
+            terms |= self._reindex(revised)
+        search.add(self.log.db, self.log.channel_id, terms)
 
+    def _revised_among(self, message_ids: Collection[str]) -> list[str]:
+        db, here = self.log.db, {"channel": self.log.channel_id}
+        if len(message_ids) == 1:
+            return [each for each in message_ids if _REVISED_ONE.rows(db, {**here, "id": each})]
+        return [each for ids in chunks(message_ids) for each in db.scalars(_REVISED, {**here, "ids": ids}) if each]
+
+    def _reindex(self, revised: Collection[str]) -> dict[int, set[str]]:
+        """Take the messages out of the index, and return the terms of those that still have a wording."""
+        terms = {}
         histories = self._histories(revised)
         wordings = _last_wordings(histories)
         originals = {row: event for _, row, event in histories if isinstance(event, Message)}
@@ -63,7 +77,7 @@ class SqlArchive:
             for numbers in chunks(edits.get(message.id, ())):
                 self.log.credit_edits(message, numbers)
         search.remove(self.log.db, originals)
-        search.add(self.log.db, self.log.channel_id, terms)
+        return terms
 
     def _histories(self, message_ids: Collection[str]) -> list[Entry]:
         found = (entry for ids in chunks(message_ids) for entry in self.log.entries(_WORDINGS, ids=ids))

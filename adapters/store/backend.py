@@ -8,10 +8,16 @@ from typing import Protocol, TypeVar
 from sqlalchemy import Connection
 from sqlalchemy.ext.asyncio import AsyncConnection
 
+from core.errors import InputError
+
 T = TypeVar("T")
 
 # How long anything waits for a lock, in seconds.
 LOCK_PATIENCE = 30.0
+
+
+class StoreError(InputError):
+    """The database cannot be used, through no fault of what was asked of it."""
 
 
 class Writer(Protocol):

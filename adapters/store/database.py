@@ -16,6 +16,8 @@ T = TypeVar("T")
 
 # A group is committed once it has taken this many seconds, since nobody in it is answered until then.
 LONGEST_GROUP = 0.05
+# When several channels are writing, the next group is given this long to fill. A lone writer never waits.
+_GATHERING = 0.01
 _TRIES = 4
 
 
@@ -97,11 +99,13 @@ class Database:
     async def _commit_waiting(self) -> None:
         while self._waiting:
             async with self._writing:
-                group = self._waiting.next_group()
+                group, started = self._waiting.next_group(), time.monotonic()
                 try:
                     await self._commit(group)
                 except Exception as error:
                     self._fail(group, error)
+            if len({write.channel_key for write in group}) > 1:
+                await asyncio.sleep(started + _GATHERING - time.monotonic())
 
     async def _commit(self, group: list[Write]) -> None:
         """One write that raises fails alone: the rest go back to the front of the queue."""

@@ -6,6 +6,7 @@ entry stays. A field may be added, with a default for the entries that lack it; 
 
 import json
 from collections.abc import Mapping
+from functools import lru_cache
 from typing import Any, NamedTuple
 
 from adapters.store import remarks
@@ -49,6 +50,8 @@ _EVENT_WORDS = ("text", "title")
 # Values and explanations are made from what people wrote, so they count as words too.
 _FINDING_WORDS = ("claim", "claimed", "actual", "explanation", "hint")
 _to_json = json.JSONEncoder(ensure_ascii=False, separators=(",", ":"), sort_keys=True, allow_nan=False).encode
+# Judges hold a great many messages from few people.
+_shared_person = lru_cache(maxsize=20_000)(Person)
 
 
 class Words(NamedTuple):
@@ -139,4 +142,4 @@ def _present(value: object, layout: str) -> dict[str, Any]:
 
 def _person(fields: dict[str, Any]) -> Person:
     fields["aliases"] = tuple(fields["aliases"])
-    return Person(**fields)
+    return _shared_person(**fields)

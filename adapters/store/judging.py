@@ -1,7 +1,6 @@
 """Take each channel's judge through the log, and keep the judges that were used last."""
 
 import logging
-from dataclasses import dataclass
 from typing import NamedTuple
 
 from sqlalchemy import Connection
@@ -11,6 +10,7 @@ from adapters.store import findings, outbox
 from adapters.store.archive import SqlArchive
 from adapters.store.database import Database
 from adapters.store.log import Log
+from adapters.store.seats import Seat, Seats
 from core.events import END_OF_TIME, Channel, Message
 from core.findings import Finding
 from core.judge import HELD_MESSAGES, Judge
@@ -20,8 +20,6 @@ logger = logging.getLogger(__name__)
 
 # The most entries that one transaction judges, which bounds how long other channels wait.
 BATCH = 500
-MOST_JUDGES = 500
-MOST_MESSAGES_HELD = 120_000
 
 
 class Step(NamedTuple):
@@ -29,18 +27,11 @@ class Step(NamedTuple):
     finished: bool
 
 
-@dataclass(slots=True)
-class _Seat:
-    judge: Judge
-    archive: SqlArchive
-    cursor: int
-
-
 class Judges:
     def __init__(self, database: Database, rules: Rules) -> None:
         self._database = database
         self._rules = rules
-        self._seats: dict[str, _Seat] = {}  # the least recently used first
+        self._seats = Seats()
 
     def step(self, db: Connection, channel: Channel) -> Step:
         """Judge the next batch, and write the cursor, the findings and the outbox in the caller's transaction."""
@@ -53,47 +44,47 @@ class Judges:
         batch = log.between(log.cursor + 1, last)
         log.move_cursor(last)
         seat.archive.index(batch)
-        changed = seat.judge.advance(entry.event for entry in batch)
-        findings.save(log, changed)
-        outbox.note_changes(log, changed)
-        if finished and changed:
-            log.move_cursor(log.head)
+        events = [entry.event for entry in batch]
+        if changed := seat.judge.advance(events):
+            findings.save(log, changed)
+            outbox.note_changes(log, changed)
+            if finished:
+                log.move_cursor(log.head)
         seat.cursor = log.cursor
+        seat.note(events)
+        self._seats.keep(channel.key, seat)
         return Step(changed, finished)
 
     def judge(self, db: Connection, channel: Channel) -> Judge:
         """The channel's judge, whose archive works until the caller's transaction ends."""
-        return self._seat(Log.for_writing(db, channel), channel).judge
+        seat = self._seat(Log.for_writing(db, channel), channel)
+        self._seats.keep(channel.key, seat)
+        return seat.judge
 
     def dismiss(self, channel: Channel) -> None:
         """Drop the channel's judge, and with it the words that it holds."""
-        self._seats.pop(channel.key, None)
+        self._seats.take(channel.key)
 
-    def _seat(self, log: Log, channel: Channel) -> _Seat:
-        seat = self._seats.pop(channel.key, None)
-        self._make_room()
+    def _seat(self, log: Log, channel: Channel) -> Seat:
+        seat = self._seats.take(channel.key)
         if seat is None or seat.cursor != log.cursor:
             seat = self._load(log, channel)
         seat.archive.log = log
         if channel.name:
             seat.judge.channel = channel
-        self._seats[channel.key] = seat
-        self._database.if_rolled_back(lambda: self._seats.pop(channel.key, None))
+        self._database.if_rolled_back(lambda: self._seats.take(channel.key))
         return seat
 
-    def _load(self, log: Log, channel: Channel) -> _Seat:
+    def _load(self, log: Log, channel: Channel) -> Seat:
         archive = SqlArchive(log)
         judge = Judge(channel, rules=self._rules, archive=archive, on_failure=log_failure)
         events, partial = log.newest(HELD_MESSAGES, upto=log.cursor)
         times = {event.id: event.at for event in events if isinstance(event, Message)}
         since = findings.in_period(log, min(times.values(), default=END_OF_TIME), END_OF_TIME)
         judge.restore(events, (finding for finding in since if finding.message_id in times), partial=partial)
-        return _Seat(judge, archive, log.cursor)
-
-    def _make_room(self) -> None:
-        held = sum(len(seat.judge.ledger.messages) for seat in self._seats.values())
-        while len(self._seats) >= MOST_JUDGES or held > MOST_MESSAGES_HELD:
-            held -= len(self._seats.pop(next(iter(self._seats))).judge.ledger.messages)
+        seat = Seat(judge, archive, log.cursor)
+        seat.note(events)
+        return seat
 
 
 def log_failure(error: Exception, note: str) -> None:

@@ -19,12 +19,14 @@ from adapters.store.encoding import (
     encode_finding,
     person_of,
 )
+from adapters.store.prepared import Prepared
 from adapters.store.statements import insert_new
 from adapters.store.tables import channels, log, words
 from core.events import END_OF_TIME, Channel, Event, Message, is_standing
 from core.findings import Finding
 
 T = TypeVar("T")
+Query = Select[Any] | Prepared
 
 # Well within what any database allows of one statement's parameters.
 _CHUNK = 500
@@ -39,14 +41,16 @@ ENTRIES = select(log.c.seq, log.c.id, log.c.type, log.c.body, words.c.slot, word
 _PLACE = select(channels.c.id, channels.c.head, channels.c.cursor, channels.c.tip).where(
     channels.c.key == bindparam("key")
 )
-_PLACE_LOCKED = _PLACE.with_for_update(key_share=True)
-_MOVE_HEAD = update(channels).where(channels.c.id == bindparam("channel"))
-_MOVE_CURSOR = _MOVE_HEAD.where(channels.c.cursor == bindparam("was"))
+_PLACE_LOCKED = Prepared(_PLACE.with_for_update(key_share=True))
+_MOVE = update(channels).where(channels.c.id == bindparam("channel"))
+_MOVE_HEAD = Prepared(_MOVE)
+_MOVE_CURSOR = Prepared(_MOVE.where(channels.c.cursor == bindparam("was")))
+_KNOWN_ONE = Prepared(select(log.c.key).where(HERE, log.c.key == bindparam("key")))
 _KNOWN = select(log.c.key).where(HERE, log.c.key.in_(bindparam("keys", expanding=True)))
 _EVENTS_ONLY = [log.c.type != name for name in (FINDING, chain.RECEIPT, chain.ERASED)]
-_BETWEEN = ENTRIES.where(HERE, log.c.seq.between(bindparam("first"), bindparam("last")), *_EVENTS_ONLY)
-_INSERT_ENTRIES = insert(log)
-_INSERT_WORDS = insert(words)
+_BETWEEN = Prepared(ENTRIES.where(HERE, log.c.seq.between(bindparam("first"), bindparam("last")), *_EVENTS_ONLY))
+_INSERT_ENTRIES = Prepared(insert(log))
+_INSERT_WORDS = Prepared(insert(words))
 
 
 class CursorMovedError(Exception):
@@ -84,8 +88,8 @@ class Log:
     @classmethod
     def for_writing(cls, db: Connection, channel: Channel) -> Self:
         """Hold the channel's lock until the transaction ends. A channel that we do not know is added."""
-        if place := db.execute(_PLACE_LOCKED, {"key": channel.key}).first():
-            return cls(db, *place)
+        if places := _PLACE_LOCKED.rows(db, {"key": channel.key}):
+            return cls(db, *places[0])
         identity = {"platform": channel.platform, "workspace": channel.workspace, "platform_id": channel.id}
         row = {"key": channel.key, "name": channel.name, "tip": chain.start(channel.key), **identity}
         db.execute(insert_new(db, channels), row)
@@ -96,11 +100,17 @@ class Log:
         fresh: dict[str, Event] = {}
         for event in events:
             fresh.setdefault(event.key, event)
-        for keys in chunks(fresh):
-            for key in self.db.scalars(_KNOWN, {"channel": self.channel_id, "keys": keys}):
-                del fresh[key]
+        for key in self.known(fresh):
+            del fresh[key]
         self._insert([(encode_event(event), _event_columns(event, imported)) for event in fresh.values()])
         return len(fresh)
+
+    def known(self, keys: Collection[str]) -> list[str]:
+        """Those of the keys that are in the log."""
+        here = {"channel": self.channel_id}
+        if len(keys) == 1:
+            return [key for key in keys if _KNOWN_ONE.rows(self.db, {**here, "key": key})]
+        return [key for chunk in chunks(keys) for key in self.db.scalars(_KNOWN, {**here, "keys": chunk})]
 
     def append_findings(self, findings: Sequence[Finding]) -> range:
         """Add a revision of each, and return the numbers that they got."""
@@ -118,7 +128,7 @@ class Log:
         self._insert([(Encoded(chain.RECEIPT, body, []), {**columns, "standing": False, "imported": False})])
 
     def move_cursor(self, to: int) -> None:
-        if not self.db.execute(_MOVE_CURSOR, {"channel": self.channel_id, "was": self.cursor, "cursor": to}).rowcount:
+        if not _MOVE_CURSOR.run(self.db, {"channel": self.channel_id, "was": self.cursor, "cursor": to}):
             raise CursorMovedError
         self.cursor = to
 
@@ -133,16 +143,17 @@ class Log:
     def where(self, *conditions: ColumnElement[bool]) -> list[Entry]:
         return self.entries(ENTRIES.where(HERE, *conditions))
 
-    def entries(self, query: Select[Any], **values: object) -> list[Entry]:
+    def entries(self, query: Query, **values: object) -> list[Entry]:
         """The events that a query built on ENTRIES finds, in order of arrival."""
         return [
             Entry(seq, row, decode_event(name, body, text)) for (seq, row, name, body), text in self.rows(query, values)
         ]
 
-    def rows(self, query: Select[Any], values: dict[str, object]) -> Iterator[tuple[Sequence[Any], dict[str, str]]]:
+    def rows(self, query: Query, values: dict[str, object]) -> Iterator[tuple[Sequence[Any], dict[str, str]]]:
         # Sorted here: given ORDER BY seq, a planner walks the whole channel in that order instead of a narrower index.
-        rows = sorted(self.db.execute(query, {"channel": self.channel_id, **values}), key=itemgetter(0))
-        for _, group in groupby(rows, itemgetter(0)):
+        values = {"channel": self.channel_id, **values}
+        rows = query.rows(self.db, values) if isinstance(query, Prepared) else self.db.execute(query, values).all()
+        for _, group in groupby(sorted(rows, key=itemgetter(0)), itemgetter(0)):
             parts: list[Sequence[Any]] = list(group)
             yield parts[0][:4], {part[4]: part[5] for part in parts if part[4]}
 
@@ -190,10 +201,9 @@ class Log:
             rows.append({**place, **columns, "type": encoded.type, "body": encoded.body, "recorded_at": now})
             texts += ({**place, **part._asdict()} for part in encoded.words)
         self.tip = chain.extend(self.tip, rows, texts)
-        self.db.execute(_INSERT_ENTRIES, rows)
-        if texts:
-            self.db.execute(_INSERT_WORDS, texts)
-        self.db.execute(_MOVE_HEAD, {"channel": self.channel_id, "head": self.head, "tip": self.tip})
+        _INSERT_ENTRIES.run(self.db, *rows)
+        _INSERT_WORDS.run(self.db, *texts)
+        _MOVE_HEAD.run(self.db, {"channel": self.channel_id, "head": self.head, "tip": self.tip})
 
 
 def _event_columns(event: Event, imported: bool) -> dict[str, object]:

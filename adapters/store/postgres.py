@@ -10,7 +10,7 @@ from sqlalchemy import ARRAY, Connection, NullPool, any_, bindparam, create_engi
 from sqlalchemy.exc import DBAPIError
 from sqlalchemy.ext.asyncio import AsyncConnection, AsyncEngine, create_async_engine
 
-from adapters.store.backend import LOCK_PATIENCE
+from adapters.store.backend import LOCK_PATIENCE, StoreError
 from adapters.store.postgres_address import address_of
 from adapters.store.schema import every_table
 from adapters.store.tables import channels
@@ -21,14 +21,13 @@ T = TypeVar("T")
 
 _DRIVER = "postgresql+psycopg://"
 _READERS = 4
-_DEADLOCK, _LOCKED = "40P01", "55P03"
+_DEADLOCK, _LOCKED, _TOO_LARGE = "40P01", "55P03", "54000"
 _BUSY = "is locked by another program: stop that program and try again"
 _TROUBLES = {
     _LOCKED: _BUSY,
     "25006": "is read-only: point ONRECORD_DATABASE_URL at the primary server",
     "42501": "does not let this user read, write or create its tables: make the user the database's owner",
     "53100": "cannot grow: the disk is full",
-    "54000": "cannot index an id this long: the limit is about 2,000 bytes",
     "58030": "cannot be read or written: check the server's disk",
     "XX001": "is damaged: restore a backup",
     "XX002": "is damaged: run REINDEX DATABASE, or restore a backup",
@@ -93,11 +92,13 @@ class Postgres:
     def explained(self, error: Exception) -> Exception:
         if not isinstance(error, DBAPIError):
             return error
+        if _state(error) == _TOO_LARGE:
+            return InputError("an id is too long for PostgreSQL to index: keep ids under 2,000 bytes")
         if trouble := _TROUBLES.get(_state(error)):
-            return InputError(f"{self.name} {trouble}")
+            return StoreError(f"{self.name} {trouble}")
         if error.connection_invalidated or (not _state(error) and type(error.orig).__module__.startswith("psycopg")):
             cause = str(error.orig).partition("\n")[0].rpartition("failed: ")[2].removeprefix("FATAL:").strip()
-            return InputError(f"{self.name} cannot be reached ({cause}): check the server and ONRECORD_DATABASE_URL")
+            return StoreError(f"{self.name} cannot be reached ({cause}): check the server and ONRECORD_DATABASE_URL")
         if not _state(error):
             return error
         # The rest of the server's message may quote the row, and with it somebody's words.
@@ -111,7 +112,7 @@ class Postgres:
         cursor.execute(f"SET jit = off; SET lock_timeout = {LOCK_PATIENCE * 1000:.0f}")
         cursor.execute("SHOW server_encoding")
         if (encoding := cursor.fetchone()[0]) != "UTF8":
-            raise InputError(f"{self.name} is encoded in {encoding}: create it with ENCODING 'UTF8'")
+            raise StoreError(f"{self.name} is encoded in {encoding}: create it with ENCODING 'UTF8'")
         connection.commit()
 
     async def _outlast_older_transactions(self, connection: AsyncConnection) -> None:
@@ -120,7 +121,7 @@ class Postgres:
         deadline = time.monotonic() + LOCK_PATIENCE
         while await connection.scalar(_SEES_THE_PAST, {"now": now}):
             if time.monotonic() > deadline:
-                raise InputError(f"{self.name} {_BUSY}")
+                raise StoreError(f"{self.name} {_BUSY}")
             await asyncio.sleep(0.05)
 
 

@@ -21,8 +21,10 @@ from sqlalchemy import (
     text,
 )
 
+from adapters.store.prepared import Prepared
+
 index = table("search", column("rowid", BigInteger), column("terms", Text))
-_INSERT = insert(index)
+_INSERT = Prepared(insert(index))
 _DELETE = delete(index).where(index.c.rowid == bindparam("row"))
 # The tokeniser would fold or split anything else, and terms must match exactly.
 _TERM = re.compile(r"[^\W_A-Z]+")
@@ -31,11 +33,8 @@ _SPACE = text("' '")
 
 
 def add(db: Connection, channel_id: int, terms_by_row: Mapping[int, Collection[str]]) -> None:
-    if terms_by_row:
-        rows = [
-            {"rowid": row, "terms": " ".join(_tokens(channel_id, terms))} for row, terms in sorted(terms_by_row.items())
-        ]
-        db.execute(_INSERT, rows)
+    rows = sorted(terms_by_row.items())
+    _INSERT.run(db, *({"rowid": row, "terms": " ".join(_tokens(channel_id, terms))} for row, terms in rows))
 
 
 def remove(db: Connection, rows: Collection[int]) -> None:

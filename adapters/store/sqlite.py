@@ -14,7 +14,7 @@ from sqlalchemy import URL, Connection, Engine, NullPool, create_engine, event
 from sqlalchemy.exc import DBAPIError
 from sqlalchemy.ext.asyncio import AsyncConnection, create_async_engine
 
-from adapters.store.backend import LOCK_PATIENCE
+from adapters.store.backend import LOCK_PATIENCE, StoreError
 from core.errors import InputError
 
 T = TypeVar("T")
@@ -30,6 +30,13 @@ _PRAGMAS = (
     "foreign_keys=ON",
     "journal_size_limit=67108864",
     "secure_delete=ON",
+)
+_WRITERS_PRAGMAS = (
+    # SQLite's own waiting would hold up the loop, and tries too seldom to find the lock free during an import.
+    "busy_timeout=0",
+    # Each channel keeps changing the same few pages: these hold them for hundreds of channels, and copy them seldom.
+    "cache_size=-12000",
+    "wal_autocheckpoint=8000",
 )
 _TROUBLES = {
     sqlite3.SQLITE_BUSY: "is locked by another program: stop that program and try again",
@@ -126,7 +133,7 @@ class Sqlite:
             await connection.exec_driver_sql("VACUUM")
             outcome = await connection.exec_driver_sql("PRAGMA wal_checkpoint(TRUNCATE)")
             if outcome.one()[0]:
-                raise InputError(f"{self.path} {_TROUBLES[sqlite3.SQLITE_BUSY]}")
+                raise StoreError(f"{self.path} {_TROUBLES[sqlite3.SQLITE_BUSY]}")
 
     async def close(self) -> None:
         await self.writer.close()
@@ -137,7 +144,7 @@ class Sqlite:
 
     def explained(self, error: Exception) -> Exception:
         trouble = _TROUBLES.get(_code(error))
-        return InputError(f"{self.path} {trouble}") if trouble else error
+        return StoreError(f"{self.path} {trouble}") if trouble else error
 
 
 class _Writer:
@@ -157,8 +164,8 @@ class _Writer:
         if not self._is_open:
             self._db = await self._in_thread(self._engine.connect)
             self._is_open = True
-            # SQLite's own waiting would hold up the loop, and tries too seldom to find the lock free during an import.
-            self._db.exec_driver_sql("PRAGMA busy_timeout=0")
+            for pragma in _WRITERS_PRAGMAS:
+                self._db.exec_driver_sql(f"PRAGMA {pragma}")
         deadline = time.monotonic() + LOCK_PATIENCE
         while True:
             try:

@@ -13,6 +13,7 @@ from sqlalchemy import (
     Table,
     Text,
     UniqueConstraint,
+    true,
 )
 
 from adapters.store.text import AnyText
@@ -67,7 +68,10 @@ log = Table(
     UniqueConstraint("channel_id", "key", name="log_key"),
     Index("log_time", "channel_id", "type", "at", "seq"),
     Index("log_message", "channel_id", "message_id"),
-    Index("log_standing", "channel_id", "standing", "type"),
+)
+# Few entries stand, and each index that takes an entry costs its commit a page.
+Index(
+    "log_standing", log.c.channel_id, log.c.type, sqlite_where=log.c.standing == true(), postgresql_where=log.c.standing
 )
 
 words = Table(

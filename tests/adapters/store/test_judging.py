@@ -5,7 +5,7 @@ from random import Random
 import pytest
 from sqlalchemy import Engine, event
 
-from adapters.store import database, judging
+from adapters.store import database, seats
 from core.events import Deletion
 from core.findings import Status, Withdrawal
 from core.judge import HELD_MESSAGES, Judge
@@ -170,7 +170,7 @@ async def test_two_processes_take_turns_without_judging_anything_twice(store, re
 
 
 async def test_a_judge_that_was_dropped_for_room_is_loaded_again(store, monkeypatch):
-    monkeypatch.setattr(judging, "MOST_JUDGES", 1)
+    monkeypatch.setattr(seats, "MOST_BYTES", 1)
     first = await store.consult(GENERAL, lambda judge: judge)
     for said in demo_messages():
         for channel in (GENERAL, OTHER):

@@ -1,5 +1,6 @@
-"""Add PostgreSQL's search index."""
+"""Index only the entries that stand, and add PostgreSQL's search index."""
 
+import sqlalchemy as sa
 from alembic import op
 
 revision = "0009"
@@ -7,8 +8,19 @@ down_revision = "0008"
 
 
 def upgrade() -> None:
-    if op.get_bind().dialect.name != "postgresql":
-        return
+    op.drop_index("log_standing", "log")
+    op.create_index(
+        "log_standing",
+        "log",
+        ["channel_id", "type"],
+        sqlite_where=sa.text("standing = 1"),
+        postgresql_where=sa.text("standing"),
+    )
+    if op.get_bind().dialect.name == "postgresql":
+        _create_search()
+
+
+def _create_search() -> None:
     op.execute("CREATE TABLE search (rowid bigint PRIMARY KEY, terms text NOT NULL)")
     # Every search reads the whole list of pending terms, so it is kept short.
     op.execute(
