@@ -16,9 +16,9 @@ from core.ledger.meetings.meeting import Meeting
 from core.ledger.meetings.reading import read_meetings
 from core.ledger.people import People, includes
 from core.ledger.said import Said
-from core.ledger.topics import SIGNED, VOTING
+from core.ledger.topics import OFFERING, SIGNED, VOTING
 from core.ledger.view import View
-from core.ledger.votes.calls import may_offer_a_choice, may_open_a_vote, offered_terms
+from core.ledger.votes.calls import may_open_a_vote, offered_terms
 from core.ledger.votes.reading import read_votes
 from core.ledger.votes.vote import Vote
 from core.rules import Rules
@@ -77,11 +77,11 @@ class Scene:
 
     def may_name_an_option(self, clause: Clause) -> bool:
         """A cheap test, before any vote is read."""
-        said = set(map(term_of, clause.words))
+        said, lately = set(map(term_of, clause.words)), self.now - 4 * HOUR
         return any(
             other.message.poll or not said.isdisjoint(offered_terms(other.text))
             for other in self.thread or self.view.recent(400, 14 * DAY)
-            if other.topics & (VOTING | SIGNED) or (self.now - other.at < 4 * HOUR and may_offer_a_choice(other))
+            if other.topics and (other.topics & (VOTING | SIGNED) or (other.topics & OFFERING and other.at > lately))
         )
 
     def is_close_to(self, said: Said) -> bool:

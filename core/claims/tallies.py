@@ -44,6 +44,8 @@ _LETTERS = (
     (Phrases("about|around|roughly|like|~|approx|approximately|nearly|almost|or|than|over|under, at least|most"), "A"),
     (Phrases("more|another|extra|fewer|less|by|each|per|short|away|new|other|remaining|missing|left|not, up to"), "A"),
 )  # fmt: skip
+_LETTER_WORDS = frozenset(word for phrases, _ in _LETTERS for word in phrases.first_words)
+_SIDE_WORDS = frozenset(word for phrases, _ in SIDES for word in phrases.first_words)
 _BALLOTING = frozenset({"voted", "opposed", "abstained", "backed", "picked", "chose"})
 _FRACTIONS = words_in("third thirds quarter quarters fifth fifths percent")
 _SHORTFALL = words_in("short shy away behind ahead each apiece")
@@ -194,7 +196,7 @@ def _piece_at(clause: Clause, position: int, vote: Vote) -> _Piece | None:
     token, words, end = clause.tokens[position], clause.words, position + 1
     if number := _number_at(clause, position, vote):
         return number
-    for phrases, side in SIDES:
+    for phrases, side in SIDES if token.word in _SIDE_WORDS else ():
         # In a vote on requiring approvals, "2 approvals" is the rule.
         is_subject = token.word.startswith("approval") and token.word in vote.call.text.lower()
         if (length := phrases.length_at(words, position)) and (vote.is_yes_no or side is ABSTAIN) and not is_subject:
@@ -214,9 +216,10 @@ def _piece_at(clause: Clause, position: int, vote: Vote) -> _Piece | None:
         return _Piece("Y", position, end, option=YES)  # "four for and two against"
     if token.word in ("-", "x"):
         return _Piece(token.word, position, end)
-    length, letter = max((phrases.length_at(words, position), letter) for phrases, letter in _LETTERS)
-    if length:
-        return _Piece(letter, position, position + length)
+    if token.word in _LETTER_WORDS:
+        length, letter = max((phrases.length_at(words, position), letter) for phrases, letter in _LETTERS)
+        if length:
+            return _Piece(letter, position, position + length)
     if (
         token.word.endswith("s")
         and position
@@ -238,8 +241,11 @@ def _number_at(clause: Clause, position: int, vote: Vote) -> _Piece | None:
         )
     if token.word == "0" and previous and previous.shape is Shape.NUMBER and vote.is_yes_no:
         return _Piece("Y", position, end, option=ABSTAIN)
-    is_counting = any(phrases.length_at(words, end) for phrases, _ in SIDES) or clause.word(end) == "votes"
-    if token.word == "no" and is_counting and not (previous and previous.number is not None):
+    if (
+        token.word == "no"
+        and (clause.word(end) == "votes" or any(phrases.length_at(words, end) for phrases, _ in SIDES))
+        and not (previous and previous.number is not None)
+    ):
         return _Piece("N", position, end)
     if length := _NOTHING.length_at(words, position):
         return _Piece("N", position, position + length)

@@ -16,8 +16,8 @@ from core.language.places import is_out_of_sight, names_private_talk
 from core.language.sentences import Clause, opening_words
 from core.language.subjects import FUNCTION_WORDS, is_akin, is_content, term_of, terms, terms_for, terms_of
 from core.language.tokens import Token
-from core.ledger.topics import SIGNED, VOTING
-from core.ledger.votes.calls import PROCEDURE_TERMS, VOTE_NOUNS, may_offer_a_choice, ticket_in
+from core.ledger.topics import OFFERING, SIGNED, VOTING
+from core.ledger.votes.calls import PROCEDURE_TERMS, VOTE_NOUNS, ticket_in
 from core.ledger.votes.tally import Tally
 from core.ledger.votes.vote import Ballot, Origin, Vote
 
@@ -67,7 +67,7 @@ def may_have_votes(scene: Scene) -> bool:
     """A cheap test, before any vote is read."""
     if scene.said.topics & VOTING or any(said.topics & (VOTING | SIGNED) for said in scene.view.recent(400, 14 * DAY)):
         return True
-    return any(may_offer_a_choice(said) or scene.view.is_annotated(said.id) for said in scene.view.recent(20, DAY))
+    return any(said.topics & OFFERING or scene.view.is_annotated(said.id) for said in scene.view.recent(20, DAY))
 
 
 def votes_meant(scene: Scene, clause: Clause, fits: Callable[[Vote], bool] = lambda _: True) -> list[Vote]:

@@ -20,7 +20,7 @@ class Phrases:
     def __init__(self, listing: str) -> None:
         self._listing = listing
         self._entries = [entry.split() for entry in listing.split(",") if entry.strip()]
-        self._firsts = frozenset(word for slots in self._entries for word in slots[0].split("|"))
+        self.first_words = frozenset(word for slots in self._entries for word in slots[0].split("|"))
 
     @cached_property
     def _tree(self) -> _Branch:
@@ -40,11 +40,11 @@ class Phrases:
     @cached_property
     def trigger_words(self) -> frozenset[str]:
         """Words of which a text must have one if it has any entry."""
-        return frozenset(word for first in self._firsts for word in trigger_words(first)[:1])
+        return frozenset(word for first in self.first_words for word in trigger_words(first)[:1])
 
     def length_at(self, words: Sequence[str], position: int) -> int:
         """The length of the longest entry that starts there; 0 for none."""
-        if not 0 <= position < len(words) or words[position] not in self._firsts:
+        if not 0 <= position < len(words) or words[position] not in self.first_words:
             return 0
         branch, longest = self._tree, 0
         for end in range(position, len(words)):
@@ -58,27 +58,27 @@ class Phrases:
 
     def spans(self, words: Sequence[str]) -> Iterator[tuple[int, int]]:
         end = 0
-        for position, word in enumerate(words):
-            if position >= end and word in self._firsts and (length := self.length_at(words, position)):
+        for position, word in enumerate(() if self.first_words.isdisjoint(words) else words):
+            if position >= end and word in self.first_words and (length := self.length_at(words, position)):
                 end = position + length
                 yield position, end
 
     def find(self, words: Sequence[str]) -> tuple[int, int] | None:
-        firsts = self._firsts
-        for position, word in enumerate(words):
+        firsts = self.first_words
+        for position, word in enumerate(() if firsts.isdisjoint(words) else words):
             if word in firsts and (length := self.length_at(words, position)):
                 return position, position + length
         return None
 
     def occur_in(self, words: Sequence[str]) -> bool:
-        return not self._firsts.isdisjoint(words) and self.find(words) is not None
+        return not self.first_words.isdisjoint(words) and self.find(words) is not None
 
     def positions(self, words: Sequence[str]) -> set[int]:
-        if self._firsts.isdisjoint(words):
+        if self.first_words.isdisjoint(words):
             return set()
         return {position for start, end in self.spans(words) for position in range(start, end)}
 
     def length_before(self, words: Sequence[str], end: int) -> int:
         """The length of the longest entry that ends just there; 0 for none."""
-        starts = (start for start in range(max(0, end - 6), end) if words[start] in self._firsts)
+        starts = (start for start in range(max(0, end - 6), end) if words[start] in self.first_words)
         return next((end - start for start in starts if self.length_at(words[:end], start) == end - start), 0)

@@ -1,7 +1,8 @@
 """One channel's events, kept in the platform's order whatever the order in which they came.
 
 Nothing is derived here. People, votes and meetings are read from a `View` when a claim needs them, so an edit, a
-deletion or a late event has nothing to undo, and live state cannot drift from replayed state.
+deletion or a late event has nothing to undo, and live state cannot drift from replayed state. A reader may leave a
+bookmark, which it checks against the view before each use.
 """
 
 from bisect import bisect_left, insort
@@ -9,7 +10,7 @@ from collections.abc import Iterable
 from dataclasses import replace
 from math import inf
 from operator import attrgetter, itemgetter
-from typing import TypeAlias
+from typing import Any, TypeAlias
 
 from core.events import (
     Annotation,
@@ -22,6 +23,7 @@ from core.events import (
     OptOut,
     Reading,
     Remark,
+    Strike,
     is_standing,
 )
 from core.ledger.names import NameWords
@@ -45,6 +47,9 @@ class Ledger:
         self.annotations: dict[str, list[tuple[Order, Annotation]]] = {}
         self.remarks: dict[str, list[Remark]] = {}
         self.revised: set[str] = set()  # the ids of messages with more than one wording, a gloss included
+        self.strikes: list[tuple[Order, Strike]] = []
+        self.last_revision = -inf  # when anything was last edited, deleted or struck
+        self.bookmarks: dict[type, Any] = {}
         self.names = NameWords()
         self._by_id: dict[str, Said] = {}
         self._keys: set[str] = set()
@@ -68,6 +73,10 @@ class Ledger:
             insort(self.annotations.setdefault(event.message_id, []), (order, event), key=_first)
             if isinstance(event, Edit | Deletion):
                 self.revised.add(event.message_id)
+            elif isinstance(event, Strike):
+                self.strikes.append((order, event))
+            if isinstance(event, Edit | Deletion | Strike):
+                self.last_revision = max(self.last_revision, event.at)
         elif isinstance(event, Remark):
             self.remarks.setdefault(event.message_id, []).append(event)
             if isinstance(event, Reading) and not all(each.act.is_claim for each in event.statements):
@@ -88,6 +97,7 @@ class Ledger:
             self.names.note_announced(message.text)
         if message.edited_at is not None:
             self.revised.add(message.id)
+            self.last_revision = max(self.last_revision, message.edited_at)
         return order
 
     def get(self, message_id: str) -> Said | None:
@@ -142,6 +152,7 @@ class Ledger:
             for message_id, entries in self.annotations.items()
         }
         self.annotations = {message_id: entries for message_id, entries in kept.items() if entries}
+        self.strikes = [entry for entry in self.strikes if entry in self.annotations.get(entry[1].message_id, ())]
         self.remarks = {message_id: kept for message_id, kept in self.remarks.items() if kept[0].at >= since}
         self.revised &= self._by_id.keys() | self.annotations.keys()
         self._keys = {event.key for _, event in self.notices}

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from typing import Protocol
 
 from core.events import UNKNOWN_SPEAKER, Join, Leave, OptOut, Person
 from core.language.phrases import words_in
@@ -26,6 +27,12 @@ class Name:
     start: int
     end: int
     people: tuple[Person, ...]
+
+
+class Names(Protocol):
+    def name_at(self, tokens: Sequence[Token], start: int) -> Name | None: ...
+
+    def names_in(self, tokens: Sequence[Token]) -> list[Name]: ...
 
 
 class People:

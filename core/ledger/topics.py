@@ -11,6 +11,7 @@ SIGNED = 2  # it has a "+1" or a "-1"
 MEETING = 4
 DECIDING = 8
 DATED = 16  # it gives a date, a time or an amount
+OFFERING = 32  # a short question with an "or" in it
 
 _VOTING = words_in(
     "vote votes voted voting poll polls ballot ballots motion election revote runoff upvoted downvoted abstained "
@@ -57,6 +58,8 @@ def topics_of(message: Message) -> int:
     topics = VOTING if message.poll else 0
     if ("/n" in text or "or " in text or "hands" in text or not text.isascii()) and _OFFERS_YES_OR_NO.search(text):
         topics = VOTING
+    if "?" in text and (" or " in text or " vs" in text) and len(text) <= 200:
+        topics |= OFFERING
     if "no-go" in text:
         topics |= MEETING
     if ("+" in text or "-1" in text) and _SIGNED.search(text):

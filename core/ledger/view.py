@@ -7,7 +7,7 @@ from functools import cached_property
 from math import inf
 from operator import itemgetter
 
-from core.events import NO_TIME, Gap, OptOut, Person, PollVote, Reaction, ReactionsCleared, Strike
+from core.events import NO_TIME, Gap, OptOut, Person, PollVote, Reaction, ReactionsCleared
 from core.ledger.ledger import END, START, Ledger, Notice, order_of
 from core.ledger.said import Order, Said
 
@@ -44,6 +44,7 @@ class View:
         self._window = window
         self._without = without
         self.name_words = ledger.names.words
+        self.bookmarks = ledger.bookmarks
 
     @cached_property
     def _first_wordings(self) -> list[Said]:
@@ -137,11 +138,14 @@ class View:
     def is_annotated(self, message_id: str) -> bool:
         return message_id in self._ledger.annotations
 
+    @cached_property
+    def strikes(self) -> frozenset[tuple[str, str]]:
+        """Each struck message's id, with whose ballot or decision in it is struck."""
+        standing = (strike for order, strike in self._ledger.strikes if order < self._revised_until)
+        return frozenset((strike.message_id, strike.author_id) for strike in standing)
+
     def is_struck(self, message_id: str, author_id: str) -> bool:
-        return any(
-            isinstance(event, Strike) and event.author_id == author_id and order < self._revised_until
-            for order, event in self._ledger.annotations.get(message_id, ())
-        )
+        return (message_id, author_id) in self.strikes
 
     def marks(self, message_id: str) -> Iterator[Mark]:
         """The reactions to a message and the answers to its poll, those since taken back included."""

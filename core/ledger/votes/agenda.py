@@ -11,7 +11,7 @@ from core.ledger.votes.vote import Ballot, Origin, Vote
 from core.ledger.votes.wording import reports_a_count
 
 _MISTYPED = "it may have the number of the ticket wrong"
-_LOOK_BACK = 25
+LOOK_BACK = 25
 
 
 def follow_agenda(floor: Floor, position: int) -> None:
@@ -66,7 +66,7 @@ def _covers(vote: Vote, ticket: str) -> bool:
 
 def _earlier(floor: Floor, position: int, since: int) -> list[int]:
     history = floor.view.history
-    positions = range(position - 1, max(position - _LOOK_BACK, since, -1), -1)
+    positions = range(position - 1, max(position - LOOK_BACK, since, -1), -1)
     return [at for at in positions if history[position].at - history[at].at <= HOUR / 2 and not history[at].thread]
 
 

@@ -8,13 +8,13 @@ from core.language.mood import is_conditional, is_guess, is_joke, is_question
 from core.language.phrases import Phrases
 from core.language.sentences import Clause, opening, opening_words
 from core.language.subjects import terms, terms_for, terms_of
-from core.ledger.people import People, stranger
+from core.ledger.people import Names, stranger
 from core.ledger.said import Said
 from core.ledger.votes.choices import Choice, choice_in
 from core.ledger.votes.floor import Setting
 from core.ledger.votes.relays import named_voter
 from core.ledger.votes.stances import LOOSE, Stance, stances_in
-from core.ledger.votes.vote import ABSTAIN, NO, OUT, YES, Ballot, Option, Origin, Vote
+from core.ledger.votes.vote import ABSTAIN, NO, OUT, YES, Ballot, Option, Origin, Vote, naming_cues
 from core.ledger.votes.wording import (
     CASTING,
     CHANGING,
@@ -45,7 +45,7 @@ _OWN_BALLOT = Phrases("my vote|ballot|+1|-1")
 
 
 class BallotReader:
-    def __init__(self, said: Said, settings: Sequence[Setting], people: People) -> None:
+    def __init__(self, said: Said, settings: Sequence[Setting], people: Names) -> None:
         """`settings` has the open votes, the latest first."""
         self._said = said
         self._settings = settings
@@ -85,9 +85,12 @@ class BallotReader:
 
     def _choices(self) -> Iterator[tuple[Vote, Ballot]]:
         seen: set[str] = set()
-        for setting in self._settings:
+        offering = [setting for setting in self._settings if setting.vote.options]
+        cues = naming_cues(tuple(token for sentence in self._sentences if offering for token in sentence.tokens))
+        for setting in offering:
             vote = setting.vote
-            choice = choice_in(self._sentences, vote, self._said.sender) if vote.options else None
+            may_choose = vote.may_be_named_in(cues) or ("myself" in cues or "me" in cues)
+            choice = choice_in(self._sentences, vote, self._said.sender) if may_choose else None
             # Of two votes with the same option, the later one is meant.
             if choice is None or choice.option.terms & seen:
                 continue

@@ -120,10 +120,6 @@ def _announces(sentence: Sentence) -> bool:
     )
 
 
-def may_offer_a_choice(said: Said) -> bool:
-    return (" or " in said.text or " vs" in said.text) and "?" in said.text and len(said.text) <= 200
-
-
 def asked_vote(said: Said) -> Vote | None:
     """A short question that offers a choice, which people may go on to treat as a vote."""
     sentences = opening(said.text)

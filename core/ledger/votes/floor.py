@@ -2,10 +2,11 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from math import inf
 
 from core.language.periods import DAY, HOUR
 from core.language.words import trigger_words
-from core.ledger.people import People
+from core.ledger.people import Names
 from core.ledger.said import Said
 from core.ledger.view import View
 from core.ledger.votes.marks import ballots_on_call
@@ -36,10 +37,34 @@ class Setting:
     proposed: bool  # someone else's proposal came between
 
 
+@dataclass(slots=True)
+class Proceedings:
+    """All that a floor has gathered."""
+
+    votes: list[Vote]
+    open: list[Vote]
+    heard_at: dict[Vote, int]
+    asked: dict[str | None, int]
+    proposed: dict[str | None, int]
+    watched: dict[Vote, frozenset[str]]
+
+    def copy(self, *, shift: int = 0) -> "Proceedings":
+        """With votes of its own, and every position moved by `shift`."""
+        twins = {vote: vote.copy() for vote in self.votes}
+        return Proceedings(
+            votes=list(twins.values()),
+            open=[twins[vote] for vote in self.open],
+            heard_at={twins[vote]: position + shift for vote, position in self.heard_at.items()},
+            asked={thread: position + shift for thread, position in self.asked.items()},
+            proposed={thread: position + shift for thread, position in self.proposed.items()},
+            watched={twins[vote]: words for vote, words in self.watched.items()},
+        )
+
+
 class Floor:
     """Positions are those in the view's history. Informal votes are followed closely from `informal_from` on."""
 
-    def __init__(self, view: View, people: People, informal_from: int, *, has_agenda: bool) -> None:
+    def __init__(self, view: View, people: Names, informal_from: int, *, has_agenda: bool) -> None:
         self.view = view
         self.people = people
         self.informal_from = informal_from
@@ -51,6 +76,17 @@ class Floor:
         self.proposed: dict[str | None, int] = {}
         self._by_thread: dict[str, list[Vote]] = {}
         self._watched: dict[Vote, frozenset[str]] = {}
+        self._all_alive_until = (-inf, 0)  # a time, and a position
+
+    @property
+    def proceedings(self) -> Proceedings:
+        return Proceedings(self.votes, self.open, self.heard_at, self.asked, self.proposed, self._watched)
+
+    def take_up(self, proceedings: Proceedings) -> None:
+        self.votes, self.open, self.heard_at = proceedings.votes, proceedings.open, proceedings.heard_at
+        self.asked, self.proposed, self._watched = proceedings.asked, proceedings.proposed, proceedings.watched
+        for vote in reversed(self.votes):
+            self._by_thread.setdefault(vote.call.root, []).append(vote)
 
     def add(self, vote: Vote, position: int) -> None:
         vote.ballots.extend(ballots_on_call(vote, self.view, vote.call.at))
@@ -63,13 +99,19 @@ class Floor:
         self.heard_at[vote] = position
         self._watched[vote] = frozenset(word for o in vote.options for word in trigger_words(o.label) if len(word) > 2)
         vote.last_heard = self.view.history[position]
+        self._all_alive_until = (-inf, 0)
 
     def drop_stale(self, position: int) -> None:
-        self.open = [vote for vote in self.open if self._is_alive(vote, position)]
+        at = self.view.history[position].at
+        if not self.open or (at < self._all_alive_until[0] and position <= self._all_alive_until[1]):
+            return
+        ends = {vote: self._end_of(vote) for vote in self.open}
+        self.open = [vote for vote, (time, last) in ends.items() if at <= time and position <= last]
+        self._all_alive_until = min(time for time, _ in ends.values()), min(last for _, last in ends.values())
 
-    def _is_alive(self, vote: Vote, position: int) -> bool:
+    def _end_of(self, vote: Vote) -> tuple[float, int]:
         seconds, messages = _LIFE[vote.origin]
-        return self.view.history[position].at - vote.latest.at <= seconds and position - self.heard_at[vote] <= messages
+        return vote.latest.at + seconds, self.heard_at[vote] + messages
 
     def is_near(self, vote: Vote, position: int) -> bool:
         return position - self.heard_at[vote] <= _NEAR
@@ -83,11 +125,19 @@ class Floor:
         said = self.view.history[position]
         if said.thread in self._by_thread:
             return True
-        watched = [vote for vote in self.open if vote.origin is not Origin.RAISED or position >= self.informal_from]
-        if not watched or any(self.is_near(vote, position) for vote in watched):
-            return bool(watched)
-        words = trigger_words(said.text[:500])
-        return not CURT_ANSWERS.isdisjoint(words[:1]) or any(not self._watched[v].isdisjoint(words) for v in watched)
+        words = None
+        for vote in self.open:
+            if vote.origin is Origin.RAISED and position < self.informal_from:
+                continue
+            if position - self.heard_at[vote] <= _NEAR:
+                return True
+            if words is None:
+                words = trigger_words(said.text[:500])
+                if words and words[0] in CURT_ANSWERS:
+                    return True
+            if not self._watched[vote].isdisjoint(words):
+                return True
+        return False
 
     def settings(self, position: int) -> Iterator[Setting]:
         return (self.setting(vote, position) for vote in self.within_reach(self.view.history[position]))

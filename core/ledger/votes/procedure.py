@@ -7,6 +7,7 @@ from core.language.sentences import opening, opening_words
 from core.language.subjects import terms_of
 from core.language.words import trigger_words
 from core.ledger.said import Said
+from core.ledger.topics import OFFERING
 from core.ledger.votes import calls
 from core.ledger.votes.floor import CURT_ANSWERS, Floor
 from core.ledger.votes.marks import is_voted_on_by_reactions
@@ -50,7 +51,7 @@ def take_question(floor: Floor, position: int) -> None:
     ticket = calls.ticket_in(said.text[:12]) if is_called else None
     if is_called and not ticket:
         return
-    if calls.may_offer_a_choice(said) and (vote := calls.asked_vote(said)):
+    if said.topics & OFFERING and (vote := calls.asked_vote(said)):
         floor.add(vote, position)
     elif floor.view.is_annotated(said.id) and is_voted_on_by_reactions(said, floor.view, both_ways=not ticket):
         floor.add(replace(calls.raised_vote(said, ticket), origin=Origin.ASKED), position)

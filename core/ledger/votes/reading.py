@@ -9,6 +9,7 @@ from core.ledger.view import View
 from core.ledger.votes import calls
 from core.ledger.votes.agenda import follow_agenda, note_count
 from core.ledger.votes.ballots import BallotReader
+from core.ledger.votes.bookmark import Bookmark, NotingPeople
 from core.ledger.votes.floor import Floor
 from core.ledger.votes.marks import marked_ballots
 from core.ledger.votes.procedure import take_answer, take_procedure, take_question
@@ -18,8 +19,27 @@ from core.ledger.votes.write_ins import written_in
 
 def read_votes(view: View, people: People, *, now: float, informal_from: int, since: float = NO_TIME) -> list[Vote]:
     """Oldest first. Talk that only looks like a vote is followed closely from the position `informal_from` on."""
-    floor = Floor(view, people, informal_from, has_agenda=informal_from >= len(view.history))
-    for position, said in enumerate(view.history):
+    end, names = len(view.history), NotingPeople(people)
+    floor = Floor(view, names, informal_from, has_agenda=informal_from >= end)
+    settled = informal_from if 0 < informal_from < end else 0
+    if settled:
+        bookmark = view.bookmarks.get(Bookmark)
+        start = bookmark.resume(floor, names, upto=settled, since=since) if bookmark else 0
+        _read(floor, range(start, settled), since)
+        view.bookmarks[Bookmark] = Bookmark(floor, names, upto=settled, since=since)
+    floor.people = people
+    _read(floor, range(settled, end), since)
+    for vote in floor.votes:
+        # Read again, since the options may have been given after the call.
+        marked = list(marked_ballots(vote, view, now))
+        vote.ballots = [ballot for ballot in vote.ballots if ballot.mark is None] + marked
+    return floor.votes
+
+
+def _read(floor: Floor, positions: range, since: float) -> None:
+    history, informal_from = floor.view.history, floor.informal_from
+    for position in positions:
+        said = history[position]
         if said.at < since:
             continue
         is_voting = said.topics & VOTING or (
@@ -36,11 +56,6 @@ def read_votes(view: View, people: People, *, now: float, informal_from: int, si
         is_ballot = (is_voting or floor.may_be_ballot(position)) and _take_ballots(floor, position)
         if not is_ballot and position >= informal_from:
             take_question(floor, position)
-    for vote in floor.votes:
-        # Read again, since the options may have been given after the call.
-        marked = list(marked_ballots(vote, view, now))
-        vote.ballots = [ballot for ballot in vote.ballots if ballot.mark is None] + marked
-    return floor.votes
 
 
 def _take_ballots(floor: Floor, position: int) -> bool:

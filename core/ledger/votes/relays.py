@@ -6,7 +6,7 @@ from core.language.phrases import words_in
 from core.language.sentences import Clause
 from core.language.subjects import is_content, term_of, ticket_number
 from core.language.tokens import Shape
-from core.ledger.people import People, includes, stranger
+from core.ledger.people import Names, includes, stranger
 from core.ledger.votes.calls import PROCEDURE_TERMS
 from core.ledger.votes.vote import Vote
 from core.ledger.votes.wording import CASTING, PADDING, RELAYING
@@ -15,7 +15,7 @@ _SPEAKS_FOR = words_in("is 's votes says said wants picks chooses prefers gives 
 
 
 def named_voter(
-    clause: Clause, position: int, vote: Vote, people: People, speaker: Person
+    clause: Clause, position: int, vote: Vote, people: Names, speaker: Person
 ) -> tuple[Person, bool] | None:
     """Whom the words before a ballot name, and whether they clearly speak for that person.
 

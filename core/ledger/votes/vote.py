@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from enum import Enum, auto
+from functools import cached_property, lru_cache
 
 from core.events import Person
 from core.findings import Evidence
@@ -15,14 +16,22 @@ from core.ledger.said import Order, Said
 
 _BEFORE_MARKERS = words_in("option choice number plan variant design proposal")
 _SHORTEST_MISHEARD = 5
+_DAY = "<day>"
 
 
-@dataclass(frozen=True, slots=True, eq=False)
+@dataclass(frozen=True, eq=False)
 class Option:
     label: str
     terms: frozenset[str] = frozenset()
     marker: str | None = None  # the letter or number that the call gave it
     emoji: str | None = None
+
+    @cached_property
+    def cues(self) -> frozenset[str]:
+        """A text that names this option has one of these among its `naming_cues`."""
+        terms = {term.removeprefix(DENIED) for term in self.terms} | self.terms
+        days = {_DAY} if not WEEKDAYS.keys().isdisjoint(terms) else set()
+        return frozenset({*terms, *map(sound_of, terms), *days, self.marker or "", f":{self.emoji}:"})
 
 
 DENIED = "no-"  # before the terms of an option that is another one's denial
@@ -96,6 +105,9 @@ class Vote:
     def latest(self) -> Said:
         return self.last_heard or self.call
 
+    def copy(self) -> "Vote":
+        return replace(self, subject=set(self.subject), options=list(self.options), ballots=list(self.ballots))
+
     def is_over(self, order: Order) -> bool:
         """Whether a ballot cast at that point is late."""
         is_past_deadline = self.closes_at is not None and order[0] > self.closes_at
@@ -110,11 +122,15 @@ class Vote:
         names = {term_of(part) for part in person.name.lower().split()}
         return next((option for option in self.options if option.terms & names), None)
 
+    def may_be_named_in(self, cues: frozenset[str]) -> bool:
+        """A cheap test, given a text's `naming_cues`."""
+        return any(not cues.isdisjoint(option.cues) for option in self.options)
+
     def namings(self, tokens: Sequence[Token], *, markers: bool = False) -> list[Naming]:
         """Where tokens name options. A bare letter or number counts only with `markers`."""
         found: list[Naming] = []
-        position = 0
-        while self.options and position < len(tokens):
+        position = 0 if self.options and self.may_be_named_in(naming_cues(tuple(tokens))) else len(tokens)
+        while position < len(tokens):
             naming = self._named_at(tokens, position) or self._marked_at(tokens, position, bare=markers)
             if naming and found and found[-1].option is naming.option and naming.start - found[-1].end <= 1:
                 found[-1] = Naming(found[-1].start, naming.end, naming.option)
@@ -175,6 +191,21 @@ class Vote:
             if is_marker or token.word == f":{option.emoji}:":
                 return Naming(start, start + 1 + is_introduced, option)
         return None
+
+
+@lru_cache(maxsize=64)
+def naming_cues(tokens: tuple[Token, ...]) -> frozenset[str]:
+    """Each token as it is written, and all that it could be taken to mean."""
+    words = [token.word for token in tokens]
+    return frozenset(
+        (
+            *words,
+            *map(term_of, words),
+            *(sound_of(term_of(token.word)) for token in tokens if token.capital),
+            *(token.word[:-2] for token in tokens if token.shape is Shape.ORDINAL),
+            *(() if WEEKDAYS.keys().isdisjoint(words) else (_DAY,)),
+        )
+    )
 
 
 def _can_name(token: Token) -> bool:
