@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import asdict, dataclass, fields
 from enum import StrEnum
 
-from sqlalchemy import ColumnElement, Connection, case, insert, select, update
+from sqlalchemy import ColumnElement, Connection, Double, case, insert, literal, select, update
 
 from adapters.store import tables
 from adapters.store.database import Database
@@ -94,13 +94,14 @@ class Outbox:
         """The replies, withdrawn ones included."""
         return await self._where(channel, outbox.c.sent_at >= since, outbox.c.message_id.is_not(None))
 
-    async def save(self, channel: Channel, delivery: Delivery) -> None:
-        """If the findings have changed since the delivery was read, it stays due."""
+    async def save(self, channel: Channel, delivery: Delivery, *, sent_at: float | None) -> bool:
+        """False if another process has sent it since `sent_at`. If the findings have changed, it stays due."""
         values = asdict(delivery)
         unchanged = outbox.c.revision == values.pop("revision")
-        values["due_at"] = case((unchanged, delivery.due_at), else_=outbox.c.due_at)
-        change = update(outbox).where(_in(channel), outbox.c.subject == delivery.subject).values(values)
-        await self._database.write(lambda db: db.execute(change))
+        values["due_at"] = case((unchanged, literal(delivery.due_at, Double)), else_=outbox.c.due_at)
+        this = _in(channel), outbox.c.subject == delivery.subject, outbox.c.sent_at == sent_at
+        change = update(outbox).where(*this).values(values)
+        return await self._database.write(lambda db: db.execute(change).rowcount > 0, channel=channel)
 
     async def _where(self, channel: Channel, *conditions: ColumnElement[bool]) -> list[Delivery]:
         query = select(*(outbox.c[field.name] for field in fields(Delivery))).where(_in(channel), *conditions)

@@ -1,7 +1,35 @@
-"""`onrecord worker`."""
+"""`onrecord worker`: do the work that `onrecord run` gives out through PostgreSQL."""
 
+from typing import Annotated
+
+import typer
+
+from bot.cli.store_options import ClosedWorldSetting, HomeOption
+from bot.workers.queues import Queue
 from core.errors import InputError
 
+QueueOption = Annotated[
+    list[Queue] | None,
+    typer.Option("--queue", case_sensitive=False, help="Take only this kind of work. Repeat it for several."),
+]
 
-def worker() -> None:
-    raise InputError("this command is not built yet")
+
+def worker(queue: QueueOption = None, home: HomeOption = None, closed_world: ClosedWorldSetting = None) -> None:
+    """Check claims, ask witnesses and transcribe recordings for the `onrecord run` processes on PostgreSQL."""
+    import asyncio
+
+    from bot.logs import start_service_logging
+    from bot.platforms import configured_platforms
+    from bot.settings import load_settings
+
+    settings = load_settings(home=home, closed_world=closed_world)
+    if not settings.database_url:
+        raise InputError(
+            "a worker needs PostgreSQL: set ONRECORD_DATABASE_URL. On SQLite, `onrecord run` does all the work itself"
+        )
+    start_service_logging(settings)
+    platforms = configured_platforms(settings)
+
+    from bot.workers.running import work_until_stopped
+
+    asyncio.run(work_until_stopped(settings, platforms, queue or ()))

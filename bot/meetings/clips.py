@@ -2,10 +2,10 @@
 
 import asyncio
 import logging
-from collections.abc import Callable
 from dataclasses import replace
 
 from adapters.speech.transcriber import UnheardError
+from adapters.store.recordings import Recordings
 from bot.logs import describe
 from bot.meetings.context import Context
 from bot.meetings.vocabulary import RECENT, Vocabulary
@@ -18,6 +18,7 @@ logger = logging.getLogger(__name__)
 LONGEST_CLIP = 20 * 60  # seconds, which is Discord's own limit
 LARGEST_CLIP = 50 << 20  # bytes
 MOST_WAITING = 50
+_MOST_TRIES = 3  # it may be the clip that brings the process down
 _DOWNLOAD_PATIENCE = 60
 _UNHEARD = "a voice message was not transcribed"
 
@@ -25,41 +26,40 @@ _UNHEARD = "a voice message was not transcribed"
 class Clips:
     def __init__(self, context: Context) -> None:
         self._context = context
-        self._waiting: dict[tuple[Channel, str], asyncio.Task[None]] = {}
+        self.waiting = Recordings(context.store.database)
         self._turn = asyncio.Lock()
 
     async def take(self, channel: Channel, clip: VoiceMessage) -> list[Event]:
         """What to record at once, which is nothing where its words will follow."""
-        key = channel, clip.id
-        if await self._context.store.has(channel, clip) or key in self._waiting:
+        if await self._context.store.has(channel, clip):
             return []
-        if not self._context.settings.voice_messages or len(self._waiting) >= MOST_WAITING:
-            return _unheard(clip)
-        self._waiting[key] = asyncio.create_task(self._record(channel, clip, self._context.backlog.add(channel)))
-        return []
+        if self._context.settings.voice_messages and await self.waiting.add(channel, clip, most=MOST_WAITING):
+            return []
+        return _unheard(clip)
 
-    async def close(self) -> None:
-        tasks = list(self._waiting.values())
-        for task in tasks:
-            task.cancel()
-        await asyncio.gather(*tasks, return_exceptions=True)
-
-    async def _record(self, channel: Channel, clip: VoiceMessage, settle: Callable[[], object]) -> None:
-        events = _unheard(clip)
-        try:
+    async def transcribe(self, channel: Channel) -> None:
+        """Record all that wait there. What is cut short is taken up again, by whichever process is there to do it."""
+        while True:
             async with self._turn:
-                events = [await self._transcribed(channel, clip)]
+                if (attempt := await self.waiting.attempt(channel)) is None:
+                    return
+                clip, tries = attempt
+                if self._context.roster.records(channel, clip.sender) and tries <= _MOST_TRIES:
+                    events = await self._heard(channel, clip)
+                else:
+                    events = _unheard(clip)
+                await self._context.keep(channel, events)
+                await self.waiting.drop(channel, clip)
+
+    async def _heard(self, channel: Channel, clip: VoiceMessage) -> list[Event]:
+        if await self._context.store.has(channel, clip):
+            return []
+        try:
+            return [await self._transcribed(channel, clip)]
         except Exception as error:
             cause = error if isinstance(error, InputError | UnheardError) else describe(error)
             logger.warning("could not transcribe the voice message %s in %s: %s", clip.id, channel.key, cause)
-        finally:
-            # Also when the bot is stopping: the history that it reads at its next start may not reach back to here.
-            try:
-                await self._context.keep(channel, events)
-            except Exception:
-                logger.exception("could not record the voice message %s in %s", clip.id, channel.key)
-            settle()
-            del self._waiting[channel, clip.id]
+            return _unheard(clip)
 
     async def _transcribed(self, channel: Channel, clip: VoiceMessage) -> Message:
         platform, transcriber = self._context.platforms[channel.platform], self._context.transcriber

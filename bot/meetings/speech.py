@@ -36,7 +36,7 @@ class Speech:
             transcriber=self.transcriber,
             backlog=self.backlog,
         )
-        self._clips = Clips(context)
+        self.clips = Clips(context)
         self._chair = Chair(context)
         self.actions = self._chair.actions
 
@@ -45,10 +45,13 @@ class Speech:
         self._chair.overhear(channel, events)
         kept: list[Event] = []
         for event in events:
-            kept += await self._clips.take(channel, event) if isinstance(event, VoiceMessage) else [event]
+            kept += await self.clips.take(channel, event) if isinstance(event, VoiceMessage) else [event]
         return kept
 
+    async def is_owed(self, channel: Channel, moment: float) -> bool:
+        """Whether something that was said there by that moment is not on record yet."""
+        return self.backlog.reaches_back_to(channel, moment) or await self.clips.waiting.reach_back_to(channel, moment)
+
     async def close(self) -> None:
-        await self._clips.close()
         await self._chair.close()
         await self.transcriber.close()

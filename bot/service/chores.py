@@ -15,8 +15,8 @@ class Chore:
     """`work` returns how long to wait until its next call, or None when it is done. If it raises it is retried."""
 
     def __init__(self, name: str, work: Callable[[Channel], Awaitable[float | None]], pace: Pace) -> None:
-        self._name = name
-        self._work = work
+        self.name = name
+        self.work = work
         self._pace = pace
         self._running: dict[Channel, tuple[asyncio.Task[None], asyncio.Event]] = {}
         self._stopped = False
@@ -33,6 +33,11 @@ class Chore:
             woken = asyncio.Event()
             self._running[channel] = asyncio.create_task(self._keep_at(channel, woken)), woken
 
+    def start(self, channel: Channel) -> None:
+        """Like `wake`, for work that was seen to be due and may be the very work that is under way."""
+        if channel not in self._running:
+            self.wake(channel)
+
     async def stop(self) -> None:
         self._stopped = True
         tasks = self.tasks
@@ -45,11 +50,11 @@ class Chore:
         while True:
             woken.clear()
             try:
-                wait, failures = await self._work(channel), 0
+                wait, failures = await self.work(channel), 0
             except Exception:
                 failures += 1
                 pause = self._pace.retry_after(failures)
-                logger.exception("%s failed in %s; trying again in %g s", self._name, channel.key, pause)
+                logger.exception("%s failed in %s; trying again in %g s", self.name, channel.key, pause)
                 await asyncio.sleep(pause)
                 continue
             if wait is None and not woken.is_set():

@@ -3,12 +3,14 @@
 import asyncio
 import logging
 import time
-from collections.abc import Callable, Mapping
+from collections.abc import Awaitable, Callable, Mapping
+from contextlib import suppress
 from dataclasses import replace
 
 from adapters.store.modes import Mode
 from adapters.store.outbox import ANSWER_WITHIN, Delivery, State
 from adapters.store.store import Store
+from bot import counters
 from bot.logs import describe
 from bot.service.pace import Pace
 from bot.service.restraint import Restraint, corrections_in, digest
@@ -23,7 +25,11 @@ logger = logging.getLogger(__name__)
 
 # The platform's clock may be behind ours.
 _CLOCK_SLACK = 60
-_SPEECH_POLL = 0.1  # seconds
+_STRAGGLER_POLL = 0.1  # seconds
+
+
+class _OvertakenError(Exception):
+    """This process stood still for so long that another took over the delivery."""
 
 
 class Courier:
@@ -36,7 +42,8 @@ class Courier:
         pace: Pace,
         *,
         may_speak: Callable[[Channel], bool],
-        awaits_speech: Callable[[Channel, float], bool],
+        awaits_stragglers: Callable[[Channel, float], Awaitable[bool]],
+        judge: Callable[[Channel], Awaitable[object]],
         reader: Callable[[], str | None],
     ) -> None:
         self.reader = reader
@@ -45,7 +52,8 @@ class Courier:
         self.restraint = restraint
         self.pace = pace
         self.may_speak = may_speak
-        self._awaits_speech = awaits_speech
+        self.judge = judge
+        self._awaits_stragglers = awaits_stragglers
         self._platforms = platforms
 
     async def deliver(self, channel: Channel) -> float | None:
@@ -55,9 +63,10 @@ class Courier:
             return None
         if (wait := delivery.due_at + self.pace.hold - time.time()) > 0:
             return wait
-        if self._awaits_speech(channel, delivery.due_at):
-            return _SPEECH_POLL
-        await _Errand(self, self._platforms[channel.platform], self.roster.named(channel), delivery).run()
+        if await self._awaits_stragglers(channel, delivery.due_at):
+            return _STRAGGLER_POLL
+        with suppress(_OvertakenError):
+            await _Errand(self, self._platforms[channel.platform], self.roster.named(channel), delivery).run()
         return 0
 
 
@@ -71,6 +80,7 @@ class _Errand:
         self._platform = platform
         self._channel = channel
         self._delivery = delivery
+        self._sent_at = delivery.sent_at  # as it is stored
         self._to = Destination(channel=channel, message_id=delivery.message_id, thread=delivery.thread)
 
     async def run(self) -> None:
@@ -79,18 +89,30 @@ class _Errand:
                 await self._look_up()
                 if not await self._reconcile():
                     return
+        except _OvertakenError:
+            raise
         except SendRefusedError as error:
+            self._count("refused")
             logger.warning("a message in %s was refused (%s)", self._channel.key, describe(error))
             # A reply that is in sight can still be withdrawn later, though it could not be changed now.
             state = State.POSTED if self._delivery.handle else State.CLOSED
             done = replace(self._delivery, state=state, due_at=self._next_look())
         except Exception as error:
+            self._count("failed")
             logger.warning("a message in %s will be tried again (%s)", self._channel.key, describe(error))
             failures = self._delivery.failures + 1
             done = replace(self._delivery, failures=failures, due_at=time.time() + self._pace.retry_after(failures))
         else:
             done = replace(self._delivery, failures=0, due_at=self._next_look())
-        await self._store.outbox.save(self._channel, done)
+        await self._save(done)
+
+    async def _save(self, delivery: Delivery) -> None:
+        if not await self._store.outbox.save(self._channel, delivery, sent_at=self._sent_at):
+            raise _OvertakenError
+        self._delivery, self._sent_at = delivery, delivery.sent_at
+
+    def _count(self, outcome: str, claimed_at: float | None = None) -> None:
+        counters.count_reply(self._channel.platform, outcome, claimed_at=claimed_at)
 
     async def _look_up(self) -> None:
         """Where a post's fate is in doubt, adopt the first that landed and delete the rest."""
@@ -119,7 +141,7 @@ class _Errand:
         if self._delivery.message_id is None:
             await self._announce()
             return True
-        await self._store.advance(self._channel)
+        await self._courier.judge(self._channel)
         findings = await self._store.findings_on(self._channel, self._delivery.message_id)
         if not self._courier.may_speak(self._channel):
             return False
@@ -167,6 +189,7 @@ class _Errand:
             # A whisper cannot be looked up, so it counts as sent before it is: never twice, at worst not at all.
             await self._commit_to_sending(replace(self._delivery, state=State.WHISPERED, only_for=claim.sender_id))
             await self._platform.whisper(self._to, claim.sender_id, card)
+        self._count("posted" if mode is Mode.REPLY else "whispered", claim.at if self._delivery.sends == 1 else None)
         logger.info("answered %s in %s (%s)", claim.id, self._channel.key, mode)
 
     async def _post(self, card: Card, tag: str) -> None:
@@ -175,17 +198,15 @@ class _Errand:
         self._delivery = replace(self._delivery, state=State.POSTED, handle=handle)
 
     async def _commit_to_sending(self, delivery: Delivery) -> None:
-        delivery = replace(delivery, sends=delivery.sends + 1, sent_at=time.time())
-        await self._store.outbox.save(self._channel, delivery)
-        self._delivery = delivery
+        await self._save(replace(delivery, sends=delivery.sends + 1, sent_at=time.time()))
 
     async def _update(self, handle: str, card: Card) -> None:
         if digest(card) != self._delivery.shown:
             # If this goes unanswered, the reply may say either thing.
-            self._delivery = replace(self._delivery, shown=None)
-            await self._store.outbox.save(self._channel, self._delivery)
+            await self._save(replace(self._delivery, shown=None))
             await self._platform.update(self._to, handle, card, tag=self._delivery.tag or "")
             self._delivery = replace(self._delivery, shown=digest(card))
+            self._count("updated")
 
     async def _withdraw(self) -> None:
         delivery = self._delivery
@@ -194,10 +215,12 @@ class _Errand:
             # The tag is kept only while a post that carries it may still land.
             tag = delivery.tag if self._next_look() else None
             self._delivery = replace(delivery, state=State.UNSENT, handle=None, shown=None, tag=tag)
+            self._count("withdrawn")
             logger.info("withdrew %s in %s", delivery.tag, self._channel.key)
         elif delivery.state is State.WHISPERED:
             await self._platform.unwhisper(self._to)
             self._delivery = replace(delivery, state=State.CLOSED)
+            self._count("withdrawn")
 
     def _next_look(self) -> float | None:
         doubted_at, now = self._delivery.doubted_at, time.time()

@@ -5,13 +5,16 @@ import logging
 import time
 from collections import Counter, defaultdict
 from collections.abc import Awaitable, Callable, Mapping, Sequence
+from itertools import islice
 from operator import attrgetter
 
 from adapters.store.store import Store
 from bot.logs import describe
 from bot.service.admission import without_the_unrecorded
 from bot.service.chores import Chore
+from bot.service.crew import Crew
 from bot.service.pace import Pace
+from bot.service.turns import Turns
 from core.chat.platform import Platform
 from core.events import NO_TIME, Channel, Event, Gap
 from core.judge import REOPENED
@@ -22,6 +25,8 @@ _READ_AT_ONCE = 4
 _TRIES = 3
 # This many beats missed in a row mean that the machine slept, and the sockets may be dead without our knowing.
 _ASLEEP = 4
+# More channels than this take turns. An older note only makes the next backfill reach further back.
+_NOTED_AT_ONCE = 500
 
 
 class Hearing:
@@ -31,6 +36,7 @@ class Hearing:
         self,
         store: Store,
         platforms: Mapping[str, Platform],
+        crew: Crew,
         pace: Pace,
         *,
         keep: Callable[[Channel, Sequence[Event]], Awaitable[None]],
@@ -38,14 +44,15 @@ class Hearing:
     ) -> None:
         self._store = store
         self._platforms = platforms
+        self._crew = crew
         self._pace = pace
         self._keep = keep
         self._on_caught_up = on_caught_up
         self._followed: set[Channel] = set()
         self._connected: set[str] = set()
-        self._caught_up: set[Channel] = set()
+        self._caught_up: dict[Channel, None] = {}  # the longest without a note first
         self._breaks = Counter[Channel]()
-        self._readers = defaultdict[str, asyncio.Semaphore](lambda: asyncio.Semaphore(_READ_AT_ONCE))
+        self._readers = defaultdict[str, Turns[Channel]](lambda: Turns(_READ_AT_ONCE))
         self._last_beat = time.time()
         self.backfill = Chore("reading history", self._catch_up, pace)
 
@@ -63,6 +70,11 @@ class Hearing:
             self._followed.add(channel)
             self.missed(channel)
 
+    def hurry(self, channel: Channel) -> None:
+        """People are talking there, so its history is read before that of the quiet channels."""
+        if channel not in self._caught_up and self.is_connected(channel.platform):
+            self._readers[channel.platform].favour(channel)
+
     def drop(self, channel: Channel) -> None:
         self._followed.discard(channel)
         self.missed(channel)
@@ -75,7 +87,7 @@ class Hearing:
 
     def missed(self, channel: Channel) -> None:
         """Events may have been lost there."""
-        self._caught_up.discard(channel)
+        self._caught_up.pop(channel, None)
         self._breaks[channel] += 1
         if self._can_hear(channel):
             self.backfill.wake(channel)
@@ -85,7 +97,10 @@ class Hearing:
         if self._last_beat - before > max(_ASLEEP * self._pace.heartbeat, self._pace.late_delivery / 2):
             for channel in self._followed:
                 self.missed(channel)
-        await self._store.channels.note_heard([channel.key for channel in self._caught_up], self._last_beat)
+        noted = list(islice(self._caught_up, _NOTED_AT_ONCE))
+        for channel in noted:
+            self._caught_up[channel] = self._caught_up.pop(channel)
+        await self._store.channels.note_heard([channel.key for channel in noted], self._last_beat)
 
     def _can_hear(self, channel: Channel) -> bool:
         return channel in self._followed and self.is_connected(channel.platform)
@@ -99,7 +114,9 @@ class Hearing:
         if self.is_caught_up(channel) or not is_unbroken():
             return
         started = time.time()
-        async with self._readers[channel.platform]:
+        # Until the others know that the channel is on, they drop its events.
+        await self._crew.until_others_are_heard(channel.platform)
+        async with self._readers[channel.platform].taken_by(channel):
             heard = await self._store.channels.heard_until(channel)
             since = None if heard is None else min(heard, started) - self._pace.late_delivery
             known = await self._store.recent_events(channel, REOPENED)
@@ -111,7 +128,7 @@ class Hearing:
         await self._keep(channel, sorted(without_the_unrecorded(history, known), key=attrgetter("at")))
         await self._store.channels.note_heard([channel.key], started)
         if is_unbroken():
-            self._caught_up.add(channel)
+            self._caught_up[channel] = None
             await self._on_caught_up(channel)
 
     async def _read(

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 class Pace:
     hold: float = 0.1  # platforms deliver out of order, so a reply waits for stragglers
     glance: float = 0.2  # between looks at what other processes have done
+    absence: float = 10  # a process that is silent this long is taken for dead
     heartbeat: float = 15
     rounds: float = 5  # between looks for digests that are due, and for erasures that were cut short
     late_delivery: float = 120  # a connection can be dead this long before anyone knows

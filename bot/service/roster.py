@@ -168,7 +168,7 @@ class Roster:
         if changes.preferences:
             self._take_preferences(await self._store.preferences.all())
         if changes.channel_keys:
-            for state in await self._store.channels.all():
+            for state in await self._store.channels.with_keys(changes.channel_keys):
                 self._take(state)
         self.revision = changes.revision
 

@@ -14,3 +14,12 @@ def upgrade() -> None:
         sa.Column("revision", sa.BigInteger, nullable=False),
     )
     op.create_index("roster_changes_revision", "roster_changes", ["revision"])
+    op.create_table(
+        "recordings",
+        sa.Column("channel_key", sa.Text, primary_key=True),
+        sa.Column("message_id", sa.Text, primary_key=True),
+        sa.Column("person_id", sa.Text, nullable=False),
+        sa.Column("noted_at", sa.Double, nullable=False),
+        sa.Column("tries", sa.Integer, nullable=False),
+        sa.Column("clip", sa.Text, nullable=False),
+    )

@@ -1,0 +1,151 @@
+"""What follows an event without anyone's asking: catching up, judging, the slow witnesses, and the reply."""
+
+from collections.abc import Awaitable, Callable, Iterable, Mapping, Sequence
+from functools import partial
+
+from adapters.store.loose_ends import is_judged, loose_ends
+from adapters.store.store import Store
+from bot import counters
+from bot.meetings.speech import Speech
+from bot.service.admission import admitted
+from bot.service.chores import Chore
+from bot.service.courier import Courier
+from bot.service.crew import Crew, Job
+from bot.service.hearing import Hearing
+from bot.service.pace import Pace
+from bot.service.restraint import Restraint
+from bot.service.roster import Roster
+from bot.settings import Settings
+from bot.witnesses.background import Background
+from bot.witnesses.world import World
+from bot.workers.queues import Queue
+from core.chat.platform import Platform
+from core.events import Channel, Event
+from core.speech import ClipSource, VoiceMessage
+
+
+class Routine:
+    """Only the process that leads a platform hears it, so in any other these chores find nothing to do there."""
+
+    def __init__(
+        self, store: Store, platforms: Mapping[str, Platform], settings: Settings, world: World, crew: Crew, pace: Pace
+    ) -> None:
+        self._store = store
+        self._crew = crew
+        self._pace = pace
+        self.jobs: dict[str, Job] = {}
+        self.hearing = Hearing(store, platforms, crew, pace, keep=self.keep, on_caught_up=self._resume)
+        self.roster = Roster(store, settings, is_caught_up=self.hearing.is_caught_up, on_change=self.follow)
+        self.speech = Speech(store, self.roster, settings, platforms, keep=self.keep)
+        courier = Courier(
+            store,
+            self.roster,
+            Restraint(store, self.roster, settings),
+            platforms,
+            pace,
+            may_speak=self._may_speak,
+            awaits_stragglers=self._awaits_stragglers,
+            judge=self._judge_the_rest,
+            reader=lambda: settings.cheap_model if settings.read_with_model else None,
+        )
+        self._delivering = Chore("replying", courier.deliver, pace)
+        self._judging = Chore("checking", self._judge, pace)
+        self._have_advanced = self._as_job(Queue.CHANNELS, "advance", self._advance)
+        self._background = Background(store, world, pace, keep=self.keep, records=self.roster.records)
+        for chore in self._background.chores:
+            chore.work = self._as_job(Queue.WITNESSES, chore.name, chore.work)
+        self._transcribing = {
+            name: self._transcribing_on(name) for name, each in platforms.items() if isinstance(each, ClipSource)
+        }
+        slow = *self._background.chores, *self._transcribing.values()
+        self.chores = self.hearing.backfill, self._judging, self._delivering, *slow
+
+    def follow(self, channel: Channel) -> None:
+        if self.roster.is_recording(channel):
+            self.hearing.follow(channel)
+        else:
+            self.hearing.drop(channel)
+
+    async def keep(self, channel: Channel, events: Sequence[Event]) -> None:
+        allowed = await admitted(self._store, self.roster, channel, events)
+        events = await self.speech.sift(channel, allowed)
+        if any(isinstance(event, VoiceMessage) for event in allowed) and self.hearing.is_connected(channel.platform):
+            self._transcribing[channel.platform].wake(channel)
+        if events and self.roster.is_recording(channel) and (new := await self._store.record(channel, events)):
+            counters.count_events(channel.platform, new)
+            if self.hearing.is_caught_up(channel):
+                self._judging.wake(channel)
+
+    async def apply(self, channel: Channel, events: Sequence[Event]) -> None:
+        await self._store.record(channel, events)
+        await self._store.advance(self.roster.named(channel))
+        self._delivering.wake(channel)
+
+    async def pick_up(self, *, unjudged: bool) -> None:
+        """Start on what another process, a command or a crash has left, and nothing here was woken for."""
+        found = await loose_ends(self._store.database, revision=self.roster.revision, unjudged=unjudged)
+        if found.roster_changes:
+            await self.roster.refresh()
+        for channel in self._heard(found.unjudged):
+            if self.hearing.is_caught_up(channel):
+                self._judging.start(channel)
+            else:
+                self.hearing.hurry(channel)
+        for channel in filter(self._may_speak, self._heard(found.replies)):
+            self._delivering.wake(channel)
+        for channel in self._heard(found.recordings):
+            self._transcribing[channel.platform].start(channel)
+
+    async def close(self) -> None:
+        for chore in self._transcribing.values():
+            await chore.stop()
+        await self.speech.close()
+        for chore in self.chores:
+            await chore.stop()
+
+    def _heard(self, keys: Iterable[str]) -> list[Channel]:
+        return [each for each in map(self.roster.find, keys) if each and self.hearing.is_connected(each.platform)]
+
+    def _as_job(
+        self, queue: Queue, name: str, work: Callable[[Channel], Awaitable[object]]
+    ) -> Callable[[Channel], Awaitable[None]]:
+        """The same work, done by a worker if there is one for it."""
+        self.jobs[name] = Job(queue, name, work)
+        return partial(self._crew.have_done, self.jobs[name])
+
+    def _transcribing_on(self, platform: str) -> Chore:
+        name = f"transcribing on {platform}"
+        return Chore(name, self._as_job(Queue.RECORDINGS, name, self.speech.clips.transcribe), self._pace)
+
+    async def _resume(self, channel: Channel) -> None:
+        self._judging.wake(channel)
+        self._delivering.wake(channel)
+        await self.roster.note_returns(channel)
+
+    async def _judge(self, channel: Channel) -> None:
+        # Until the backfill is in, and what other processes hold, a claim would be judged against a record with a hole.
+        await self._crew.until_others_are_heard(channel.platform)
+        if self.hearing.is_caught_up(channel):
+            await self._have_advanced(channel)
+            self._background.wake(self.roster.named(channel))
+
+    async def _advance(self, channel: Channel) -> None:
+        if await self._store.advance(self.roster.named(channel)):
+            self._delivering.wake(channel)
+
+    async def _judge_the_rest(self, channel: Channel) -> None:
+        if not self._crew.is_shared:
+            await self._store.advance(channel)
+        elif not await is_judged(self._store.database, channel):
+            await self._have_advanced(channel)
+
+    def _may_speak(self, channel: Channel) -> bool:
+        if not (self.hearing.is_connected(channel.platform) and self._crew.leads(channel.platform)):
+            return False
+        if self.roster.is_recording(channel):
+            return self.hearing.is_caught_up(channel)
+        # Nothing new is said where the bot is off, but a reply that is called wrong must still be taken back.
+        return self.roster.is_readable(channel)
+
+    async def _awaits_stragglers(self, channel: Channel, moment: float) -> bool:
+        return not self._crew.others_are_heard(channel.platform, moment) or await self.speech.is_owed(channel, moment)

@@ -1,0 +1,168 @@
+"""`onrecord run` among others on PostgreSQL: all take events in, one leads each platform, and workers do the jobs."""
+
+import asyncio
+import logging
+import time
+from collections import Counter
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from math import inf
+
+from adapters.store.register import Entry, Register
+from bot.service.crew import Crew, Hand, Job
+from bot.service.pace import Pace
+from bot.workers.dispatch import Dispatch
+from bot.workers.membership import stay_a_member
+from bot.service.stopping import until_one_ends
+from bot.workers.standing import Standing, standings
+from core.chat.platform import Listener, Platform
+from core.events import Channel
+
+logger = logging.getLogger(__name__)
+
+# Discord gives every event and command to every connection, so a second one would only do everything twice.
+_ONE_CONNECTION = ("discord",)
+
+
+class SharedCrew(Crew):
+    is_shared = True
+
+    def __init__(self, url: str, platforms: Sequence[str], pace: Pace) -> None:
+        self._url = url
+        self._pace = pace
+        self._spread = [name for name in platforms if name not in _ONE_CONNECTION]
+        self._dispatch = Dispatch()
+        self._connected: set[str] = set()
+        self._wanted: set[str] = set()
+        self._held: set[str] = set()
+        self._refused: set[str] = set()
+        self._sure_until = 0.0  # by then the server may have taken this process for dead
+        self._losses = Counter[str]()
+        self._unrecorded: dict[object, float] = {}  # since when, oldest first
+        self._others: dict[int, Standing] = {}
+        self._heard: dict[int, float] = {}  # up to when each of the others has recorded what it was given
+        self._has_beaten = asyncio.Event()
+
+    def leads(self, platform: str) -> bool:
+        return platform in self._held and time.monotonic() < self._sure_until
+
+    def is_covered(self, platform: str) -> bool:
+        stands_by = platform in _ONE_CONNECTION and platform in self._wanted
+        return stands_by and any(platform in other.leading for other in self._others.values())
+
+    def others_are_heard(self, platform: str, moment: float) -> bool:
+        hearing = (id_ for id_, other in self._others.items() if platform in other.losses)
+        return all(self._heard[id_] >= moment for id_ in hearing)
+
+    async def until_others_are_heard(self, platform: str) -> None:
+        now = time.time()
+        await self._until(lambda: self.others_are_heard(platform, now))
+
+    async def have_done(self, job: Job, channel: Channel) -> None:
+        await self._dispatch.have_done(job, channel)
+
+    async def run(self, platform: Platform, listener: Listener) -> None:
+        name = platform.name
+        if name not in _ONE_CONNECTION:
+            # The others must know of this process before the platform gives it events.
+            await self._until(lambda: time.monotonic() < self._sure_until)
+            return await platform.run(listener)
+        self._wanted.add(name)
+        try:
+            await self._until(lambda: self.leads(name))
+            # While the server is out of reach nobody else can take the lead either, so a meeting need not end.
+            await until_one_ends(platform.run(listener), self._until(lambda: name in self._refused))
+        finally:
+            self._wanted.discard(name)
+
+    @contextmanager
+    def receiving(self, platform: str) -> Iterator[None]:
+        self._unrecorded[token := object()] = time.monotonic()
+        try:
+            yield
+        except Exception:
+            self._losses[platform] += 1
+            raise
+        finally:
+            del self._unrecorded[token]
+
+    def note_connection(self, platform: str, *, connected: bool) -> None:
+        if connected:
+            self._connected.add(platform)
+        else:
+            self._connected.discard(platform)
+            self._losses[platform] += 1
+
+    async def keep_in_step(self, hand: Hand) -> None:
+        async def keep_beating(register: Register) -> None:
+            while True:
+                async with asyncio.timeout(self._pace.absence):
+                    await self._beat(register, hand)
+                await asyncio.sleep(self._pace.glance)
+
+        async def take_part(register: Register) -> None:
+            try:
+                await until_one_ends(keep_beating(register), self._dispatch.keep_sending(register))
+            finally:
+                held, self._held, self._others, self._sure_until = self._held, set(), {}, 0
+                self._losses.update(self._spread)
+                self._dispatch.abandon()
+                for platform in held:
+                    hand.start_over(platform)
+
+        await stay_a_member(self._url, self._pace, take_part)
+
+    async def _beat(self, register: Register, hand: Hand) -> None:
+        asked_at, began, revision = time.time(), time.monotonic(), hand.roster_revision
+        own = Standing(
+            losses={name: self._losses[name] for name in self._spread},
+            unrecorded=began - next(iter(self._unrecorded.values()), began),
+            revision=revision,
+            leading=sorted(self._held & self._connected),
+        )
+        entries = await register.beat(own.as_json())
+        had_lapsed, self._sure_until = time.monotonic() > self._sure_until, began + 0.8 * self._pace.absence
+        in_doubt = self._take_stock(entries, asked_at, revision)
+        for platform in self._held if had_lapsed else self._held & in_doubt:
+            hand.start_over(platform)
+        await self._dispatch.follow_up(register, {id_: it.jobs for id_, it in self._others.items() if it.jobs})
+        await self._settle_leads(register, hand)
+        self._has_beaten.set()
+        self._has_beaten = asyncio.Event()
+
+    def _take_stock(self, entries: list[Entry], asked_at: float, revision: int) -> set[str]:
+        """Returns the platforms on which another process may have lost events, by a fault or by going away."""
+        before, self._others = self._others, standings(entries)
+        heard = {it.id: self._heard.get(it.id, -inf) for it in entries}
+        for id_, silence, _ in entries:
+            if self._others[id_].revision >= revision:
+                heard[id_] = asked_at - silence - self._others[id_].unrecorded
+        self._heard = heard
+        gone = {name for id_ in before.keys() - self._others.keys() for name in before[id_].losses}
+        return gone | {
+            name
+            for id_, other in self._others.items()
+            for name, losses in other.losses.items()
+            if losses != before.get(id_, Standing()).losses.get(name, 0)
+        }
+
+    async def _settle_leads(self, register: Register, hand: Hand) -> None:
+        wanted = self._wanted | self._connected.intersection(self._spread)
+        for platform in self._held - wanted:
+            self._held.remove(platform)
+            await register.give_up_lead(platform)
+        for platform in wanted - self._held:
+            # Whoever leads says so at each beat, which spares asking.
+            is_taken = any(platform in other.leading for other in self._others.values())
+            if not is_taken and await register.take_lead(platform):
+                logger.info("leading on %s", platform)
+                self._held.add(platform)
+                self._refused.discard(platform)
+                hand.start_over(platform)
+            elif platform not in self._refused:
+                logger.info("another process leads on %s, and this one stands by", platform)
+                self._refused.add(platform)
+
+    async def _until(self, condition: Callable[[], bool]) -> None:
+        while not condition():
+            await self._has_beaten.wait()
