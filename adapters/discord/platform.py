@@ -130,7 +130,7 @@ class DiscordPlatform:
         return None
 
     async def download(self, clip: VoiceMessage, *, most_bytes: int) -> bytes:
-        return await clips.download(self._parts.session.client, clip, most_bytes)
+        return await clips.download(clip, most_bytes)
 
     async def call_of(self, channel: Channel, person_id: str, *, thread: str | None) -> Call:
         # The decoders load only now, and beside the event loop.

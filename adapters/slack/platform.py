@@ -23,7 +23,9 @@ from core.speech import VoiceMessage
 
 
 class SlackPlatform:
-    def __init__(self, *, bot_token: str, app_token: str, api_url: str | None = None) -> None:
+    def __init__(self, *, bot_token: str, app_token: str, api_url: str | None = None, has_peers: bool = False) -> None:
+        """`has_peers`: other processes may be connected too, and record into the same store."""
+        self._has_peers = has_peers
         self._tokens = bot_token.strip(), app_token.strip()
         self._api, self._app_api = (Api(token, api_url) for token in self._tokens)
         self._posting = Posting(self._api)
@@ -47,7 +49,8 @@ class SlackPlatform:
         self._started.set()
         try:
             slack.errands.start(slack.directory.preload())
-            await stay_connected(slack, partial(Connection, self._app_api, slack.errands, router.handle))
+            connect = partial(Connection, self._app_api, slack.errands, router.handle)
+            await stay_connected(slack, connect, has_peers=self._has_peers)
         finally:
             await slack.errands.stop()
 

@@ -32,7 +32,7 @@ async def persist(attempt: Callable[[], Awaitable[T]]) -> T:
         pause = min(pause * 2, _LONGEST_PAUSE)
 
 
-async def stay_connected(slack: Workspace, connect: Callable[[], Connection]) -> None:
+async def stay_connected(slack: Workspace, connect: Callable[[], Connection], *, has_peers: bool) -> None:
     async def opened() -> Connection:
         connection = connect()
         await connection.open()
@@ -41,7 +41,7 @@ async def stay_connected(slack: Workspace, connect: Callable[[], Connection]) ->
     while True:
         connection = await persist(opened)
         try:
-            if connection.others:
+            if connection.others and not has_peers:
                 log.warning(
                     "Slack counts %d other connection(s) for this app. If another copy of OnRecord is running, stop"
                     " it: Slack gives each event to only one.",

@@ -62,7 +62,8 @@ def app_for(url: str, do: Callable[[int, str, str], Awaitable[None]] | None = No
 
     def pool(**options: Any) -> AsyncConnectionPool[Any]:
         # Testing a connection before each use would double the round trips. A worker that loses one starts afresh.
-        return AsyncConnectionPool(**options | {"check": None})
+        options["check"] = None
+        return AsyncConnectionPool(**options)
 
     parameters = address_of(url).parameters
     connector = PsycopgConnector(pool_factory=pool, kwargs=parameters, configure=prepare, min_size=1, max_size=3)
@@ -70,7 +71,7 @@ def app_for(url: str, do: Callable[[int, str, str], Awaitable[None]] | None = No
 
     @app.task(name=_TASK, pass_context=True)
     async def _(context: JobContext, name: str, channel: str) -> None:
-        assert do and context.job.id
-        await do(context.job.id, name, unquote(channel, errors="surrogatepass"))
+        assert do
+        await do(context.job.id or 0, name, unquote(channel, errors="surrogatepass"))
 
     return app

@@ -12,10 +12,12 @@ from adapters.store.database import Database
 from adapters.store.log import Log, chunks, message_keys
 from adapters.store.tables import channels, outbox
 from core.events import Channel
-from core.findings import Finding
+from core.findings import WORK, Finding
 
 # A correction that comes later than this only reopens a conversation that has moved on.
 ANSWER_WITHIN = 600.0
+# A claim of work waits for its check, which may be slow and is run twice.
+LONGEST_WAIT = 3600.0
 _ANNOUNCEMENT = "announcement"
 
 
@@ -48,6 +50,10 @@ class Delivery:
     doubted_at: float | None  # when we last found that a post's fate was unknown
 
 
+def is_fresh(finding: Finding, now: float) -> bool:
+    return now - finding.at <= (LONGEST_WAIT if finding.kind == WORK else ANSWER_WITHIN)
+
+
 def note_changes(log: Log, changed: Sequence[Finding]) -> None:
     """Make due the replies to these findings' messages, and open one for each fresh contradiction that was heard."""
     now = time.time()
@@ -58,7 +64,7 @@ def note_changes(log: Log, changed: Sequence[Finding]) -> None:
         known = set(
             log.db.scalars(touch.values(revision=outbox.c.revision + 1, due_at=now).returning(outbox.c.subject))
         )
-        fresh = message_keys(f.message_id for f in chunk if f.is_contradiction and now - f.at <= ANSWER_WITHIN)
+        fresh = message_keys(f.message_id for f in chunk if f.is_contradiction and is_fresh(f, now))
         if unanswered := set(fresh) - known:
             heard = select(tables.log.c.key).filter_by(channel_id=log.channel_id, imported=False)
             for key in log.db.scalars(heard.where(tables.log.c.key.in_(unanswered))).all():

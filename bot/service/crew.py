@@ -14,7 +14,7 @@ class Job(NamedTuple):
 
     queue: Queue
     name: str
-    work: Callable[[Channel], Awaitable[object]]
+    work: Callable[[Channel], Awaitable[float | None]]  # as a Chore's
 
 
 class Hand(Protocol):
@@ -47,8 +47,8 @@ class Crew:
     async def until_others_are_heard(self, platform: str) -> None:
         """Up to now."""
 
-    async def have_done(self, job: Job, channel: Channel) -> None:
-        await job.work(channel)
+    async def have_done(self, job: Job, channel: Channel) -> float | None:
+        return await job.work(channel)
 
     async def run(self, platform: Platform, listener: Listener) -> None:
         await platform.run(listener)

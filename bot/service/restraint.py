@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from hashlib import blake2s
 
 from adapters.store.modes import Mode
-from adapters.store.outbox import ANSWER_WITHIN, Delivery, State
+from adapters.store.outbox import Delivery, State, is_fresh
 from adapters.store.store import Store
 from bot.service.roster import Roster
 from bot.settings import Settings
@@ -59,7 +59,7 @@ class Restraint:
             and other.only_for in (None, claim.sender_id)
             for correction in other.corrections.split()
         }
-        if now - claim.at > ANSWER_WITHIN:
+        if not any(is_fresh(each, now) for each in contradictions):
             reason = "the claim is too old"
         elif corrections_in(contradictions) <= seen:
             reason = "it would repeat a correction"

@@ -207,7 +207,7 @@ class Roster:
         elif recording and not before.recording and state.paused_at is not None:
             gaps.append(Gap(at=state.paused_at, until=now, reason=PAUSED))
         await self._store.channels.save(state, gaps, heard_until=now if gaps else None)
-        self._take(state)
+        await self._refresh()
 
 
 def _is_same(one: ChannelState, other: ChannelState) -> bool:

@@ -107,8 +107,8 @@ class Routine:
         return [each for each in map(self.roster.find, keys) if each and self.hearing.is_connected(each.platform)]
 
     def _as_job(
-        self, queue: Queue, name: str, work: Callable[[Channel], Awaitable[object]]
-    ) -> Callable[[Channel], Awaitable[None]]:
+        self, queue: Queue, name: str, work: Callable[[Channel], Awaitable[float | None]]
+    ) -> Callable[[Channel], Awaitable[float | None]]:
         """The same work, done by a worker if there is one for it."""
         self.jobs[name] = Job(queue, name, work)
         return partial(self._crew.have_done, self.jobs[name])

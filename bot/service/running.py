@@ -2,17 +2,18 @@
 
 import asyncio
 import logging
-import signal
 import time
 from collections.abc import Sequence
-from contextlib import suppress
+from contextlib import nullcontext, suppress
 
 from adapters.store.sqlite import sole_service
 from bot.dashboard.live_settings import apply_changes
 from bot.privacy.upkeep import keep_up
 from bot.server.serving import local_platforms, open_server
+from bot.service.crew import Crew
 from bot.service.pace import Pace
 from bot.service.service import Service, open_service
+from bot.service.stopping import stop_on_signals
 from bot.settings import Settings
 from bot.storage import configured_store
 from bot.trail.checkpointing import keep_signing
@@ -24,27 +25,31 @@ logger = logging.getLogger(__name__)
 
 async def serve_until_stopped(settings: Settings, platforms: Sequence[Platform]) -> None:
     """Return on SIGTERM or SIGINT. Whatever was cut short is in the store, and is taken up at the next start."""
-    loop, pace = asyncio.get_running_loop(), Pace()
-    stop = asyncio.Event()
-
-    def ask_to_stop(number: int, _: object) -> None:
-        signal.signal(number, signal.SIG_DFL)  # a second one ends the process at once
-        loop.call_soon_threadsafe(stop.set)
-
-    signal.signal(signal.SIGTERM, ask_to_stop)
-    signal.signal(signal.SIGINT, ask_to_stop)
-    with sole_service(settings.home):
+    stop, pace = stop_on_signals(), Pace()
+    with nullcontext() if settings.database_url else sole_service(settings.home):
         async with configured_store(settings) as store:
             await apply_changes(store, settings)
             everywhere = [*platforms, *local_platforms(settings, store)]
-            async with open_service(store, everywhere, settings, pace) as service, open_server(service):
-                await _serve(service, platforms, pace, stop)
+            crew = await _crew_for(settings, everywhere, pace)
+            async with open_service(store, everywhere, settings, pace, crew) as service, open_server(service):
+                await _serve(service, platforms, pace, crew, stop)
     logger.info("stopped")
 
 
-async def _serve(service: Service, platforms: Sequence[Platform], pace: Pace, stop: asyncio.Event) -> None:
+async def _crew_for(settings: Settings, platforms: Sequence[Platform], pace: Pace) -> Crew:
+    if not settings.database_url:
+        return Crew()
+    from bot.workers.membership import check_server
+    from bot.workers.shared_crew import SharedCrew
+
+    url = settings.database_url.get_secret_value()
+    await check_server(url, pace)
+    return SharedCrew(url, [platform.name for platform in platforms], pace)
+
+
+async def _serve(service: Service, platforms: Sequence[Platform], pace: Pace, crew: Crew, stop: asyncio.Event) -> None:
     duties = [asyncio.create_task(duty(service)) for duty in (keep_up, keep_signing)]
-    running = asyncio.create_task(supervise(platforms, service, pace) if platforms else asyncio.Event().wait())
+    running = asyncio.create_task(supervise(platforms, service, pace, crew) if platforms else asyncio.Event().wait())
     stopping = asyncio.create_task(stop.wait())
     await asyncio.wait([running, stopping], return_when=asyncio.FIRST_COMPLETED)
     await service.speech.close()  # a meeting says that it is over, while the platforms still run
@@ -55,9 +60,9 @@ async def _serve(service: Service, platforms: Sequence[Platform], pace: Pace, st
         await running
 
 
-async def supervise(platforms: Sequence[Platform], listener: Listener, pace: Pace) -> None:
+async def supervise(platforms: Sequence[Platform], listener: Listener, pace: Pace, crew: Crew | None = None) -> None:
     """Keep each platform running. One that is set up wrongly is given up, and the last such error is raised."""
-    tasks = [asyncio.create_task(_keep_running(platform, listener, pace)) for platform in platforms]
+    tasks = [asyncio.create_task(_keep_running(platform, listener, pace, crew or Crew())) for platform in platforms]
     try:
         for left, ending in zip(reversed(range(len(tasks))), asyncio.as_completed(tasks), strict=True):
             error = await ending
@@ -70,12 +75,12 @@ async def supervise(platforms: Sequence[Platform], listener: Listener, pace: Pac
         await asyncio.gather(*tasks, return_exceptions=True)
 
 
-async def _keep_running(platform: Platform, listener: Listener, pace: Pace) -> InputError:
+async def _keep_running(platform: Platform, listener: Listener, pace: Pace, crew: Crew) -> InputError:
     failures = 0
     while True:
         started = time.monotonic()
         try:
-            await platform.run(listener)
+            await crew.run(platform, listener)
         except InputError as error:
             return error
         except Exception:

@@ -8,23 +8,16 @@ from contextlib import asynccontextmanager
 
 from adapters.store.store import Store
 from bot import counters
-from bot.service.crew import Crew
-from bot.service.routine import Routine
 from bot.commands.answer import Context, DeclinedError
 from bot.commands.desk import Desk
 from bot.dashboard.live_settings import apply_changes
-from bot.meetings.speech import Speech
-from bot.service.admission import admitted
-from bot.service.chores import Chore, repeat
-from bot.service.courier import Courier
-from bot.service.hearing import Hearing
+from bot.service.chores import repeat
+from bot.service.crew import Crew
 from bot.service.objections import STRIKE, Objections
 from bot.service.pace import Pace
-from bot.service.restraint import Restraint
-from bot.service.roster import Roster
+from bot.service.routine import Routine
 from bot.service.wording import NOT_RIGHT
 from bot.settings import Settings
-from bot.witnesses.background import Background
 from bot.witnesses.models import Models
 from bot.witnesses.world import World
 from core.chat.cards import Card

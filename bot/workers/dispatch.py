@@ -31,14 +31,14 @@ class Dispatch:
         self._has_unsent = asyncio.Event()
         self._is_delegated: dict[str, bool] = {}
 
-    async def have_done(self, job: Job, channel: Channel) -> None:
+    async def have_done(self, job: Job, channel: Channel) -> float | None:
         while (worker := self._worker_for(job, channel)) is not None:
             order = _Order(job, channel, worker, asyncio.get_running_loop().create_future())
             self._unsent.append(order)
             self._has_unsent.set()
             if await order.is_done:
-                return
-        await job.work(channel)
+                return None
+        return await job.work(channel)
 
     async def keep_sending(self, register: Register) -> None:
         while True:

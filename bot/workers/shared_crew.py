@@ -11,9 +11,9 @@ from math import inf
 from adapters.store.register import Entry, Register
 from bot.service.crew import Crew, Hand, Job
 from bot.service.pace import Pace
+from bot.service.stopping import until_one_ends
 from bot.workers.dispatch import Dispatch
 from bot.workers.membership import stay_a_member
-from bot.service.stopping import until_one_ends
 from bot.workers.standing import Standing, standings
 from core.chat.platform import Listener, Platform
 from core.events import Channel
@@ -58,8 +58,8 @@ class SharedCrew(Crew):
         now = time.time()
         await self._until(lambda: self.others_are_heard(platform, now))
 
-    async def have_done(self, job: Job, channel: Channel) -> None:
-        await self._dispatch.have_done(job, channel)
+    async def have_done(self, job: Job, channel: Channel) -> float | None:
+        return await self._dispatch.have_done(job, channel)
 
     async def run(self, platform: Platform, listener: Listener) -> None:
         name = platform.name

@@ -13,11 +13,11 @@ from bot.service.chores import repeat
 from bot.service.crew import Crew
 from bot.service.pace import Pace
 from bot.service.routine import Routine
+from bot.service.stopping import until_one_ends
 from bot.settings import Settings
 from bot.witnesses.models import Models
 from bot.witnesses.world import World
 from bot.workers.membership import check_server, stay_a_member
-from bot.service.stopping import until_one_ends
 from bot.workers.queues import Queue
 from bot.workers.standing import Standing
 from core.chat.platform import Platform
@@ -112,7 +112,8 @@ class Worker:
             if job.queue is not Queue.CHANNELS or not self._roster.find(key):
                 await self._roster.refresh()
             if channel := self._roster.find(key):
-                await job.work(channel)
+                while (wait := await job.work(channel)) is not None:  # noqa: ASYNC110
+                    await asyncio.sleep(wait)
         except Exception:
             logger.exception("%s failed in %s", name, key)
             raise

@@ -13,7 +13,8 @@ from adapters.store.store import open_store
 from tests.fakes.waiting import until
 
 COMMAND = str(Path(sys.executable).with_name("onrecord"))
-_CONNECTED = re.compile(rb"connected to (slack|discord)\b")
+_CONNECTED = re.compile(rb"connected to (slack|discord)\b|another process leads on (discord)")
+_LISTENING = re.compile(r"listening on (http://[^\s\"]+)")
 
 
 def isolated_environment(folder, **settings):
@@ -29,6 +30,8 @@ def run_command(folder, *arguments, **settings):
 
 class RunningBot:
     """`onrecord run` against loopback workspaces. As a context manager it starts the process, and ends it."""
+
+    arguments = ("run",)
 
     def __init__(self, folder, *workspaces, **settings):
         self.folder = folder
@@ -60,20 +63,32 @@ class RunningBot:
         """Standard error, of every start so far."""
         return self._log.read_text()
 
-    async def start(self):
-        """Return once every workspace is connected."""
+    @property
+    def address(self):
+        """Of its HTTP server."""
+        return _LISTENING.findall(self.log)[-1]
+
+    async def launch(self):
+        """Returns a function that gives what it has logged since."""
+        self.folder.mkdir(exist_ok=True)
         before = self._log.stat().st_size if self._log.exists() else 0
         with self._log.open("ab") as log:
             environment = isolated_environment(self.folder, **self.environment)
             self.process = await asyncio.create_subprocess_exec(
-                COMMAND, "run", cwd=self.folder, env=environment, stdin=subprocess.DEVNULL, stderr=log
+                COMMAND, *self.arguments, cwd=self.folder, env=environment, stdin=subprocess.DEVNULL, stderr=log
             )
 
-        def is_connected():
+        def logged():
             assert self.process.returncode is None, self.log
-            return len(set(_CONNECTED.findall(self._log.read_bytes()[before:]))) >= len(self.workspaces)
+            return self._log.read_bytes()[before:]
 
-        await until(is_connected)
+        return logged
+
+    async def start(self):
+        """Return once it listens, and every workspace is connected."""
+        logged = await self.launch()
+        await until(lambda: b"listening on " in logged())
+        await until(lambda: len(set(map(b"".join, _CONNECTED.findall(logged())))) >= len(self.workspaces))
         for workspace in self.workspaces:
             await workspace.connected()
 
@@ -88,7 +103,7 @@ class RunningBot:
 
     async def until_quiet(self):
         """Return once all that is recorded is judged, and no reply is due. Later looks for doubles may remain."""
-        async with open_store(self.home) as store:
+        async with open_store(self.home, url=self.settings.get("ONRECORD_DATABASE_URL")) as store:
 
             async def is_quiet():
                 if await store.channels.behind():
@@ -99,3 +114,15 @@ class RunningBot:
                 )
 
             await until(is_quiet)
+
+
+class RunningWorker(RunningBot):
+    """`onrecord worker`. The workspaces give it their tokens."""
+
+    def __init__(self, folder, *workspaces, queues=(), **settings):
+        super().__init__(folder, *workspaces, **settings)
+        self.arguments = ("worker", *(f"--queue={queue}" for queue in queues))
+
+    async def start(self):
+        logged = await self.launch()
+        await until(lambda: b"taking jobs from" in logged())

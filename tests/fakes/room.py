@@ -20,7 +20,7 @@ from core.events import Deletion, Edit, Message
 from tests.fakes.chatter import GENERAL, person
 from tests.fakes.waiting import until
 
-BRISK = Pace(hold=0.005, first_retry=0.01, longest_retry=0.05, second_looks=(0.02,))
+BRISK = Pace(hold=0.005, glance=0.05, first_retry=0.01, longest_retry=0.05, second_looks=(0.02,))
 
 
 @dataclass
@@ -109,25 +109,35 @@ class MemoryPlatform:
 
 
 class Room:
-    def __init__(self, home):
+    def __init__(self, home, *, url=None, beside=None):
+        """With `url` it is on PostgreSQL, and may be `beside` another there, whose platform it shares."""
         self.home = home
-        self.platform = MemoryPlatform()
-        self.store = self.service = None
+        self.url = url
+        self.platform = beside.platform if beside else MemoryPlatform()
+        self.store = self.service = self.crew = None
         self._running = AsyncExitStack()
-        self._ids = map(str, itertools.count(1))
+        self._ids = beside._ids if beside else map(str, itertools.count(1))
 
     async def start(self, *, pace=BRISK, connect=True, **settings):
         """Stop whatever was running, as abruptly as a task can be stopped, and start on the same store."""
         await self.stop()
         settings = Settings.model_construct(home=self.home, **settings)
-        self.store = await self._running.enter_async_context(open_store(self.home, settings.rules))
+        self.store = await self._running.enter_async_context(open_store(self.home, settings.rules, url=self.url))
+        self.crew = self._crew(pace)
         self.service = await self._running.enter_async_context(
-            open_service(self.store, [self.platform], settings, pace)
+            open_service(self.store, [self.platform], settings, pace, self.crew)
         )
         await self.service.discovered(GENERAL, switch_on=True)
         if connect:
             await self.service.connected(self.platform.name)
             await self.service.settled()
+
+    def _crew(self, pace):
+        if self.url:
+            from bot.workers.shared_crew import SharedCrew
+
+            return SharedCrew(self.url, [self.platform.name], pace)
+        return None
 
     async def stop(self):
         await self._running.aclose()

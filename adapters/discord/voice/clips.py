@@ -1,8 +1,8 @@
 """Voice messages: telling one from other attachments, and fetching its sound."""
 
+import aiohttp
 import discord
 
-from adapters.discord.client import Client
 from core.errors import InputError
 from core.events import Message
 from core.speech import VoiceMessage
@@ -16,11 +16,12 @@ def with_clip(message: Message, source: discord.Message) -> Message:
     return VoiceMessage.of(message, source=attachments[0].url, size=attachments[0].size)
 
 
-async def download(client: Client, clip: VoiceMessage, most_bytes: int) -> bytes:
-    """The size is Discord's own measure, and the request carries no token."""
+async def download(clip: VoiceMessage, most_bytes: int) -> bytes:
+    """The size is Discord's own measure. The request needs no token and no session, so a worker can make it."""
     if clip.size > most_bytes:
         raise InputError(f"it is over the limit of {most_bytes >> 20} MB")
-    try:
-        return await client.http.get_from_cdn(clip.source)
-    except (discord.NotFound, discord.Forbidden):
-        raise InputError("Discord no longer has it") from None
+    async with aiohttp.ClientSession() as http, http.get(clip.source) as response:
+        if response.status in (403, 404):
+            raise InputError("Discord no longer has it")
+        response.raise_for_status()
+        return await response.read()

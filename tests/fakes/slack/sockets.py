@@ -30,6 +30,7 @@ class Sockets:
         self.open = {}  # each live socket's transport; the newest gets the envelopes
         self.deliveries = []
         self.duplicates = False
+        self.spreads = False  # True has the sockets take turns, as Slack does
         self.ack_timeout = 3.0
 
     def ticket(self):
@@ -103,4 +104,5 @@ class Sockets:
         delivery.attempts += 1
         delivery.sent_at = time.monotonic()
         with suppress(ConnectionError, IndexError):
-            await list(self.open)[-1].send_json(envelope)
+            turn = len(self._envelopes) % len(self.open) if self.spreads and self.open else -1
+            await list(self.open)[turn].send_json(envelope)
