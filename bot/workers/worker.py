@@ -9,6 +9,7 @@ from adapters.store.job_queue import app_for, queue_of
 from adapters.store.register import Register
 from adapters.store.store import Store
 from bot.dashboard.live_settings import apply_changes
+from bot.privacy.upkeep import follow_erasures
 from bot.service.chores import repeat
 from bot.service.crew import Crew
 from bot.service.pace import Pace
@@ -48,6 +49,7 @@ async def work(
         await routine.roster.load()
         await until_one_ends(
             stay_a_member(url, pace, Worker(routine, url, queues, pace).take_part),
+            follow_erasures(store),
             repeat("following the settings", partial(apply_changes, store, settings), pace.heartbeat),
         )
     finally:
