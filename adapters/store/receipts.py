@@ -1,20 +1,42 @@
 """The one lawful way to take anything out of the log: what goes is listed in a new entry, which is chained too."""
 
 import json
+from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Iterable
+from contextlib import suppress
+from math import inf
 from typing import Literal, TypeAlias
 
-from sqlalchemy import ColumnElement, bindparam, delete, select, update
+from sqlalchemy import ColumnElement, Connection, Text, bindparam, cast, delete, select, update
 
 from adapters.store import chain, tables
-from adapters.store.log import Log, chunks
+from adapters.store.log import HERE, Log, chunks
 from core.trail.seals import ENTRY
 
 Reason: TypeAlias = Literal["forgotten", "deleted", "expired"]
 
 _log, _words = tables.log.c, tables.words.c
 _BLANK = update(tables.log).where(_log.channel_id == bindparam("channel"), _log.seq == bindparam("number"))
+_RECEIPTS = select(_log.seq, cast(_log.body, Text)).where(HERE, _log.type == chain.RECEIPT)
+
+
+class Receipts:
+    """What a channel's receipts list. Whether they are genuine is for the chain to show."""
+
+    def __init__(self, db: Connection, channel_id: int) -> None:
+        self._runs: dict[str, list[tuple[float, float]]] = defaultdict(list)
+        for seq, body in db.execute(_RECEIPTS, {"channel": channel_id}):
+            with suppress(ValueError, TypeError, LookupError, AttributeError):
+                for part, runs in json.loads(body)["parts"].items():
+                    self._runs[part] += [(first, last) for first, last in runs if 0 < first <= last < seq]
+        for runs in self._runs.values():
+            runs.sort()
+
+    def cover(self, seq: int, part: str) -> bool:
+        runs = self._runs[part]
+        after = bisect_right(runs, (seq, inf))
+        return after > 0 and seq <= runs[after - 1][1]
 
 
 def erase(log: Log, reason: Reason, *, words: Iterable[ColumnElement[bool]] = (), entries: Iterable[int] = ()) -> int:

@@ -1,6 +1,6 @@
 """Signed checkpoints, and the channels' heads that they stand for."""
 
-from sqlalchemy import BigInteger, Column, Integer, LargeBinary, Table, Text
+from sqlalchemy import BigInteger, Column, Index, Integer, LargeBinary, Table, Text
 
 from adapters.store.tables import metadata
 from adapters.store.text import AnyText
@@ -26,4 +26,5 @@ checkpoint_heads = Table(
     Column("channel_key", AnyText, nullable=False),
     Column("size", BigInteger, nullable=False),
     Column("root", LargeBinary, nullable=False),
+    Index("checkpoint_heads_checkpoint", "checkpoint"),
 )

@@ -36,6 +36,7 @@ def upgrade() -> None:
         sa.Column("size", sa.BigInteger, nullable=False),
         sa.Column("root", sa.LargeBinary, nullable=False),
     )
+    op.create_index("checkpoint_heads_checkpoint", "checkpoint_heads", ["checkpoint"])
     db = op.get_bind()
     channels = _table("channels", "id head tip", "key")
     for channel_id, key, head in db.execute(sa.select(channels.c.id, channels.c.key, channels.c.head)).all():

@@ -1,0 +1,7 @@
+"""How the trail fails."""
+
+from core.errors import InputError
+
+
+class BrokenTrailError(InputError):
+    """A hash or a signature does not hold. Commands exit with 1 for this, and with 2 for other bad input."""
