@@ -112,7 +112,8 @@ def decisions_among(statements: Sequence[Statement]) -> list[Decision]:
     decisions: list[Decision] = []
     by_noun: dict[str, list[Decision]] = {}
     for statement in filter(_is_decision, statements):
-        known = (decision for noun in statement.nouns | statement.aspects for decision in by_noun.get(noun, [])[-20:])
+        near = [decision for noun in statement.nouns | statement.aspects for decision in by_noun.get(noun, [])[-20:]]
+        known = sorted(near, key=lambda decision: (decision.history[-1].said.order, decision.history[-1].title))[::-1]
         decision = next((decision for decision in known if _continues(statement, decision.history[-1])), None)
         if decision is None:
             decision = Decision()
