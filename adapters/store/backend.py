@@ -49,6 +49,9 @@ class Backend(Protocol):
 
     def blocking_snapshot(self) -> AbstractContextManager[Connection]: ...
 
+    def blocking_transaction(self) -> AbstractContextManager[Connection]:
+        """It keeps out every other writer, and is committed unless the block raises."""
+
     async def scrub(self) -> None: ...
 
     async def close(self) -> None: ...

@@ -2,7 +2,8 @@
 
 import asyncio
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from typing import Any, TypeVar
 
 from sqlalchemy import Connection
@@ -48,11 +49,8 @@ class Database:
         """Like `read`, for work that is long enough to hold up the event loop. One runs at a time, in a thread."""
 
         def run() -> T:
-            try:
-                with self._backend.blocking_snapshot() as db:
-                    return work(db)
-            except DBAPIError as error:
-                raise self._backend.explained(error) from None
+            with self.snapshot() as db:
+                return work(db)
 
         async with self._apart:
             return await asyncio.to_thread(run)
@@ -60,11 +58,9 @@ class Database:
     async def scrub(self) -> None:
         """Return once nothing that was deleted is left in the files. Writes queue up meanwhile."""
         # It has to wait for every reader, so the long reads go first.
-        try:
-            async with self._apart, self._writing:
+        async with self._apart, self._writing:
+            with self.explaining():
                 await self._backend.scrub()
-        except DBAPIError as error:
-            raise self._backend.explained(error) from None
 
     async def write(self, work: Callable[[Connection], T], *, channel: Channel | None = None, apart: bool = False) -> T:
         """Return once `work` is committed. It is run again if another write in its group fails.
@@ -82,6 +78,25 @@ class Database:
     def if_rolled_back(self, undo: Callable[[], object]) -> None:
         """For a write that also changes memory."""
         self._undo.append(undo)
+
+    @contextmanager
+    def snapshot(self) -> Iterator[Connection]:
+        """For a thread of the caller's own."""
+        with self.explaining(), self._backend.blocking_snapshot() as db:
+            yield db
+
+    @contextmanager
+    def exclusively(self) -> Iterator[Connection]:
+        """Like `snapshot`, but it may write, and nothing else can until it ends."""
+        with self.explaining(), self._backend.blocking_transaction() as db:
+            yield db
+
+    @contextmanager
+    def explaining(self) -> Iterator[None]:
+        try:
+            yield
+        except DBAPIError as error:
+            raise self._backend.explained(error) from None
 
     async def close(self) -> None:
         await asyncio.gather(*self._reading, *filter(None, [self._committing]), return_exceptions=True)

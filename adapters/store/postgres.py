@@ -2,8 +2,8 @@
 
 import asyncio
 import time
-from collections.abc import Callable, Collection
-from contextlib import AbstractAsyncContextManager, AbstractContextManager
+from collections.abc import Callable, Collection, Iterator
+from contextlib import AbstractAsyncContextManager, AbstractContextManager, contextmanager
 from typing import Any, TypeVar
 
 from sqlalchemy import ARRAY, Connection, NullPool, any_, bindparam, create_engine, event, func, select, text
@@ -74,13 +74,20 @@ class Postgres:
     def blocking_snapshot(self) -> AbstractContextManager[Connection]:
         return self._blocking_engine.connect()
 
+    @contextmanager
+    def blocking_transaction(self) -> Iterator[Connection]:
+        with self._blocking_engine.begin() as db:
+            # Before any query, which would fix the snapshot.
+            db.exec_driver_sql(f"LOCK TABLE {', '.join(_table_names())} IN EXCLUSIVE MODE")
+            yield db
+
     async def scrub(self) -> None:
         """Rewrite the tables that may hold words. A plain VACUUM leaves the bytes in its pages and the terms in GIN."""
         async with self._writers.connect() as connection:
             await connection.execution_options(isolation_level="AUTOCOMMIT")
             await self._outlast_older_transactions(connection)
-            for table in sorted({"search", *every_table().tables} - _WORDLESS):
-                await connection.exec_driver_sql(f'VACUUM FULL "{table}"')
+            for table in _table_names(but=_WORDLESS):
+                await connection.exec_driver_sql(f"VACUUM FULL {table}")
 
     async def close(self) -> None:
         await self.writer.drop()
@@ -154,6 +161,10 @@ class _Writer:
             self._is_open = False
             await self._connection.invalidate()
             await self._connection.close()
+
+
+def _table_names(but: Collection[str] = ()) -> list[str]:
+    return [f'"{name}"' for name in sorted({"search", *every_table().tables}) if name not in but]
 
 
 def _state(error: DBAPIError) -> str:

@@ -68,7 +68,7 @@ def prepare_file(home: Path) -> Path:
 
 
 @contextmanager
-def sole_service(home: Path) -> Iterator[None]:
+def sole_service(home: Path, advice: str = "stop it, or set ONRECORD_HOME to a different folder") -> Iterator[None]:
     """Keep a second service off this store, since both would answer. The lock goes when the process does."""
     path = prepare_file(home)
     lock = FileLock(path.with_suffix(".lock"), mode=0o600)
@@ -76,9 +76,7 @@ def sole_service(home: Path) -> Iterator[None]:
         try:
             lock.acquire(blocking=False)
         except Timeout:
-            raise InputError(
-                f"another `onrecord run` is using {path}: stop it, or set ONRECORD_HOME to a different folder"
-            ) from None
+            raise InputError(f"another `onrecord run` is using {path}: {advice}") from None
     try:
         yield
     finally:
@@ -122,6 +120,12 @@ class Sqlite:
     def blocking_snapshot(self) -> Iterator[Connection]:
         with self._blocking_engine.connect() as db:
             db.exec_driver_sql("BEGIN")
+            yield db
+
+    @contextmanager
+    def blocking_transaction(self) -> Iterator[Connection]:
+        with self._blocking_engine.begin() as db:
+            db.exec_driver_sql("BEGIN IMMEDIATE")
             yield db
 
     async def scrub(self) -> None:
