@@ -118,6 +118,14 @@ class DiscordPlatform:
                 return False
         return True
 
+    def is_public(self, channel: Channel) -> bool:
+        """Whether @everyone can read its history. The only threads that are channels of ours are private ones."""
+        known = self._running and channel.id.isdecimal() and self._running.session.client.get_channel(int(channel.id))
+        if not isinstance(known, discord.abc.GuildChannel):
+            return False
+        held = known.permissions_for(known.guild.default_role)
+        return held.view_channel and held.read_message_history
+
     async def is_moderator(self, channel: Channel, person_id: str) -> bool:
         if not (found := await self._member_in(channel, person_id)):
             return False

@@ -17,8 +17,15 @@ class UnansweredError(NotCheckedError):
 
 class Meter:
     def __init__(
-        self, account: Account, budget: Budget, prices: Mapping[str, Price], *, at_once: int, patience: float
+        self,
+        account: Account,
+        budget: Callable[[], Budget],
+        prices: Callable[[], Mapping[str, Price]],
+        *,
+        at_once: int,
+        patience: float,
     ) -> None:
+        """The budget and the prices are asked for at each call, since the operator may change them."""
         self.patience = patience
         self._account = account
         self._budget = budget
@@ -29,11 +36,11 @@ class Meter:
         self, call: Call, at_most: Usage, send: Callable[[], Awaitable[tuple[T, Usage]]], *, hosted: bool
     ) -> T:
         """A call that ends without word of its usage stays charged at its estimate, unless it was turned away."""
-        price = price_of(call.model, self._prices, hosted=hosted)
-        if self._budget.meeting is None:
-            call = replace(call, meeting=None)
         async with self._turns:
-            ticket = await self._account.reserve(call, price.of(at_most), self._budget)
+            budget, price = self._budget(), price_of(call.model, self._prices(), hosted=hosted)
+            if budget.meeting is None:
+                call = replace(call, meeting=None)
+            ticket = await self._account.reserve(call, price.of(at_most), budget)
             try:
                 async with asyncio.timeout(self.patience):
                     answer, usage = await send()

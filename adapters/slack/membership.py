@@ -29,6 +29,7 @@ class Membership:
         self._joined: dict[str, Channel] = {}
         self._checks: dict[str, asyncio.Task[None]] = {}
         self._overheard: dict[str, Record] = {}
+        self.public: set[str] = set()
         self.heard_from: dict[str, float] = {}  # by channel, until its history has been read
 
     def __contains__(self, channel_id: str) -> bool:
@@ -63,7 +64,10 @@ class Membership:
 
     def overhear(self, message: Record, *, shared: bool) -> None:
         """Slack sends a bot the messages of its own channels only, which tells something where it will tell no more."""
-        if (channel_id := string(message, "channel")) not in self._joined:
+        channel_id = string(message, "channel")
+        if message.get("channel_type") == "group" or message.get("subtype") == "channel_convert_to_private":
+            self.public.discard(channel_id)
+        if channel_id not in self._joined:
             just_before = time_of(message) - _INSTANT
             known = {"id": channel_id, "is_member": True, "is_ext_shared": shared, "heard_from": just_before}
             self._overheard.setdefault(channel_id, known)
@@ -78,6 +82,7 @@ class Membership:
 
     async def leave(self, channel_id: str) -> None:
         self._overheard.pop(channel_id, None)
+        self.public.discard(channel_id)
         channel = self._joined.pop(channel_id, None) or self._me.channel(channel_id)
         await self._listener.removed(channel)
 
@@ -98,6 +103,7 @@ class Membership:
 
     async def _enter(self, conversation: Record) -> None:
         channel = self._me.channel(conversation["id"], string(conversation, "name"))
+        (self.public.add if conversation.get("is_private") is False else self.public.discard)(channel.id)
         # People from another organisation did not invite the bot, so there an admin has to switch it on.
         shared = conversation.get("is_ext_shared") or conversation.get("is_pending_ext_shared")
         await self._listener.discovered(channel, switch_on=not shared)

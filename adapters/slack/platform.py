@@ -1,7 +1,7 @@
 """Slack, as the bot sees it."""
 
 import asyncio
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from functools import partial
 
 from adapters.slack import access, clips
@@ -29,6 +29,7 @@ class SlackPlatform:
         self._tokens = bot_token.strip(), app_token.strip()
         self._api, self._app_api = (Api(token, api_url) for token in self._tokens)
         self._posting = Posting(self._api)
+        self._public: Collection[str] = ()
         self._started = asyncio.Event()  # the next two are set by `run`
         self._me: Installation
         self._backfill: Backfill
@@ -46,6 +47,7 @@ class SlackPlatform:
         slack = Workspace(self._api, self._me, listener)
         self._backfill, asking = Backfill(slack), Asking(slack, self._posting)
         router = Router(self._api.client, self._me, Intake(slack, self._backfill, asking), asking)
+        self._public = slack.membership.public
         self._started.set()
         try:
             slack.errands.start(slack.directory.preload())
@@ -86,6 +88,9 @@ class SlackPlatform:
 
     async def can_read(self, channel: Channel, person_id: str) -> bool:
         return await access.can_read(self._api, channel, person_id)
+
+    def is_public(self, channel: Channel) -> bool:
+        return channel.id in self._public
 
     async def is_moderator(self, channel: Channel, person_id: str) -> bool:
         return await access.is_moderator(self._api, channel, person_id)

@@ -1,20 +1,38 @@
 """Where the dashboard and the local room join the server."""
 
+from pathlib import Path
+from urllib.parse import quote
+
+import typer
 from fastapi import FastAPI
+from fastapi.staticfiles import StaticFiles
 
 from adapters.store.store import Store
+from bot.dashboard.guard import Guard
+from bot.dashboard.pages import agents, claims, connections, meetings, reports, room, settings, spending, votes
+from bot.dashboard.rendering import answer_errors_with_pages
+from bot.room.platform import RoomPlatform
+from bot.server.operator_token import operator_token
 from bot.service.service import Service
 from bot.settings import Settings
 from core.chat.platform import Platform
 
 
 def room_platforms(settings: Settings, store: Store) -> list[Platform]:
-    return []
+    return [RoomPlatform(store, with_demo=not room.has_a_team(settings))]
 
 
 def mount(app: FastAPI, service: Service) -> None:
-    """Add the pages."""
+    app.state.service, app.state.token = service, operator_token(service.settings)
+    for part in (room, claims, meetings, votes, agents, spending, reports, connections, settings):
+        app.include_router(part.router)
+    app.mount("/static", StaticFiles(directory=Path(__file__).with_name("static")))
+    answer_errors_with_pages(app)
+    app.add_middleware(Guard, token=app.state.token)
 
 
 def announce(service: Service, address: str) -> None:
-    """Print the link that opens them."""
+    """On standard output, since the log never holds a secret."""
+    what = "the dashboard" if room.has_a_team(service.settings) else "the local room and the dashboard"
+    link = f"{address}/?token={quote(operator_token(service.settings), safe='')}"
+    typer.echo(f"\nOnRecord is running. Open {what}:\n\n    {link}\n")

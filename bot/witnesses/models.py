@@ -5,7 +5,7 @@ from contextlib import asynccontextmanager
 from typing import TYPE_CHECKING
 
 from adapters.models.meter import Meter
-from adapters.models.model import Model
+from adapters.models.model import FormT, Model, Task
 from bot.settings import Settings
 from core.errors import InputError
 from core.witnesses.failure import NotCheckedError
@@ -37,8 +37,8 @@ class Models:
         self._client: AsyncAnthropic | None = None
         self._meter = Meter(
             account,
-            Budget(day=settings.daily_budget, meeting=settings.meeting_budget if per_meeting else None),
-            {name: Price(*figures) for name, figures in settings.prices.items()},
+            lambda: Budget(day=settings.daily_budget, meeting=settings.meeting_budget if per_meeting else None),
+            lambda: {name: Price(*figures) for name, figures in settings.prices.items()},
             at_once=settings.model_concurrency,
             patience=settings.model_seconds,
         )
@@ -72,7 +72,8 @@ class Models:
                 "reading with a model needs ANTHROPIC_API_KEY, or a local model in ONRECORD_CHEAP_MODEL such as "
                 "llama3.2@http://localhost:11434"
             )
-        return self.named(self.settings.cheap_model)
+        self.named(self.settings.cheap_model)  # loads its library now, and not at the first message
+        return _CheapModel(self)
 
     @property
     def panel(self) -> tuple[str, ...]:
@@ -86,3 +87,21 @@ class Models:
     async def close(self) -> None:
         if self._client:
             await self._client.close()
+
+
+class _CheapModel:
+    """Whichever model the setting names at the time of the call."""
+
+    def __init__(self, models: Models) -> None:
+        self._models = models
+
+    @property
+    def name(self) -> str:
+        return self._current.name
+
+    async def fill(self, form: type[FormT], task: Task) -> FormT:
+        return await self._current.fill(form, task)
+
+    @property
+    def _current(self) -> Model:
+        return self._models.named(self._models.settings.cheap_model)

@@ -32,12 +32,8 @@ class Passages(Form):
 
 class Web:
     def __init__(self, models: Models, cache: WebCache) -> None:
-        settings = models.settings
         self._models = models
         self._cache = cache
-        self._lifetime = settings.web_cache_hours * HOUR
-        listed = (*settings.credible_domains, *settings.extra_domains) if settings.credible_domains else ()
-        self._domains = tuple(dict.fromkeys(listed))
         self._under_way: WeakValueDictionary[str, asyncio.Lock] = WeakValueDictionary()
 
     async def remembered(self, claim: str) -> Ruling | None:
@@ -75,6 +71,16 @@ class Web:
                 if passage.bearing != "unrelated"
             )
         return weigh(sources, bearings, min_sources=settings.min_sources)
+
+    @property
+    def _lifetime(self) -> float:
+        return self._models.settings.web_cache_hours * HOUR
+
+    @property
+    def _domains(self) -> tuple[str, ...]:
+        settings = self._models.settings
+        listed = (*settings.credible_domains, *settings.extra_domains) if settings.credible_domains else ()
+        return tuple(dict.fromkeys(listed))
 
     def _key(self, claim: str) -> str:
         return cache_key(claim, sorted(self._domains), self._models.settings.min_sources)

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Protocol
+from typing import Protocol, runtime_checkable
 
 from core.chat.cards import Card
 from core.chat.requests import Command, CommandSpec, Press
@@ -95,3 +95,11 @@ class Platform(Protocol):
 
     async def time_zone(self, workspace: str, person_id: str) -> str | None:
         """An IANA name, where the platform knows one."""
+
+
+@runtime_checkable
+class HasPublicChannels(Protocol):
+    """A platform that can tell which channels are open to the whole workspace. On any other, all count as private."""
+
+    def is_public(self, channel: Channel) -> bool:
+        """From what is known already, and False where that is not enough."""
