@@ -22,7 +22,6 @@ _HEADERS = {
     "X-Content-Type-Options": "nosniff",
 }
 _SIGNED_IN_FOR = 30 * 86_400
-_LARGEST_FORM = 256 * 1024
 
 
 class Guard:
@@ -58,9 +57,6 @@ class Guard:
             if is_reading:
                 return page(request, "locked", status=401, was_wrong=False)
             return refusal(request, 401, "You are signed out: open the link that `onrecord run` printed.")
-        # An upload is a PUT, which is measured as it arrives.
-        if request.method == "POST" and not 0 <= _stated_length(request) <= _LARGEST_FORM:
-            return refusal(request, 413, f"A form may hold {_LARGEST_FORM // 1024} KB, and must state its length.")
         return None
 
     def _sign_in(self, request: Request) -> Response:
@@ -81,8 +77,3 @@ def _is_from_here(request: Request, is_reading: bool) -> bool:
         return urlsplit(origin).netloc.lower() == request.headers["host"].lower()
     except ValueError:
         return False
-
-
-def _stated_length(request: Request) -> int:
-    stated = request.headers.get("content-length", "")
-    return int(stated) if stated.isdecimal() else -1

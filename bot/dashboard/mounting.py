@@ -17,6 +17,8 @@ from bot.service.service import Service
 from bot.settings import Settings
 from core.chat.platform import Platform
 
+_LARGEST_FORM = 256 * 1024
+
 
 def room_platforms(settings: Settings, store: Store) -> list[Platform]:
     return [RoomPlatform(store, with_demo=not room.has_a_team(settings))]
@@ -25,7 +27,7 @@ def room_platforms(settings: Settings, store: Store) -> list[Platform]:
 def mount(app: FastAPI, service: Service) -> None:
     app.state.service, app.state.token = service, operator_token(service.settings)
     for part in (room, claims, meetings, votes, agents, spending, reports, connections, settings):
-        app.include_router(part.router)
+        app.include_router(part.router, max_body_size=_LARGEST_FORM)
     app.mount("/static", StaticFiles(directory=Path(__file__).with_name("static")))
     answer_errors_with_pages(app)
     app.add_middleware(Guard, token=app.state.token)

@@ -39,8 +39,9 @@ async def download(
     channel: str = "",
     zone: str = "",
 ) -> Response:
-    shown = [each for each in await service.store.channels.with_events() if may_show(service, each)]
-    channels = [each for each in shown if each.key == channel] if channel else without_the_room(shown)
+    known = await service.store.channels.with_events()
+    wanted = [each for each in known if each.key == channel] if channel else without_the_room(known)
+    channels = [each for each in wanted if may_show(service, each)]
     if not channels:
         raise HTTPException(404, "Nothing is on record there, or it is private.")
     now = time.time()

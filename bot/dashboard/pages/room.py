@@ -1,5 +1,6 @@
 """The local room."""
 
+import asyncio
 import json
 from base64 import b64encode
 from collections.abc import AsyncIterator
@@ -19,7 +20,6 @@ from bot.room.place import MAIN, PLATFORM
 from bot.room.platform import RoomPlatform, demo_messages
 from bot.settings import Settings
 from core.chat.cards import Card
-from core.errors import InputError
 from core.events import Channel, Person
 
 router = APIRouter()
@@ -110,12 +110,12 @@ async def act(request: Request, service: Running, channel: Here, deed: Deed) -> 
     return _answer(request, deed.person, await deeds[deed.do]())
 
 
-@router.put("/room/{channel_id}")
+@router.put("/room/{channel_id}", max_body_size=LARGEST_FILE)
 async def drop(request: Request, service: Running, channel: Here, upload: Annotated[Upload, Query()]) -> Response:
     person = upload.person
     with TemporaryDirectory(prefix="onrecord-upload-") as folder:
         path = Path(folder, _file_name(upload.file))
-        await _receive(request, path)
+        await asyncio.to_thread(path.write_bytes, await request.body())
         outcome = await take_file(service, channel, person, path)
     if isinstance(outcome, Channel):
         return Response(json.dumps({"go": f"/room/{outcome.id}"}) + "\n", media_type="application/x-ndjson")
@@ -137,14 +137,3 @@ def _answer(request: Request, person: Person, card: Card | None) -> Response:
 def _file_name(given: str) -> str:
     name = "".join(letter for letter in given if letter.isprintable() and letter not in '/\\:*?"<>|')
     return name[-60:].strip(". ") or "file"
-
-
-async def _receive(request: Request, path: Path) -> None:
-    size = 0
-    with path.open("wb") as file:
-        async for chunk in request.stream():
-            if (size := size + len(chunk)) > LARGEST_FILE:
-                raise InputError(
-                    f"{path.name}: the room takes {LARGEST_FILE >> 20} MB; for more, use `onrecord import`"
-                )
-            file.write(chunk)

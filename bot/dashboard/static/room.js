@@ -16,7 +16,11 @@ function tell(place, words) {
   place.hidden = !words;
 }
 
-const toTheEnd = () => (scroll.scrollTop = scroll.scrollHeight);
+function goToTheLatest() {
+  address.searchParams.delete("message");
+  history.replaceState(null, "", location.pathname);
+  scroll.scrollTop = scroll.scrollHeight;
+}
 
 // Resolves once the request is taken or refused. Its answers, a line of JSON each, may go on arriving.
 async function send(target, request) {
@@ -60,6 +64,12 @@ function act(deed) {
   return (turn = turn.then(() => send(room.dataset.address, request)));
 }
 
+async function write(how, words) {
+  answer.replaceChildren();
+  if (how.do === "say" && !how.thread) goToTheLatest();
+  return act({ ...how, text: words });
+}
+
 function aimAt(next, label = "") {
   if (aim.do === "edit") text.value = "";
   aim = next;
@@ -75,7 +85,7 @@ async function upload(file) {
   }
   const isSound = /^(audio|video)/.test(file.type);
   tell(progress, isSound ? `Listening to ${file.name}. The first time, the speech model is downloaded…` : `Reading ${file.name}…`);
-  toTheEnd();
+  goToTheLatest();
   const query = new URLSearchParams({ ...speaker(), file: file.name });
   await send(`${room.dataset.address}?${query}`, { method: "PUT", body: file });
   tell(progress, "");
@@ -115,10 +125,7 @@ const deeds = {
     const href = URL.createObjectURL(new Blob([content], { type: "application/octet-stream" }));
     Object.assign(document.createElement("a"), { href, download: dataset.name }).click();
   },
-  suggest(button) {
-    aimAt({ do: "say" });
-    text.value = button.textContent;
-  },
+  suggest: (button) => write({ do: "say" }, button.textContent),
 };
 
 room.addEventListener("click", ({ target }) => {
@@ -134,14 +141,7 @@ composer.addEventListener("submit", async (event) => {
   if (!words.trim()) return;
   text.value = "";
   if (was.do === "edit") aimAt({ do: "say" });
-  answer.replaceChildren();
-  if (!(await act({ ...was, text: words }))) {
-    text.value ||= words;
-  } else if (was.do === "say" && !was.thread) {
-    address.searchParams.delete("message");
-    history.replaceState(null, "", location.pathname);
-    toTheEnd();
-  }
+  if (!(await write(was, words))) text.value ||= words;
 });
 
 text.addEventListener("keydown", (event) => {
