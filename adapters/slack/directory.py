@@ -51,19 +51,24 @@ class Directory:
             if len(self._people) >= _PRELOADED_PEOPLE:
                 return
 
-    def ask_ahead(self, translate: Callable[[Names], object]) -> list[asyncio.Task[None]]:
-        """Start the look-ups that a translation needs."""
-        translate(names := self.names())
-        for slack_id in names.unknown - self._lookups.keys():
-            if time.monotonic() - self._asked_at.get(slack_id, -float("inf")) > _ASK_AGAIN_AFTER:
-                self._lookups[slack_id] = self._errands.start(self._look_up(slack_id))
-        return [self._lookups[slack_id] for slack_id in names.unknown & self._lookups.keys()]
+    def at_once(self, translate: Callable[[Names], T]) -> T | None:
+        """The translation, unless it needs names that are still to come. Their look-ups are started."""
+        translated = translate(names := self.names())
+        return None if self._ask_for(names.unknown) else translated
 
     async def with_names(self, translate: Callable[[Names], T], *, patience: float) -> T:
         """Translate with the names that can be had in time; an id stands in for any other."""
-        if lookups := self.ask_ahead(translate):
+        translated = translate(names := self.names())
+        if lookups := self._ask_for(names.unknown):
             await asyncio.wait(lookups, timeout=max(patience, 0))
-        return translate(self.names())
+            return translate(self.names())
+        return translated
+
+    def _ask_for(self, unknown: set[str]) -> list[asyncio.Task[None]]:
+        for slack_id in unknown - self._lookups.keys():
+            if time.monotonic() - self._asked_at.get(slack_id, -float("inf")) > _ASK_AGAIN_AFTER:
+                self._lookups[slack_id] = self._errands.start(self._look_up(slack_id))
+        return [self._lookups[slack_id] for slack_id in unknown & self._lookups.keys()]
 
     async def _look_up(self, slack_id: str) -> None:
         try:

@@ -108,15 +108,16 @@ class Intake:
 
     async def _translate(self, channel_id: str, translate: Callable[[Names], list[Event]]) -> None:
         deadline = time.monotonic() + _PATIENCE
-        if self._slack.listener.is_recording(self._slack.membership.channel(channel_id)):
-            self._slack.directory.ask_ahead(translate)
+        is_on = self._slack.listener.is_recording(self._slack.membership.channel(channel_id))
+        events = self._slack.directory.at_once(translate) if is_on else None
         # Events keep their order, or a tally could overtake a ballot that is waiting for its voter's name.
         async with self._lines[channel_id]:
             await self._slack.membership.meet(channel_id, patience=deadline - time.monotonic())
             channel = self._slack.membership.channel(channel_id)
             if not self._slack.listener.is_recording(channel):
                 return
-            events = await self._slack.directory.with_names(translate, patience=deadline - time.monotonic())
+            if events is None:
+                events = await self._slack.directory.with_names(translate, patience=deadline - time.monotonic())
             events += [*self._slack.huddles.tie(channel, events), *self._backfill.blind_spots(channel, events)]
         if events:
             await self._slack.listener.record(channel, events)

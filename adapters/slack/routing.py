@@ -13,8 +13,7 @@ from adapters.slack.api import SDK_LOG
 from adapters.slack.asking import CHECK_THIS, Asking
 from adapters.slack.installation import Installation
 from adapters.slack.intake import Intake
-from adapters.slack.translation.fields import Record
-from core.errors import InputError
+from adapters.slack.translation.fields import MalformedError, Record, part
 
 log = logging.getLogger(__name__)
 
@@ -44,13 +43,6 @@ class Router:
             request_verification_enabled=False,  # a socket's frames are not signed
         )
 
-        @app.event(_ANY)
-        async def on_event(event: Record, body: Record) -> None:
-            try:
-                await intake.event(event, shared=bool(body.get("is_ext_shared_channel")))
-            except InputError as error:
-                log.warning("Skipped a malformed %s event from Slack: %s", event.get("type"), error)
-
         # Any name will do, since a workspace in which /audit is taken can give the command another.
         @app.command(_ANY)
         async def on_command(ack: AsyncAck, body: Record) -> None:
@@ -72,5 +64,20 @@ class Router:
         if payload.get("type") == "app_rate_limited":
             await self._intake.rate_limited(payload)
             return True
+        if payload.get("type") == "event_callback":
+            # Bolt's dispatch costs about as much as recording an event does, and these all go one way.
+            return await self._take(part(payload, "event"), shared=bool(payload.get("is_ext_shared_channel")))
         response = await self._app.async_dispatch(AsyncBoltRequest(mode="socket_mode", body=payload))
         return response.status < 500
+
+    async def _take(self, event: Record, *, shared: bool) -> bool:
+        try:
+            await self._intake.event(event, shared=shared)
+        except MalformedError as error:
+            log.warning("Skipped a malformed %s event from Slack: %s", event.get("type"), error)
+        except Exception:
+            log.exception(
+                "A %s event from Slack was not recorded, and is left for Slack to send again", event.get("type")
+            )
+            return False
+        return True

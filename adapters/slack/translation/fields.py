@@ -9,6 +9,10 @@ from core.events import END_OF_TIME
 Record: TypeAlias = Mapping[str, Any]
 
 
+class MalformedError(InputError):
+    """A record that can never be read, so that there is no use in trying again."""
+
+
 def string(record: Record, *keys: str) -> str:
     """The first of these fields that holds any text."""
     return next((value for key in keys if isinstance(value := record.get(key), str) and value), "")
@@ -45,5 +49,5 @@ def time_of(record: Record, key: str = "ts") -> float:
     except ValueError:
         at = -1
     if not 0 <= at < END_OF_TIME:
-        raise InputError(f'"{key}" must be a Slack timestamp in quotes, such as "1772442840.000100"')
+        raise MalformedError(f'"{key}" must be a Slack timestamp in quotes, such as "1772442840.000100"')
     return at
