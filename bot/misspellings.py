@@ -60,6 +60,8 @@ def _near_miss(name: str, known: Collection[str]) -> str | None:
 
 
 def in_table(table: Mapping[str, Any], model: type[BaseModel]) -> Iterator[Misspelling]:
+    # A setting's own name is read in any case, unlike the keys inside its table.
+    table = {key.lower() if key.lower() in model.model_fields else key: value for key, value in table.items()}
     for path, known in _unknown_keys(table, model, ()):
         key = str(path[-1]).lower().replace("-", "_").removeprefix(PREFIX.lower())
         if key in model.model_fields and key not in known:

@@ -73,7 +73,7 @@ def test_a_near_miss_beside_the_real_name_is_another_variable():
 
 def test_slips_are_found_at_any_depth_of_the_toml_file(nested):
     nested(
-        'onrecord_mode = "off"\ndaily-budget = 1\n[prices]\nany-model = [1, 2]\n[stepz.a]\ncommand = "x"\n'
+        'PORT = 1\nonrecord_mode = "off"\ndaily-budget = 1\n[prices]\nany-model = [1, 2]\n[stepz.a]\ncommand = "x"\n'
         '[steps.lint]\ncommand = "x"\nsecnods = 3\nport = 1'
     )
 
