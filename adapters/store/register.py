@@ -60,9 +60,7 @@ async def join(url: str, *, absence: float) -> AsyncIterator["Register"]:
             await job_queue.set_up(connection)
             register = Register(connection, job_queue.app_for(url))
             await connection.execute("SELECT pg_advisory_lock(%s)", [register.id])
-            await connection.execute(
-                "SELECT set_config('idle_session_timeout', %s, false)", [f"{absence * 1000:.0f}"]
-            )
+            await connection.execute("SELECT set_config('idle_session_timeout', %s, false)", [f"{absence * 1000:.0f}"])
             await connection.execute(_CLEAR_THE_DEAD, {"id": register.id})
             yield register
     except (Error, ConnectorException) as error:

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from sqlalchemy import Connection, select
 
-from adapters.store import branches, checkpoints, findings, sealed, tables
+from adapters.store import branches, checkpoints, findings, sealed, tables, trail_tables
 from adapters.store.database import Database
 from adapters.store.encoding import FINDING
 from adapters.store.log import Log
@@ -59,8 +59,10 @@ class Trail:
             query = query.where(_channels.key.in_(channel_keys))
         return await self._database.read_apart(lambda db: [Listed(*row) for row in db.execute(query)][::-1])
 
-    async def is_signed(self) -> bool:
-        return await self._database.read(checkpoints.last) is not None
+    async def signers(self) -> list[str]:
+        """The keys that the checkpoints name, trusted or not."""
+        query = select(trail_tables.checkpoints.c.key).distinct()
+        return await self._database.read(lambda db: list(map(str, db.scalars(query))))
 
     async def verify(self, doubt: Callable[[Checkpoint], str | None], kept: Sequence[Kept] = ()) -> Verification:
         return await self._database.read_apart(lambda db: verify(db, doubt, kept))

@@ -18,7 +18,7 @@ PRIVATE_FILE = "trail.key"
 PUBLIC_FILE = "trail.pub"
 
 _PREFIX = "ed25519:"
-_PUBLIC_KEY = re.compile(_PREFIX + "[0-9a-f]{64}")
+PUBLIC_KEY = _PREFIX + "[0-9a-f]{64}"
 _LARGEST_FILE = 100_000
 
 
@@ -94,7 +94,7 @@ def given_keys(values: Iterable[str]) -> set[str]:
 
 
 def is_public_key(text: str) -> bool:
-    return bool(_PUBLIC_KEY.fullmatch(text))
+    return bool(re.fullmatch(PUBLIC_KEY, text))
 
 
 def doubt(trusted: Collection[str], key: str, statement: bytes, signature: bytes) -> str | None:

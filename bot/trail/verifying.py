@@ -17,7 +17,7 @@ from core.trail.checkpoint import Fault
 
 async def verify(store: Store, trusted: Collection[str], kept_files: Sequence[Path] = ()) -> Verification:
     trail = Trail(store.database)
-    if not trusted and (kept_files or await trail.is_signed()):
+    if not trusted and (kept_files or await trail.signers()):
         raise InputError("the data folder has no key to check the checkpoints with: give the public key with --key")
     kept, faults = [], []
     for path in kept_files:

@@ -22,6 +22,10 @@ def entries(count: int) -> str:
     return counted(count, "entry", "entries")
 
 
+def extent(result: Verification) -> str:
+    return f"{entries(result.entries)} in {counted(result.channels, 'channel')}"
+
+
 def entry_json(entry: Listed) -> dict[str, Any]:
     return {
         "channel": entry.channel_name or entry.channel_key,
@@ -71,7 +75,7 @@ def verification_lines(result: Verification, kept: int) -> Iterator[str]:
         if len(result.faults) > _MOST_FAULTS:
             yield f"… and {len(result.faults) - _MOST_FAULTS:,} more; add --format json"
         return
-    yield f"INTACT: {entries(result.entries)} in {counted(result.channels, 'channel')}."
+    yield f"INTACT: {extent(result)}."
     if result.erased:
         yield f"Logged erasures account for what is gone from {entries(result.erased)}."
     if result.last:

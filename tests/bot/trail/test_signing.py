@@ -89,7 +89,7 @@ def test_the_service_goes_on_signing_the_other_channels_when_one_is_broken(site,
         duty = asyncio.create_task(checkpointing.keep_signing(service))
         async with asyncio.timeout(60):
             while not caplog.records:
-                await Trail(store.database).is_signed()
+                await Trail(store.database).signers()
         duty.cancel()
 
     site.do(serve)
