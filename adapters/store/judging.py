@@ -19,7 +19,7 @@ from core.rules import Rules
 logger = logging.getLogger(__name__)
 
 # The most entries that one transaction judges, which bounds how long other channels wait.
-BATCH = 500
+BATCH = 200
 
 
 class Step(NamedTuple):

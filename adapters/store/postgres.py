@@ -146,9 +146,18 @@ class _Writer:
             # A process that froze must not keep its channels locked for ever.
             await self._connection.exec_driver_sql("SET idle_in_transaction_session_timeout = '2min'")
         if channel_keys:
-            await self._connection.execute(_LOCK_CHANNELS, {"keys": list(channel_keys)})
-        else:
-            await self._connection.execute(_LOCK_THE_REST)
+            if await self._lock(channel_keys):
+                return
+            # A new channel has no row to lock yet. Adding one takes the common lock, which always comes first.
+            await self._connection.commit()
+        await self._connection.execute(_LOCK_THE_REST)
+        if channel_keys:
+            await self._lock(channel_keys)
+
+    async def _lock(self, channel_keys: Collection[str]) -> bool:
+        """Whether all of them are there."""
+        locked = await self._connection.execute(_LOCK_CHANNELS, {"keys": list(channel_keys)})
+        return len(locked.all()) == len(channel_keys)
 
     async def run(self, work: Callable[[Connection], T], *, apart: bool) -> T:
         return await self._connection.run_sync(work)

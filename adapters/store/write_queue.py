@@ -4,7 +4,6 @@ import asyncio
 from collections import deque
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from operator import attrgetter
 from typing import Any
 
 from sqlalchemy import Connection
@@ -52,8 +51,7 @@ class WriteQueue:
             if isinstance(key, bool):
                 break
             group.append(self._take(key))
-        # Channels that are new have no row to lock beforehand, so they too must be taken in one order.
-        return group if self._mixes else sorted(group, key=attrgetter("channel_key"))
+        return group
 
     def _take(self, key: str | None) -> Write:
         line = self._lines.pop(key)

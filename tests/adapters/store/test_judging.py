@@ -110,19 +110,35 @@ async def test_a_finding_that_left_the_ledger_is_withdrawn_with_its_evidence(reo
 
 async def test_writes_that_wait_together_share_a_commit(store, monkeypatch):
     monkeypatch.setattr(database, "LONGEST_GROUP", 1000)
-    commits = []
+    rooms, commits = [replace(GENERAL, id=str(n)) for n in range(20)], []
+    await asyncio.gather(*(store.record(room, []) for room in rooms))
 
     def count(connection):
         commits.append(connection)
 
     event.listen(Engine, "commit", count)
     try:
-        await asyncio.gather(*(store.record(replace(GENERAL, id=str(n)), demo_messages()) for n in range(50)))
+        await asyncio.gather(*(store.record(room, demo_messages()) for room in rooms))
     finally:
         event.remove(Engine, "commit", count)
 
     assert len(commits) == 1
-    assert len(await store.channels.with_events()) == 50
+    assert len(await store.channels.with_events()) == 20
+
+
+@pytest.mark.parametrize("longest", [0, 1000], ids=["slow writes", "quick writes"])
+async def test_a_flood_in_one_channel_does_not_hold_up_the_others(store, monkeypatch, longest):
+    monkeypatch.setattr(database, "LONGEST_GROUP", longest)
+    flooded, *quiet = (replace(GENERAL, id=name) for name in "ABC")
+    order = []
+
+    async def write(channel):
+        await store.database.write(lambda _: order.append(channel), channel=channel)
+
+    await asyncio.gather(*map(write, [flooded] * 40 + quiet))
+
+    assert order[:3] == [flooded, *quiet]
+    assert len(order) == 42
 
 
 async def test_a_channel_whose_advance_fails_loses_nothing_and_stops_no_other(store, sql, after_each_finding):
