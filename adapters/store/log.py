@@ -180,6 +180,12 @@ class Log:
         since = -END_OF_TIME if start is None else start
         return self._with_surroundings(spoken, since, self.head), start is not None
 
+    def time_before_newest(self, count: int, since: float) -> float | None:
+        """When the message before the newest `count` was sent, if that was from `since` on."""
+        times = select(log.c.at).where(log.c.channel_id == self.channel_id, log.c.type == MESSAGE, log.c.at >= since)
+        at: float | None = self.db.scalar(times.order_by(log.c.at.desc()).offset(count).limit(1))
+        return at
+
     def count_messages(self) -> int:
         query = select(func.count()).where(log.c.channel_id == self.channel_id, log.c.type == MESSAGE)
         return self.db.scalar(query) or 0

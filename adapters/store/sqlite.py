@@ -38,13 +38,14 @@ _WRITERS_PRAGMAS = (
     "cache_size=-12000",
     "wal_autocheckpoint=8000",
 )
+_WAY_OUT = "move it away with its -wal file, then `onrecord restore` a backup or start afresh"
 _TROUBLES = {
     sqlite3.SQLITE_BUSY: "is locked by another program: stop that program and try again",
     sqlite3.SQLITE_CANTOPEN: "cannot be opened: check its permissions, or set ONRECORD_HOME to another folder",
-    sqlite3.SQLITE_CORRUPT: "is damaged: restore a backup, or move it away to start afresh",
-    sqlite3.SQLITE_FULL: "cannot grow: the disk is full",
+    sqlite3.SQLITE_CORRUPT: f"is damaged: {_WAY_OUT}",
+    sqlite3.SQLITE_FULL: "cannot grow: the disk is full; make room on it",
     sqlite3.SQLITE_IOERR: "cannot be read or written: check the disk and its free space",
-    sqlite3.SQLITE_NOTADB: "is damaged, or is not a database: restore a backup, or move it away to start afresh",
+    sqlite3.SQLITE_NOTADB: f"is damaged, or is not a database: {_WAY_OUT}",
     sqlite3.SQLITE_READONLY: "cannot be written: check its permissions, or set ONRECORD_HOME to another folder",
 }
 

@@ -2,6 +2,7 @@
 
 from collections.abc import AsyncIterator, Callable, Sequence
 from contextlib import asynccontextmanager
+from math import inf, nextafter
 from pathlib import Path
 from typing import NamedTuple, TypeVar
 
@@ -127,6 +128,11 @@ class Store:
             return Ledger(events, partial=partial)
 
         return await self.database.read_apart(read)
+
+    async def start_within(self, channel: Channel, since: float, *, messages: int) -> float:
+        """`since`, or the later time from which there are no more than so many messages."""
+        before = await self._read(channel, lambda log: log.time_before_newest(messages, since))
+        return since if before is None else nextafter(before, inf)
 
     async def events(self, channel: Channel) -> list[Event]:
         """All of them, in order of arrival."""

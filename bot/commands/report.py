@@ -18,13 +18,15 @@ from bot.commands.phrasing import MARKS, and_more, cited, in_quotes, linked, nam
 from bot.commands.presence import meeting_line
 from bot.commands.times import period_since
 from bot.reporting import stored_report
-from core.chat.cards import Card, Code, File, Line, Section
+from core.chat.cards import Card, Code, File, Line, Moment, Section
 from core.chat.requests import Command
 from core.events import Channel
 from core.findings import Evidence, Finding, Status, Verdict
 from core.report import ChannelReport, Filters, Report, totals_of
 from core.summary import Summary, VoteSummary
 
+# A report holds its whole period in memory, and somebody is waiting for it.
+MOST_MESSAGES = 20_000
 _MOST_CONTRADICTIONS = 5
 _MOST_LINES = 3
 _MOST_OPTIONS = 4
@@ -35,17 +37,18 @@ async def report(context: Context, command: Command) -> Answer:
     channel = command.channel
     zone = ZoneInfo(await context.zone_of(channel, command.person.id) or "UTC")
     since, period = period_since(command.argument or "7d", time.time(), zone)
-    part, withheld = await open_part(context, channel, Filters(since=since))
+    start = await context.store.start_within(channel, since, messages=MOST_MESSAGES)
+    part, withheld = await open_part(context, channel, Filters(since=start))
     if not (part.summary.messages or part.summary.meetings):
         advice = (" For a longer period: ", Code("/audit report all")) if since else ()
         raise DeclinedError(f"Nothing is on record here for that period ({period}).", *advice)
     shown = contradictions_in(part)[:_MOST_CONTRADICTIONS]
     sections = [
-        Section(lines=count_lines(part, withheld)),
+        Section(lines=(*count_lines(part, withheld), *(_cut_short(start) if start > since else ()))),
         *contradiction_sections(part, shown, silent=context.roster.mode(channel) is Mode.SILENT),
         *_summary_sections(part.summary),
     ]
-    file = None if command.public else await report_file([part], Filters(since=since), zone)
+    file = None if command.public else await report_file([part], Filters(since=start), zone)
     card = Card(title=f"Report on #{name_of(channel.label)}, {period}", sections=tuple(sections), file=file)
     return Answer(card, findings=shown, sources=list(_sources(part.summary)))
 
@@ -85,6 +88,11 @@ def count_lines(part: ChannelReport, withheld: int) -> tuple[Line, ...]:
             (f"Not shown: {counted(withheld, 'correction')} that only the author sees, with ", Code("/audit me"), ".")
         )
     return tuple(lines)
+
+
+def _cut_short(start: float) -> tuple[Line, ...]:
+    limit = f"A report here reads {MOST_MESSAGES:,} messages at most, so this one starts at "
+    return ((limit, Moment(start, with_date=True), ". The operator's ", Code("onrecord report"), " has no limit."),)
 
 
 def contradictions_in(part: ChannelReport) -> list[Finding]:
