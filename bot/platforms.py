@@ -34,4 +34,5 @@ def _slack(settings: Settings) -> Platform:
         bot_token=settings.slack_bot_token.get_secret_value(),
         app_token=settings.slack_app_token.get_secret_value(),
         api_url=settings.slack_api_url,
+        has_peers=settings.database_url is not None,
     )

@@ -5,13 +5,14 @@ from collections.abc import Iterable
 
 from adapters.store.judging import log_failure
 from adapters.store.store import Store
+from bot.room.place import without_the_room
 from core.events import Channel
 from core.report import Filters, Report, report_on
 
 
 async def stored_report(store: Store, channels: Iterable[Channel], filters: Filters) -> Report:
     parts = []
-    for channel in filter(filters.admits, channels):
+    for channel in filter(filters.admits, channels) if filters.channels else without_the_room(channels):
         ledger = await store.ledger(channel, since=filters.since, until=filters.until)
         findings = await store.findings(channel, since=filters.since, until=filters.until)
         parts.append(await asyncio.to_thread(report_on, channel, ledger, findings, filters, on_failure=log_failure))

@@ -10,6 +10,8 @@ from fastapi.responses import JSONResponse
 from starlette.exceptions import HTTPException
 
 from adapters.reports.json_report import dump
+from adapters.store.backend import StoreError
+from bot.queries.scope import UnknownChannelError
 from core.errors import InputError
 
 logger = logging.getLogger(__name__)
@@ -29,6 +31,12 @@ _CODES = {
     500: "internal",
     503: "unavailable",
 }
+# For what the framework says.
+_CAUSES = {
+    "Not Found": "there is no such route: /api/v1/openapi.json lists them",
+    "Method Not Allowed": "that route does not take this method: /api/v1/openapi.json lists them",
+    "There was an error parsing the body": "the body is not JSON in UTF-8, or is nested too deeply",
+}
 
 
 class Json(JSONResponse):
@@ -42,10 +50,21 @@ def refusal(status: int, message: str, headers: Mapping[str, str] | None = None)
     return Json({"error": {"code": _CODES.get(status, "error"), "message": message}}, status, headers)
 
 
+def refusal_for(error: HTTPException | InputError) -> Json:
+    if isinstance(error, HTTPException):
+        return refusal(error.status_code, _CAUSES.get(error.detail, error.detail), error.headers)
+    if isinstance(error, StoreError):
+        # Its message says where the data is kept, which is no agent's business.
+        logger.error("a request failed: %s", error)
+        return refusal(503, "the store is not available; the cause is in OnRecord's log", {"Retry-After": "5"})
+    return refusal(404 if isinstance(error, UnknownChannelError) else 422, str(error))
+
+
 def answer_errors_in_json(app: FastAPI) -> None:
     @app.exception_handler(HTTPException)
-    async def refused(_: Request, error: HTTPException) -> Json:
-        return refusal(error.status_code, error.detail, error.headers)
+    @app.exception_handler(InputError)
+    async def refused(_: Request, error: HTTPException | InputError) -> Json:
+        return refusal_for(error)
 
     @app.exception_handler(RequestValidationError)
     async def invalid(_: Request, error: RequestValidationError) -> Json:
@@ -54,12 +73,6 @@ def answer_errors_in_json(app: FastAPI) -> None:
             return refusal(400, f"the body is not JSON: {problem['ctx']['error']}")
         place = ".".join(str(step)[:80] for step in problem["loc"])
         return refusal(422, f"{place}: {problem['msg'].removeprefix('Value error, ')}")
-
-    @app.exception_handler(InputError)
-    async def unavailable(_: Request, error: InputError) -> Json:
-        # What is wrong with a request is refused before this. The rest is the store's trouble, and names its file.
-        logger.error("a request failed: %s", error)
-        return refusal(503, "the store is not available; the cause is in OnRecord's log", {"Retry-After": "5"})
 
     @app.exception_handler(Exception)
     async def failed(_: Request, error: Exception) -> Json:

@@ -2,18 +2,19 @@
 
 import asyncio
 import logging
-from collections.abc import AsyncIterator, Sequence
+from collections.abc import AsyncIterator, Coroutine, Iterable
 from contextlib import asynccontextmanager
 
 from fastapi import FastAPI
 
 from adapters.store.store import Store
 from bot.dashboard import mounting
-from bot.server import health
+from bot.server.api.app import build_api
 from bot.server.door import Door
+from bot.server.feed import Feed
 from bot.server.listening import address_of, answering, bind
-from bot.server.operator_token import operator_token
-from bot.server.refusals import Json, answer_errors_in_json
+from bot.server.platform import ApiPlatform
+from bot.server.webhooks import WebhookPace, configured_webhooks
 from bot.service.service import Service
 from bot.settings import Settings
 from core.chat.platform import Platform
@@ -22,27 +23,29 @@ logger = logging.getLogger(__name__)
 
 # Each has its own connection, which `bot.service.running` keeps up.
 _REMOTE = ("slack", "discord")
+_RESTART_AFTER = 5  # seconds
 
 
 def local_platforms(settings: Settings, store: Store) -> list[Platform]:
-    return [*mounting.room_platforms(settings, store)]
+    return [ApiPlatform(), *mounting.room_platforms(settings, store)]
 
 
 @asynccontextmanager
 async def open_server(service: Service) -> AsyncIterator[str]:
-    """Listen, and run the local platforms. Gives the address, such as http://127.0.0.1:8760."""
-    settings = service.settings
-    api = FastAPI(openapi_url=None, default_response_class=Json)
-    api.state.service, api.state.token = service, operator_token(settings)
-    api.include_router(health.router)
-    answer_errors_in_json(api)
-    pages = FastAPI(openapi_url=None)
+    """Listen, and run the local platforms and the webhooks. Gives the address, such as http://127.0.0.1:8760."""
+    settings, database = service.settings, service.store.database
+    feed = Feed(database)
+    webhooks = configured_webhooks(settings, database, feed, WebhookPace())
+    api, pages = build_api(service, feed), FastAPI(openapi_url=None)
     mounting.mount(pages, service)
     local = [platform for name, platform in service.platforms.items() if name not in _REMOTE]
     with bind(settings.host, settings.port) as listener:
         address = address_of(listener)
+        for webhook in webhooks:
+            await webhook.subscribe()
         async with (
-            _running(local, service),
+            _running(_keep_running(platform, service) for platform in local),
+            _running(webhook.keep_telling() for webhook in webhooks),
             pages.router.lifespan_context(pages),
             answering(listener, Door(settings, api, pages)),
         ):
@@ -52,8 +55,8 @@ async def open_server(service: Service) -> AsyncIterator[str]:
 
 
 @asynccontextmanager
-async def _running(platforms: Sequence[Platform], service: Service) -> AsyncIterator[None]:
-    tasks = [asyncio.create_task(_keep_running(platform, service)) for platform in platforms]
+async def _running(routines: Iterable[Coroutine[None, None, None]]) -> AsyncIterator[None]:
+    tasks = [asyncio.create_task(routine) for routine in routines]
     try:
         yield
     finally:
@@ -70,4 +73,4 @@ async def _keep_running(platform: Platform, service: Service) -> None:
             logger.exception("%s failed, and will be started again", platform.name)
         finally:
             await service.disconnected(platform.name)
-        await asyncio.sleep(5)
+        await asyncio.sleep(_RESTART_AFTER)
