@@ -1,7 +1,29 @@
-"""`onrecord mcp`."""
+"""`onrecord mcp`: the record as tools for an AI agent."""
 
-from core.errors import InputError
+from typing import Annotated
+
+import typer
+
+from bot.cli.store_options import ClosedWorldSetting, HomeOption
 
 
-def mcp() -> None:
-    raise InputError("this command is not built yet")
+def mcp(
+    channel: Annotated[
+        list[str] | None, typer.Option(metavar="NAME", help="Offer only this channel; may be repeated.")
+    ] = None,
+    agent: Annotated[
+        str | None, typer.Option(metavar="NAME", help="Who is asking, for every tool: their own ballots never count.")
+    ] = None,
+    closed_world: ClosedWorldSetting = None,
+    home: HomeOption = None,
+) -> None:
+    """Serve MCP on standard input and output, so that an agent can ask before it speaks or acts."""
+    import asyncio
+
+    from bot.logs import start_service_logging
+    from bot.mcp_server.serving import serve_on_stdio
+    from bot.settings import load_settings
+
+    settings = load_settings(home=home, closed_world=closed_world)
+    start_service_logging(settings)
+    asyncio.run(serve_on_stdio(settings, channel or (), agent))
