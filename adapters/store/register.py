@@ -12,13 +12,15 @@ from typing import Any, NamedTuple
 
 from procrastinate import App
 from procrastinate.exceptions import ConnectorException
-from procrastinate.jobs import Job
+from procrastinate.jobs import Job, Status
 from psycopg import AsyncConnection, Error
 from psycopg.types.json import Jsonb
 
 from adapters.store import job_queue
 from adapters.store.postgres_address import address_of
 from core.errors import InputError
+
+UNDER_WAY = Status.TODO, Status.DOING
 
 _OLDEST_SERVER = 140000  # the first with idle_session_timeout
 _LEADS = int.from_bytes(b"Lead")
@@ -36,7 +38,7 @@ _CLEAR_THE_DEAD = "DELETE FROM processes WHERE id <> %(id)s AND pg_try_advisory_
 _CLEAR_ORPHANS = """
 DELETE FROM procrastinate_jobs WHERE pg_try_advisory_xact_lock_shared(split_part(queue_name, '-', 2)::bigint)
 """
-_UNFINISHED = "SELECT id, status::text FROM procrastinate_jobs WHERE id = ANY(%s::bigint[])"
+_PROGRESS = "SELECT id, status::text FROM procrastinate_jobs WHERE id = ANY(%s::bigint[])"
 _BEGUN = "SELECT id FROM procrastinate_jobs WHERE status = 'doing' AND split_part(queue_name, '-', 2) = %s"
 _FAIL = "UPDATE procrastinate_jobs SET status = 'failed' WHERE id = ANY(%s::bigint[])"
 _DELETE = "DELETE FROM procrastinate_jobs WHERE id = ANY(%s::bigint[])"
@@ -88,12 +90,12 @@ class Register:
         deferred = await self._app.job_manager.batch_defer_jobs_async(list(jobs), connection=self._connection)
         return [job.id or 0 for job in deferred]
 
-    async def unfinished(self, job_ids: Collection[int]) -> dict[int, bool]:
-        """Of each job that is still there, whether it failed. One that failed is told of once."""
-        failed = {id_: status not in ("todo", "doing") for id_, status in await self._rows(_UNFINISHED, [[*job_ids]])}
-        if any(failed.values()):
-            await self._connection.execute(_DELETE, [[id_ for id_ in failed if failed[id_]]])
-        return failed
+    async def progress(self, job_ids: Collection[int]) -> dict[int, Status]:
+        """A job that is over is told of once, and then deleted. The worker deletes those that succeeded."""
+        found = {id_: Status(status) for id_, status in await self._rows(_PROGRESS, [[*job_ids]])}
+        if over := [id_ for id_, status in found.items() if status not in UNDER_WAY]:
+            await self._connection.execute(_DELETE, [over])
+        return dict.fromkeys(job_ids, Status.SUCCEEDED) | found
 
     async def clear_orphans(self) -> None:
         """Delete the jobs of dead workers. Not for a worker to call: it does not see its own lock."""

@@ -6,8 +6,10 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from hashlib import blake2s
 
+from procrastinate.jobs import Status
+
 from adapters.store.job_queue import job_for, queue_of
-from adapters.store.register import Register
+from adapters.store.register import UNDER_WAY, Register
 from bot.service.crew import Job
 from core.errors import InputError
 from core.events import Channel
@@ -57,17 +59,17 @@ class Dispatch:
         were, self._workers, asked = self._workers, workers, dict(self._sent)
         if were.keys() != workers.keys() or any(order.worker not in workers for order in asked.values()):
             await register.clear_orphans()
-        has_failed = await register.unfinished(asked) if asked else {}
-        for job_id, order in asked.items():
-            if order.worker in workers and has_failed.get(job_id) is False:
+        for job_id, status in (await register.progress(asked) if asked else {}).items():
+            is_alive = asked[job_id].worker in workers
+            if is_alive and status in UNDER_WAY:
                 continue
-            del self._sent[job_id]
-            if order.is_done.done():
+            is_done = self._sent.pop(job_id).is_done
+            if is_done.cancelled():
                 continue
-            if order.worker in workers and has_failed.get(job_id):
-                order.is_done.set_exception(InputError("a worker failed at it, and has the cause in its own log"))
+            if is_alive and status is Status.FAILED:
+                is_done.set_exception(InputError("a worker failed at it, and has the cause in its own log"))
             else:
-                order.is_done.set_result(order.worker in workers)
+                is_done.set_result(is_alive and status is Status.SUCCEEDED)
 
     def abandon(self) -> None:
         """The register is lost, and with it the lead. What was not done is left for whoever leads next."""

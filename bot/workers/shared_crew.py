@@ -160,7 +160,7 @@ class SharedCrew(Crew):
                 self._refused.discard(platform)
                 hand.start_over(platform)
             elif platform not in self._refused:
-                logger.info("another process leads on %s, and this one stands by", platform)
+                logger.info("another process leads on %s", platform)
                 self._refused.add(platform)
 
     async def _until(self, condition: Callable[[], bool]) -> None:
