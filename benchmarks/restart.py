@@ -43,9 +43,8 @@ async def fill(home: Path, channels: list[Channel], chat: Iterator[str], options
         await store.advance(channel)
 
     async with open_store(home) as store:
-        if not await store.channels.all():
-            for left in range(each, 0, -turn):
-                await asyncio.gather(*(add(channel, left) for channel in channels))
+        for left in range(each - await store.count_messages(channels[-1]), 0, -turn):
+            await asyncio.gather(*(add(channel, left) for channel in channels))
         for channel in channels:
             state = ChannelState(channel=channel, readable=True, invited=True, recording=True)
             await store.channels.save(state, heard_until=now)
