@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from adapters.reports.wording import counted
 from adapters.store.modes import Mode
 from adapters.store.outbox import ANSWER_WITHIN, Delivery, State
 from adapters.store.scrollback import Stretch
@@ -54,7 +55,7 @@ def _why_quiet(
     if corrections_in(contradictions) <= seen:
         return "it does not repeat a correction within an hour"
     if sum(each.sends for each in sent) >= (cap := service.settings.replies_per_hour):
-        return f"it posts at most {cap} replies an hour in a channel, which you can change in Settings"
+        return f"it posts at most {counted(cap, 'reply', 'replies')} an hour here, which you can change in Settings"
     if delivery.sends:
         return "its reply to this message was already taken back"
     return "its mode or its cap on replies allowed none at the time"

@@ -223,3 +223,6 @@ async def test_who_can_read_and_who_moderates(discord, idle_bot):
     assert await who(idle_bot.platform.can_read, "pay") == ["ana", "root"]
     assert await who(idle_bot.platform.is_moderator, "board") == ["bo", "root"]
     assert await who(idle_bot.platform.is_moderator, "general") == ["root"]
+    assert [name for name in ("general", "board", "pay") if idle_bot.platform.is_public(idle_bot.channels[name])] == [
+        "general"
+    ]

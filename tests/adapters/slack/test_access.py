@@ -1,3 +1,6 @@
+from tests.fakes.waiting import until
+
+
 async def test_moderators_are_our_admins_and_owners_and_the_channels_creator(slack, bot):
     people = {
         "admin": slack.add_person("admin", admin=True),
@@ -36,3 +39,14 @@ async def test_time_zones(slack, bot):
 
     assert await bot.platform.time_zone("T0ACME", ana) == "Europe/Lisbon"
     assert await bot.platform.time_zone("T0ACME", "U404") is None
+
+
+async def test_a_channel_is_public_until_slack_says_otherwise(slack, bot):
+    await slack.add_channel("secret", members=["ana"])
+    general, secret = bot.channel("general"), bot.channel("secret")
+    assert [bot.platform.is_public(each) for each in (general, secret)] == [True, False]
+
+    slack.world.named("general").private = True
+    await slack.say("ana", "now we are alone")
+
+    await until(lambda: not bot.platform.is_public(general))
