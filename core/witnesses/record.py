@@ -98,15 +98,14 @@ def _approver(name: str, people: Sequence[Person]) -> Person:
 def _striking(ledger: Ledger, is_barred: Callable[[str], bool], gap: Gap | None) -> Ledger:
     """A copy in which nothing that barred people said or marked is a ballot or a decision."""
     struck = copy(ledger)
-    struck.annotations = dict(ledger.annotations)
+    struck.strikes, struck.bookmarks = list(ledger.strikes), {}
     for said in ledger.messages:
         entries = ledger.annotations.get(said.id, [])
         voices = {said.sender.id, *(e.person.id for _, e in entries if isinstance(e, Reaction | PollVote))}
-        strikes = [
-            Strike(at=said.at, message_id=said.id, author_id=who, person=_ASKER) for who in voices if is_barred(who)
-        ]
-        if strikes:
-            struck.annotations[said.id] = [*((said.order, strike) for strike in strikes), *entries]
+        struck.strikes += (
+            (said.order, Strike(at=said.at, message_id=said.id, author_id=who, person=_ASKER))
+            for who in filter(is_barred, voices)
+        )
     if gap:
         struck.notices = sorted([*ledger.notices, ((gap.at, 0), gap)], key=lambda notice: notice[0])
     return struck
