@@ -296,8 +296,33 @@ class WebCheck:
         return f"web-check:{self.message_id}:{self.edited_at!r}:{self.span[0]}:{self.span[1]}"
 
 
-# What a model added to a message. It holds from the message's own time on, however much later it came.
-Remark: TypeAlias = Reading | WebCheck
+@dataclass(frozen=True, slots=True, kw_only=True)
+class WorkCheck:
+    """A claim that a check passes: logged as pending, with all that running it takes, and again with the outcome.
+
+    The first four fields are as for a reading.
+    """
+
+    at: float
+    message_id: str
+    edited_at: float | None = None
+    person: Person
+    span: tuple[int, int]
+    check: str
+    pending: bool = False
+    commits: tuple[str, ...] = ()  # those that the claim may mean; one that it names may be a hash's start
+    branches: tuple[str, ...] = ()  # for each, the branch whose tip it was, or "" if it was named
+    doubt: str = ""  # why a failure would not contradict the claim
+    ruling: Ruling | None = None  # None where the check has not run
+    reason: str = ""  # why it could not
+
+    @property
+    def key(self) -> str:
+        return f"work-check:{self.message_id}:{self.edited_at!r}:{self.check}" + ":pending" * self.pending
+
+
+# What a slow witness added to a message. It holds from the message's own time on, however much later it came.
+Remark: TypeAlias = Reading | WebCheck | WorkCheck
 # Events about one message, which matter for as long as that message does.
 Annotation: TypeAlias = Edit | Deletion | Reaction | ReactionsCleared | PollVote | Objection | Strike
 Attendance: TypeAlias = Join | Leave | MeetingStart | MeetingEnd

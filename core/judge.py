@@ -8,8 +8,8 @@ from core.claims.kind import Kind
 from core.claims.kinds import built_in_kinds
 from core.claims.scene import Scene
 from core.erased_words import lacks_words_at, without_new_accusations
-from core.events import Annotation, Channel, Deletion, Edit, Event, Message, Objection, Remark, Strike
-from core.findings import Finding, Withdrawal
+from core.events import Annotation, Channel, Deletion, Edit, Event, Message, Objection, Remark, Strike, WorkCheck
+from core.findings import WORK, Finding, Withdrawal
 from core.language.words import trigger_words
 from core.ledger.archive import Archive
 from core.ledger.ledger import END, START, Ledger
@@ -21,6 +21,7 @@ from core.rules import Rules
 from core.rulings import finding_of
 from core.setting_aside import OnFailure, note_on, set_aside
 from core.withdrawal import outdated_by, withdrawn
+from core.work.judging import is_waiting_for, settled
 
 # A change to the record reopens the claims among this many of the newest messages. Older ones can only be withdrawn.
 REOPENED = 200
@@ -87,6 +88,8 @@ class Judge:
         for _, event in placed:
             if isinstance(event, Edit | Deletion | Objection | Strike):
                 changed.update((finding.id, finding) for finding in self._withdraw_older(event, start, changed))
+            elif isinstance(event, WorkCheck):
+                changed.update((finding.id, finding) for finding in self._settle_late(event, changed))
 
         if isinstance(self.archive, MemoryArchive):
             self.archive.note_findings(changed.values())
@@ -135,7 +138,8 @@ class Judge:
     def _why_gone(finding: Finding, said: Said | None) -> Withdrawal:
         if said is None:
             return Withdrawal.CLAIM_DELETED
-        return Withdrawal.EVIDENCE_CHANGED if finding.claim in said.message.text else Withdrawal.CLAIM_EDITED
+        is_still_said = finding.kind != WORK and finding.claim in said.message.text
+        return Withdrawal.EVIDENCE_CHANGED if is_still_said else Withdrawal.CLAIM_EDITED
 
     def _withdraw_older(self, event: Annotation, start: Order, changed: dict[str, Finding]) -> Iterator[Finding]:
         """Withdraw what an event outdates among the findings that were not judged again."""
@@ -149,6 +153,16 @@ class Judge:
                 if finding.message_id in self._findings:
                     self._findings[finding.message_id][finding.id] = finding
                 yield finding
+
+    def _settle_late(self, event: WorkCheck, changed: dict[str, Finding]) -> Iterator[Finding]:
+        """A check may outlast its claim's wording, or its place among the messages that are judged again."""
+        held = self._findings.get(event.message_id)
+        for stored in list(held.values()) if held else self.archive.findings_about(event.message_id):
+            finding = changed.get(stored.id, stored)
+            if is_waiting_for(finding, event) and (now := settled(finding, event)) != finding:
+                if held:
+                    held[now.id] = now
+                yield now
 
     def _judge(self, said: Said, *, hindsight: bool = False) -> list[Finding]:
         try:
@@ -173,7 +187,7 @@ class Judge:
 
     def _second_thoughts(self, said: Said, kinds: list[Kind[Any]], findings: dict[str, Finding]) -> dict[str, Finding]:
         """A red must hold with all later edits too, and an edited claim must be false at the time of its edit too."""
-        moments = [said.order] if self.ledger.annotations or self.ledger.revised else []
+        moments = [said.order] if self.ledger.last_revision >= said.at else []
         if said.message.edited_at is not None:
             moments.insert(0, max(said.order, (said.message.edited_at, 2**63)))
         for moment in moments:

@@ -37,6 +37,10 @@ EVENT_LAYOUTS: dict[str, tuple[type[Event], str]] = {
     "strike": (events.Strike, "at message_id author_id person"),
     "reading": (events.Reading, "at message_id edited_at person statements complete"),
     "web_check": (events.WebCheck, "at message_id edited_at person span ruling reason"),
+    "work_check": (
+        events.WorkCheck,
+        "at message_id edited_at person span check pending commits branches doubt ruling reason",
+    ),
 }
 PERSON_FIELDS = "id name aliases bot utc_offset"
 EVIDENCE_FIELDS = "message_id sender quote url at sender_id role"

@@ -21,8 +21,7 @@ def take_words(body: dict[str, Any]) -> dict[str, object]:
 
 
 def put_words(fields: dict[str, Any], words: Mapping[str, Any]) -> None:
-    if "span" in fields:
-        fields["span"] = tuple(fields["span"])
+    fields.update(_with_tuples(fields))
     if "ruling" in words:
         fields["ruling"] = decode_ruling(words["ruling"])
     if "statements" in words:

@@ -33,6 +33,7 @@ def scores(
     from adapters.reports.json_report import dump
     from adapters.reports.score_report import scores_json, scores_text
     from bot.cli.report_options import check_channels, filters_from
+    from bot.room.place import without_the_room
     from bot.settings import load_settings
     from bot.storage import configured_store
     from bot.work.scores import truth_scores
@@ -46,8 +47,8 @@ def scores(
         async with configured_store(settings) as store:
             known = await store.channels.with_events()
             check_channels(filters, known)
-            chosen = [each for each in known if not channel or any(is_called(each, name) for name in channel)]
-            return await truth_scores(store, chosen, agent=agent, since=filters.since)
+            chosen = [each for each in known if any(is_called(each, name) for name in channel or ())]
+            return await truth_scores(store, chosen or without_the_room(known), agent=agent, since=filters.since)
 
     board = asyncio.run(read())
     typer.echo(dump(scores_json(board)) if shown is Shown.JSON else scores_text(board, agent))

@@ -10,10 +10,11 @@ from bot.commands.phrasing import UNJUDGED, in_quotes, section_of_more, verdict_
 from bot.commands.web import pending, with_the_web
 from bot.witnesses.models import ADD_A_KEY
 from bot.witnesses.world import leaves_something_open
+from bot.work.inspector import Inspector, claims_work
 from core.chat.cards import Card, Code, Section, Strong
 from core.chat.requests import Command
 from core.events import Message
-from core.findings import Finding, Status, Verdict, Withdrawal
+from core.findings import WORK, Finding, Status, Verdict, Withdrawal
 from core.judge import Judge
 from core.language.periods import DAY
 from core.rulings import world_finding
@@ -35,6 +36,9 @@ async def check(context: Context, command: Command) -> Answer | Card:
     findings = await findings_for(context, command, message)
     standing = [finding for finding in findings if finding.status is not Status.WITHDRAWN]
     is_objected = any(finding.withdrawal is Withdrawal.NOT_RIGHT for finding in findings)
+    settings = context.world.models.settings
+    if message.id == TYPED and claims_work(settings, command.channel, message.text):
+        return _running(context, command, message, standing)
     is_open = not is_objected and len(message.text) <= LONGEST_ASKED and leaves_something_open(message, standing)
     if is_open and context.world.models.has_key:
         return _pending(context, command, message, standing)
@@ -58,6 +62,21 @@ def _pending(context: Context, command: Command, message: Message, found: list[F
         return _verdicts(message, findings) if findings else Answer(_no_claim_card(message), findings=[waiting])
 
     waiting = pending(command.channel, message)
+    return replace(_verdicts(message, [*found, waiting]), then=then)
+
+
+def _running(context: Context, command: Command, message: Message, found: list[Finding]) -> Answer:
+    """Only for a typed claim: one that was said is held to the branch as it stood then, by the service."""
+    waiting = replace(pending(command.channel, message), kind=WORK, explanation="Running the checks…")
+
+    async def then() -> Answer:
+        try:
+            checked = await Inspector(context.store, context.world.models.settings).check(command.channel, message)
+        except Exception:
+            logger.exception("a check of work failed in %s", command.channel.key)
+            checked = [replace(waiting, status=Status.NOT_CHECKED, explanation="The cause is in OnRecord's log.")]
+        return _verdicts(message, [*found, *checked])
+
     return replace(_verdicts(message, [*found, waiting]), then=then)
 
 

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from adapters.store.modes import Mode
 from core.chat.cards import Button, Card, Code, Line, Link, Moment, Section, Span, Strong
-from core.findings import Evidence, Finding, Verdict
+from core.findings import WORK, Evidence, Finding, Verdict
 from core.report import has_date
 
 NOT_RIGHT = "not_right"
@@ -13,6 +13,7 @@ RETRACTION = Card.saying("I have withdrawn this correction: it was marked as not
 _MOST_CORRECTIONS = 5
 _MOST_NAMES = 15
 _MOST_QUOTES = 2
+_MOST_OUTPUT_LINES = 6
 _LONGEST_SENTENCE = 300
 _LONGEST_QUOTE = 160
 _LONGEST_NAME = 40
@@ -41,6 +42,8 @@ def correction(finding: Finding) -> Section:
     opening: Line = (Strong(shortened(finding.headline, _LONGEST_SENTENCE)),)
     if finding.hint:
         opening += (" " + shortened(finding.hint, _LONGEST_SENTENCE),)
+    if finding.kind == WORK:
+        return Section(lines=(opening, *_last_output(finding)))
     ballots = [item for item in finding.evidence if item.role == "ballot"]
     others = [item for item in finding.evidence if item.role != "ballot"]
     quotes = [_quoted(item, finding.at) for item in others[:_MOST_QUOTES]]
@@ -75,6 +78,13 @@ def announcement_card(mode: Mode, *, reader: str | None = None) -> Card:
 def shortened(text: str, longest: int) -> str:
     text = " ".join(text.split())
     return text if len(text) <= longest else text[: longest - 1].rstrip() + "…"
+
+
+def _last_output(finding: Finding) -> list[Line]:
+    """Of a check that did not simply pass."""
+    shown = finding.evidence[:1] if finding.verdict is not Verdict.SUPPORTED else ()
+    lines = [line for item in shown for line in item.quote.splitlines()][-_MOST_OUTPUT_LINES:]
+    return [(Code(shortened(line, _LONGEST_QUOTE)),) for line in lines if line.strip()]
 
 
 def _names(ballots: Sequence[Evidence]) -> Iterator[Span]:

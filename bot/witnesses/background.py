@@ -1,4 +1,4 @@
-"""The service's calls to models. They run beside the judging, which never waits for them."""
+"""The service's calls to models, and its runs of checks. They run beside the judging, which never waits for them."""
 
 import logging
 import time
@@ -14,6 +14,7 @@ from bot.service.pace import Pace
 from bot.witnesses.reader import Reader
 from bot.witnesses.unasked import Docket, check_on_web, read_messages
 from bot.witnesses.world import World
+from bot.work.watch import Watch
 from core.events import Channel, Event, Message, Person
 from core.language.periods import DAY
 
@@ -44,6 +45,10 @@ class Background:
             # Loading the SDK at the first question would hold up every other event.
             models.claude(models.settings.web_model)
             self.chores.append(Chore("checking on the web", self._check, pace))
+        if models.settings.repositories:
+            watch = Watch(store, models.settings, keep=keep, records=records)
+            self.chores.append(Chore("reading claims of work", watch.read_claims, pace))
+            self.chores.append(Chore("running checks", watch.run_checks, pace))
 
     def wake(self, channel: Channel) -> None:
         for chore in self.chores:

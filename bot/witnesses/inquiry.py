@@ -44,10 +44,12 @@ class Result:
 async def inquire(question: Question, store: Store, models: Models) -> Result:
     if question.panel and not models.panel:
         raise InputError(
-            "--panel needs ANTHROPIC_API_KEY, or validators in ONRECORD_PANEL such as NAME@http://HOST:PORT"
+            "the panel needs ANTHROPIC_API_KEY, or validators in ONRECORD_PANEL such as NAME@http://HOST:PORT"
         )
     channel, message, findings, people = await _ask_the_record(question, store)
-    if reason := why_no_claim(message.text):
+    work = await _ask_the_checks(channel, message, store, models)
+    findings = sorted([*findings, *work], key=lambda finding: finding.span)
+    if not work and (reason := why_no_claim(message.text)):
         return _no_claim(question, channel, message, reason)
     if not leaves_something_open(message, findings):
         return Result(findings=findings, gate=decide(findings, None, question.risk) if question.risk else None)
@@ -59,6 +61,14 @@ async def inquire(question: Question, store: Store, models: Models) -> Result:
     if question.risk:
         return await _gate(question, question.risk, models, with_the_rest(channel, message, findings), checked)
     return Result(findings=findings, panel=await _panel(question, models, findings) if question.panel else None)
+
+
+async def _ask_the_checks(channel: Channel, message: Message, store: Store, models: Models) -> list[Finding]:
+    if not models.settings.repositories:
+        return []
+    from bot.work.inspector import Inspector
+
+    return await Inspector(store, models.settings).check(channel, message)
 
 
 async def _gate(
@@ -100,7 +110,7 @@ async def _ask_the_record(question: Question, store: Store) -> tuple[Channel, Me
     now = time.time()
     if question.channel is None:
         message = asked(question.claim, now)
-        why = "That is for a channel's record to settle: name one with --channel."
+        why = "That is for a channel's record to settle: name the channel."
         findings = on_record(Judge(NO_CHANNEL), message)
         return NO_CHANNEL, message, [_unverifiable(finding, why) for finding in findings], []
     channel = _channel_called(question.channel, await store.channels.with_events())

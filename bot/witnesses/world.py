@@ -9,7 +9,7 @@ from bot.witnesses.models import ADD_A_KEY, Models
 from bot.witnesses.triage import MOST_CLAIMS, Part, triage
 from bot.witnesses.web import Web
 from core.events import Channel, Message, Person, WebCheck
-from core.findings import Finding, Ruling, Verdict
+from core.findings import WORK, Finding, Ruling, Verdict
 from core.rulings import world_finding
 from core.witnesses.failure import NotCheckedError
 from core.witnesses.outward import is_private
@@ -50,7 +50,8 @@ class Checked:
 
 
 def settled_among(findings: Sequence[Finding]) -> list[Finding]:
-    return [finding for finding in findings if finding.verdict not in (None, Verdict.UNVERIFIABLE)]
+    """A claim of work is for its check alone, whatever came of that."""
+    return [each for each in findings if each.kind == WORK or each.verdict not in (None, Verdict.UNVERIFIABLE)]
 
 
 def leaves_something_open(message: Message, findings: Sequence[Finding]) -> bool:

@@ -17,6 +17,7 @@ from core.readings.recollection import rule_on
 from core.readings.statement import Statement
 from core.readings.tongues import is_foreign
 from core.rulings import finding_of, world_finding
+from core.work.judging import work_findings
 
 _LONGEST_VOTE = 300  # in messages
 
@@ -26,11 +27,14 @@ def with_remarks(
 ) -> list[Finding]:
     """What the rules `found` stands, but for a decision or a quote that they could not settle."""
     findings = {finding.id: finding for finding in found}
-    for remark in ledger.remarks_on(scene.said.message):
+    remarks = ledger.remarks_on(scene.said.message)
+    for remark in remarks:
         if isinstance(remark, WebCheck):
             added = [world_finding(channel, scene.said.message, remark.span, remark.ruling or remark.reason)]
-        else:
+        elif isinstance(remark, Reading):
             added = list(_read_by_model(remark, found, scene, channel, kinds))
+        else:
+            added = list(work_findings(channel, scene.said.message, remarks))
         findings.update((finding.id, finding) for finding in added)
     return [_if_all_was_read(finding, scene, ledger) for finding in findings.values()]
 

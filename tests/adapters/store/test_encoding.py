@@ -146,6 +146,25 @@ STORED = [
             '"explanation":"No.","hint":null,"severity":"warning","verdict":"contradicted"}'
         },
     ),
+    (
+        events.WorkCheck(
+            at=1.5,
+            message_id="7",
+            person=ANA,
+            span=(0, 5),
+            check="test",
+            commits=("abc123",),
+            branches=("main",),
+            ruling=Ruling.supported("Yes.", [Evidence(message_id=None, sender="test", quote="ok")]),
+        ),
+        "work_check",
+        '{"at":1.5,"branches":["main"],"check":"test","commits":["abc123"],"doubt":"","message_id":"7",'
+        '"pending":false,"person":ANA,"reason":"","span":[0,5]}',
+        {
+            "ruling": '{"actual":null,"claimed":null,"evidence":[{"quote":"ok","sender":"test","url":null}],'
+            '"explanation":"Yes.","hint":null,"severity":"info","verdict":"supported"}'
+        },
+    ),
 ]
 
 FINDING = Finding(

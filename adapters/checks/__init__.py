@@ -1,0 +1,1 @@
+"""Git, and the sandbox in which the operator's checks run."""

@@ -1,0 +1,125 @@
+"""Where a check runs: under bubblewrap, or as another user. Either way it gets none of our environment."""
+
+import asyncio
+import os
+import shutil
+import sys
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from shlex import quote
+
+from adapters.checks.running import Launch, run_command
+from core.witnesses.failure import NotCheckedError
+
+_SYSTEM = ("/usr", "/bin", "/sbin", "/lib", "/lib32", "/lib64")
+# Not all of /etc, where a service's secrets are often kept.
+_IN_ETC = """alternatives ld.so.* passwd group nsswitch.conf hosts resolv.conf localtime os-release services protocols
+    mime.types fonts ssl/certs ssl/openssl.cnf ssl/cert.pem pki/tls/certs pki/ca-trust ca-certificates java* python3*"""
+_PASSED_ON = ("LANG", "TZ", "LD_LIBRARY_PATH")
+_TIME_TO_LOOK = 30
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Place:
+    """A throwaway folder, with the checkout in it."""
+
+    folder: Path
+    seen_at: Path  # where bubblewrap shows the checkout
+    borrowed: Sequence[Path]  # folders of installed packages, which belong at the checkout's top
+
+    @property
+    def checkout(self) -> Path:
+        return self.folder / "checkout"
+
+    @property
+    def scratch(self) -> Path:
+        return self.folder / "scratch"
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Sandbox:
+    secrets: Sequence[Path]  # files and folders that a check must not read
+    paths: Sequence[Path] = ()  # what it may read beside the system's programs
+    user: str | None = None
+
+    async def hand_over(self, place: Place) -> None:
+        """Once the checkout is made. Raises NotCheckedError, with the fix, where no check can run safely."""
+        place.scratch.mkdir()
+        if self.user:
+            await asyncio.to_thread(self._give_away, place)
+            await self._refuse_if_exposed(place)
+        elif not shutil.which("bwrap"):
+            raise NotCheckedError("there is no sandbox (install bubblewrap, or set check_user)")
+
+    def launch(self, place: Place, *, network: bool) -> Launch:
+        tools = [str(path / "bin") for path in self.paths if (path / "bin").is_dir()]
+        scratch = str(place.scratch) if self.user else "/tmp"
+        env = {"LANG": "C.UTF-8"} | {name: os.environ[name] for name in _PASSED_ON if name in os.environ}
+        env |= {"PATH": os.pathsep.join([*tools, *os.get_exec_path()]), "HOME": scratch, "TMPDIR": scratch}
+        env |= {"CI": "true", "NO_COLOR": "1", "TERM": "dumb"}
+        if self.user:
+            return Launch(folder=place.checkout, env=env, who="{}:{}".format(*self._ids()))
+        return Launch(folder=place.folder, env=env, wrapper=list(map(str, self._bubblewrap(place, network))))
+
+    def _bubblewrap(self, place: Place, network: bool) -> Iterator[str | Path]:
+        yield shutil.which("bwrap") or "bwrap"
+        yield from ("--unshare-all", *["--share-net"] * network, "--cap-drop", "ALL", "--die-with-parent")
+        yield from ("--new-session", "--proc", "/proc", "--dev", "/dev", "--bind", place.scratch, "/tmp")
+        shown = [path for path in dict.fromkeys([*_system(), *self.paths]) if path.exists()]
+        yield from self._read_only(shown)
+        yield from ("--bind", place.checkout, place.seen_at)
+        yield from self._read_only(place.borrowed)
+        yield from ("--chdir", place.seen_at, "--")
+
+    def _read_only(self, paths: Sequence[Path]) -> Iterator[str | Path]:
+        """A secret within one of them is covered."""
+        for path in paths:
+            yield from ("--ro-bind", path, path)
+        for path in paths:
+            for secret in (each for each in self._real_secrets() if each.is_relative_to(path.resolve())):
+                seen = path / secret.relative_to(path.resolve())
+                yield from ("--tmpfs", seen) if secret.is_dir() else ("--ro-bind", os.devnull, seen)
+
+    def _real_secrets(self) -> list[Path]:
+        return [each.resolve() for each in self.secrets if each.exists()]
+
+    def _ids(self) -> tuple[int, int]:
+        import pwd  # which Windows lacks
+
+        try:
+            account = pwd.getpwnam(self.user or "")
+        except KeyError:
+            raise NotCheckedError(f"check_user is {self.user!r}, and there is no such user") from None
+        if account.pw_uid in (0, os.geteuid()):
+            raise NotCheckedError("check_user must be neither root nor the user that OnRecord runs as")
+        if os.geteuid():
+            raise NotCheckedError("only root can run checks as check_user (unset it, and install bubblewrap)")
+        return account.pw_uid, account.pw_gid
+
+    def _give_away(self, place: Place) -> None:
+        ids = self._ids()
+        for borrowed in place.borrowed:
+            (place.checkout / borrowed.name).symlink_to(borrowed)
+        # From the bottom up, so that the user can reach nothing until all is theirs.
+        for folder, folders, files in os.walk(place.folder, topdown=False):
+            for name in (*folders, *files):
+                os.lchown(Path(folder, name), *ids)
+        os.lchown(place.folder, *ids)
+
+    async def _refuse_if_exposed(self, place: Place) -> None:
+        """Another user is kept out by nothing but the files' permissions, so those are tried first."""
+        for secret in self._real_secrets():
+            test = f"test ! -{'x' if secret.is_dir() else 'r'} {quote(str(secret))}"
+            look = await run_command(test, self.launch(place, network=False), _TIME_TO_LOOK)
+            if not look.passed:
+                raise NotCheckedError(look.trouble or f"{self.user} can read {secret} (run chmod go= on it)")
+
+
+def _system() -> Iterator[Path]:
+    yield from map(Path, _SYSTEM)
+    yield from (path for pattern in _IN_ETC.split() for path in Path("/etc").glob(pattern))
+    # A virtual environment needs the Python that it was made from, and most are made from the one that runs us.
+    python = Path(sys.base_prefix)
+    if not Path.home().is_relative_to(python):
+        yield python
