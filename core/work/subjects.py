@@ -56,7 +56,9 @@ class Subjects:
 def _names_of(check: Check) -> Phrases:
     usual = [listing for names, listing in _USUAL.items() if check.name in names]
     spoken = (*(() if usual else (check.name, check.name.replace("_", " ").replace("-", " "))), *check.called)
-    own = [" ".join(token.word for token in tokenise(name) if token.is_wordlike) for name in spoken]
+    own = [
+        " ".join(token.word for token in tokenise(name) if token.is_wordlike).removeprefix("the ") for name in spoken
+    ]
     # In a chain of commands, the failure may be another tool's.
     tools = _TOOLS.intersection(check.run.replace("/", " ").split()) if _CHAINING.isdisjoint(check.run) else ()
     return Phrases(",".join([*usual, *own, *(f"{name} check|checks|tests|suite" for name in own if name), *tools]))

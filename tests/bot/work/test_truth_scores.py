@@ -1,5 +1,6 @@
 import json
 from dataclasses import replace
+from pathlib import Path
 
 import pytest
 from sqlalchemy import text
@@ -11,6 +12,8 @@ from core.chat.plain import plain_text
 from core.errors import InputError
 from core.events import Objection
 from tests.fakes.chatter import GENERAL, OTHER, person
+
+PAGE = Path(__file__).parents[3] / "docs" / "scores.md"
 
 
 async def records(room, channels=(GENERAL,)):
@@ -136,7 +139,7 @@ def test_the_command_prints_scores_and_advice(scores):
     ]
     assert [(each["name"], each["kind"]) for each in printed["trust"]] == [("Atlas", "vote_count")]
     assert [(each["name"], each["kind"]) for each in printed["check_more"]] == [("Clio", "vote_count")]
-    assert "Atlas  100%   5 of 5  57% to 100%" in scores().stdout
+    assert f"$ onrecord scores\n{scores().stdout}```" in PAGE.read_text(encoding="utf-8")
 
 
 def test_min_is_a_gate_that_no_missing_score_passes(scores):
