@@ -55,21 +55,29 @@ class Sentence:
     def words(self) -> list[str]:
         return [token.word for token in self.tokens]
 
-    @cached_property
+    @property
     def clauses(self) -> list["Clause"]:
         """The stretches between punctuation and conjunctions. A conjunction begins its clause."""
+        # They are not kept: each points back here, and a long run would fill up with such cycles.
+        return [Clause(self, start, end) for start, end in self._clause_spans]
+
+    @cached_property
+    def _clause_spans(self) -> list[tuple[int, int]]:
         edges = [0, *(at for at, word in enumerate(self.words) if word in _MAY_BREAK and at and self._breaks_at(at))]
         starts = [edge + (edge > 0 and self.words[edge] == "that") for edge in edges]
-        clauses = (self.part(start, end) for start, end in zip(starts, [*edges[1:], len(self.tokens)], strict=True))
-        return [clause for clause in clauses if clause.tokens]
+        spans = (self._trimmed(start, end) for start, end in zip(starts, [*edges[1:], len(self.tokens)], strict=True))
+        return [(start, end) for start, end in spans if start < end]
 
     def part(self, start: int, end: int) -> "Clause":
         """Some of the tokens, without the punctuation at either end."""
+        return Clause(self, *self._trimmed(start, end))
+
+    def _trimmed(self, start: int, end: int) -> tuple[int, int]:
         while start < end and self.tokens[start].shape is Shape.MARK and self.words[start] not in "$€£~":
             start += 1
         while start < end and self.tokens[end - 1].shape is Shape.MARK and self.words[end - 1] != "%":
             end -= 1
-        return Clause(self, start, end)
+        return start, end
 
     def _breaks_at(self, position: int) -> bool:
         words, token = self.words, self.tokens[position]

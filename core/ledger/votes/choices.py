@@ -31,8 +31,8 @@ def choice_in(sentences: Sequence[Sentence], vote: Vote, voter: Person) -> Choic
     choices = [
         choice
         for sentence in sentences
-        for clause in sentence.clauses
-        for choice in _choices(clause, vote, voter, leads=sentence is sentences[0] and clause is sentence.clauses[0])
+        for number, clause in enumerate(sentence.clauses)
+        for choice in _choices(clause, vote, voter, leads=sentence is sentences[0] and not number)
     ]
     firm = [choice for choice in choices if choice.doubt is None]
     explicit = [choice for choice in firm if choice.is_explicit]
