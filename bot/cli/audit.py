@@ -1,5 +1,6 @@
 """`onrecord audit`: judge files and print the report. Unless asked to call a model, it stores nothing."""
 
+import gc
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -113,6 +114,8 @@ def _judge_all(conversations: "list[Conversation]", rules: Rules, filters: Filte
             judge = Judge(conversation.channel, rules=rules, on_failure=_warn)
             events, conversation.events = conversation.events, []
             for start in range(0, len(events), _EVENTS_AT_ONCE):
+                # What is held so far stays to the end, so the collector need not look through it again and again.
+                gc.freeze()
                 chunk = events[start : start + _EVENTS_AT_ONCE]
                 judge.advance(chunk)
                 done += len(chunk)
@@ -120,4 +123,5 @@ def _judge_all(conversations: "list[Conversation]", rules: Rules, filters: Filte
             parts.append(report_on(judge.channel, judge.ledger, judge.findings, filters, on_failure=_warn))
             done += len(events)
             progress(done, total)
+    gc.unfreeze()
     return tuple(parts)
