@@ -7,7 +7,7 @@ from typing import NamedTuple
 from sqlalchemy import Connection, bindparam, func, insert, literal, select
 from sqlalchemy.exc import IntegrityError
 
-from adapters.store import branches
+from adapters.store import branches, sealed
 from adapters.store.database import Database
 from adapters.store.tables import channels
 from adapters.store.trail_tables import checkpoint_heads, checkpoints
@@ -82,6 +82,7 @@ def heads_of(db: Connection, checkpoint: Checkpoint) -> list[Head]:
     return [Head(*row) for row in db.execute(query.order_by(latest.c.place))]
 
 
+@sealed.reading()
 def _survey(db: Connection) -> Survey:
     newest = last(db)
     heads = heads_of(db, newest) if newest else []

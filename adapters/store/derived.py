@@ -6,9 +6,9 @@ from typing import NamedTuple
 
 from sqlalchemy import Connection, Integer, Text, and_, bindparam, cast, select
 
-from adapters.store import tables
+from adapters.store import chain, tables
 from adapters.store.encoding import FINDING
-from adapters.store.sealed import Sealed
+from adapters.store.sealed import Sealed, UnreadableError, reading
 from adapters.store.tables import citations, findings, words
 from adapters.store.text import AnyText
 from core.trail.seals import EDIT
@@ -27,6 +27,12 @@ _REVISION = and_(
     _log.key == f"{FINDING}:" + findings.c.id + ":" + cast(findings.c.seq, Text),
 )
 _UNLOGGED = select(findings.c.id).where(findings.c.channel_id == _CHANNEL, ~select(_log.seq).where(_REVISION).exists())
+_ITS_MESSAGE = select(_log.seq).where(
+    _log.channel_id == findings.c.channel_id,
+    _log.seq == findings.c.message_seq,
+    (_log.key == "message:" + findings.c.message_id) | (_log.type == chain.ERASED),
+)
+_MISPLACED = select(findings.c.seq).where(findings.c.channel_id == _CHANNEL, ~_ITS_MESSAGE.exists())
 _STRAY = select(words.c.seq).where(words.c.channel_id == _CHANNEL, words.c.seq > bindparam("head"))
 _AUTHOR = select(_message.person_id).where(
     _message.channel_id == _log.channel_id, _message.key == "message:" + _log.message_id
@@ -50,8 +56,12 @@ def misstated(db: Connection, channel_id: int, page: Sequence[Sealed]) -> Astray
     if not revisions:
         return None
     values = {"channel": channel_id, "ids": list({fields["id"] for fields in revisions.values()})}
-    rows = {row["id"]: row for row in db.execute(_STANDING, values).mappings()}
-    cited = {(finding_id, message_id) for finding_id, message_id in db.execute(_CITED, values)}
+    try:
+        with reading():
+            rows = {row["id"]: row for row in db.execute(_STANDING, values).mappings()}
+            cited = {(finding_id, message_id) for finding_id, message_id in db.execute(_CITED, values)}
+    except UnreadableError:
+        return Astray(None, "has a finding that was altered, and cannot be read")
     for seq, fields in revisions.items():
         row, which = rows.get(fields["id"]), f"is finding {fields['id']}"
         if row is None:
@@ -73,6 +83,8 @@ def unfounded(db: Connection, channel_id: int, head: int) -> Astray | None:
     here = {"channel": channel_id}
     if (finding_id := db.scalar(_UNLOGGED, here)) is not None:
         return Astray(None, f"has a finding, {finding_id}, that is not in its log")
+    if seq := db.scalar(_MISPLACED, here):
+        return Astray(seq, "is a finding whose message_seq was altered in the table of findings")
     if db.scalar(_STRAY, {**here, "head": head}) is not None:
         return Astray(None, "has words that belong to no entry")
     if seq := db.scalar(_MISCREDITED, here):

@@ -104,6 +104,8 @@ class Rehashing:
             return self._next("was removed: the log ends before it")
         if self._channel.tip != chain.tip_of(self._link, self._peaks):
             return self._next("was removed, or the last hash of the channel was altered")
+        if not (isinstance(self._channel.cursor, int) and self._channel.cursor <= self.entries):
+            return Fault("is marked as checked past its end, so that new claims go unchecked", self._channel.key)
         return None
 
     def _next(self, problem: str) -> Fault:

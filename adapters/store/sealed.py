@@ -1,9 +1,10 @@
 """Entries with their salts and hashes, as they lie in the store."""
 
 from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import NamedTuple
 
-from sqlalchemy import Connection, Integer, bindparam, cast, select
+from sqlalchemy import Connection, Integer, bindparam, select, type_coerce
 from sqlalchemy.exc import OperationalError
 
 from adapters.store import tables
@@ -15,7 +16,7 @@ PAGE = 500
 _log, _words = tables.log.c, tables.words.c
 _BOUND = 2**62
 # As numbers: read as a flag, a 2 would pass for the 1 that queries look for.
-_FLAGS = cast(_log.standing, Integer).label("standing"), cast(_log.imported, Integer).label("imported")
+_FLAGS = type_coerce(_log.standing, Integer).label("standing"), type_coerce(_log.imported, Integer).label("imported")
 _CONTENT = _log.key, _log.type, _log.at, _log.message_id, _log.person_id, *_FLAGS, _log.body
 _SEALED = select(_log.seq, _log.recorded_at, _log.salt, _log.commitments, _log.link, _log.node, *_CONTENT)
 _ENTRIES = _SEALED.where(HERE, _log.seq > bindparam("after")).order_by(_log.seq).limit(bindparam("count"))
@@ -43,21 +44,28 @@ class Sealed(NamedTuple):
 
 
 class UnreadableError(Exception):
-    """The next entry holds something that its column never could."""
+    """A row holds something that we never write."""
+
+
+@contextmanager
+def reading() -> Iterator[None]:
+    """SQLite lets another program put anything in any column, and that is tampering too."""
+    try:
+        yield
+    except (TypeError, ValueError, OperationalError) as error:
+        if isinstance(error, OperationalError) and "Could not decode" not in str(error.orig):
+            raise
+        raise UnreadableError from error
 
 
 def after(db: Connection, channel_id: int, seq: int, count: int) -> list[Sealed]:
-    try:
+    with reading():
         rows = db.execute(_ENTRIES, {"channel": channel_id, "after": seq, "count": count}).all()
         entries = {row[0]: Sealed._make((*row[:6], Content._make(row[6:]), [])) for row in rows}
         if rows:
             for words in db.execute(_WORDS, {"channel": channel_id, "first": rows[0][0], "last": rows[-1][0]}):
                 if entry := entries.get(words[0]):
                     entry.words.append(SaltedWords._make(words[1:]))
-    except (TypeError, OperationalError) as error:
-        if isinstance(error, OperationalError) and "Could not decode" not in str(error.orig):
-            raise
-        raise UnreadableError from None
     return list(entries.values())
 
 

@@ -1,6 +1,6 @@
 """The trail, as the application reads it."""
 
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Collection, Sequence
 from typing import NamedTuple
 
 from sqlalchemy import Connection, select
@@ -11,7 +11,7 @@ from adapters.store.encoding import FINDING
 from adapters.store.log import Log
 from adapters.store.receipts import Receipts
 from adapters.store.sealed import Sealed
-from adapters.store.verification import Kept, Verification, verify
+from adapters.store.verification import Doubt, Kept, Verification, verify
 from core.events import Channel
 from core.trail import seals
 from core.trail.checkpoint import Checkpoint, Head, tree_of
@@ -57,14 +57,19 @@ class Trail:
         query = query.join_from(tables.log, tables.channels).order_by(_log.id.desc()).limit(count)
         if channel_keys is not None:
             query = query.where(_channels.key.in_(channel_keys))
-        return await self._database.read_apart(lambda db: [Listed(*row) for row in db.execute(query)][::-1])
+
+        def read(db: Connection) -> list[Listed]:
+            with sealed.reading():
+                return [Listed(*row) for row in db.execute(query)][::-1]
+
+        return await self._database.read_apart(read)
 
     async def signers(self) -> list[str]:
         """The keys that the checkpoints name, trusted or not."""
         query = select(trail_tables.checkpoints.c.key).distinct()
         return await self._database.read(lambda db: list(map(str, db.scalars(query))))
 
-    async def verify(self, doubt: Callable[[Checkpoint], str | None], kept: Sequence[Kept] = ()) -> Verification:
+    async def verify(self, doubt: Doubt, kept: Sequence[Kept] = ()) -> Verification:
         return await self._database.read_apart(lambda db: verify(db, doubt, kept))
 
     async def trace(self, finding_id: str, channel_keys: Collection[str] | None) -> Traced | None:
@@ -72,6 +77,7 @@ class Trail:
         return await self._database.read_apart(lambda db: _trace(db, finding_id, channel_keys))
 
 
+@sealed.reading()
 def _trace(db: Connection, finding_id: str, channel_keys: Collection[str] | None) -> Traced | None:
     # Asked of each channel in turn, since no index starts with a finding's id.
     its_seq = select(_findings.seq).where(_findings.channel_id == _channels.id, _findings.id == finding_id)
@@ -96,10 +102,7 @@ def _trace(db: Connection, finding_id: str, channel_keys: Collection[str] | None
 def _erased(log: Log, entry: Sealed) -> dict[str, bytes]:
     """Words that went with no receipt are left out, so that the proof fails."""
     present = {ENTRY, *(words.slot for words in entry.words)}
-    try:
-        absent = {slot: hashed for slot, hashed in seals.unpacked(entry.commitments).items() if slot not in present}
-    except (TypeError, ValueError):
-        raise sealed.UnreadableError from None
+    absent = {slot: hashed for slot, hashed in seals.unpacked(entry.commitments).items() if slot not in present}
     if not absent:
         return {}
     receipts = Receipts(log.db, log.channel_id)

@@ -3,14 +3,18 @@
 from collections import defaultdict
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
-from typing import NamedTuple
+from typing import NamedTuple, TypeAlias
 
 from sqlalchemy import Connection, select
 
 from adapters.store import checkpoints, tables
 from adapters.store.rehashing import Rehashing
+from adapters.store.sealed import UnreadableError, reading
 from core.trail.checkpoint import Checkpoint, Fault, Head
 from core.trail.tree import WholeTree
+
+# Says what is wrong with a checkpoint's signature.
+Doubt: TypeAlias = Callable[[Checkpoint], str | None]
 
 
 class Kept(NamedTuple):
@@ -29,9 +33,17 @@ class Verification:
     faults: list[Fault] = field(default_factory=list)  # the first of each channel, then those of checkpoints
 
 
-def verify(db: Connection, doubt: Callable[[Checkpoint], str | None], kept: Sequence[Kept] = ()) -> Verification:
-    """`doubt` says what is wrong with a checkpoint's signature."""
+def verify(db: Connection, doubt: Doubt, kept: Sequence[Kept] = ()) -> Verification:
     result = Verification()
+    try:
+        with reading():
+            _verify(db, doubt, kept, result)
+    except UnreadableError:
+        result.faults.append(Fault("a channel or a checkpoint was altered, and cannot be read"))
+    return result
+
+
+def _verify(db: Connection, doubt: Doubt, kept: Sequence[Kept], result: Verification) -> None:
     places, faults = _replay(db, doubt, kept, result)
     sound = result.last.number if result.last else 0
     elsewhere: dict[str, list[tuple[int, Head]]] = defaultdict(list)
@@ -57,11 +69,10 @@ def verify(db: Connection, doubt: Callable[[Checkpoint], str | None], kept: Sequ
     if db.scalar(firsts.where(tables.log.c.channel_id.not_in(select(tables.channels.c.id)))) is not None:
         result.faults.append(Fault("the log has entries of a channel that was removed"))
     result.faults += faults
-    return result
 
 
 def _replay(
-    db: Connection, doubt: Callable[[Checkpoint], str | None], kept: Sequence[Kept], result: Verification
+    db: Connection, doubt: Doubt, kept: Sequence[Kept], result: Verification
 ) -> tuple[dict[str, int], list[Fault]]:
     """Go through the stored checkpoints as far as they are sound. Returns each signed channel's place."""
     tree = WholeTree()

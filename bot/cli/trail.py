@@ -9,7 +9,7 @@ import typer
 
 from bot.cli.check import Shown, ShownOption
 from bot.cli.store_options import HomeOption
-from bot.trail.errors import BrokenTrailError
+from bot.trail.errors import UNREADABLE, BrokenTrailError
 from core.errors import InputError
 
 if TYPE_CHECKING:
@@ -44,7 +44,7 @@ def log(
     from core.report import is_called
 
     async def read(store: "Store", _: Path) -> "list[Listed]":
-        known, keys = await store.channels.with_events(), set()
+        known, keys = await store.channels.with_events() if channel else [], set()
         for name in channel or ():
             if not (called := {each.key for each in known if is_called(each, name)}):
                 raise InputError(f"--channel: {name!r} is not on record")
@@ -155,6 +155,7 @@ def key(shown: ShownOption = Shown.TEXT, home: HomeOption = None) -> None:
 def _with_store(home: Path | None, work: "Callable[[Store, Path], Awaitable[T]]") -> T:
     import asyncio
 
+    from adapters.store.sealed import UnreadableError
     from bot.settings import load_settings
     from bot.storage import configured_store
     from bot.trail.existing import require_store
@@ -170,6 +171,8 @@ def _with_store(home: Path | None, work: "Callable[[Store, Path], Awaitable[T]]"
         return asyncio.run(run())
     except BrokenTrailError as error:
         _fail(str(error))
+    except UnreadableError:
+        _fail(UNREADABLE)
 
 
 def _fail(cause: str) -> NoReturn:

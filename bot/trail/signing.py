@@ -7,8 +7,9 @@ from pathlib import Path
 from typing import NamedTuple
 
 from adapters.store.checkpoints import Checkpoints, Survey
+from adapters.store.sealed import UnreadableError, reading
 from adapters.store.store import Store
-from bot.trail.errors import BrokenTrailError
+from bot.trail.errors import UNREADABLE, BrokenTrailError
 from bot.trail.keys import PRIVATE_FILE, PUBLIC_FILE, SigningKey, doubt_checkpoint, own_key, trusted_keys
 from core.errors import InputError
 from core.trail.checkpoint import Checkpoint, Fault, Head, tree_of
@@ -26,14 +27,17 @@ async def sign(store: Store, home: Path) -> Signed:
     """A checkpoint of all that is on record, by this machine's key: the last one, if that is such."""
     checkpoints = Checkpoints(store.database)
     for _ in range(_TRIES):
-        survey = await checkpoints.survey()
-        signed = await asyncio.to_thread(_following, survey, key_for(survey.last, home))
+        try:
+            survey = await checkpoints.survey()
+            signed = await asyncio.to_thread(_following, survey, _key_for(survey.last, home))
+        except UnreadableError:
+            raise BrokenTrailError(UNREADABLE) from None
         if signed.checkpoint == survey.last or await checkpoints.add(signed.checkpoint, survey.moved):
             return signed
     raise InputError("other processes keep signing first: try again, and if it stays so run `onrecord trail verify`")
 
 
-def key_for(last: Checkpoint | None, home: Path) -> SigningKey:
+def _key_for(last: Checkpoint | None, home: Path) -> SigningKey:
     """The key that may go on from a checkpoint. None is made for a store that someone unknown has signed."""
     if last:
         trusted = trusted_keys(home)
@@ -52,7 +56,8 @@ def now() -> str:
 
 
 def _following(survey: Survey, key: SigningKey) -> Signed:
-    last, tree = survey.last, tree_of(survey.heads)
+    with reading():
+        last, tree = survey.last, tree_of(survey.heads)
     if last and tree.root != last.root:
         raise BrokenTrailError(f"checkpoint {last.number} does not match its heads: run `onrecord trail verify`")
     if last and last.key == key.public and not survey.moved:

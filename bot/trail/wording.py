@@ -31,7 +31,7 @@ def entry_json(entry: Listed) -> dict[str, Any]:
         "channel": entry.channel_name or entry.channel_key,
         "channel_key": entry.channel_key,
         "entry": entry.seq,
-        "recorded_at": timestamp(entry.recorded_at),
+        "recorded_at": timestamp(entry.recorded_at) if isinstance(entry.recorded_at, float) else None,
         "type": entry.type,
         "about": _about(entry),
         "hash": entry.link.hex() if isinstance(entry.link, bytes) else None,

@@ -78,6 +78,9 @@ TAMPERINGS = {
     "finding put back": (f"UPDATE findings SET seq = 8 {VOTES}", 9, "earlier revision"),
     "finding swapped": (f"UPDATE findings SET seq = 10 {VOTES}", None, "not in its log"),
     "citation removed": ("DELETE FROM citations WHERE message_id = '2'", 9, "citation"),
+    "finding moved": (f"UPDATE findings SET message_seq = 1 {VOTES}", 9, "message_seq was altered"),
+    "bytes in a finding": (f"UPDATE findings SET kind = x'ff' {VOTES}", None, "cannot be read"),
+    "cursor moved on": ("UPDATE channels SET cursor = 99 WHERE id = 1", None, "checked past its end"),
     "text for a number": (f"UPDATE log SET at = 'noon' {at(7)}", 7, "was altered"),
     "bytes for text": (f"UPDATE words SET text = CAST(text AS BLOB) {at(7)}", 7, "cannot be read"),
     "broken UTF-8": (f"UPDATE words SET text = CAST(x'ff00fe' AS TEXT) {at(7)}", 7, "cannot be read"),
@@ -167,6 +170,15 @@ def test_a_whole_channel_that_was_dropped_shows(either_site):
     assert site.run("trail", "checkpoint").exit_code == 1
     site.sql(NO_CHECKPOINTS)
     assert "whole channel" in site.first_fault("--checkpoint", "kept.json")[2]
+
+
+def test_a_value_of_the_wrong_type_fails_every_command_in_one_line(site):
+    finding_id = site.finding_id()
+    site.sql("UPDATE channels SET key = x'ff', platform = x'ff' WHERE id = 1")
+
+    for command in (["verify"], ["log"], ["checkpoint"], ["prove", finding_id]):
+        result = site.run("trail", *command)
+        assert (result.exit_code, len(result.output.splitlines())) == (1, 1)
 
 
 def test_a_log_left_without_its_channel_shows(site):
