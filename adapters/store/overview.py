@@ -58,9 +58,10 @@ class Overview:
     def __init__(self, database: Database) -> None:
         self._database = database
 
-    async def findings(self, *, verdict: Verdict | None, skip: int, limit: int) -> list[Found]:
-        """The newest claims first. Withdrawn ones count for no verdict."""
+    async def findings(self, *, channel_key: str, verdict: Verdict | None, skip: int, limit: int) -> list[Found]:
+        """The newest claims first. An empty key stands for every channel, and what is withdrawn has no verdict."""
         wanted = [_findings.verdict == verdict, _findings.status != Status.WITHDRAWN] if verdict else []
+        wanted += [channels.c.key == channel_key] if channel_key else []
         query = select(_findings.id, *_PLACE).join_from(tables.findings, channels).where(*wanted)
         query = query.order_by(_findings.at.desc(), _findings.message_seq.desc(), _findings.id)
 

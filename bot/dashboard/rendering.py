@@ -13,7 +13,7 @@ from bot.dashboard import phrasing
 from bot.service.service import Service
 from core.errors import InputError
 
-_SHORTEST_SECRET = 8  # anything shorter would also be found in the pages' own words
+_SHORTEST_SECRET = 16  # a short password may be one of the pages' own words
 
 _templates = Environment(
     loader=PackageLoader("bot.dashboard"),

@@ -16,14 +16,19 @@ _ON_A_PAGE = 40
 
 
 @router.get("/claims")
-async def feed(request: Request, service: Running, verdict: Verdict | None = None, number: PageNumber = 1) -> Response:
+async def feed(
+    request: Request, service: Running, channel: str = "", verdict: Verdict | None = None, number: PageNumber = 1
+) -> Response:
     overview = Overview(service.store.database)
-    found = await overview.findings(verdict=verdict, skip=(number - 1) * _ON_A_PAGE, limit=_ON_A_PAGE + 1)
+    found = await overview.findings(
+        channel_key=channel, verdict=verdict, skip=(number - 1) * _ON_A_PAGE, limit=_ON_A_PAGE + 1
+    )
     return page(
         request,
         "claims",
         found=found[:_ON_A_PAGE],
         may_show=partial(may_show, service),
+        only=next((each for each in service.roster.channels if each.key == channel), None) if channel else None,
         verdict=verdict,
         verdicts=VERDICTS,
         number=number,

@@ -163,9 +163,9 @@ async def test_hostile_text_stays_text_and_every_page_fits_a_phone(page, site):
     await expect(page.locator("#answer")).to_contain_text("<img src=x")
 
     votes, search = f"/votes?channel={OPEN.key}", f"/connections?search={HOSTILE}"
-    for path in (None, dropped, votes, search, *(f"/{each}" for each in PAGES)):
+    for path in (None, dropped, votes, search, *(f"/{each}" for each in PAGES), "/?token=wrong"):
         if path:
-            assert (await page.goto(site.address + path)).ok
+            assert (await page.goto(site.address + path)).status == (401 if "token" in path else 200)
         harm = "[window.hit, document.querySelector('[onerror], [onclick], [href^=javascript], main script')]"
         assert await page.evaluate(harm) == [None, None], path
         widths = "[document.documentElement, ...document.querySelectorAll('#scroll')].map(each => each.scrollWidth)"

@@ -3,7 +3,7 @@ import time
 from adapters.reports.rendering import Format
 from core.events import Deletion, MeetingEnd, MeetingStart
 from core.witnesses.spending import Budget, Call, Usage
-from tests.fakes.site import OPEN
+from tests.fakes.site import OPEN, PAGES
 
 
 async def test_the_feed_is_newest_first_by_verdict_and_by_page(site):
@@ -16,6 +16,24 @@ async def test_the_feed_is_newest_first_by_verdict_and_by_page(site):
     assert (first.count("NEXUS voted for GROK Ana"), "5 votes" in first, "Older" in first) == (40, False, True)
     assert second.index("NEXUS voted for GROK Ana") < second.index("5 votes for GROK")
     assert ("5 votes" in contradicted, "NEXUS voted" in contradicted) == (True, False)
+
+
+async def test_the_feed_of_one_channel(site):
+    await site.say(OPEN, "Ana", "Bo voted for Redis")
+
+    page = await site.read(f"/claims?channel={OPEN.key}")
+
+    assert ("Claims from #general" in page, "Bo voted for Redis" in page, "GROK" in page) == (True, True, False)
+
+
+async def test_a_deleted_message_leaves_every_page_at_once(site):
+    await site.press("GROK", "Not right", (await site.http.get("/room")).text)
+    await site.write("Ana", "ATLAS was never mentioned")
+    await site.do("Ana", "delete", message="demo-4")
+    assert [name for name in PAGES if "are you there" in await site.read(f"/{name}")] == []
+
+    await site.do("Ana", "delete", message="demo-8")
+    assert [name for name in PAGES if "5 votes" in await site.read(f"/{name}")] == []
 
 
 async def test_a_page_that_has_not_changed_is_not_sent_again(site):
