@@ -33,7 +33,7 @@ async def test_a_deleted_message_leaves_every_page_at_once(site):
     assert [name for name in PAGES if "are you there" in await site.read(f"/{name}")] == []
 
     await site.do("Ana", "delete", message="demo-8")
-    assert [name for name in PAGES if "5 votes" in await site.read(f"/{name}")] == []
+    assert [name for name in PAGES if "wasn't mentioned" in await site.read(f"/{name}")] == []
 
 
 async def test_a_page_that_has_not_changed_is_not_sent_again(site):
