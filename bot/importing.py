@@ -35,8 +35,8 @@ async def import_conversations(
     for conversation in conversations:
         channel, events = await _channel_for(store, conversation), conversation.events
         channels.add(channel)
-        if retention_days and any(has_date(event.at) and event.at <= cutoff_for(retention_days) for event in events):
-            await expire_in(store, channel, retention_days)
+        if retention_days:
+            await _refuse_the_expired(store, channel, events, retention_days)
         expired_until = await store.expiry.expired_until(channel)
         expired = sum(isinstance(event, Message) and event.at <= expired_until for event in events)
         before = await store.count_messages(channel)
@@ -62,6 +62,12 @@ async def import_conversations(
     imported.channels = len(channels)
     progress(total, total)
     return imported
+
+
+async def _refuse_the_expired(store: Store, channel: Channel, events: Sequence[Event], days: int) -> None:
+    cutoff = cutoff_for(days)
+    if times := [event.at for event in events if has_date(event.at) and event.at <= cutoff]:
+        await expire_in(store, channel, days, refused=max(times))
 
 
 async def _give_way(size: int) -> None:

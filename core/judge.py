@@ -101,7 +101,7 @@ class Judge:
     def check(self, message: Message) -> list[Finding]:
         """Judge a message as if it were said at its time, without recording it."""
         held = self.ledger.get(message.id)
-        return self._judge(Said(message, held.order if held else (message.at, 2**63)))
+        return self._judge_warily(Said(message, held.order if held else (message.at, 2**63)), {})
 
     def _reach(self, order: Order, event: Event) -> Order:
         """The earliest place at which an event can change a finding."""
@@ -117,10 +117,8 @@ class Judge:
 
     def _judge_again(self, first_wording: Said) -> list[Finding]:
         said = self.ledger.wording(first_wording, END)
-        fresh = self._judge(said) if said else []
         before = self._findings.get(first_wording.id, {})
-        if said and fresh and not isinstance(self.archive, MemoryArchive) and lacks_words_at(self.ledger, said.order):
-            fresh = without_new_accusations(self._judge(said, hindsight=True), before)
+        fresh = self._judge_warily(said, before) if said else []
         if not fresh and not before:
             return []
         now = {finding.id: finding for finding in fresh}
@@ -163,6 +161,15 @@ class Judge:
                 if held:
                     held[now.id] = now
                 yield now
+
+    def _judge_warily(self, said: Said, before: dict[str, Finding]) -> list[Finding]:
+        """Allow for words that were erased, as they only ever are from a store."""
+        fresh = self._judge(said)
+        if not fresh or isinstance(self.archive, MemoryArchive):
+            return fresh
+        if lacks_words := lacks_words_at(self.ledger, said.order):
+            fresh = self._judge(said, hindsight=True)
+        return without_new_accusations(fresh, before, self.ledger, lacks_words=lacks_words)
 
     def _judge(self, said: Said, *, hindsight: bool = False) -> list[Finding]:
         try:

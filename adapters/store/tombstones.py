@@ -3,13 +3,15 @@
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from math import inf
+from typing import Any
 
-from sqlalchemy import Boolean, bindparam, null, or_, select, union_all
+from sqlalchemy import bindparam, null, select, union_all
 
 from adapters.store import tables
 from adapters.store.encoding import person_of
 from adapters.store.log import Log, chunks, message_keys
 from adapters.store.modes import Preference
+from adapters.store.prepared import Prepared
 from adapters.store.privacy_tables import sweeps
 from adapters.store.tables import erasures, preferences
 from core.events import Channel, Deletion, Edit, Event, Message, Objection, OptOut, Person, Strike, is_standing
@@ -30,20 +32,19 @@ _FORGOTTEN = (
         & (preferences.c.person_id == erasures.c.person_id),
     )
     .where(erasures.c.platform == bindparam("platform"))
-    .where(or_(erasures.c.workspace == bindparam("workspace"), bindparam("anywhere", type_=Boolean)))
 )
+_HERE = _FORGOTTEN.where(erasures.c.workspace == bindparam("workspace"))
 _EXPIRED = select(null(), sweeps.c.expired_until, null()).where(sweeps.c.channel_id == bindparam("channel"))
-# One statement, since every event pays for it.
-_ERASED = union_all(_FORGOTTEN, _EXPIRED)
+# One statement each, since every event pays for it. Most come alone, and then only one person is looked up.
+_ONE = Prepared(union_all(_HERE.where(erasures.c.person_id == bindparam("person")), _EXPIRED).subquery().select())
+_ALL = Prepared(union_all(_HERE, _EXPIRED).subquery().select())
+_ANYWHERE = Prepared(union_all(_FORGOTTEN, _EXPIRED).subquery().select())
 
 
 def without_the_forgotten(log: Log, channel: Channel, events: Sequence[Event]) -> Sequence[Event]:
     """What has expired is left out. A forgotten person's messages become tombstones, and all else of theirs goes."""
-    place = {"platform": channel.platform, "workspace": channel.workspace, "channel": log.channel_id}
     until: dict[str, float] = {}
-    for person_id, at, preference in log.db.execute(
-        _ERASED, {**place, "anywhere": channel.workspace == _ANY_WORKSPACE}
-    ):
+    for person_id, at, preference in _limits(log, channel, events):
         if person_id is not None:
             until[person_id] = max(until.get(person_id, at), inf if preference == Preference.OFF else at)
         elif at is not None:
@@ -63,6 +64,16 @@ def without_the_forgotten(log: Log, channel: Channel, events: Sequence[Event]) -
         elif not (isinstance(event, Edit) and event.message_id in erased):
             kept.append(event)
     return [*(mark for at, person in first.values() for mark in _absence(log, person, at, until[person.id])), *kept]
+
+
+def _limits(log: Log, channel: Channel, events: Sequence[Event]) -> Sequence[Sequence[Any]]:
+    """Who was forgotten, when, and their preference; and, with no person, until when the channel has expired."""
+    place = {"platform": channel.platform, "workspace": channel.workspace, "channel": log.channel_id}
+    if channel.workspace == _ANY_WORKSPACE:
+        return _ANYWHERE.rows(log.db, place)
+    if len(events) == 1 and (person := person_of(events[0])):
+        return _ONE.rows(log.db, {**place, "person": person.id})
+    return _ALL.rows(log.db, place)
 
 
 def _erased_among(log: Log, events: Sequence[Event], until: Mapping[str, float]) -> set[str | None]:

@@ -2,7 +2,7 @@
 
 import asyncio
 import time
-from math import ceil
+from math import inf
 
 from adapters.store.erasing.eraser import BATCH
 from adapters.store.sqlite import TURN
@@ -38,12 +38,10 @@ async def expire(store: Store, days: int | None) -> None:
             await expire_in(store, channel, days)
 
 
-async def expire_in(store: Store, channel: Channel, days: int) -> None:
-    cutoff = cutoff_for(days)
-    # A wider gap has the newest claims judged again, so it grows by steps, ahead of what is erased.
-    step = min(DAY, days * DAY / 24)
+async def expire_in(store: Store, channel: Channel, days: int, *, refused: float = -inf) -> None:
+    """Nothing from up to `refused` is taken in there afterwards, though it never was before."""
+    cutoff, is_more = cutoff_for(days), True
     await store.advance(channel)
-    is_more = True
     while is_more:
-        is_more = await store.expiry.step(channel, cutoff, gap_until=ceil(cutoff / step) * step)
-        await asyncio.sleep(TURN)
+        is_more = await store.expiry.step(channel, cutoff, stride=min(DAY, days * DAY / 24), refused=refused)
+        await asyncio.sleep(TURN * is_more)

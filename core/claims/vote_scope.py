@@ -8,6 +8,7 @@ from itertools import pairwise
 from core.claims.kind import Claim
 from core.claims.readings import at_most_disputed
 from core.claims.scene import Scene
+from core.erased_words import has_expired
 from core.findings import Evidence, Ruling, Verdict
 from core.language.mood import is_limited_in_time
 from core.language.periods import DAY, HOUR, time_positions
@@ -228,6 +229,8 @@ def check_against_votes(claim: VoteClaim, scene: Scene, check: Callable[[Tally],
         return Ruling.unverifiable("Part of the vote is missing from the record.")
     if all(ballot.doubt for ballot in vote.ballots) and vote.origin is not Origin.RAISED:
         return at_most_disputed(ruling, "No ballot here is certain, so the vote may have been held elsewhere.")
+    if (period := scene.period(claim.clause.words)) and has_expired(scene.view.recorded_gaps, period.start):
+        return at_most_disputed(ruling, "The vote that is meant may be older than the record.")
     if _HISTORY.occur_in(
         [word for word, after in pairwise([*_own_part(claim.clause), ""]) if after != "now"]
     ) and not _EARLIER_ROUND.occur_in(claim.clause.words):
@@ -252,6 +255,8 @@ def tally_of(vote: Vote, scene: Scene) -> Tally:
 
 
 def is_whole(vote: Vote, scene: Scene) -> bool:
+    if vote.origin is not Origin.CALLED and scene.view.unrecorded(vote.call.at - HOUR):
+        return False  # its call may have come from someone who is forgotten, or is not recorded
     # A vote that nobody called may have begun before its first ballot that we have.
     since = vote.call.at - (0 if vote.origin is Origin.CALLED or vote.ticket else HOUR)
     return scene.view.is_whole(since, thread=vote.call.root) and scene.is_whole(since, thread=vote.call.thread)

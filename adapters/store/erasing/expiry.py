@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from functools import partial
-from math import inf
+from math import ceil, inf
 
 from sqlalchemy import Connection, delete, select
 
@@ -13,11 +13,10 @@ from adapters.store.erasing.eraser import BATCH, Eraser, note_expiry
 from adapters.store.log import Log, chunks
 from adapters.store.privacy_tables import sweeps
 from adapters.store.tables import channels, citations, findings, web_cache
+from core.erased_words import EXPIRED
 from core.events import NO_TIME, Channel, Gap
 from core.findings import Finding, Withdrawal
 from core.report import has_date
-
-EXPIRED = "older than the retention period"
 
 _log = tables.log.c
 # Any other entry comes with one of these, or stands for as long as the channel does.
@@ -37,12 +36,11 @@ class Expiry:
             due = {}
             for name in _TELLING:
                 oldest = select(first.id).where(first.channel_id == channels.c.id, first.type == name)
-                oldest = oldest.order_by(first.at, first.seq).limit(1).correlate(channels)
-                query = select(channels, _log.at, _log.recorded_at).join(
-                    tables.log, _log.id == oldest.scalar_subquery()
-                )
+                each = select(oldest.order_by(first.at, first.seq).limit(1).scalar_subquery()).select_from(channels)
+                query = select(channels, _log.at, _log.recorded_at).join(tables.log)
+                query = query.where(_log.id.in_(each.correlate(None)), _log.at <= cutoff)
                 for row in db.execute(query):
-                    if (row.at if has_date(row.at) else row.recorded_at) <= cutoff:
+                    if has_date(row.at) or row.recorded_at <= cutoff:
                         place = {"platform": row.platform, "workspace": row.workspace, "id": row.platform_id}
                         due[row.id] = Channel(name=row.name, **place)
             return list(due.values())
@@ -54,39 +52,48 @@ class Expiry:
         until: float | None = await self._database.read(lambda db: db.scalar(query))
         return -inf if until is None else until
 
-    async def step(self, channel: Channel, cutoff: float, *, gap_until: float) -> bool:
-        """Erase a batch of what is from up to `cutoff`. True if there may be more."""
-        return await self._eraser.write(channel, partial(_expire, cutoff=cutoff, gap_until=gap_until))
+    async def step(self, channel: Channel, cutoff: float, *, stride: float, refused: float = -inf) -> bool:
+        """Erase a batch of what is from up to `cutoff`, and return True if there may be more.
+
+        A wider gap has the newest claims judged again, so it grows `stride` seconds at a time, ahead of what is erased.
+        `refused` is the time of the last event that is too old to be taken in at all.
+        """
+        return await self._eraser.write(channel, partial(_expire, cutoff=cutoff, stride=stride, refused=refused))
 
 
-def _expire(log: Log, cutoff: float, gap_until: float) -> bool:
-    note_expiry(log, cutoff)
-    old = select(_log.seq, _log.id, _log.message_id).where(_log.channel_id == log.channel_id, _log.at <= cutoff)
-    messages = log.db.execute(old.where(_log.type == MESSAGE).order_by(_log.at, _log.seq).limit(BATCH)).all()
+def _expire(log: Log, cutoff: float, stride: float, refused: float) -> bool:
+    here = _log.channel_id == log.channel_id
+    old = select(_log.seq, _log.id, _log.at, _log.message_id).where(here, _log.at <= cutoff).limit(BATCH)
+    messages = log.db.execute(old.where(_log.type == MESSAGE).order_by(_log.at, _log.seq)).all()
+    # The rest waits until the messages are gone, with all that belongs to them.
+    batch = messages or log.db.execute(old.where(_log.type.in_(EVENT_LAYOUTS), _log.standing.is_(False))).all()
+    until = max([refused, *(row.at for row in batch)])
+    if until == -inf:
+        return False
+    note_expiry(log, until)
+
     ids = [row.message_id for row in messages]
     shares.keep_transcripts(log, ids)
     search.remove(log.db, [row.id for row in messages])
     stale = quotes.supersede(log, _remove_findings(log, ids))
+    about = log.db.execute(select(_log.seq, _log.recorded_at).where(here, _log.message_id.in_(ids))).all()
+    gap = Gap(at=NO_TIME, until=ceil(until / stride) * stride, reason=EXPIRED)
+    earlier = _earlier_gaps(log)
+    narrower = [seq for seq, end in earlier.items() if end < gap.until]
+    receipts.erase(log, "expired", words=stale, entries=[*(row.seq for row in (*batch, *about)), *narrower])
+    if len(narrower) == len(earlier):
+        log.append([gap])
 
-    about = select(_log.seq, _log.recorded_at).where(_log.channel_id == log.channel_id, _log.message_id.in_(ids))
-    entries = log.db.execute(about).all()
-    numbers = [entry.seq for entry in entries]
-    rest: Sequence[int] = []
-    if len(messages) < BATCH:
-        passing = _log.type.in_(EVENT_LAYOUTS), _log.standing.is_(False)
-        rest = log.db.scalars(old.where(*passing).limit(BATCH + len(numbers))).all()
-    gaps = {seq: gap for seq, _, gap in log.where(_log.type == "gap", _log.at == NO_TIME) if isinstance(gap, Gap)}
-    ours = {seq: gap.until for seq, gap in gaps.items() if gap.reason == EXPIRED}
-    narrower = [seq for seq, until in ours.items() if until < gap_until]
-    receipts.erase(log, "expired", words=stale, entries=[*numbers, *rest, *narrower])
-    if len(narrower) == len(ours):
-        log.append([Gap(at=NO_TIME, until=gap_until, reason=EXPIRED)])
-
-    if entries:
+    if about:
         # Neither says which messages it was made from.
         shares.drop_waiting(log)
-        log.db.execute(delete(web_cache).where(web_cache.c.at <= max(cutoff, *(each.recorded_at for each in entries))))
-    return len(messages) == BATCH or len(rest) == BATCH + len(numbers)
+        log.db.execute(delete(web_cache).where(web_cache.c.at <= max(cutoff, *(row.recorded_at for row in about))))
+    return bool(batch)
+
+
+def _earlier_gaps(log: Log) -> dict[int, float]:
+    gaps = log.where(_log.type == "gap", _log.at == NO_TIME)
+    return {seq: gap.until for seq, _, gap in gaps if isinstance(gap, Gap) and gap.reason == EXPIRED}
 
 
 def _remove_findings(log: Log, message_ids: Sequence[str]) -> list[Finding]:

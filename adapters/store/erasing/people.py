@@ -14,8 +14,9 @@ from adapters.store.erasing.traces import Trace, traces_of
 from adapters.store.log import Log, chunks
 from adapters.store.modes import Preference
 from adapters.store.preferences import Member
-from adapters.store.tables import digests, erasures, web_cache, words
+from adapters.store.tables import channels, digests, erasures, web_cache, words
 from adapters.store.tombstones import BEFORE
+from adapters.store.worker_tables import recordings
 from core.events import Channel, Deletion, OptOut
 from core.findings import Evidence, Finding, Withdrawal
 
@@ -37,6 +38,8 @@ class Erasures:
         def write(db: Connection) -> None:
             preferences.save(db, member, Preference.OFF)
             db.execute(delete(digests).filter_by(**member._asdict()))
+            there = select(channels.c.key).filter_by(platform=member.platform, workspace=member.workspace)
+            db.execute(delete(recordings).filter_by(person_id=member.person_id).where(recordings.c.channel_key.in_(there)))
             db.execute(delete(erasures).filter_by(**member._asdict()))
             db.execute(insert(erasures).values(at=at, **member._asdict()))
 

@@ -260,7 +260,10 @@ def _check_conversation(claim: PresenceClaim, person: Person, scene: Scene) -> R
         return Ruling.unverifiable(why)
     ruling = Ruling.supported if bool(spoken) != claim.absent else Ruling.contradicted
     shown = f"{person.name} has spoken here." if spoken else f"The record has no sign of {person.name} here."
-    return ruling(shown, spoken[-2:], actual="present" if spoken else "absent")
+    ruled = ruling(shown, spoken[-2:], actual="present" if spoken else "absent")
+    if (claim.is_named or scene.period(claim.words)) and scene.view.unrecorded(scene.now - DAY):
+        return at_most_disputed(ruled, "Someone who is not recorded may have opened the meeting that is meant.")
+    return ruled
 
 
 KIND = Kind(name="presence", triggers=TRIGGERS, read=read, check=check)
