@@ -42,13 +42,17 @@ def without_new_accusations(
     """Where erased words may bear a claim out, it is contradicted only if it was while the record had them."""
 
     def kept(finding: Finding) -> Finding:
-        if not finding.is_contradiction or finding.kind in _ELSEWHERE:
+        if finding.kind in _ELSEWHERE:
             return finding
         earlier = before.get(finding.id)
+        if lacks_words and earlier and (earlier.status, earlier.verdict) == (Status.DONE, Verdict.SUPPORTED):
+            return earlier
+        if not finding.is_contradiction:
+            return finding
         # Forgetting takes back each finding that cited the person, and leaves it to be found again.
         if earlier and (earlier.is_contradiction if lacks_words else earlier.verdict is Verdict.CONTRADICTED):
             return finding
-        if not (lacks_words or _is_near_erased_words(finding, ledger)):
+        if not (lacks_words or _is_near_erased_words(finding, ledger, judged_before=earlier is not None)):
             return finding
         if earlier and earlier.status is Status.DONE:
             return earlier
@@ -58,16 +62,17 @@ def without_new_accusations(
     return list(map(kept, fresh))
 
 
-def _is_near_erased_words(finding: Finding, ledger: Ledger) -> bool:
+def _is_near_erased_words(finding: Finding, ledger: Ledger, *, judged_before: bool) -> bool:
+    """A verdict that would turn may do so for want of any earlier words; a first one, of those since its evidence."""
     since = min([finding.at, *(item.at for item in finding.evidence if item.at is not None)])
     notices = [event for _, event in ledger.notices]
     if has_expired(notices, since - _AFTERMATH):
         return True
     absent = {mark.person.id for mark in notices if isinstance(mark, OptOut) and mark.out}
-    if not absent or finding.kind in _SELF_EVIDENT:
+    if not absent or (finding.kind in _SELF_EVIDENT and not judged_before):
         return False
     # A forgotten person may have changed a decision, or passed on somebody else's ballot.
     return since < ledger.horizon[0] or any(
-        said.sender.id in absent and not said.text and said.id in ledger.revised and said.at <= finding.at
-        for said in ledger.messages[ledger.position((since, 0)) :]
+        said.sender.id in absent and not said.text and said.at <= finding.at
+        for said in ledger.messages[0 if judged_before else ledger.position((since, 0)) :]
     )

@@ -169,7 +169,8 @@ class Judge:
             return fresh
         if lacks_words := lacks_words_at(self.ledger, said.order):
             fresh = self._judge(said, hindsight=True)
-        return without_new_accusations(fresh, before, self.ledger, lacks_words=lacks_words)
+        fresh = without_new_accusations(fresh, before, self.ledger, lacks_words=lacks_words)
+        return list(map(self._without_deleted, fresh))
 
     def _judge(self, said: Said, *, hindsight: bool = False) -> list[Finding]:
         try:

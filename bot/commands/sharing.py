@@ -68,8 +68,10 @@ class Sharing:
         left = 0
         async with self._posting:
             for share in await self._shares.recalled():
-                if (platform := self._context.platforms.get(share.channel.platform)) is None:
-                    continue  # it waits for a process that has that platform
+                platform = self._context.platforms.get(share.channel.platform)
+                if platform is None or not self._context.is_ready(platform.name, ()):
+                    left += 1  # it waits for a process that is connected there
+                    continue
                 try:
                     await self._take_down(platform, share)
                 except SendRefusedError as refusal:

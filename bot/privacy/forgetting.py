@@ -2,7 +2,6 @@
 
 import asyncio
 import logging
-import sys
 import time
 from collections.abc import Sequence
 
@@ -10,6 +9,7 @@ from adapters.store.modes import Preference
 from adapters.store.preferences import Member
 from adapters.store.store import Store
 from bot.privacy.erasure_list import Choice, ErasureList
+from bot.privacy.caches import clear_text_caches
 from core.events import Channel
 
 logger = logging.getLogger(__name__)
@@ -52,12 +52,3 @@ async def list_choice(listing: ErasureList, member: Member, was: Preference, now
     if (was is Preference.OFF) != (now is Preference.OFF):
         entry = Choice(type="opted_out" if now is Preference.OFF else "opted_in", at=time.time(), **member._asdict())
         await asyncio.to_thread(listing.add, [entry])
-
-
-def clear_text_caches() -> None:
-    """The rules remember sentences that they have read. All their caches are swept, so that a new one is not missed."""
-    for name, module in list(sys.modules.items()):
-        if name.startswith("core."):
-            for value in list(vars(module).values()):
-                if hasattr(value, "cache_clear"):
-                    value.cache_clear()

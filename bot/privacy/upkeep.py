@@ -10,7 +10,7 @@ from typing import NamedTuple, TypeAlias
 from adapters.store.store import Store
 from bot.logs import describe
 from bot.privacy.erasure_list import ErasureList
-from bot.privacy.forgetting import clear_text_caches
+from bot.privacy.caches import clear_text_caches
 from bot.privacy.sweeping import expire, sweep_revisions
 from bot.service.service import Service
 from core.errors import InputError

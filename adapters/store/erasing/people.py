@@ -39,7 +39,9 @@ class Erasures:
             preferences.save(db, member, Preference.OFF)
             db.execute(delete(digests).filter_by(**member._asdict()))
             there = select(channels.c.key).filter_by(platform=member.platform, workspace=member.workspace)
-            db.execute(delete(recordings).filter_by(person_id=member.person_id).where(recordings.c.channel_key.in_(there)))
+            db.execute(
+                delete(recordings).filter_by(person_id=member.person_id).where(recordings.c.channel_key.in_(there))
+            )
             db.execute(delete(erasures).filter_by(**member._asdict()))
             db.execute(insert(erasures).values(at=at, **member._asdict()))
 
