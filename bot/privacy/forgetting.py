@@ -8,8 +8,8 @@ from collections.abc import Sequence
 from adapters.store.modes import Preference
 from adapters.store.preferences import Member
 from adapters.store.store import Store
-from bot.privacy.erasure_list import Choice, ErasureList
 from bot.privacy.caches import clear_text_caches
+from bot.privacy.erasure_list import Choice, ErasureList
 from core.events import Channel
 
 logger = logging.getLogger(__name__)

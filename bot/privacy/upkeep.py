@@ -9,8 +9,8 @@ from typing import NamedTuple, TypeAlias
 
 from adapters.store.store import Store
 from bot.logs import describe
-from bot.privacy.erasure_list import ErasureList
 from bot.privacy.caches import clear_text_caches
+from bot.privacy.erasure_list import ErasureList
 from bot.privacy.sweeping import expire, sweep_revisions
 from bot.service.service import Service
 from core.errors import InputError
