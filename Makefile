@@ -2,7 +2,7 @@ PYTHON ?= python3
 UV := .tools/bin/uv
 BIN := .venv/bin
 
-.PHONY: demo run test lint install
+.PHONY: run demo test lint install
 
 demo: install
 	@$(BIN)/onrecord demo
@@ -11,7 +11,7 @@ run: install
 	@$(BIN)/onrecord run
 
 test: install
-	$(BIN)/pytest
+	$(BIN)/pytest --numprocesses auto --maxprocesses 4
 
 lint: install
 	$(BIN)/ruff check .
@@ -22,7 +22,7 @@ lint: install
 install: .venv/.installed
 
 .venv/.installed: pyproject.toml uv.lock | $(UV)
-	$(UV) sync --locked --quiet --python .tools/bin/python
+	$(UV) sync --locked --quiet --compile-bytecode --python .tools/bin/python
 	@touch $@
 
 $(UV):
