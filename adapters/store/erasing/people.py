@@ -18,7 +18,7 @@ from adapters.store.tables import channels, digests, erasures, web_cache, words
 from adapters.store.tombstones import BEFORE
 from adapters.store.worker_tables import recordings
 from core.events import Channel, Deletion, OptOut
-from core.findings import Evidence, Finding, Withdrawal
+from core.findings import Finding, Withdrawal
 
 _log = tables.log.c
 # A message stays as a tombstone, and an objection or a strike protects somebody else.
@@ -81,14 +81,11 @@ class Erasures:
         await self._database.write(write)
 
     async def _erase_in(self, channel: Channel, person_id: str, traces: Sequence[Trace]) -> int:
-        """The words go at once, so that no finding is made from half of them. The rest goes a batch at a time."""
+        """All they said and did goes at once, so that no finding is made from half of it. Tombstones follow."""
         erased = await self._eraser.write(channel, partial(_erase_words, person_id=person_id, traces=traces))
-        theirs = [trace for trace in traces if trace.person_id == person_id]
-        said = [trace for trace in theirs if trace.type == MESSAGE]
-        done = [trace.seq for trace in theirs if trace.type not in _STAYING]
-        for start in range(0, max(len(said), len(done)), BATCH):
-            batch = slice(start, start + BATCH)
-            await self._eraser.write(channel, partial(_bury, messages=said[batch], numbers=done[batch]))
+        said = [trace for trace in traces if (trace.type, trace.person_id) == (MESSAGE, person_id)]
+        for start in range(0, len(said), BATCH):
+            await self._eraser.write(channel, partial(_bury, messages=said[start : start + BATCH]))
         return erased
 
 
@@ -104,6 +101,7 @@ def _erase_words(log: Log, person_id: str, traces: Sequence[Trace]) -> int:
     # An edit does not say whose words it holds until it is judged.
     stale += (words.c.seq.in_(numbers) for numbers in chunks(_edits_of(log, said)))
     outdated, absence = _absence(log, theirs)
+    outdated += (trace.seq for trace in theirs if trace.type not in _STAYING)
     receipts.erase(log, "forgotten", words=[words.c.person_id == person_id, *stale], entries=outdated)
     log.append(absence)
     return erased
@@ -113,8 +111,8 @@ def _without_them(log: Log, person_id: str, said: Collection[str], traces: Seque
     """The findings that are theirs or ever cited them, taken back. Those that hold without them are found again."""
 
     def involves_them(finding: Finding) -> bool:
-        parts: list[Finding | Evidence] = [finding, *finding.evidence]
-        return any(part.sender_id == person_id or part.message_id in said for part in parts)
+        quoted = (item for item in finding.evidence if item.quote)
+        return finding.sender_id == person_id or any(i.sender_id == person_id or i.message_id in said for i in quoted)
 
     near = quotes.ever_about(log, {*said, *(trace.message_id or "" for trace in traces if trace.type == FINDING)})
     revisions = quotes.worded_revisions(log, near)
@@ -141,9 +139,9 @@ def _absence(log: Log, theirs: Sequence[Trace]) -> tuple[list[int], list[OptOut]
     return [mark.seq for mark in marks], [OptOut(at=first.at - BEFORE, person=person)]
 
 
-def _bury(log: Log, messages: Sequence[Trace], numbers: Sequence[int]) -> None:
+def _bury(log: Log, messages: Sequence[Trace]) -> None:
     ids = [trace.message_id or "" for trace in messages]
-    receipts.erase(log, "forgotten", entries=[*numbers, *_edits_of(log, ids)])
+    receipts.erase(log, "forgotten", entries=_edits_of(log, ids))
     log.append([Deletion(at=trace.at, message_id=each) for trace, each in zip(messages, ids, strict=True)])
 
 
