@@ -1,1 +1,1 @@
-"""What `onrecord doctor` and `onrecord init` check. Each check changes nothing, and names the fix for a failure."""
+"""What `onrecord doctor` and `onrecord init` check. Each check names the fix for a failure."""

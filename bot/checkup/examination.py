@@ -3,14 +3,14 @@
 import asyncio
 from dataclasses import replace
 
-from bot.checkup import files, models, patience, port, speech, store
+from bot.checkup import files, models, patience, port, speech, store, work
 from bot.checkup.discord import check_discord
 from bot.checkup.results import Result, Results, skipped
 from bot.checkup.slack import check_app_token, check_bot_token
 from bot.logs import without_secrets
 from bot.settings import Settings
 
-_TO_LOAD_A_MODEL = 6  # times the usual patience
+_SLOW = 6  # times the usual patience, to load a model or fetch a repository
 _NETWORK = "check the network, HTTPS_PROXY and {}"
 
 
@@ -29,9 +29,10 @@ async def examine(settings: Settings, *, download: bool = False) -> list[Result]
         patience.collected(
             "speech.model",
             speech.check_speech(settings, download=download),
-            seconds=None if download else _TO_LOAD_A_MODEL * patience.SECONDS,
+            seconds=None if download else _SLOW * patience.SECONDS,
             if_stalled="choose a smaller ONRECORD_SPEECH_MODEL",
         ),
+        _run(settings, "work", work.check_work(settings), "see that git can fetch each repository", times=_SLOW),
     )
     return [result for group in groups for result in group]
 
@@ -62,7 +63,7 @@ async def claude(settings: Settings) -> list[Result]:
     return await _run(settings, "models.key", models.check_claude(settings), _NETWORK.format("ANTHROPIC_BASE_URL"))
 
 
-async def _run(settings: Settings, check: str, results: Results, if_stalled: str) -> list[Result]:
-    found = await patience.collected(check, results, seconds=patience.SECONDS, if_stalled=if_stalled)
+async def _run(settings: Settings, check: str, results: Results, if_stalled: str, *, times: int = 1) -> list[Result]:
+    found = await patience.collected(check, results, seconds=times * patience.SECONDS, if_stalled=if_stalled)
     # A server's refusal may repeat what it was sent.
     return [replace(result, found=without_secrets(result.found, settings.secrets)) for result in found]

@@ -9,6 +9,7 @@ from pathlib import Path
 from dotenv.parser import parse_stream
 
 from bot.checkup.results import Result, Results, failed, ok, skipped, warning
+from bot.logs import without_secrets
 from bot.misspellings import TOML_FILE
 from bot.settings import ENV_FILE, Settings, misspelt_settings
 
@@ -44,7 +45,7 @@ def _exposed(settings: Settings) -> Iterator[Result]:
         content, mode = path.read_text("utf-8", "replace"), path.stat().st_mode
         fix = f"chmod 600 {shlex.quote(str(path.absolute()))}"
         # A group may be the service's own, with root as the file's owner.
-        if mode & stat.S_IROTH and any(secret in content for secret in settings.secrets):
+        if mode & stat.S_IROTH and without_secrets(content, settings.secrets) != content:
             yield failed("files", f"{path} holds a secret, and every user can read it", fix)
         elif mode & stat.S_IWOTH:
             yield failed("files", f"every user can change {path}", fix)

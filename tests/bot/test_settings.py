@@ -65,7 +65,7 @@ def test_a_bad_setting_is_named_in_one_line(name, content, cause):
     assert os.linesep not in str(refusal.value)
 
 
-def test_every_setting_is_documented():
-    page = "".join(path.read_text() for path in (ROOT / "docs").glob("*.md"))
+def test_every_setting_is_on_the_settings_page():
+    page = (ROOT / "docs/settings.md").read_text()
 
     assert [name for name in Settings.model_fields if f"`{variable_for(name)}`" not in page] == []

@@ -18,6 +18,7 @@ from tests.fakes.discord.rest import Fault
 from tests.fakes.discord.server import bits
 from tests.fakes.postgres import run_sql
 from tests.fakes.process import RunningBot, run_command
+from tests.fakes.repository import Repo, need_a_sandbox
 
 ROOT = Path(__file__).parents[3]
 CHANNEL = Channel(platform="slack", workspace="T1", id="C1")
@@ -220,6 +221,16 @@ async def test_a_speech_model_that_is_here_is_really_loaded(doctor, whisper):
     troubles = await doctor(ONRECORD_SPEECH_MODEL=whisper, ONRECORD_SPEECH_LANGUAGE="klingon")
 
     assert "does not know the language 'klingon'" in only(troubles, "speech.model")
+
+
+async def test_a_work_check_whose_program_is_missing_fails(doctor, tmp_path):
+    need_a_sandbox()
+    tied = [{"source": str(Repo(tmp_path / "shop").path), "channels": ["shop"], "branches": ["main"]}]
+    checks = {"test": "sh test.sh", "lint": "no-such-linter ."}
+
+    troubles = await doctor(ONRECORD_REPOSITORIES=json.dumps(tied), ONRECORD_CHECKS=json.dumps(checks))
+
+    assert re.fullmatch("failed: lint: no-such-linter is not found .* -> install it.*\n", only(troubles, "work.check"))
 
 
 async def test_a_port_that_another_program_holds_fails(doctor):

@@ -110,6 +110,13 @@ def test_an_error_in_a_table_names_the_whole_key_and_not_the_value(nested, conte
     assert "hush" not in str(refusal.value)
 
 
+def test_a_slip_in_a_work_check_is_refused_with_a_suggestion():
+    Path("onrecord.toml").write_text('[checks]\nlint = { run = "ruff check .", secnods = 60 }')
+
+    with pytest.raises(InputError, match=r"checks\.lint\.secnods .* did you mean seconds\?"):
+        load_settings()
+
+
 def test_secrets_are_found_in_tables_and_in_the_database_address(nested):
     nested('database_url = "postgresql://u:p%40ss@db/x"\n[steps.a]\ncommand = "x"\nsecret = "deep"')
 
