@@ -63,15 +63,7 @@ def in_table(table: Mapping[str, Any], model: type[BaseModel]) -> Iterator[Missp
     # A setting's own name is read in any case, unlike the keys inside its table.
     table = {key.lower() if key.lower() in model.model_fields else key: value for key, value in table.items()}
     for path, known in _unknown_keys(table, model, ()):
-        key = str(path[-1]).lower().replace("-", "_").removeprefix(PREFIX.lower())
-        if key in model.model_fields and key not in known:
-            # In TOML, all that follows a heading belongs to that table.
-            meant = f"{key}, above the first [table]"
-        elif near := _nearest(key, known):
-            meant = dotted((*path[:-1], near))
-        else:
-            meant = None
-        yield Misspelling(dotted(path), TOML_FILE, meant)
+        yield Misspelling(dotted(path), TOML_FILE, _meant(path, known, model))
 
 
 def meant_for(path: Sequence[str | int], model: type[BaseModel]) -> str | None:
@@ -80,7 +72,16 @@ def meant_for(path: Sequence[str | int], model: type[BaseModel]) -> str | None:
     for step in reversed(path):
         value = [value] if isinstance(step, int) else {step: value}
     known = next((known for _, known in _unknown_keys(value, model, ())), ())
-    return _nearest(str(path[-1]).lower().replace("-", "_"), known)
+    return _meant(path, known, model)
+
+
+def _meant(path: Sequence[str | int], known: Collection[str], model: type[BaseModel]) -> str | None:
+    key = str(path[-1]).lower().replace("-", "_").removeprefix(PREFIX.lower())
+    if key in model.model_fields and key not in known:
+        # In TOML, all that follows a heading belongs to that table.
+        return f"{key}, above the first [table]"
+    near = _nearest(key, known)
+    return dotted((*path[:-1], near)) if near else None
 
 
 def dotted(path: Sequence[str | int]) -> str:

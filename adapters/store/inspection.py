@@ -57,7 +57,10 @@ def _is_sound(db: Connection, path: Path, seconds: float) -> bool:
     finally:
         driver.set_progress_handler(None, 0)
     if verdict != "ok":
-        raise InputError(f"{path} is damaged: restore a backup, or move it away to start afresh")
+        # SQLite reports as a row what elsewhere it raises.
+        damage = sqlite3.DatabaseError(verdict)
+        damage.sqlite_errorcode = sqlite3.SQLITE_CORRUPT
+        raise DBAPIError(None, None, damage)
     return True
 
 

@@ -170,7 +170,7 @@ async def test_a_damaged_file_is_found(doctor, tmp_path, start):
         file.seek(start)
         file.write(b"\xff" * 4096)
 
-    assert re.search("is damaged.* -> restore a backup", only(await doctor(), "store.database"))
+    assert re.search("is damaged.* -> .*restore", only(await doctor(), "store.database"))
 
 
 async def test_an_empty_postgres_database_stays_empty(doctor, empty_postgres_url):

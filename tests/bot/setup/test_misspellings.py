@@ -113,7 +113,7 @@ def test_an_error_in_a_table_names_the_whole_key_and_not_the_value(nested, conte
 def test_a_slip_in_a_work_check_is_refused_with_a_suggestion():
     Path("onrecord.toml").write_text('[checks]\nlint = { run = "ruff check .", secnods = 60 }')
 
-    with pytest.raises(InputError, match=r"checks\.lint\.secnods .* did you mean seconds\?"):
+    with pytest.raises(InputError, match=r"checks\.lint\.secnods .* did you mean checks\.lint\.seconds\?"):
         load_settings()
 
 
