@@ -41,7 +41,7 @@ class _Server(MCPServer):
 async def serve_on_stdio(settings: Settings, channels: Sequence[str], agent: str | None) -> None:
     """Until the client closes standard input."""
     async with configured_store(settings) as store, open_models(settings, store.account) as models:
-        tools = Tools(await scope_of(store, channels), models, home=settings.home, agent=agent)
+        tools = Tools(await scope_of(store, channels), models, agent=agent)
         await server_for(tools).run_stdio_async()
 
 

@@ -1,6 +1,5 @@
 """The tools. Their docstrings and parameters are what a model reads, and their names are public."""
 
-from pathlib import Path
 from typing import Annotated, Any, Literal
 
 from pydantic import Field
@@ -28,10 +27,9 @@ Me = Annotated[str | None, Field(description="Your name in the channel. Leave it
 
 
 class Tools:
-    def __init__(self, scope: Scope, models: Models, *, home: Path, agent: str | None) -> None:
+    def __init__(self, scope: Scope, models: Models, *, agent: str | None) -> None:
         self._scope = scope
         self._models = models
-        self._home = home
         self._agent = agent
 
     async def check_claim(
@@ -54,13 +52,15 @@ class Tools:
     ) -> Answer:
         """Before you post a message, see what the channel's record says of it. Nothing is posted or recorded.
 
-        It reads claims about votes, mentions, attendance, replies and decisions. If `contradicted` is true, correct
-        the message by the findings' explanations.
+        It reads claims about votes, mentions, attendance, replies and decisions. Where the channel is tied to a
+        repository, a claim such as "tests pass" is checked by running them on what is pushed, which can take minutes.
+        If `contradicted` is true, correct the message by the findings' explanations.
         """
         name = self._name(sender)
         if name is None:
             raise InputError('give `sender`, so that it is known who "I" is')
-        return await checking.check_draft(self._scope, channel, content, sender=name, thread=thread)
+        settings = self._models.settings
+        return await checking.check_draft(self._scope, settings, channel, content, sender=name, thread=thread)
 
     async def gate(
         self,
@@ -119,7 +119,7 @@ class Tools:
         Saved to a file, it can be checked offline with `onrecord trail check`. Checks of claims and drafts are not
         recorded, and so have no proof.
         """
-        return await prove(self._scope.store, self._home, finding_id, channels=self._scope.keys)
+        return await prove(self._scope.store, self._models.settings.home, finding_id, channels=self._scope.keys)
 
     async def status(self) -> Answer:
         """List the channels that you can read, whether each is being heard now, and which witnesses are set up."""

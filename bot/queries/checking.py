@@ -11,8 +11,10 @@ from adapters.reports import check_report
 from adapters.reports.json_report import SCHEMA
 from bot.queries.forms import finding_form
 from bot.queries.scope import Scope
+from bot.settings import Settings
 from bot.witnesses.inquiry import Question, inquire
 from bot.witnesses.models import Models
+from bot.work.inspector import Inspector
 from core.errors import InputError
 from core.events import Gap, Message, Person
 from core.findings import Finding
@@ -40,21 +42,26 @@ async def check_claim(scope: Scope, models: Models, question: Question) -> dict[
     return answer
 
 
-async def check_draft(scope: Scope, name: str, text: str, *, sender: str, thread: str | None) -> dict[str, Any]:
-    """What the record would say of this message if it were posted now."""
+async def check_draft(
+    scope: Scope, settings: Settings, name: str, text: str, *, sender: str, thread: str | None
+) -> dict[str, Any]:
+    """What the record and the operator's checks would say of this message if it were posted now."""
     channel, now = await scope.channel(name), time.time()
     heard_until = await scope.store.channels.heard_until(channel)
 
-    def ask(judge: Judge) -> list[Finding]:
+    def ask(judge: Judge) -> tuple[Message, list[Finding]]:
         # An imported record is taken as it stood at its end.
         at = asked("", None if heard_until is None else now, judge).at
         if heard_until is not None and now - heard_until > STILL_HEARD:
             judge = _with_gap(judge, Gap(at=heard_until, until=now, reason="OnRecord is not running"))
         parent = judge.ledger.get(thread) if thread else None
         root = (parent and parent.message.thread) or thread
-        return judge.check(Message(id=_DRAFT, at=at, sender=_person(sender, judge), text=tidy(text), thread=root))
+        draft = Message(id=_DRAFT, at=at, sender=_person(sender, judge), text=tidy(text), thread=root)
+        return draft, judge.check(draft)
 
-    findings = await scope.store.consult(channel, ask)
+    draft, findings = await scope.store.consult(channel, ask)
+    findings += await Inspector(scope.store, settings).check(channel, draft)
+    findings.sort(key=lambda finding: finding.span)
     contradicted = any(finding.is_contradiction for finding in findings)
     return {"schema": SCHEMA, "contradicted": contradicted, "findings": list(map(finding_form, findings))}
 

@@ -27,11 +27,14 @@ async def gate(caller: Calling, body: GatedClaim) -> Json:
 
 @router.post("/check-draft", response_model=answers.DraftCheck)
 async def check_draft(caller: Calling, body: Draft) -> Json:
-    """What the record would say of a message if it were posted now. It is not recorded."""
+    """The findings that a message would get if it were posted now. It is not recorded."""
     sender = caller.own_name(body.sender)
     if sender is None:
         raise HTTPException(422, "sender: the operator's token speaks for anyone, so it must say for whom")
-    return Json(await checking.check_draft(caller.scope, body.channel, body.content, sender=sender, thread=body.thread))
+    scope, settings = caller.scope, caller.service.settings
+    return Json(
+        await checking.check_draft(scope, settings, body.channel, body.content, sender=sender, thread=body.thread)
+    )
 
 
 async def _inquire(caller: Caller, body: Claim, risk: Risk | None) -> Json:

@@ -4,7 +4,6 @@ import asyncio
 import secrets
 import time
 from collections.abc import Sequence
-from contextlib import aclosing, suppress
 from dataclasses import replace
 from typing import Any
 
@@ -12,17 +11,22 @@ from fastapi import HTTPException
 
 from adapters.reports.json_report import SCHEMA
 from adapters.store.modes import Mode
+from adapters.store.outbox import ANSWER_WITHIN
 from bot.queries.forms import finding_form
 from bot.server.api.bodies import NewMessage
 from bot.server.api.callers import Caller
 from bot.service.wording import reply_card
+from bot.work.ties import repository_of
 from core.chat.plain import plain_text
 from core.events import Deletion, Event, Message
 from core.findings import Finding, Status
 from core.report import has_date
+from core.work.errands import errands
 
 # How far the sender's clock may be ahead of ours, in seconds.
 _CLOCK_SLACK = 60
+# Between looks at a message that is waited for, in seconds. Another process may be checking it.
+_FIRST_PAUSE, _LONGEST_PAUSE = 0.1, 1.0
 
 
 class Conversation:
@@ -78,28 +82,39 @@ class Conversation:
             raise HTTPException(403, "this token may change only its own messages")
 
     async def outcomes(self, messages: Sequence[Message], *, wait: float) -> list[dict[str, Any]]:
-        """As soon as no finding is pending, or after `wait` seconds."""
-        position = await self._caller.feed.head() if wait else 0
-        found = await self._findings_on(messages)
-        if wait and _any_pending(found):
-            with suppress(TimeoutError):
-                async with asyncio.timeout(wait):
-                    await self._until_settled(messages, position)
+        """As soon as all are settled, or after `wait` seconds."""
+        deadline, pause = time.monotonic() + wait, _FIRST_PAUSE
+        while True:
+            # In this order: once a claim is taken up, it has a finding.
+            awaited = await self._awaiting_work_checks(messages)
+            outcomes = [
+                self._outcome(each, await self._store.findings_on(self.channel, each.id), awaits=each.id in awaited)
+                for each in messages
+            ]
+            if all(outcome["settled"] for outcome in outcomes) or (left := deadline - time.monotonic()) <= 0:
+                return outcomes
+            await asyncio.sleep(min(pause, left))
+            pause = min(2 * pause, _LONGEST_PAUSE)
             if await self._caller.is_revoked():
                 raise HTTPException(401, "that token was revoked", {"WWW-Authenticate": "Bearer"})
-            found = await self._findings_on(messages)
-        return [self._outcome(message, findings) for message, findings in zip(messages, found, strict=True)]
 
-    async def _until_settled(self, messages: Sequence[Message], position: int) -> None:
-        async with aclosing(self._caller.feed.follow(position, [self.channel.key])) as feed:
-            async for changes in feed:
-                if changes and not _any_pending(await self._findings_on(messages)):
-                    return
+    async def _awaiting_work_checks(self, messages: Sequence[Message]) -> set[str]:
+        """A claim of work has no finding, not even a pending one, until its repository has been fetched."""
+        repository = repository_of(self._service.settings, self.channel)
+        if repository is None:
+            return set()
+        ids = {message.id for message in messages if self._service.roster.records(self.channel, message.sender)}
+        since = time.time() - ANSWER_WITHIN
 
-    async def _findings_on(self, messages: Sequence[Message]) -> list[list[Finding]]:
-        return [await self._store.findings_on(self.channel, message.id) for message in messages]
+        def is_wanted(message: Message) -> bool:
+            return message.id in ids and (message.edited_at or message.at) >= since
 
-    def _outcome(self, message: Message, findings: list[Finding], *, recorded: bool = True) -> dict[str, Any]:
+        due = await self._store.consult(self.channel, lambda judge: errands(judge, repository, is_wanted))
+        return {errand.message.id for errand in due}
+
+    def _outcome(
+        self, message: Message, findings: list[Finding], *, recorded: bool = True, awaits: bool = False
+    ) -> dict[str, Any]:
         contradictions = [finding for finding in findings if finding.is_contradiction]
         mode = self._service.roster.mode_for(self.channel, message.sender.id, bot=message.sender.bot)
         is_own = self._caller.grant is None or self._caller.sender(None).id == message.sender.id
@@ -109,7 +124,7 @@ class Conversation:
             "id": message.id,
             "channel": self.channel.label,
             "recorded": recorded,
-            "settled": not _any_pending([findings]),
+            "settled": not awaits and all(finding.status is not Status.PENDING for finding in findings),
             "findings": list(map(finding_form, findings)),
             "reply": plain_text(reply_card(contradictions), links=True) if is_answered else None,
         }
@@ -140,7 +155,3 @@ class Conversation:
         if stored and (stored.sender.id != message.sender.id or stored.text not in ("", message.text)):
             raise HTTPException(409, f"the id {message.id!r} belongs to another message in {self.channel.id!r}")
         return stored
-
-
-def _any_pending(found: list[list[Finding]]) -> bool:
-    return any(finding.status is Status.PENDING for findings in found for finding in findings)

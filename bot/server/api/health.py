@@ -21,6 +21,7 @@ _PATIENCE = 3  # seconds
 _ANY_CHANNEL = select(tables.channels.c.id).limit(1)
 
 
+@router.head("/healthz", include_in_schema=False)
 @router.get("/healthz", response_model=answers.Health, openapi_extra={"security": []})
 async def health(request: Request) -> Json:
     """Whether the store answers. It needs no token."""

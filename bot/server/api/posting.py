@@ -31,7 +31,7 @@ async def _conversation(caller: Calling, channel: Annotated[str, _NAMED]) -> Con
 
 In = Annotated[Conversation, Depends(_conversation)]
 Id = Annotated[str, Path(alias="id", pattern=MESSAGE_ID)]
-Wait = Annotated[float, Query(ge=0, le=600, description="Seconds to wait while a finding is `pending`.")]
+Wait = Annotated[float, Query(ge=0, le=600, description="Seconds to wait until the outcome is `settled`.")]
 Emoji = Annotated[str, Path(pattern=r"^[^\s:/\x00-\x1f]{1,100}$", description="A character, or a name such as `+1`.")]
 Sender = Annotated[str | None, Query(description="Needed with the operator's token. An agent's token fixes it.")]
 

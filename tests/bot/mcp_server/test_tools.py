@@ -30,7 +30,7 @@ async def store(tmp_path):
 @asynccontextmanager
 async def connected(store, home, *channels, agent=None):
     async with open_models(Settings.model_construct(home=home), store.account) as models:
-        tools = Tools(await scope_of(store, channels), models, home=home, agent=agent)
+        tools = Tools(await scope_of(store, channels), models, agent=agent)
         async with Client(server_for(tools)) as client:
             yield client
 

@@ -106,7 +106,7 @@ async def test_only_known_host_names_are_answered(served):
 
     assert "ONRECORD_ALLOWED_HOSTS" in cause(await served.operator.get("/findings", headers=stranger))[1]
     assert (await served.operator.get(f"{served.address}/", headers=stranger)).status_code == 421
-    assert (await served.operator.get(f"{served.address}/healthz", headers=stranger)).status_code == 200
+    assert (await served.operator.head(f"{served.address}/healthz", headers=stranger)).status_code == 200
 
 
 def test_which_hosts_are_known():
