@@ -192,6 +192,16 @@ def test_a_restore_needs_the_erasure_list(backed_up, site_at):
     assert "The trail is intact" in new.run("restore", "backup.zip", "--accept-missing-erasures").stdout
 
 
+def test_a_restore_applies_the_retention_period(backed_up, successor, monkeypatch):
+    new = successor(backed_up)
+    monkeypatch.setenv("ONRECORD_RETENTION_DAYS", "1")
+
+    new.json("restore", "backup.zip")
+
+    assert b"merger" not in held_by(new)
+    assert new.json("trail", "verify")["intact"]
+
+
 def test_a_damaged_backup_is_refused_and_leaves_nothing(backed_up, successor):
     new, whole, (manifest, database) = successor(backed_up), Path("backup.zip").read_bytes(), unpacked()
 
