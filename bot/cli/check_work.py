@@ -10,6 +10,7 @@ from adapters.checks.git import GitError
 from adapters.checks.rollback import refuse_if_unsafe, roll_back
 from adapters.checks.working_tree import WorkingTree
 from adapters.reports import work_report
+from bot.misspellings import TOML_FILE
 from bot.settings import Settings, load_settings
 from bot.work.handing_in import checks_for, put_on_record, runs_on
 from bot.work.ties import sandbox_of
@@ -43,7 +44,7 @@ async def check_work(request: Request) -> int:
 def _settings_for(tree: WorkingTree, home: Path | None) -> Settings:
     """From any folder of the repository, as git itself works."""
     home = home and home.expanduser().absolute()
-    if not Path("onrecord.toml").exists():
+    if not Path(TOML_FILE).exists():
         os.chdir(tree.root)
     return load_settings(home=home)
 

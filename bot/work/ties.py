@@ -3,7 +3,8 @@
 from pathlib import Path
 
 from adapters.checks.sandbox import Sandbox
-from bot.settings import Settings
+from bot.misspellings import TOML_FILE
+from bot.settings import ENV_FILE, Settings
 from core.events import Channel
 from core.report import is_called
 from core.work.checks import Repository
@@ -15,9 +16,9 @@ def repository_of(settings: Settings, channel: Channel) -> Repository | None:
 
 
 def sandbox_of(settings: Settings) -> Sandbox:
-    here = Path.cwd()
+    secrets = (settings.home, ENV_FILE, TOML_FILE, settings.erasure_list)
     return Sandbox(
-        secrets=(settings.home.absolute(), here / ".env", here / "onrecord.toml"),
+        secrets=[Path(each).absolute() for each in secrets if each],
         paths=[path.expanduser().absolute() for path in settings.check_paths],
         user=settings.check_user,
     )

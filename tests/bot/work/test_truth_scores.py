@@ -7,6 +7,7 @@ from sqlalchemy import text
 from typer.testing import CliRunner
 
 from bot.cli.main import app_for
+from bot.privacy.sweeping import sweep_revisions
 from bot.work.scores import truth_scores
 from core.chat.plain import plain_text
 from core.errors import InputError
@@ -44,6 +45,7 @@ async def test_an_agent_clears_nothing_by_editing_or_deleting_its_claim(room, ba
 
     for wording in wordings:
         await (room.edit(claim, wording) if wording else room.delete(claim))
+        await sweep_revisions(room.store, None)
 
     assert (room.replies, await records(room)) == ([], {"Atlas": (0, 1)})
 
@@ -92,7 +94,7 @@ async def test_an_agents_own_objection_clears_nothing(room, ballots):
 
 
 async def test_scores_need_no_text(room, ballots):
-    await room.say("Atlas", "9 votes for Redis", bot=True)
+    await room.delete(await room.say("Atlas", "9 votes for Redis", bot=True))
 
     await room.store.database.write(lambda db: db.execute(text("DELETE FROM words")))
 

@@ -5,6 +5,7 @@ from types import SimpleNamespace
 
 import pytest
 
+from bot.privacy.sweeping import sweep_revisions
 from bot.settings import Settings
 from bot.witnesses.inquiry import Question, inquire
 from bot.work import inspector
@@ -142,7 +143,9 @@ async def test_taking_a_claim_back_while_its_check_runs_clears_nothing(room, rep
 
     await (room.edit(message_id, wording, settle=False) if wording else room.delete(message_id, settle=False))
     await room.store.advance(GENERAL)
+    await sweep_revisions(room.store, None)
     await let_go(room, trials)
+    await sweep_revisions(room.store, None)
 
     assert (room.replies, await score(room)) == ([], (0, 1))
 
@@ -192,6 +195,9 @@ async def test_mending_a_typo_keeps_the_claim_on_its_commit(room, repo):
     repo.commit({"cart.sh": RIGHT})
 
     await room.edit(red.message_id, "Done. Tests pass.")
+    await sweep_revisions(room.store, None)
+    await room.start(**tied(repo))
+    await room.edit(await room.say("Ana", "hm", ago=60), "oh")
 
     assert (await room.store.findings(GENERAL), len(room.replies), await score(room)) == ([red], 1, (0, 1))
 
