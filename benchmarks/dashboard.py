@@ -70,7 +70,7 @@ async def main(count):
                 before = time.process_time()
                 await site.read(f"/{path}")
                 times.append(time.process_time() - before)
-            print(f"{path:26}{1000 * min(times):7.0f} ms")
+            print(f"{path:26}{1000 * times[0]:7.0f} ms at first, then {1000 * min(times[1:]):4.0f} ms")
         await site.stop()
 
 

@@ -1,26 +1,32 @@
 """What is newest across all channels. Each question is answered from an index, however long the log."""
 
-from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import pairwise
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeAlias
 
-from sqlalchemy import ColumnElement, Connection, Row, func, select
+from sqlalchemy import ColumnElement, Connection, Row, bindparam, func, select
 
 from adapters.store import findings, tables
 from adapters.store.database import Database
-from adapters.store.encoding import FINDING, MESSAGE
-from adapters.store.log import Log
+from adapters.store.encoding import FINDING, MESSAGE, decode_event, decode_finding
+from adapters.store.log import ENTRIES, HERE, Log
 from adapters.store.tables import channels, log, model_calls
-from core.events import END_OF_TIME, Channel, MeetingEnd, MeetingStart, Message, Objection
+from core.events import END_OF_TIME, Channel, Event, MeetingEnd, MeetingStart, Message, Objection
 from core.findings import Finding, Status, Verdict
 from core.ledger.ledger import END, Ledger
+
+_Row: TypeAlias = Row[*tuple[Any, ...]]
 
 _findings = tables.findings.c
 _PLACE = channels.c.platform, channels.c.workspace, channels.c.platform_id, channels.c.name
 # Spelt out, so that the log's indexes, which all begin with the channel, are used.
 _ANYWHERE = log.c.channel_id.in_(select(channels.alias().c.id))
+_ENTRY = ENTRIES.where(HERE, log.c.seq == bindparam("seq"))
+_TIME_OF = select(log.c.at).where(HERE, log.c.key == bindparam("key"))
+_FINDING_NAMED = select(_findings.channel_id, _findings.seq).filter_by(
+    channel_id=bindparam("channel"), id=bindparam("id")
+)
 _LONGEST_MEETING = 12 * 3600
 
 
@@ -62,13 +68,15 @@ class Overview:
         """The newest claims first. An empty key stands for every channel, and what is withdrawn has no verdict."""
         wanted = [_findings.verdict == verdict, _findings.status != Status.WITHDRAWN] if verdict else []
         wanted += [channels.c.key == channel_key] if channel_key else []
-        query = select(_findings.id, *_PLACE).join_from(tables.findings, channels).where(*wanted)
-        query = query.order_by(_findings.at.desc(), _findings.message_seq.desc(), _findings.id)
+        query = select(_findings.channel_id, _findings.seq, *_PLACE).join_from(tables.findings, channels).where(*wanted)
+        query = query.order_by(_findings.at.desc(), _findings.message_seq.desc()).offset(skip).limit(limit)
 
         def read(db: Connection) -> list[Found]:
-            found = _findings_named(
-                db, [(_channel(row), row.id) for row in db.execute(query.offset(skip).limit(limit))]
-            )
+            rows = db.execute(query).all()
+            found = [
+                Found(_channel(row), decode_finding(*entry))
+                for row, entry in zip(rows, _entries(db, rows), strict=True)
+            ]
             return sorted(found, key=lambda each: (-each.finding.at, each.finding.message_id, each.finding.span))
 
         return await self._database.read(read)
@@ -77,11 +85,12 @@ class Overview:
         """The findings that were marked "Not right", the latest first."""
 
         def read(db: Connection) -> list[Objected]:
-            return [
-                Objected(channel, finding, event)
-                for channel, place, event, _ in _newest(db, "objection", skip=skip, limit=limit)
-                if isinstance(event, Objection) and (finding := findings.with_id(place, event.finding_id))
-            ]
+            cases: list[Objected] = []
+            for row, event in _newest(db, "objection", skip=skip, limit=limit):
+                if isinstance(event, Objection):
+                    named = db.execute(_FINDING_NAMED, {"channel": row.channel_id, "id": event.finding_id}).all()
+                    cases += (Objected(_channel(row), decode_finding(*each), event) for each in _entries(db, named))
+            return cases
 
         return await self._database.read(read)
 
@@ -92,8 +101,8 @@ class Overview:
 
         def read(db: Connection) -> list[Meeting]:
             return [
-                Meeting(number, channel, event, _end_of(place, event))
-                for channel, place, event, number in _newest(db, "meeting_start", heard, skip=0, limit=limit)
+                Meeting(row.id, _channel(row), event, _end_of(db, row.channel_id, event))
+                for row, event in _newest(db, "meeting_start", heard, skip=0, limit=limit)
                 if isinstance(event, MeetingStart)
             ]
 
@@ -139,32 +148,26 @@ class Overview:
         return await self._database.read(lambda db: [float(each) for each in db.execute(query).one()])
 
 
-def _channel(row: Row[*tuple[Any, ...]]) -> Channel:
+def _channel(row: _Row) -> Channel:
     return Channel(platform=row.platform, workspace=row.workspace, id=row.platform_id, name=row.name)
 
 
-def _findings_named(db: Connection, named: Sequence[tuple[Channel, str]]) -> list[Found]:
-    by_channel = defaultdict[Channel, list[str]](list)
-    for channel, finding_id in named:
-        by_channel[channel].append(finding_id)
-    return [
-        Found(channel, finding)
-        for channel, ids in by_channel.items()
-        for finding in findings.with_ids(Log.for_reading(db, channel), ids)
-    ]
+def _entries(db: Connection, rows: Sequence[_Row]) -> list[tuple[str, dict[str, str]]]:
+    """The body and the words of the entry at each row's `channel_id` and `seq`."""
+    found = (db.execute(_ENTRY, {"channel": row.channel_id, "seq": row.seq}).all() for row in rows)
+    return [(parts[0].body, {part.slot: part.text for part in parts if part.slot}) for parts in found]
 
 
 def _newest(
     db: Connection, kind: str, *conditions: ColumnElement[bool], skip: int, limit: int
-) -> list[tuple[Channel, Log, object, int]]:
-    query = select(log.c.seq, *_PLACE).join_from(log, channels).where(_ANYWHERE, log.c.type == kind, *conditions)
-    rows = db.execute(query.order_by(log.c.at.desc(), log.c.id.desc()).offset(skip).limit(limit)).all()
-    places = [(row.seq, _channel(row), Log.for_reading(db, _channel(row))) for row in rows]
-    return [
-        (channel, place, entry.event, entry.row) for seq, channel, place in places for entry in place.between(seq, seq)
-    ]
+) -> list[tuple[_Row, Event]]:
+    query = select(log.c.id, log.c.channel_id, log.c.seq, *_PLACE).join_from(log, channels)
+    query = query.where(_ANYWHERE, log.c.type == kind, *conditions).order_by(log.c.at.desc(), log.c.seq.desc())
+    rows = db.execute(query.offset(skip).limit(limit)).all()
+    return [(row, decode_event(kind, *entry)) for row, entry in zip(rows, _entries(db, rows), strict=True)]
 
 
-def _end_of(place: Log, start: MeetingStart) -> float | None:
-    ends = place.where(log.c.key == MeetingEnd(at=start.at, meeting=start.meeting).key)
-    return ends[0].event.at if ends else None
+def _end_of(db: Connection, channel_id: int, start: MeetingStart) -> float | None:
+    key = MeetingEnd(at=start.at, meeting=start.meeting).key
+    at: float | None = db.scalar(_TIME_OF, {"channel": channel_id, "key": key})
+    return at
