@@ -290,10 +290,12 @@ class WebCheck:
     span: tuple[int, int]
     ruling: Ruling | None = None  # None where the check did not run
     reason: str = ""  # why it did not
+    pending: bool = False  # the search has begun, and another event will give its outcome
 
     @property
     def key(self) -> str:
-        return f"web-check:{self.message_id}:{self.edited_at!r}:{self.span[0]}:{self.span[1]}"
+        words = f"{self.message_id}:{self.edited_at!r}:{self.span[0]}:{self.span[1]}"
+        return f"web-check:{words}" + ":pending" * self.pending
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)

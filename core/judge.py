@@ -8,7 +8,19 @@ from core.claims.kind import Kind
 from core.claims.kinds import built_in_kinds
 from core.claims.scene import Scene
 from core.erased_words import lacks_words_at, without_new_accusations
-from core.events import Annotation, Channel, Deletion, Edit, Event, Message, Objection, Remark, Strike, WorkCheck
+from core.events import (
+    Annotation,
+    Channel,
+    Deletion,
+    Edit,
+    Event,
+    Message,
+    Objection,
+    Remark,
+    Strike,
+    WebCheck,
+    WorkCheck,
+)
 from core.findings import WORK, Finding, Withdrawal
 from core.language.words import trigger_words
 from core.ledger.archive import Archive
@@ -88,7 +100,7 @@ class Judge:
         for _, event in placed:
             if isinstance(event, Edit | Deletion | Objection | Strike):
                 changed.update((finding.id, finding) for finding in self._withdraw_older(event, start, changed))
-            elif isinstance(event, WorkCheck):
+            elif isinstance(event, WorkCheck | WebCheck):
                 changed.update((finding.id, finding) for finding in self._settle_late(event, changed))
 
         if isinstance(self.archive, MemoryArchive):
@@ -152,7 +164,7 @@ class Judge:
                     self._findings[finding.message_id][finding.id] = finding
                 yield finding
 
-    def _settle_late(self, event: WorkCheck, changed: dict[str, Finding]) -> Iterator[Finding]:
+    def _settle_late(self, event: WorkCheck | WebCheck, changed: dict[str, Finding]) -> Iterator[Finding]:
         """A check may outlast its claim's wording, or its place among the messages that are judged again."""
         held = self._findings.get(event.message_id)
         for stored in list(held.values()) if held else self.archive.findings_about(event.message_id):

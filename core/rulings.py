@@ -45,3 +45,8 @@ def world_finding(channel: Channel, message: Message, span: tuple[int, int], out
     ruling = Ruling.unverifiable(f"Not checked. {outcome}") if isinstance(outcome, str) else outcome
     finding = finding_of(channel, Said(message, (message.at, 0)), WORLD, Claim(span=span), ruling)
     return replace(finding, status=Status.NOT_CHECKED, verdict=None) if isinstance(outcome, str) else finding
+
+
+def searching(channel: Channel, message: Message, span: tuple[int, int]) -> Finding:
+    waiting = world_finding(channel, message, span, "")
+    return replace(waiting, status=Status.PENDING, explanation="Looking for sources on the web…")

@@ -1,7 +1,6 @@
 """`/audit web [on|meeting|off]`, and the part of `/audit check` that goes to the web."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 
 from adapters.store.web import WHOLE_CHANNEL
 from bot.commands.answer import Context, DeclinedError
@@ -12,11 +11,11 @@ from bot.witnesses.world import merged
 from core.chat.cards import Card, Code, Line, Section
 from core.chat.requests import Command
 from core.events import Channel, MeetingEnd, MeetingStart, Message
-from core.findings import Finding, Status
+from core.findings import Finding
 from core.judge import Judge
 from core.language.periods import HOUR
 from core.ledger.view import View
-from core.rulings import world_finding
+from core.rulings import searching
 from core.witnesses.record import people_of
 from core.witnesses.spending import dollars
 
@@ -55,8 +54,7 @@ async def web(context: Context, command: Command) -> Card:
 
 
 def pending(channel: Channel, message: Message) -> Finding:
-    waiting = world_finding(channel, message, (0, len(message.text)), "")
-    return replace(waiting, status=Status.PENDING, explanation="Looking for sources on the web…")
+    return searching(channel, message, (0, len(message.text)))
 
 
 async def with_the_web(context: Context, channel: Channel, message: Message, found: Sequence[Finding]) -> list[Finding]:

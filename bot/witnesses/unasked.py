@@ -3,20 +3,21 @@
 import asyncio
 from collections import Counter
 from collections.abc import Awaitable, Callable, Sequence
-from dataclasses import dataclass, field
-from functools import partial
+from dataclasses import dataclass, field, replace
 from typing import Protocol, TypeVar
 
 from cachetools import LRUCache
 
 from bot.witnesses.reader import Reader
-from bot.witnesses.world import World, leaves_something_open, settled_among
+from bot.witnesses.triage import Part
+from bot.witnesses.world import Checked, World, leaves_something_open, settled_among
 from core.events import Event, Message, Reading, WebCheck
-from core.findings import Finding
+from core.findings import WORLD, Finding
 from core.judge import REOPENED, Judge
 from core.ledger.ledger import END
 from core.readings.candidates import LONGEST_MESSAGE, addresses_a_model
 from core.readings.errands import next_unread, to_compare, unread
+from core.readings.judging import is_unanswered
 from core.readings.statement import Statement
 from core.witnesses.failure import NotCheckedError
 from core.witnesses.record import people_of
@@ -70,17 +71,35 @@ async def check_on_web(
     not_checked = Counter[str]()
 
     async def check(message: Message, findings: list[Finding]) -> None:
-        checked = await world.check(message, findings, people)
+        async def mark(parts: Sequence[Part]) -> None:
+            await docket.log([replace(Checked(part, "").event(message), pending=True) for part in parts])
+
+        checked = await world.check(message, findings, people, before_searching=mark)
         not_checked.update(each.outcome for each in checked if isinstance(each.outcome, str))
         # Only what was sorted as a claim about the world is logged.
         if events := [each.event(message) for each in checked if each.part.standalone]:
             await docket.log(events)
 
-    due = await docket.consult(partial(_due_for_web, docket, is_wanted, newest))
+    due, begun = await docket.consult(
+        lambda judge: (_due_for_web(docket, is_wanted, newest, judge), _unanswered(judge))
+    )
     people = await docket.consult(people_of) if due else []
     docket.sorted_out.update(((message.id, message.edited_at), True) for message, _ in due)
     await asyncio.gather(*(check(*pair) for pair in due))
+    if begun:
+        # Those that were just taken up again have their outcome, which this does not replace.
+        await docket.log([replace(each, pending=False, reason="The search was cut short.") for each in begun])
     return not_checked
+
+
+def _unanswered(judge: Judge) -> list[WebCheck]:
+    """Between two rounds, these are the searches that a stop or a crash cut short."""
+    return [
+        each
+        for remarks in judge.ledger.remarks.values()
+        for each in remarks
+        if isinstance(each, WebCheck) and each.pending and is_unanswered(each, remarks)
+    ]
 
 
 def _due_for_web(
@@ -93,13 +112,13 @@ def _due_for_web(
         for message in (said.message for said in wordings if said)
         if is_wanted(message)
         and (message.id, message.edited_at) not in docket.sorted_out
-        and not any(isinstance(remark, WebCheck) for remark in ledger.remarks_on(message))
+        and not any(isinstance(remark, WebCheck) and not remark.pending for remark in ledger.remarks_on(message))
         and len(message.text) <= LONGEST_MESSAGE
         and is_worth_checking(message.text)
         and not addresses_a_model(message.text)
     )
     # Unasked, a claim that the rules took for one about the team is left to them, settled or not.
-    judged = ((message, judge.check(message)) for message in fresh)
+    judged = ((message, [each for each in judge.check(message) if each.kind != WORLD]) for message in fresh)
     return [
         (message, findings)
         for message, findings in judged

@@ -1,7 +1,7 @@
 """From a message to findings on what it says of the world."""
 
 import asyncio
-from collections.abc import Sequence
+from collections.abc import Awaitable, Callable, Sequence
 from dataclasses import dataclass, replace
 
 from adapters.store.web import WebCache
@@ -77,7 +77,13 @@ class World:
         self._web = Web(models, cache)
 
     async def check(
-        self, message: Message, on_record: Sequence[Finding], people: Sequence[Person], *, context: str = ""
+        self,
+        message: Message,
+        on_record: Sequence[Finding],
+        people: Sequence[Person],
+        *,
+        context: str = "",
+        before_searching: Callable[[Sequence[Part]], Awaitable[object]] | None = None,
     ) -> list[Checked]:
         """Each statement that the record has not settled, searched for or not. It never raises NotCheckedError."""
         settled = settled_among(on_record)
@@ -93,6 +99,8 @@ class World:
             return [_unsorted(span, message, people, str(error)) for span in spans]
         parts = [part for part in parts if not any(finding.overlaps(part.span) for finding in settled)]
         searched = [part for part in parts if part.sort == "world"][:MOST_CLAIMS]
+        if searched and before_searching:
+            await before_searching(searched)
         outcomes = await asyncio.gather(*(self._outcome(part, message, searched) for part in parts))
         return list(map(Checked, parts, outcomes))
 

@@ -7,7 +7,7 @@ from typing import Any
 from core.claims.kind import Claim, Kind
 from core.claims.readings import at_most_disputed
 from core.claims.scene import Scene
-from core.events import Channel, Reading, WebCheck
+from core.events import Channel, Reading, Remark, WebCheck
 from core.findings import Finding, Ruling, Severity, Verdict
 from core.language.periods import DAY
 from core.ledger.ledger import Ledger
@@ -16,7 +16,7 @@ from core.readings.gloss import sentence_for
 from core.readings.recollection import rule_on
 from core.readings.statement import Statement
 from core.readings.tongues import is_foreign
-from core.rulings import finding_of, world_finding
+from core.rulings import finding_of, searching, world_finding
 from core.work.judging import work_findings
 
 _LONGEST_VOTE = 300  # in messages
@@ -29,7 +29,9 @@ def with_remarks(
     findings = {finding.id: finding for finding in found}
     remarks = ledger.remarks_on(scene.said.message)
     for remark in remarks:
-        if isinstance(remark, WebCheck):
+        if isinstance(remark, WebCheck) and remark.pending:
+            added = [searching(channel, scene.said.message, remark.span)] if is_unanswered(remark, remarks) else []
+        elif isinstance(remark, WebCheck):
             added = [world_finding(channel, scene.said.message, remark.span, remark.ruling or remark.reason)]
         elif isinstance(remark, Reading):
             added = list(_read_by_model(remark, found, scene, channel, kinds))
@@ -37,6 +39,10 @@ def with_remarks(
             added = list(work_findings(channel, scene.said.message, remarks))
         findings.update((finding.id, finding) for finding in added)
     return [_if_all_was_read(finding, scene, ledger) for finding in findings.values()]
+
+
+def is_unanswered(check: WebCheck, remarks: Sequence[Remark]) -> bool:
+    return replace(check, pending=False).key not in {each.key for each in remarks}
 
 
 def is_left_open(statement: Statement, found: Sequence[Finding]) -> bool:

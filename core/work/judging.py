@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
 from core.claims.kind import Claim
-from core.events import Channel, Message, Remark, WorkCheck
+from core.events import Channel, Message, Remark, WebCheck, WorkCheck
 from core.findings import WORK, Finding, Ruling, Status
 from core.ledger.said import Said
 from core.rulings import finding_of
@@ -21,12 +21,13 @@ def work_findings(channel: Channel, message: Message, remarks: Iterable[Remark])
         yield finding if event.pending else settled(finding, event)
 
 
-def is_waiting_for(finding: Finding, event: WorkCheck) -> bool:
-    is_its_own = (finding.message_id, finding.check, finding.span) == (event.message_id, event.check, event.span)
+def is_waiting_for(finding: Finding, event: WorkCheck | WebCheck) -> bool:
+    check = event.check if isinstance(event, WorkCheck) else None
+    is_its_own = (finding.message_id, finding.check, finding.span) == (event.message_id, check, event.span)
     return is_its_own and finding.verdict is None and not event.pending
 
 
-def settled(finding: Finding, event: WorkCheck) -> Finding:
+def settled(finding: Finding, event: WorkCheck | WebCheck) -> Finding:
     """One whose claim was edited or deleted meanwhile stays withdrawn, and gets only the verdict, for its score."""
     ruling = event.ruling
     if finding.status is Status.WITHDRAWN:

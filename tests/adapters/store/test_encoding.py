@@ -140,7 +140,7 @@ STORED = [
             ruling=Ruling.contradicted("No.", [Evidence(message_id=None, sender="a.org", quote="Not so", url="u")]),
         ),
         "web_check",
-        '{"at":1.5,"message_id":"7","person":ANA,"reason":"","span":[0,5]}',
+        '{"at":1.5,"message_id":"7","pending":false,"person":ANA,"reason":"","span":[0,5]}',
         {
             "ruling": '{"actual":null,"claimed":null,"evidence":[{"quote":"Not so","sender":"a.org","url":"u"}],'
             '"explanation":"No.","hint":null,"severity":"warning","verdict":"contradicted"}'

@@ -1,3 +1,4 @@
+import asyncio
 import json
 import re
 import shutil
@@ -6,8 +7,10 @@ import time
 import pytest
 import pytest_asyncio
 from playwright.async_api import async_playwright, expect
+from pydantic import SecretStr
 
 from core.events import MeetingStart
+from tests.fakes.models import KEY, SEARCH, FakeModels
 from tests.fakes.site import OPEN, PAGES, Site
 
 CHROMIUM = shutil.which("chromium") or shutil.which("chromium-browser")
@@ -135,6 +138,34 @@ async def test_the_room_by_keyboard(page, site):
 
     await expect(page.locator("article").first.get_by_role("button", name="👍 1")).to_be_visible()
     await expect(page.get_by_label("React, check, edit or delete").first).to_be_focused()
+
+
+async def test_a_claim_appears_grey_and_takes_its_colour_while_it_is_open(page, site):
+    async with FakeModels() as fake:
+        fake.finds(contradicting={"https://devguide.python.org/versions": "3.8 reached end of life in October 2024"})
+        answer, searched = fake.answers[SEARCH], asyncio.Event()
+
+        async def slowly(_):
+            await searched.wait()
+            return answer
+
+        fake.answers[SEARCH] = slowly
+        await site.start(anthropic_api_key=SecretStr(KEY), anthropic_base_url=fake.url)
+        await site.write("Ana", "/audit web on")
+        await page.goto(f"{site.address}/claims?token={site.token}")
+        await site.http.post(
+            "/room/room", json={"name": "Ana", "do": "say", "text": "Python 3.8 is still supported in 2026"}
+        )
+
+        claim = page.locator("details", has_text="Python 3.8")
+        await expect(claim.locator(".badge")).to_have_text("Checking")
+        await expect(claim.locator(".badge")).to_have_css("color", "rgb(91, 101, 119)")
+        await claim.locator("summary").press("Enter")
+        searched.set()
+
+        await expect(claim.locator(".badge")).to_have_css("color", "rgb(180, 35, 24)")
+        await expect(claim.get_by_text("3.8 reached end of life")).to_be_visible()
+        await expect(claim.locator("summary")).to_be_focused()
 
 
 async def test_a_transcript_grows_and_a_stopped_bot_is_noticed(page, site):

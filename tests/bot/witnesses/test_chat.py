@@ -5,11 +5,13 @@ import pytest
 
 from core.chat.plain import plain_text
 from core.events import MeetingStart, Message
-from tests.fakes.chatter import GENERAL, person
+from core.judge import REOPENED
+from tests.fakes.chatter import GENERAL, message, person
 from tests.fakes.discord import FakeDiscord
 from tests.fakes.models import SEARCH, failure
 from tests.fakes.process import RunningBot
 from tests.fakes.slack import FakeSlack
+from tests.fakes.waiting import until
 
 CLAIM = "Python 3.8 is still supported in 2026"
 PAGE = "https://devguide.python.org/versions"
@@ -104,6 +106,21 @@ async def test_only_a_channel_that_a_moderator_opted_in_is_checked_unasked(room,
     await room.say("Bo", "Java 8 was released in 2019")
     assert not any(finding.is_contradiction for finding in await room.store.findings(GENERAL))
     assert len(fake.of("Sorting")) == 1
+
+
+@pytest.mark.parametrize(("meanwhile", "outcome"), [(0, "contradicted"), (REOPENED + 1, "not_checked")])
+async def test_a_search_that_a_stop_cut_short_does_not_stay_pending(room, fake, keyed, meanwhile, outcome):
+    await room.command("Ana", "web on")
+    fake.next[SEARCH].append(lambda _: asyncio.Event().wait())
+    claim = await room.say("Bo", CLAIM, settle=False)
+    await until(lambda: fake.of(SEARCH))
+    [waiting] = await until(lambda: room.store.findings_on(GENERAL, claim))
+    await room.store.record(GENERAL, [message(f"m{n}", "Cy", "noted", at=time.time()) for n in range(meanwhile)])
+
+    await room.start(**keyed)
+
+    [found] = await room.store.findings_on(GENERAL, claim)
+    assert (waiting.status, found.id, found.verdict or found.status) == ("pending", waiting.id, outcome)
 
 
 async def test_a_claim_that_names_a_colleague_is_not_searched_for(room, fake):
