@@ -1,6 +1,7 @@
 """Take each channel's judge through the log, and keep the judges that were used last."""
 
 import logging
+import time
 from typing import NamedTuple
 
 from sqlalchemy import Connection
@@ -20,11 +21,21 @@ logger = logging.getLogger(__name__)
 
 # The most entries that one transaction judges, which bounds how long other channels wait.
 BATCH = 200
+# Claims cost far more than chat, so a batch that takes more seconds than this makes the channel's next one smaller.
+LONGEST_STEP = 0.03
+_SMALLEST_BATCH = 20
 
 
 class Step(NamedTuple):
     changed: list[Finding]
     finished: bool
+
+
+class Stride(NamedTuple):
+    step: Step
+    head: int  # before it
+    last_event: int = 0  # the number of the last that it judged
+    seconds: float = 0
 
 
 class Judges:
@@ -35,11 +46,16 @@ class Judges:
 
     def step(self, db: Connection, channel: Channel) -> Step:
         """Judge the next batch, and write the cursor, the findings and the outbox in the caller's transaction."""
+        return self.stride(db, channel, smallest=BATCH).step
+
+    def stride(self, db: Connection, channel: Channel, *, smallest: int = _SMALLEST_BATCH) -> Stride:
+        """A step that should take no longer than LONGEST_STEP, to go by the channel's last."""
         log = Log.for_writing(db, channel)
         if log.cursor == log.head:
-            return Step([], finished=True)
+            return Stride(Step([], finished=True), log.head)
         seat = self._seat(log, channel)
-        last = min(log.head, log.cursor + BATCH)
+        last = min(log.head, log.cursor + min(BATCH, max(smallest, seat.batch)))
+        head, started = log.head, time.thread_time()
         finished = last == log.head
         batch = log.between(log.cursor + 1, last)
         log.move_cursor(last)
@@ -53,7 +69,10 @@ class Judges:
         seat.cursor = log.cursor
         seat.note(events)
         self._seats.keep(channel.key, seat)
-        return Step(changed, finished)
+        seconds = time.thread_time() - started
+        if batch:
+            seat.batch = int(len(batch) * LONGEST_STEP / max(seconds, 1e-4))
+        return Stride(Step(changed, finished), head, batch[-1].seq if batch else 0, seconds)
 
     def judge(self, db: Connection, channel: Channel) -> Judge:
         """The channel's judge, whose archive works until the caller's transaction ends."""

@@ -20,6 +20,7 @@ class Seat:
     archive: SqlArchive
     cursor: int
     size: int = 0
+    batch: int = 50  # how many entries its next step may take
     _events: int = 0
     _characters: int = 0
 

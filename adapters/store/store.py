@@ -1,5 +1,6 @@
 """The store, as the application uses it."""
 
+import asyncio
 from collections.abc import AsyncIterator, Callable, Sequence
 from contextlib import asynccontextmanager
 from math import inf, nextafter
@@ -92,16 +93,22 @@ class Store:
         return await self.database.write(write, channel=channel)
 
     async def step(self, channel: Channel) -> Step:
-        """One transaction's worth of `advance`."""
+        """Judge one full batch, in one transaction."""
         return await self.database.write(lambda db: self.judges.step(db, channel), channel=channel)
 
-    async def advance(self, channel: Channel) -> list[Finding]:
-        """Judge every event past the cursor, and return the findings that are new or changed."""
+    async def advance(self, channel: Channel, *, rests: bool = False) -> list[Finding]:
+        """Judge every event that is past the cursor now, and return the findings that are new or changed."""
         changed: dict[str, Finding] = {}
+        first_head = 0
         while True:
-            step = await self.step(channel)
-            changed.update((finding.id, finding) for finding in step.changed)
-            if step.finished:
+            stride = await self.database.write(lambda db: self.judges.stride(db, channel), channel=channel)
+            changed.update((finding.id, finding) for finding in stride.step.changed)
+            first_head = first_head or stride.head
+            if rests and not stride.step.finished:
+                # It kept the event loop to itself, and the other channels' reads each need several turns of that.
+                await asyncio.sleep(stride.seconds)
+            # A flood may never let it finish, and whoever records more has it judged.
+            if stride.step.finished or stride.last_event > first_head:
                 return list(changed.values())
 
     async def consult(self, channel: Channel, ask: Callable[[Judge], T]) -> T:

@@ -10,7 +10,14 @@ from adapters.store.modes import Mode
 from adapters.store.preferences import Member
 from bot.commands.answer import Context
 from bot.commands.phrasing import name_of, section_of_more
-from bot.commands.report import contradiction_sections, contradictions_in, count_lines, open_part, report_file
+from bot.commands.report import (
+    MOST_MESSAGES,
+    contradiction_sections,
+    contradictions_in,
+    count_lines,
+    open_part,
+    report_file,
+)
 from bot.commands.times import next_due
 from bot.logs import describe
 from core.chat.cards import Card, Code, Moment, Section
@@ -59,9 +66,13 @@ async def _compose(context: Context, subscription: Subscription, now: float) -> 
     member = subscription.member
     filters = Filters(since=max(subscription.covered_until, now - _LONGEST_PERIOD), until=now)
     active: list[tuple[ChannelReport, int]] = []
+    cut_at: dict[Channel, float] = {}
     for channel in _channels_of(context, member):
         if await context.platforms[member.platform].can_read(channel, member.person_id):
-            part, withheld = await open_part(context, channel, filters)
+            start = await context.store.start_within(channel, filters.since, messages=MOST_MESSAGES)
+            part, withheld = await open_part(context, channel, replace(filters, since=start))
+            if start > filters.since:
+                cut_at[channel] = start
             if part.summary.messages or part.summary.meetings:
                 active.append((part, withheld))
     active.sort(key=lambda each: (-len(contradictions_in(each[0])), -each[0].summary.messages))
@@ -69,12 +80,18 @@ async def _compose(context: Context, subscription: Subscription, now: float) -> 
     sections = [
         Section(lines=((opening, Moment(filters.since, with_date=True), "."),)),
         *(section for each in active[:_MOST_CHANNELS] for section in _sections(context, member, *each)),
+        *(_cut_short(channel, start) for channel, start in list(cut_at.items())[:_MOST_CHANNELS]),
         *section_of_more(len(active) - _MOST_CHANNELS, " in the full report"),
         Section(lines=(("To stop this digest, type ", Code("/audit digest off"), " in any channel."),)),
     ]
     zone = ZoneInfo(subscription.schedule.zone)
     file = await report_file([part for part, _ in active], filters, zone) if active else None
     return Card(title="Your OnRecord digest", sections=tuple(sections), file=file)
+
+
+def _cut_short(channel: Channel, start: float) -> Section:
+    limit = f"Of #{name_of(channel.label)} this covers the last {MOST_MESSAGES:,} messages, from "
+    return Section(lines=((limit, Moment(start, with_date=True), "."),))
 
 
 def _sections(context: Context, member: Member, part: ChannelReport, withheld: int) -> list[Section]:

@@ -130,7 +130,7 @@ class Routine:
             self._background.wake(self.roster.named(channel))
 
     async def _advance(self, channel: Channel) -> None:
-        if await self._store.advance(self.roster.named(channel)):
+        if await self._store.advance(self.roster.named(channel), rests=True):
             self._delivering.wake(channel)
 
     async def _judge_the_rest(self, channel: Channel) -> None:

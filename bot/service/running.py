@@ -6,6 +6,7 @@ import time
 from collections.abc import Sequence
 from contextlib import nullcontext, suppress
 
+from adapters.store.backend import StoreError
 from adapters.store.sqlite import sole_service
 from bot.dashboard.live_settings import apply_changes
 from bot.privacy.upkeep import keep_up
@@ -81,6 +82,8 @@ async def _keep_running(platform: Platform, listener: Listener, pace: Pace, crew
         started = time.monotonic()
         try:
             await crew.run(platform, listener)
+        except StoreError as error:
+            logger.error("%s will be started again: %s", platform.name, error)
         except InputError as error:
             return error
         except Exception:

@@ -70,8 +70,7 @@ class SharedCrew(Crew):
         self._wanted.add(name)
         try:
             await self._until(lambda: self.leads(name))
-            # While the server is out of reach nobody else can take the lead either, so a meeting need not end.
-            await until_one_ends(platform.run(listener), self._until(lambda: name in self._refused))
+            await until_one_ends(platform.run(listener), self._until_better_led(name))
         finally:
             self._wanted.discard(name)
 
@@ -118,6 +117,7 @@ class SharedCrew(Crew):
             losses={name: self._losses[name] for name in self._spread},
             unrecorded=began - next(iter(self._unrecorded.values()), began),
             revision=revision,
+            wanted=sorted(self._wanted),
             leading=sorted(self._held & self._connected),
         )
         entries = await register.beat(own.as_json())
@@ -162,6 +162,18 @@ class SharedCrew(Crew):
             elif platform not in self._refused:
                 logger.info("another process leads on %s", platform)
                 self._refused.add(platform)
+
+    async def _until_better_led(self, platform: str) -> None:
+        """Losing touch with the database is not enough: it may be away for everyone, and a meeting need not end."""
+        connected_at = time.monotonic()
+        while platform not in self._refused:
+            if platform in self._connected:
+                connected_at = time.monotonic()
+            is_cut_off = time.monotonic() - connected_at > self._pace.late_delivery
+            if is_cut_off and any(platform in other.wanted for other in self._others.values()):
+                logger.warning("cannot reach %s, and leaves it to another process", platform)
+                return
+            await self._has_beaten.wait()
 
     async def _until(self, condition: Callable[[], bool]) -> None:
         while not condition():

@@ -13,6 +13,7 @@ class Standing:
     unrecorded: float = 0  # seconds for which it has held events that are not committed yet
     revision: int = 0  # of its roster
     leading: list[str] = field(default_factory=list)  # the platforms that it leads and is connected to
+    wanted: list[str] = field(default_factory=list)  # those to which it would connect if it led
     jobs: list[str] = field(default_factory=list)  # the names of those that it takes
 
     def as_json(self) -> dict[str, Any]:

@@ -9,14 +9,14 @@ from tests.fakes.polling import SETTINGS, Polling, on_record
 from tests.fakes.process import RunningBot
 from tests.fakes.slack import FakeSlack
 
-RATE = 60  # messages a second
+RATE = 50  # messages a second
 FAULTS = ("acknowledged but lost", "never recorded", "gaps", "unanswered", "extra replies", "extra announcements")
 
 
 async def kill_repeatedly(workspace, folder, kills, random):
     """Returns a tally, in which each of FAULTS should be 0."""
     tally = Counter(kills=kills)
-    polling = await Polling(workspace, channels=4).set_up()
+    polling = await Polling(workspace, channels=16).set_up()
     async with RunningBot(folder, workspace, **SETTINGS) as bot:
         await workspace.until(lambda: len(polling.announcements) == len(polling.channels))
         voting = asyncio.create_task(polling.keep_voting(RATE))

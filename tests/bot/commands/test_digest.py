@@ -75,3 +75,14 @@ async def test_a_channel_that_the_bot_lost_while_it_was_stopped_does_not_hold_up
     await room.start()
 
     assert len(await rounds(room, DAY + 1)) == 1
+
+
+async def test_a_very_busy_channel_is_covered_in_part_and_the_digest_says_so(room, monkeypatch):
+    monkeypatch.setattr("bot.commands.digest_round.MOST_MESSAGES", 3)
+    await room.command("Ana", "digest daily")
+    await room.hold_vote()
+
+    [digest] = await rounds(room, WEEK)
+
+    assert "this covers the last 3 messages, from " in digest
+    assert "3 messages from" in digest

@@ -161,3 +161,22 @@ async def test_modes_and_opt_outs_chosen_at_one_process_hold_at_the_other(site):
     await until(lambda: len(one.announcements) == 2)
 
     assert one.service.roster.mode(GENERAL) is Mode.SILENT
+
+
+async def test_a_leader_that_cannot_reach_discord_leaves_it_to_the_standby(site):
+    pace, tried = replace(PACE, late_delivery=0.1), asyncio.Queue()
+    rooms = [await site.run(pace=pace), await site.run(pace=pace)]
+
+    class Unreachable:
+        name = "discord"
+
+        async def run(self, listener):
+            tried.put_nowait(listener)
+            await asyncio.Event().wait()
+
+    running = [asyncio.create_task(room.crew.run(Unreachable(), room.service)) for room in rooms]
+
+    assert await tried.get() is not await tried.get()
+    assert sum(task.done() for task in running) == 1
+    for task in running:
+        task.cancel()

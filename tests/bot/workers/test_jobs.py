@@ -58,10 +58,10 @@ async def test_a_job_that_fails_is_given_out_again_and_not_kept(site, monkeypatc
     await site.worker()
     advance, errors = Store.advance, [RuntimeError(), RuntimeError()]
 
-    async def fragile(store, channel):
+    async def fragile(store, channel, **how):
         if errors:
             raise errors.pop()
-        return await advance(store, channel)
+        return await advance(store, channel, **how)
 
     monkeypatch.setattr(Store, "advance", fragile)
     await room.say(*MISCOUNT)
