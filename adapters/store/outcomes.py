@@ -3,18 +3,25 @@
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
-from sqlalchemy import Connection, select
+from sqlalchemy import Connection, bindparam, select
 
 from adapters.store import tables
 from adapters.store.database import Database
 from adapters.store.encoding import FINDING, decode_finding
-from adapters.store.log import Log, chunks
+from adapters.store.log import HERE, Log, chunks
 from core.events import Channel
 from core.scores.outcomes import Change, Outcome, Revision, own_messages, whether_it_held
 
 _log = tables.log.c
 # Within a JSON string each quotation mark is escaped, so no name can pass for this.
 _BY_A_BOT = _log.body.contains('"sender_is_bot":true', autoescape=True)
+# Built once, since building a statement costs more than running it, and there may be thousands of channels.
+_REVISIONS = select(_log.seq, _log.recorded_at, _log.body).where(
+    HERE, _log.type == FINDING, _log.at >= bindparam("since"), _BY_A_BOT
+)
+_CHANGES = select(_log.message_id, _log.seq, _log.recorded_at, _log.type, _log.person_id).where(
+    HERE, _log.message_id.in_(bindparam("ids", expanding=True))
+)
 
 
 async def agents_outcomes(database: Database, channels: Sequence[Channel], since: float) -> list[Outcome]:
@@ -25,9 +32,9 @@ async def agents_outcomes(database: Database, channels: Sequence[Channel], since
 
 
 def _outcomes(log: Log, channel: Channel, since: float) -> Iterator[Outcome]:
-    query = select(_log.seq, _log.recorded_at, _log.body).filter_by(channel_id=log.channel_id, type=FINDING)
+    rows = log.db.execute(_REVISIONS, {"channel": log.channel_id, "since": since})
     histories: defaultdict[str, list[Revision]] = defaultdict(list)
-    for seq, logged_at, body in sorted(map(tuple, log.db.execute(query.where(_log.at >= since, _BY_A_BOT)))):
+    for seq, logged_at, body in sorted(map(tuple, rows)):
         finding = decode_finding(body, {})
         histories[finding.id].append(Revision(seq, logged_at, finding))
     exposed = {key: own_messages(revisions) for key, revisions in histories.items()}
@@ -50,10 +57,9 @@ def _outcomes(log: Log, channel: Channel, since: float) -> Iterator[Outcome]:
 
 def _changes(log: Log, message_ids: set[str]) -> defaultdict[str, list[tuple[str | None, Change]]]:
     changes: defaultdict[str, list[tuple[str | None, Change]]] = defaultdict(list)
-    query = select(_log.message_id, _log.seq, _log.recorded_at, _log.type, _log.person_id)
     for chunk in chunks(message_ids):
-        these = query.where(_log.channel_id == log.channel_id, _log.message_id.in_(chunk))
-        for message_id, seq, logged_at, name, person_id in log.db.execute(these):
+        rows = log.db.execute(_CHANGES, {"channel": log.channel_id, "ids": chunk})
+        for message_id, seq, logged_at, name, person_id in rows:
             if name in ("edit", "deletion", "objection"):
                 changes[message_id].append((person_id, Change(seq, logged_at, name == "objection")))
     return changes

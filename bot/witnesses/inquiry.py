@@ -3,7 +3,9 @@
 import time
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 
+from adapters.store.browsing import channels_on_record
 from adapters.store.store import Store
 from bot.witnesses.models import Models
 from bot.witnesses.panel import ask_panel
@@ -113,7 +115,8 @@ async def _ask_the_record(question: Question, store: Store) -> tuple[Channel, Me
         why = "That is for a channel's record to settle: name the channel."
         findings = on_record(Judge(NO_CHANNEL), message)
         return NO_CHANNEL, message, [_unverifiable(finding, why) for finding in findings], []
-    channel = _channel_called(question.channel, await store.channels.with_events())
+    by_key = await store.database.read(partial(channels_on_record, keys=[question.channel]))
+    channel = _channel_called(question.channel, by_key or await store.channels.with_events())
     heard_until = await store.channels.heard_until(channel)
     is_unheard = heard_until is not None and now - heard_until > _STILL_HEARD
     gap = Gap(at=heard_until or 0, until=now, reason="OnRecord is not running") if is_unheard else None
