@@ -11,7 +11,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from secrets import token_hex
 
+from cachetools import FIFOCache
+
 from adapters.store.store import Store
+from bot.privacy.caches import forgettable
 from bot.room.place import MAIN, PLATFORM, link_to
 from core.chat.cards import Card
 from core.chat.platform import Destination, Listener
@@ -54,14 +57,13 @@ class RoomPlatform:
         """Without the demo, nothing of the room is on record until someone writes in it."""
         self._store = store
         self._with_demo = with_demo
-        self._posts: dict[str, Post] = {}
+        self._posts = FIFOCache[str, Post](_MOST_POSTS)
+        # Erasure takes down the posts that quote someone, but knows nothing of direct messages.
+        self._directs = forgettable(FIFOCache[str, Post](_MOST_POSTS))
 
     def posts_in(self, channel: Channel, reader_id: str) -> list[Post]:
-        return [
-            post
-            for post in self._posts.values()
-            if post.channel in (channel, None) and post.only_for in (reader_id, None)
-        ]
+        here = (post for post in self._posts.values() if post.channel == channel)
+        return [*here, *(post for post in self._directs.values() if post.only_for == reader_id)]
 
     async def run(self, listener: Listener) -> None:
         known = [state.channel for state in await self._store.channels.all() if state.channel.platform == PLATFORM]
@@ -77,7 +79,7 @@ class RoomPlatform:
     async def post(self, to: Destination, card: Card, *, tag: str) -> str:
         # The page says what the room is, in the place of the announcement.
         if to.message_id is None and not tag.startswith("hello-"):
-            self._hold(Post(id=tag, at=time.time(), channel=to.channel, thread=to.thread, card=card))
+            self._posts[tag] = Post(id=tag, at=time.time(), channel=to.channel, thread=to.thread, card=card)
         return tag
 
     async def find(self, to: Destination, *, tag: str, since: float) -> list[str]:
@@ -97,7 +99,8 @@ class RoomPlatform:
         return None
 
     async def send_direct(self, workspace: str, person_id: str, card: Card) -> None:
-        self._hold(Post(id=token_hex(8), at=time.time(), channel=None, card=card, only_for=person_id))
+        post = Post(id=token_hex(8), at=time.time(), channel=None, card=card, only_for=person_id)
+        self._directs[post.id] = post
 
     async def can_read(self, channel: Channel, person_id: str) -> bool:
         return True
@@ -111,8 +114,3 @@ class RoomPlatform:
 
     async def time_zone(self, workspace: str, person_id: str) -> str | None:
         return None
-
-    def _hold(self, post: Post) -> None:
-        self._posts[post.id] = post
-        if len(self._posts) > _MOST_POSTS:
-            del self._posts[next(iter(self._posts))]

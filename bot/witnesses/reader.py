@@ -8,6 +8,7 @@ from typing import Literal
 from cachetools import TTLCache
 
 from adapters.models.model import AnyCase, Few, Form, FormT, Model, Short, Task, Words
+from bot.privacy.caches import forgettable
 from core.events import Message, Reading
 from core.readings.candidates import Briefing
 from core.readings.grounding import reading_from, span_of
@@ -76,7 +77,7 @@ class Reader:
     def __init__(self, model: Model) -> None:
         self._model = model
         # A model sees nothing but the prompt, so the same words in another place need no second call.
-        self._answers: TTLCache[str, Form] = TTLCache(5000, 3600)
+        self._answers: TTLCache[str, Form] = forgettable(TTLCache(5000, 3600))
         self._resting: tuple[float, str] = (0.0, "")
 
     @property

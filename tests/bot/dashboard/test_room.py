@@ -1,5 +1,6 @@
 import json
 import re
+import time
 import zipfile
 from pathlib import Path
 
@@ -9,6 +10,7 @@ from pydantic import SecretStr
 from bot.room.dropping import LARGEST_FILE
 from bot.room.place import MAIN
 from core.events import Message
+from core.language.periods import DAY
 from tests.fakes.site import OPEN, words_in
 
 REPLY = "OnRecordreplied in the thread The record shows 6 votes for GROK, not 5."
@@ -104,6 +106,18 @@ async def test_a_private_correction_says_whom_it_was_for(site):
     await site.write("Ana", "CLIO didn't vote")
 
     assert "told only Ana The record shows that CLIO voted" in await site.read("/room")
+
+
+async def test_a_digest_is_shown_to_its_reader_until_someone_is_forgotten(site):
+    await site.write("LOGAN", "/audit digest daily")
+    await site.service.desk.do_rounds(time.time() + DAY)
+
+    assert ["in a direct message" in await site.read(f"/room?reader={who}") for who in ("logan", "grok")] == [
+        True,
+        False,
+    ]
+    await site.press("GEMINI", "Erase my words", await site.write("GEMINI", "/audit me forget"))
+    assert "in a direct message" not in await site.read("/room?reader=logan")
 
 
 async def test_what_is_not_recorded_says_so(site):
