@@ -54,8 +54,8 @@ def upkeep_of(db: Connection, keys: Collection[str]) -> dict[str, Upkeep]:
     return {key: Upkeep(*rest) for key, *rest in db.execute(query.where(channels.c.key.in_(keys)))}
 
 
-def within(keys: Collection[str] | None) -> list[ColumnElement[bool]]:
-    return [] if keys is None else [_found.channel_id.in_(select(channels.c.id).where(channels.c.key.in_(keys)))]
+def within(channel_id: ColumnElement[int], keys: Collection[str] | None) -> list[ColumnElement[bool]]:
+    return [] if keys is None else [channel_id.in_(select(channels.c.id).where(channels.c.key.in_(keys)))]
 
 
 def newest_findings(
@@ -97,7 +97,7 @@ def _channels(db: Connection, *conditions: ColumnElement[bool]) -> dict[int, Cha
 
 def _conditions(selection: Selection) -> list[ColumnElement[bool]]:
     statuses = selection.statuses or set(Status) - {Status.WITHDRAWN}
-    conditions = [*within(selection.channels), _found.at.between(selection.since, selection.until)]
+    conditions = [*within(_found.channel_id, selection.channels), _found.at.between(selection.since, selection.until)]
     for column, values in [
         (_found.status, statuses),
         (_found.verdict, selection.verdicts),

@@ -41,9 +41,9 @@ async def feed_head(database: Database) -> int:
 
 
 def changes_between(db: Connection, after: int, upto: int, keys: Collection[str] | None, limit: int) -> list[Change]:
-    # Within a stretch of positions, so that no channel's whole past is walked for its few newest findings.
     stretch = select(_found.channel_id, _found.id, _found.position).where(_found.position.between(after + 1, upto))
-    rows = db.execute(stretch.where(*within(keys)).order_by(_found.position).limit(limit)).all()
+    # As an expression, or the planner would walk a channel's whole past for its few newest findings.
+    rows = db.execute(stretch.where(*within(_found.channel_id + 0, keys)).order_by(_found.position).limit(limit)).all()
     positions = {(row.channel_id, row.id): row.position for row in rows}
     return [Change(positions[place], finding) for place, finding in findings_at(db, list(positions)).items()]
 

@@ -10,6 +10,7 @@ from adapters.store.database import Database
 from adapters.store.feed import Change, changes_between, feed_head
 
 _READ_AT_ONCE = 200
+_SEARCHED_AT_ONCE = 20_000
 
 
 class Feed:
@@ -43,7 +44,8 @@ class Feed:
             if head <= after:
                 yield []
             while after < head:
-                read = partial(changes_between, after=after, upto=head, keys=keys, limit=_READ_AT_ONCE)
+                upto = min(head, after + _SEARCHED_AT_ONCE)
+                read = partial(changes_between, after=after, upto=upto, keys=keys, limit=_READ_AT_ONCE)
                 changes = await self._database.read(read)
-                after = changes[-1].position if len(changes) == _READ_AT_ONCE else head
+                after = changes[-1].position if len(changes) == _READ_AT_ONCE else upto
                 yield changes

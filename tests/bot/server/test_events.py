@@ -62,6 +62,7 @@ async def test_the_feed_misses_nothing_that_other_processes_judge(tmp_path, data
 
 async def test_a_backlog_larger_than_one_read_comes_whole(served, monkeypatch):
     monkeypatch.setattr("bot.server.feed._READ_AT_ONCE", 3)
+    monkeypatch.setattr("bot.server.feed._SEARCHED_AT_ONCE", 5)
     monkeypatch.setattr("adapters.store.feed._NUMBERED_AT_ONCE", 4)
     await judged(served.store, SECRET_CHANNEL, said([*VOTE, *(("di", f"{n} votes for Redis") for n in range(10))]))
 
