@@ -4,14 +4,16 @@ from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from sqlalchemy import ColumnElement, Connection, or_, select, tuple_
+from sqlalchemy import ColumnElement, Connection, func, or_, select, tuple_
 
 from adapters.store import findings as current
 from adapters.store.api_tables import findings
 from adapters.store.log import Log
 from adapters.store.tables import channels
+from adapters.store.text import AnyText
 from core.events import END_OF_TIME, NO_TIME, Channel
 from core.findings import Finding, Status, Verdict
+from core.report import is_called
 
 _found = findings.c
 
@@ -44,9 +46,15 @@ class Selection:
     sender: str | None = None
 
 
-def channels_on_record(db: Connection, keys: Collection[str] | None) -> list[Channel]:
+def channels_on_record(db: Connection, keys: Collection[str] | None, *, called: str | None = None) -> list[Channel]:
     """Those of them that have events, in the order in which they became known."""
-    return list(_channels(db, channels.c.head > 0, *([] if keys is None else [channels.c.key.in_(keys)])).values())
+    conditions = [channels.c.head > 0, *([] if keys is None else [channels.c.key.in_(keys)])]
+    # This only spares loading thousands of channels. SQLite knows the cases of no other letters.
+    if called and called.isascii():
+        wanted = called.lstrip("#").lower()
+        labels = func.ltrim(channels.c.name, "#"), func.ltrim(channels.c.platform_id, "#")
+        conditions.append(or_(*(func.lower(label, type_=AnyText) == wanted for label in labels)))
+    return [each for each in _channels(db, *conditions).values() if called is None or is_called(each, called)]
 
 
 def upkeep_of(db: Connection, keys: Collection[str]) -> dict[str, Upkeep]:

@@ -8,7 +8,6 @@ from adapters.store.store import Store
 from bot.room.place import without_the_room
 from core.errors import InputError
 from core.events import Channel
-from core.report import is_called
 
 
 class UnknownChannelError(InputError):
@@ -29,7 +28,7 @@ class Scope:
         if self.keys is None or name in self.keys:
             for channel in await self.store.database.read(lambda db: channels_on_record(db, [name])):
                 return channel
-        found = [channel for channel in await self.channels() if is_called(channel, name)]
+        found = await self.store.database.read(lambda db: channels_on_record(db, self.keys, called=name))
         if len(found) > 1:
             raise InputError(f"the channel {name!r} may be any of {', '.join(c.key for c in found)}: give one of those")
         if not found:
