@@ -10,6 +10,7 @@ from tests.fakes.process import RunningBot
 from tests.fakes.slack import FakeSlack
 
 RATE = 50  # messages a second
+WHILE_DOWN = 30  # messages
 FAULTS = ("acknowledged but lost", "never recorded", "gaps", "unanswered", "extra replies", "extra announcements")
 
 
@@ -18,17 +19,18 @@ async def kill_repeatedly(workspace, folder, kills, random):
     tally = Counter(kills=kills)
     polling = await Polling(workspace, channels=16).set_up()
     async with RunningBot(folder, workspace, **SETTINGS) as bot:
-        await workspace.until(lambda: len(polling.announcements) == len(polling.channels))
-        voting = asyncio.create_task(polling.keep_voting(RATE))
+        await workspace.until(lambda: len(polling.announcements) == len(polling.channels), 60)
         for number in range(kills):
             if number:
-                await _restart(bot, random)
+                # A set number, or a slow start would leave a backlog that makes the next one slower.
+                await asyncio.gather(_restart(bot, random), polling.keep_voting(RATE, most=WHILE_DOWN))
+            voting = asyncio.create_task(polling.keep_voting(RATE))
             await _kill(bot, workspace, random)
+            voting.cancel()
             # Before the next start, whose reading of the history would cover a loss up.
             acknowledged = _acknowledged(workspace)
             async with open_store(bot.home) as store:
                 tally["acknowledged but lost"] += len((acknowledged & polling.said) - (await on_record(store))[0])
-        voting.cancel()
         await bot.start()
         with suppress(AssertionError, TimeoutError):
             await polling.until_answered()

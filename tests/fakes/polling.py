@@ -2,7 +2,7 @@
 
 import asyncio
 from collections import Counter
-from itertools import cycle, product
+from itertools import cycle, islice, product
 
 from core.events import Gap, Message
 
@@ -35,9 +35,9 @@ class Polling:
             await self._say(*line)
         return self.miscounts[-1]
 
-    async def keep_voting(self, rate):
-        """Messages a second, until cancelled."""
-        for line in self._lines:
+    async def keep_voting(self, rate, most=None):
+        """`rate` is in messages a second."""
+        for line in islice(self._lines, most):
             await asyncio.shield(self._say(*line))
             await asyncio.sleep(1 / rate)
 

@@ -75,7 +75,13 @@ class RunningBot:
         with self._log.open("ab") as log:
             environment = isolated_environment(self.folder, **self.environment)
             self.process = await asyncio.create_subprocess_exec(
-                COMMAND, *self.arguments, cwd=self.folder, env=environment, stdin=subprocess.DEVNULL, stderr=log
+                COMMAND,
+                *self.arguments,
+                cwd=self.folder,
+                env=environment,
+                stdin=subprocess.DEVNULL,
+                stdout=subprocess.DEVNULL,
+                stderr=log,
             )
 
         def logged():
