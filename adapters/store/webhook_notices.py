@@ -10,7 +10,7 @@ from adapters.store.api_tables import findings, webhook_notices
 from adapters.store.browsing import findings_at
 from adapters.store.database import Database
 from adapters.store.feed import held_position, move_position
-from adapters.store.tables import log
+from adapters.store.tables import channels, log
 from core.findings import Finding, Status, Verdict
 
 _NOTED_AT_ONCE = 500
@@ -34,7 +34,8 @@ class Notice:
 
 
 class WebhookNotices:
-    def __init__(self, database: Database, webhook: str) -> None:
+    def __init__(self, database: Database, webhook: str, *, except_platform: str) -> None:
+        self._except_platform = except_platform
         self._database = database
         self._webhook = webhook
         self._ours = _notice.webhook == webhook
@@ -100,6 +101,7 @@ class WebhookNotices:
             .select_from(findings)
             .join(message, and_(message.c.channel_id == _found.channel_id, message.c.seq == _found.message_seq))
             .join(revision, and_(revision.c.channel_id == _found.channel_id, revision.c.seq == _found.seq))
+            .join(channels, and_(channels.c.id == _found.channel_id, channels.c.platform != self._except_platform))
             .outerjoin(webhook_notices, and_(self._ours, _ITS_FINDING))
             .where(_found.position.between(after + 1, head))
             .order_by(_found.position)

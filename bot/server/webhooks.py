@@ -15,6 +15,7 @@ from adapters.reports.json_report import dump, timestamp
 from adapters.store.database import Database
 from adapters.store.webhook_notices import Notice, WebhookNotices
 from bot.queries.forms import finding_form
+from bot.room import place
 from bot.server.feed import Feed
 from bot.settings import Settings
 from core.errors import InputError
@@ -53,9 +54,9 @@ class Webhook:
     def __init__(self, url: str, key: bytes, database: Database, feed: Feed, pace: WebhookPace) -> None:
         self._url = url
         self._host = httpx.URL(url).host  # the rest may be a secret
-        self._digest = sha256(url.encode()).hexdigest()[:32]
         self._key = key
-        self._notices = WebhookNotices(database, self._digest)
+        # The room's demo must not page anyone.
+        self._notices = WebhookNotices(database, sha256(url.encode()).hexdigest()[:32], except_platform=place.PLATFORM)
         self._feed = feed
         self._pace = pace
 

@@ -13,6 +13,7 @@ from aiohttp import web
 from pydantic import SecretStr
 
 from adapters.store.store import open_store
+from bot.room import place
 from bot.server.feed import Feed
 from bot.server.platform import api_channel
 from bot.server.webhooks import Webhook, WebhookPace
@@ -115,6 +116,7 @@ async def test_only_live_contradictions_are_told_and_then_taken_back(process, re
 
     async with process() as store:
         await claim(store, 4, imported=True)
+        await judged(store, place.MAIN, said([*VOTE, ("di", "8 votes for Redis")]))
         await claim(store, 2)
         await claim(store, 5)
         await receiver.told(1)
