@@ -173,19 +173,17 @@ async def test_files_that_cannot_be_taken_are_refused_by_name(site):
     assert (empty.text, large.status_code) == ("empty.json: the file is empty", 413)
 
 
-@pytest.mark.parametrize(
-    ("deed", "cause"),
-    [
-        ({"name": " ", "do": "say", "text": "hello"}, "a name has"),
-        ({"name": "Ana", "do": "say", "text": "x" * 4001}, "a message has"),
-        ({"name": "Ana", "do": "edit", "message": "none", "text": "hello"}, "no longer there"),
-        ({"name": "Ana", "do": "dance"}, "do: "),
-    ],
-)
-async def test_bad_requests_name_their_cause(site, deed, cause):
-    response = await site.http.post("/room/room", json=deed)
+async def test_bad_requests_name_their_cause(site):
+    deeds = {
+        "a name has": {"name": " ", "do": "say", "text": "hello"},
+        "a message has": {"name": "Ana", "do": "say", "text": "x" * 4001},
+        "no longer there": {"name": "Ana", "do": "edit", "message": "none", "text": "hello"},
+        "do: ": {"name": "Ana", "do": "dance"},
+    }
+    for cause, deed in deeds.items():
+        response = await site.http.post("/room/room", json=deed)
 
-    assert (response.status_code, cause in response.text) == (400, True)
+        assert (response.status_code, cause in response.text) == (400, True), cause
 
 
 async def test_recordings_are_heard(site, whisper, speech, tmp_path):
