@@ -85,6 +85,8 @@ async def measure(slack: BusySlack, url: str, groups: dict[str, list[RunningBot]
     print(f"{len(slack.reply_times()):,} replies to {len(slack.miscounts):,} miscounts")
     for name, group in groups.items():
         print(f"resident MB, {name}:", *(f"{megabytes(each.process.pid):.0f}" for each in group))
+        for line in (line for each in group for line in each.log.splitlines() if " info " not in line):
+            print(" ", line)
 
 
 async def main(options: argparse.Namespace) -> None:

@@ -96,10 +96,14 @@ class Routine:
         for channel in self._heard(found.recordings):
             self._transcribing[channel.platform].start(channel)
 
-    async def close(self) -> None:
+    async def end_speech(self) -> None:
+        """A voice message that is cut short stays in the store, where the engine's going would make it a gap."""
         for chore in self._transcribing.values():
             await chore.stop()
         await self.speech.close()
+
+    async def close(self) -> None:
+        await self.end_speech()
         for chore in self.chores:
             await chore.stop()
 

@@ -53,7 +53,7 @@ async def _serve(service: Service, platforms: Sequence[Platform], pace: Pace, cr
     running = asyncio.create_task(supervise(platforms, service, pace, crew) if platforms else asyncio.Event().wait())
     stopping = asyncio.create_task(stop.wait())
     await asyncio.wait([running, stopping], return_when=asyncio.FIRST_COMPLETED)
-    await service.speech.close()  # a meeting says that it is over, while the platforms still run
+    await service.end_speech()  # a meeting says that it is over, while the platforms still run
     for task in (running, stopping, *duties):
         task.cancel()
     await asyncio.gather(*duties, return_exceptions=True)

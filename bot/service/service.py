@@ -63,6 +63,7 @@ class Service:
         self._routine = Routine(store, self.platforms, settings, world, crew, pace)
         self._hearing = self._routine.hearing
         self.roster, self.speech = self._routine.roster, self._routine.speech
+        self.end_speech = self._routine.end_speech
 
         objections = Objections(store, self.platforms, self.apply)
         self.desk = Desk(

@@ -140,3 +140,36 @@ async def test_an_event_that_could_not_be_committed_is_not_acknowledged_and_is_r
     await room.service.settled()
 
     assert await room.texts() == ["with the bad one"]
+
+
+async def test_the_history_of_a_channel_where_people_talk_is_read_before_the_quiet_ones(room, monkeypatch):
+    monkeypatch.setattr("bot.service.hearing._READ_AT_ONCE", 1)
+    await room.start(connect=False)
+    channels = [replace(OTHER, id=str(number)) for number in range(6)]
+    begun, released = room.stall("read_history")
+    await room.service.connected("chat")
+    await begun.wait()
+    for channel in channels:
+        await room.service.discovered(channel, switch_on=True)
+    await room.say("Ana", "anyone here?", channel=channels[-1], settle=False)
+    read = []
+
+    async def read_history(channel, **_):
+        read.append(channel)
+        return []
+
+    room.platform.read_history = read_history
+    released.set()
+    await room.service.settled()
+
+    assert read == [channels[-1], *channels[:-1]]
+
+
+async def test_with_many_channels_the_heartbeat_gets_round_to_all(room, monkeypatch):
+    monkeypatch.setattr("bot.service.hearing._NOTED_AT_ONCE", 1)
+    await room.start(pace=BEATING)
+    await room.service.discovered(OTHER, switch_on=True)
+    await room.service.settled()
+
+    for channel in (GENERAL, OTHER):
+        await heard_past(room, time.time(), channel)

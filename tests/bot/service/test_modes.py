@@ -1,8 +1,11 @@
 from dataclasses import replace
 
 from adapters.store.modes import Mode, Preference
+from adapters.store.preferences import Member
+from adapters.store.store import open_store
 from core.events import Gap, OptOut
 from tests.fakes.chatter import GENERAL, OTHER, person
+from tests.fakes.waiting import until
 
 MISCOUNT = "Vote count: 5 votes for GROK."
 
@@ -159,3 +162,14 @@ async def test_a_reply_from_before_someone_went_private_is_not_given_a_new_corre
 
     assert room.replies == []
     assert [(to, "was mentioned" in text) for to, text in room.platform.whispers] == [("grok", True)]
+
+
+async def test_an_opt_out_by_another_process_and_a_new_default_mode_are_followed(room):
+    async with open_store(room.home) as other:
+        await other.preferences.save(Member(GENERAL.platform, GENERAL.workspace, "ana"), Preference.OFF)
+    await until(lambda: not room.service.roster.records(GENERAL, person("Ana")))
+
+    room.service.settings.mode = Mode.OFF
+    await room.service.follow_settings()
+
+    assert not room.service.is_recording(GENERAL)

@@ -1,7 +1,9 @@
 """Real `onrecord run` and `onrecord worker` processes, through the real SDKs."""
 
 import asyncio
+import re
 from contextlib import AsyncExitStack
+from pathlib import Path
 
 from adapters.store.store import open_store
 from tests.fakes.discord import FakeDiscord
@@ -9,7 +11,10 @@ from tests.fakes.polling import SETTINGS, Polling, on_record
 from tests.fakes.postgres import run_sql
 from tests.fakes.process import RunningBot, RunningWorker, run_command
 from tests.fakes.slack import FakeSlack
+from tests.fakes.voices import save
 from tests.fakes.waiting import until
+
+[WAITING_JOBS] = re.findall(r"```sql\n(.*?)```", (Path(__file__).parents[3] / "docs/workers.md").read_text(), re.DOTALL)
 
 
 async def start_together(stack, *processes):
@@ -49,7 +54,7 @@ async def test_two_workers_one_killed_in_a_job_find_what_one_process_finds_and_r
                 " AND application_name <> 'onrecord'"
             )
             (name,), *_ = await until(lambda: run_sql(url, stuck))
-            assert run_sql(url, "SELECT id FROM onrecord_jobs.procrastinate_jobs WHERE status = 'doing'")
+            assert ("advance", "doing") in [row[:2] for row in run_sql(url, WAITING_JOBS)]
             await workers.pop(name).kill()
         for channel in polling.channels:
             await polling.hold_vote(channel)
@@ -90,6 +95,27 @@ async def test_discord_is_answered_once_and_the_standby_takes_over(tmp_path, pos
         assert (polling.announcements.total(), discord.violations) == (1, [])
         async with open_store(tmp_path, url=postgres_url) as store:
             assert await on_record(store) == (polling.said, [])
+
+
+async def test_a_worker_for_recordings_fetches_and_transcribes_a_clip(tmp_path, postgres_url, whisper, speech):
+    ballot = save(tmp_path / "a.m4a", speech("I vote for Berlin."), "aac").read_bytes()
+    settings = {"ONRECORD_DATABASE_URL": postgres_url}
+    async with FakeSlack() as slack, AsyncExitStack() as stack:
+        bot = RunningBot(tmp_path / "a", slack, ONRECORD_SPEECH_MODEL=str(tmp_path), **settings)
+        worker = RunningWorker(
+            tmp_path / "b", slack, queues=["recordings"], ONRECORD_SPEECH_MODEL=str(whisper), **settings
+        )
+        await start_together(stack, worker)
+        await start_together(stack, bot)
+        await slack.say("ana", "Vote: Paris or Berlin?")
+        await slack.say("ana", "I vote for Berlin")
+        await slack.send_voice_message("bo", ballot)
+        await slack.say("ana", "5 votes for Berlin")
+
+        [reply] = await slack.until(lambda: [shown for shown in slack.shown if shown.thread], 90)
+
+        assert (reply.edits, "2 votes for Berlin, not 5" in reply.text) == (0, True)
+        assert run_sql(postgres_url, "SELECT clip FROM recordings") == []
 
 
 def test_a_worker_on_sqlite_is_refused(tmp_path):
