@@ -78,7 +78,7 @@ class Channels:
     async def heard_until(self, channel: Channel) -> float | None:
         """None until its history has been read."""
         query = select(channels.c.heard_until).where(channels.c.key == channel.key)
-        until: float | None = await self._database.read(lambda db: db.scalar(query))
+        until: float | None = await self._database.look_up(lambda db: db.scalar(query))
         return until
 
     async def note_heard(self, keys: Collection[str], until: float) -> None:

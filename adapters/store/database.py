@@ -45,6 +45,14 @@ class Database:
         task.add_done_callback(self._reading.discard)
         return await asyncio.shield(task)
 
+    async def look_up(self, work: Callable[[Connection], T]) -> T:
+        """Like `read`, for a few rows found by an index. On SQLite that costs less than the trips to a thread would."""
+        if self.is_shared:
+            return await self.read(work)
+        await asyncio.sleep(0)
+        with self.snapshot() as db:
+            return work(db)
+
     async def read_apart(self, work: Callable[[Connection], T]) -> T:
         """Like `read`, for work that is long enough to hold up the event loop. One runs at a time, in a thread."""
 

@@ -49,6 +49,18 @@ _KNOWN_ONE = Prepared(select(log.c.key).where(HERE, log.c.key == bindparam("key"
 _KNOWN = select(log.c.key).where(HERE, log.c.key.in_(bindparam("keys", expanding=True)))
 _EVENTS_ONLY = [log.c.type != name for name in (FINDING, chain.RECEIPT, chain.ERASED)]
 _BETWEEN = Prepared(ENTRIES.where(HERE, log.c.seq.between(bindparam("first"), bindparam("last")), *_EVENTS_ONLY))
+_SPOKEN = HERE, log.c.type == MESSAGE
+_EDGE = (
+    select(log.c.at, log.c.seq)
+    .where(*_SPOKEN, log.c.seq + 0 <= bindparam("upto"))
+    .order_by(log.c.at.desc(), log.c.seq.desc())
+    .offset(bindparam("newer"))
+    .limit(2)
+)
+_AT = bindparam("at", type_=log.c.at.type)
+_FROM_EDGE = Prepared(ENTRIES.where(*_SPOKEN, log.c.at >= _AT, (log.c.at > _AT) | (log.c.seq >= bindparam("seq"))))
+_AROUND = ENTRIES.where(HERE, log.c.type.in_(_BESIDE_MESSAGES), log.c.at >= _AT)
+_STANDING = ENTRIES.where(HERE, log.c.standing, log.c.type.in_(_BESIDE_MESSAGES))
 _INSERT_ENTRIES = Prepared(insert(log))
 _INSERT_WORDS = Prepared(insert(words))
 
@@ -158,18 +170,15 @@ class Log:
             yield parts[0][:4], {part[4]: part[5] for part in parts if part[4]}
 
     def standing(self) -> list[Entry]:
-        return self.where(log.c.standing, log.c.type.in_(_BESIDE_MESSAGES))
+        return self.entries(_STANDING)
 
     def newest(self, count: int, *, upto: int) -> tuple[list[Event], bool]:
         """The newest messages, what happened around them and all that stands; and whether there are older messages."""
-        spoken = log.c.channel_id == self.channel_id, log.c.type == MESSAGE, log.c.seq + 0 <= upto
-        order = log.c.at.desc(), log.c.seq.desc()
-        edge = self.db.execute(select(log.c.at, log.c.seq).where(*spoken).order_by(*order).offset(count - 1).limit(2))
-        places = edge.all()
+        places = self.db.execute(_EDGE, {"channel": self.channel_id, "upto": upto, "newer": count - 1}).all()
         if len(places) < 2:
             return [entry.event for entry in self.between(1, upto)], False
         at, seq = places[0]
-        messages = self.where(log.c.type == MESSAGE, log.c.at >= at, (log.c.at > at) | (log.c.seq >= seq))
+        messages = self.entries(_FROM_EDGE, at=at, seq=seq)
         return self._with_surroundings(messages, at, upto), True
 
     def period(self, since: float, until: float, *, lead_in: int) -> tuple[list[Event], bool]:
@@ -191,7 +200,7 @@ class Log:
         return self.db.scalar(query) or 0
 
     def _with_surroundings(self, messages: list[Entry], since: float, upto: int) -> list[Event]:
-        around = self.where(log.c.type.in_(_BESIDE_MESSAGES), log.c.at >= since)
+        around = self.entries(_AROUND, at=since)
         by_number = {entry.seq: entry.event for entry in (*messages, *around, *self.standing())}
         return [by_number[seq] for seq in sorted(by_number) if seq <= upto]
 

@@ -104,10 +104,10 @@ class Sqlite:
         self._engine = create_async_engine(
             URL.create("sqlite+aiosqlite", database=self.name), connect_args=options, hide_parameters=True
         )
-        self._blocking_engine = create_engine(
-            URL.create("sqlite", database=self.name), connect_args=options, hide_parameters=True, poolclass=NullPool
-        )
-        for engine in (self._engine.sync_engine, self._blocking_engine):
+        url = URL.create("sqlite", database=self.name)
+        self._blocking_engine = create_engine(url, connect_args=options, hide_parameters=True, poolclass=NullPool)
+        self._readers = create_engine(url, connect_args=options, hide_parameters=True, pool_size=2, max_overflow=-1)
+        for engine in (self._engine.sync_engine, self._blocking_engine, self._readers):
             event.listen(engine, "connect", _set_pragmas)
         self.writer = _Writer(self._blocking_engine)
 
@@ -119,7 +119,7 @@ class Sqlite:
 
     @contextmanager
     def blocking_snapshot(self) -> Iterator[Connection]:
-        with self._blocking_engine.connect() as db:
+        with self._readers.connect() as db:
             db.exec_driver_sql("BEGIN")
             yield db
 
@@ -143,6 +143,7 @@ class Sqlite:
     async def close(self) -> None:
         await self.writer.close()
         await self._engine.dispose()
+        self._readers.dispose()
 
     def is_passing(self, error: Exception) -> bool:
         return False

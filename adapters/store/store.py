@@ -147,20 +147,20 @@ class Store:
 
     async def recent_events(self, channel: Channel, messages: int) -> list[Event]:
         """The newest messages and what happened around them, judged or not, with all the events that stand."""
-        return await self._read(channel, lambda log: log.newest(messages, upto=log.head)[0])
+        return await self._look_up(channel, lambda log: log.newest(messages, upto=log.head)[0])
 
     async def standing_events(self, channel: Channel) -> list[Event]:
-        return await self._read(channel, lambda log: [entry.event for entry in log.standing()])
+        return await self._look_up(channel, lambda log: [entry.event for entry in log.standing()])
 
     async def has(self, channel: Channel, event: Event) -> bool:
-        return bool(await self._read(channel, lambda log: log.where(tables.log.c.key == event.key)))
+        return bool(await self._look_up(channel, lambda log: log.known([event.key])))
 
     async def count_messages(self, channel: Channel) -> int:
         return await self._read(channel, Log.count_messages)
 
     async def message(self, channel: Channel, message_id: str) -> Message | None:
         """As it was first worded."""
-        found = await self._read(channel, lambda log: log.where(tables.log.c.key.in_(message_keys([message_id]))))
+        found = await self._look_up(channel, lambda log: log.where(tables.log.c.key.in_(message_keys([message_id]))))
         return next((entry.event for entry in found if isinstance(entry.event, Message)), None)
 
     async def findings(self, channel: Channel, *, since: float = _EVER, until: float = END_OF_TIME) -> list[Finding]:
@@ -168,10 +168,10 @@ class Store:
         return await self._read(channel, lambda log: findings.in_period(log, since, until))
 
     async def findings_on(self, channel: Channel, message_id: str) -> list[Finding]:
-        return await self._read(channel, lambda log: findings.on_message(log, message_id))
+        return await self._look_up(channel, lambda log: findings.on_message(log, message_id))
 
     async def finding(self, channel: Channel, finding_id: str) -> Finding | None:
-        return await self._read(channel, lambda log: findings.with_id(log, finding_id))
+        return await self._look_up(channel, lambda log: findings.with_id(log, finding_id))
 
     async def cases(self, channel: Channel) -> list[Case]:
         def read(log: Log) -> list[Case]:
@@ -182,6 +182,9 @@ class Store:
             ]
 
         return await self._read(channel, read)
+
+    async def _look_up(self, channel: Channel, work: Callable[[Log], T]) -> T:
+        return await self.database.look_up(lambda db: work(Log.for_reading(db, channel)))
 
     async def _read(self, channel: Channel, work: Callable[[Log], T]) -> T:
         return await self.database.read(lambda db: work(Log.for_reading(db, channel)))
