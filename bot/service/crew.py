@@ -44,6 +44,10 @@ class Crew:
         """Whether the others have recorded all that the platform gave them up to that moment."""
         return True
 
+    def is_in_doubt(self, platform: str) -> bool:
+        """Whether the platform may still be giving events to a process that has gone."""
+        return False
+
     async def until_others_are_heard(self, platform: str) -> None:
         """Up to now."""
 

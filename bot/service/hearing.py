@@ -50,7 +50,7 @@ class Hearing:
         self._on_caught_up = on_caught_up
         self._followed: set[Channel] = set()
         self._connected: set[str] = set()
-        self._caught_up: dict[Channel, None] = {}  # the longest without a note first
+        self._caught_up: dict[Channel, float] = {}  # when each was read; the longest without a note first
         self._breaks = Counter[Channel]()
         self._readers = defaultdict[str, Turns[Channel]](lambda: Turns(_READ_AT_ONCE))
         self._last_beat = time.time()
@@ -58,6 +58,9 @@ class Hearing:
 
     def is_caught_up(self, channel: Channel) -> bool:
         return channel in self._caught_up
+
+    def was_read_since(self, channel: Channel, moment: float) -> bool:
+        return self._caught_up.get(channel, NO_TIME) >= moment
 
     def is_connected(self, platform: str) -> bool:
         return platform in self._connected
@@ -128,7 +131,7 @@ class Hearing:
         await self._keep(channel, sorted(without_the_unrecorded(history, known), key=attrgetter("at")))
         await self._store.channels.note_heard([channel.key], started)
         if is_unbroken():
-            self._caught_up[channel] = None
+            self._caught_up[channel] = started
             await self._on_caught_up(channel)
 
     async def _read(

@@ -152,4 +152,8 @@ class Routine:
         return self.roster.is_readable(channel)
 
     async def _awaits_stragglers(self, channel: Channel, moment: float) -> bool:
+        is_in_doubt = self._crew.is_in_doubt(channel.platform) and self.hearing.is_caught_up(channel)
+        if is_in_doubt and not self.hearing.was_read_since(channel, moment):
+            self.hearing.missed(channel)
+            return True
         return not self._crew.others_are_heard(channel.platform, moment) or await self.speech.is_owed(channel, moment)

@@ -6,15 +6,15 @@ import time
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
-from math import inf
 
-from adapters.store.register import Entry, Register
+from adapters.store.register import Register
 from bot.service.crew import Crew, Hand, Job
 from bot.service.pace import Pace
 from bot.service.stopping import until_one_ends
 from bot.workers.dispatch import Dispatch
 from bot.workers.membership import stay_a_member
-from bot.workers.standing import Standing, standings
+from bot.workers.others import Others
+from bot.workers.standing import Standing
 from core.chat.platform import Listener, Platform
 from core.events import Channel
 
@@ -37,10 +37,10 @@ class SharedCrew(Crew):
         self._held: set[str] = set()
         self._refused: set[str] = set()
         self._sure_until = 0.0  # by then the server may have taken this process for dead
+        self._beaten_at = 0.0
         self._losses = Counter[str]()
         self._unrecorded: dict[object, float] = {}  # since when, oldest first
-        self._others: dict[int, Standing] = {}
-        self._heard: dict[int, float] = {}  # up to when each of the others has recorded what it was given
+        self._others = Others(pace)
         self._has_beaten = asyncio.Event()
 
     def leads(self, platform: str) -> bool:
@@ -48,11 +48,13 @@ class SharedCrew(Crew):
 
     def is_covered(self, platform: str) -> bool:
         stands_by = platform in _ONE_CONNECTION and platform in self._wanted
-        return stands_by and any(platform in other.leading for other in self._others.values())
+        return stands_by and self._others.lead(platform)
 
     def others_are_heard(self, platform: str, moment: float) -> bool:
-        hearing = (id_ for id_, other in self._others.items() if platform in other.losses)
-        return all(self._heard[id_] >= moment for id_ in hearing)
+        return self._others.are_heard(platform, moment)
+
+    def is_in_doubt(self, platform: str) -> bool:
+        return self._others.leave_doubt(platform)
 
     async def until_others_are_heard(self, platform: str) -> None:
         now = time.time()
@@ -66,7 +68,7 @@ class SharedCrew(Crew):
         if name not in _ONE_CONNECTION:
             # The others must know of this process before the platform gives it events.
             await self._until(lambda: time.monotonic() < self._sure_until)
-            return await platform.run(listener)
+            return await until_one_ends(platform.run(listener), self._until_written_off())
         self._wanted.add(name)
         try:
             await self._until(lambda: self.leads(name))
@@ -103,7 +105,7 @@ class SharedCrew(Crew):
             try:
                 await until_one_ends(keep_beating(register), self._dispatch.keep_sending(register))
             finally:
-                held, self._held, self._others, self._sure_until = self._held, set(), {}, 0
+                held, self._held, self._sure_until = self._held, set(), 0
                 self._losses.update(self._spread)
                 self._dispatch.abandon()
                 for platform in held:
@@ -121,30 +123,15 @@ class SharedCrew(Crew):
             leading=sorted(self._held & self._connected),
         )
         entries = await register.beat(own.as_json())
+        self._beaten_at = began
         had_lapsed, self._sure_until = time.monotonic() > self._sure_until, began + 0.8 * self._pace.absence
-        in_doubt = self._take_stock(entries, asked_at, revision)
-        for platform in self._held if had_lapsed else self._held & in_doubt:
+        holed = self._others.take_stock(entries, asked_at=asked_at, revision=revision)
+        for platform in self._held if had_lapsed else self._held & holed:
             hand.start_over(platform)
-        await self._dispatch.follow_up(register, {id_: it.jobs for id_, it in self._others.items() if it.jobs})
+        await self._dispatch.follow_up(register, self._others.workers)
         await self._settle_leads(register, hand)
         self._has_beaten.set()
         self._has_beaten = asyncio.Event()
-
-    def _take_stock(self, entries: list[Entry], asked_at: float, revision: int) -> set[str]:
-        """Returns the platforms on which another process may have lost events, by a fault or by going away."""
-        before, self._others = self._others, standings(entries)
-        heard = {it.id: self._heard.get(it.id, -inf) for it in entries}
-        for id_, silence, _ in entries:
-            if self._others[id_].revision >= revision:
-                heard[id_] = asked_at - silence - self._others[id_].unrecorded
-        self._heard = heard
-        gone = {name for id_ in before.keys() - self._others.keys() for name in before[id_].losses}
-        return gone | {
-            name
-            for id_, other in self._others.items()
-            for name, losses in other.losses.items()
-            if losses != before.get(id_, Standing()).losses.get(name, 0)
-        }
 
     async def _settle_leads(self, register: Register, hand: Hand) -> None:
         wanted = self._wanted | self._connected.intersection(self._spread)
@@ -153,8 +140,7 @@ class SharedCrew(Crew):
             await register.give_up_lead(platform)
         for platform in wanted - self._held:
             # Whoever leads says so at each beat, which spares asking.
-            is_taken = any(platform in other.leading for other in self._others.values())
-            if not is_taken and await register.take_lead(platform):
+            if not self._others.lead(platform) and await register.take_lead(platform):
                 logger.info("leading on %s", platform)
                 self._held.add(platform)
                 self._refused.discard(platform)
@@ -163,6 +149,11 @@ class SharedCrew(Crew):
                 logger.info("another process leads on %s", platform)
                 self._refused.add(platform)
 
+    async def _until_written_off(self) -> None:
+        """A process that cannot record must not go on taking a share of the events from those that can."""
+        while time.monotonic() < self._beaten_at + 2 * self._pace.absence:  # noqa: ASYNC110
+            await asyncio.sleep(self._pace.absence / 10)
+
     async def _until_better_led(self, platform: str) -> None:
         """Losing touch with the database is not enough: it may be away for everyone, and a meeting need not end."""
         connected_at = time.monotonic()
@@ -170,7 +161,7 @@ class SharedCrew(Crew):
             if platform in self._connected:
                 connected_at = time.monotonic()
             is_cut_off = time.monotonic() - connected_at > self._pace.late_delivery
-            if is_cut_off and any(platform in other.wanted for other in self._others.values()):
+            if is_cut_off and self._others.want(platform):
                 logger.warning("cannot reach %s, and leaves it to another process", platform)
                 return
             await self._has_beaten.wait()

@@ -31,7 +31,7 @@ class Site:
             self._first = room
             await until(lambda: room.announcements)
         else:
-            await until(lambda: len(self._first.crew._others) == self.count("processes") - 1 > 0)
+            await until(lambda: len(self._first.crew._others.alive) == self.count("processes") - 1 > 0)
         return room
 
     async def worker(self, *queues, platforms=(), **settings):
@@ -39,11 +39,11 @@ class Site:
         from bot.workers.worker import work
 
         store = await self._stack.enter_async_context(open_store(self._folder, url=self.url))
-        known = set(self._first.crew._others)
+        known = set(self._first.crew._others.alive)
         settings = Settings.model_construct(home=self._folder, **settings)
         task = asyncio.create_task(work(store, self.url, platforms, settings, queues, PACE))
         self._stack.push_async_callback(self.stop, task)
-        await until(lambda: task.result() if task.done() else self._first.crew._others.keys() - known)
+        await until(lambda: task.result() if task.done() else self._first.crew._others.alive.keys() - known)
         return task
 
     @staticmethod

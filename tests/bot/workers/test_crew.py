@@ -75,6 +75,22 @@ async def test_what_a_process_took_with_it_is_read_from_the_history_and_leaves_n
     assert (await one.store.outbox.sent_since(GENERAL, 0), await one.recorded(Gap)) == ([], [])
 
 
+async def test_a_ballot_that_goes_to_the_socket_of_a_process_that_has_gone_is_found_before_any_reply(site):
+    one, two = await site.run(), await site.run()
+    await one.hold_vote()
+    await two.stop()
+    await until(lambda: one.crew.is_in_doubt("chat"))
+    await one.service.settled()
+
+    await two.say("DEE", "I vote for GROK", heard=False)
+    await one.say("GROK", "7 votes for GROK")
+    await until_verdicts(one, "supported")
+    assert await one.store.outbox.sent_since(GENERAL, 0) == []
+
+    await one.say("GROK", "5 votes for GROK")
+    await one.until_replies(1)
+
+
 async def test_when_the_leader_stops_in_the_middle_of_a_post_the_next_adopts_it_and_keeps_to_the_cap(site):
     one, two = await site.run(replies_per_hour=1), await site.run(replies_per_hour=1)
     await two.hold_vote()
