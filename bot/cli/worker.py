@@ -10,7 +10,7 @@ from core.errors import InputError
 
 QueueOption = Annotated[
     list[Queue] | None,
-    typer.Option("--queue", case_sensitive=False, help="Take only this kind of work. Repeat it for several."),
+    typer.Option("--queue", metavar="QUEUE", help="Take only channels, witnesses or recordings. May be repeated."),
 ]
 
 
