@@ -6,30 +6,35 @@ Filling the store takes some minutes; with `--folder` it is kept, and used again
 
 import argparse
 import asyncio
+import random
 import re
 import time
 from collections.abc import Iterator
+from html import escape
 from itertools import cycle
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from adapters.store.channels import ChannelState
 from adapters.store.store import open_store
-from benchmarks.load import megabytes, processor_seconds
-from benchmarks.store import history
-from benchmarks.traffic import read_chat
-from core.events import Channel
+from benchmarks.load import megabytes, processor_seconds, until_idle
+from benchmarks.store import SENDERS, history
+from benchmarks.traffic import OPTIONS, read_chat
+from core.events import Channel, Message
+from core.judge import REOPENED
 from core.language.periods import DAY
 from tests.fakes.process import RunningBot
 from tests.fakes.slack import FakeSlack
 from tests.fakes.slack.world import TEAM
 
 _AT_ONCE = 5000
-MISCOUNT = [
-    ("Amara", "Vote: Lisbon or Osaka?"),
-    *((voter, "I vote for Lisbon") for voter in ("Bastian", "Chiyo", "Dagny")),
-    ("Amara", "Vote count: 1 vote for Lisbon"),
-]
+
+
+def miscount() -> list[tuple[str, str]]:
+    """Seldom the same twice, since a kept store would not repeat its correction."""
+    option, rival = random.sample(OPTIONS, 2)
+    ballots = [(voter, f"I vote for {option}") for voter in ("Bastian", "Chiyo", "Dagny")]
+    return [("Amara", f"Vote: {option} or {rival}?"), *ballots, ("Amara", f"Vote count: 1 vote for {option}")]
 
 
 async def fill(home: Path, channels: list[Channel], chat: Iterator[str], options: argparse.Namespace) -> None:
@@ -50,6 +55,23 @@ async def fill(home: Path, channels: list[Channel], chat: Iterator[str], options
             await store.channels.save(state, heard_until=now)
 
 
+async def give_history(slack: FakeSlack, home: Path, channels: list[Channel]) -> None:
+    """The bot compares its newest messages with Slack's, and would take those that Slack lacks for deleted."""
+    for sender in SENDERS:
+        slack.world.add_user(sender.name, user_id=sender.id)
+    async with open_store(home) as store:
+        for channel in channels:
+            for said in await store.recent_events(channel, 2 * REOPENED):
+                if isinstance(said, Message):
+                    record = {
+                        "type": "message",
+                        "ts": said.id,
+                        "user": said.sender.id,
+                        "text": escape(said.text, False),
+                    }
+                    slack.world.named(channel.name).messages[said.id] = record
+
+
 async def main(folder: Path, options: argparse.Namespace) -> None:
     async with FakeSlack() as slack:
         names = ["general", *(f"team-{number}" for number in range(1, options.channels))]
@@ -58,11 +80,11 @@ async def main(folder: Path, options: argparse.Namespace) -> None:
         channels = [Channel(platform="slack", workspace=TEAM, id=slack.channel_id(name), name=name) for name in names]
         bot = RunningBot(folder, slack, ONRECORD_REPLIES_PER_HOUR="1000")
         await fill(bot.home, channels, cycle(read_chat(options.chat)), options)
+        await give_history(slack, bot.home, channels)
         size = (bot.home / "onrecord.db").stat().st_size / 1e6
         print(f"{options.messages:,} messages over {options.days} days in {len(names)} channels: {size:,.0f} MB")
         async with bot:
-            await slack.until(lambda: len(slack.calls("conversations.history")) >= len(names), timeout=600)
-            await bot.until_quiet()
+            await until_idle(slack)
             await bot.kill()
             await slack.disconnected()
             await restart(bot, slack, names[-1])
@@ -75,7 +97,7 @@ async def restart(bot: RunningBot, slack: FakeSlack, channel: str) -> None:
         spent = processor_seconds(bot.process.pid) - spent
         print(f"  {what}: {time.monotonic() - since:.2f} s ({spent:.2f} s of processor time)", flush=True)
 
-    claim = [await slack.say(sender, text, channel=channel) for sender, text in MISCOUNT][-1]
+    claim = [await slack.say(sender, text, channel=channel) for sender, text in miscount()][-1]
     start = time.monotonic()
     await bot.start()
     show("connected", start, 0)
