@@ -31,7 +31,6 @@ from bot.privacy.settings import PrivacySettings
 from bot.server.settings import ServerSettings
 from bot.setting_types import Address, AnyCase, AnyCaseMode, Dollars, Domains, ModelName, Token, listed
 from bot.work.settings import WorkSettings
-from bot.workers.settings import WorkerSettings
 from core.errors import InputError
 from core.rules import Rules
 from core.witnesses.credible import CREDIBLE_DOMAINS
@@ -41,7 +40,7 @@ _PASSWORDS = re.compile(r"://[^/:@]*:([^/]+)@|[?&\s]password=([^&\s]+)")
 _warned_of: set[Misspelling] = set()
 
 
-class Settings(BaseSettings, WorkSettings, ServerSettings, DashboardSettings, PrivacySettings, WorkerSettings):
+class Settings(BaseSettings, WorkSettings, ServerSettings, DashboardSettings, PrivacySettings):
     """The dashboard changes some of these in place, so read them when they are needed and keep no copy."""
 
     model_config = SettingsConfigDict(
