@@ -50,7 +50,9 @@ class Backfill:
             self._short_reads[channel].append(_ShortRead(min(sweep.horizon, now), sweep.whole_threads, unseen))
 
         records = [
-            record for ts, record in sweep.records.items() if ts in recollection.messages or self._is_recordable(record)
+            record
+            for ts, record in sweep.records.items()
+            if recollection.may_have_news(record) and (ts in recollection.messages or self._is_recordable(record))
         ]
         events = await self._slack.directory.with_names(
             partial(self._news, channel, sorted(records, key=time_of), recollection, now), patience=_PATIENCE

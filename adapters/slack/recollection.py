@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from adapters.slack.translation.fields import is_ts
+from adapters.slack.translation.fields import Record, is_ts, time_of
 from adapters.slack.translation.history import edit_to
 from core.events import Deletion, Edit, Event, Gap, Join, Leave, MeetingStart, Message, Reaction
 
@@ -32,6 +32,14 @@ class Recollection:
                 self._edits[event.message_id] = event
             elif isinstance(event, Reaction):
                 self._reactions[event.message_id][event.person.id, event.emoji] = event
+
+    def may_have_news(self, record: Record) -> bool:
+        """A cheap test: after a restart, most of what is read is old and as it was."""
+        if "subtype" in record or time_of(record) >= self._since:
+            return True
+        stored = self.messages.get(record["ts"])
+        is_marked = "edited" in record or "reactions" in record or "bot_id" in record
+        return stored is not None and (is_marked or stored.sender.bot or stored.id in self._reactions)
 
     def news(self, told: Sequence[Event], now: float) -> Sequence[Event]:
         """Of the events that one record of the history gives, what has happened since.

@@ -3,7 +3,7 @@
 import asyncio
 import time
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from typing import Any, TypeVar
 
 from sqlalchemy import Connection
@@ -18,7 +18,7 @@ T = TypeVar("T")
 # A group is committed once it has taken this many seconds, since nobody in it is answered until then.
 LONGEST_GROUP = 0.05
 # When several channels are writing, the next group is given this long to fill. A lone writer never waits.
-_GATHERING = 0.01
+_GATHERING = 0.04
 _TRIES = 4
 
 
@@ -34,6 +34,7 @@ class Database:
         self._writing = asyncio.Lock()
         # SQLite has one lock for everything, so there any writes can go together without a deadlock.
         self._waiting = WriteQueue(mixes=not self.is_shared)
+        self._hurried = asyncio.Event()
         self._committing: asyncio.Task[None] | None = None
         self._reading: set[asyncio.Task[Any]] = set()
         self._undo: list[Callable[[], object]] = []
@@ -83,6 +84,10 @@ class Database:
             self._committing = asyncio.create_task(self._commit_waiting())
         return await outcome
 
+    def hurry(self) -> None:
+        """Commit the next group without waiting for it to fill: a reply is held up by it."""
+        self._hurried.set()
+
     def if_rolled_back(self, undo: Callable[[], object]) -> None:
         """For a write that also changes memory."""
         self._undo.append(undo)
@@ -123,12 +128,15 @@ class Database:
         while self._waiting:
             async with self._writing:
                 group, started = self._waiting.next_group(), time.monotonic()
+                self._hurried.clear()
                 try:
                     await self._commit(group)
                 except Exception as error:
                     self._fail(group, error)
             if len({write.channel_key for write in group}) > 1:
-                await asyncio.sleep(started + _GATHERING - time.monotonic())
+                with suppress(TimeoutError):
+                    async with asyncio.timeout(started + _GATHERING - time.monotonic()):
+                        await self._hurried.wait()
 
     async def _commit(self, group: list[Write]) -> None:
         """One write that raises fails alone: the rest go back to the front of the queue."""

@@ -107,6 +107,7 @@ class Outbox:
         values["due_at"] = case((unchanged, literal(delivery.due_at, Double)), else_=outbox.c.due_at)
         this = _in(channel), outbox.c.subject == delivery.subject, outbox.c.sent_at == sent_at
         change = update(outbox).where(*this).values(values)
+        self._database.hurry()
         return await self._database.write(lambda db: db.execute(change).rowcount > 0, channel=channel)
 
     async def _where(self, channel: Channel, *conditions: ColumnElement[bool]) -> list[Delivery]:
@@ -115,7 +116,7 @@ class Outbox:
         def read(db: Connection) -> list[Delivery]:
             return [Delivery(**{**row._asdict(), "state": State(row.state)}) for row in db.execute(query)]
 
-        return await self._database.read(read)
+        return await self._database.look_up(read)
 
 
 def _in(channel: Channel) -> ColumnElement[bool]:

@@ -51,7 +51,7 @@ class Recordings:
         await self._database.write(lambda db: db.execute(gone))
 
     async def reach_back_to(self, channel: Channel, moment: float) -> bool:
-        oldest = await self._database.read(lambda db: db.execute(_OLDEST, {"key": channel.key}).first())
+        oldest = await self._database.look_up(lambda db: db.execute(_OLDEST, {"key": channel.key}).first())
         return oldest is not None and oldest.noted_at <= moment
 
 

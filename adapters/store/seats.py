@@ -9,7 +9,7 @@ from core.judge import Judge
 
 # Room for 200 channels with a full window of ordinary chat in each.
 MOST_BYTES = 190_000_000
-# Measured: an empty judge, and a held event apart from its text.
+# Roughly: an empty judge, and a held event apart from its text.
 _JUDGE = 8_000
 _EVENT = 600
 

@@ -1,5 +1,6 @@
 """What follows an event without anyone's asking: catching up, judging, the slow witnesses, and the reply."""
 
+import asyncio
 from collections.abc import Awaitable, Callable, Iterable, Mapping, Sequence
 from functools import partial
 
@@ -96,6 +97,10 @@ class Routine:
         for channel in self._heard(found.recordings):
             self._transcribing[channel.platform].start(channel)
 
+    async def until_idle(self) -> None:
+        while tasks := [task for chore in self.chores for task in chore.tasks]:
+            await asyncio.wait(tasks)
+
     async def end_speech(self) -> None:
         """A voice message that is cut short stays in the store, where the engine's going would make it a gap."""
         for chore in self._transcribing.values():
@@ -138,6 +143,7 @@ class Routine:
             self._delivering.wake(channel)
 
     async def _judge_the_rest(self, channel: Channel) -> None:
+        self._store.database.hurry()
         if not self._crew.is_shared:
             await self._store.advance(channel)
         elif not await is_judged(self._store.database, channel):

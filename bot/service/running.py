@@ -8,7 +8,6 @@ from contextlib import nullcontext, suppress
 
 from adapters.store.backend import StoreError
 from adapters.store.sqlite import sole_service
-from bot.dashboard.live_settings import apply_changes
 from bot.privacy.upkeep import keep_up
 from bot.server.serving import local_platforms, open_server
 from bot.service.crew import Crew
@@ -29,7 +28,6 @@ async def serve_until_stopped(settings: Settings, platforms: Sequence[Platform])
     stop, pace = stop_on_signals(), Pace()
     with nullcontext() if settings.database_url else sole_service(settings.home):
         async with configured_store(settings) as store:
-            await apply_changes(store, settings)
             everywhere = [*platforms, *local_platforms(settings, store)]
             crew = await _crew_for(settings, everywhere, pace)
             async with open_service(store, everywhere, settings, pace, crew) as service, open_server(service):

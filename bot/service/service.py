@@ -157,8 +157,10 @@ class Service:
 
     async def settled(self) -> None:
         """Return once there is nothing left to read, check or send."""
-        while tasks := [task for chore in self._routine.chores for task in chore.tasks]:
-            await asyncio.wait(tasks)
+        await self._routine.until_idle()
+        # A reply that a slow witness's own judging made due is found only by looking.
+        await self._routine.pick_up(unjudged=False)
+        await self._routine.until_idle()
 
     async def follow_settings(self) -> None:
         """Take up what was saved in the dashboard."""

@@ -40,7 +40,6 @@ async def work(
     store: Store, url: str, platforms: Sequence[Platform], settings: Settings, queues: Collection[Queue], pace: Pace
 ) -> None:
     """Run until cancelled. With no `queues`, take all those that the settings give any work."""
-    await apply_changes(store, settings)
     await check_server(url, pace)
     models = Models(settings, store.account)
     named = {platform.name: platform for platform in platforms}

@@ -8,6 +8,7 @@ from adapters.store.setting_changes import SettingChanges
 from bot.dashboard.live_settings import CHANGEABLE, apply_changes
 from bot.dashboard.setting_fields import FIELDS
 from bot.settings import Settings, variable_for
+from bot.storage import configured_store
 from tests.fakes.models import KEY, SEARCH, FakeModels
 from tests.fakes.site import OPEN
 
@@ -49,6 +50,14 @@ async def test_a_change_outlasts_a_restart_and_reaches_other_processes_until_it_
     await site.change(reset="daily_budget", bot_mode="", was_bot_mode="silent")
     await apply_changes(site.store, other)
     assert (site.settings.daily_budget, other.daily_budget, list(other.overridden)) == (5, 7, ["prices"])
+
+
+async def test_a_lower_budget_binds_other_commands_too(site):
+    await site.change(daily_budget="0.5")
+    other = Settings.model_construct(home=site.home)
+
+    async with configured_store(other):
+        assert other.daily_budget == 0.5
 
 
 async def test_one_bad_value_saves_nothing(idle_site, fake):
