@@ -107,7 +107,8 @@ class Outbox:
         values["due_at"] = case((unchanged, literal(delivery.due_at, Double)), else_=outbox.c.due_at)
         this = _in(channel), outbox.c.subject == delivery.subject, outbox.c.sent_at == sent_at
         change = update(outbox).where(*this).values(values)
-        self._database.hurry()
+        if delivery.state is State.SENDING:
+            self._database.hurry()
         return await self._database.write(lambda db: db.execute(change).rowcount > 0, channel=channel)
 
     async def _where(self, channel: Channel, *conditions: ColumnElement[bool]) -> list[Delivery]:

@@ -35,7 +35,7 @@ _WRITERS_PRAGMAS = (
     # SQLite's own waiting would hold up the loop, and tries too seldom to find the lock free during an import.
     "busy_timeout=0",
     # Each channel keeps changing the same few pages: these hold them for hundreds of channels, and copy them seldom.
-    "cache_size=-12000",
+    "cache_size=-10000",
     "wal_autocheckpoint=8000",
 )
 _WAY_OUT = "move it away with its -wal file, then `onrecord restore` a backup or start afresh"

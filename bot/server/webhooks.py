@@ -8,8 +8,8 @@ from base64 import b64decode, b64encode
 from dataclasses import dataclass
 from hashlib import sha256
 from math import inf
-
-import httpx
+from typing import TYPE_CHECKING
+from urllib.parse import urlsplit
 
 from adapters.reports.json_report import dump, timestamp
 from adapters.store.database import Database
@@ -19,6 +19,9 @@ from bot.room import place
 from bot.server.feed import Feed
 from bot.settings import Settings
 from core.errors import InputError
+
+if TYPE_CHECKING:
+    from httpx import AsyncClient
 
 logger = logging.getLogger(__name__)
 
@@ -53,7 +56,7 @@ def signature(key: bytes, notice_id: str, at: int, body: bytes) -> str:
 class Webhook:
     def __init__(self, url: str, key: bytes, database: Database, feed: Feed, pace: WebhookPace) -> None:
         self._url = url
-        self._host = httpx.URL(url).host  # the rest may be a secret
+        self._host = urlsplit(url).hostname  # the rest may be a secret
         self._key = key
         # The room's demo must not page anyone.
         self._notices = WebhookNotices(database, sha256(url.encode()).hexdigest()[:32], except_platform=place.PLATFORM)
@@ -66,7 +69,9 @@ class Webhook:
 
     async def keep_telling(self) -> None:
         noted, tidied_at = 0, -inf
-        async with httpx.AsyncClient(follow_redirects=False, timeout=None) as client:
+        from httpx import AsyncClient  # most servers have no webhook, and can spare its memory
+
+        async with AsyncClient(follow_redirects=False, timeout=None) as client:
             while True:
                 try:
                     if (head := await self._feed.next_head()) > noted:
@@ -80,13 +85,13 @@ class Webhook:
                     logger.exception("the webhook at %s is held up", self._host)
                     await asyncio.sleep(self._pace.after_trouble)
 
-    async def _tell_due(self, client: httpx.AsyncClient) -> None:
+    async def _tell_due(self, client: "AsyncClient") -> None:
         while notices := await self._notices.take_due(_SENT_AT_ONCE, seconds=3 * self._pace.patience):
             async with asyncio.TaskGroup() as group:
                 for notice in notices:
                     group.create_task(self._tell(client, notice))
 
-    async def _tell(self, client: httpx.AsyncClient, notice: Notice) -> None:
+    async def _tell(self, client: "AsyncClient", notice: Notice) -> None:
         trouble, retry_at = await self._send(client, notice), None
         if trouble and notice.failures < len(self._pace.retries):
             pause = self._pace.retries[notice.failures]
@@ -96,8 +101,10 @@ class Webhook:
             logger.error("the webhook at %s %s; giving up on finding %s", self._host, trouble, notice.finding.id)
         await self._notices.settle(notice, retry_at=retry_at)
 
-    async def _send(self, client: httpx.AsyncClient, notice: Notice) -> str | None:
+    async def _send(self, client: "AsyncClient", notice: Notice) -> str | None:
         """What went wrong, if anything."""
+        from httpx import HTTPError
+
         finding, now = notice.finding, int(time.time())
         kind = "finding.contradicted" if finding.is_contradiction else "finding.withdrawn"
         body = dump({"type": kind, "timestamp": timestamp(notice.noted_at), "data": finding_form(finding)}).encode()
@@ -116,5 +123,5 @@ class Webhook:
                 client.stream("POST", self._url, content=body, headers=headers) as answer,
             ):
                 return None if answer.is_success else f"answered {answer.status_code}"
-        except (httpx.HTTPError, TimeoutError) as error:
+        except (HTTPError, TimeoutError) as error:
             return f"did not answer ({type(error).__name__})"

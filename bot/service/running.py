@@ -1,6 +1,7 @@
 """Run the service and its platforms until told to stop."""
 
 import asyncio
+import gc
 import logging
 import time
 from collections.abc import Sequence
@@ -22,10 +23,14 @@ from core.errors import InputError
 
 logger = logging.getLogger(__name__)
 
+# A collection holds up every reply, so the young ones are small, and the full one, which walks all ledgers, is rare.
+_SHORT_COLLECTIONS = (5_000, 5, 200)
+
 
 async def serve_until_stopped(settings: Settings, platforms: Sequence[Platform]) -> None:
     """Return on SIGTERM or SIGINT. Whatever was cut short is in the store, and is taken up at the next start."""
     stop, pace = stop_on_signals(), Pace()
+    gc.set_threshold(*_SHORT_COLLECTIONS)
     with nullcontext() if settings.database_url else sole_service(settings.home):
         async with configured_store(settings) as store:
             everywhere = [*platforms, *local_platforms(settings, store)]

@@ -91,7 +91,7 @@ _SYNONYMS = """
 _MEANINGS = {stem(word): stem(line.split()[0]) for line in _SYNONYMS.splitlines() for word in line.split()}
 
 
-@lru_cache(maxsize=50_000)
+@lru_cache(maxsize=20_000)
 def term_of(word: str) -> str:
     """The form in which a word is compared: "Ships" and "launching" are one term, as are "PR-12" and "#12"."""
     if (number := ticket_number(word)) is not None:

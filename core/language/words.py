@@ -26,7 +26,7 @@ def outline(text: str) -> list[str]:
     return [DIGIT if word[0].isdigit() else word for word in _RUN.findall(text.lower())]
 
 
-@lru_cache(maxsize=50_000)
+@lru_cache(maxsize=20_000)
 def stem(word: str) -> str:
     """Fold a lower-case word's inflections together: ship, ships, shipped and shipping."""
     if len(word) > 4 and word.endswith(("ies", "ied")):
