@@ -19,6 +19,8 @@ T = TypeVar("T")
 LONGEST_GROUP = 0.05
 # When several channels are writing, the next group is given this long to fill. A lone writer never waits.
 _GATHERING = 0.04
+# Posting a reply takes a dozen turns of the event loop, so a group gives it one this often.
+_BREATH = 0.003
 _TRIES = 4
 
 
@@ -143,9 +145,13 @@ class Database:
         writer, running = self._backend.writer, None
         try:
             await writer.begin({write.channel_key for write in group if write.channel_key is not None})
-            deadline = time.monotonic() + LONGEST_GROUP
+            breathed = time.monotonic()
+            deadline = breathed + LONGEST_GROUP
             for count, running in enumerate(group, 1):
                 running.result = await writer.run(running.work, apart=running.apart)
+                if time.monotonic() > breathed + _BREATH:
+                    await asyncio.sleep(0)
+                    breathed = time.monotonic()
                 if time.monotonic() > deadline:
                     self._waiting.put_back(group[count:])
                     del group[count:]
