@@ -63,7 +63,7 @@ class Stance:
         return next(filter(None, map(ticket_number, (*before, *after))), None)
 
 
-@lru_cache(maxsize=1024)
+@lru_cache(maxsize=4096)
 def stances_in(sentence: Sentence, *, is_first: bool) -> list[Stance]:
     return list(_stances(sentence, is_first))
 

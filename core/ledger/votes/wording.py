@@ -119,7 +119,7 @@ def reconsiders(words: list[str]) -> bool:
     return _RECONSIDERING.occur_in(words[:12]) or (is_about_ballot and CHANGING.occur_in(words))
 
 
-@lru_cache(maxsize=1024)
+@lru_cache(maxsize=4096)
 def reports_a_count(sentence: Sentence) -> bool:
     """Whether a sentence talks about the ballots, and so is none itself."""
     if not _OUTCOMES.isdisjoint(sentence.words) and not CASTING.occur_in(sentence.words):
