@@ -42,12 +42,6 @@ def remove(db: Connection, rows: Collection[int]) -> None:
         db.execute(_DELETE, [{"row": row} for row in rows])
 
 
-def compact(db: Connection) -> None:
-    """A removed row's terms stay in FTS5 until its segments are merged. In PostgreSQL `scrub` sees to them."""
-    if db.dialect.name == "sqlite":
-        db.exec_driver_sql("INSERT INTO search (search) VALUES ('optimize')")
-
-
 def rows_with(db: Connection, channel_id: int, terms: Collection[str]) -> Select[int] | None:
     """The ids in the log of the messages that have all the terms; None where there can be none."""
     if not terms or not all(map(_TERM.fullmatch, terms)):

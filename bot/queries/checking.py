@@ -79,7 +79,5 @@ def _person(name: str, judge: Judge) -> Person:
 
 def _with_gap(judge: Judge, gap: Gap) -> Judge:
     judge = copy(judge)
-    judge.ledger = copy(judge.ledger)
-    judge.ledger.bookmarks = {}  # what is read past this gap must not be kept
-    judge.ledger.notices = sorted([*judge.ledger.notices, ((gap.at, 0), gap)], key=lambda notice: notice[0])
+    judge.ledger = judge.ledger.supposing(gap=gap)
     return judge

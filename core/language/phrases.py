@@ -65,13 +65,15 @@ class Phrases:
 
     def find(self, words: Sequence[str]) -> tuple[int, int] | None:
         firsts = self.first_words
-        for position, word in enumerate(() if firsts.isdisjoint(words) else words):
+        if firsts.isdisjoint(words):
+            return None
+        for position, word in enumerate(words):
             if word in firsts and (length := self.length_at(words, position)):
                 return position, position + length
         return None
 
     def occur_in(self, words: Sequence[str]) -> bool:
-        return not self.first_words.isdisjoint(words) and self.find(words) is not None
+        return self.find(words) is not None
 
     def positions(self, words: Sequence[str]) -> set[int]:
         if self.first_words.isdisjoint(words):

@@ -7,6 +7,7 @@ bookmark, which it checks against the view before each use.
 
 from bisect import bisect_left, insort
 from collections.abc import Iterable
+from copy import copy
 from dataclasses import replace
 from math import inf
 from operator import attrgetter, itemgetter
@@ -99,6 +100,14 @@ class Ledger:
             self.revised.add(message.id)
             self.last_revision = max(self.last_revision, message.edited_at)
         return order
+
+    def supposing(self, *, gap: Gap | None = None, strikes: Iterable[tuple[Order, Strike]] = ()) -> "Ledger":
+        """A copy to read from, as if these were on record too. Nothing that is read from it is kept here."""
+        supposed = copy(self)
+        supposed.strikes, supposed.bookmarks = [*self.strikes, *strikes], {}
+        if gap:
+            supposed.notices = sorted([*self.notices, ((gap.at, 0), gap)], key=_first)
+        return supposed
 
     def get(self, message_id: str) -> Said | None:
         return self._by_id.get(message_id)

@@ -12,7 +12,7 @@ from core.findings import TEAM, Finding, Ruling, Verdict
 from core.judge import Judge
 from core.ledger.ledger import Ledger
 from core.ledger.people import People
-from core.ledger.said import Said
+from core.ledger.said import Order, Said
 from core.ledger.view import View
 from core.rulings import finding_of
 from core.witnesses.approval import approved_matter, check_approval
@@ -97,18 +97,15 @@ def _approver(name: str, people: Sequence[Person]) -> Person:
 
 def _striking(ledger: Ledger, is_barred: Callable[[str], bool], gap: Gap | None) -> Ledger:
     """A copy in which nothing that barred people said or marked is a ballot or a decision."""
-    struck = copy(ledger)
-    struck.strikes, struck.bookmarks = list(ledger.strikes), {}
+    strikes: list[tuple[Order, Strike]] = []
     for said in ledger.messages:
         entries = ledger.annotations.get(said.id, [])
         voices = {said.sender.id, *(e.person.id for _, e in entries if isinstance(e, Reaction | PollVote))}
-        struck.strikes += (
+        strikes += (
             (said.order, Strike(at=said.at, message_id=said.id, author_id=who, person=_ASKER))
             for who in filter(is_barred, voices)
         )
-    if gap:
-        struck.notices = sorted([*ledger.notices, ((gap.at, 0), gap)], key=lambda notice: notice[0])
-    return struck
+    return ledger.supposing(gap=gap, strikes=strikes)
 
 
 def _not_on_own_word(finding: Finding, callers: set[str]) -> Finding:
