@@ -12,15 +12,15 @@ from pathlib import Path
 import httpx
 from sqlalchemy import insert
 
-from adapters.store import tables
-from adapters.store.agent_tokens import AgentTokens
+from adapters.store.database import tables
+from adapters.store.state.agent_tokens import AgentTokens
 from adapters.store.store import open_store
-from bot.server.feed import Feed
-from bot.server.operator_token import operator_token
-from bot.server.platform import ApiPlatform, api_channel, api_person
-from bot.server.serving import open_server
-from bot.service.service import open_service
-from bot.settings import Settings
+from bot.config.settings import Settings
+from bot.ops.service import open_service
+from bot.surfaces.http.feed import Feed
+from bot.surfaces.http.operator_token import operator_token
+from bot.surfaces.http.platform import ApiPlatform, api_channel, api_person
+from bot.surfaces.http.serving import open_server
 from core.events import Message
 
 LINES = ["Vote: Postgres or Redis?", "I vote for Redis", *(f"{count} votes for Redis" for count in (1, *range(4, 13)))]

@@ -13,7 +13,7 @@ from tempfile import TemporaryDirectory
 
 from sqlalchemy import select, true
 
-from adapters.store import tables
+from adapters.store.database import tables
 from core.events import MeetingEnd, MeetingStart, Objection
 from tests.fakes.chatter import NAMES, message, person, phrase
 from tests.fakes.site import OPEN, PAGES, Site

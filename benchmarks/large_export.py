@@ -92,7 +92,15 @@ WRITERS = {"jsonl": write_jsonl, "csv": write_csv, "slack": write_slack, "discor
 def measure(kind: str, count: int, folder: Path) -> str:
     export, result = folder / kind, folder / "result.json"
     WRITERS[kind](export, conversation(count))
-    command = [sys.executable, "-c", "from bot.cli.main import main; main()", "audit", export, "--output", result]
+    command = [
+        sys.executable,
+        "-c",
+        "from bot.surfaces.cli.main import main; main()",
+        "audit",
+        export,
+        "--output",
+        result,
+    ]
     with subprocess.Popen(command) as process:
         _, status, usage = os.wait4(process.pid, 0)
     if status:

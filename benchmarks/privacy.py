@@ -12,16 +12,16 @@ from itertools import cycle
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from adapters.store.preferences import Member
+from adapters.store.state.preferences import Member
 from adapters.store.store import Store, open_store
 from benchmarks.store import channel, history, message
 from benchmarks.traffic import read_chat
-from bot.privacy.erasure_list import ErasureList
-from bot.privacy.forgetting import forget
-from bot.privacy.naming import person_called
-from bot.privacy.sweeping import expire, sweep_revisions
+from bot.features.privacy.erasure_list import ErasureList
+from bot.features.privacy.forgetting import forget
+from bot.features.privacy.naming import person_called
+from bot.features.privacy.sweeping import expire, sweep_revisions
 from core.events import Deletion, Person
-from core.language.periods import DAY
+from core.text.periods import DAY
 
 DAYS = 100
 LEAVER = Person(id="U-leaver", name="Leaver")

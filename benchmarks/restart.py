@@ -15,14 +15,14 @@ from itertools import cycle
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from adapters.store.channels import ChannelState
+from adapters.store.state.channels import ChannelState
 from adapters.store.store import open_store
 from benchmarks.load import megabytes, processor_seconds, until_idle
 from benchmarks.store import SENDERS, history
 from benchmarks.traffic import OPTIONS, read_chat
 from core.events import Channel, Message
 from core.judge import REOPENED
-from core.language.periods import DAY
+from core.text.periods import DAY
 from tests.fakes.process import RunningBot
 from tests.fakes.slack import FakeSlack
 from tests.fakes.slack.world import TEAM

@@ -13,17 +13,17 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import TypeVar
 
-from adapters.store import chain
 from adapters.store.store import Store, open_store
+from adapters.store.trail import chain
 from benchmarks.store import channel, message
-from bot.backup.restoring import Leave, restore_backup
-from bot.backup.taking import take_backup
-from bot.settings import load_settings
-from bot.trail.documents import checkpoint_json
-from bot.trail.keys import trusted_keys
-from bot.trail.proving import prove
-from bot.trail.signing import sign
-from bot.trail.verifying import verify
+from bot.config.settings import load_settings
+from bot.features.trail.documents import checkpoint_json
+from bot.features.trail.keys import trusted_keys
+from bot.features.trail.proving import prove
+from bot.features.trail.signing import sign
+from bot.features.trail.verifying import verify
+from bot.ops.backup.restoring import Leave, restore_backup
+from bot.ops.backup.taking import take_backup
 
 T = TypeVar("T")
 

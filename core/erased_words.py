@@ -5,9 +5,9 @@ from dataclasses import replace
 
 from core.events import Deletion, Edit, Event, Gap, OptOut
 from core.findings import WORK, WORLD, Finding, Severity, Status, Verdict
-from core.language.periods import DAY
 from core.ledger.ledger import Ledger
 from core.ledger.said import Order
+from core.text.periods import DAY
 
 EXPIRED = "older than the retention period"  # a gap's reason
 

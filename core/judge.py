@@ -22,7 +22,6 @@ from core.events import (
     WorkCheck,
 )
 from core.findings import WORK, Finding, Withdrawal
-from core.language.words import trigger_words
 from core.ledger.archive import Archive
 from core.ledger.ledger import END, START, Ledger
 from core.ledger.memory_archive import MemoryArchive
@@ -32,6 +31,7 @@ from core.readings.judging import with_remarks
 from core.rules import Rules
 from core.rulings import finding_of
 from core.setting_aside import OnFailure, note_on, set_aside
+from core.text.words import trigger_words
 from core.withdrawal import outdated_by, withdrawn
 from core.work.judging import is_waiting_for, settled
 

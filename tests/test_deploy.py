@@ -14,8 +14,8 @@ import pytest
 from aiohttp import web
 from aiohttp.test_utils import TestServer
 
-from bot.cli.main import COMMANDS
-from bot.settings import Settings, variable_for
+from bot.config.settings import Settings, variable_for
+from bot.surfaces.cli.main import COMMANDS
 
 ROOT = Path(__file__).parents[1]
 DEPLOY = ROOT / "deploy"

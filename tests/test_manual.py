@@ -10,8 +10,8 @@ from pathlib import Path
 import pytest
 from typer.main import get_command
 
-from bot.cli.main import COMMANDS, app_for
-from bot.settings import load_settings
+from bot.config.settings import load_settings
+from bot.surfaces.cli.main import COMMANDS, app_for
 from core.demo import DEMO_CONVERSATION
 from tests.fakes.process import COMMAND, isolated_environment
 

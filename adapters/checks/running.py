@@ -17,7 +17,7 @@ _KEPT = 64_000
 _LAST_LINES = 20
 _LONGEST_LINE = 200
 _TIME_TO_DIE = 10
-_KEEPER = Path(__file__).with_name("keeper.py")
+_SUPERVISOR = Path(__file__).with_name("supervisor.py")
 # Printed from inside, so that the sandbox's failure to start is not taken for the check's.
 _STARTED = b"onrecord:started\n"
 _SHELL = ("/bin/sh", "-c", f'echo {_STARTED.decode().strip()}; exec /bin/sh -c "$0"')
@@ -44,8 +44,8 @@ class Launch:
 
 
 async def run_command(command: str, launch: Launch, seconds: float) -> Run:
-    keeper = await asyncio.create_subprocess_exec(
-        *(sys.executable, "-IS", str(_KEEPER), launch.who, *launch.wrapper, *_SHELL, command),
+    supervisor = await asyncio.create_subprocess_exec(
+        *(sys.executable, "-IS", str(_SUPERVISOR), launch.who, *launch.wrapper, *_SHELL, command),
         cwd=launch.folder,
         env=launch.env,
         stdin=PIPE,
@@ -53,31 +53,31 @@ async def run_command(command: str, launch: Launch, seconds: float) -> Run:
         stderr=STDOUT,
         start_new_session=True,
     )
-    assert keeper.stdin
-    assert keeper.stdout
+    assert supervisor.stdin
+    assert supervisor.stdout
     head, tail, size, trouble = b"", b"", 0, ""
     try:
         async with asyncio.timeout(seconds):
-            while size <= MOST_OUTPUT and (chunk := await keeper.stdout.read(_KEPT)):
+            while size <= MOST_OUTPUT and (chunk := await supervisor.stdout.read(_KEPT)):
                 head, tail, size = head + chunk[: _KEPT - len(head)], (tail + chunk)[-_KEPT:], size + len(chunk)
         if size > MOST_OUTPUT:
             trouble = f"it printed over {MOST_OUTPUT // 1_000_000} MB"
     except TimeoutError:
         trouble = f"it was stopped at its limit of {seconds:g} s"
     finally:
-        keeper.stdin.close()
+        supervisor.stdin.close()
         with suppress(TimeoutError):
             async with asyncio.timeout(_TIME_TO_DIE):
-                while await keeper.stdout.read(_KEPT):
+                while await supervisor.stdout.read(_KEPT):
                     pass
-                await keeper.wait()
+                await supervisor.wait()
     printed = _plain(tail.replace(_STARTED, b"", 1))
-    if trouble or keeper.returncode is None:
+    if trouble or supervisor.returncode is None:
         return Run(ending=Ending.CRASHED, output=_end_of(printed), trouble=trouble or "it would not stop")
     if _STARTED not in head:
         cause = printed.rpartition("\n")[2][:_LONGEST_LINE]
         return Run(ending=Ending.NOT_CHECKED, trouble=f"the sandbox did not start ({cause})")
-    return _ended(keeper.returncode, printed, opening=_plain(head))
+    return _ended(supervisor.returncode, printed, opening=_plain(head))
 
 
 def _ended(status: int, printed: str, *, opening: str) -> Run:

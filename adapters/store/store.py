@@ -9,25 +9,26 @@ from typing import NamedTuple, TypeVar
 
 from sqlalchemy import Connection
 
-from adapters.store import findings, schema, sqlite, tables
-from adapters.store.archive import SqlArchive
-from adapters.store.backend import Backend
-from adapters.store.channels import Channels
-from adapters.store.database import Database
-from adapters.store.digests import Digests
+from adapters.store.database import schema, sqlite, tables
+from adapters.store.database.backend import Backend
+from adapters.store.database.postgres import Postgres
+from adapters.store.database.transactions import Database
 from adapters.store.erasing.eraser import Eraser
 from adapters.store.erasing.expiry import Expiry
 from adapters.store.erasing.people import Erasures
 from adapters.store.erasing.revisions import Revisions
-from adapters.store.judging import Judges, Step
-from adapters.store.log import Log, message_keys
-from adapters.store.outbox import Outbox
-from adapters.store.postgres import Postgres
-from adapters.store.preferences import Preferences
-from adapters.store.shares import Shares
-from adapters.store.spending import SqlAccount
-from adapters.store.tombstones import without_the_forgotten
-from adapters.store.web import WebCache, WebOptIns
+from adapters.store.erasing.tombstones import without_the_forgotten
+from adapters.store.log.entries import Log, message_keys
+from adapters.store.record import findings
+from adapters.store.record.archive import SqlArchive
+from adapters.store.record.judging import Judges, Step
+from adapters.store.state.channels import Channels
+from adapters.store.state.digests import Digests
+from adapters.store.state.outbox import Outbox
+from adapters.store.state.preferences import Preferences
+from adapters.store.state.shares import Shares
+from adapters.store.state.spending import SqlAccount
+from adapters.store.state.web import WebCache, WebOptIns
 from core.events import END_OF_TIME, Channel, Event, Message, Objection
 from core.findings import Finding
 from core.judge import HELD_MESSAGES, Judge

@@ -4,10 +4,10 @@ from dataclasses import dataclass
 
 from core.claims.scene import Scene
 from core.events import UNKNOWN_SPEAKER, Person
-from core.language.mood import AUXILIARIES, DOUBTING, INTERJECTIONS
-from core.language.phrases import Phrases, words_in
-from core.language.sentences import Clause, opening
-from core.language.subjects import ADVERBS, DETERMINERS, FUNCTION_WORDS, PREPOSITIONS, term_of
+from core.text.mood import AUXILIARIES, DOUBTING, INTERJECTIONS
+from core.text.phrases import Phrases, words_in
+from core.text.sentences import Clause, opening
+from core.text.subjects import ADVERBS, DETERMINERS, FUNCTION_WORDS, PREPOSITIONS, term_of
 
 _BETWEEN = ADVERBS | words_in(
     "do does did has have had 's 'd am is are was were be been being get got gotten both all then"

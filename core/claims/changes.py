@@ -6,16 +6,16 @@ from core.claims.scene import Scene
 from core.claims.unread_changes import unread_change
 from core.events import MeetingStart
 from core.findings import Evidence
-from core.language.periods import DAY, WEEKDAYS, period_in
-from core.language.phrases import Phrases, words_in
-from core.language.places import is_out_of_sight
-from core.language.sentences import opening_words
-from core.language.subjects import term_of, terms_for
-from core.language.values import Sort, Value
 from core.ledger.decisions import wording
 from core.ledger.decisions.comparing import agree
 from core.ledger.decisions.standing import has_passed
 from core.ledger.decisions.statement import Force, Statement
+from core.text.periods import DAY, WEEKDAYS, period_in
+from core.text.phrases import Phrases, words_in
+from core.text.places import is_out_of_sight
+from core.text.sentences import opening_words
+from core.text.subjects import term_of, terms_for
+from core.text.values import Sort, Value
 
 _TALKING_ELSEWHERE = Phrases("""
     jump|hop|get|jumping|hopping on|in|into a call|huddle|zoom, jump|hop|get on a quick call|huddle, quick call|huddle,

@@ -2,9 +2,6 @@
 
 from core.claims.scene import Scene
 from core.findings import Ruling, Severity
-from core.language.mood import has_question_mark
-from core.language.sentences import opening, opening_words
-from core.language.subjects import terms_of
 from core.ledger.decisions import wording
 from core.ledger.decisions.comparing import is_opposite
 from core.ledger.decisions.statement import Force, Statement
@@ -12,6 +9,9 @@ from core.ledger.decisions.statements import statements_in
 from core.ledger.said import Said
 from core.ledger.votes.options import option_lists
 from core.ledger.votes.vote import Option, Origin, Vote
+from core.text.mood import has_question_mark
+from core.text.sentences import opening, opening_words
+from core.text.subjects import terms_of
 
 _LOOK_BACK = 300
 _LOOK_AHEAD = 25

@@ -1,12 +1,12 @@
 """Whether a quotation is true to one statement of the person quoted."""
 
 from core.claims.scene import Scene
-from core.language.mood import is_conditional, is_hearsay, lead_in
-from core.language.phrases import words_in
-from core.language.values import Sort, Value
 from core.ledger.decisions.comparing import agree, is_opposite
 from core.ledger.decisions.statement import Force, Statement
 from core.ledger.decisions.wording import APPROVE, CONVERSES, STANCES
+from core.text.mood import is_conditional, is_hearsay, lead_in
+from core.text.phrases import words_in
+from core.text.values import Sort, Value
 
 _STRENGTHENING = words_in(
     "only both all every always definitely fully completely certainly everyone entire whole sure final"

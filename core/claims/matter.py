@@ -4,9 +4,10 @@ from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 
 from core.claims.scene import Scene
-from core.language.periods import DAY, HOUR, WEEKDAYS, Period, time_positions
-from core.language.sentences import Clause, opening_words
-from core.language.subjects import (
+from core.ledger.said import Said
+from core.text.periods import DAY, HOUR, WEEKDAYS, Period, time_positions
+from core.text.sentences import Clause, opening_words
+from core.text.subjects import (
     are_rivals,
     compounds,
     compounds_of,
@@ -16,7 +17,6 @@ from core.language.subjects import (
     terms_for,
     terms_of,
 )
-from core.ledger.said import Said
 
 # Words for talk itself, which do not say what it was about.
 _TALK = terms_for(

@@ -4,13 +4,13 @@ from collections.abc import Callable, Collection
 from itertools import combinations
 
 from core.claims.scene import Scene
-from core.language.periods import DAY
-from core.language.subjects import stems_for
 from core.ledger.archive import may_decide
 from core.ledger.decisions.exchange import statements_at
 from core.ledger.decisions.statement import Statement
 from core.ledger.said import Said
 from core.ledger.topics import DECIDING
+from core.text.periods import DAY
+from core.text.subjects import stems_for
 
 # These bound the work that one claim can cause.
 _MOST_MESSAGES = 6

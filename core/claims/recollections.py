@@ -4,19 +4,19 @@ import re
 from collections.abc import Iterator
 
 from core.claims.scene import Scene
-from core.language.mood import is_asserted, is_conditional, is_question, is_taken_back, lead_in
-from core.language.periods import DAY, WEEKDAYS
-from core.language.phrases import Phrases, words_in
-from core.language.sentences import Clause
-from core.language.subjects import FUNCTION_WORDS, is_content, term_of
-from core.language.tokens import Shape
-from core.language.values import Sort
-from core.language.words import DIGIT, outline
 from core.ledger.decisions import wording
 from core.ledger.decisions.standing import LONGEST_ANNOUNCEMENT, is_general
 from core.ledger.decisions.statement import Force, Statement
 from core.ledger.decisions.statements import statements_in
 from core.ledger.topics import DATED, DECIDING
+from core.text.mood import is_asserted, is_conditional, is_question, is_taken_back, lead_in
+from core.text.periods import DAY, WEEKDAYS
+from core.text.phrases import Phrases, words_in
+from core.text.sentences import Clause
+from core.text.subjects import FUNCTION_WORDS, is_content, term_of
+from core.text.tokens import Shape
+from core.text.values import Sort
+from core.text.words import DIGIT, outline
 
 # These are matched against a message's outline, before it is parsed.
 _RECALLING = Phrases("""

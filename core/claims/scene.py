@@ -5,12 +5,6 @@ from functools import cached_property
 from itertools import islice
 
 from core.events import MeetingStart, Person
-from core.language.mood import is_joke, is_taken_back
-from core.language.periods import DAY, HOUR, Period, period_in
-from core.language.places import is_here
-from core.language.sentences import Clause, Sentence, sentences_of
-from core.language.subjects import term_of, terms_of
-from core.language.words import trigger_words
 from core.ledger.archive import Archive
 from core.ledger.meetings.meeting import Meeting
 from core.ledger.meetings.reading import read_meetings
@@ -22,6 +16,12 @@ from core.ledger.votes.calls import may_open_a_vote, offered_terms
 from core.ledger.votes.reading import read_votes
 from core.ledger.votes.vote import Vote
 from core.rules import Rules
+from core.text.mood import is_joke, is_taken_back
+from core.text.periods import DAY, HOUR, Period, period_in
+from core.text.places import is_here
+from core.text.sentences import Clause, Sentence, sentences_of
+from core.text.subjects import term_of, terms_of
+from core.text.words import trigger_words
 
 # These bound the work that one message can cause.
 _MOST_SENTENCES = 8

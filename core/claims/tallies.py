@@ -10,13 +10,13 @@ from enum import Enum, auto
 
 from core.claims.vote_scope import is_strange
 from core.events import Person
-from core.language.periods import time_positions
-from core.language.phrases import Phrases, words_in
-from core.language.sentences import Clause
-from core.language.subjects import term_of
-from core.language.tokens import Shape
 from core.ledger.votes.calls import VOTE_NOUNS
 from core.ledger.votes.vote import ABSTAIN, NO, YES, Naming, Option, Vote
+from core.text.periods import time_positions
+from core.text.phrases import Phrases, words_in
+from core.text.sentences import Clause
+from core.text.subjects import term_of
+from core.text.tokens import Shape
 
 SIDES = (
     (Phrases("""

@@ -5,9 +5,9 @@ from dataclasses import dataclass
 
 from core.claims.actors import Party, party_at, predicate_at
 from core.claims.scene import Scene
-from core.language.mood import lead_in
-from core.language.phrases import Phrases, words_in
-from core.language.sentences import Clause
+from core.text.mood import lead_in
+from core.text.phrases import Phrases, words_in
+from core.text.sentences import Clause
 
 _REPLYING = Phrases("""
     replied|reply|replying|responded|respond|responding|answered|answer|answering|acknowledged|acknowledge|acked,

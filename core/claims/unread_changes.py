@@ -1,16 +1,16 @@
 """Signs that a value was changed in words which we could not tie to its subject: "make it the 17th", "another 10k"."""
 
 from core.claims.scene import Scene
-from core.language.periods import DAY
-from core.language.phrases import Phrases
-from core.language.sentences import opening_words
-from core.language.subjects import term_of, terms_of
-from core.language.values import Sort, Value
 from core.ledger.decisions import wording
 from core.ledger.decisions.comparing import agree
 from core.ledger.decisions.statement import Force, Statement
 from core.ledger.decisions.statements import statements_in
 from core.ledger.said import Said
+from core.text.periods import DAY
+from core.text.phrases import Phrases
+from core.text.sentences import opening_words
+from core.text.subjects import term_of, terms_of
+from core.text.values import Sort, Value
 
 _ADJUSTING = Phrases("""
     another, extra, more, less, plus, minus, double|doubled|doubling, halve|halved|halving, later, earlier, slip,

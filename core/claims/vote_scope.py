@@ -10,17 +10,17 @@ from core.claims.readings import at_most_disputed
 from core.claims.scene import Scene
 from core.erased_words import has_expired
 from core.findings import Evidence, Ruling, Verdict
-from core.language.mood import is_limited_in_time
-from core.language.periods import DAY, HOUR, time_positions
-from core.language.phrases import Phrases, words_in
-from core.language.places import is_out_of_sight, names_private_talk
-from core.language.sentences import Clause, opening_words
-from core.language.subjects import FUNCTION_WORDS, is_akin, is_content, term_of, terms, terms_for, terms_of
-from core.language.tokens import Token
 from core.ledger.topics import OFFERING, SIGNED, VOTING
 from core.ledger.votes.calls import PROCEDURE_TERMS, VOTE_NOUNS, ticket_in
 from core.ledger.votes.tally import Tally
 from core.ledger.votes.vote import Ballot, Origin, Vote
+from core.text.mood import is_limited_in_time
+from core.text.periods import DAY, HOUR, time_positions
+from core.text.phrases import Phrases, words_in
+from core.text.places import is_out_of_sight, names_private_talk
+from core.text.sentences import Clause, opening_words
+from core.text.subjects import FUNCTION_WORDS, is_akin, is_content, term_of, terms, terms_for, terms_of
+from core.text.tokens import Token
 
 # How long after its last ballot a vote is still "the vote", for a claim that does not say which it means.
 _REMEMBERED = {Origin.CALLED: 4 * DAY, Origin.CAST: DAY, Origin.ASKED: 4 * HOUR, Origin.RAISED: HOUR / 3}

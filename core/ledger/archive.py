@@ -7,8 +7,8 @@ from typing import Protocol
 
 from core.events import Message
 from core.findings import Finding
-from core.language.words import stems
 from core.ledger.topics import DATED, DECIDING, topics_of
+from core.text.words import stems
 
 # Longer than any word that is indexed, so that no message can hold these by saying them.
 DECISION_TERM = "xxxxxxxxxxxxxxxxxxxxxxxxdecision"

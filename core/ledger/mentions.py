@@ -1,11 +1,11 @@
 """Direct mentions, leaving out those that only talk about being mentioned."""
 
 from core.events import Person
-from core.language.phrases import words_in
-from core.language.sentences import opening
-from core.language.tokens import Shape
 from core.ledger.people import People
 from core.ledger.said import Said
+from core.text.phrases import words_in
+from core.text.sentences import opening
+from core.text.tokens import Shape
 
 _MENTIONED = words_in("mentioned tagged pinged")
 _MENTION = words_in("mention tag ping")

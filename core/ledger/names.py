@@ -4,8 +4,8 @@ import re
 from functools import lru_cache
 
 from core.events import Edit, Event, Message, Person
-from core.language.tokens import tokenise
-from core.language.words import trigger_words
+from core.text.tokens import tokenise
+from core.text.words import trigger_words
 
 TYPED_MENTION = re.compile(r"(?<![\w/@])@([^\W\d]\w*(?:[.-]\w+)*)")
 _JOINED = re.compile(r"\W{0,3}(\w[\w.-]{2,30}(?: [A-Z][\w-]{1,30}){0,2}) (?:has )?joined\b")

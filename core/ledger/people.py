@@ -6,15 +6,15 @@ from functools import cached_property
 from typing import Protocol
 
 from core.events import UNKNOWN_SPEAKER, Join, Leave, OptOut, Person
-from core.language.phrases import words_in
-from core.language.sentences import sentences_of
-from core.language.sounds import sound_of
-from core.language.subjects import FUNCTION_WORDS
-from core.language.tokens import Shape, Token
 from core.ledger.names import announced_names, spellings, typed_handles
 from core.ledger.said import Said
 from core.ledger.topics import MEETING
 from core.ledger.view import View
+from core.text.phrases import words_in
+from core.text.sentences import sentences_of
+from core.text.sounds import sound_of
+from core.text.subjects import FUNCTION_WORDS
+from core.text.tokens import Shape, Token
 
 GROUP_MENTIONS = words_in("here channel everyone all team group")
 _LONGEST_NAME = 4

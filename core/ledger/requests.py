@@ -5,14 +5,14 @@ from dataclasses import dataclass
 from enum import IntEnum
 
 from core.events import Person
-from core.language.mood import AUXILIARIES, WH_WORDS, has_question_mark, lead_in, opens_question
-from core.language.periods import DAY, HOUR, WEEKDAYS
-from core.language.phrases import Phrases, words_in
-from core.language.sentences import Sentence, opening, opening_words
-from core.language.subjects import is_akin, terms_for, terms_of
-from core.language.tokens import Shape
 from core.ledger.people import People, includes
 from core.ledger.said import Said
+from core.text.mood import AUXILIARIES, WH_WORDS, has_question_mark, lead_in, opens_question
+from core.text.periods import DAY, HOUR, WEEKDAYS
+from core.text.phrases import Phrases, words_in
+from core.text.sentences import Sentence, opening, opening_words
+from core.text.subjects import is_akin, terms_for, terms_of
+from core.text.tokens import Shape
 
 _ASKING = Phrases("""
     please, kindly, can|could|would|will you|someone|anyone, need|needs you|your|someone, let me|us know, lmk, ptal,

@@ -4,8 +4,6 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from core.events import END_OF_TIME, NO_TIME, Gap
-from core.language.periods import DAY
-from core.language.words import stems
 from core.ledger.archive import DECISION_TERM, Archive
 from core.ledger.decisions.exchange import statements_at
 from core.ledger.decisions.standing import Decision, decisions_among
@@ -32,6 +30,8 @@ from core.summary import (
     Summary,
     VoteSummary,
 )
+from core.text.periods import DAY
+from core.text.words import stems
 
 _MOST_ARCHIVED_DECISIONS = 500
 

@@ -3,8 +3,8 @@
 import re
 
 from core.events import Message
-from core.language.phrases import words_in
-from core.language.words import DIGIT, trigger_words
+from core.text.phrases import words_in
+from core.text.words import DIGIT, trigger_words
 
 VOTING = 1
 SIGNED = 2  # it has a "+1" or a "-1"

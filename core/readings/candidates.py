@@ -5,16 +5,16 @@ from dataclasses import dataclass
 
 from core.claims.scene import Scene
 from core.events import Message
-from core.language.periods import DAY
-from core.language.phrases import words_in
-from core.language.words import trigger_words
 from core.ledger.ledger import Ledger
 from core.ledger.said import Said
 from core.ledger.topics import DECIDING, VOTING
 from core.ledger.view import View
 from core.ledger.votes.vote import Origin
+from core.readings.languages import is_foreign
 from core.readings.statement import NO, YES
-from core.readings.tongues import is_foreign
+from core.text.periods import DAY
+from core.text.phrases import words_in
+from core.text.words import trigger_words
 
 LONGEST_MESSAGE = 2000
 

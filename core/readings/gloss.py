@@ -3,8 +3,8 @@
 import re
 from collections.abc import Sequence
 
+from core.readings.languages import is_foreign
 from core.readings.statement import ABSTAIN, NO, STANCES, WITHDRAW, YES, Act, Statement
-from core.readings.tongues import is_foreign
 
 _MENTION = re.compile(r"(?<![\w/@])@[^\W\d][\w.-]*")
 # A field must not end the sentence that it is put into, or quote its way out of it.

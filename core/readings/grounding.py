@@ -4,12 +4,12 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from core.events import Message, Reading
-from core.language.mood import is_asserted, is_joke
-from core.language.places import is_out_of_sight
-from core.language.sentences import Sentence, sentences_of
 from core.readings.candidates import Briefing
+from core.readings.languages import is_foreign, numbers_in, occurs, speaks_of_voting
 from core.readings.statement import MEETINGS, NO, OUTCOMES, SELF, STANCES, WITHDRAW, YES, Act, Statement
-from core.readings.tongues import is_foreign, numbers_in, occurs, speaks_of_voting
+from core.text.mood import is_asserted, is_joke
+from core.text.places import is_out_of_sight
+from core.text.sentences import Sentence, sentences_of
 
 MOST_STATEMENTS = 6
 

@@ -9,14 +9,14 @@ from core.claims.readings import at_most_disputed
 from core.claims.scene import Scene
 from core.events import Channel, Reading, Remark, WebCheck
 from core.findings import Finding, Ruling, Severity, Verdict
-from core.language.periods import DAY
 from core.ledger.ledger import Ledger
 from core.ledger.said import Said
 from core.readings.gloss import sentence_for
+from core.readings.languages import is_foreign
 from core.readings.recollection import rule_on
 from core.readings.statement import Statement
-from core.readings.tongues import is_foreign
 from core.rulings import finding_of, searching, world_finding
+from core.text.periods import DAY
 from core.work.judging import work_findings
 
 _LONGEST_VOTE = 300  # in messages

@@ -6,20 +6,20 @@ from core.claims.readings import at_most_disputed
 from core.claims.scene import Scene
 from core.events import MeetingStart, Message, Person
 from core.findings import Ruling, Severity
-from core.language.periods import DAY
-from core.language.sentences import sentences_of
-from core.language.subjects import FUNCTION_WORDS
-from core.language.tokens import tokenise
-from core.language.values import values_in
-from core.language.words import stem, stems
 from core.ledger.archive import sender_term
 from core.ledger.people import includes
 from core.ledger.said import Said
 from core.ledger.topics import DECIDING
 from core.readings.candidates import LONGEST_MESSAGE, addresses_a_model
 from core.readings.grounding import span_of
+from core.readings.languages import occurs
 from core.readings.statement import SELF, Act, Comparison, Statement
-from core.readings.tongues import occurs
+from core.text.periods import DAY
+from core.text.sentences import sentences_of
+from core.text.subjects import FUNCTION_WORDS
+from core.text.tokens import tokenise
+from core.text.values import values_in
+from core.text.words import stem, stems
 
 _MOST_RETRIEVED = 12
 _MOST_TERMS = 5

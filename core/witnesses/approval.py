@@ -7,12 +7,12 @@ from core.claims.scene import Scene
 from core.claims.vote_scope import cite, is_whole
 from core.events import END_OF_TIME
 from core.findings import Ruling, Severity
-from core.language.periods import DAY
-from core.language.phrases import words_in
-from core.language.subjects import is_akin, terms_for, terms_of
-from core.language.words import stem, trigger_words
 from core.ledger.votes.tally import Count, Tally
 from core.ledger.votes.vote import YES, Option, Vote
+from core.text.periods import DAY
+from core.text.phrases import words_in
+from core.text.subjects import is_akin, terms_for, terms_of
+from core.text.words import stem, trigger_words
 
 _GROUP = r"(?:the |our )?(?:team|group|channel|committee|board|approvers|reviewers|maintainers|majority)|we"
 _APPROVED = r"approved|signed off(?: on)?|green-?lit|okayed|authori[sz]ed|voted (?:for|to approve|in favou?r of|to)"

@@ -4,10 +4,10 @@ import re
 from collections.abc import Sequence
 
 from core.findings import TEAM, WORK, WORLD, Finding
-from core.language.mood import AUXILIARIES
-from core.language.phrases import words_in
-from core.language.subjects import DETERMINERS, terms_of
-from core.language.words import DIGIT, trigger_words
+from core.text.mood import AUXILIARIES
+from core.text.phrases import words_in
+from core.text.subjects import DETERMINERS, terms_of
+from core.text.words import DIGIT, trigger_words
 
 _COMMANDS = words_in("""
     add apply approve archive block build buy call cancel change check clean clear close copy create delete deploy

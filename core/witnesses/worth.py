@@ -2,11 +2,11 @@
 
 import re
 
-from core.language.numbers import NUMBER_WORDS
-from core.language.phrases import words_in
-from core.language.sentences import Sentence, opening
-from core.language.words import DIGIT
-from core.readings.tongues import is_foreign
+from core.readings.languages import is_foreign
+from core.text.numbers import NUMBER_WORDS
+from core.text.phrases import words_in
+from core.text.sentences import Sentence, opening
+from core.text.words import DIGIT
 
 _QUANTITIES = frozenset(NUMBER_WORDS) - {"one"} | words_in(
     "percent hundred hundreds thousand thousands million millions billion billions trillion half third thirds quarter "

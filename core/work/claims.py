@@ -4,11 +4,11 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import islice, pairwise
 
-from core.language.mood import is_asserted, is_joke, is_taken_back, lead_in
-from core.language.phrases import words_in
-from core.language.sentences import Clause, Sentence, sentences_of
-from core.language.tokens import Shape
-from core.language.words import trigger_words
+from core.text.mood import is_asserted, is_joke, is_taken_back, lead_in
+from core.text.phrases import words_in
+from core.text.sentences import Clause, Sentence, sentences_of
+from core.text.tokens import Shape
+from core.text.words import trigger_words
 from core.work import framing
 from core.work.checks import Repository
 from core.work.statements import Statement, statement_in

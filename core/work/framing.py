@@ -4,10 +4,10 @@ import re
 from collections.abc import Iterable, Sequence
 from itertools import takewhile
 
-from core.language.mood import INTERJECTIONS, lead_in
-from core.language.phrases import Phrases, words_in
-from core.language.sentences import Clause, Sentence, opening_words
-from core.language.tokens import Shape
+from core.text.mood import INTERJECTIONS, lead_in
+from core.text.phrases import Phrases, words_in
+from core.text.sentences import Clause, Sentence, opening_words
+from core.text.tokens import Shape
 from core.work.statements import COMMIT
 
 _ANNOUNCING = INTERJECTIONS | words_in("""

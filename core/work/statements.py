@@ -3,9 +3,9 @@
 import re
 from dataclasses import dataclass, field
 
-from core.language.phrases import Phrases, words_in
-from core.language.sentences import Clause
-from core.language.tokens import Shape
+from core.text.phrases import Phrases, words_in
+from core.text.sentences import Clause
+from core.text.tokens import Shape
 from core.work.checks import Repository
 from core.work.subjects import Subject, Subjects
 

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
-from core.language.phrases import Phrases, words_in
-from core.language.tokens import tokenise
+from core.text.phrases import Phrases, words_in
+from core.text.tokens import tokenise
 from core.work.checks import Check
 
 # By the names that an operator may give a check. "Unit tests" are not here, since they may be a part of the suite.

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pytest
 
-from bot.settings import Settings, load_settings, variable_for
+from bot.config.settings import Settings, load_settings, variable_for
 from core.errors import InputError
 
 ROOT = Path(__file__).parents[2]

@@ -7,8 +7,8 @@ from contextlib import closing
 
 import pytest
 
-from adapters.store import sqlite
-from adapters.store.backend import StoreError
+from adapters.store.database import sqlite
+from adapters.store.database.backend import StoreError
 from adapters.store.store import open_store
 from core.demo import DEMO_CONVERSATION
 from tests.fakes.chatter import GENERAL, demo_messages

@@ -1,6 +1,6 @@
 """What someone who took the disk would find."""
 
-from adapters.store.trail import Trail
+from adapters.store.trail.reading import Trail
 from tests.fakes.postgres import run_sql
 
 

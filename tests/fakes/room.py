@@ -8,9 +8,9 @@ from contextlib import AsyncExitStack
 from dataclasses import dataclass
 
 from adapters.store.store import open_store
-from bot.service.pace import Pace
-from bot.service.service import open_service
-from bot.settings import Settings
+from bot.config.settings import Settings
+from bot.ops.service import open_service
+from bot.pipeline.pace import Pace
 from core.chat.cards import Card
 from core.chat.plain import plain_text
 from core.chat.platform import Destination
@@ -114,7 +114,7 @@ class Room:
         self.home = home
         self.url = url
         self.platform = beside.platform if beside else MemoryPlatform()
-        self.store = self.service = self.crew = None
+        self.store = self.service = self.workers = None
         self._running = AsyncExitStack()
         self._ids = beside._ids if beside else map(str, itertools.count(1))
 
@@ -123,20 +123,20 @@ class Room:
         await self.stop()
         settings = Settings.model_construct(home=self.home, **settings)
         self.store = await self._running.enter_async_context(open_store(self.home, settings.rules, url=self.url))
-        self.crew = self._crew(pace)
+        self.workers = self._workers(pace)
         self.service = await self._running.enter_async_context(
-            open_service(self.store, [self.platform], settings, pace, self.crew)
+            open_service(self.store, [self.platform], settings, pace, self.workers)
         )
         await self.service.discovered(GENERAL, switch_on=True)
         if connect:
             await self.service.connected(self.platform.name)
             await self.service.settled()
 
-    def _crew(self, pace):
+    def _workers(self, pace):
         if self.url:
-            from bot.workers.shared_crew import SharedCrew
+            from bot.ops.workers.shared import SharedWorkers
 
-            return SharedCrew(self.url, [self.platform.name], pace)
+            return SharedWorkers(self.url, [self.platform.name], pace)
         return None
 
     async def stop(self):

@@ -6,13 +6,13 @@ from contextlib import AsyncExitStack, asynccontextmanager
 
 import httpx
 
-from adapters.store.agent_tokens import AgentTokens
+from adapters.store.state.agent_tokens import AgentTokens
 from adapters.store.store import open_store
-from bot.server.operator_token import operator_token
-from bot.server.platform import ApiPlatform
-from bot.server.serving import open_server
-from bot.service.service import open_service
-from bot.settings import Settings
+from bot.config.settings import Settings
+from bot.ops.service import open_service
+from bot.surfaces.http.operator_token import operator_token
+from bot.surfaces.http.platform import ApiPlatform
+from bot.surfaces.http.serving import open_server
 from core.events import Channel, Message, Person
 from tests.fakes.room import BRISK
 

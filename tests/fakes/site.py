@@ -10,11 +10,11 @@ from html import unescape
 import httpx
 
 from adapters.store.store import open_store
-from bot.dashboard.live_settings import apply_changes
-from bot.server.operator_token import operator_token
-from bot.server.serving import local_platforms, open_server
-from bot.service.service import open_service
-from bot.settings import Settings
+from bot.config.live_settings import apply_changes
+from bot.config.settings import Settings
+from bot.ops.service import open_service
+from bot.surfaces.http.operator_token import operator_token
+from bot.surfaces.http.serving import local_platforms, open_server
 from core.events import Channel, Message
 from tests.fakes.chatter import person
 from tests.fakes.room import BRISK, MemoryPlatform

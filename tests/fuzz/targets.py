@@ -21,7 +21,7 @@ from adapters.files.reading import read_paths
 from adapters.slack.translation.fields import MalformedError
 from adapters.slack.translation.history import events_from_history
 from adapters.slack.translation.people import Names
-from adapters.store.encoding import encode_event
+from adapters.store.log.encoding import encode_event
 from core.errors import InputError
 from core.events import END_OF_TIME, Message, Person
 from core.judge import Judge

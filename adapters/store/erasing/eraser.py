@@ -7,11 +7,11 @@ from typing import TypeVar
 
 from sqlalchemy import Connection, bindparam, delete, insert, select, update
 
-from adapters.store.database import Database
-from adapters.store.judging import Judges
-from adapters.store.log import Log, chunks
-from adapters.store.privacy_tables import scrubs_owed, sweeps
-from adapters.store.statements import insert_new
+from adapters.store.database.privacy_tables import scrubs_owed, sweeps
+from adapters.store.database.statements import insert_new
+from adapters.store.database.transactions import Database
+from adapters.store.log.entries import Log, chunks
+from adapters.store.record.judging import Judges
 from core.events import Channel
 
 T = TypeVar("T")

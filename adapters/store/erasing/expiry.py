@@ -6,13 +6,16 @@ from math import ceil, inf
 
 from sqlalchemy import Connection, delete, select
 
-from adapters.store import outbox, receipts, search, shares, tables
-from adapters.store.encoding import EVENT_LAYOUTS, MESSAGE
+from adapters.store.database import tables
+from adapters.store.database.privacy_tables import sweeps
+from adapters.store.database.tables import channels, citations, findings, web_cache
 from adapters.store.erasing import quotes
 from adapters.store.erasing.eraser import BATCH, Eraser, note_expiry
-from adapters.store.log import Log, chunks
-from adapters.store.privacy_tables import sweeps
-from adapters.store.tables import channels, citations, findings, web_cache
+from adapters.store.log.encoding import EVENT_LAYOUTS, MESSAGE
+from adapters.store.log.entries import Log, chunks
+from adapters.store.record import search
+from adapters.store.state import outbox, shares
+from adapters.store.trail import receipts
 from core.erased_words import EXPIRED
 from core.events import NO_TIME, Channel, Gap
 from core.findings import Finding, Withdrawal

@@ -6,11 +6,11 @@ from typing import Any
 
 from sqlalchemy import Connection, Table, select
 
-from adapters.store import tables
-from adapters.store.encoding import FINDING, MESSAGE
+from adapters.store.database import tables
 from adapters.store.erasing.traces import Trace, traces_of
-from adapters.store.log import ENTRIES, HERE, Log, chunks
-from adapters.store.preferences import Member
+from adapters.store.log.encoding import FINDING, MESSAGE
+from adapters.store.log.entries import ENTRIES, HERE, Log, chunks
+from adapters.store.state.preferences import Member
 from core.events import Channel
 
 _log = tables.log.c

@@ -6,17 +6,19 @@ from functools import partial
 
 from sqlalchemy import Connection, delete, func, insert, select, update
 
-from adapters.store import preferences, receipts, shares, tables
-from adapters.store.encoding import FINDING, MESSAGE, person_of
+from adapters.store.database import tables
+from adapters.store.database.tables import channels, digests, erasures, web_cache, words
+from adapters.store.database.worker_tables import recordings
 from adapters.store.erasing import quotes
 from adapters.store.erasing.eraser import BATCH, Eraser
+from adapters.store.erasing.tombstones import BEFORE
 from adapters.store.erasing.traces import Trace, traces_of
-from adapters.store.log import Log, chunks
-from adapters.store.modes import Preference
-from adapters.store.preferences import Member
-from adapters.store.tables import channels, digests, erasures, web_cache, words
-from adapters.store.tombstones import BEFORE
-from adapters.store.worker_tables import recordings
+from adapters.store.log.encoding import FINDING, MESSAGE, person_of
+from adapters.store.log.entries import Log, chunks
+from adapters.store.state import preferences, shares
+from adapters.store.state.modes import Preference
+from adapters.store.state.preferences import Member
+from adapters.store.trail import receipts
 from core.events import Channel, Deletion, OptOut
 from core.findings import Finding, Withdrawal
 

@@ -5,10 +5,12 @@ from dataclasses import replace
 
 from sqlalchemy import ColumnElement, select
 
-from adapters.store import findings, outbox, tables
-from adapters.store.encoding import FINDING, decode_finding
-from adapters.store.log import ENTRIES, HERE, Log, chunks
-from adapters.store.tables import citations, words
+from adapters.store.database import tables
+from adapters.store.database.tables import citations, words
+from adapters.store.log.encoding import FINDING, decode_finding
+from adapters.store.log.entries import ENTRIES, HERE, Log, chunks
+from adapters.store.record import findings
+from adapters.store.state import outbox
 from core.findings import Finding, Status, Withdrawal
 from core.withdrawal import withdrawn
 

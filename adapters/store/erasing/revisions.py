@@ -9,13 +9,15 @@ from typing import NamedTuple
 
 from sqlalchemy import Connection, and_, bindparam, delete, func, or_, select, true
 
-from adapters.store import receipts, shares, tables
-from adapters.store.encoding import FINDING
+from adapters.store.database import tables
+from adapters.store.database.privacy_tables import sweeps
+from adapters.store.database.tables import channels, web_cache, words
 from adapters.store.erasing import quotes
 from adapters.store.erasing.eraser import Eraser, note_sweeps
-from adapters.store.log import Entry, Log, chunks
-from adapters.store.privacy_tables import sweeps
-from adapters.store.tables import channels, web_cache, words
+from adapters.store.log.encoding import FINDING
+from adapters.store.log.entries import Entry, Log, chunks
+from adapters.store.state import shares
+from adapters.store.trail import receipts
 from core.events import Channel, Deletion, Edit, Message, Remark
 from core.findings import Evidence, Finding, Withdrawal
 from core.ledger.said import ELLIPSIS

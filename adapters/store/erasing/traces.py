@@ -6,11 +6,11 @@ from typing import NamedTuple
 
 from sqlalchemy import Connection, func, select
 
-from adapters.store import tables
-from adapters.store.encoding import FINDING, decode_event, person_of
-from adapters.store.log import chunks
-from adapters.store.preferences import Member
-from adapters.store.tables import channels
+from adapters.store.database import tables
+from adapters.store.database.tables import channels
+from adapters.store.log.encoding import FINDING, decode_event, person_of
+from adapters.store.log.entries import chunks
+from adapters.store.state.preferences import Member
 from core.events import Channel, Person
 
 _log = tables.log.c

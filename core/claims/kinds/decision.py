@@ -11,8 +11,6 @@ from core.claims.recall import statements_on
 from core.claims.recollections import TRIGGERS, standing_claims
 from core.claims.scene import Scene
 from core.findings import Evidence, Ruling, Severity, Verdict
-from core.language.subjects import term_of, terms_of
-from core.language.values import Sort, Value
 from core.ledger.archive import DECISION_TERM
 from core.ledger.decisions import wording
 from core.ledger.decisions.comparing import agree, is_same_subject
@@ -20,6 +18,8 @@ from core.ledger.decisions.standing import is_announcement
 from core.ledger.decisions.statement import Force, Statement
 from core.ledger.said import Said
 from core.ledger.topics import DECIDING
+from core.text.subjects import term_of, terms_of
+from core.text.values import Sort, Value
 
 _FEW_MESSAGES = 60
 _OFFER = "If it has changed, write “Decided: …” with the new value to put that on record."

@@ -11,14 +11,14 @@ from core.claims.readings import for_each_pair
 from core.claims.scene import Scene
 from core.events import Person
 from core.findings import Ruling, Severity
-from core.language.mood import AUXILIARIES, is_asserted, is_limited_in_time
-from core.language.phrases import Phrases, words_in
-from core.language.places import is_here, is_out_of_sight, names_mail
-from core.language.sentences import Clause, opening_words
-from core.language.subjects import is_content, term_of, terms_of
 from core.ledger.mentions import mentioned_in
 from core.ledger.people import includes, pings_group
 from core.ledger.said import Said
+from core.text.mood import AUXILIARIES, is_asserted, is_limited_in_time
+from core.text.phrases import Phrases, words_in
+from core.text.places import is_here, is_out_of_sight, names_mail
+from core.text.sentences import Clause, opening_words
+from core.text.subjects import is_content, term_of, terms_of
 
 _VERBS = Phrases("mentioned|tagged|pinged|mention|tag|ping|atted|highlighted|cced|cc, mentions|tags|pings, @")
 _NOUN_LEADS = words_in("a any no single one the zero")

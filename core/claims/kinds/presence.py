@@ -10,15 +10,15 @@ from core.claims.readings import at_most_disputed, for_each_person, of_all_parts
 from core.claims.scene import Scene
 from core.events import Person
 from core.findings import Ruling
-from core.language.mood import INTERJECTIONS, WH_WORDS, is_asserted
-from core.language.periods import DAY, WEEK
-from core.language.phrases import Phrases, words_in
-from core.language.places import is_here
-from core.language.sentences import Clause
-from core.language.subjects import is_akin, is_content, terms, terms_for, terms_of
 from core.ledger.meetings.meeting import Meeting
 from core.ledger.meetings.openings import GENERIC, MEETINGS, names_meeting, opens
 from core.ledger.topics import MEETING
+from core.text.mood import INTERJECTIONS, WH_WORDS, is_asserted
+from core.text.periods import DAY, WEEK
+from core.text.phrases import Phrases, words_in
+from core.text.places import is_here
+from core.text.sentences import Clause
+from core.text.subjects import is_akin, is_content, terms, terms_for, terms_of
 
 _THERE = Phrases("""
     attended|attend|joined|join, showed|show|shown|turned|turn up, showed|show, came|come|went|go to, made|make it,

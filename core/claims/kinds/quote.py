@@ -13,13 +13,6 @@ from core.claims.scene import Scene
 from core.claims.unread_changes import unread_change
 from core.events import Person
 from core.findings import Ruling, Severity
-from core.language.mood import AUXILIARIES, is_asserted, is_conditional, is_taken_back
-from core.language.periods import WEEKDAYS, time_positions
-from core.language.phrases import Phrases, words_in
-from core.language.places import is_out_of_sight, names_private_talk
-from core.language.sentences import Clause, opening_words
-from core.language.subjects import terms_of
-from core.language.values import Sort
 from core.ledger.archive import sender_term
 from core.ledger.decisions.comparing import agree, is_same_subject
 from core.ledger.decisions.parsing import statement_of
@@ -27,6 +20,13 @@ from core.ledger.decisions.statement import Force, Statement
 from core.ledger.decisions.statements import statements_in
 from core.ledger.decisions.wording import APPROVE, STANCES
 from core.ledger.topics import DATED
+from core.text.mood import AUXILIARIES, is_asserted, is_conditional, is_taken_back
+from core.text.periods import WEEKDAYS, time_positions
+from core.text.phrases import Phrases, words_in
+from core.text.places import is_out_of_sight, names_private_talk
+from core.text.sentences import Clause, opening_words
+from core.text.subjects import terms_of
+from core.text.values import Sort
 
 _SAYING = Phrases("""
     said|say|says, told|tell us|me|everyone, told that, indicated, advised, instructed us|me, explained, warned,

@@ -11,15 +11,15 @@ from core.claims.scene import Scene
 from core.claims.unanswered import Exchange, exchanges_in
 from core.events import Person
 from core.findings import Evidence, Ruling, Verdict
-from core.language.mood import has_question_mark, is_asserted, is_limited_in_time
-from core.language.periods import DAY, HOUR
-from core.language.phrases import Phrases, words_in
-from core.language.places import is_here, is_out_of_sight, names_mail, names_private_talk
-from core.language.sentences import Clause, opening, opening_words
-from core.language.subjects import stems_for
 from core.ledger.people import includes
 from core.ledger.requests import Fit, Reply, addressees, asks, replies_to
 from core.ledger.said import Said
+from core.text.mood import has_question_mark, is_asserted, is_limited_in_time
+from core.text.periods import DAY, HOUR
+from core.text.phrases import Phrases, words_in
+from core.text.places import is_here, is_out_of_sight, names_mail, names_private_talk
+from core.text.sentences import Clause, opening, opening_words
+from core.text.subjects import stems_for
 
 TRIGGERS = words_in(
     "replied reply replying responding answering replies responded respond response responses answered answer answers "

@@ -10,19 +10,19 @@ from core.claims.scene import Scene
 from core.claims.tallies import Figure, Form, figures_in
 from core.claims.vote_scope import VoteClaim, check_against_votes, is_about_what_would_stop, may_have_votes, votes_meant
 from core.findings import Ruling
-from core.language.mood import is_asserted, lead_in
-from core.language.numbers import NUMBER_WORDS
-from core.language.periods import HOUR
-from core.language.phrases import Phrases, words_in
-from core.language.sentences import Clause, Sentence
-from core.language.subjects import is_content
-from core.language.tokens import Shape
-from core.language.words import DIGIT
 from core.ledger.topics import SIGNED, VOTING
 from core.ledger.votes.calls import ticket_in
 from core.ledger.votes.tally import Tally
 from core.ledger.votes.vote import NO, YES, Origin, Vote
 from core.ledger.votes.wording import CASTING
+from core.text.mood import is_asserted, lead_in
+from core.text.numbers import NUMBER_WORDS
+from core.text.periods import HOUR
+from core.text.phrases import Phrases, words_in
+from core.text.sentences import Clause, Sentence
+from core.text.subjects import is_content
+from core.text.tokens import Shape
+from core.text.words import DIGIT
 
 TRIGGERS = frozenset({DIGIT, *NUMBER_WORDS, "votes", "voted", "vote"})
 _SIGNED_FIGURE = re.compile(r"(?<!\w)[+-]\d{1,2}\b")

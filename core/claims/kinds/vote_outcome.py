@@ -17,15 +17,15 @@ from core.claims.vote_scope import (
     votes_meant,
 )
 from core.findings import Ruling, Severity
-from core.language.mood import is_asserted
-from core.language.phrases import Phrases, words_in
-from core.language.sentences import Clause
-from core.language.subjects import term_of
-from core.language.tokens import Shape
 from core.ledger.topics import VOTING
 from core.ledger.votes.calls import VOTE_NOUNS
 from core.ledger.votes.tally import Count, Tally
 from core.ledger.votes.vote import ABSTAIN, NO, YES, Option, Origin, Vote
+from core.text.mood import is_asserted
+from core.text.phrases import Phrases, words_in
+from core.text.sentences import Clause
+from core.text.subjects import term_of
+from core.text.tokens import Shape
 
 
 class Outcome(StrEnum):

@@ -19,13 +19,13 @@ from core.claims.vote_scope import (
 )
 from core.events import Person
 from core.findings import Ruling, Severity
-from core.language.mood import is_asserted
-from core.language.phrases import Phrases, words_in
-from core.language.sentences import Clause
-from core.language.subjects import term_of
 from core.ledger.topics import SIGNED, VOTING
 from core.ledger.votes.tally import Tally
 from core.ledger.votes.vote import ABSTAIN, NO, OUT, YES, Option, Origin, Vote
+from core.text.mood import is_asserted
+from core.text.phrases import Phrases, words_in
+from core.text.sentences import Clause
+from core.text.subjects import term_of
 
 _VOTING = Phrases("""
     voted, vote, cast|submitted a|his|her|their|my|its vote|ballot, cast, participate|participated in the vote|poll,

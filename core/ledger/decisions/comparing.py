@@ -2,11 +2,11 @@
 
 from math import isclose
 
-from core.language.periods import MONTHS, WEEKDAYS
-from core.language.subjects import are_rivals, is_akin, is_content, term_of, terms_for
-from core.language.values import Sort, Value
 from core.ledger.decisions.statement import Force, Statement
 from core.ledger.decisions.wording import APPROVE, STANCES
+from core.text.periods import MONTHS, WEEKDAYS
+from core.text.subjects import are_rivals, is_akin, is_content, term_of, terms_for
+from core.text.values import Sort, Value
 
 _IMPLIED = terms_for("allow include")
 # After a name, these are only another way of saying it: "the Northwind deal".

@@ -4,17 +4,17 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from itertools import pairwise
 
-from core.language.mood import opens_question
-from core.language.periods import DAY, HOUR
-from core.language.sentences import Clause, opening, opening_words
-from core.language.subjects import terms, terms_of
-from core.language.values import Sort
 from core.ledger.decisions.comparing import agree
 from core.ledger.decisions.statement import Force, Statement
 from core.ledger.decisions.statements import statements_in
 from core.ledger.decisions.wording import APPROVE, ASSENTING, DISSENTING, SIGNING_OFF, STANCES
 from core.ledger.people import People
 from core.ledger.said import Said
+from core.text.mood import opens_question
+from core.text.periods import DAY, HOUR
+from core.text.sentences import Clause, opening, opening_words
+from core.text.subjects import terms, terms_of
+from core.text.values import Sort
 
 # How many messages back an answer or an agreement can reach.
 REACH = 6

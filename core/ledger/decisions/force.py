@@ -1,14 +1,14 @@
 """What a clause does: ask, propose, state, decide, update or recall."""
 
-from core.language.mood import PROPOSALS, is_conditional, is_guess, is_joke, is_question, lead_in
-from core.language.periods import time_positions
-from core.language.phrases import words_in
-from core.language.sentences import Clause, Sentence, opening, opening_words
-from core.language.subjects import terms
-from core.language.tokens import Shape
 from core.ledger.decisions import wording
 from core.ledger.decisions.statement import Force
 from core.ledger.said import Said
+from core.text.mood import PROPOSALS, is_conditional, is_guess, is_joke, is_question, lead_in
+from core.text.periods import time_positions
+from core.text.phrases import words_in
+from core.text.sentences import Clause, Sentence, opening, opening_words
+from core.text.subjects import terms
+from core.text.tokens import Shape
 
 _WISHING = frozenset({"would", "'d", "could", "should", "might", "hope", "hoping", "want", "wish", "lets", "try"})
 _TURNS = frozenset({"so", "but", "because", "since", "i"})

@@ -2,15 +2,15 @@
 
 from collections.abc import Iterator, Sequence
 
-from core.language.periods import MONTHS, WEEKDAYS
-from core.language.phrases import Phrases, words_in
-from core.language.sentences import Clause
-from core.language.subjects import is_content, term_of
-from core.language.tokens import Shape, Token
-from core.language.values import Sort, Value
 from core.ledger.decisions.wording import ATTRIBUTES, OWNING, ROLES
 from core.ledger.people import People, stranger
 from core.ledger.said import Said
+from core.text.periods import MONTHS, WEEKDAYS
+from core.text.phrases import Phrases, words_in
+from core.text.sentences import Clause
+from core.text.subjects import is_content, term_of
+from core.text.tokens import Shape, Token
+from core.text.values import Sort, Value
 
 _VERBS = words_in(
     "is are 's be was were use using uses chose picked selected pick choose going go went settled agreed decided "

@@ -1,17 +1,17 @@
 """Read one clause into a statement."""
 
-from core.language.mood import AUXILIARIES
-from core.language.periods import MONTHS, WEEKDAYS, time_positions
-from core.language.sentences import Clause
-from core.language.subjects import compounds, is_content, term_of
-from core.language.tokens import Shape
-from core.language.values import Sort, Value, values_in
 from core.ledger.decisions import wording
 from core.ledger.decisions.force import force_of
 from core.ledger.decisions.named_values import named_values
 from core.ledger.decisions.statement import Statement
 from core.ledger.people import People
 from core.ledger.said import Said
+from core.text.mood import AUXILIARIES
+from core.text.periods import MONTHS, WEEKDAYS, time_positions
+from core.text.sentences import Clause
+from core.text.subjects import compounds, is_content, term_of
+from core.text.tokens import Shape
+from core.text.values import Sort, Value, values_in
 
 _FRAMING = frozenset({"for", "on", "in", "at", "under", "of", "during", "with", "from"})
 _WITHIN_FRAME = frozenset({"the", "this", "our", "all", "'s"})

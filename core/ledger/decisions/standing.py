@@ -4,14 +4,14 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
-from core.language.mood import is_hearsay, lead_in
-from core.language.periods import DAY
-from core.language.phrases import words_in
-from core.language.subjects import term_of
-from core.language.values import Sort, Value
 from core.ledger.decisions import wording
 from core.ledger.decisions.comparing import agree, is_same_subject
 from core.ledger.decisions.statement import Force, Statement
+from core.text.mood import is_hearsay, lead_in
+from core.text.periods import DAY
+from core.text.phrases import words_in
+from core.text.subjects import term_of
+from core.text.values import Sort, Value
 
 LONGEST_ANNOUNCEMENT = 16
 _LONGEST_PLAIN_MESSAGE = 260

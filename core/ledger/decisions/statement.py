@@ -3,9 +3,9 @@
 from dataclasses import dataclass, field
 from enum import Enum, auto
 
-from core.language.sentences import Clause
-from core.language.values import Sort, Value
 from core.ledger.said import Said
+from core.text.sentences import Clause
+from core.text.values import Sort, Value
 
 
 class Force(Enum):

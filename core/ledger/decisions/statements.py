@@ -3,14 +3,14 @@
 from collections.abc import Iterator
 from itertools import pairwise
 
-from core.language.mood import lead_in
-from core.language.sentences import Clause, Sentence, opening
-from core.language.values import Sort, values_in
 from core.ledger.decisions import wording
 from core.ledger.decisions.parsing import meaning, statement_of
 from core.ledger.decisions.statement import Force, Statement
 from core.ledger.people import People
 from core.ledger.said import Said
+from core.text.mood import lead_in
+from core.text.sentences import Clause, Sentence, opening
+from core.text.values import Sort, values_in
 
 _MOST_STATEMENTS = 16
 _PRONOUNS = frozenset({"it", "they", "them", "those"})

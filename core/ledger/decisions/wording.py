@@ -1,7 +1,7 @@
 """The ways in which people decide, update and recall, as named lists."""
 
-from core.language.phrases import Phrases, words_in
-from core.language.subjects import term_of, terms_for
+from core.text.phrases import Phrases, words_in
+from core.text.subjects import term_of, terms_for
 
 # At the head of a sentence, these make a decision.
 DECIDING = Phrases("""

@@ -1,14 +1,14 @@
 """What a message in a meeting shows about who is there."""
 
 from core.events import UNKNOWN_SPEAKER, Person
-from core.language.mood import has_question_mark, lead_in
-from core.language.phrases import Phrases, words_in
-from core.language.sentences import Clause, Sentence, opening, opening_words
-from core.language.subjects import is_content
-from core.language.words import trigger_words
 from core.ledger.meetings.meeting import MOST_EVIDENCE, Meeting
 from core.ledger.people import People, stranger
 from core.ledger.said import Said
+from core.text.mood import has_question_mark, lead_in
+from core.text.phrases import Phrases, words_in
+from core.text.sentences import Clause, Sentence, opening, opening_words
+from core.text.subjects import is_content
+from core.text.words import trigger_words
 
 _EXCUSES = Phrases("""
     can|will|could not make|join|attend|be|come|stay, not going to make|be, miss|missing|missed, skip|skipping, regrets,

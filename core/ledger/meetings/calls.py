@@ -2,10 +2,10 @@
 
 from core.events import NO_TIME, UNKNOWN_SPEAKER, Join, Leave, MeetingEnd, MeetingStart
 from core.findings import Evidence
-from core.language.subjects import terms_of
 from core.ledger.meetings.meeting import Meeting
 from core.ledger.meetings.openings import GENERIC
 from core.ledger.view import View
+from core.text.subjects import terms_of
 
 
 def read_calls(view: View) -> list[Meeting]:

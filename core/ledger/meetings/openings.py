@@ -3,16 +3,16 @@
 import re
 from functools import lru_cache
 
-from core.language.mood import AUXILIARIES, CONDITIONS, has_question_mark, is_question, lead_in
-from core.language.periods import time_positions
-from core.language.phrases import Phrases, words_in
-from core.language.places import is_here
-from core.language.sentences import Clause, opening, opening_words
-from core.language.subjects import is_content, terms, terms_for
-from core.language.tokens import Shape
-from core.language.words import trigger_words
 from core.ledger.said import Said
 from core.ledger.topics import MEETING
+from core.text.mood import AUXILIARIES, CONDITIONS, has_question_mark, is_question, lead_in
+from core.text.periods import time_positions
+from core.text.phrases import Phrases, words_in
+from core.text.places import is_here
+from core.text.sentences import Clause, opening, opening_words
+from core.text.subjects import is_content, terms, terms_for
+from core.text.tokens import Shape
+from core.text.words import trigger_words
 
 MEETINGS = Phrases("""
     meeting, standup, stand up, retro|retrospective, sync, huddle, call, checkin, check in, planning, review, kickoff,

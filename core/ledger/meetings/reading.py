@@ -3,8 +3,6 @@
 from bisect import bisect_right
 from collections.abc import Iterator, Sequence
 
-from core.language.periods import HOUR
-from core.language.subjects import terms_of
 from core.ledger.meetings import openings
 from core.ledger.meetings.attendance import take_attendance
 from core.ledger.meetings.calls import read_calls
@@ -13,6 +11,8 @@ from core.ledger.people import People
 from core.ledger.said import Said
 from core.ledger.topics import MEETING
 from core.ledger.view import View
+from core.text.periods import HOUR
+from core.text.subjects import terms_of
 
 # A meeting that nobody closes is taken to last this long at most, and surely only for its first stretch.
 _LONGEST = 4 * HOUR

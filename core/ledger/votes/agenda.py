@@ -1,14 +1,14 @@
 """Follow a meeting that goes through tickets or proposals, where "+1" makes a vote of the one before the room."""
 
-from core.language.periods import HOUR
-from core.language.sentences import opening
-from core.language.tokens import Shape
 from core.ledger.votes import calls
 from core.ledger.votes.ballots import BallotReader
 from core.ledger.votes.floor import Floor
 from core.ledger.votes.stances import stances_in
 from core.ledger.votes.vote import Ballot, Origin, Vote
 from core.ledger.votes.wording import reports_a_count
+from core.text.periods import HOUR
+from core.text.sentences import opening
+from core.text.tokens import Shape
 
 _MISTYPED = "it may have the number of the ticket wrong"
 LOOK_BACK = 25

@@ -4,10 +4,6 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from core.events import UNKNOWN_SPEAKER
-from core.language.mood import is_conditional, is_guess, is_joke, is_question
-from core.language.phrases import Phrases
-from core.language.sentences import Clause, opening, opening_words
-from core.language.subjects import terms, terms_for, terms_of
 from core.ledger.people import Names, stranger
 from core.ledger.said import Said
 from core.ledger.votes.choices import Choice, choice_in
@@ -27,6 +23,10 @@ from core.ledger.votes.wording import (
     reconsiders,
     reports_a_count,
 )
+from core.text.mood import is_conditional, is_guess, is_joke, is_question
+from core.text.phrases import Phrases
+from core.text.sentences import Clause, opening, opening_words
+from core.text.subjects import terms, terms_for, terms_of
 
 ASIDE = "it may answer something else"
 RELAYED = "someone else passed it on"

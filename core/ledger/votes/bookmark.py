@@ -7,13 +7,13 @@ from bisect import bisect_left
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from core.language.tokens import Token
 from core.ledger.ledger import order_of
 from core.ledger.people import Name, People
 from core.ledger.said import Said
 from core.ledger.view import Mark, View
 from core.ledger.votes.agenda import LOOK_BACK
 from core.ledger.votes.floor import Floor, Proceedings
+from core.text.tokens import Token
 
 
 @dataclass(frozen=True, slots=True)

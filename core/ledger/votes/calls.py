@@ -4,17 +4,17 @@ import re
 from functools import lru_cache
 from itertools import pairwise
 
-from core.language.mood import PROPOSALS, has_question_mark, is_conditional, lead_in, opens_question
-from core.language.periods import DAY, day_start
-from core.language.phrases import Phrases, words_in
-from core.language.sentences import Sentence, opening, opening_words, sentences_of
-from core.language.subjects import is_content, term_of, terms, terms_for, terms_of
-from core.language.tokens import Shape
-from core.language.values import Sort, values_in
 from core.ledger.said import Said
 from core.ledger.votes.options import option_from, option_lists
 from core.ledger.votes.vote import Option, Origin, Vote
 from core.ledger.votes.wording import CASTING, reports_a_count
+from core.text.mood import PROPOSALS, has_question_mark, is_conditional, lead_in, opens_question
+from core.text.periods import DAY, day_start
+from core.text.phrases import Phrases, words_in
+from core.text.sentences import Sentence, opening, opening_words, sentences_of
+from core.text.subjects import is_content, term_of, terms, terms_for, terms_of
+from core.text.tokens import Shape
+from core.text.values import Sort, values_in
 
 VOTE_NOUNS = words_in("vote votes voting poll polls ballot election by-election revote runoff motion referendum")
 # Words about voting itself, which say nothing of what a vote is on.

@@ -4,14 +4,14 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from core.events import Person
-from core.language.mood import AUXILIARIES, INTERJECTIONS, is_hearsay, is_question, is_unreal, lead_in
-from core.language.phrases import Phrases
-from core.language.sentences import Clause, Sentence
-from core.language.subjects import term_of
-from core.language.tokens import Token
 from core.ledger.votes.stances import LOOSE
 from core.ledger.votes.vote import OUT, Naming, Option, Vote
 from core.ledger.votes.wording import CASTING, CHANGING, CHOOSING, CHOSEN, LINKS, PADDING, REFUSING
+from core.text.mood import AUXILIARIES, INTERJECTIONS, is_hearsay, is_question, is_unreal, lead_in
+from core.text.phrases import Phrases
+from core.text.sentences import Clause, Sentence
+from core.text.subjects import term_of
+from core.text.tokens import Token
 
 _WOULD_CHOOSE = Phrases("i 'd|would go|vote|pick|say|choose, like to vote")
 _BEFORE_CHOOSING = (PADDING | INTERJECTIONS | {"am", "will", ","}) - {"is"}

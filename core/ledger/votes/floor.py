@@ -4,13 +4,13 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from math import inf
 
-from core.language.periods import DAY, HOUR
-from core.language.words import trigger_words
 from core.ledger.people import Names
 from core.ledger.said import Said
 from core.ledger.view import View
 from core.ledger.votes.marks import ballots_on_call
 from core.ledger.votes.vote import Origin, Vote
+from core.text.periods import DAY, HOUR
+from core.text.words import trigger_words
 
 # How long a vote stays open after its last ballot, in seconds and in messages of the channel.
 _LIFE = {

@@ -3,13 +3,13 @@
 from collections import Counter
 from collections.abc import Iterator
 
-from core.language import emoji
-from core.language.sentences import opening_words
-from core.language.words import stem
 from core.ledger.said import Said
 from core.ledger.view import Mark, View
 from core.ledger.votes.tally import MOMENTS
 from core.ledger.votes.vote import ABSTAIN, NO, YES, Ballot, Option, Vote
+from core.text import emoji
+from core.text.sentences import opening_words
+from core.text.words import stem
 
 
 def is_voted_on_by_reactions(said: Said, view: View, *, both_ways: bool) -> bool:

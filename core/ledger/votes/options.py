@@ -3,15 +3,15 @@
 from collections.abc import Sequence
 from itertools import pairwise
 
-from core.language.emoji import NO as NO_EMOJI
-from core.language.emoji import NUMBERS
-from core.language.emoji import YES as YES_EMOJI
-from core.language.mood import AUXILIARIES
-from core.language.phrases import Phrases, words_in
-from core.language.sentences import Sentence
-from core.language.subjects import DETERMINERS, PREPOSITIONS, is_content, term_of, terms
-from core.language.tokens import Shape, Token
 from core.ledger.votes.vote import DENIED, Option
+from core.text.emoji import NO as NO_EMOJI
+from core.text.emoji import NUMBERS
+from core.text.emoji import YES as YES_EMOJI
+from core.text.mood import AUXILIARIES
+from core.text.phrases import Phrases, words_in
+from core.text.sentences import Sentence
+from core.text.subjects import DETERMINERS, PREPOSITIONS, is_content, term_of, terms
+from core.text.tokens import Shape, Token
 
 _YES_NO_WORDS = words_in(
     "yes no y n aye nay yea yay +1 -1 0 +0 approve reject abstain against for favour not :+1: :-1: up down thumbs "

@@ -2,10 +2,6 @@
 
 from dataclasses import replace
 
-from core.language.periods import HOUR
-from core.language.sentences import opening, opening_words
-from core.language.subjects import terms_of
-from core.language.words import trigger_words
 from core.ledger.said import Said
 from core.ledger.topics import OFFERING
 from core.ledger.votes import calls
@@ -13,6 +9,10 @@ from core.ledger.votes.floor import CURT_ANSWERS, Floor
 from core.ledger.votes.marks import is_voted_on_by_reactions
 from core.ledger.votes.vote import Origin, Vote
 from core.ledger.votes.wording import CASTING, SITTING_OUT
+from core.text.periods import HOUR
+from core.text.sentences import opening, opening_words
+from core.text.subjects import terms_of
+from core.text.words import trigger_words
 
 _CALLED_AGAIN = 12 * HOUR
 

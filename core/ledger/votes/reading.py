@@ -1,8 +1,6 @@
 """Go through a channel's messages in order, and gather its votes."""
 
 from core.events import NO_TIME
-from core.language.mood import has_question_mark
-from core.language.sentences import opening, opening_words
 from core.ledger.people import People
 from core.ledger.topics import SIGNED, VOTING
 from core.ledger.view import View
@@ -15,6 +13,8 @@ from core.ledger.votes.marks import marked_ballots
 from core.ledger.votes.procedure import take_answer, take_procedure, take_question
 from core.ledger.votes.vote import Origin, Vote
 from core.ledger.votes.write_ins import written_in
+from core.text.mood import has_question_mark
+from core.text.sentences import opening, opening_words
 
 
 def read_votes(view: View, people: People, *, now: float, informal_from: int, since: float = NO_TIME) -> list[Vote]:

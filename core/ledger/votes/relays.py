@@ -1,15 +1,15 @@
 """Tell a ballot that is passed on for someone else from the speaker's own."""
 
 from core.events import Person
-from core.language.mood import lead_in
-from core.language.phrases import words_in
-from core.language.sentences import Clause
-from core.language.subjects import is_content, term_of, ticket_number
-from core.language.tokens import Shape
 from core.ledger.people import Names, includes, stranger
 from core.ledger.votes.calls import PROCEDURE_TERMS
 from core.ledger.votes.vote import Vote
 from core.ledger.votes.wording import CASTING, PADDING, RELAYING
+from core.text.mood import lead_in
+from core.text.phrases import words_in
+from core.text.sentences import Clause
+from core.text.subjects import is_content, term_of, ticket_number
+from core.text.tokens import Shape
 
 _SPEAKS_FOR = words_in("is 's votes says said wants picks chooses prefers gives voting a also for would vote :")
 

@@ -5,11 +5,6 @@ from dataclasses import dataclass
 from functools import lru_cache
 from itertools import chain
 
-from core.language.mood import is_hearsay, is_question, is_unreal, lead_in
-from core.language.phrases import Phrases, words_in
-from core.language.sentences import Clause, Sentence
-from core.language.subjects import ticket_number
-from core.language.tokens import Shape
 from core.ledger.votes.vote import ABSTAIN, NO, OUT, YES, Option
 from core.ledger.votes.wording import (
     ABSTAINING,
@@ -23,6 +18,11 @@ from core.ledger.votes.wording import (
     SOFT_NO,
     SOFT_YES,
 )
+from core.text.mood import is_hearsay, is_question, is_unreal, lead_in
+from core.text.phrases import Phrases, words_in
+from core.text.sentences import Clause, Sentence
+from core.text.subjects import ticket_number
+from core.text.tokens import Shape
 
 LOOSE = "it is not worded as a ballot"
 

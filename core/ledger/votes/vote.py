@@ -7,12 +7,12 @@ from functools import cached_property, lru_cache
 
 from core.events import Person
 from core.findings import Evidence
-from core.language.periods import WEEKDAYS
-from core.language.phrases import words_in
-from core.language.sounds import sound_of
-from core.language.subjects import FUNCTION_WORDS, is_content, term_of
-from core.language.tokens import Shape, Token
 from core.ledger.said import Order, Said
+from core.text.periods import WEEKDAYS
+from core.text.phrases import words_in
+from core.text.sounds import sound_of
+from core.text.subjects import FUNCTION_WORDS, is_content, term_of
+from core.text.tokens import Shape, Token
 
 _BEFORE_MARKERS = words_in("option choice number plan variant design proposal")
 _SHORTEST_MISHEARD = 5

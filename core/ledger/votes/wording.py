@@ -2,10 +2,10 @@
 
 from functools import lru_cache
 
-from core.language.phrases import Phrases, words_in
-from core.language.sentences import Clause, Sentence
-from core.language.subjects import ADVERBS
-from core.language.tokens import Shape
+from core.text.phrases import Phrases, words_in
+from core.text.sentences import Clause, Sentence
+from core.text.subjects import ADVERBS
+from core.text.tokens import Shape
 
 # A ballot in so many words, which opens a vote even where nobody called one.
 CASTING = Phrases("""

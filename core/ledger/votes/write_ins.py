@@ -2,12 +2,6 @@
 
 from dataclasses import dataclass
 
-from core.language.mood import is_hearsay, is_question, is_unreal, lead_in
-from core.language.periods import HOUR
-from core.language.sentences import Clause, Sentence, opening, opening_words
-from core.language.sounds import is_like
-from core.language.subjects import is_content, terms
-from core.language.tokens import Shape, Token, tokenise
 from core.ledger.said import Said
 from core.ledger.votes.ballots import UNREAD, doubt_about
 from core.ledger.votes.calls import PROCEDURE_TERMS
@@ -15,6 +9,12 @@ from core.ledger.votes.floor import Floor
 from core.ledger.votes.options import MOST_OPTIONS, option_from
 from core.ledger.votes.vote import YES, Ballot, Option, Origin, Vote
 from core.ledger.votes.wording import CASTING, CHANGING, LINKS, PADDING, reports_a_count
+from core.text.mood import is_hearsay, is_question, is_unreal, lead_in
+from core.text.periods import HOUR
+from core.text.sentences import Clause, Sentence, opening, opening_words
+from core.text.sounds import is_like
+from core.text.subjects import is_content, terms
+from core.text.tokens import Shape, Token, tokenise
 
 _LONGEST = 4
 

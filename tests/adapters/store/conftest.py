@@ -4,7 +4,7 @@ from functools import partialmethod
 
 import pytest
 
-from adapters.store.judging import BATCH, Judges
+from adapters.store.record.judging import BATCH, Judges
 from adapters.store.store import open_store
 from tests.fakes.postgres import run_sql
 

@@ -3,7 +3,7 @@ from random import Random
 
 import pytest
 
-from adapters.store import judging
+from adapters.store.record import judging
 from core.events import Edit, Message
 from core.judge import Judge
 from core.ledger.archive import index_terms

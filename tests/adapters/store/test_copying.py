@@ -6,8 +6,8 @@ from random import Random
 import pytest
 from sqlalchemy import inspect
 
-from adapters.store import copying
-from adapters.store.copying import copy_store
+from adapters.store.database import copying
+from adapters.store.database.copying import copy_store
 from adapters.store.store import open_store
 from core.errors import InputError
 from core.witnesses.spending import Budget, Call

@@ -5,7 +5,7 @@ from typing import get_args
 
 import pytest
 
-from adapters.store import encoding
+from adapters.store.log import encoding
 from core import events
 from core.events import Event, Person, Poll
 from core.findings import Evidence, Finding, Ruling, Severity, Status, Verdict, Withdrawal

@@ -5,7 +5,8 @@ from random import Random
 import pytest
 from sqlalchemy import Engine, event
 
-from adapters.store import database, seats
+from adapters.store.database import transactions as database
+from adapters.store.record import cache as seats
 from core.events import Deletion
 from core.findings import Status, Withdrawal
 from core.judge import HELD_MESSAGES, Judge

@@ -7,10 +7,10 @@ import time
 
 import pytest
 
-from adapters.store.copying import copy_store
-from adapters.store.sqlite import FILE_NAME
+from adapters.store.database.copying import copy_store
+from adapters.store.database.sqlite import FILE_NAME
 from adapters.store.store import open_store
-from bot.trail.verifying import verify
+from bot.features.trail.verifying import verify
 from tests.fakes.chatter import GENERAL, message
 from tests.fixtures.stores.make import CHECKPOINT, PACKED, RECORDED, STORES, contents, make, row_counts
 

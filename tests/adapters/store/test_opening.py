@@ -9,8 +9,8 @@ from alembic.autogenerate import compare_metadata
 from alembic.migration import MigrationContext
 from alembic.script import ScriptDirectory
 
-from adapters.store import schema
-from adapters.store.sqlite import sole_service
+from adapters.store.database import schema
+from adapters.store.database.sqlite import sole_service
 from adapters.store.store import open_store
 from core.errors import InputError
 from tests.fakes.chatter import GENERAL, message

@@ -9,9 +9,10 @@ from urllib.parse import urlsplit
 import pytest
 from sqlalchemy import text
 
-from adapters.store import postgres, search
-from adapters.store.log import Log
-from adapters.store.postgres_address import address_of
+from adapters.store.database import postgres
+from adapters.store.database.postgres_address import address_of
+from adapters.store.log.entries import Log
+from adapters.store.record import search
 from adapters.store.store import open_store
 from core.errors import InputError
 from core.events import Deletion

@@ -1,8 +1,8 @@
 import asyncio
 from dataclasses import replace
 
-from adapters.store.outcomes import agents_outcomes
-from adapters.store.work_runs import WorkRuns
+from adapters.store.record.outcomes import agents_outcomes
+from adapters.store.state.work_runs import WorkRuns
 from core.events import Deletion, Message, WorkCheck
 from core.findings import Ruling
 from core.work.checks import Ending, Run

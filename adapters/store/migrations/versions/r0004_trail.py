@@ -5,8 +5,8 @@ from typing import Any
 import sqlalchemy as sa
 from alembic import op
 
-from adapters.store import chain
-from adapters.store.text import AnyText
+from adapters.store.database.text import AnyText
+from adapters.store.trail import chain
 
 revision = "0004"
 down_revision = "0003"

@@ -1,0 +1,117 @@
+"""Reading across channels: the channels themselves, and findings a page at a time."""
+
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from sqlalchemy import ColumnElement, Connection, func, or_, select, tuple_
+
+from adapters.store.database.api_tables import findings
+from adapters.store.database.tables import channels
+from adapters.store.database.text import AnyText
+from adapters.store.log.entries import Log
+from adapters.store.record import findings as current
+from core.events import END_OF_TIME, NO_TIME, Channel
+from core.findings import Finding, Status, Verdict
+from core.report import is_called
+
+_found = findings.c
+
+
+class Bookmark(NamedTuple):
+    """A finding's place among all of them, which no change to it moves."""
+
+    at: float
+    message_seq: int
+    channel_id: int
+    finding_id: str
+
+
+class Upkeep(NamedTuple):
+    """How up to date a channel's record is."""
+
+    recording: bool
+    heard_until: float | None  # None where it was only imported
+    behind: bool  # some events are not judged yet
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Selection:
+    channels: Collection[str] | None = None  # their keys; None for all
+    since: float = NO_TIME
+    until: float = END_OF_TIME
+    verdicts: Collection[Verdict] = ()
+    statuses: Collection[Status] = ()  # none means all but the withdrawn
+    kinds: Collection[str] = ()
+    sender: str | None = None
+
+
+def channels_on_record(db: Connection, keys: Collection[str] | None, *, called: str | None = None) -> list[Channel]:
+    """Those of them that have events, in the order in which they became known."""
+    conditions = [channels.c.head > 0, *([] if keys is None else [channels.c.key.in_(keys)])]
+    # This only spares loading thousands of channels. SQLite knows the cases of no other letters.
+    if called and called.isascii():
+        wanted = called.lstrip("#").lower()
+        labels = func.ltrim(channels.c.name, "#"), func.ltrim(channels.c.platform_id, "#")
+        conditions.append(or_(*(func.lower(label, type_=AnyText) == wanted for label in labels)))
+    return [each for each in _channels(db, *conditions).values() if called is None or is_called(each, called)]
+
+
+def upkeep_of(db: Connection, keys: Collection[str]) -> dict[str, Upkeep]:
+    query = select(channels.c.key, channels.c.recording, channels.c.heard_until, channels.c.cursor < channels.c.head)
+    return {key: Upkeep(*rest) for key, *rest in db.execute(query.where(channels.c.key.in_(keys)))}
+
+
+def within(channel_id: ColumnElement[int], keys: Collection[str] | None) -> list[ColumnElement[bool]]:
+    return [] if keys is None else [channel_id.in_(select(channels.c.id).where(channels.c.key.in_(keys)))]
+
+
+def newest_findings(
+    db: Connection, selection: Selection, *, before: Bookmark | None, limit: int
+) -> tuple[list[Finding], Bookmark | None]:
+    """Newest message first, and where the next page begins if there is one."""
+    place = _found.at, _found.message_seq, _found.channel_id, _found.id
+    query = select(*place).where(*_conditions(selection))
+    if before:
+        earlier = tuple_(*place[1:]) < before[1:]
+        query = query.where(_found.at <= before.at, or_(_found.at < before.at, earlier))
+    rows = db.execute(query.order_by(*(column.desc() for column in place)).limit(limit + 1))
+    marks = [Bookmark._make(row) for row in rows]
+    page = findings_at(db, [(mark.channel_id, mark.finding_id) for mark in marks[:limit]])
+    return list(page.values()), marks[limit - 1] if len(marks) > limit else None
+
+
+def findings_at(db: Connection, places: Sequence[tuple[int, str]]) -> dict[tuple[int, str], Finding]:
+    """By their channel's number and their id, in the order given."""
+    ids: dict[int, list[str]] = {}
+    for channel_id, finding_id in places:
+        ids.setdefault(channel_id, []).append(finding_id)
+    found = {
+        (channel_id, finding.id): finding
+        for channel_id, channel in _channels(db, channels.c.id.in_(ids)).items()
+        for finding in current.with_ids(Log.for_reading(db, channel), ids[channel_id])
+    }
+    return {place: found[place] for place in places if place in found}
+
+
+def _channels(db: Connection, *conditions: ColumnElement[bool]) -> dict[int, Channel]:
+    query = select(channels.c.id, channels.c.platform, channels.c.workspace, channels.c.platform_id, channels.c.name)
+    rows = db.execute(query.where(*conditions).order_by(channels.c.id))
+    return {
+        number: Channel(platform=platform, workspace=workspace, id=platform_id, name=name)
+        for number, platform, workspace, platform_id, name in rows
+    }
+
+
+def _conditions(selection: Selection) -> list[ColumnElement[bool]]:
+    statuses = selection.statuses or set(Status) - {Status.WITHDRAWN}
+    conditions = [*within(_found.channel_id, selection.channels), _found.at.between(selection.since, selection.until)]
+    for column, values in [
+        (_found.status, statuses),
+        (_found.verdict, selection.verdicts),
+        (_found.kind, selection.kinds),
+        (_found.sender_id, [selection.sender, selection.sender.casefold()] if selection.sender else []),
+    ]:
+        if values:
+            conditions.append(column.in_(values))
+    return conditions

@@ -1,0 +1,1 @@
+"""What follows from the log: the record, the findings and the search index."""

@@ -1,0 +1,90 @@
+"""Each finding as it now stands: a projection of the revisions in the log."""
+
+from collections.abc import Sequence
+
+from sqlalchemy import ColumnElement, and_, delete, insert, select
+
+from adapters.store.database import tables
+from adapters.store.database.statements import insert_new
+from adapters.store.database.tables import citations, findings
+from adapters.store.log.encoding import decode_finding
+from adapters.store.log.entries import ENTRIES, Log, chunks, message_keys
+from core.findings import Finding
+
+_CURRENT = ENTRIES.join(
+    findings, and_(findings.c.channel_id == tables.log.c.channel_id, findings.c.seq == tables.log.c.seq)
+)
+
+
+def save(log: Log, changed: Sequence[Finding]) -> None:
+    for chunk in chunks(changed):
+        _save(log, chunk)
+
+
+def in_period(log: Log, since: float, until: float) -> list[Finding]:
+    return _where(log, findings.c.at.between(since, until))
+
+
+def on_message(log: Log, message_id: str) -> list[Finding]:
+    return _where(log, findings.c.message_id == message_id)
+
+
+def with_id(log: Log, finding_id: str) -> Finding | None:
+    return next(iter(_where(log, findings.c.id == finding_id)), None)
+
+
+def with_ids(log: Log, finding_ids: Sequence[str]) -> list[Finding]:
+    return _where(log, findings.c.id.in_(finding_ids))
+
+
+def about(log: Log, message_id: str) -> list[Finding]:
+    """Those on a message's claims, and those that cite it."""
+    citing = select(citations.c.finding_id).where(
+        citations.c.channel_id == log.channel_id, citations.c.message_id == message_id
+    )
+    once_citing = _where(log, findings.c.id.in_(citing))
+    still_citing = (each for each in once_citing if any(item.message_id == message_id for item in each.evidence))
+    both = [*on_message(log, message_id), *still_citing]
+    return list({finding.id: finding for finding in both}.values())
+
+
+def _where(log: Log, condition: ColumnElement[bool]) -> list[Finding]:
+    """In the order of their messages, then of their claims."""
+    here = findings.c.channel_id == log.channel_id, condition
+    arrival = dict(log.db.execute(select(findings.c.id, findings.c.message_seq).where(*here)).all())
+    if not arrival:
+        return []
+    found = [decode_finding(body, words) for (*_, body), words in log.rows(_CURRENT.where(*here), {})]
+    return sorted(found, key=lambda finding: (finding.at, arrival[finding.id], finding.span[0]))
+
+
+def _save(log: Log, changed: list[Finding]) -> None:
+    db, here = log.db, {"channel_id": log.channel_id}
+    ids = [finding.id for finding in changed]
+    arrivals = select(tables.log.c.message_id, tables.log.c.seq).filter_by(**here)
+    keys = message_keys({finding.message_id for finding in changed})
+    arrival = dict(db.execute(arrivals.where(tables.log.c.key.in_(keys))).all())
+    rows = [
+        {
+            **here,
+            "id": finding.id,
+            "seq": seq,
+            "message_id": finding.message_id,
+            "message_seq": arrival[finding.message_id],
+            "at": finding.at,
+            "sender_id": finding.sender_id,
+            "kind": finding.kind,
+            "status": finding.status,
+            "verdict": finding.verdict,
+        }
+        for finding, seq in zip(changed, log.append_findings(changed), strict=True)
+    ]
+    cited = [
+        {**here, "finding_id": finding.id, "message_id": message_id}
+        for finding in changed
+        for message_id in {item.message_id for item in finding.evidence} - {None}
+    ]
+    db.execute(delete(findings).filter_by(**here).where(findings.c.id.in_(ids)))
+    db.execute(insert(findings), rows)
+    if cited:
+        db.execute(insert_new(db, citations), cited)

@@ -1,0 +1,58 @@
+"""The search index: for each message in the log, the terms of its last wording.
+
+It is an FTS5 table in SQLite, and a table with a GIN index in PostgreSQL. Both match whole terms and nothing else.
+"""
+
+import re
+from collections.abc import Collection, Mapping
+
+from sqlalchemy import (
+    BigInteger,
+    Connection,
+    Select,
+    Text,
+    bindparam,
+    column,
+    delete,
+    func,
+    insert,
+    select,
+    table,
+    text,
+)
+
+from adapters.store.database.prepared import Prepared
+
+index = table("search", column("rowid", BigInteger), column("terms", Text))
+_INSERT = Prepared(insert(index))
+_DELETE = delete(index).where(index.c.rowid == bindparam("row"))
+# The tokeniser would fold or split anything else, and terms must match exactly.
+_TERM = re.compile(r"[^\W_A-Z]+")
+# Spelt out, since the planner uses an index on an expression only for the very same expression.
+_SPACE = text("' '")
+
+
+def add(db: Connection, channel_id: int, terms_by_row: Mapping[int, Collection[str]]) -> None:
+    rows = sorted(terms_by_row.items())
+    _INSERT.run(db, *({"rowid": row, "terms": " ".join(_tokens(channel_id, terms))} for row, terms in rows))
+
+
+def remove(db: Connection, rows: Collection[int]) -> None:
+    if rows:
+        db.execute(_DELETE, [{"row": row} for row in rows])
+
+
+def rows_with(db: Connection, channel_id: int, terms: Collection[str]) -> Select[int] | None:
+    """The ids in the log of the messages that have all the terms; None where there can be none."""
+    if not terms or not all(map(_TERM.fullmatch, terms)):
+        return None
+    tokens = _tokens(channel_id, terms)
+    if db.dialect.name == "sqlite":
+        return select(index.c.rowid).where(column("search").match(" AND ".join(f'"{token}"' for token in tokens)))
+    wanted = func.string_to_array(" ".join(tokens), _SPACE)
+    return select(index.c.rowid).where(func.string_to_array(index.c.terms, _SPACE).bool_op("@>")(wanted))
+
+
+def _tokens(channel_id: int, terms: Collection[str]) -> list[str]:
+    """Each channel has tokens of its own, so that a search never reads another channel's postings."""
+    return [f"{channel_id}x{term}" for term in sorted(terms)]

@@ -1,0 +1,1 @@
+"""The hashes and checkpoints that show that the log was not altered."""

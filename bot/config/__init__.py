@@ -1,0 +1,1 @@
+"""Settings, logging and opening the store: what every other part of the application starts from."""

@@ -1,0 +1,51 @@
+"""Bring a restored store up to date with the erasure list."""
+
+from collections.abc import Sequence
+from math import inf
+from operator import attrgetter
+from pathlib import Path
+
+from adapters.store.erasing.revisions import Revision
+from adapters.store.log.entries import chunks
+from adapters.store.state.modes import Preference
+from adapters.store.store import Store
+from bot.features.privacy.erasure_list import Choice, ErasureList, Removal
+from bot.features.privacy.forgetting import carry_out
+from bot.features.privacy.sweeping import sweep_revisions
+from core.events import Channel, Deletion
+
+
+async def apply_erasures(store: Store, path: Path) -> int:
+    """Returns how many people and messages the store still had to lose. It may be repeated."""
+    entries = sorted(ErasureList(path).read(), key=attrgetter("at"))
+    choices = [entry for entry in entries if isinstance(entry, Choice)]
+    messages = await _delete(store, [entry for entry in entries if isinstance(entry, Removal)])
+    await sweep_revisions(store, None)
+
+    done = await store.erasures.all()
+    forgotten = {each.member: each.at for each in choices if each.type == "forgotten"}
+    missed = [member for member, at in forgotten.items() if at > done.get(member, -inf)]
+    for member in missed:
+        await store.erasures.begin(member, forgotten[member])
+    await carry_out(store, await store.erasures.unfinished(begun_before=inf))
+
+    preferences = await store.preferences.all()
+    for member, is_out in {each.member: each.type != "opted_in" for each in choices}.items():
+        if is_out != (preferences.get(member) is Preference.OFF):
+            await store.preferences.save(member, Preference.OFF if is_out else Preference.ON)
+    return len(missed) + messages
+
+
+async def _delete(store: Store, removals: Sequence[Removal]) -> int:
+    """The list has no text, so a message whose last wording the backup lacks is deleted too."""
+    by_channel: dict[Channel, list[Revision]] = {}
+    for each in removals:
+        by_channel.setdefault(each.channel, []).append(Revision(each.message_id, each.at, each.type == "deleted"))
+    deleted = 0
+    for channel, revisions in by_channel.items():
+        for chunk in chunks(revisions):
+            if missed := await store.revisions.missed(channel, chunk):
+                deleted += await store.record(
+                    channel, [Deletion(at=each.at, message_id=each.message_id) for each in missed]
+                )
+    return deleted

@@ -1,0 +1,46 @@
+"""The channels that one caller may read. To that caller, any other does not exist."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from adapters.store.log.browsing import channels_on_record
+from adapters.store.store import Store
+from bot.surfaces.room.place import without_the_room
+from core.errors import InputError
+from core.events import Channel
+
+
+class UnknownChannelError(InputError):
+    pass
+
+
+@dataclass(frozen=True, slots=True)
+class Scope:
+    store: Store
+    keys: frozenset[str] | None = None  # None for all
+
+    async def channels(self) -> list[Channel]:
+        """Those in which something is on record."""
+        return await self.store.database.read(lambda db: channels_on_record(db, self.keys))
+
+    async def channel(self, name: str) -> Channel:
+        """By its key, or else its name or id."""
+        if self.keys is None or name in self.keys:
+            for channel in await self.store.database.read(lambda db: channels_on_record(db, [name])):
+                return channel
+        found = await self.store.database.read(lambda db: channels_on_record(db, self.keys, called=name))
+        if len(found) > 1:
+            raise InputError(f"the channel {name!r} may be any of {', '.join(c.key for c in found)}: give one of those")
+        if not found:
+            raise UnknownChannelError(f"nothing is on record in a channel called {name!r} that you may read")
+        return found[0]
+
+    async def chosen(self, names: Sequence[str]) -> list[Channel]:
+        """Those that are named, or else the team's."""
+        if names:
+            return list(dict.fromkeys([await self.channel(name) for name in names]))
+        return without_the_room(await self.channels())
+
+    async def chosen_keys(self, names: Sequence[str]) -> frozenset[str] | None:
+        """Like `chosen`, without listing thousands of channels in order to mean them all."""
+        return frozenset(channel.key for channel in await self.chosen(names)) if names else self.keys

@@ -1,0 +1,144 @@
+"""`onrecord check`: one claim before every witness in turn, and then the gate."""
+
+import time
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import partial
+
+from adapters.store.log.browsing import channels_on_record
+from adapters.store.store import Store
+from bot.features.witnesses.models import Models
+from bot.features.witnesses.panel import ask_panel
+from bot.features.witnesses.world import NO_FACT, Checked, World, leaves_something_open, merged
+from core.errors import InputError
+from core.events import Channel, Gap, Message, Person
+from core.findings import WORLD, Finding, Ruling, Status, Verdict
+from core.judge import Judge
+from core.report import is_called
+from core.rulings import world_finding
+from core.witnesses.gate import GateResult, Risk, decide, to_revise
+from core.witnesses.panel import Panel
+from core.witnesses.record import NO_CHANNEL, asked, on_record, people_of, with_the_rest
+from core.witnesses.wording import why_no_claim
+
+# The service notes every few seconds that it still hears a channel.
+_STILL_HEARD = 120
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Question:
+    claim: str
+    channel: str | None = None
+    context: str = ""
+    panel: bool = False
+    risk: Risk | None = None
+    caller: str | None = None
+    approvers: Sequence[str] = ()
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Result:
+    findings: Sequence[Finding] = ()
+    panel: Panel | None = None
+    gate: GateResult | None = None
+
+
+async def inquire(question: Question, store: Store, models: Models) -> Result:
+    if question.panel and not models.panel:
+        raise InputError(
+            "the panel needs ANTHROPIC_API_KEY, or validators in ONRECORD_PANEL such as NAME@http://HOST:PORT"
+        )
+    channel, message, findings, people = await _ask_the_record(question, store)
+    work = await _ask_the_checks(channel, message, store, models)
+    findings = sorted([*findings, *work], key=lambda finding: finding.span)
+    if not work and (reason := why_no_claim(message.text)):
+        return _no_claim(question, channel, message, reason)
+    if not leaves_something_open(message, findings):
+        return Result(findings=findings, gate=decide(findings, None, question.risk) if question.risk else None)
+
+    checked = await World(models, store.web_cache).check(message, findings, people, context=question.context)
+    findings = merged(channel, message, findings, checked)
+    if not findings:
+        return _no_claim(question, channel, message, "There is no claim in that which a source could settle.")
+    if question.risk:
+        return await _gate(question, question.risk, models, with_the_rest(channel, message, findings), checked)
+    return Result(findings=findings, panel=await _panel(question, models, findings) if question.panel else None)
+
+
+async def _ask_the_checks(channel: Channel, message: Message, store: Store, models: Models) -> list[Finding]:
+    if not models.settings.repositories:
+        return []
+    from bot.features.work.inspector import Inspector
+
+    return await Inspector(store, models.settings).check(channel, message)
+
+
+async def _gate(
+    question: Question, risk: Risk, models: Models, findings: list[Finding], checked: list[Checked]
+) -> Result:
+    no_fact = next((each.outcome for each in checked if each.part.sort in NO_FACT), None)
+    if isinstance(no_fact, Ruling) and not any(finding.is_contradiction for finding in findings):
+        return Result(findings=findings, gate=to_revise(f"{no_fact.explanation} State a fact.", risk))
+    wants_panel = models.panel and (question.panel or models.settings.panel or risk is Risk.HIGH)
+    if wants_panel and not models.has_key:
+        # A team with only local models has no web witness, which is not the same as one that failed.
+        sorted_out = {each.part.span for each in checked if each.part.standalone}
+        findings = [_without_the_web(finding) if finding.span in sorted_out else finding for finding in findings]
+    is_open = all(f.status is Status.DONE and not f.is_contradiction for f in findings if f.kind == WORLD)
+    is_asked = wants_panel and is_open and any(finding.kind == WORLD for finding in findings)
+    panel = await _panel(question, models, findings) if is_asked else None
+    return Result(findings=findings, panel=panel, gate=decide(findings, panel, risk))
+
+
+def _without_the_web(finding: Finding) -> Finding:
+    if finding.status is Status.DONE:
+        return finding
+    explanation = "The web was not searched, for want of ANTHROPIC_API_KEY."
+    return replace(finding, status=Status.DONE, verdict=Verdict.UNVERIFIABLE, explanation=explanation)
+
+
+async def _panel(question: Question, models: Models, findings: Sequence[Finding]) -> Panel:
+    evidence = [item for finding in findings for item in finding.evidence]
+    return await ask_panel(models, question.claim, evidence, context=question.context)
+
+
+def _no_claim(question: Question, channel: Channel, message: Message, reason: str) -> Result:
+    if question.risk:
+        return Result(gate=to_revise(reason, question.risk))
+    return Result(findings=[world_finding(channel, message, (0, len(message.text)), Ruling.unverifiable(reason))])
+
+
+async def _ask_the_record(question: Question, store: Store) -> tuple[Channel, Message, list[Finding], list[Person]]:
+    now = time.time()
+    if question.channel is None:
+        message = asked(question.claim, now)
+        why = "That is for a channel's record to settle: name the channel."
+        findings = on_record(Judge(NO_CHANNEL), message)
+        return NO_CHANNEL, message, [_unverifiable(finding, why) for finding in findings], []
+    by_key = await store.database.read(partial(channels_on_record, keys=[question.channel]))
+    channel = _channel_called(question.channel, by_key or await store.channels.with_events())
+    heard_until = await store.channels.heard_until(channel)
+    is_unheard = heard_until is not None and now - heard_until > _STILL_HEARD
+    gap = Gap(at=heard_until or 0, until=now, reason="OnRecord is not running") if is_unheard else None
+
+    def ask(judge: Judge) -> tuple[Channel, Message, list[Finding], list[Person]]:
+        # An imported record is taken as it stood at its end.
+        message = asked(question.claim, None if heard_until is None else now, judge)
+        findings = on_record(judge, message, caller=question.caller, approvers=question.approvers, unheard=gap)
+        return channel, message, findings, people_of(judge)
+
+    return await store.consult(channel, ask)
+
+
+def _unverifiable(finding: Finding, why: str) -> Finding:
+    return replace(finding, verdict=Verdict.UNVERIFIABLE, explanation=why, hint=None)
+
+
+def _channel_called(name: str, channels: Sequence[Channel]) -> Channel:
+    found = [channel for channel in channels if is_called(channel, name)]
+    if len(found) > 1:
+        raise InputError(f"--channel: {name!r} may be any of {', '.join(c.key for c in found)}; give one of those")
+    if not found:
+        known = ", ".join(repr(channel.label) for channel in channels[:10]) or "none: see `onrecord import`"
+        raise InputError(f"--channel: {name!r} is not on record; the channels are {known}")
+    return found[0]

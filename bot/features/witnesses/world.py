@@ -1,0 +1,124 @@
+"""From a message to findings on what it says of the world."""
+
+import asyncio
+from collections.abc import Awaitable, Callable, Sequence
+from dataclasses import dataclass, replace
+
+from adapters.store.state.web import WebCache
+from bot.features.witnesses.models import ADD_A_KEY, Models
+from bot.features.witnesses.triage import MOST_CLAIMS, Part, triage
+from bot.features.witnesses.web import Web
+from core.events import Channel, Message, Person, WebCheck
+from core.findings import WORK, Finding, Ruling, Verdict
+from core.rulings import world_finding
+from core.witnesses.failure import NotCheckedError
+from core.witnesses.outward import is_private
+from core.witnesses.record import unsettled
+from core.witnesses.wording import unchecked_parts
+
+NO_FACT = ("opinion", "prediction", "instruction")
+
+_WHY_NOT_SEARCHED = {
+    "internal": "That is the team's own matter: the record does not settle it, and it is not searched for.",
+    "opinion": "That is an opinion, which no source can settle.",
+    "prediction": "That is a prediction, which no source can settle yet.",
+    "instruction": "That is an instruction, not a claim.",
+}
+
+
+@dataclass(frozen=True, slots=True)
+class Checked:
+    part: Part
+    outcome: Ruling | str  # or the reason why it was not checked
+
+    def finding(self, channel: Channel, message: Message) -> Finding:
+        if self.part.sort == "internal":
+            return unsettled(channel, message, self.part.span, _WHY_NOT_SEARCHED["internal"])
+        return world_finding(channel, message, self.part.span, self.outcome)
+
+    def event(self, message: Message) -> WebCheck:
+        ruling, reason = (None, self.outcome) if isinstance(self.outcome, str) else (self.outcome, "")
+        return WebCheck(
+            at=message.at,
+            message_id=message.id,
+            edited_at=message.edited_at,
+            person=message.sender,
+            span=self.part.span,
+            ruling=ruling,
+            reason=reason,
+        )
+
+
+def settled_among(findings: Sequence[Finding]) -> list[Finding]:
+    """A claim of work is for its check alone, whatever came of that."""
+    return [each for each in findings if each.kind == WORK or each.verdict not in (None, Verdict.UNVERIFIABLE)]
+
+
+def leaves_something_open(message: Message, findings: Sequence[Finding]) -> bool:
+    settled = settled_among(findings)
+    return not settled or len(settled) < len(findings) or bool(unchecked_parts(message.text, settled))
+
+
+def merged(
+    channel: Channel, message: Message, findings: Sequence[Finding], checked: Sequence[Checked]
+) -> list[Finding]:
+    """Where the record and the web both had a say on some words and the record settled nothing, one of them stays."""
+    kept = list(findings)
+    for each in checked:
+        rivals = [finding for finding in kept if finding.overlaps(each.part.span)]
+        if not rivals or (each.part.sort == "world" and isinstance(each.outcome, Ruling)):
+            kept = [*(finding for finding in kept if finding not in rivals), each.finding(channel, message)]
+    return sorted(kept, key=lambda finding: finding.span)
+
+
+class World:
+    def __init__(self, models: Models, cache: WebCache) -> None:
+        self.models = models
+        self._web = Web(models, cache)
+
+    async def check(
+        self,
+        message: Message,
+        on_record: Sequence[Finding],
+        people: Sequence[Person],
+        *,
+        context: str = "",
+        before_searching: Callable[[Sequence[Part]], Awaitable[object]] | None = None,
+    ) -> list[Checked]:
+        """Each statement that the record has not settled, searched for or not. It never raises NotCheckedError."""
+        settled = settled_among(on_record)
+        whole = (0, len(message.text))
+        if not (settled or context) and (ruling := await self._web.remembered(message.text)):
+            return [Checked(Part(whole, "world", message.text), ruling)]
+        try:
+            if self.models.clerk is None:
+                raise NotCheckedError(ADD_A_KEY)
+            parts = await triage(self.models.named(self.models.clerk), message, context=context, people=people)
+        except NotCheckedError as error:
+            spans = unchecked_parts(message.text, settled) if settled else [whole]
+            return [_unsorted(span, message, people, str(error)) for span in spans]
+        parts = [part for part in parts if not any(finding.overlaps(part.span) for finding in settled)]
+        searched = [part for part in parts if part.sort == "world"][:MOST_CLAIMS]
+        if searched and before_searching:
+            await before_searching(searched)
+        outcomes = await asyncio.gather(*(self._outcome(part, message, searched) for part in parts))
+        return list(map(Checked, parts, outcomes))
+
+    async def _outcome(self, part: Part, message: Message, searched: list[Part]) -> Ruling | str:
+        if part.sort == "garbled":
+            return "The model changed the claim in restating it."
+        if part.sort != "world":
+            return Ruling.unverifiable(_WHY_NOT_SEARCHED[part.sort])
+        if part not in searched:
+            return f"At most {MOST_CLAIMS} claims of one message are searched for."
+        try:
+            ruling = await self._web.check(part.standalone, meeting=message.meeting)
+        except NotCheckedError as error:
+            return str(error)
+        if part.standalone.rstrip(".").casefold() == message.text[slice(*part.span)].rstrip(".").casefold():
+            return ruling
+        return replace(ruling, hint=f'Checked as: "{part.standalone}"')
+
+
+def _unsorted(span: tuple[int, int], message: Message, people: Sequence[Person], reason: str) -> Checked:
+    return Checked(Part(span, "internal" if is_private(message.text[slice(*span)], people) else "world"), reason)

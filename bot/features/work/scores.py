@@ -1,0 +1,16 @@
+"""Truth scores from the store."""
+
+from collections.abc import Sequence
+
+from adapters.store.record.outcomes import agents_outcomes
+from adapters.store.store import Store
+from core.events import NO_TIME, Channel
+from core.scores.board import Scoreboard
+
+
+async def truth_scores(
+    store: Store, channels: Sequence[Channel], *, agent: str | None = None, since: float = NO_TIME
+) -> Scoreboard:
+    """From these channels alone. `agent` is a name or an id; one with no settled claim gives an empty board."""
+    board = Scoreboard.of(await agents_outcomes(store.database, channels, since))
+    return board if agent is None else board.only(agent)

@@ -1,0 +1,1 @@
+"""Running the bot: start-up, set-up, the doctor, backups, workers and metrics."""

@@ -1,0 +1,79 @@
+"""Prometheus metrics: this process's counters, and the state of the store."""
+
+import logging
+import time
+from asyncio import timeout
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+from weakref import WeakKeyDictionary
+
+from prometheus_client import generate_latest
+from prometheus_client.metrics_core import GaugeMetricFamily, Metric
+
+from adapters.store.state import figures
+from adapters.store.store import Store
+from bot.config.logs import describe
+from bot.pipeline import counters
+from core.findings import Status, Verdict
+
+if TYPE_CHECKING:
+    from bot.ops.service import Service
+
+logger = logging.getLogger(__name__)
+
+_OUTCOMES = (*Verdict, *(status for status in Status if status is not Status.DONE))
+_PATIENCE = 5.0  # Prometheus gives a scrape ten seconds
+# The findings are counted again only once this many times as long as the last count took has passed.
+_REST = 200
+_counted: WeakKeyDictionary[Store, tuple[float, dict[str, int]]] = WeakKeyDictionary()
+
+
+@dataclass(frozen=True, slots=True)
+class _Collected:
+    metrics: list[Metric]
+
+    def collect(self) -> Iterable[Metric]:
+        return self.metrics
+
+
+async def exposition(service: "Service") -> bytes:
+    """The body of `/metrics`. A store that is in trouble must not hide the rest."""
+    for platform in service.platforms:
+        counters.expect(platform)
+    stored: list[Metric] = []
+    try:
+        async with timeout(_PATIENCE):
+            stored = [*await _workload(service.store), await _findings(service.store)]
+    except Exception as error:
+        logger.warning("could not read the store for its metrics (%s)", describe(error))
+    own = [
+        GaugeMetricFamily("onrecord_store_up", "1 if the store answered this scrape.", bool(stored)),
+        GaugeMetricFamily("onrecord_model_budget_dollars", "The budget for 24 hours.", service.settings.daily_budget),
+    ]
+    return generate_latest(_Collected([*counters.registry.collect(), *own, *stored]))
+
+
+async def _workload(store: Store) -> Iterator[Metric]:
+    now = time.time()
+    load = await store.database.read(lambda db: figures.workload(db, now))
+    overdue = max(now - (load.oldest_due_at or now), 0)
+    gauges = (
+        ("onrecord_recorded_channels", "Channels that are switched on.", load.recording),
+        ("onrecord_backlog_events", "Events stored and not checked yet.", load.unjudged),
+        ("onrecord_outbox_replies", "Replies that are due, or waiting for a retry.", load.deliveries_due),
+        ("onrecord_outbox_overdue_seconds", "How long the oldest of those has been due.", overdue),
+        ("onrecord_model_spent_dollars", "Spent on models in the last 24 hours.", load.spent_in_a_day),
+    )
+    return (GaugeMetricFamily(*gauge) for gauge in gauges)
+
+
+async def _findings(store: Store) -> Metric:
+    stale_at, counts = _counted.get(store, (0, {}))
+    if (started := time.monotonic()) >= stale_at:
+        counts = await store.database.read(figures.findings_by_outcome)
+        _counted[store] = started + min(_REST * (time.monotonic() - started), 300), counts
+    family = GaugeMetricFamily("onrecord_findings", "Findings on record, as they stand now.", labels=["verdict"])
+    for outcome in _OUTCOMES:
+        family.add_metric([outcome.value], counts.get(outcome, 0))
+    return family

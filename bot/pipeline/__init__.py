@@ -1,0 +1,1 @@
+"""An event's way from a platform to a reply."""

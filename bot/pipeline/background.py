@@ -1,0 +1,89 @@
+"""The service's calls to models, and its runs of checks. They run beside the judging, which never waits for them."""
+
+import logging
+import time
+from collections import Counter
+from collections.abc import Awaitable, Callable, Sequence
+from functools import partial
+
+from adapters.store.state.outbox import ANSWER_WITHIN
+from adapters.store.state.web import WHOLE_CHANNEL
+from adapters.store.store import Store
+from bot.features.witnesses.reader import Reader
+from bot.features.witnesses.unasked import Docket, check_on_web, read_messages
+from bot.features.witnesses.world import World
+from bot.pipeline.channel_tasks import ChannelTask
+from bot.pipeline.pace import Pace
+from bot.pipeline.work_checks import Watch
+from core.events import Channel, Event, Message, Person
+from core.text.periods import DAY
+
+logger = logging.getLogger(__name__)
+
+
+class Background:
+    def __init__(
+        self,
+        store: Store,
+        world: World,
+        pace: Pace,
+        *,
+        keep: Callable[[Channel, Sequence[Event]], Awaitable[None]],
+        records: Callable[[Channel, Person], bool],
+    ) -> None:
+        models = world.models
+        self._store = store
+        self._world = world
+        self._keep = keep
+        self._records = records
+        self._dockets: dict[Channel, Docket] = {}
+        self._complaint = ""
+        self.channel_tasks: list[ChannelTask] = []
+        if models.settings.read_with_model:
+            self.channel_tasks.append(
+                ChannelTask("reading with a model", partial(self._read, Reader(models.reader())), pace)
+            )
+        if models.has_key:
+            # Loading the SDK at the first question would hold up every other event.
+            models.claude(models.settings.web_model)
+            self.channel_tasks.append(ChannelTask("checking on the web", self._check, pace))
+        if models.settings.repositories:
+            watch = Watch(store, models.settings, keep=keep, records=records)
+            self.channel_tasks.append(ChannelTask("reading claims of work", watch.read_claims, pace))
+            self.channel_tasks.append(ChannelTask("running checks", watch.run_checks, pace))
+
+    def wake(self, channel: Channel) -> None:
+        for channel_task in self.channel_tasks:
+            channel_task.wake(channel)
+
+    async def _read(self, reader: Reader, channel: Channel) -> None:
+        # History is not paid for beyond a day; what an outage left unread is taken up with a later message.
+        since = time.time() - DAY
+
+        def is_wanted(message: Message) -> bool:
+            return message.at >= since and self._records(channel, message.sender)
+
+        self._report(await read_messages(self._docket(channel), reader, is_wanted=is_wanted))
+
+    async def _check(self, channel: Channel) -> None:
+        opted_in, now = await self._store.web_opt_ins.of(channel), time.time()
+
+        def is_wanted(message: Message) -> bool:
+            since = opted_in.get(WHOLE_CHANNEL) or opted_in.get(message.meeting or WHOLE_CHANNEL, now + DAY)
+            return message.at >= max(since, now - ANSWER_WITHIN) and self._records(channel, message.sender)
+
+        if opted_in:
+            self._report(await check_on_web(self._docket(channel), self._world, is_wanted=is_wanted))
+
+    def _docket(self, channel: Channel) -> Docket:
+        if channel not in self._dockets:
+            self._dockets[channel] = Docket(
+                consult=partial(self._store.consult, channel), log=partial(self._keep, channel)
+            )
+        return self._dockets[channel]
+
+    def _report(self, failures: Counter[str]) -> None:
+        """Once for each run of the same trouble."""
+        for reason in failures.keys() - {self._complaint}:
+            self._complaint = reason
+            logger.warning("going on with the rules alone: %s", reason)

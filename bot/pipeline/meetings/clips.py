@@ -1,0 +1,78 @@
+"""Voice messages, recorded as their sender's words. One that cannot be transcribed leaves a gap."""
+
+import asyncio
+import logging
+from dataclasses import replace
+
+from adapters.speech.transcriber import UnheardError
+from adapters.store.state.recordings import Recordings
+from bot.config.logs import describe
+from bot.pipeline.meetings.context import Context
+from bot.pipeline.meetings.vocabulary import RECENT, Vocabulary
+from core.errors import InputError
+from core.events import Channel, Event, Gap, Message
+from core.speech import ClipSource, VoiceMessage
+
+logger = logging.getLogger(__name__)
+
+LONGEST_CLIP = 20 * 60  # seconds, which is Discord's own limit
+LARGEST_CLIP = 50 << 20  # bytes
+MOST_WAITING = 50
+_MOST_TRIES = 3  # it may be the clip that brings the process down
+_DOWNLOAD_PATIENCE = 60
+_UNHEARD = "a voice message was not transcribed"
+
+
+class Clips:
+    def __init__(self, context: Context) -> None:
+        self._context = context
+        self.waiting = Recordings(context.store.database)
+        self._turn = asyncio.Lock()
+
+    async def take(self, channel: Channel, clip: VoiceMessage) -> list[Event]:
+        """What to record at once, which is nothing where its words will follow."""
+        if await self._context.store.has(channel, clip):
+            return []
+        if self._context.settings.voice_messages and await self.waiting.add(channel, clip, most=MOST_WAITING):
+            return []
+        return _unheard(clip)
+
+    async def transcribe(self, channel: Channel) -> None:
+        """Record all that wait there. What is cut short is taken up again, by whichever process is there to do it."""
+        while True:
+            async with self._turn:
+                if (attempt := await self.waiting.attempt(channel)) is None:
+                    return
+                clip, tries = attempt
+                if self._context.roster.records(channel, clip.sender) and tries <= _MOST_TRIES:
+                    events = await self._heard(channel, clip)
+                else:
+                    events = _unheard(clip)
+                await self._context.keep(channel, events)
+                await self.waiting.drop(channel, clip)
+
+    async def _heard(self, channel: Channel, clip: VoiceMessage) -> list[Event]:
+        if await self._context.store.has(channel, clip):
+            return []
+        try:
+            return [await self._transcribed(channel, clip)]
+        except Exception as error:
+            cause = error if isinstance(error, InputError | UnheardError) else describe(error)
+            logger.warning("could not transcribe the voice message %s in %s: %s", clip.id, channel.key, cause)
+            return _unheard(clip)
+
+    async def _transcribed(self, channel: Channel, clip: VoiceMessage) -> Message:
+        platform, transcriber = self._context.platforms[channel.platform], self._context.transcriber
+        assert isinstance(platform, ClipSource)
+        async with asyncio.timeout(_DOWNLOAD_PATIENCE):
+            content = await platform.download(clip, most_bytes=LARGEST_CLIP)
+        utterances = await transcriber.cut(content, clip.sender, longest=LONGEST_CLIP)
+        names = Vocabulary(await self._context.store.recent_events(channel, RECENT)).expected([clip.sender])
+        # One at a time, so that a long message does not keep a live meeting waiting.
+        lines = [line for each in utterances if (line := await transcriber.submit(each, names, source=clip))]
+        text = "\n".join(filter(None, [clip.text, " ".join(line.text for line in lines)]))
+        return replace(clip.plain(), text=text, spoken=True, unsure=any(line.unsure for line in lines))
+
+
+def _unheard(clip: VoiceMessage) -> list[Event]:
+    return [clip.plain(), Gap(at=clip.at, until=clip.at, reason=_UNHEARD, thread=clip.thread)]

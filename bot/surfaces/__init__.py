@@ -1,0 +1,1 @@
+"""The ways in. Each parses a request, calls a feature and renders the answer."""

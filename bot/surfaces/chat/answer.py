@@ -1,0 +1,98 @@
+"""What a command is given, and what it gives back."""
+
+from collections.abc import Awaitable, Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass
+
+from adapters.store.state.modes import Mode, Preference
+from adapters.store.state.preferences import Member
+from adapters.store.store import Store
+from bot.config.settings import Settings
+from bot.features.witnesses.world import World
+from bot.pipeline.roster import Roster
+from core.chat.cards import Card, Code, Span
+from core.chat.platform import Platform
+from core.chat.requests import Request
+from core.events import Channel, Event
+from core.findings import Evidence, Finding
+
+_INVITATIONS: dict[str, tuple[Span, ...]] = {
+    "slack": ("To invite me, type ", Code("/invite @OnRecord"), " in a channel."),
+    "discord": (
+        "An admin can give me View Channel and Read Message History in a channel, then run ",
+        Code("/audit mode reply"),
+        ". To add me to a private thread, mention me there.",
+    ),
+}
+
+
+class DeclinedError(Exception):
+    """The request cannot be met. The card says why, and quotes nothing from the record."""
+
+    def __init__(self, *spans: Span) -> None:
+        self.card = Card.saying(*spans)
+
+
+@dataclass(frozen=True, slots=True)
+class Answer:
+    """Drawn from the record, so it may be shared. A command that has nothing to share gives a bare Card."""
+
+    card: Card
+    findings: Sequence[Finding] = ()  # those that it shows
+    sources: Sequence[Evidence] = ()  # whatever else it quotes
+    then: "Callable[[], Awaitable[Answer]] | None" = None  # makes the answer that replaces a pending one
+
+    @property
+    def quoted(self) -> set[str]:
+        """The ids of those whose words it holds."""
+        evidence = [*self.sources, *(item for finding in self.findings for item in finding.evidence)]
+        return {finding.sender_id for finding in self.findings} | {i.sender_id for i in evidence if i.sender_id}
+
+
+def member_of(request: Request) -> Member:
+    return Member(request.channel.platform, request.channel.workspace, request.person.id)
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Context:
+    store: Store
+    settings: Settings
+    roster: Roster
+    platforms: Mapping[str, Platform]
+    world: World
+    apply: Callable[[Channel, Sequence[Event]], Awaitable[None]]
+    is_ready: Callable[[str, Sequence[Channel]], bool]  # the platform is connected, and those channels are caught up
+
+    def may_be_public(self, channel: Channel, findings: Iterable[Finding]) -> bool:
+        """Whether the channel, and each of these claims' authors, allows a correction that everyone sees."""
+        modes = (self.roster.mode_for(channel, each.sender_id, bot=each.sender_is_bot) for each in findings)
+        return {self.roster.mode(channel), *modes} == {Mode.REPLY}
+
+    def is_private(self, channel: Channel, finding: Finding) -> bool:
+        """Whether a correction of this claim is for its author alone. A bot has no way to see one."""
+        chose_so = self.roster.preference(channel, finding.sender_id) is not Preference.ON
+        return not finding.sender_is_bot and (chose_so or self.roster.mode(channel) in (Mode.PRIVATE, Mode.OFF))
+
+    def has_heard(self, channel: Channel, person_id: str) -> bool:
+        return self.roster.preference(channel, person_id) is not Preference.OFF
+
+    async def zone_of(self, channel: Channel, person_id: str) -> str | None:
+        """The zone that they gave for their digest, where the platform knows none."""
+        if zone := await self.platforms[channel.platform].time_zone(channel.workspace, person_id):
+            return zone
+        subscription = await self.store.digests.of(Member(channel.platform, channel.workspace, person_id))
+        return subscription.schedule.zone if subscription and subscription.schedule.zone != "UTC" else None
+
+    def require_membership(self, request: Request) -> None:
+        if not request.bot_is_member:
+            how = _INVITATIONS.get(request.channel.platform, ())
+            raise DeclinedError("I am not in this channel, so I have no record of it. ", *how)
+
+    async def require_access(self, request: Request) -> None:
+        """That the channel has a record, which the asker may read."""
+        channel, person = request.channel, request.person
+        self.require_membership(request)
+        if not self.roster.is_recording(channel):
+            raise DeclinedError("I am off in this channel. A moderator can switch me on: ", Code("/audit mode reply"))
+        # On Discord one can be allowed into a channel but not into its past.
+        if not (person.bot or await self.platforms[channel.platform].can_read(channel, person.id)):
+            raise DeclinedError("You may not read this channel's history, so I cannot show you its record.")

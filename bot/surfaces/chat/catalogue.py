@@ -1,0 +1,118 @@
+"""Which commands there are, and `/audit help`, which lists them."""
+
+from collections.abc import Awaitable, Callable
+from dataclasses import dataclass
+
+from bot.surfaces.chat import check, decisions, digest, me, mentions, mode, presence, report, scores, votes, web
+from bot.surfaces.chat.answer import Answer, Context
+from core.chat.cards import Card, Code, Line, Section
+from core.chat.requests import Command, CommandSpec, OptionSpec
+
+
+@dataclass(frozen=True, slots=True)
+class Entry:
+    name: str
+    description: str
+    run: Callable[[Context, Command], Awaitable[Answer | Card]]
+    options: tuple[OptionSpec, ...] = ()
+    reads_record: bool = True  # so it needs a channel that is switched on, and that the asker can read
+    personal: bool = False  # so it is never answered in public
+
+    @property
+    def spec(self) -> CommandSpec:
+        return CommandSpec(name=self.name, description=self.description, options=self.options)
+
+    @property
+    def usage(self) -> str:
+        """With the first option only: a command explains the rest itself."""
+        return " ".join(["/audit", self.name, *(f"[{'|'.join(o.choices) or o.name}]" for o in self.options[:1])])
+
+
+async def _help(_: Context, __: Command) -> Card:
+    about = "I keep this channel's record, and speak up only when it contradicts a claim."
+    elsewhere: tuple[Line, ...] = (
+        ("In a thread, say ", Code("@OnRecord check"), " or ", Code("@OnRecord tally"), "."),
+        ('On any message, choose "Check this" from its menu.',),
+        ("On Discord, ", Code("/meeting start"), " transcribes the voice channel that you are in."),
+        ("Only you see the answer to ", Code("/audit"), ", unless you press Share."),
+    )
+    commands = tuple((Code(entry.usage), f" – {entry.description}") for entry in LISTED)
+    return Card(
+        title="OnRecord", sections=(Section(lines=((about,),)), Section(lines=commands), Section(lines=elsewhere))
+    )
+
+
+LISTED = (
+    Entry(
+        "report",
+        "Claims, contradictions, votes and open questions",
+        report.report,
+        (OptionSpec(name="since", description="Such as 12h, 30d, monday, 2026-03-02 or all. Left out, 7 days"),),
+    ),
+    Entry(
+        "check",
+        "Check a claim against this channel's record, then the web",
+        check.check,
+        (OptionSpec(name="claim", description="Such as: Bo voted for Redis. Left out, the last claim made here"),),
+    ),
+    Entry("votes", "Recent votes: who voted for what, and doubtful ballots", votes.votes),
+    Entry(
+        "decisions",
+        "What was decided, by whom, and what it replaced",
+        decisions.decisions,
+        (OptionSpec(name="search", description="Words that the decision holds"),),
+    ),
+    Entry(
+        "mentions",
+        "Who asked what, and what still waits for an answer",
+        mentions.mentions,
+        (OptionSpec(name="person", description="Left out, you", type="person"),),
+    ),
+    Entry("presence", "Who was in recent meetings and calls, and for how long", presence.presence),
+    Entry(
+        "scores",
+        "How often each bot's claims here have held",
+        scores.scores,
+        (OptionSpec(name="agent", description="A bot's name. Left out, all of them"),),
+    ),
+    Entry(
+        "digest",
+        "The report by direct message, on all channels that you can read",
+        digest.digest,
+        (
+            OptionSpec(name="schedule", description="Left out, your schedule is shown", choices=digest.CADENCES),
+            OptionSpec(name="day", description="For a weekly digest. Left out, Monday", choices=digest.DAYS),
+            OptionSpec(name="time", description="Such as 17:30 or 8am. Left out, 09:00"),
+            OptionSpec(name="zone", description="Such as Europe/Paris. Left out, the one that you gave before, or UTC"),
+        ),
+        reads_record=False,
+        personal=True,
+    ),
+    Entry(
+        "me",
+        "Your own claims; private corrections; opting out; erasure",
+        me.me,
+        (OptionSpec(name="choice", description="Left out, your own claims are shown", choices=me.CHOICES),),
+        reads_record=False,
+        personal=True,
+    ),
+    Entry(
+        "mode",
+        "How I behave in this channel; moderators can change it",
+        mode.mode,
+        (
+            OptionSpec(name="mode", description="Left out, the mode is shown", choices=mode.MODES),
+            OptionSpec(name="for", description="Left out, both", choices=mode.AUDIENCES),
+        ),
+        reads_record=False,
+    ),
+    Entry(
+        "web",
+        "Whether I check claims on the web unasked, and what models have cost",
+        web.web,
+        (OptionSpec(name="choice", description="Left out, the setting is shown", choices=web.CHOICES),),
+    ),
+    Entry("help", "What OnRecord can do", _help, reads_record=False),
+)
+# Not listed, since it is for saying to the bot in a thread, or in reply to a message.
+TALLY = Entry("tally", "Count the vote in this thread", votes.tally)

@@ -1,0 +1,114 @@
+"""Send the digests that are due."""
+
+import logging
+from dataclasses import replace
+from zoneinfo import ZoneInfo
+
+from adapters.reports.wording import counted
+from adapters.store.state.digests import Subscription
+from adapters.store.state.modes import Mode
+from adapters.store.state.preferences import Member
+from bot.config.logs import describe
+from bot.surfaces.chat.answer import Context
+from bot.surfaces.chat.phrasing import name_of, section_of_more
+from bot.surfaces.chat.report import (
+    MOST_MESSAGES,
+    contradiction_sections,
+    contradictions_in,
+    count_lines,
+    open_part,
+    report_file,
+)
+from bot.surfaces.chat.times import next_due
+from core.chat.cards import Card, Code, Moment, Section
+from core.events import Channel
+from core.report import ChannelReport, Filters
+from core.text.periods import DAY
+
+logger = logging.getLogger(__name__)
+
+_MOST_CHANNELS = 6
+_MOST_CONTRADICTIONS = 2
+_LONGEST_PERIOD = 31 * DAY
+
+
+async def send_due_digests(context: Context, now: float) -> None:
+    """However long the bot was away, each person gets one."""
+    for subscription in await context.store.digests.due(now):
+        member = subscription.member
+        if context.is_ready(member.platform, _channels_of(context, member)):
+            try:
+                await _send(context, subscription, now)
+            except Exception as error:
+                logger.warning("a digest for %s was not sent (%s)", member.person_id, describe(error))
+
+
+async def _send(context: Context, subscription: Subscription, now: float) -> None:
+    card = await _compose(context, subscription, now)
+    member, digests = subscription.member, context.store.digests
+    # A direct message cannot be looked up, so it counts as sent before it is: never twice, at worst not at all.
+    spent = replace(subscription, due_at=next_due(subscription.schedule, now))
+    if await digests.move_on(subscription, spent):
+        await context.platforms[member.platform].send_direct(member.workspace, member.person_id, card)
+        # Short of this, the next digest covers this one's period too.
+        await digests.move_on(spent, replace(spent, covered_until=now))
+
+
+def _channels_of(context: Context, member: Member) -> list[Channel]:
+    return [
+        channel
+        for channel in context.roster.channels
+        if member.belongs_to(channel) and context.roster.is_recording(channel)
+    ]
+
+
+async def _compose(context: Context, subscription: Subscription, now: float) -> Card:
+    member = subscription.member
+    filters = Filters(since=max(subscription.covered_until, now - _LONGEST_PERIOD), until=now)
+    active: list[tuple[ChannelReport, int]] = []
+    cut_at: dict[Channel, float] = {}
+    for channel in _channels_of(context, member):
+        if await context.platforms[member.platform].can_read(channel, member.person_id):
+            start = await context.store.start_within(channel, filters.since, messages=MOST_MESSAGES)
+            part, withheld = await open_part(context, channel, replace(filters, since=start))
+            if start > filters.since:
+                cut_at[channel] = start
+            if part.summary.messages or part.summary.meetings:
+                active.append((part, withheld))
+    active.sort(key=lambda each: (-len(contradictions_in(each[0])), -each[0].summary.messages))
+    opening = "Since " if active else "Nothing was recorded in the channels that you can read since "
+    sections = [
+        Section(lines=((opening, Moment(filters.since, with_date=True), "."),)),
+        *(section for each in active[:_MOST_CHANNELS] for section in _sections(context, member, *each)),
+        *(_cut_short(channel, start) for channel, start in list(cut_at.items())[:_MOST_CHANNELS]),
+        *section_of_more(len(active) - _MOST_CHANNELS, " in the full report"),
+        Section(lines=(("To stop this digest, type ", Code("/audit digest off"), " in any channel."),)),
+    ]
+    zone = ZoneInfo(subscription.schedule.zone)
+    file = await report_file([part for part, _ in active], filters, zone) if active else None
+    return Card(title="Your OnRecord digest", sections=tuple(sections), file=file)
+
+
+def _cut_short(channel: Channel, start: float) -> Section:
+    limit = f"Of #{name_of(channel.label)} this covers the last {MOST_MESSAGES:,} messages, from "
+    return Section(lines=((limit, Moment(start, with_date=True), "."),))
+
+
+def _sections(context: Context, member: Member, part: ChannelReport, withheld: int) -> list[Section]:
+    summary = part.summary
+    waiting = [mention for mention in summary.mentions if mention.waiting]
+    numbers = {
+        "vote": summary.votes,
+        "decision": summary.decisions,
+        "meeting": summary.meetings,
+        "unanswered mention": waiting,
+    }
+    listed = ", ".join(counted(len(items), name) for name, items in numbers.items() if items)
+    if yours := sum(mention.person_id == member.person_id for mention in waiting):
+        listed += f" ({yours:,} of you)"
+    lines = (*count_lines(part, withheld), *([(f"{listed}.",)] if listed else []))
+    shown = contradictions_in(part)[:_MOST_CONTRADICTIONS]
+    return [
+        Section(heading=f"#{name_of(part.channel.label)}", lines=lines),
+        *contradiction_sections(part, shown, silent=context.roster.mode(part.channel) is Mode.SILENT),
+    ]

@@ -1,0 +1,160 @@
+"""`/audit report [since]`, and the parts of it that a digest uses."""
+
+import asyncio
+import re
+import time
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from datetime import datetime
+from zoneinfo import ZoneInfo
+
+from adapters.reports.rendering import Format, render
+from adapters.reports.style import Style
+from adapters.reports.wording import VERDICTS, counted
+from adapters.store.state.modes import Mode
+from bot.features.reporting import stored_report
+from bot.surfaces.chat.answer import Answer, Context, DeclinedError
+from bot.surfaces.chat.decisions import decision_line
+from bot.surfaces.chat.phrasing import (
+    MARKS,
+    and_more,
+    cited,
+    in_quotes,
+    linked,
+    name_of,
+    section_of_more,
+    verdict_section,
+)
+from bot.surfaces.chat.presence import meeting_line
+from bot.surfaces.chat.times import period_since
+from core.chat.cards import Card, Code, File, Line, Moment, Section
+from core.chat.requests import Command
+from core.events import Channel
+from core.findings import Evidence, Finding, Status, Verdict
+from core.report import ChannelReport, Filters, Report, totals_of
+from core.summary import Summary, VoteSummary
+
+# A report holds its whole period in memory, and somebody is waiting for it.
+MOST_MESSAGES = 20_000
+_MOST_CONTRADICTIONS = 5
+_MOST_LINES = 3
+_MOST_OPTIONS = 4
+_IN_FULL = " in the full report"
+
+
+async def report(context: Context, command: Command) -> Answer:
+    channel = command.channel
+    zone = ZoneInfo(await context.zone_of(channel, command.person.id) or "UTC")
+    since, period = period_since(command.argument or "7d", time.time(), zone)
+    start = await context.store.start_within(channel, since, messages=MOST_MESSAGES)
+    part, withheld = await open_part(context, channel, Filters(since=start))
+    if not (part.summary.messages or part.summary.meetings):
+        advice = (" For a longer period: ", Code("/audit report all")) if since else ()
+        raise DeclinedError(f"Nothing is on record here for that period ({period}).", *advice)
+    shown = contradictions_in(part)[:_MOST_CONTRADICTIONS]
+    sections = [
+        Section(lines=(*count_lines(part, withheld), *(_cut_short(start) if start > since else ()))),
+        *contradiction_sections(part, shown, silent=context.roster.mode(channel) is Mode.SILENT),
+        *_summary_sections(part.summary),
+    ]
+    file = None if command.public else await report_file([part], Filters(since=start), zone)
+    card = Card(title=f"Report on #{name_of(channel.label)}, {period}", sections=tuple(sections), file=file)
+    return Answer(card, findings=shown, sources=list(_sources(part.summary)))
+
+
+async def open_part(context: Context, channel: Channel, filters: Filters) -> tuple[ChannelReport, int]:
+    """A channel's report less the corrections that are for their authors alone, and how many those are."""
+    await context.store.advance(channel)
+    [part] = (await stored_report(context.store, [channel], filters)).channels
+
+    def is_withheld(finding: Finding) -> bool:
+        return finding.verdict in (Verdict.CONTRADICTED, Verdict.DISPUTED) and context.is_private(channel, finding)
+
+    withheld = sum(is_withheld(finding) and finding.status is not Status.WITHDRAWN for finding in part.findings)
+    findings = tuple(finding for finding in part.findings if not is_withheld(finding))
+    # Someone who has opted out may well have answered.
+    mentions = tuple(each for each in part.summary.mentions if context.has_heard(channel, each.person_id))
+    return replace(part, findings=findings, summary=replace(part.summary, mentions=mentions)), withheld
+
+
+async def report_file(parts: Sequence[ChannelReport], filters: Filters, zone: ZoneInfo) -> File:
+    content = await asyncio.to_thread(
+        render, Report(channels=tuple(parts), filters=filters), Format.HTML, Style(zone=zone)
+    )
+    subject = re.sub(r"\W+", "-", parts[0].channel.label)[:40] if len(parts) == 1 else "digest"
+    return File(name=f"onrecord-{subject}-{datetime.now(zone):%Y-%m-%d}.html", content=content)
+
+
+def count_lines(part: ChannelReport, withheld: int) -> tuple[Line, ...]:
+    totals = totals_of([part])
+    read = f"{counted(totals.messages, 'message')} from {counted(totals.people, 'person', 'people')}"
+    claims = counted(totals.claims + withheld, "checkable claim") if totals.claims + withheld else "no checkable claim"
+    lines: list[Line] = [(f"{read}, with {claims}.",)]
+    if totals.claims:
+        lines.append(("   ".join(f"{MARKS[verdict]} {totals.of(verdict):,} {verdict}" for verdict in VERDICTS),))
+    if withheld:
+        lines.append(
+            (f"Not shown: {counted(withheld, 'correction')} that only the author sees, with ", Code("/audit me"), ".")
+        )
+    return tuple(lines)
+
+
+def _cut_short(start: float) -> tuple[Line, ...]:
+    limit = f"A report here reads {MOST_MESSAGES:,} messages at most, so this one starts at "
+    return ((limit, Moment(start, with_date=True), ". The operator's ", Code("onrecord report"), " has no limit."),)
+
+
+def contradictions_in(part: ChannelReport) -> list[Finding]:
+    """The newest first."""
+    return [finding for finding in reversed(part.findings) if finding.is_contradiction]
+
+
+def contradiction_sections(part: ChannelReport, shown: Sequence[Finding], *, silent: bool) -> list[Section]:
+    sections = [verdict_section(finding) for finding in shown]
+    if sections and silent:
+        sections[0] = replace(sections[0], heading="I am silent here. This is what I would have said:")
+    return [*sections, *section_of_more(len(contradictions_in(part)) - len(shown), _IN_FULL)]
+
+
+def _summary_sections(summary: Summary) -> Iterator[Section]:
+    """The newest few of each kind."""
+    waiting = [mention for mention in summary.mentions if mention.waiting]
+    lists: dict[str, list[Line]] = {
+        "Votes": [_vote_line(vote) for vote in summary.votes],
+        "Decisions": [
+            (*decision_line(d), " (", linked(name_of(d.source.sender), d.source.url), ")") for d in summary.decisions
+        ],
+        "Meetings": [
+            (*meeting_line(m), f": {counted(len(m.attendees), 'person', 'people')}") for m in summary.meetings
+        ],
+        "Unanswered mentions": [
+            (f"{name_of(mention.person)}, asked by ", *cited(mention.source)) for mention in waiting
+        ],
+    }
+    for heading, lines in lists.items():
+        if lines:
+            newest = (("• ", *line) for line in lines[::-1][:_MOST_LINES])
+            yield Section(heading=heading, lines=(*newest, *and_more(len(lines) - _MOST_LINES, _IN_FULL)))
+    if summary.gaps:
+        yield Section(lines=((f"The record of this period has {counted(len(summary.gaps), 'gap')}.",),))
+
+
+def _vote_line(vote: VoteSummary) -> Line:
+    counts = ", ".join(f"{name_of(option.option)} {option.certain}" for option in vote.options[:_MOST_OPTIONS])
+    doubtful = sum(bool(ballot.doubt) for ballot in vote.ballots)
+    note = f" ({counted(doubtful, 'doubtful ballot')})" if doubtful else ""
+    return (
+        in_quotes(vote.call.quote),
+        " (",
+        linked(name_of(vote.call.sender), vote.call.url),
+        f"): {counts or 'no ballots'}{note}",
+    )
+
+
+def _sources(summary: Summary) -> Iterator[Evidence]:
+    """Whatever the lists above may show."""
+    for vote in summary.votes[-_MOST_LINES:]:
+        yield from (vote.call, *(ballot.source for ballot in vote.ballots))
+    yield from (decision.source for decision in summary.decisions[-_MOST_LINES:])
+    yield from (attendee.source for meeting in summary.meetings[-_MOST_LINES:] for attendee in meeting.attendees)
+    yield from [mention.source for mention in summary.mentions if mention.waiting][-_MOST_LINES:]

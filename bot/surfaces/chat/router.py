@@ -1,0 +1,88 @@
+"""Take a command to its handler, and see that the answer reaches only those who may have it."""
+
+import time
+from collections.abc import Awaitable, Callable
+from dataclasses import replace
+from difflib import get_close_matches
+
+from bot.surfaces.chat.answer import Answer, Context, DeclinedError
+from bot.surfaces.chat.catalogue import LISTED, TALLY, Entry
+from bot.surfaces.chat.digest_round import send_due_digests
+from bot.surfaces.chat.forgetting import FORGET, Forgetting
+from bot.surfaces.chat.phrasing import in_quotes, name_of
+from bot.surfaces.chat.sharing import SHARE, Sharing
+from core.chat.cards import Card, Code
+from core.chat.requests import Command, Press
+
+_ENTRIES = {entry.name: entry for entry in (*LISTED, TALLY)}
+# What people may try in place of a command's own name.
+_ELSEWHERE = {"forget": "me forget", "off": "me off", "optout": "me off", "summary": "report", "attendance": "presence"}
+
+
+class CommandRouter:
+    """A request that cannot be met raises DeclinedError."""
+
+    def __init__(self, context: Context) -> None:
+        self._context = context
+        self._sharing = Sharing(context)
+        self._forgetting = Forgetting(context, self._sharing)
+        self.specs = tuple(entry.spec for entry in LISTED)
+        self.actions: dict[str, Callable[[Press], Awaitable[Card | None]]] = {
+            SHARE: self._sharing.press,
+            FORGET: self._forgetting.press,
+        }
+
+    async def answer(self, command: Command) -> Card | None:
+        asked_at, entry = time.time(), _entry_for(command.name)
+        channel = command.channel if command.channel.name else self._context.roster.named(command.channel)
+        command = replace(command, channel=channel, argument=command.argument.strip())
+        if command.public and entry.personal:
+            raise _not_in_public(entry)
+        if entry.reads_record:
+            await self._context.require_access(command)
+            if command.public and not self._context.may_be_public(channel, ()):
+                raise _not_in_public(entry)
+        answer = await entry.run(self._context, command)
+        if not isinstance(answer, Answer):
+            return answer
+        if not command.public:
+            return await self._in_private(command, answer, asked_at)
+        if not self._context.may_be_public(channel, answer.findings):
+            raise _not_in_public(entry)
+        await self._sharing.publish(command, answer, asked_at=asked_at)
+        return None
+
+    async def _in_private(self, command: Command, answer: Answer, asked_at: float) -> Card:
+        if then := answer.then:
+
+            async def sequel() -> Card:
+                return await self._in_private(command, await then(), asked_at)
+
+            return replace(answer.card, sequel=sequel)
+        if not self._context.may_be_public(command.channel, answer.findings):
+            return answer.card
+        return await self._sharing.offer(command, answer, asked_at=asked_at)
+
+    async def do_rounds(self, now: float) -> None:
+        """The work that commands leave for later."""
+        await send_due_digests(self._context, now)
+        await self._sharing.tidy(now)
+        await self._forgetting.resume(now)
+
+
+def _entry_for(typed: str) -> Entry:
+    name = typed.lower() or "help"
+    if name in _ENTRIES:
+        return _ENTRIES[name]
+    near = get_close_matches(name[:40], [*_ENTRIES, *_ELSEWHERE], n=1)
+    meant = "votes" if near == [TALLY.name] else _ELSEWHERE.get(near[0], near[0]) if near else None
+    advice = ("Did you mean ", Code(f"/audit {meant}"), "?") if meant else ("See ", Code("/audit help"), ".")
+    raise DeclinedError(f"I have no command {in_quotes(name_of(typed))}. ", *advice)
+
+
+def _not_in_public(entry: Entry) -> DeclinedError:
+    name = "votes" if entry is TALLY else entry.name
+    other = (', or "Check this" on the message',) if name == "check" else ()
+    return DeclinedError(
+        "That answer is private, and here everyone would see it. Use ", Code(f"/audit {name}"), *other, "."
+    )

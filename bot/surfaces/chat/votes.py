@@ -1,0 +1,76 @@
+"""`/audit votes` and "@OnRecord tally"."""
+
+from collections.abc import Sequence
+
+from adapters.reports.wording import counted
+from bot.surfaces.chat.answer import Answer, Context, DeclinedError
+from bot.surfaces.chat.phrasing import cited, joined, linked, name_of, section_of_more
+from bot.surfaces.chat.recent import RECENT_DAYS, SEE_REPORT, recent_summary
+from core.chat.cards import Card, Code, Line, Section, Strong
+from core.chat.requests import Command
+from core.summary import OptionSummary, VoteSummary
+
+_MOST_VOTES = 5
+_CROWD = 15
+_HOW = ("To hold one, ask something like ", Code("Vote: Postgres or Redis?"), " and let people answer or react.")
+
+
+async def votes(context: Context, command: Command) -> Answer:
+    held = (await recent_summary(context, command.channel)).votes[::-1]
+    if not held:
+        raise DeclinedError(f"I have seen no vote here in the last {RECENT_DAYS} days. ", *_HOW)
+    more = section_of_more(len(held) - _MOST_VOTES, *SEE_REPORT)
+    return _answer("Recent votes", held[:_MOST_VOTES], more)
+
+
+async def tally(context: Context, command: Command) -> Answer:
+    """The vote that the mention replies to, or else the last in its thread, or else the channel's last."""
+    about = command.message.id if command.message else None
+    root_id = command.thread or about
+    root = await context.store.message(command.channel, root_id) if root_id else None
+    held = (await recent_summary(context, command.channel)).votes
+    if root and not any(_touches(vote, root.id) for vote in held):
+        held = (await recent_summary(context, command.channel, since=root.at)).votes or held
+    for message_id in filter(None, (about, command.thread)):
+        if here := [vote for vote in held if _touches(vote, message_id)]:
+            return _answer(None, here[-1:])
+    if not held:
+        raise DeclinedError("I see no vote to tally here. ", *_HOW)
+    return _answer("The last vote in this channel" if command.thread else None, held[-1:])
+
+
+def _touches(vote: VoteSummary, message_id: str) -> bool:
+    return message_id in (vote.thread, vote.call.message_id, *(ballot.source.message_id for ballot in vote.ballots))
+
+
+def _answer(title: str | None, shown: Sequence[VoteSummary], more: Sequence[Section] = ()) -> Answer:
+    sections = (*map(_section, shown), *more)
+    sources = [source for vote in shown for source in (vote.call, *(ballot.source for ballot in vote.ballots))]
+    return Answer(Card(title=title, sections=sections), sources=sources)
+
+
+def _section(vote: VoteSummary) -> Section:
+    lines = [cited(vote.call), *(_option_line(vote, option) for option in vote.options)]
+    if len(vote.ballots) > _CROWD:
+        # So many links may be cut short, and the result must not go with them.
+        lines.insert(1, (Strong(", ".join(f"{name_of(each.option)} {each.certain}" for each in vote.options)),))
+    lines += (
+        ("Doubtful: ", linked(name_of(b.source.sender), b.source.url), f" ({name_of(b.option)}): {b.doubt}.")
+        for b in vote.ballots
+        if b.doubt
+    )
+    if not vote.ballots:
+        lines.append(("Nobody has voted yet.",))
+    if not vote.whole:
+        lines.append(("A gap in the record may hide ballots.",))
+    return Section(lines=tuple(lines))
+
+
+def _option_line(vote: VoteSummary, option: OptionSummary) -> Line:
+    voters = [ballot.source for ballot in vote.ballots if ballot.option == option.option and not ballot.doubt]
+    line: Line = ("• ", Strong(f"{name_of(option.option)}: {counted(option.certain, 'vote')}"))
+    if voters:
+        line += (" (", *joined((linked(name_of(voter.sender), voter.url),) for voter in voters), ")")
+    if option.possible > option.certain:
+        line += (f", or up to {option.possible}",)
+    return line

@@ -1,0 +1,68 @@
+"""`onrecord transcribe`: a recording as text, WebVTT or JSON."""
+
+import sys
+from enum import StrEnum
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from adapters.speech.options import Preset
+from bot.surfaces.cli import speech_options as speech
+from core.errors import InputError
+
+
+class Format(StrEnum):
+    TEXT = "text"
+    VTT = "vtt"
+    JSON = "json"
+
+
+def transcribe(
+    path: Annotated[
+        Path,
+        typer.Argument(
+            help="An audio or video file, or a folder or ZIP with a track for each speaker.", readable=False
+        ),
+    ],
+    output_format: Annotated[
+        Format | None,
+        typer.Option("--format", "-f", case_sensitive=False, help="By default, as --output ends, or text."),
+    ] = None,
+    output: Annotated[Path | None, typer.Option("--output", "-o", metavar="FILE", help="Write to this file.")] = None,
+    speaker: speech.SpeakerOption = None,
+    names: speech.NamesOption = None,
+    preset: speech.PresetOption = Preset.MEETING,
+    model: speech.ModelOption = None,
+    language: speech.LanguageOption = None,
+    device: speech.DeviceOption = None,
+) -> None:
+    """Write down what is said in a recording. It is heard on this computer, and nothing is stored."""
+    from adapters.speech import transcripts
+
+    if output:
+        _check_writable(output, path)
+    ending = output.suffix.lower().lstrip(".") if output else ""
+    chosen = output_format or (Format(ending) if ending in tuple(Format) else Format.TEXT)
+    [transcript] = speech.transcripts_of([path], speech.SpeechFlags(speaker, names, preset, model, language, device))
+    writers = {Format.TEXT: transcripts.as_text, Format.VTT: transcripts.as_vtt, Format.JSON: transcripts.as_json}
+    content = writers[chosen](transcript).encode("utf-8", "replace")
+    if not transcript.lines:
+        typer.echo("No speech was found in it.", err=True)
+    if transcript.gaps:
+        typer.echo(f"Damaged sound was left out, first at {transcripts.clock(transcript.gaps[0].at)}.", err=True)
+    if output is None:
+        sys.stdout.buffer.write(content)
+        return
+    try:
+        output.write_bytes(content)
+    except OSError as error:
+        sys.stdout.buffer.write(content)  # it may have taken an hour
+        raise InputError(f"--output: cannot write {output} ({error.strerror}), so it was printed") from None
+
+
+def _check_writable(output: Path, recording: Path) -> None:
+    if output.is_dir() or not output.parent.is_dir():
+        raise InputError(f"--output: {output} must name a file in a folder that exists")
+    if output.exists() and recording.exists() and output.samefile(recording):
+        raise InputError(f"--output: {output} is also the input; choose another name")

@@ -1,0 +1,50 @@
+"""The routes by which an agent asks before it speaks or acts."""
+
+from fastapi import APIRouter, HTTPException
+
+from bot.features.queries import checking
+from bot.features.witnesses.inquiry import Question
+from bot.surfaces.http.api import answers
+from bot.surfaces.http.api.bodies import Claim, Draft, GatedClaim
+from bot.surfaces.http.api.callers import Caller, Calling
+from bot.surfaces.http.refusals import Json
+from core.witnesses.gate import Risk
+
+router = APIRouter(tags=["checks"])
+
+
+@router.post("/check", response_model=answers.Check)
+async def check_claim(caller: Calling, body: Claim) -> Json:
+    """Check one claim against a channel's record, then the web. It is not recorded."""
+    return await _inquire(caller, body, None)
+
+
+@router.post("/gate", response_model=answers.GatedCheck)
+async def gate(caller: Calling, body: GatedClaim) -> Json:
+    """Whether to act on a claim. The status is 200 whatever the answer: act only if `gate.action` is `proceed`."""
+    return await _inquire(caller, body, body.risk)
+
+
+@router.post("/check-draft", response_model=answers.DraftCheck)
+async def check_draft(caller: Calling, body: Draft) -> Json:
+    """The findings that a message would get if it were posted now. It is not recorded."""
+    sender = caller.own_name(body.sender)
+    if sender is None:
+        raise HTTPException(422, "sender: the operator's token speaks for anyone, so it must say for whom")
+    scope, settings = caller.scope, caller.service.settings
+    return Json(
+        await checking.check_draft(scope, settings, body.channel, body.content, sender=sender, thread=body.thread)
+    )
+
+
+async def _inquire(caller: Caller, body: Claim, risk: Risk | None) -> Json:
+    question = Question(
+        claim=body.claim,
+        channel=body.channel,
+        context=body.context,
+        panel=body.panel,
+        risk=risk,
+        caller=caller.own_name(body.caller),
+        approvers=body.approvers,
+    )
+    return Json(await checking.check_claim(caller.scope, caller.service.models, question))

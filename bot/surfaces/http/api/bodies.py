@@ -1,0 +1,78 @@
+"""What callers send."""
+
+from datetime import datetime
+from typing import Annotated
+
+from pydantic import AwareDatetime, BaseModel, BeforeValidator, ConfigDict, Field
+
+from adapters.files.tidying import tidy
+from bot.features.queries.checking import LONGEST_CONTEXT, LONGEST_MESSAGE
+from core.witnesses.gate import Risk
+from core.witnesses.record import LONGEST_ASKED
+
+MESSAGE_ID = r"^[A-Za-z0-9][A-Za-z0-9._:@-]{0,127}$"
+LARGEST_BATCH = 100
+
+# Before the length is checked, since pydantic refuses a string that holds half a character.
+_Tidied = BeforeValidator(lambda value: tidy(value) if isinstance(value, str) else value)
+_Parsed = BeforeValidator(lambda value: datetime.fromisoformat(value) if isinstance(value, str) else value)
+
+MessageId = Annotated[str, Field(pattern=MESSAGE_ID)]
+Name = Annotated[str, Field(min_length=1, max_length=300), _Tidied]
+Content = Annotated[str, Field(min_length=1, max_length=LONGEST_MESSAGE, examples=["5 votes for Redis"]), _Tidied]
+
+
+class _Body(BaseModel):
+    # A misspelt `approvers` must not pass a gate.
+    model_config = ConfigDict(extra="forbid", strict=True, use_attribute_docstrings=True)
+
+
+class NewMessage(_Body):
+    content: Content
+    id: MessageId | None = None
+    """Unique in the channel. With one, sending the message again is safe. Otherwise one is made up."""
+    thread: MessageId | None = None
+    """A message in the thread that this one joins."""
+    reply_to: MessageId | None = None
+    """The message that this one answers."""
+    sender: Name | None = None
+    """Needed with the operator's token. An agent's token fixes it."""
+    bot: bool | None = None
+    """Whether the sender is an agent, and so is scored. With an agent's token it always is."""
+    timestamp: Annotated[AwareDatetime, _Parsed] | None = None
+    """When it was said, if not now. For the operator's token only."""
+
+
+class Batch(_Body):
+    messages: Annotated[list[NewMessage], Field(min_length=1, max_length=LARGEST_BATCH)]
+
+
+class NewWording(_Body):
+    content: Content
+
+
+class Draft(_Body):
+    channel: Name
+    content: Content
+    thread: Name | None = None
+    """A message in the thread that it would join."""
+    sender: Name | None = None
+    """Who "I" is. Needed with the operator's token. An agent's token fixes it."""
+
+
+class Claim(_Body):
+    claim: Annotated[str, Field(min_length=1, max_length=LONGEST_ASKED, examples=["we approved the deploy"]), _Tidied]
+    channel: Name | None = None
+    """The channel whose record is asked first."""
+    context: Annotated[str, Field(max_length=LONGEST_CONTEXT), _Tidied] = ""
+    """What the claim refers to, for the models. It is never searched for."""
+    panel: bool = False
+    """Also ask several models, each apart."""
+    caller: Name | None = None
+    """Who is asking: their own ballots and decisions never count. An agent's token fixes it."""
+    approvers: Annotated[list[Name], Field(max_length=100)] = []
+    """Count only these people's ballots."""
+
+
+class GatedClaim(Claim):
+    risk: Annotated[Risk, Field(strict=False)] = Risk.MEDIUM

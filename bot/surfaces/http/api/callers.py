@@ -1,0 +1,67 @@
+"""Who is calling, and what their token lets them do."""
+
+from dataclasses import dataclass
+from typing import Annotated
+
+from fastapi import Depends, HTTPException, Request
+
+from adapters.store.state.agent_tokens import AgentTokens, Grant
+from bot.features.queries.scope import Scope
+from bot.ops.service import Service
+from bot.surfaces.http.feed import Feed
+from bot.surfaces.http.limits import Allowance
+from bot.surfaces.http.platform import api_channel, api_person
+from core.events import Channel, Person
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Caller:
+    service: Service
+    feed: Feed
+    grant: Grant | None  # None for the operator
+    allowance: Allowance
+
+    @property
+    def scope(self) -> Scope:
+        return Scope(self.service.store, frozenset(self.grant.channels) if self.grant else None)
+
+    async def is_revoked(self) -> bool:
+        return self.grant is not None and not await AgentTokens(self.service.store.database).stands(self.grant)
+
+    def must_be_the_operator(self) -> None:
+        if self.grant:
+            raise HTTPException(403, "this needs the operator's token")
+
+    def own_name(self, given: str | None) -> str | None:
+        """An agent goes by the name on its token, and the operator by any."""
+        if self.grant is None:
+            return given
+        if given is not None and given.casefold() != self.grant.agent.casefold():
+            raise HTTPException(403, f"this token speaks only as {self.grant.agent}")
+        return self.grant.agent
+
+    def sender(self, given: str | None, *, bot: bool | None = None) -> Person:
+        name = self.own_name(given)
+        if name is None:
+            raise HTTPException(422, "sender: the operator's token speaks for anyone, so it must say for whom")
+        if self.grant and bot is False:
+            raise HTTPException(403, "an agent's token speaks only as a bot")
+        return api_person(name, bot=bool(self.grant or bot))
+
+    def channel_to_post_in(self, name: str) -> Channel:
+        """Only ever one of the API's own, so that no other platform's record can be written to."""
+        channel = api_channel(name)
+        if channel is None:
+            cause = "this is for the API's own channels, whose names have up to 80 letters, digits, dots and dashes"
+            raise HTTPException(403 if ":" in name else 422, cause)
+        if self.grant and channel.key not in self.grant.channels:
+            raise HTTPException(403, f"this token is not for the API's channel {channel.id!r}")
+        return channel
+
+
+async def _caller(request: Request) -> Caller:
+    caller: Caller = request.scope["user"]
+    return caller
+
+
+Calling = Annotated[Caller, Depends(_caller)]

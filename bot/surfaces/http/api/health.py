@@ -1,0 +1,41 @@
+"""For supervisors and monitors."""
+
+import asyncio
+import logging
+
+from fastapi import APIRouter, HTTPException, Request
+from fastapi.responses import PlainTextResponse
+from sqlalchemy import select
+
+from adapters.store.database import tables
+from bot.config.logs import describe
+from bot.ops.metrics import exposition
+from bot.surfaces.http.api import answers
+from bot.surfaces.http.api.callers import Calling
+from bot.surfaces.http.refusals import Json
+
+logger = logging.getLogger(__name__)
+router = APIRouter(tags=["operations"])
+
+_PATIENCE = 3  # seconds
+_ANY_CHANNEL = select(tables.channels.c.id).limit(1)
+
+
+@router.head("/healthz", include_in_schema=False)
+@router.get("/healthz", response_model=answers.Health, openapi_extra={"security": []})
+async def health(request: Request) -> Json:
+    """Whether the store answers. It needs no token."""
+    try:
+        async with asyncio.timeout(_PATIENCE):
+            await request.app.state.store.database.read(lambda db: db.scalar(_ANY_CHANNEL))
+    except Exception as error:
+        logger.warning("the store does not answer (%s)", describe(error))
+        raise HTTPException(503, "the store does not answer") from None
+    return Json({"status": "ok"})
+
+
+@router.get("/metrics", response_class=PlainTextResponse)
+async def metrics(caller: Calling) -> PlainTextResponse:
+    """Prometheus metrics, for the operator's token."""
+    caller.must_be_the_operator()
+    return PlainTextResponse(await exposition(caller.service), media_type="text/plain; version=0.0.4")

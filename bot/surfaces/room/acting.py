@@ -1,0 +1,123 @@
+"""What someone does in the room, told to the bot as any platform would tell it."""
+
+import re
+import time
+from secrets import token_hex
+
+from adapters.store.log.scrollback import Scrollback
+from bot.ops.service import Service
+from bot.surfaces.room.chat import marks_on
+from bot.surfaces.room.place import link_to
+from core.chat.cards import Card, Code
+from core.chat.requests import Command, Press
+from core.errors import InputError
+from core.events import Channel, Deletion, Edit, Event, Message, Person, Reaction
+from core.ledger.ledger import END, Ledger
+
+LONGEST_NAME = 40
+LONGEST_TEXT = 4000
+
+_COMMAND = re.compile(r"(?P<how>/audit|@onrecord)\b[\s,:]*(?P<name>\S*)\s*(?P<argument>.*)", re.IGNORECASE | re.DOTALL)
+
+
+def person_called(name: str, *, bot: bool = False, person_id: str = "") -> Person:
+    name = " ".join("".join(filter(str.isprintable, name)).split()).removeprefix("@")
+    if not name or (len(name) > LONGEST_NAME and not person_id):
+        raise InputError(f"a name has from 1 to {LONGEST_NAME} characters")
+    return Person(id=person_id or name.casefold(), name=name, bot=bot)
+
+
+class Actor:
+    """One person in one channel. Each deed returns what to show to them alone, if anything."""
+
+    def __init__(self, service: Service, channel: Channel, person: Person) -> None:
+        self._service = service
+        self._channel = channel
+        self._person = person
+
+    async def say(self, text: str, thread: str | None) -> Card | None:
+        text = _fit(text)
+        if thread:
+            thread = (await self._message(thread))[0].thread or thread
+        if (asked := _COMMAND.match(text)) and self._is_command(asked):
+            return await self._ask(name=asked["name"].rstrip(".,:;!?"), argument=asked["argument"], thread=thread)
+        return await self.record(self.message(text, thread=thread))
+
+    def message(self, text: str, *, thread: str | None = None, spoken: bool = False, unsure: bool = False) -> Message:
+        message_id = token_hex(6)
+        return Message(
+            id=message_id,
+            at=time.time(),
+            sender=self._person,
+            text=text,
+            thread=thread,
+            url=link_to(self._channel, message_id),
+            spoken=spoken,
+            unsure=unsure,
+        )
+
+    async def edit(self, message_id: str, text: str) -> Card | None:
+        await self._message(message_id)
+        return await self.record(Edit(at=time.time(), message_id=message_id, text=_fit(text)))
+
+    async def delete(self, message_id: str) -> Card | None:
+        await self._message(message_id)
+        return await self.record(Deletion(at=time.time(), message_id=message_id))
+
+    async def react(self, message_id: str, emoji: str) -> Card | None:
+        """A second time takes it back."""
+        _, ledger = await self._message(message_id)
+        added = self._person.id not in marks_on(ledger, message_id).get(emoji, ())
+        reaction = Reaction(at=time.time(), message_id=message_id, person=self._person, emoji=emoji, added=added)
+        return await self.record(reaction)
+
+    async def check(self, message_id: str) -> Card | None:
+        message, _ = await self._message(message_id)
+        return await self._ask(name="check", thread=message.thread, message=message)
+
+    async def press(self, action: str, value: str, thread: str | None) -> Card | None:
+        press = Press(channel=self._channel, person=self._person, thread=thread, action=action, value=value)
+        return await self._service.answer(press)
+
+    async def record(self, *events: Event) -> Card | None:
+        service, channel = self._service, self._channel
+        await service.discovered(channel, switch_on=True)
+        await service.record(channel, events)
+        if service.is_recording(channel) and (service.roster.records(channel, self._person) or not _is_theirs(events)):
+            return None
+        if service.roster.mode(channel, bots=self._person.bot) == "off":
+            return Card.saying("That was not kept: the mode here is off. To change it: ", Code("/audit mode reply"))
+        return Card.saying(f"That was not kept: {self._person.name} opted out. To come back: ", Code("/audit me on"))
+
+    def _is_command(self, asked: re.Match[str]) -> bool:
+        known = ("", "tally", *(command.name for command in self._service.commands))
+        return asked["how"].startswith("/") or asked["name"].lower().rstrip(".,:;!?") in known
+
+    async def _ask(
+        self, *, name: str, argument: str = "", thread: str | None, message: Message | None = None
+    ) -> Card | None:
+        await self._service.discovered(self._channel, switch_on=True)
+        command = Command(
+            channel=self._channel, person=self._person, thread=thread, name=name, argument=argument, message=message
+        )
+        return await self._service.answer(command)
+
+    async def _message(self, message_id: str) -> tuple[Message, Ledger]:
+        """As it now reads."""
+        stretch = await Scrollback(self._service.store.database).read(self._channel, around=message_id, size=1)
+        ledger = Ledger(stretch.events)
+        said = ledger.get(message_id)
+        if not (said and (now := ledger.wording(said, END))):
+            raise InputError("that message is no longer there")
+        return now.message, ledger
+
+
+def _fit(text: str) -> str:
+    if not 0 < len(text := text.strip()) <= LONGEST_TEXT:
+        raise InputError(f"a message has from 1 to {LONGEST_TEXT:,} characters")
+    return text
+
+
+def _is_theirs(events: tuple[Event, ...]) -> bool:
+    """Anyone may edit or delete any message here, and then it is not the one who does so that is recorded."""
+    return any(isinstance(event, Message | Reaction) for event in events)

@@ -1,0 +1,84 @@
+"""A channel of the room as its page shows it: messages, threads, and what the bot made of each."""
+
+from collections import defaultdict
+from dataclasses import dataclass, field
+
+from adapters.store.log.encoding import person_of
+from adapters.store.log.scrollback import Scrollback
+from bot.ops.service import Service
+from bot.surfaces.room.platform import Post, RoomPlatform
+from bot.surfaces.room.replies import Reply, reply_to
+from core.events import UNKNOWN_SPEAKER, Channel, Message, Person, Reaction, ReactionsCleared
+from core.findings import Finding, Status
+from core.ledger.ledger import END, Ledger
+
+MESSAGES_SHOWN = 100
+
+
+@dataclass(slots=True, kw_only=True)
+class Entry:
+    message: Message
+    is_deleted: bool
+    marks: dict[str, dict[str, str]]
+    findings: list[Finding]  # those that stand
+    reply: Reply | None
+    thread: list["Entry | Post"] = field(default_factory=list)
+
+    @property
+    def at(self) -> float:
+        return self.message.at
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Chat:
+    entries: list[Entry | Post]
+    people: list[Person]
+    earlier: str | None
+    later: str | None
+
+
+async def read_chat(service: Service, room: RoomPlatform, channel: Channel, *, reader_id: str, around: str) -> Chat:
+    stretch = await Scrollback(service.store.database).read(channel, around=around, size=MESSAGES_SHOWN)
+    ledger, found = Ledger(stretch.events), defaultdict[str, list[Finding]](list)
+    for finding in stretch.findings:
+        found[finding.message_id].append(finding)
+    entries: dict[str, Entry] = {}
+    for said in ledger.messages:
+        now = ledger.wording(said, END)
+        entries[said.id] = Entry(
+            message=(now or said).message,
+            is_deleted=now is None,
+            marks=marks_on(ledger, said.id),
+            findings=[finding for finding in found[said.id] if finding.status is not Status.WITHDRAWN],
+            reply=reply_to(service, channel, found[said.id], stretch),
+        )
+    posts = [] if stretch.later else room.posts_in(channel, reader_id)
+    people = {person.id: person for person in map(person_of, stretch.events) if person and person != UNKNOWN_SPEAKER}
+    return Chat(
+        entries=_threaded(entries, posts), people=list(people.values()), earlier=stretch.earlier, later=stretch.later
+    )
+
+
+def _threaded(entries: dict[str, Entry], posts: list[Post]) -> list[Entry | Post]:
+    """A deleted message keeps its place only while its thread has something in it."""
+    roots = {entry.message.thread for entry in entries.values() if not entry.is_deleted}
+    placed: list[tuple[str | None, Entry | Post]] = [(post.thread, post) for post in posts]
+    placed += ((each.message.thread, each) for key, each in entries.items() if key in roots or not each.is_deleted)
+    top: list[Entry | Post] = []
+    for thread, each in sorted(placed, key=lambda pair: pair[1].at):
+        root = entries.get(thread or "")
+        (root.thread if root and not root.message.thread else top).append(each)
+    return top
+
+
+def marks_on(ledger: Ledger, message_id: str) -> dict[str, dict[str, str]]:
+    """For each emoji, the names of those who reacted with it, by their ids."""
+    marks = defaultdict[str, dict[str, str]](dict)
+    for _, event in ledger.annotations.get(message_id, ()):
+        if isinstance(event, Reaction) and event.added:
+            marks[event.emoji][event.person.id] = event.person.name
+        elif isinstance(event, Reaction):
+            marks[event.emoji].pop(event.person.id, None)
+        elif isinstance(event, ReactionsCleared):
+            marks.update({emoji: {} for emoji in marks if event.emoji in (None, emoji)})
+    return {emoji: people for emoji, people in marks.items() if people}

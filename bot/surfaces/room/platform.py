@@ -1,0 +1,116 @@
+"""The room, as the bot sees it.
+
+It stores no copy of anyone's words. Messages are read back from the log, and a reply is worded from the findings for as
+long as the outbox says that it is posted; so replies outlast a restart, and erasure has nothing more to find. The bot's
+other posts, such as shared answers, are held in memory.
+"""
+
+import asyncio
+import time
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from secrets import token_hex
+
+from cachetools import FIFOCache
+
+from adapters.store.store import Store
+from bot.features.privacy.caches import forgettable
+from bot.surfaces.room.place import MAIN, PLATFORM, link_to
+from core.chat.cards import Card
+from core.chat.platform import Destination, Listener
+from core.demo import DEMO_CONVERSATION
+from core.events import Channel, Event, Message, Person
+
+_MOST_POSTS = 50
+_SECONDS_APART = 5
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Post:
+    id: str
+    at: float
+    channel: Channel | None  # None for a direct message, which shows in every channel
+    card: Card
+    thread: str | None = None
+    only_for: str | None = None
+
+
+def demo_messages() -> list[Message]:
+    """Ending now, so that its claims are fresh enough to be answered. The first speaker leads a team of agents."""
+    start, leader = time.time() - _SECONDS_APART * len(DEMO_CONVERSATION), DEMO_CONVERSATION[0][0]
+    return [
+        Message(
+            id=f"demo-{number}",
+            at=start + _SECONDS_APART * number,
+            sender=Person(id=name.casefold(), name=name, bot=name != leader),
+            text=text,
+            url=link_to(MAIN, f"demo-{number}"),
+        )
+        for number, (name, text) in enumerate(DEMO_CONVERSATION, 1)
+    ]
+
+
+class RoomPlatform:
+    name = PLATFORM
+
+    def __init__(self, store: Store, *, with_demo: bool) -> None:
+        """Without the demo, nothing of the room is on record until someone writes in it."""
+        self._store = store
+        self._with_demo = with_demo
+        self._posts = FIFOCache[str, Post](_MOST_POSTS)
+        # Erasure takes down the posts that quote someone, but knows nothing of direct messages.
+        self._directs = forgettable(FIFOCache[str, Post](_MOST_POSTS))
+
+    def posts_in(self, channel: Channel, reader_id: str) -> list[Post]:
+        here = (post for post in self._posts.values() if post.channel == channel)
+        return [*here, *(post for post in self._directs.values() if post.only_for == reader_id)]
+
+    async def run(self, listener: Listener) -> None:
+        known = [state.channel for state in await self._store.channels.all() if state.channel.platform == PLATFORM]
+        for channel in known or [MAIN] * self._with_demo:
+            await listener.discovered(channel, switch_on=True)
+        await listener.connected(PLATFORM)
+        await asyncio.Event().wait()
+
+    async def read_history(self, channel: Channel, *, since: float | None, known: Sequence[Event]) -> list[Event]:
+        """Nothing happens in the room while the bot is away. Its past, read once, is the demo."""
+        return [*demo_messages()] if self._with_demo and channel == MAIN and since is None else []
+
+    async def post(self, to: Destination, card: Card, *, tag: str) -> str:
+        # The page says what the room is, in the place of the announcement.
+        if to.message_id is None and not tag.startswith("hello-"):
+            self._posts[tag] = Post(id=tag, at=time.time(), channel=to.channel, thread=to.thread, card=card)
+        return tag
+
+    async def find(self, to: Destination, *, tag: str, since: float) -> list[str]:
+        return [tag] if tag in self._posts else []
+
+    async def update(self, to: Destination, handle: str, card: Card, *, tag: str) -> None:
+        if handle in self._posts:
+            self._posts[handle] = replace(self._posts[handle], card=card)
+
+    async def delete(self, to: Destination, handle: str) -> None:
+        self._posts.pop(handle, None)
+
+    async def whisper(self, to: Destination, person_id: str, card: Card) -> None:
+        return None
+
+    async def unwhisper(self, to: Destination) -> None:
+        return None
+
+    async def send_direct(self, workspace: str, person_id: str, card: Card) -> None:
+        post = Post(id=token_hex(8), at=time.time(), channel=None, card=card, only_for=person_id)
+        self._directs[post.id] = post
+
+    async def can_read(self, channel: Channel, person_id: str) -> bool:
+        return True
+
+    def is_public(self, channel: Channel) -> bool:
+        return True
+
+    async def is_moderator(self, channel: Channel, person_id: str) -> bool:
+        """Whoever they write as, it is the operator."""
+        return True
+
+    async def time_zone(self, workspace: str, person_id: str) -> str | None:
+        return None

@@ -1,0 +1,86 @@
+"""Word lists whose entries may be several words long."""
+
+from collections.abc import Iterator, Sequence
+from functools import cached_property
+from typing import TypeAlias
+
+from core.text.words import trigger_words
+
+_Branch: TypeAlias = dict[str, "_Branch"]
+_END = " "  # no word is a space
+
+
+def words_in(listing: str) -> frozenset[str]:
+    return frozenset(listing.split())
+
+
+class Phrases:
+    """Entries are parted by commas and spelt as tokens are ("did not"); "went for|with" stands for two of them."""
+
+    def __init__(self, listing: str) -> None:
+        self._listing = listing
+        self._entries = [entry.split() for entry in listing.split(",") if entry.strip()]
+        self.first_words = frozenset(word for slots in self._entries for word in slots[0].split("|"))
+
+    @cached_property
+    def _tree(self) -> _Branch:
+        tree: _Branch = {}
+        for slots in self._entries:
+            branches = [tree]
+            for slot in slots:
+                branches = [branch.setdefault(word, {}) for branch in branches for word in slot.split("|")]
+            for branch in branches:
+                branch[_END] = {}
+        return tree
+
+    @classmethod
+    def of(cls, *lists: "Phrases") -> "Phrases":
+        return cls(",".join(phrases._listing for phrases in lists))
+
+    @cached_property
+    def trigger_words(self) -> frozenset[str]:
+        """Words of which a text must have one if it has any entry."""
+        return frozenset(word for first in self.first_words for word in trigger_words(first)[:1])
+
+    def length_at(self, words: Sequence[str], position: int) -> int:
+        """The length of the longest entry that starts there; 0 for none."""
+        if not 0 <= position < len(words) or words[position] not in self.first_words:
+            return 0
+        branch, longest = self._tree, 0
+        for end in range(position, len(words)):
+            following = branch.get(words[end])
+            if following is None:
+                break
+            branch = following
+            if _END in branch:
+                longest = end + 1 - position
+        return longest
+
+    def spans(self, words: Sequence[str]) -> Iterator[tuple[int, int]]:
+        end = 0
+        for position, word in enumerate(() if self.first_words.isdisjoint(words) else words):
+            if position >= end and word in self.first_words and (length := self.length_at(words, position)):
+                end = position + length
+                yield position, end
+
+    def find(self, words: Sequence[str]) -> tuple[int, int] | None:
+        firsts = self.first_words
+        if firsts.isdisjoint(words):
+            return None
+        for position, word in enumerate(words):
+            if word in firsts and (length := self.length_at(words, position)):
+                return position, position + length
+        return None
+
+    def occur_in(self, words: Sequence[str]) -> bool:
+        return self.find(words) is not None
+
+    def positions(self, words: Sequence[str]) -> set[int]:
+        if self.first_words.isdisjoint(words):
+            return set()
+        return {position for start, end in self.spans(words) for position in range(start, end)}
+
+    def length_before(self, words: Sequence[str], end: int) -> int:
+        """The length of the longest entry that ends just there; 0 for none."""
+        starts = (start for start in range(max(0, end - 6), end) if words[start] in self.first_words)
+        return next((end - start for start in starts if self.length_at(words[:end], start) == end - start), 0)
