@@ -79,6 +79,7 @@ class Message:
     meeting: str | None = None  # set on words that were spoken aloud in that meeting
     spoken: bool = False  # transcribed from audio, so names may be misspelt
     unsure: bool = False  # transcribed with low confidence
+    unread: str | None = None  # why some of it is missing from `text`, such as an unknown block or an open stream
 
     @property
     def key(self) -> str:
@@ -92,6 +93,7 @@ class Edit:
     text: str
     mentions: tuple[Person, ...] | None = None
     pings_group: bool = False
+    unread: str | None = None
 
     @property
     def key(self) -> str:

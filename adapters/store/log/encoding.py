@@ -20,9 +20,9 @@ FINDING = "finding"
 EVENT_LAYOUTS: dict[str, tuple[type[Event], str]] = {
     MESSAGE: (
         events.Message,
-        "id at sender text thread reply_to mentions pings_group url poll edited_at meeting spoken unsure",
+        "id at sender text thread reply_to mentions pings_group url poll edited_at meeting spoken unsure unread",
     ),
-    "edit": (events.Edit, "at message_id text mentions pings_group"),
+    "edit": (events.Edit, "at message_id text mentions pings_group unread"),
     "deletion": (events.Deletion, "at message_id"),
     "reaction": (events.Reaction, "at message_id person emoji added seen_at"),
     "reactions_cleared": (events.ReactionsCleared, "at message_id emoji"),
