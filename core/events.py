@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from typing import TypeAlias
 
 from core.findings import Ruling
-from core.readings.statement import Statement
+from core.statement import Statement
 
 # For transcripts without times. Events with equal times keep the order in which they arrived.
 NO_TIME = 0.0

@@ -1,238 +1,254 @@
-"""Turn one channel's events into findings, and keep those findings true as the record changes."""
+"""One channel's way from events to findings: read each wording once, file its acts, and judge its claims."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
-from typing import Any
+from operator import itemgetter
+from typing import TypeAlias
 
-from core.claims.kind import Kind
-from core.claims.kinds import built_in_kinds
-from core.claims.scene import Scene
-from core.erased_words import lacks_words_at, without_new_accusations
+from core.acts.base import Claim, Unread
+from core.agenda import Agenda
+from core.errors import OnFailure, note_on
 from core.events import (
-    Annotation,
+    Attendance,
     Channel,
-    Deletion,
     Edit,
     Event,
+    Gap,
     Message,
     Objection,
-    Remark,
+    OptOut,
+    Person,
+    PollVote,
+    Reaction,
+    ReactionsCleared,
     Strike,
     WebCheck,
     WorkCheck,
 )
-from core.findings import WORK, Finding, Withdrawal
-from core.ledger.archive import Archive
-from core.ledger.ledger import END, START, Ledger
-from core.ledger.memory_archive import MemoryArchive
-from core.ledger.said import Order, Said
-from core.ledger.view import WINDOW, View
-from core.readings.judging import with_remarks
+from core.findings import Finding, Ruling, Severity, Status, Verdict
+from core.judging.checks import check
+from core.judging.findings import finding_of, reconciled, set_aside
+from core.judging.remarks import settled_late, witnessed
+from core.readers.context import Context
+from core.readers.names import Directory, Names
+from core.readers.reading import read
+from core.record.entries import (
+    ALL,
+    END,
+    FORGOTTEN,
+    LAST_ARRIVAL,
+    REVISED,
+    START,
+    Notice,
+    Order,
+    Placed,
+    Turn,
+    keys_of,
+    last_wording,
+)
+from core.record.record import EXPIRED, Record, marks_key
+from core.record.storage import MemoryStorage, Needs, Storage
 from core.rules import Rules
-from core.rulings import finding_of
-from core.setting_aside import OnFailure, note_on, set_aside
-from core.text.words import trigger_words
-from core.withdrawal import outdated_by, withdrawn
-from core.work.judging import is_waiting_for, settled
 
-# A change to the record reopens the claims among this many of the newest messages. Older ones can only be withdrawn.
-REOPENED = 200
-HELD_MESSAGES = WINDOW + REOPENED
-_TRIM_SLACK = 100
+# A user's own kind of claim. It is given every message, and the record before it.
+ExtraCheck: TypeAlias = Callable[[Channel, Turn, Record], Iterable[Finding]]
+
+_FAULT = "a fault of OnRecord's own"
 
 
 class Judge:
-    """Without an archive it keeps every message; with one, the newest HELD_MESSAGES.
-
-    With `on_failure`, a message whose check raises is set aside as not checked. Without it, the error is the caller's.
-    """
+    """With `on_failure`, a message on which our own code raises is set aside as not checked."""
 
     def __init__(
         self,
         channel: Channel,
         *,
         rules: Rules | None = None,
-        archive: Archive | None = None,
-        extra_kinds: Sequence[Kind[Any]] = (),
+        storage: Storage | None = None,
+        extra_checks: Sequence[ExtraCheck] = (),
         on_failure: OnFailure | None = None,
     ) -> None:
         self.channel = channel
         self.rules = rules or Rules()
-        self.ledger = Ledger()
-        self.archive: Archive = archive or MemoryArchive(self.ledger)
+        self.storage: Storage = storage or MemoryStorage()
+        self._extra_checks = extra_checks
         self._on_failure = on_failure
-        self._kinds = [*built_in_kinds(), *extra_kinds]
-        self._findings: dict[str, dict[str, Finding]] = {}
+        self._directory = Directory(each for names in self.storage.people().values() for each in names)
 
-    def add_kind(self, kind: Kind[Any]) -> None:
-        self._kinds.append(kind)
+    @property
+    def record(self) -> Record:
+        """As it stands."""
+        return Record(self.storage, self.rules)
 
-    def restore(self, events: Iterable[Event], findings: Iterable[Finding], *, partial: bool) -> None:
-        """Take up from a stored log, judging nothing again. Needs an archive.
-
-        The events, in order of arrival, are the newest HELD_MESSAGES messages, every other event from the time of the
-        oldest of them on, and all for which `is_standing` holds. `partial` says that the log has older messages. The
-        findings are those on the messages given.
-        """
-        self.ledger = Ledger(events, partial=partial)
-        self._findings = {}
-        for finding in findings:
-            self._findings.setdefault(finding.message_id, {})[finding.id] = finding
+    @property
+    def names(self) -> Names:
+        return Names(self._directory, END)
 
     @property
     def findings(self) -> list[Finding]:
-        """The findings on the messages that are held, withdrawn ones included, in the messages' order."""
-        held = sorted((said.order, said.id) for said in map(self.ledger.get, self._findings) if said)
-        return [finding for _, message_id in held for finding in self._findings[message_id].values()]
+        """All of them, withdrawn ones included, in the messages' order. It goes through the whole record."""
+        entries = (entry for key in (ALL, REVISED) for entry in self.storage.after(key, START))
+        turns = {entry.order: entry for entry in entries if isinstance(entry, Turn)}
+        return [finding for order in sorted(turns) for finding in self.storage.findings_on(turns[order].id)]
 
     def advance(self, events: Iterable[Event]) -> list[Finding]:
         """Take events in any order, and return the findings that are new or changed."""
-        ledger = self.ledger
-        floor = ledger.messages[-REOPENED].order if len(ledger.messages) > REOPENED else START
-        placed = [(order, event) for event in events if (order := ledger.add(event))]
-        if isinstance(self.archive, MemoryArchive):
-            self.archive.note(event for _, event in placed)
+        return self.judge_all(self.read_all(events))
 
-        start = max(floor, min((self._reach(order, event) for order, event in placed), default=END))
-        late = [event.id for order, event in placed if order < start and isinstance(event, Message)]
-        due = [*filter(None, map(ledger.get, late)), *ledger.messages[ledger.position(start) :]]
-        changed = {finding.id: finding for said in due for finding in self._judge_again(said)}
-        for _, event in placed:
-            if isinstance(event, Edit | Deletion | Objection | Strike):
-                changed.update((finding.id, finding) for finding in self._withdraw_older(event, start, changed))
-            elif isinstance(event, WorkCheck | WebCheck):
-                changed.update((finding.id, finding) for finding in self._settle_late(event, changed))
+    def read_all(self, events: Iterable[Event], *, again: Iterable[str] = ()) -> list[tuple[Turn, Needs]]:
+        """Bring the record up to date with new events, and with the messages to read `again`. Nothing is judged."""
+        agenda = Agenda(self.storage)
+        for event in events:
+            if order := self.storage.admit(event):
+                self._take(order, event, agenda)
+        for message_id in again:
+            self._list(message_id, agenda)
+        return [each for message_id in agenda if (each := self._read_again(message_id, agenda))]
 
-        if isinstance(self.archive, MemoryArchive):
-            self.archive.note_findings(changed.values())
-        elif len(ledger.messages) > HELD_MESSAGES + _TRIM_SLACK:
-            for message_id in ledger.trim(HELD_MESSAGES):
-                self._findings.pop(message_id, None)
-        return list(changed.values())
+    def judge_all(self, read: Iterable[tuple[Turn, Needs]]) -> list[Finding]:
+        changed = []
+        for turn, needs in read:
+            changed += self._judge_again(turn, needs)
+            self.storage.put_needs(turn, needs)
+        return changed
 
-    def check(self, message: Message) -> list[Finding]:
-        """Judge a message as if it were said at its time, without recording it."""
-        held = self.ledger.get(message.id)
-        return self._judge_warily(Said(message, held.order if held else (message.at, 2**63)), {})
+    def context(self, message: Message, events: Sequence[Placed] = ()) -> Context:
+        """What a reader sees of a message: at its place if it is on record, and else as if it were said at its time."""
+        held = self.storage.turn(message.id)
+        turn = Turn(message, held.order if held else (message.at, LAST_ARRIVAL))
+        return Context(turn, events, Record(self.storage, self.rules, turn.order), self.storage, self._directory)
 
-    def _reach(self, order: Order, event: Event) -> Order:
-        """The earliest place at which an event can change a finding."""
-        if isinstance(event, Edit | Deletion | Objection | Strike | Remark):
-            target = self.ledger.get(event.message_id)
-            return target.order if target else END
-        if isinstance(event, Message) and not self.ledger.revised:
-            return order
-        # An edited claim is also read at the time of its edit, which may be after this event.
-        recent = self.ledger.messages[-REOPENED:]
-        edited = (said.order for said in recent if said.id in self._findings and self.ledger.is_reworded(said))
-        return min(order, next(edited, END))
+    def check(self, message: Message, remarks: Iterable[Event] = ()) -> list[Finding]:
+        """Judge a message, with any model's reading of it, and record nothing."""
+        context = self.context(message, [((event.at, LAST_ARRIVAL), event) for event in remarks])
+        return self._findings_in(Turn(message, context.order, read(context)), Needs())
 
-    def _judge_again(self, first_wording: Said) -> list[Finding]:
-        said = self.ledger.wording(first_wording, END)
-        before = self._findings.get(first_wording.id, {})
-        fresh = self._judge_warily(said, before) if said else []
-        if not fresh and not before:
-            return []
-        now = {finding.id: finding for finding in fresh}
-        for finding in before.values():
-            if finding.id not in now:
-                now[finding.id] = withdrawn(finding, self._why_gone(finding, said))
-        for _, event in self.ledger.annotations.get(first_wording.id, ()):
-            if isinstance(event, Objection) and event.finding_id in now and said:
-                objected = before.get(event.finding_id, now[event.finding_id])
-                now[objected.id] = withdrawn(self._without_deleted(objected), Withdrawal.NOT_RIGHT)
-        self._findings[first_wording.id] = now
-        return [finding for finding in now.values() if finding != before.get(finding.id)]
+    def _take(self, order: Order, event: Event, agenda: Agenda) -> None:
+        if isinstance(event, Message):
+            agenda.add(order, event.id)
+            self._meet(order, event.sender, agenda)
+        elif isinstance(event, Attendance | Gap | OptOut):
+            notice = Notice(event, order)
+            self.storage.put(notice)
+            # A gap also covers what was said at the very time of its start.
+            place, until = ((event.at, 0), event.until) if isinstance(event, Gap) else (order, None)
+            agenda.changed(keys_of(notice), place, until)
+        elif isinstance(event, Reaction | PollVote | ReactionsCleared):
+            agenda.changed([marks_key(event.message_id)], order)
+        else:
+            self._list(event.message_id, agenda)
+            if isinstance(event, Strike):
+                agenda.changed([marks_key(event.message_id)], START, event.at)
+        if isinstance(event, Message | Edit):
+            for person in event.mentions or ():
+                self._meet(order, person, agenda)
+        elif not isinstance(event, Objection | Strike) and (person := getattr(event, "person", None)):
+            self._meet(order, person, agenda)
 
-    @staticmethod
-    def _why_gone(finding: Finding, said: Said | None) -> Withdrawal:
-        if said is None:
-            return Withdrawal.CLAIM_DELETED
-        is_still_said = finding.kind != WORK and finding.claim in said.message.text
-        return Withdrawal.EVIDENCE_CHANGED if is_still_said else Withdrawal.CLAIM_EDITED
+    def _list(self, message_id: str, agenda: Agenda) -> None:
+        for order, event in self.storage.about(message_id):
+            if isinstance(event, Message):
+                agenda.add(order, message_id)
 
-    def _withdraw_older(self, event: Annotation, start: Order, changed: dict[str, Finding]) -> Iterator[Finding]:
-        """Withdraw what an event outdates among the findings that were not judged again."""
-        target = self.ledger.get(event.message_id)
-        if target and target.order >= start:
-            return
-        for stored in self.archive.findings_about(event.message_id):
-            finding = changed.get(stored.id, stored)
-            if reason := outdated_by(event, finding):
-                finding = withdrawn(finding, reason)
-                if finding.message_id in self._findings:
-                    self._findings[finding.message_id][finding.id] = finding
-                yield finding
+    def _meet(self, order: Order, person: Person, agenda: Agenda) -> None:
+        """A name that turns out to be older than we knew may change how the messages since then are read."""
+        names = self.storage.people().get(person.id, ())
+        others, known_from = [], END
+        for first, known in names:
+            if known.name != person.name or known.aliases != person.aliases:
+                others.append((first, known))
+            elif first <= order:
+                return
+            else:
+                known_from = first
+        self.storage.put_person(sorted([*others, (order, person)], key=itemgetter(0)))
+        self._directory.add(order, person)
+        agenda.sweep(order, known_from)
 
-    def _settle_late(self, event: WorkCheck | WebCheck, changed: dict[str, Finding]) -> Iterator[Finding]:
-        """A check may outlast its claim's wording, or its place among the messages that are judged again."""
-        held = self._findings.get(event.message_id)
-        for stored in list(held.values()) if held else self.archive.findings_about(event.message_id):
-            finding = changed.get(stored.id, stored)
-            if is_waiting_for(finding, event) and (now := settled(finding, event)) != finding:
-                if held:
-                    held[now.id] = now
-                yield now
-
-    def _judge_warily(self, said: Said, before: dict[str, Finding]) -> list[Finding]:
-        """Allow for words that were erased, as they only ever are from a store."""
-        fresh = self._judge(said)
-        if not fresh or isinstance(self.archive, MemoryArchive):
-            return fresh
-        if lacks_words := lacks_words_at(self.ledger, said.order):
-            fresh = self._judge(said, hindsight=True)
-        fresh = without_new_accusations(fresh, before, self.ledger, lacks_words=lacks_words)
-        return list(map(self._without_deleted, fresh))
-
-    def _judge(self, said: Said, *, hindsight: bool = False) -> list[Finding]:
+    def _read_again(self, message_id: str, agenda: Agenda) -> tuple[Turn, Needs] | None:
+        events = self.storage.about(message_id)
+        turn = last_wording(events)
+        if turn is None:
+            return None
+        record = Record(self.storage, self.rules, turn.order)
         try:
-            return self._findings_in(said, hindsight)
+            turn.acts = () if turn.deleted else read(Context(turn, events, record, self.storage, self._directory))
         except Exception as error:
-            if self._on_failure is None:
-                raise
-            self._on_failure(error, note_on(error, f"message {said.id!r} in {self.channel.key!r} was not checked"))
-            return [set_aside(self.channel, said)]
+            self._fail(error, turn)
+            turn.acts = (Unread(span=(0, len(turn.message.text)), why=_FAULT),)
+        old = self.storage.turn(message_id)
+        if turn != old:
+            self.storage.put(turn)
+            agenda.replaced(old, turn)
+        return turn, record.needs
 
-    def _findings_in(self, said: Said, hindsight: bool) -> list[Finding]:
-        if is_remarked := said.id in self.ledger.remarks:
-            said = Said(said.message, said.order, unsure=said.unsure)  # claims are read in the words, not their gloss
-        words = trigger_words(said.text)
-        kinds = [kind for kind in self._kinds if kind.triggers is None or not kind.triggers.isdisjoint(words)]
-        if not (kinds or is_remarked):
+    def _judge_again(self, turn: Turn, needs: Needs) -> list[Finding]:
+        before, events = self.storage.findings_on(turn.id), self.storage.about(turn.id)
+        try:
+            fresh = self._findings_in(turn, needs) if turn.acts or self._extra_checks else []
+        except Exception as error:
+            self._fail(error, turn)
+            fresh = [set_aside(self.channel, turn.message)]
+        if not (fresh or before or len(events) > 1):
             return []
-        findings = self._read(said, kinds, said.order, hindsight=hindsight)
-        if any(finding.is_contradiction for finding in findings.values()):
-            findings = self._second_thoughts(said, kinds, findings)
-        return [self._without_deleted(finding) for finding in findings.values()]
+        checks = [event for _, event in events if isinstance(event, WebCheck | WorkCheck)]
+        if checks and not turn.deleted:
+            # What a configured check ran itself outranks what the speaker's own tools printed.
+            ran = list(witnessed(self.channel, turn.message, checks))
+            fresh = [*(one for one in fresh if not any(_is_same_claim(one, other) for other in ran)), *ran]
+        objected = {event.finding_id for _, event in events if isinstance(event, Objection)}
+        earlier = {finding.id: finding for finding in before}
+        now = (
+            self._without_deleted(self._warily(settled_late(finding, checks), earlier.get(finding.id), turn), needs)
+            for finding in reconciled(turn, fresh, before, objected)
+        )
+        changed = [finding for finding in now if finding != earlier.get(finding.id)]
+        self.storage.put_findings(changed)
+        return changed
 
-    def _second_thoughts(self, said: Said, kinds: list[Kind[Any]], findings: dict[str, Finding]) -> dict[str, Finding]:
-        """A red must hold with all later edits too, and an edited claim must be false at the time of its edit too."""
-        moments = [said.order] if self.ledger.last_revision >= said.at else []
-        if said.message.edited_at is not None:
-            moments.insert(0, max(said.order, (said.message.edited_at, 2**63)))
-        for moment in moments:
-            again = self._read(said, kinds, moment, hindsight=True)
-            for key, finding in findings.items():
-                if finding.is_contradiction:
-                    holds = key in again and again[key].is_contradiction
-                    findings[key] = again[key] if holds else withdrawn(finding, Withdrawal.EVIDENCE_CHANGED)
-        return findings
+    def _findings_in(self, turn: Turn, needs: Needs) -> list[Finding]:
+        message, findings = turn.message, []
+        for act in turn.acts:
+            if isinstance(act, Claim):
+                ruling = self._ruling_on(act, turn, needs)
+                findings.append(finding_of(self.channel, message, act.kind, act.span, ruling, act.claimed))
+            elif isinstance(act, Unread) and act.why == _FAULT:
+                findings.append(set_aside(self.channel, message))
+        for extra in () if turn.deleted else self._extra_checks:
+            findings += extra(self.channel, turn, Record(self.storage, self.rules, turn.order, needs=needs))
+        return sorted(findings, key=lambda finding: (finding.span, finding.is_contradiction))
 
-    def _read(self, said: Said, kinds: list[Kind[Any]], moment: Order, *, hindsight: bool) -> dict[str, Finding]:
-        view = View(self.ledger, moment, hindsight=hindsight, without=said.id)
-        scene = Scene(said, view, now=moment[0], rules=self.rules, archive=self.archive)
-        findings = [
-            finding_of(self.channel, said, kind.name, claim, kind.check(claim, scene))
-            for kind in kinds
-            for claim in kind.read(scene)
-        ]
-        if self.ledger.remarks:
-            findings = with_remarks(findings, scene, self.ledger, self.channel, self._kinds)
-        return {finding.id: finding for finding in sorted(findings, key=lambda finding: finding.span)}
+    def _ruling_on(self, claim: Claim, turn: Turn, needs: Needs) -> Ruling:
+        """An edited claim is false only if it was so both when it was posted and when it was edited."""
+        ruling = check(claim, turn, Record(self.storage, self.rules, turn.order, needs=needs))
+        if ruling.verdict is Verdict.CONTRADICTED and (edited_at := turn.message.edited_at) is not None:
+            moment = max(turn.order, (edited_at, LAST_ARRIVAL))
+            return check(claim, turn, Record(self.storage, self.rules, moment, needs=needs, without=turn.id))
+        return ruling
 
-    def _without_deleted(self, finding: Finding) -> Finding:
-        def is_deleted(message_id: str | None) -> bool:
-            return any(isinstance(event, Deletion) for _, event in self.ledger.annotations.get(message_id or "", ()))
+    def _warily(self, finding: Finding, earlier: Finding | None, turn: Turn) -> Finding:
+        """Erased words may have been all that bore a claim out, so after an erasure no settled verdict turns red."""
+        if not (finding.is_contradiction and earlier and earlier.status is Status.DONE) or earlier.is_contradiction:
+            return finding
+        has_expired = any(gap.reason == EXPIRED for gap in self.record.gaps(START[0]))
+        if not has_expired and next(self.storage.before(FORGOTTEN, turn.order), None) is None:
+            return finding
+        explanation = f"{finding.headline} Words that may bear on it have been erased."
+        return replace(finding, verdict=Verdict.DISPUTED, severity=Severity.INFO, explanation=explanation, hint=None)
 
-        evidence = tuple(item for item in finding.evidence if not is_deleted(item.message_id))
-        return finding if evidence == finding.evidence else replace(finding, evidence=evidence)
+    def _without_deleted(self, finding: Finding, needs: Needs) -> Finding:
+        """A finding that someone objected to keeps its evidence for review, but not the words that were taken back."""
+        if finding.status is not Status.WITHDRAWN or not finding.evidence:
+            return finding
+        record = Record(self.storage, self.rules, (finding.at, LAST_ARRIVAL), needs=needs)
+        kept = (item for item in finding.evidence if not item.message_id or record.turn(item.message_id))
+        return replace(finding, evidence=tuple(kept))
+
+    def _fail(self, error: Exception, turn: Turn) -> None:
+        if self._on_failure is None:
+            raise error
+        self._on_failure(error, note_on(error, f"message {turn.id!r} in {self.channel.key!r} was not checked"))
+
+
+def _is_same_claim(one: Finding, other: Finding) -> bool:
+    return one.kind == other.kind and one.overlaps(other.span)

@@ -1,17 +1,19 @@
 """The one report model, from which every format is rendered."""
 
+from bisect import bisect_left
 from collections import Counter
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import pairwise
 from operator import attrgetter
 
-from core.events import END_OF_TIME, NO_TIME, Channel, Gap
+from core.errors import OnFailure, note_on
+from core.events import END_OF_TIME, NO_TIME, Channel, Gap, Message
 from core.findings import Finding, Severity, Status, Verdict
-from core.ledger.ledger import END, Ledger
-from core.ledger.summarise import summarise
-from core.setting_aside import OnFailure, note_on
+from core.record.entries import ALL, LAST_ARRIVAL
+from core.record.record import Record
+from core.record.summarise import summarise
 from core.summary import Summary
 
 # Transcripts that give only a time of day, or the time into a recording, count from zero. This is in 1973.
@@ -74,57 +76,53 @@ class ChannelReport:
 
 def report_on(
     channel: Channel,
-    ledger: Ledger,
+    record: Record,
     findings: Iterable[Finding],
     filters: Filters | None = None,
     *,
     on_failure: OnFailure | None = None,
 ) -> ChannelReport:
-    """One channel's part of a report. It does not hold on to the ledger."""
+    """One channel's part of a report. It does not hold on to the record."""
     since, until = (filters.since, filters.until) if filters else (NO_TIME, END_OF_TIME)
-    start, end = ledger.position((since, 0)), ledger.position((until, 2**63))
+    messages = [turn.message for turn in record.turns(ALL, (since, 0), (until, LAST_ARRIVAL))][::-1]
     try:
-        summary = summarise(ledger, since=since, until=until)
+        summary = summarise(record, since=since, until=until)
     except Exception as error:
         if on_failure is None:
             raise
         on_failure(error, note_on(error, f"the votes, meetings and decisions in {channel.key!r} were not summed up"))
-        summary = _bare_summary(ledger, start, end)
+        summary = _bare_summary(messages)
     within = tuple(sorted((finding for finding in findings if since <= finding.at <= until), key=attrgetter("at")))
-    if start >= end:
+    if not messages:
         return ChannelReport(channel=channel, summary=summary, findings=within)
     sources = (*(vote.call for vote in summary.votes), *(decision.source for decision in summary.decisions))
     return ChannelReport(
         channel=channel,
         summary=summary,
         findings=within,
-        first=ledger.messages[start].at,
-        last=ledger.messages[end - 1].at,
-        timeline=_timeline(
-            ledger, start, end, [item.message_id for item in within] + [item.message_id for item in sources]
-        ),
+        first=messages[0].at,
+        last=messages[-1].at,
+        timeline=_timeline(messages, {item.message_id for item in within} | {item.message_id for item in sources}),
     )
 
 
-def _bare_summary(ledger: Ledger, start: int, end: int) -> Summary:
-    spoken = [said for first in ledger.messages[start:end] if (said := ledger.wording(first, END))]
+def _bare_summary(messages: Sequence[Message]) -> Summary:
     reason = "OnRecord ran into a fault of its own, so votes, meetings, mentions and decisions are not listed"
-    gaps = (Gap(at=spoken[0].at, until=spoken[-1].at, reason=reason),) if spoken else ()
-    return Summary(messages=len(spoken), people=frozenset(said.sender.id for said in spoken), gaps=gaps)
+    gaps = (Gap(at=messages[0].at, until=messages[-1].at, reason=reason),) if messages else ()
+    return Summary(messages=len(messages), people=frozenset(message.sender.id for message in messages), gaps=gaps)
 
 
-def _timeline(ledger: Ledger, start: int, end: int, message_ids: Iterable[str | None]) -> Timeline:
-    first, last = ledger.messages[start].at, ledger.messages[end - 1].at
-    marked = (said for message_id in message_ids if message_id and (said := ledger.get(message_id)))
+def _timeline(messages: Sequence[Message], marked: set[str | None]) -> Timeline:
+    first, last = messages[0].at, messages[-1].at
     if first == last or has_date(first) != has_date(last):
-        steps = max(1, end - 1 - start)
-        return Timeline(places={said.id: (ledger.position(said.order) - start) / steps for said in marked})
+        steps = max(1, len(messages) - 1)
+        return Timeline(places={each.id: at / steps for at, each in enumerate(messages) if each.id in marked})
     moments = (first + (last - first) * step / _SLICES for step in range(1, _SLICES))
-    edges = [start, *(ledger.position((moment, 0)) for moment in moments), end]
+    edges = [0, *(bisect_left(messages, moment, key=attrgetter("at")) for moment in moments), len(messages)]
     return Timeline(
         by_time=True,
         activity=tuple(after - before for before, after in pairwise(edges)),
-        places={said.id: (said.at - first) / (last - first) for said in marked},
+        places={each.id: (each.at - first) / (last - first) for each in messages if each.id in marked},
     )
 
 

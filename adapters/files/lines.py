@@ -8,7 +8,6 @@ from adapters.files.limits import LONGEST_MESSAGE
 from adapters.files.skips import BadRecordError
 from adapters.files.tidying import tidy
 from core.events import END_OF_TIME, UNKNOWN_SPEAKER, Gap, Message, Person, Reaction
-from core.ledger.topics import VOTING, topics_of
 
 _WITH_ASIDE = re.compile(r"(.+?) ?\([^()]*\)")
 
@@ -59,7 +58,7 @@ def message_text(text: str) -> str:
 
 def unlisted_reactions(message: Message) -> Iterator[Gap]:
     """Reactions that an export counts but does not name leave a gap, where they may be ballots or answers."""
-    if topics_of(message) & VOTING or "@" in message.text:
+    if message.poll or "vot" in message.text.lower() or "@" in message.text:
         reason = "the export does not say who reacted"
         yield Gap(at=message.at, until=END_OF_TIME, reason=reason, thread=message.thread or message.id)
 

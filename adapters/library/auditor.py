@@ -16,11 +16,10 @@ from adapters.files.times import Clock
 from adapters.library.custom_kind import Check, custom_kind
 from adapters.library.gate import gate_on
 from adapters.reports.rendering import Format, format_for, format_named, render, save
-from core.claims.kind import Kind
-from core.claims.kinds import built_in_kinds
 from core.errors import InputError
 from core.findings import Finding, Severity, Status, Verdict
-from core.judge import Judge
+from core.judge import ExtraCheck, Judge
+from core.judging.checks import CHECKS
 from core.report import Report, is_called, report_on
 from core.rules import Rules
 from core.witnesses.gate import GateResult
@@ -49,7 +48,8 @@ class Auditor:
 
     def __init__(self, *, closed_world: bool = False) -> None:
         self._rules = Rules(closed_world=closed_world)
-        self._kinds: list[Kind[Any]] = []
+        self._kinds = {claim.kind for claim in CHECKS}
+        self._checks: list[ExtraCheck] = []  # every judge shares this list
         self.reset()
 
     def reset(self) -> None:
@@ -98,12 +98,10 @@ class Auditor:
 
     def register_claim_kind(self, name: str, pattern: str | re.Pattern[str], check: Check) -> None:
         """From now on, call `check(match, message, earlier)` for each match. It gives a Ruling, or None to pass."""
-        if not name or any(kind.name == name for kind in (*built_in_kinds(), *self._kinds)):
+        if not name or name in self._kinds:
             raise InputError(f"a kind of claim needs a name of its own, and {name!r} is not one")
-        kind = custom_kind(name, pattern, check)
-        self._kinds.append(kind)
-        for _, judge in self._channels.values():
-            judge.add_kind(kind)
+        self._checks.append(custom_kind(name, pattern, check))
+        self._kinds.add(name)
 
     def gate(
         self,
@@ -120,7 +118,7 @@ class Auditor:
         if len(judges) > 1 or (channel is not None and not judges):
             labels = ", ".join(repr(judge.channel.label) for _, judge in self._channels.values()) or "none"
             raise InputError(f"name one channel to check the claim against; the channels are {labels}")
-        judge = judges[0] if judges else Judge(NO_CHANNEL, rules=self._rules, extra_kinds=self._kinds)
+        judge = judges[0] if judges else Judge(NO_CHANNEL, rules=self._rules, extra_checks=self._checks)
         return gate_on(judge, claim, risk, caller=caller, approvers=approvers, validators=validators)
 
     def get_findings(self) -> list[Finding]:
@@ -175,7 +173,7 @@ class Auditor:
             return []
         if line.channel not in self._channels:
             builder = ChannelBuilder(line, _DEFAULT_CHANNEL, self._cast, Dial())
-            self._channels[line.channel] = builder, Judge(builder.channel, rules=self._rules, extra_kinds=self._kinds)
+            self._channels[line.channel] = builder, Judge(builder.channel, rules=self._rules, extra_checks=self._checks)
         builder, judge = self._channels[line.channel]
         events = builder.events_of(line, self._position)
         # A message that arrives late can change the findings on others too.
@@ -188,4 +186,4 @@ class Auditor:
 
     def _report(self) -> Report:
         judges = (judge for _, judge in self._channels.values())
-        return Report(channels=tuple(report_on(judge.channel, judge.ledger, judge.findings) for judge in judges))
+        return Report(channels=tuple(report_on(judge.channel, judge.record, judge.findings) for judge in judges))

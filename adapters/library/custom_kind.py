@@ -2,44 +2,42 @@
 
 import re
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
+from itertools import islice
 from typing import TypeAlias
 
-from core.claims.kind import Claim, Kind
-from core.claims.scene import Scene
 from core.errors import InputError
-from core.events import Message
-from core.findings import Evidence, Ruling
-from core.ledger.said import Said
+from core.events import Channel, Message
+from core.findings import Evidence, Finding, Ruling
+from core.judge import ExtraCheck
+from core.judging.findings import finding_of
+from core.record import entries
+from core.record.entries import Turn
+from core.record.record import Record
 
 Check: TypeAlias = Callable[[re.Match[str], Message, Sequence[Message]], Ruling | None]
 
-
-@dataclass(frozen=True, slots=True, kw_only=True)
-class _RuledClaim(Claim):
-    ruling: Ruling
+_EARLIER = 1000  # how many messages a check is given
 
 
 def cite(message: Message) -> Evidence:
     """A message as evidence for a ruling."""
-    return Said(message, (message.at, 0)).cite()
+    return entries.cite(message)
 
 
-def custom_kind(name: str, pattern: str | re.Pattern[str], check: Check) -> Kind[_RuledClaim]:
+def custom_kind(name: str, pattern: str | re.Pattern[str], check: Check) -> ExtraCheck:
     try:
         compiled = re.compile(pattern, re.IGNORECASE) if isinstance(pattern, str) else pattern
     except re.error as error:
         raise InputError(f"the pattern for {name!r} is not a regular expression: {error}") from None
 
-    def read(scene: Scene) -> Iterator[_RuledClaim]:
-        matches = [match for match in compiled.finditer(scene.said.text) if match[0]]
-        earlier = tuple(said.message for said in scene.view.history) if matches else ()
+    def findings_in(channel: Channel, turn: Turn, record: Record) -> Iterator[Finding]:
+        matches = [match for match in compiled.finditer(turn.message.text) if match[0]]
+        earlier = tuple(each.message for each in islice(record.turns(), _EARLIER))[::-1] if matches else ()
         for match in matches:
-            # Only the check can say that a match is no claim after all, so it runs while reading.
-            ruling: object = check(match, scene.said.message, earlier)
+            ruling: object = check(match, turn.message, earlier)
             if isinstance(ruling, Ruling):
-                yield _RuledClaim(span=match.span(), claimed=ruling.claimed, ruling=ruling)
+                yield finding_of(channel, turn.message, name, match.span(), ruling, ruling.claimed)
             elif ruling is not None:
                 raise TypeError(f"the check for {name!r} must return a Ruling or None, not {type(ruling).__name__}")
 
-    return Kind(name=name, triggers=None, read=read, check=lambda claim, _: claim.ruling)
+    return findings_in

@@ -6,7 +6,7 @@ from typing import Any
 from core.errors import InputError
 from core.findings import Ruling
 from core.judge import Judge
-from core.rulings import world_finding
+from core.judging.remarks import world_finding
 from core.witnesses.gate import GateResult, Risk, decide, to_revise
 from core.witnesses.outward import is_private
 from core.witnesses.panel import Opinion, convene

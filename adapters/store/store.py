@@ -7,6 +7,8 @@ from math import inf, nextafter
 from pathlib import Path
 from typing import NamedTuple, TypeVar
 
+from core.ledger.archive import Archive
+from core.ledger.ledger import Ledger
 from sqlalchemy import Connection
 
 from adapters.store.database import schema, sqlite, tables
@@ -32,8 +34,6 @@ from adapters.store.state.web import WebCache, WebOptIns
 from core.events import END_OF_TIME, Channel, Event, Message, Objection
 from core.findings import Finding
 from core.judge import HELD_MESSAGES, Judge
-from core.ledger.archive import Archive
-from core.ledger.ledger import Ledger
 from core.rules import Rules
 
 T = TypeVar("T")

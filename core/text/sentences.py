@@ -1,18 +1,17 @@
 """Cut a message into sentences and clauses, leaving out what is not the sender's own prose."""
 
 import re
+from bisect import bisect_left
+from collections.abc import Iterator
 from functools import cached_property, lru_cache
-from itertools import islice, pairwise
+from itertools import pairwise
 
 from core.text.phrases import words_in
 from core.text.tokens import Shape, Token, tokenise
 from core.text.words import trigger_words
 
-# Longer ones are pasted text rather than speech, and are not read.
-LONGEST_SENTENCE = 500
-MOST_SENTENCES = 400
-# What is read of a message where no trigger word says which sentences matter.
-_OPENING_CHARACTERS = 1200
+# A longer one is cut into pieces, so that reading takes time in proportion to length. No piece is surely understood.
+_LONGEST_SENTENCE = 1000
 
 _NOT_PROSE = re.compile(
     r"```.*?(?:```|\Z) | `[^`\n]+` | ~~[^~\n]+~~ | ^[ \t]*>>>.* | ^[ \t]*>[^\n]*",
@@ -33,7 +32,8 @@ _NOT_A_BREAK = {("so", "far"), ("or", "so"), ("think", "so"), ("anything", "but"
 
 
 class Sentence:
-    def __init__(self, source: str, start: int, end: int, quotations: list[tuple[int, int]]) -> None:
+    def __init__(self, source: str, start: int, end: int, quotations: list[tuple[int, int]], is_cut: bool) -> None:
+        self.is_cut = is_cut  # whether it is only a piece of a very long sentence
         self.source = source  # the whole message, with what is not prose blanked
         self.start = start
         self.end = end
@@ -137,32 +137,33 @@ def _blanked(match: re.Match[str]) -> str:
     return match.group() if _NAME_IN_CODE.fullmatch(match.group()) else " " * len(match.group())
 
 
-@lru_cache(maxsize=2048)
+@lru_cache(maxsize=256)
 def sentences_of(text: str) -> tuple[Sentence, ...]:
     """Cheap: a sentence is tokenised only when its tokens are asked for."""
     source = _NOT_PROSE.sub(_blanked, text)
-    quotations = [match.span() for match in islice(_QUOTED.finditer(source), 50)]
+    quotations = [match.span() for match in _QUOTED.finditer(source)]
+
+    def quotations_in(start: int, end: int) -> list[tuple[int, int]]:
+        near = quotations[max(0, bisect_left(quotations, (start,)) - 1) : bisect_left(quotations, (end,))]
+        return [span for span in near if span[1] > start]
+
     edges = [0]
-    for match in islice(_SENTENCE_END.finditer(source), MOST_SENTENCES):
-        is_quoted = any(start < match.end() < end for start, end in quotations)
-        if not is_quoted and not (
-            match.group() == "." and _ABBREVIATION.search(source[max(0, match.start() - 7) : match.start()])
-        ):
+    for match in _SENTENCE_END.finditer(source):
+        is_short_form = match.group() == "." and _ABBREVIATION.search(source[max(0, match.start() - 7) : match.start()])
+        if not is_short_form and not (quotations and quotations_in(match.end(), match.end())):
             edges.append(match.end())
     return tuple(
-        Sentence(source, start, end, [span for span in quotations if span[0] < end and span[1] > start])
-        for start, end in pairwise([*edges, len(source)])
-        if 0 < len(source[start:end].strip()) <= LONGEST_SENTENCE
+        Sentence(source, start, end, quotations_in(start, end) if quotations else [], (start, end) != whole)
+        for whole in pairwise([*edges, len(source)])
+        for start, end in _pieces(source, *whole)
+        if source[start:end].strip()
     )
 
 
-def opening(text: str) -> list[Sentence]:
-    """The sentences of a message of ordinary length; of a long one, the first ones and the last."""
-    sentences = sentences_of(text)
-    if len(text) <= _OPENING_CHARACTERS or not sentences:
-        return list(sentences)
-    return [*(sentence for sentence in sentences[:-1][:30] if sentence.end <= _OPENING_CHARACTERS), sentences[-1]]
-
-
-def opening_words(text: str) -> list[str]:
-    return [word for sentence in opening(text) for word in sentence.words]
+def _pieces(source: str, start: int, end: int) -> Iterator[tuple[int, int]]:
+    while end - start > _LONGEST_SENTENCE:
+        limit = start + _LONGEST_SENTENCE
+        cut = next((at for mark in (", ", " ") if (at := source.rfind(mark, start + 1, limit) + 1)), limit)
+        yield start, cut
+        start = cut
+    yield start, end

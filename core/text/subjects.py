@@ -6,7 +6,7 @@ from itertools import pairwise
 
 from core.text.mood import AUXILIARIES, INTERJECTIONS, NEGATIONS, WH_WORDS
 from core.text.phrases import words_in
-from core.text.sentences import CONJUNCTIONS, opening
+from core.text.sentences import CONJUNCTIONS, sentences_of
 from core.text.tokens import Shape, Token
 from core.text.words import stem
 
@@ -127,7 +127,7 @@ def terms_for(listing: str) -> frozenset[str]:
 
 @lru_cache(maxsize=2048)
 def terms_of(text: str) -> frozenset[str]:
-    return frozenset(term for sentence in opening(text) for term in terms(sentence.tokens))
+    return frozenset(term for sentence in sentences_of(text) for term in terms(sentence.tokens))
 
 
 def compounds(tokens: Sequence[Token]) -> set[tuple[str, str]]:
@@ -140,7 +140,7 @@ def compounds(tokens: Sequence[Token]) -> set[tuple[str, str]]:
 
 
 def compounds_of(text: str) -> set[tuple[str, str]]:
-    return {pair for sentence in opening(text) for pair in compounds(sentence.tokens)}
+    return {pair for sentence in sentences_of(text) for pair in compounds(sentence.tokens)}
 
 
 def are_rivals(ours: set[tuple[str, str]], theirs: set[tuple[str, str]], unshared: Iterable[str]) -> bool:

@@ -5,7 +5,7 @@ import unicodedata
 from collections.abc import Iterable
 
 from core.events import Person
-from core.readings.languages import is_foreign
+from core.text.languages import is_foreign
 
 LONGEST_CLAIM = 500
 

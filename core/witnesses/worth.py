@@ -2,10 +2,10 @@
 
 import re
 
-from core.readings.languages import is_foreign
+from core.text.languages import is_foreign
 from core.text.numbers import NUMBER_WORDS
 from core.text.phrases import words_in
-from core.text.sentences import Sentence, opening
+from core.text.sentences import Sentence, sentences_of
 from core.text.words import DIGIT
 
 _QUANTITIES = frozenset(NUMBER_WORDS) - {"one"} | words_in(
@@ -32,7 +32,7 @@ _NAME = re.compile(r"\s(?!I\b)[A-Z][A-Za-z]")
 
 
 def is_worth_checking(text: str) -> bool:
-    return any(map(_may_state_a_fact, opening(text)))
+    return any(map(_may_state_a_fact, sentences_of(text)))
 
 
 def _may_state_a_fact(sentence: Sentence) -> bool:

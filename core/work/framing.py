@@ -6,7 +6,7 @@ from itertools import takewhile
 
 from core.text.mood import INTERJECTIONS, lead_in
 from core.text.phrases import Phrases, words_in
-from core.text.sentences import Clause, Sentence, opening_words
+from core.text.sentences import Clause, Sentence, sentences_of
 from core.text.tokens import Shape
 from core.work.statements import COMMIT
 
@@ -120,7 +120,7 @@ def is_elsewhere(words: Sequence[str], text: str = "") -> bool:
 
 
 def any_is_elsewhere(texts: Iterable[str]) -> bool:
-    return any(is_elsewhere(opening_words(text), text) for text in texts)
+    return any(is_elsewhere([word for each in sentences_of(text) for word in each.words], text) for text in texts)
 
 
 def is_narrowed(clauses: Iterable[Clause]) -> bool:

@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from core.claims.readings import at_most_disputed
 from core.findings import Evidence, Ruling, Severity
+from core.judging.doubt import at_most_disputed
 from core.work.checks import Ending, Run
 
 SHORT = 7  # of a commit's hash

@@ -16,9 +16,9 @@ from adapters.store.log.entries import Log, chunks
 from adapters.store.record import search
 from adapters.store.state import outbox, shares
 from adapters.store.trail import receipts
-from core.erased_words import EXPIRED
 from core.events import NO_TIME, Channel, Gap
 from core.findings import Finding, Withdrawal
+from core.record.record import EXPIRED
 from core.report import has_date
 
 _log = tables.log.c

@@ -12,7 +12,7 @@ from adapters.store.log.entries import ENTRIES, HERE, Log, chunks
 from adapters.store.record import findings
 from adapters.store.state import outbox
 from core.findings import Finding, Status, Withdrawal
-from core.withdrawal import withdrawn
+from core.judging.findings import withdrawn
 
 _log = tables.log.c
 

@@ -20,7 +20,7 @@ from adapters.store.state import shares
 from adapters.store.trail import receipts
 from core.events import Channel, Deletion, Edit, Message, Remark
 from core.findings import Evidence, Finding, Withdrawal
-from core.ledger.said import ELLIPSIS
+from core.record.entries import ELLIPSIS
 
 _EVIDENCE_ERASED = "What this rested on has since been edited or deleted."
 _WORD = re.compile(r"\w+")

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from itertools import pairwise
 from typing import Any, NamedTuple, TypeAlias
 
+from core.ledger.ledger import END, Ledger
 from sqlalchemy import ColumnElement, Connection, Row, bindparam, func, select
 
 from adapters.store.database import tables
@@ -15,7 +16,6 @@ from adapters.store.log.entries import ENTRIES, HERE, Log
 from adapters.store.record import findings
 from core.events import END_OF_TIME, Channel, Event, MeetingEnd, MeetingStart, Message, Objection
 from core.findings import Finding, Status, Verdict
-from core.ledger.ledger import END, Ledger
 
 _Row: TypeAlias = Row[*tuple[Any, ...]]
 

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from core.findings import Evidence, Ruling, Severity, Verdict
-from core.readings.statement import Act, Comparison, Statement
+from core.statement import Act, Comparison, Statement
 
 STATEMENT_FIELDS = "act span sure options number person subject value negated"
 COMPARISON_FIELDS = "message_id edited_at span value_span agrees"

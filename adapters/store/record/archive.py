@@ -2,6 +2,8 @@
 
 from collections.abc import Collection, Sequence
 
+from core.ledger.archive import index_terms
+from core.ledger.ledger import END, Ledger
 from sqlalchemy import bindparam, select, tuple_
 
 from adapters.store.database import tables
@@ -11,8 +13,6 @@ from adapters.store.log.entries import ENTRIES, HERE, Entry, Log, chunks, messag
 from adapters.store.record import findings, search
 from core.events import Deletion, Edit, Message
 from core.findings import Finding
-from core.ledger.archive import index_terms
-from core.ledger.ledger import END, Ledger
 
 _log = tables.log.c
 _NAMED = HERE, _log.message_id.in_(bindparam("ids", expanding=True))

@@ -13,7 +13,7 @@ from core.events import Message, Reading
 from core.readings.candidates import Briefing
 from core.readings.grounding import reading_from, span_of
 from core.readings.recollection import comparison_from
-from core.readings.statement import Act, Comparison, Statement
+from core.statement import Act, Comparison, Statement
 from core.witnesses.failure import MeetingBudgetError, NotCheckedError, UnusableAnswerError
 
 Retrieval = Callable[[Message, Reading], Awaitable[Mapping[Statement, Sequence[Message]]]]

@@ -18,7 +18,7 @@ from core.ledger.ledger import END
 from core.readings.candidates import LONGEST_MESSAGE, addresses_a_model
 from core.readings.errands import next_unread, to_compare, unread
 from core.readings.judging import is_unanswered
-from core.readings.statement import Statement
+from core.statement import Statement
 from core.witnesses.failure import NotCheckedError
 from core.witnesses.record import people_of
 from core.witnesses.worth import is_worth_checking

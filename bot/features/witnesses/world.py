@@ -10,7 +10,7 @@ from bot.features.witnesses.triage import MOST_CLAIMS, Part, triage
 from bot.features.witnesses.web import Web
 from core.events import Channel, Message, Person, WebCheck
 from core.findings import WORK, Finding, Ruling, Verdict
-from core.rulings import world_finding
+from core.judging.remarks import world_finding
 from core.witnesses.failure import NotCheckedError
 from core.witnesses.outward import is_private
 from core.witnesses.record import unsettled

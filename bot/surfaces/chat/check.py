@@ -16,7 +16,7 @@ from core.chat.requests import Command
 from core.events import Message
 from core.findings import WORK, Finding, Status, Verdict, Withdrawal
 from core.judge import Judge
-from core.rulings import world_finding
+from core.judging.remarks import world_finding
 from core.text.periods import DAY
 from core.witnesses.record import LONGEST_ASKED
 

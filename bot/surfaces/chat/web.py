@@ -14,7 +14,7 @@ from core.events import Channel, MeetingEnd, MeetingStart, Message
 from core.findings import Finding
 from core.judge import Judge
 from core.ledger.view import View
-from core.rulings import searching
+from core.judging.remarks import searching
 from core.text.periods import HOUR
 from core.witnesses.record import people_of
 from core.witnesses.spending import dollars

@@ -120,7 +120,7 @@ def _judge_all(conversations: "list[Conversation]", rules: Rules, filters: Filte
                 judge.advance(chunk)
                 done += len(chunk)
                 progress(done, total)
-            parts.append(report_on(judge.channel, judge.ledger, judge.findings, filters, on_failure=_warn))
+            parts.append(report_on(judge.channel, judge.record, judge.findings, filters, on_failure=_warn))
             done += len(events)
             progress(done, total)
     gc.unfreeze()

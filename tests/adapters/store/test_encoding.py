@@ -9,7 +9,7 @@ from adapters.store.log import encoding
 from core import events
 from core.events import Event, Person, Poll
 from core.findings import Evidence, Finding, Ruling, Severity, Status, Verdict, Withdrawal
-from core.readings.statement import Act, Comparison, Statement
+from core.statement import Act, Comparison, Statement
 from tests.fakes.chatter import GENERAL, message
 
 ANA = Person(id="U1", name="Ana", aliases=("ana.b",), bot=True, utc_offset=3600)

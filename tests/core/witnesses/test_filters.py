@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from core.readings.languages import is_foreign
+from core.text.languages import is_foreign
 from core.witnesses.outward import is_faithful
 from core.witnesses.sources import cache_key
 from core.witnesses.wording import why_no_claim

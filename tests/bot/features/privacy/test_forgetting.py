@@ -9,7 +9,7 @@ from core.chat.cards import Card
 from core.chat.platform import Destination
 from core.events import Channel, Message, Reading, WebCheck
 from core.findings import Ruling, Verdict
-from core.readings.statement import Act, Statement
+from core.statement import Act, Statement
 from tests.fakes.chatter import GENERAL, chatter, message, person
 from tests.fakes.dialogue import Dialogue
 from tests.fakes.discord import FakeDiscord

@@ -1,0 +1,1 @@
+"""Proposals, decisions, tasks, and recollections of them or of what someone said."""

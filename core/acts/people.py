@@ -1,0 +1,1 @@
+"""Mentions, meetings, requests, and claims about them."""

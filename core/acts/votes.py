@@ -1,0 +1,1 @@
+"""Calls, ballots, and claims about them."""

@@ -1,1 +1,0 @@
-"""Claims: how each kind is read out of a message and checked against the record."""

@@ -1,0 +1,35 @@
+"""Which check settles each type of claim, and the doubts that apply to all of them."""
+
+from collections.abc import Callable
+from typing import Any
+
+from core.acts.base import Claim
+from core.findings import Ruling, Verdict
+from core.judging.doubt import in_doubt
+from core.record.entries import REVISED, Turn
+from core.record.record import Record
+
+# A check is given the claim, the message that makes it, and the record as it stood before that message.
+CHECKS: dict[type[Claim], Callable[[Any, Turn, Record], Ruling]] = {}
+
+
+def check(claim: Claim, turn: Turn, record: Record) -> Ruling:
+    ruling = CHECKS[type(claim)](claim, turn, record)
+    if ruling.verdict not in (Verdict.CONTRADICTED, Verdict.SUPPORTED):
+        return ruling
+    if not claim.sure:
+        why = "The claim may have been misheard." if turn.message.unsure else "The words may mean something else."
+        return in_doubt(ruling, why)
+    if _read_otherwise_then(claim, ruling, record):
+        return in_doubt(ruling, "Messages that may bear on it have been changed or erased since.")
+    return ruling
+
+
+def _read_otherwise_then(claim: Claim, ruling: Ruling, record: Record) -> bool:
+    """The record keeps only last wordings, so the speaker may have had other words before them."""
+    cited = {item.message_id for item in ruling.evidence}
+    is_narrow = claim.rests_on_evidence_alone(ruling.verdict)
+    return any(
+        turn.revised_at > record.now and (turn.id in cited or not is_narrow)
+        for turn in record.turns(REVISED, record.earliest)
+    )

@@ -1,1 +1,0 @@
-"""What one channel's events add up to."""

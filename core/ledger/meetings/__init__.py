@@ -1,1 +1,0 @@
-"""Meetings and who attended: huddles and calls from the platform, and meetings that are held in the channel."""

@@ -1,1 +1,0 @@
-"""Votes, read from calls, words, reactions and polls."""

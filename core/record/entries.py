@@ -1,0 +1,183 @@
+"""What the record holds, and the keys under which each thing is filed."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+from math import inf
+from typing import Generic, Literal, TypeAlias, TypeVar
+
+from core.acts.base import Act, Span
+from core.acts.catalogue import TOPICS
+from core.events import (
+    NO_TIME,
+    Attendance,
+    Deletion,
+    Edit,
+    Event,
+    Gap,
+    Join,
+    Leave,
+    Message,
+    OptOut,
+    Strike,
+)
+from core.findings import Evidence
+
+# An event's place in its channel: the platform's time, then the order of arrival.
+Order: TypeAlias = tuple[float, int]
+Placed: TypeAlias = tuple[Order, Event]
+Role: TypeAlias = Literal["message", "ballot", "decision", "attendance"]
+
+START: Order = (-inf, 0)
+END: Order = (inf, 0)
+LAST_ARRIVAL = 2**62  # after everything else that has the same time
+
+LONGEST_QUOTE = 240
+ELLIPSIS = "…"
+
+ALL = "all"  # every message that has not been deleted
+REVISED = "revised"  # those that were edited, deleted or struck
+FORGOTTEN = "forgotten"  # those whose sender had them erased
+GAPS = "gaps"
+OPT_OUTS = "opt-outs"
+CALLS = "calls"  # the starts and ends of huddles and calls
+MEMBERS = "members"  # people joining and leaving the channel itself
+
+
+@dataclass(slots=True)
+class Turn:
+    """A message in its last wording, at the place where it was first posted, with what was read in it."""
+
+    message: Message
+    order: Order
+    acts: tuple[Act, ...] = ()
+    revised_at: float = -inf  # when it was last edited, deleted or struck; infinity if its sender was forgotten
+    deleted: bool = False
+
+    @property
+    def id(self) -> str:
+        return self.message.id
+
+    @property
+    def root(self) -> str:
+        return self.message.thread or self.message.id
+
+    def words(self, span: Span) -> str:
+        """For showing to people."""
+        return self.message.text[span[0] : span[1]]
+
+    def cite(self, role: Role = "message", span: Span = (0, 0)) -> Evidence:
+        return cite(self.message, role, span)
+
+
+@dataclass(frozen=True, slots=True)
+class Notice:
+    """A platform event that belongs to no message."""
+
+    event: Attendance | Gap | OptOut
+    order: Order
+
+
+Entry: TypeAlias = Turn | Notice
+ActT_co = TypeVar("ActT_co", bound=Act, covariant=True)
+
+
+@dataclass(frozen=True, slots=True)
+class Filed(Generic[ActT_co]):
+    turn: Turn
+    act: ActT_co
+
+    def cite(self, role: Role = "message") -> Evidence:
+        return self.turn.cite(role, self.act.span)
+
+
+def cite(message: Message, role: Role = "message", span: Span = (0, 0)) -> Evidence:
+    """A message as evidence; of a long one, the part around the span."""
+    text = message.text
+    lead = max(0, LONGEST_QUOTE - (span[1] - span[0])) // 3
+    start = max(0, min(span[0] - lead, len(text) - LONGEST_QUOTE))
+    end = start + LONGEST_QUOTE
+    return Evidence(
+        message_id=message.id,
+        sender=message.sender.name,
+        sender_id=message.sender.id,
+        quote=ELLIPSIS * (start > 0) + text[start:end] + ELLIPSIS * (end < len(text)),
+        url=message.url,
+        at=None if message.at == NO_TIME else message.at,
+        role=role,
+    )
+
+
+def last_wording(events: Iterable[Placed]) -> Turn | None:
+    """The turn, with no acts yet, that the events about one message add up to. None until the message itself is in."""
+    turn, changes = None, []
+    for order, event in events:
+        if isinstance(event, Message):
+            turn = Turn(event, order, revised_at=-inf if event.edited_at is None else event.edited_at)
+        elif isinstance(event, Edit | Deletion | Strike):
+            changes.append(event)
+    if turn is None:
+        return None
+    for change in changes:
+        message = turn.message
+        turn.revised_at = max(turn.revised_at, change.at)
+        if isinstance(change, Deletion):
+            turn.message, turn.deleted = replace(message, text="", poll=None, mentions=(), unread=None), True
+            # Forgetting dates a deletion at the message itself, so that nothing ever saw the words.
+            turn.revised_at = inf if change.at <= message.at else turn.revised_at
+        elif isinstance(change, Edit) and not turn.deleted and change.at >= (message.edited_at or change.at):
+            turn.message = replace(
+                message,
+                text=change.text,
+                mentions=change.mentions,
+                pings_group=change.pings_group,
+                unread=change.unread,
+                edited_at=change.at,
+            )
+    return turn
+
+
+def line_key(thread: str | None) -> str:
+    """The replies in a thread or, for None, the messages outside threads."""
+    return f"line:{thread}" if thread else "line:"
+
+
+def sender_key(person_id: str) -> str:
+    return f"by:{person_id}"
+
+
+def in_thread_key(topic_key: str, thread: str) -> str:
+    return f"{topic_key}@{thread}"
+
+
+def meeting_key(meeting: str) -> str:
+    """Who joined and left a huddle or call, and what was said aloud in it."""
+    return f"call:{meeting}"
+
+
+def keys_of(entry: Entry) -> set[str]:
+    if isinstance(entry, Notice):
+        return _keys_of_notice(entry.event)
+    message = entry.message
+    if entry.deleted:
+        return {REVISED, FORGOTTEN} if entry.revised_at == inf else {REVISED}
+    keys = {ALL, line_key(message.thread), sender_key(message.sender.id)}
+    if entry.revised_at > -inf:
+        keys.add(REVISED)
+    if message.meeting:
+        keys.add(meeting_key(message.meeting))
+    for act in entry.acts:
+        for key in act.keys():  # noqa: SIM118
+            keys.add(key)
+            if message.thread and key in TOPICS:
+                keys.add(in_thread_key(key, message.thread))
+    return keys
+
+
+def _keys_of_notice(event: Attendance | Gap | OptOut) -> set[str]:
+    if isinstance(event, Gap):
+        return {GAPS}
+    if isinstance(event, OptOut):
+        return {OPT_OUTS}
+    if isinstance(event, Join | Leave):
+        return {meeting_key(event.meeting) if event.meeting else MEMBERS}
+    return {CALLS, meeting_key(event.meeting)}
