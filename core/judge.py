@@ -91,6 +91,9 @@ class Judge:
         turns = {entry.order: entry for entry in entries if isinstance(entry, Turn)}
         return [finding for order in sorted(turns) for finding in self.storage.findings_on(turns[order].id)]
 
+    def events_about(self, message_id: str) -> list[Event]:
+        return [event for _, event in self.storage.about(message_id)]
+
     def advance(self, events: Iterable[Event]) -> list[Finding]:
         """Take events in any order, and return the findings that are new or changed."""
         return self.judge_all(self.read_all(events))
@@ -118,10 +121,10 @@ class Judge:
         turn = Turn(message, held.order if held else (message.at, LAST_ARRIVAL))
         return Context(turn, events, Record(self.storage, self.rules, turn.order), self.storage, self._directory)
 
-    def check(self, message: Message, remarks: Iterable[Event] = ()) -> list[Finding]:
-        """Judge a message, with any model's reading of it, and record nothing."""
+    def check(self, message: Message, remarks: Iterable[Event] = (), *, unheard: Gap | None = None) -> list[Finding]:
+        """Judge a message, with any model's reading of it, and record nothing. `unheard` is a gap not yet logged."""
         context = self.context(message, [((event.at, LAST_ARRIVAL), event) for event in remarks])
-        return self._findings_in(Turn(message, context.order, read(context)), Needs())
+        return self._findings_in(Turn(message, context.order, read(context)), Needs(), unheard)
 
     def _take(self, order: Order, event: Event, agenda: Agenda) -> None:
         if isinstance(event, Message):
@@ -142,8 +145,8 @@ class Judge:
         if isinstance(event, Message | Edit):
             for person in event.mentions or ():
                 self._meet(order, person, agenda)
-        elif not isinstance(event, Objection | Strike) and (person := getattr(event, "person", None)):
-            self._meet(order, person, agenda)
+        elif not isinstance(event, Objection | Strike) and (actor := getattr(event, "person", None)):
+            self._meet(order, actor, agenda)
 
     def _list(self, message_id: str, agenda: Agenda) -> None:
         for order, event in self.storage.about(message_id):
@@ -206,11 +209,11 @@ class Judge:
         self.storage.put_findings(changed)
         return changed
 
-    def _findings_in(self, turn: Turn, needs: Needs) -> list[Finding]:
+    def _findings_in(self, turn: Turn, needs: Needs, unheard: Gap | None = None) -> list[Finding]:
         message, findings = turn.message, []
         for act in turn.acts:
             if isinstance(act, Claim):
-                ruling = self._ruling_on(act, turn, needs)
+                ruling = self._ruling_on(act, turn, needs, unheard)
                 findings.append(finding_of(self.channel, message, act.kind, act.span, ruling, act.claimed))
             elif isinstance(act, Unread) and act.why == _FAULT:
                 findings.append(set_aside(self.channel, message))
@@ -218,9 +221,9 @@ class Judge:
             findings += extra(self.channel, turn, Record(self.storage, self.rules, turn.order, needs=needs))
         return sorted(findings, key=lambda finding: (finding.span, finding.is_contradiction))
 
-    def _ruling_on(self, claim: Claim, turn: Turn, needs: Needs) -> Ruling:
+    def _ruling_on(self, claim: Claim, turn: Turn, needs: Needs, unheard: Gap | None) -> Ruling:
         """An edited claim is false only if it was so both when it was posted and when it was edited."""
-        ruling = check(claim, turn, Record(self.storage, self.rules, turn.order, needs=needs))
+        ruling = check(claim, turn, Record(self.storage, self.rules, turn.order, needs=needs, unheard=unheard))
         if ruling.verdict is Verdict.CONTRADICTED and (edited_at := turn.message.edited_at) is not None:
             moment = max(turn.order, (edited_at, LAST_ARRIVAL))
             return check(claim, turn, Record(self.storage, self.rules, moment, needs=needs, without=turn.id))

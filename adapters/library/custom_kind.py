@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Callable, Iterator, Sequence
-from itertools import islice
 from typing import TypeAlias
 
 from core.errors import InputError
@@ -32,7 +31,7 @@ def custom_kind(name: str, pattern: str | re.Pattern[str], check: Check) -> Extr
 
     def findings_in(channel: Channel, turn: Turn, record: Record) -> Iterator[Finding]:
         matches = [match for match in compiled.finditer(turn.message.text) if match[0]]
-        earlier = tuple(each.message for each in islice(record.turns(), _EARLIER))[::-1] if matches else ()
+        earlier = tuple(each.message for each in record.newest(_EARLIER)) if matches else ()
         for match in matches:
             ruling: object = check(match, turn.message, earlier)
             if isinstance(ruling, Ruling):

@@ -9,8 +9,7 @@ from functools import partial
 from adapters.store.state.outbox import ANSWER_WITHIN
 from adapters.store.state.web import WHOLE_CHANNEL
 from adapters.store.store import Store
-from bot.features.witnesses.reader import Reader
-from bot.features.witnesses.unasked import Docket, check_on_web, read_messages
+from bot.features.witnesses.unasked import Docket, check_on_web
 from bot.features.witnesses.world import World
 from bot.pipeline.channel_tasks import ChannelTask
 from bot.pipeline.pace import Pace
@@ -39,10 +38,6 @@ class Background:
         self._dockets: dict[Channel, Docket] = {}
         self._complaint = ""
         self.channel_tasks: list[ChannelTask] = []
-        if models.settings.read_with_model:
-            self.channel_tasks.append(
-                ChannelTask("reading with a model", partial(self._read, Reader(models.reader())), pace)
-            )
         if models.has_key:
             # Loading the SDK at the first question would hold up every other event.
             models.claude(models.settings.web_model)
@@ -55,15 +50,6 @@ class Background:
     def wake(self, channel: Channel) -> None:
         for channel_task in self.channel_tasks:
             channel_task.wake(channel)
-
-    async def _read(self, reader: Reader, channel: Channel) -> None:
-        # History is not paid for beyond a day; what an outage left unread is taken up with a later message.
-        since = time.time() - DAY
-
-        def is_wanted(message: Message) -> bool:
-            return message.at >= since and self._records(channel, message.sender)
-
-        self._report(await read_messages(self._docket(channel), reader, is_wanted=is_wanted))
 
     async def _check(self, channel: Channel) -> None:
         opted_in, now = await self._store.web_opt_ins.of(channel), time.time()

@@ -17,7 +17,6 @@ from bot.pipeline.pace import Pace
 from bot.pipeline.workers import Workers
 from core.chat.platform import Platform
 from core.events import NO_TIME, Channel, Event, Gap
-from core.judge import REOPENED
 
 logger = logging.getLogger(__name__)
 
@@ -122,7 +121,7 @@ class CatchUp:
         async with self._readers[channel.platform].taken_by(channel):
             heard = await self._store.channels.heard_until(channel)
             since = None if heard is None else min(heard, started) - self._pace.late_delivery
-            known = await self._store.recent_events(channel, REOPENED)
+            known = await self._store.recent_events(channel, 200)
             history = await self._read(channel, since, known, is_unbroken)
         if not is_unbroken():
             return  # whatever broke it wakes us again

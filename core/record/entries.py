@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from math import inf
+from operator import attrgetter, itemgetter
 from typing import Generic, Literal, TypeAlias, TypeVar
 
 from core.acts.base import Act, Span
@@ -134,6 +135,16 @@ def last_wording(events: Iterable[Placed]) -> Turn | None:
                 edited_at=change.at,
             )
     return turn
+
+
+def wordings(events: Iterable[Event]) -> list[Turn]:
+    """The same for the events about any number of messages, in order of arrival. Deleted messages are included."""
+    about: dict[str, list[Placed]] = {}
+    for arrival, event in enumerate(events):
+        if message_id := event.id if isinstance(event, Message) else getattr(event, "message_id", None):
+            about.setdefault(message_id, []).append(((event.at, arrival), event))
+    turns = (last_wording(sorted(placed, key=itemgetter(0))) for placed in about.values())
+    return sorted(filter(None, turns), key=attrgetter("order"))
 
 
 def line_key(thread: str | None) -> str:

@@ -6,6 +6,7 @@ late or edited event has just the messages that looked at its place read and jud
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import islice
 from math import inf
 from typing import TypeVar
 
@@ -45,9 +46,17 @@ class Mark:
 
 class Record:
     def __init__(
-        self, storage: Storage, rules: Rules, moment: Order = END, *, needs: Needs | None = None, without: str = ""
+        self,
+        storage: Storage,
+        rules: Rules,
+        moment: Order = END,
+        *,
+        needs: Needs | None = None,
+        without: str = "",
+        unheard: Gap | None = None,
     ) -> None:
-        """It holds what came before `moment`, but for the message `without`."""
+        """It holds what came before `moment`, but for the message `without`, and as if `unheard` were on record."""
+        self._unheard = unheard
         self.rules = rules
         self.moment = moment
         self.needs = needs or Needs()
@@ -86,6 +95,10 @@ class Record:
 
     def turns(self, key: str = ALL, since: Order = START, until: Order = END) -> Iterator[Turn]:
         return (entry for entry in self.entries(key, since, until) if isinstance(entry, Turn))
+
+    def newest(self, count: int) -> list[Turn]:
+        """Oldest first."""
+        return list(islice(self.turns(), count))[::-1]
 
     def notices(self, key: str, since: Order = START, until: Order = END) -> Iterator[Notice]:
         return (entry for entry in self.entries(key, since, until) if isinstance(entry, Notice))
@@ -132,7 +145,7 @@ class Record:
         """The stretches in which we were not listening, or that have expired, from a time on. Any thread's."""
         self._note(GAPS, since)
         notices = self._storage.before(GAPS, (self.now, 2**63))
-        events = (entry.event for entry in notices if isinstance(entry, Notice))
+        events = [self._unheard, *(entry.event for entry in notices if isinstance(entry, Notice))]
         return [event for event in events if isinstance(event, Gap) and event.until >= since]
 
     def is_whole(self, since: float, thread: str | None = None) -> bool:

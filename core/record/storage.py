@@ -110,8 +110,10 @@ class MemoryStorage:
     def put(self, entry: Entry) -> None:
         if isinstance(entry, Turn):
             if old := self._turns.get(entry.id):
-                for entries in (*(self._index[key] for key in keys_of(old)), *self._word_lists(old)):
+                for entries in map(self._index.__getitem__, keys_of(old)):
                     del entries[bisect_left(entries, old.order, key=_order)]
+                for turns in self._word_lists(old):
+                    del turns[bisect_left(turns, old.order, key=_order)]
             self._turns[entry.id] = entry
             self.horizon = max(self.horizon, entry.order)
             for turns in self._word_lists(entry):

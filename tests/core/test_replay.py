@@ -1,10 +1,10 @@
 from random import Random
 
 import pytest
+from core.ledger.summarise import summarise
 
 from core.findings import Status
 from core.judge import Judge
-from core.ledger.summarise import summarise
 from tests.fakes.chatter import GENERAL, batches, chatter
 
 

@@ -11,6 +11,7 @@ from functools import cache
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+from core.ledger.summarise import summarise
 from nacl.secret import Aead
 
 from adapters.discord import markup
@@ -25,7 +26,6 @@ from adapters.store.log.encoding import encode_event
 from core.errors import InputError
 from core.events import END_OF_TIME, Message, Person
 from core.judge import Judge
-from core.ledger.summarise import summarise
 from tests.fakes.chatter import GENERAL
 from tests.fuzz.mutating import mutated_bytes, mutated_json, mutated_text, mutated_words
 

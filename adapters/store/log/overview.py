@@ -5,7 +5,6 @@ from dataclasses import dataclass
 from itertools import pairwise
 from typing import Any, NamedTuple, TypeAlias
 
-from core.ledger.ledger import END, Ledger
 from sqlalchemy import ColumnElement, Connection, Row, bindparam, func, select
 
 from adapters.store.database import tables
@@ -16,6 +15,7 @@ from adapters.store.log.entries import ENTRIES, HERE, Log
 from adapters.store.record import findings
 from core.events import END_OF_TIME, Channel, Event, MeetingEnd, MeetingStart, Message, Objection
 from core.findings import Finding, Status, Verdict
+from core.record.entries import wordings
 
 _Row: TypeAlias = Row[*tuple[Any, ...]]
 
@@ -118,9 +118,10 @@ class Overview:
             here = log.c.channel_id == place.channel_id, log.c.type == MESSAGE, log.c.at.between(*during)
             spoken = select(log.c.message_id).where(*here, log.c.body.contains('"meeting":'))
             ids = db.scalars(spoken.order_by(log.c.at.desc(), log.c.seq.desc()).limit(limit)).all()
-            ledger = Ledger(entry.event for entry in place.where(log.c.message_id.in_(ids), log.c.type != FINDING))
-            wordings = (ledger.wording(said, END) for said in ledger.messages)
-            said = [each.message for each in wordings if each and each.message.meeting == meeting.start.meeting]
+            turns = wordings(entry.event for entry in place.where(log.c.message_id.in_(ids), log.c.type != FINDING))
+            said = [
+                each.message for each in turns if not each.deleted and each.message.meeting == meeting.start.meeting
+            ]
             return said, findings.in_period(place, said[0].at, said[-1].at) if said else []
 
         return await self._database.read(read)

@@ -7,7 +7,7 @@ from adapters.store.store import Store
 from bot.pipeline.meetings.notices import transcript_card
 from core.chat.platform import Destination, Platform
 from core.events import Channel, Message
-from core.ledger.view import View
+from core.record.entries import ALL
 from core.speech import Spoken
 
 _MOST_LINES = 10  # of one post: a line's id ends in one digit
@@ -15,8 +15,9 @@ _MOST_LINES = 10  # of one post: a line's id ends in one digit
 
 async def expect_minutes(store: Store, channel: Channel, start: float, *, tag: str, host_id: str) -> Share:
     """Note whom a meeting's minutes may quote, before they are posted with that tag."""
-    ledger = await store.ledger(channel, since=start)
-    quoted = {said.sender.id for said in View(ledger, window=None).history if said.at >= start}
+    quoted = await store.consult(
+        channel, lambda judge: {turn.message.sender.id for turn in judge.record.turns(ALL, (start, 0))}
+    )
     findings = await store.findings(channel, since=start)
     quoted.update(item.sender_id for finding in findings for item in finding.evidence if item.sender_id)
     share = Share(id=tag, channel=channel, thread=None, person_id=host_id, at=time.time(), card=None)

@@ -2,7 +2,6 @@
 
 import json
 import time
-from copy import copy
 from dataclasses import replace
 from typing import Any
 
@@ -52,12 +51,12 @@ async def check_draft(
     def ask(judge: Judge) -> tuple[Message, list[Finding]]:
         # An imported record is taken as it stood at its end.
         at = asked("", None if heard_until is None else now, judge).at
-        if heard_until is not None and now - heard_until > STILL_HEARD:
-            judge = _with_gap(judge, Gap(at=heard_until, until=now, reason="OnRecord is not running"))
-        parent = judge.ledger.get(thread) if thread else None
+        is_unheard = heard_until is not None and now - heard_until > STILL_HEARD
+        gap = Gap(at=heard_until or 0, until=now, reason="OnRecord is not running") if is_unheard else None
+        parent = judge.record.turn(thread)
         root = (parent and parent.message.thread) or thread
         draft = Message(id=_DRAFT, at=at, sender=_person(sender, judge), text=tidy(text), thread=root)
-        return draft, judge.check(draft)
+        return draft, judge.check(draft, unheard=gap)
 
     draft, findings = await scope.store.consult(channel, ask)
     findings += await Inspector(scope.store, settings).check(channel, draft)
@@ -75,9 +74,3 @@ def _person(name: str, judge: Judge) -> Person:
     if len(found) > 1:
         raise InputError(f"the sender {name!r} may be any of {', '.join(person.id for person in found)}: give the id")
     return found[0] if found else Person(id=wanted, name=name, bot=True)
-
-
-def _with_gap(judge: Judge, gap: Gap) -> Judge:
-    judge = copy(judge)
-    judge.ledger = judge.ledger.supposing(gap=gap)
-    return judge

@@ -9,11 +9,10 @@ from adapters.files.conversation import Conversation
 from bot.config.settings import Settings
 from bot.config.storage import configured_store
 from bot.features.witnesses.models import ADD_A_KEY, open_models
-from bot.features.witnesses.reader import Reader
-from bot.features.witnesses.unasked import Docket, check_on_web, read_messages
+from bot.features.witnesses.unasked import Docket, check_on_web
 from bot.features.witnesses.world import World
 from core.errors import InputError
-from core.events import Event
+from core.events import Event, Message
 from core.judge import Judge
 from core.rules import Rules
 from core.witnesses.spending import dollars
@@ -55,13 +54,10 @@ async def add_remarks(
 
         docket = Docket(consult=consult, log=log)
         for start in range(0, len(conversation.events), _EVENTS_AT_ONCE):
-            held, chunk = len(judge.ledger.messages), conversation.events[start : start + _EVENTS_AT_ONCE]
+            chunk = conversation.events[start : start + _EVENTS_AT_ONCE]
             judge.advance(chunk)
-            if fresh := len(judge.ledger.messages) - held:
-                if reader:
-                    unread.update(await read_messages(docket, reader, is_wanted=lambda _: True, newest=fresh))
-                if web:
-                    not_checked.update(await check_on_web(docket, world, is_wanted=lambda _: True, newest=fresh))
+            if web and (fresh := sum(isinstance(event, Message) for event in chunk)):
+                not_checked.update(await check_on_web(docket, world, is_wanted=lambda _: True, newest=fresh))
             done += len(chunk)
             progress(done, total)
         conversation.events[:0] = remarks
@@ -71,7 +67,6 @@ async def add_remarks(
             await go_through(conversation)
 
     async with configured_store(settings) as store, open_models(settings, store.account, per_meeting=False) as models:
-        reader = Reader(models.reader()) if read else None
         world = World(models, store.web_cache)
         before = await store.account.spending()
         await asyncio.gather(*(work() for _ in range(settings.model_concurrency)))

@@ -14,8 +14,8 @@ from core.errors import InputError
 from core.events import Channel, Gap, Message, Person
 from core.findings import WORLD, Finding, Ruling, Status, Verdict
 from core.judge import Judge
-from core.report import is_called
 from core.judging.remarks import world_finding
+from core.report import is_called
 from core.witnesses.gate import GateResult, Risk, decide, to_revise
 from core.witnesses.panel import Panel
 from core.witnesses.record import NO_CHANNEL, asked, on_record, people_of, with_the_rest

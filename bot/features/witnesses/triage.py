@@ -6,7 +6,7 @@ from typing import Literal, TypeAlias
 
 from adapters.models.model import AnyCase, Few, Form, Model, Task, Words
 from core.events import Message, Person
-from core.readings.grounding import span_of
+from core.readers.model.grounding import span_of
 from core.witnesses.outward import is_faithful, is_private
 
 Sort: TypeAlias = Literal["world", "internal", "opinion", "prediction", "instruction"]

@@ -8,22 +8,20 @@ from typing import Protocol, TypeVar
 
 from cachetools import LRUCache
 
-from bot.features.witnesses.reader import Reader
 from bot.features.witnesses.triage import Part
 from bot.features.witnesses.world import Checked, World, leaves_something_open, settled_among
-from core.events import Event, Message, Reading, WebCheck
+from core.events import Event, Message, WebCheck
 from core.findings import WORLD, Finding
-from core.judge import REOPENED, Judge
-from core.ledger.ledger import END
-from core.readings.candidates import LONGEST_MESSAGE, addresses_a_model
-from core.readings.errands import next_unread, to_compare, unread
-from core.readings.judging import is_unanswered
-from core.statement import Statement
-from core.witnesses.failure import NotCheckedError
+from core.judge import Judge
+from core.judging.remarks import is_unanswered
+from core.readers.model.grounding import addresses_a_model
 from core.witnesses.record import people_of
 from core.witnesses.worth import is_worth_checking
 
 T = TypeVar("T")
+
+NEWEST = 200  # a message that has fallen further back is not taken up any more
+_LONGEST_MESSAGE = 2000
 
 
 class Consult(Protocol):
@@ -36,36 +34,11 @@ class Docket:
 
     consult: Consult
     log: Callable[[Sequence[Event]], Awaitable[object]]
-    sorted_out: LRUCache[tuple[str, float | None], bool] = field(default_factory=lambda: LRUCache(2 * REOPENED))
-
-
-async def read_messages(
-    docket: Docket, reader: Reader, *, is_wanted: Callable[[Message], bool], newest: int = REOPENED
-) -> Counter[str]:
-    """In order, since a ballot is read against the call before it. Returns how many went unread, for each reason."""
-
-    async def retrieve(message: Message, reading: Reading) -> dict[Statement, list[Message]]:
-        return await docket.consult(lambda judge: to_compare(judge, message, reading))
-
-    def is_untried(message: Message) -> bool:
-        return (message.id, message.edited_at) not in tried and is_wanted(message)
-
-    unread_for = Counter[str]()
-    tried: set[tuple[str, float | None]] = set()
-    while briefing := await docket.consult(lambda judge: next_unread(judge, newest, is_untried)):
-        tried.add((briefing.message.id, briefing.message.edited_at))
-        try:
-            await docket.log([await reader.read(briefing, retrieve)])
-        except NotCheckedError as error:
-            unread_for[str(error)] += 1
-            if reader.is_resting:
-                unread_for[str(error)] += await docket.consult(lambda judge: len(unread(judge, newest, is_untried)))
-                break
-    return unread_for
+    sorted_out: LRUCache[tuple[str, float | None], bool] = field(default_factory=lambda: LRUCache(2 * NEWEST))
 
 
 async def check_on_web(
-    docket: Docket, world: World, *, is_wanted: Callable[[Message], bool], newest: int = REOPENED
+    docket: Docket, world: World, *, is_wanted: Callable[[Message], bool], newest: int = NEWEST
 ) -> Counter[str]:
     """No other message is given as context, so that nobody's words can change what another is held to have claimed."""
     not_checked = Counter[str]()
@@ -96,24 +69,25 @@ def _unanswered(judge: Judge) -> list[WebCheck]:
     """Between two rounds, these are the searches that a stop or a crash cut short."""
     return [
         each
-        for remarks in judge.ledger.remarks.values()
-        for each in remarks
-        if isinstance(each, WebCheck) and each.pending and is_unanswered(each, remarks)
+        for events in (judge.events_about(turn.id) for turn in judge.record.newest(NEWEST))
+        for each in events
+        if isinstance(each, WebCheck) and each.pending and is_unanswered(each, events)
     ]
 
 
 def _due_for_web(
     docket: Docket, is_wanted: Callable[[Message], bool], newest: int, judge: Judge
 ) -> list[tuple[Message, list[Finding]]]:
-    ledger = judge.ledger
-    wordings = (ledger.wording(said, END) for said in ledger.messages[-newest:])
     fresh = (
         message
-        for message in (said.message for said in wordings if said)
+        for message in (turn.message for turn in judge.record.newest(newest))
         if is_wanted(message)
         and (message.id, message.edited_at) not in docket.sorted_out
-        and not any(isinstance(remark, WebCheck) and not remark.pending for remark in ledger.remarks_on(message))
-        and len(message.text) <= LONGEST_MESSAGE
+        and not any(
+            isinstance(each, WebCheck) and not each.pending and each.edited_at == message.edited_at
+            for each in judge.events_about(message.id)
+        )
+        and len(message.text) <= _LONGEST_MESSAGE
         and is_worth_checking(message.text)
         and not addresses_a_model(message.text)
     )

@@ -18,10 +18,10 @@ from bot.features.work.aiming import aimed, refusal, unaimed
 from bot.features.work.ties import repository_of, sandbox_of
 from core.events import Channel, Message, WorkCheck
 from core.findings import Finding, Ruling
+from core.judging.remarks import witnessed
 from core.witnesses.failure import NotCheckedError
 from core.work.checks import Check, Repository, Run
 from core.work.claims import WorkClaim, work_claims
-from core.work.judging import work_findings
 from core.work.rulings import Trial, rule_on
 
 logger = logging.getLogger(__name__)
@@ -50,7 +50,7 @@ class Inspector:
         repository, now = replace(repository, push_seconds=0), replace(message, at=time.time(), edited_at=None)
         events = await self.aim(repository, [(now, claim) for claim in work_claims(message.text, repository)])
         outcomes = [await self.settle(repository, event) if event.pending else event for event in events]
-        return list(work_findings(channel, message, outcomes))
+        return list(witnessed(channel, message, outcomes))
 
     async def aim(self, repository: Repository, claims: Sequence[tuple[Message, WorkClaim]]) -> list[WorkCheck]:
         mirror = Mirror(repository, self._settings.home)

@@ -10,7 +10,6 @@ from adapters.store.store import Store
 from bot.pipeline.meetings.vocabulary import RECENT, Vocabulary
 from core.errors import InputError
 from core.events import UNKNOWN_SPEAKER, Channel, Event, Gap, MeetingEnd, MeetingStart, Person
-from core.judge import HELD_MESSAGES
 from core.report import is_called
 from core.speech import Spoken
 
@@ -34,7 +33,7 @@ class Feed:
         if not found:
             there = ", ".join(sorted(channel.label for channel in known)[:10]) or "none; is --home the bot's?"
             raise InputError(f"--channel: the bot is not on in {name!r}; the channels where it is: {there}")
-        events = await store.recent_events(found[0], HELD_MESSAGES)
+        events = await store.recent_events(found[0], RECENT)
         feed = cls(store, found[0], _person_called(speaker, events) if speaker else UNKNOWN_SPEAKER)
         await feed._check_allowed()
         return feed

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from datetime import UTC, datetime
+from functools import partial
 
 from adapters.store.store import Store
 from bot.pipeline.meetings.notices import DISCARD_MINUTES, POST_MINUTES, UNCLEAR
@@ -10,9 +11,11 @@ from bot.pipeline.replies import shortened
 from core.chat.cards import Button, Card, File, Line, Link, Moment, Section, Span, Strong
 from core.events import END_OF_TIME, Channel, Gap, MeetingEnd, MeetingStart, Message
 from core.findings import Finding, Status, Verdict
-from core.ledger.summarise import summarise
-from core.ledger.view import View
-from core.summary import AttendeeSummary, VoteSummary
+from core.judge import Judge
+from core.record.entries import CALLS, meeting_key
+from core.record.record import Record
+from core.record.summarise import summarise
+from core.summary import AttendeeSummary, Summary, VoteSummary
 
 _LONGEST_QUOTE = 160
 
@@ -49,20 +52,11 @@ def as_draft(minutes: Card, key: MinutesKey) -> Card:
 
 async def minutes_of(store: Store, channel: Channel, start: float) -> Card | None:
     """None where no such meeting is on record."""
-    await store.advance(channel)
-    ledger = await store.ledger(channel, since=start)
-    notices = [event for _, event in ledger.notices]
-    opening = next((each for each in notices if isinstance(each, MeetingStart) and each.at == start), None)
-    if opening is None:
+    held = await store.consult(channel, partial(_held, start))
+    if held is None:
         return None
-    ends = (each.at for each in notices if isinstance(each, MeetingEnd) and each.meeting == opening.meeting)
-    end = next(ends, END_OF_TIME)
-    view = View(ledger, window=None)
-    said = [each.message for each in view.history if each.message.meeting == opening.meeting]
-    end = max([end, *(message.at for message in said)])
-    summary = summarise(ledger, since=start, until=end)
-    attendees = [each for held in summary.meetings if held.url == opening.url for each in held.attendees]
-    unheard = {person.id for person in View(ledger, (end, 0), window=None).unrecorded(start)}
+    opening, end, said, summary, unheard = held
+    attendees = [each for meeting in summary.meetings if meeting.url == opening.url for each in meeting.attendees]
     findings = [finding for finding in await store.findings(channel, since=start, until=end) if _is_notable(finding)]
     gaps = [gap for gap in summary.gaps if gap.until > start]
 
@@ -83,6 +77,19 @@ async def minutes_of(store: Store, channel: Channel, start: float) -> Card | Non
         ),
         file=File(name=f"transcript-{day}.txt", content=_transcript([*said, *gaps]).encode()) if said else None,
     )
+
+
+def _held(start: float, judge: Judge) -> tuple[MeetingStart, float, list[Message], Summary, set[str]] | None:
+    record = judge.record
+    notices = [notice.event for notice in record.notices(CALLS, (start, 0))][::-1]
+    opening = next((each for each in notices if isinstance(each, MeetingStart) and each.at == start), None)
+    if opening is None:
+        return None
+    ends = (each.at for each in notices if isinstance(each, MeetingEnd) and each.meeting == opening.meeting)
+    said = [turn.message for turn in record.turns(meeting_key(opening.meeting))][::-1]
+    end = max([next(ends, END_OF_TIME), *(message.at for message in said)])
+    unheard = {person.id for person in Record(judge.storage, judge.rules, (end, 0)).unrecorded(start)}
+    return opening, end, said, summarise(record, since=start, until=end), unheard
 
 
 def _is_notable(finding: Finding) -> bool:

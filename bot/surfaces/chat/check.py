@@ -97,8 +97,8 @@ async def findings_for(context: Context, command: Command, message: Message) -> 
 async def _message_meant(context: Context, command: Command) -> Message:
     if command.argument.lower().strip(" .?!") not in _POINTERS:
         # The platform's clock may be ahead of ours, and the claim comes after all that was said.
-        latest = await context.store.consult(command.channel, lambda judge: [s.at for s in judge.ledger.messages[-1:]])
-        at = max([time.time(), *latest])
+        latest = await context.store.consult(command.channel, lambda judge: judge.record.newest(1))
+        at = max([time.time(), *(turn.message.at for turn in latest)])
         return Message(id=TYPED, at=at, sender=command.person, text=command.argument, thread=command.thread)
     message = command.message or await _latest_with_a_claim(context, command)
     if message is None:

@@ -1,14 +1,14 @@
 """`/audit decisions [search]`."""
 
-from functools import partial
-
 from bot.pipeline.replies import shortened
 from bot.surfaces.chat.answer import Answer, Context, DeclinedError
 from bot.surfaces.chat.phrasing import cited, in_quotes, joined, linked, name_of, section_of_more
 from core.chat.cards import Card, Code, Line, Section, Strong
 from core.chat.requests import Command
-from core.ledger.summarise import standing_decisions
+from core.events import END_OF_TIME, NO_TIME
+from core.record.decisions import list_decisions
 from core.summary import DecisionSummary
+from core.text.words import stems
 
 _MOST_DECISIONS = 12
 _MOST_EARLIER = 3
@@ -20,7 +20,10 @@ async def decisions(context: Context, command: Command) -> Answer:
     search = command.argument
     if len(search) > _LONGEST_SEARCH:
         raise DeclinedError(f"That search is too long: a few words will do, {_LONGEST_SEARCH} characters at most.")
-    standing = (await context.store.study(command.channel, partial(standing_decisions, search=search)))[::-1]
+    held = await context.store.consult(
+        command.channel, lambda judge: list_decisions(judge.record, NO_TIME, END_OF_TIME)
+    )
+    standing = [each for each in reversed(held) if stems(search) <= _words(each)]
     if not standing and search:
         raise DeclinedError(
             f"No decision here has the words {in_quotes(search)}. For all of them: ", Code("/audit decisions")
@@ -36,6 +39,10 @@ async def decisions(context: Context, command: Command) -> Answer:
     title = f"Decisions about {in_quotes(name_of(search))}" if search else "Standing decisions"
     sources = [each.source for decision in shown for each in (decision, *decision.earlier)]
     return Answer(Card(title=title, sections=(*map(_section, shown), *more)), sources=sources)
+
+
+def _words(decision: DecisionSummary) -> set[str]:
+    return stems(" ".join(f"{each.subject} {each.source.quote}" for each in (decision, *decision.earlier)))
 
 
 def decision_line(decision: DecisionSummary) -> Line:

@@ -13,8 +13,8 @@ from core.chat.requests import Command
 from core.events import Channel, MeetingEnd, MeetingStart, Message
 from core.findings import Finding
 from core.judge import Judge
-from core.ledger.view import View
 from core.judging.remarks import searching
+from core.record.entries import CALLS
 from core.text.periods import HOUR
 from core.witnesses.record import people_of
 from core.witnesses.spending import dollars
@@ -67,16 +67,17 @@ async def with_the_web(context: Context, channel: Channel, message: Message, fou
 
 def _said_before(judge: Judge, message: Message) -> str:
     """For what "it" or "that" means. A claim that was typed into the command stands alone."""
-    held = judge.ledger.get(message.id)
-    earlier = View(judge.ledger, held.order, hindsight=True).recent(10 * _CONTEXT_MESSAGES, HOUR) if held else []
-    nearby = [said for said in earlier if message.thread in (said.thread, said.id)][-_CONTEXT_MESSAGES:]
-    return "\n".join(said.message.text[:_CONTEXT_CHARACTERS] for said in nearby)
+    if judge.record.turn(message.id) is None:
+        return ""
+    context = judge.context(message)
+    nearby = [turn.message for turn in (*context.recent, context.root) if turn and message.at - turn.message.at < HOUR]
+    return "\n".join(each.text[:_CONTEXT_CHARACTERS] for each in reversed(nearby[:_CONTEXT_MESSAGES]))
 
 
 def _meeting_under_way(judge: Judge) -> str | None:
-    notices = [event for _, event in judge.ledger.notices]
+    notices = [notice.event for notice in judge.record.notices(CALLS)]
     ended = {event.meeting for event in notices if isinstance(event, MeetingEnd)}
-    heard = (event.meeting for event in reversed(notices) if isinstance(event, MeetingStart) and event.heard)
+    heard = (event.meeting for event in notices if isinstance(event, MeetingStart) and event.heard)
     return next((meeting for meeting in heard if meeting not in ended), None)
 
 

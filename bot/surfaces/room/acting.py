@@ -12,7 +12,7 @@ from core.chat.cards import Card, Code
 from core.chat.requests import Command, Press
 from core.errors import InputError
 from core.events import Channel, Deletion, Edit, Event, Message, Person, Reaction
-from core.ledger.ledger import END, Ledger
+from core.record.entries import wordings
 
 LONGEST_NAME = 40
 LONGEST_TEXT = 4000
@@ -66,8 +66,8 @@ class Actor:
 
     async def react(self, message_id: str, emoji: str) -> Card | None:
         """A second time takes it back."""
-        _, ledger = await self._message(message_id)
-        added = self._person.id not in marks_on(ledger, message_id).get(emoji, ())
+        _, events = await self._message(message_id)
+        added = self._person.id not in marks_on(events, message_id).get(emoji, ())
         reaction = Reaction(at=time.time(), message_id=message_id, person=self._person, emoji=emoji, added=added)
         return await self.record(reaction)
 
@@ -102,14 +102,13 @@ class Actor:
         )
         return await self._service.answer(command)
 
-    async def _message(self, message_id: str) -> tuple[Message, Ledger]:
+    async def _message(self, message_id: str) -> tuple[Message, list[Event]]:
         """As it now reads."""
         stretch = await Scrollback(self._service.store.database).read(self._channel, around=message_id, size=1)
-        ledger = Ledger(stretch.events)
-        said = ledger.get(message_id)
-        if not (said and (now := ledger.wording(said, END))):
+        said = next((turn for turn in wordings(stretch.events) if turn.id == message_id and not turn.deleted), None)
+        if said is None:
             raise InputError("that message is no longer there")
-        return now.message, ledger
+        return said.message, list(stretch.events)
 
 
 def _fit(text: str) -> str:

@@ -1,6 +1,7 @@
 """A channel of the room as its page shows it: messages, threads, and what the bot made of each."""
 
 from collections import defaultdict
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 
 from adapters.store.log.encoding import person_of
@@ -8,9 +9,9 @@ from adapters.store.log.scrollback import Scrollback
 from bot.ops.service import Service
 from bot.surfaces.room.platform import Post, RoomPlatform
 from bot.surfaces.room.replies import Reply, reply_to
-from core.events import UNKNOWN_SPEAKER, Channel, Message, Person, Reaction, ReactionsCleared
+from core.events import UNKNOWN_SPEAKER, Channel, Event, Message, Person, Reaction, ReactionsCleared
 from core.findings import Finding, Status
-from core.ledger.ledger import END, Ledger
+from core.record.entries import wordings
 
 MESSAGES_SHOWN = 100
 
@@ -39,16 +40,15 @@ class Chat:
 
 async def read_chat(service: Service, room: RoomPlatform, channel: Channel, *, reader_id: str, around: str) -> Chat:
     stretch = await Scrollback(service.store.database).read(channel, around=around, size=MESSAGES_SHOWN)
-    ledger, found = Ledger(stretch.events), defaultdict[str, list[Finding]](list)
+    found = defaultdict[str, list[Finding]](list)
     for finding in stretch.findings:
         found[finding.message_id].append(finding)
     entries: dict[str, Entry] = {}
-    for said in ledger.messages:
-        now = ledger.wording(said, END)
+    for said in wordings(stretch.events):
         entries[said.id] = Entry(
-            message=(now or said).message,
-            is_deleted=now is None,
-            marks=marks_on(ledger, said.id),
+            message=said.message,
+            is_deleted=said.deleted,
+            marks=marks_on(stretch.events, said.id),
             findings=[finding for finding in found[said.id] if finding.status is not Status.WITHDRAWN],
             reply=reply_to(service, channel, found[said.id], stretch),
         )
@@ -71,10 +71,12 @@ def _threaded(entries: dict[str, Entry], posts: list[Post]) -> list[Entry | Post
     return top
 
 
-def marks_on(ledger: Ledger, message_id: str) -> dict[str, dict[str, str]]:
+def marks_on(events: Iterable[Event], message_id: str) -> dict[str, dict[str, str]]:
     """For each emoji, the names of those who reacted with it, by their ids."""
     marks = defaultdict[str, dict[str, str]](dict)
-    for _, event in ledger.annotations.get(message_id, ()):
+    for event in sorted(
+        (each for each in events if getattr(each, "message_id", None) == message_id), key=lambda it: it.at
+    ):
         if isinstance(event, Reaction) and event.added:
             marks[event.emoji][event.person.id] = event.person.name
         elif isinstance(event, Reaction):

@@ -1,10 +1,10 @@
 import pytest
+from core.ledger.ledger import Ledger
+from core.ledger.summarise import summarise
 
 from adapters.files.options import InputFormat
 from core.errors import InputError
 from core.events import UNKNOWN_SPEAKER, Join, MeetingEnd, MeetingStart, Reaction
-from core.ledger.ledger import Ledger
-from core.ledger.summarise import summarise
 
 
 def test_a_spreadsheet_with_a_title_empty_rows_and_a_message_of_two_lines(files):

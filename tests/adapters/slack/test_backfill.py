@@ -2,11 +2,11 @@ from contextlib import asynccontextmanager
 from random import Random
 
 import pytest
+from core.ledger.ledger import END, Ledger
 
 from adapters.slack import sweep
 from core.chat.cards import Card
 from core.events import NO_TIME, Deletion, Edit, Gap, Message, Reaction
-from core.ledger.ledger import END, Ledger
 
 
 @asynccontextmanager

@@ -2,11 +2,11 @@ from operator import attrgetter
 from random import Random
 
 import pytest
+from core.ledger.archive import index_terms
 
 from adapters.store.record import judging
 from core.events import Edit, Message
 from core.judge import Judge
-from core.ledger.archive import index_terms
 from tests.fakes.chatter import GENERAL, OTHER, batches, chatter, message
 
 

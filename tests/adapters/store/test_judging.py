@@ -3,6 +3,7 @@ from dataclasses import replace
 from random import Random
 
 import pytest
+from core.ledger.summarise import summarise
 from sqlalchemy import Engine, event
 
 from adapters.store.database import transactions as database
@@ -10,7 +11,6 @@ from adapters.store.record import cache as seats
 from core.events import Deletion
 from core.findings import Status, Withdrawal
 from core.judge import HELD_MESSAGES, Judge
-from core.ledger.summarise import summarise
 from tests.fakes.chatter import GENERAL, OTHER, batches, chatter, demo_messages, message
 
 

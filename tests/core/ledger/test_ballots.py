@@ -1,7 +1,7 @@
 import pytest
+from core.ledger.summarise import summarise
 
 from core.events import END_OF_TIME, Person, Poll, ReactionsCleared
-from core.ledger.summarise import summarise
 from tests.core.chat import DAY, GREEN, RED, YELLOW, cited
 
 CHOICE = "ana: Vote: Postgres or Redis?"

@@ -1,6 +1,6 @@
 import pytest
-
 from core.ledger.summarise import standing_decisions, summarise
+
 from core.summary import Summary
 from tests.core.chat import DAY
 

@@ -1,9 +1,9 @@
 from random import Random
 
 import pytest
-
 from core.claims.kinds import built_in_kinds
 from core.ledger.summarise import standing_decisions, summarise
+
 from tests.fakes.chatter import phrase
 
 ODDITIES = (

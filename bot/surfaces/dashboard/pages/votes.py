@@ -5,9 +5,10 @@ from fastapi import APIRouter, HTTPException, Request, Response
 from adapters.store.log.overview import Overview
 from bot.surfaces.dashboard.rendering import Running, page
 from bot.surfaces.dashboard.visibility import choices, may_show
-from core.ledger.archive import Archive
-from core.ledger.ledger import Ledger
-from core.ledger.summarise import standing_decisions, summarise
+from core.events import END_OF_TIME, NO_TIME
+from core.judge import Judge
+from core.record.decisions import list_decisions
+from core.record.votes import list_votes
 from core.summary import DecisionSummary, VoteSummary
 
 router = APIRouter()
@@ -26,7 +27,7 @@ async def votes(request: Request, service: Running, channel: str = "") -> Respon
     if channel and chosen is None:
         raise HTTPException(404, "Nothing is on record in that channel.")
     is_hidden = chosen is not None and not may_show(service, chosen)
-    held, decided = await service.store.study(chosen, _latest) if chosen and not is_hidden else ([], [])
+    held, decided = await service.store.consult(chosen, _latest) if chosen and not is_hidden else ([], [])
     return page(
         request,
         "votes",
@@ -38,6 +39,7 @@ async def votes(request: Request, service: Running, channel: str = "") -> Respon
     )
 
 
-def _latest(ledger: Ledger, archive: Archive) -> tuple[list[VoteSummary], list[DecisionSummary]]:
-    held, decided = summarise(ledger).votes[::-1], standing_decisions(ledger, archive)[::-1]
+def _latest(judge: Judge) -> tuple[list[VoteSummary], list[DecisionSummary]]:
+    held = list_votes(judge.record, NO_TIME, END_OF_TIME)[::-1]
+    decided = list_decisions(judge.record, NO_TIME, END_OF_TIME)[::-1]
     return list(held[:_MOST_VOTES]), list(decided[:_MOST_DECISIONS])

@@ -1,0 +1,1 @@
+"""What a model is shown, and how much of its answer code can bear out."""
