@@ -1,5 +1,6 @@
 """What `Database` needs of SQLite or PostgreSQL."""
 
+import asyncio
 from collections.abc import Callable, Collection
 from contextlib import AbstractAsyncContextManager, AbstractContextManager
 from pathlib import Path
@@ -14,6 +15,8 @@ T = TypeVar("T")
 
 # How long anything waits for a lock, in seconds.
 LOCK_PATIENCE = 30.0
+# Besides `words`, these may hold what people wrote. They stay small.
+QUOTING_TABLES = ("recordings", "shares", "web_cache")
 
 
 class StoreError(InputError):
@@ -52,7 +55,11 @@ class Backend(Protocol):
     def blocking_transaction(self) -> AbstractContextManager[Connection]:
         """It keeps out every other writer, and is committed unless the block raises."""
 
-    async def scrub(self) -> None: ...
+    async def scrub(self, writing: asyncio.Lock) -> None:
+        """Take deleted text out of the files. `writing` keeps this process's writes waiting while it is held."""
+
+    async def compact_index(self, writing: asyncio.Lock) -> None:
+        """Drop the search index's entries for removed rows, without holding writes up for long."""
 
     async def close(self) -> None: ...
 

@@ -10,7 +10,7 @@ from sqlalchemy import ARRAY, Connection, NullPool, any_, bindparam, create_engi
 from sqlalchemy.exc import DBAPIError
 from sqlalchemy.ext.asyncio import AsyncConnection, AsyncEngine, create_async_engine
 
-from adapters.store.database.backend import LOCK_PATIENCE, StoreError
+from adapters.store.database.backend import LOCK_PATIENCE, QUOTING_TABLES, StoreError
 from adapters.store.database.postgres_address import address_of
 from adapters.store.database.schema import every_table
 from adapters.store.database.tables import channels
@@ -41,8 +41,6 @@ _LOCK_CHANNELS = (
     .with_for_update(key_share=True)
 )
 _LOCK_THE_REST = select(func.pg_advisory_xact_lock(int.from_bytes(b"OnRecord")))
-# The largest tables, which hold nothing that anyone wrote.
-_WORDLESS = {"log", "findings", "citations"}
 _SEES_THE_PAST = text(
     "SELECT pg_snapshot_xmin(pg_current_snapshot()) < CAST(:now AS xid8) OR EXISTS ("
     " SELECT FROM pg_stat_activity WHERE datname = current_database() AND backend_type = 'client backend'"
@@ -81,13 +79,19 @@ class Postgres:
             db.exec_driver_sql(f"LOCK TABLE {', '.join(_table_names())} IN EXCLUSIVE MODE")
             yield db
 
-    async def scrub(self) -> None:
-        """Rewrite the tables that may hold words. A plain VACUUM leaves the bytes in its pages and the terms in GIN."""
+    async def scrub(self, writing: asyncio.Lock) -> None:
+        """Rewrite the tables that hold text, since a plain VACUUM leaves a dead row's bytes in its page."""
+        await self._maintain(*(f"VACUUM FULL {table}" for table in ("words", *QUOTING_TABLES)))
+
+    async def compact_index(self, writing: asyncio.Lock) -> None:
+        await self._maintain("VACUUM search", "REINDEX INDEX CONCURRENTLY search_terms")
+
+    async def _maintain(self, *statements: str) -> None:
         async with self._writers.connect() as connection:
             await connection.execution_options(isolation_level="AUTOCOMMIT")
             await self._outlast_older_transactions(connection)
-            for table in _table_names(but=_WORDLESS):
-                await connection.exec_driver_sql(f"VACUUM FULL {table}")
+            for statement in statements:
+                await connection.exec_driver_sql(statement)
 
     async def close(self) -> None:
         await self.writer.drop()
@@ -172,8 +176,8 @@ class _Writer:
             await self._connection.close()
 
 
-def _table_names(but: Collection[str] = ()) -> list[str]:
-    return [f'"{name}"' for name in sorted({"search", *every_table().tables}) if name not in but]
+def _table_names() -> list[str]:
+    return [f'"{name}"' for name in sorted({"search", *every_table().tables})]
 
 
 def _state(error: DBAPIError) -> str:

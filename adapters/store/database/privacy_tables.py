@@ -1,6 +1,6 @@
 """How far erasing has got."""
 
-from sqlalchemy import BigInteger, Column, Double, ForeignKey, Table, Text
+from sqlalchemy import BigInteger, Column, Double, ForeignKey, LargeBinary, Table, Text
 
 from adapters.store.database.tables import metadata
 
@@ -18,4 +18,12 @@ scrubs_owed = Table(
     metadata,
     Column("id", Text, primary_key=True),
     Column("at", Double, nullable=False),
+)
+
+marks = Table(
+    "marks",
+    metadata,
+    Column("name", Text, primary_key=True),
+    Column("at", Double, nullable=False),
+    Column("filler", LargeBinary),  # for the health check's trial write
 )

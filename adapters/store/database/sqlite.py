@@ -14,7 +14,7 @@ from sqlalchemy import URL, Connection, Engine, NullPool, create_engine, event
 from sqlalchemy.exc import DBAPIError
 from sqlalchemy.ext.asyncio import AsyncConnection, create_async_engine
 
-from adapters.store.database.backend import LOCK_PATIENCE, StoreError
+from adapters.store.database.backend import LOCK_PATIENCE, QUOTING_TABLES, StoreError
 from core.errors import InputError
 
 T = TypeVar("T")
@@ -38,6 +38,8 @@ _WRITERS_PRAGMAS = (
     "cache_size=-10000",
     "wal_autocheckpoint=8000",
 )
+_MERGED_PAGES = 200  # of the search index, in one transaction
+_CHECKPOINT_WAIT = 200  # milliseconds for which a checkpoint holds writes up while it waits for readers
 _WAY_OUT = "move it away with its -wal file, then `onrecord restore` a backup or start afresh"
 _TROUBLES = {
     sqlite3.SQLITE_BUSY: "is locked by another program: stop that program and try again",
@@ -129,16 +131,51 @@ class Sqlite:
             db.exec_driver_sql("BEGIN IMMEDIATE")
             yield db
 
-    async def scrub(self) -> None:
-        """Rewrite the file, and empty the write-ahead log, whose old frames hold what has since been deleted."""
-        async with self._engine.connect() as connection:
-            # A removed row's terms stay in the search index until its segments are merged.
-            await connection.exec_driver_sql("INSERT INTO search (search) VALUES ('optimize')")
-            # Even with secure_delete, a row that was once moved to another page can leave a copy in the first.
-            await connection.exec_driver_sql("VACUUM")
-            outcome = await connection.exec_driver_sql("PRAGMA wal_checkpoint(TRUNCATE)")
-            if outcome.one()[0]:
+    async def scrub(self, writing: asyncio.Lock) -> None:
+        """Erased words are zeros already. What is left are their old frames in the write-ahead log."""
+        async with writing:
+            await asyncio.to_thread(self._rewrite_quoting_tables)
+        deadline = time.monotonic() + LOCK_PATIENCE
+        while True:
+            await asyncio.to_thread(self._checkpoint, "PASSIVE")  # most of the copying, while writes go on
+            async with writing:
+                if await asyncio.to_thread(self._checkpoint, "TRUNCATE"):
+                    return
+            if time.monotonic() > deadline:
                 raise StoreError(f"{self.path} {_TROUBLES[sqlite3.SQLITE_BUSY]}")
+            await asyncio.sleep(2 * _CHECKPOINT_WAIT / 1000)
+
+    async def compact_index(self, writing: asyncio.Lock) -> None:
+        pages = -_MERGED_PAGES  # a negative number begins a merge of all segments, and a positive one continues it
+        while True:
+            async with writing:
+                if not await asyncio.to_thread(self._merge, pages):
+                    return
+            pages = _MERGED_PAGES
+            await asyncio.sleep(TURN)
+
+    def _rewrite_quoting_tables(self) -> None:
+        """A row that was once moved may have left a copy in its first page. Emptying a table zeroes all its pages."""
+        with self._blocking_engine.begin() as db:
+            # With foreign keys on, rows would be deleted one by one.
+            for statement in ("PRAGMA foreign_keys=OFF", "PRAGMA temp_store=MEMORY", "BEGIN IMMEDIATE"):
+                db.exec_driver_sql(statement)
+            for table in QUOTING_TABLES:
+                db.exec_driver_sql(f"CREATE TEMP TABLE kept_{table} AS SELECT * FROM {table}")
+                db.exec_driver_sql(f"DELETE FROM {table}")
+                db.exec_driver_sql(f"INSERT INTO {table} SELECT * FROM kept_{table}")
+
+    def _checkpoint(self, mode: str) -> bool:
+        """False if a reader or another process was in the way."""
+        with self._blocking_engine.connect() as db:
+            db.exec_driver_sql(f"PRAGMA busy_timeout={_CHECKPOINT_WAIT}")
+            return not db.exec_driver_sql(f"PRAGMA wal_checkpoint({mode})").one()[0]
+
+    def _merge(self, pages: int) -> bool:
+        """False if there was nothing to merge, which FTS5 shows by changing fewer than two rows."""
+        with self.blocking_transaction() as db:
+            db.exec_driver_sql("INSERT INTO search (search, rank) VALUES ('merge', ?)", (pages,))
+            return bool(db.exec_driver_sql("SELECT total_changes() >= 2").scalar())
 
     async def close(self) -> None:
         await self.writer.close()

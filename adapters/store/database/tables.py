@@ -13,6 +13,7 @@ from sqlalchemy import (
     Table,
     Text,
     UniqueConstraint,
+    false,
     true,
 )
 
@@ -40,6 +41,7 @@ channels = Table(
     Column("recording", Boolean, nullable=False, default=False),
     Column("paused_at", Double),
     Column("tip", LargeBinary),  # where the trail goes on from
+    Column("public", Boolean, nullable=False, server_default=false()),  # as its platform last said
     UniqueConstraint("key", name="channels_key"),
 )
 
@@ -74,6 +76,7 @@ Index(
     "log_standing", log.c.channel_id, log.c.type, sqlite_where=log.c.standing == true(), postgresql_where=log.c.standing
 )
 
+# In SQLite this is a view, whose triggers overwrite deleted text where it lies: see migration 0010.
 words = Table(
     "words",
     metadata,
@@ -213,7 +216,7 @@ shares = Table(
     Column("thread", AnyText),
     Column("person_id", AnyText, nullable=False),
     Column("at", Double, nullable=False),
-    Column("card", AnyText),  # the one place beside `words` and the search index that holds what people wrote
+    Column("card", AnyText),  # the one place beside `words` that holds what people wrote
     Column("quoted", AnyText, nullable=False),  # the ids of those people, as JSON
     Column("tried", Boolean, nullable=False, default=False),
     Column("handle", AnyText),

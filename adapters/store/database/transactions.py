@@ -65,11 +65,15 @@ class Database:
             return await asyncio.to_thread(run)
 
     async def scrub(self) -> None:
-        """Return once nothing that was deleted is left in the files. Writes queue up meanwhile."""
+        """Return once no text that was deleted is left in the files."""
         # It has to wait for every reader, so the long reads go first.
-        async with self._apart, self._writing:
+        async with self._apart:
             with self.explaining():
-                await self._backend.scrub()
+                await self._backend.scrub(self._writing)
+
+    async def compact_index(self) -> None:
+        with self.explaining():
+            await self._backend.compact_index(self._writing)
 
     async def write(self, work: Callable[[Connection], T], *, channel: Channel | None = None, apart: bool = False) -> T:
         """Return once `work` is committed. It is run again if another write in its group fails.

@@ -2,6 +2,7 @@
 
 import time
 from collections.abc import Callable, Collection, Mapping
+from math import inf
 from secrets import token_hex
 from typing import TypeVar
 
@@ -12,12 +13,16 @@ from adapters.store.database.statements import insert_new
 from adapters.store.database.transactions import Database
 from adapters.store.log.entries import Log, chunks
 from adapters.store.record.judging import Judges
+from adapters.store.state import marks
 from core.events import Channel
+from core.text.periods import DAY
 
 T = TypeVar("T")
 
 # How many messages one transaction erases, which bounds how long live events wait.
 BATCH = 200
+# Since when the search index has held hashes of erased words. Compacting reads all of it, so that is done once a day.
+_STALE_INDEX = "stale index"
 
 _SWEPT = update(sweeps).where(sweeps.c.channel_id == bindparam("channel")).values(seq=bindparam("head"))
 
@@ -51,18 +56,33 @@ class Eraser:
         await self.database.write(lambda _: list(map(self._judges.dismiss, channels)))
 
     async def owes_a_scrub(self) -> bool:
-        return await self.database.read(lambda db: db.scalar(select(scrubs_owed.c.id).limit(1)) is not None)
+        def read(db: Connection) -> bool:
+            return db.scalar(select(scrubs_owed.c.id).limit(1)) is not None or _is_index_due(db)
 
-    async def scrub(self) -> None:
-        """Make the bytes of all that was erased so far leave the files."""
+        return await self.database.read(read)
+
+    async def scrub(self, *, thorough: bool = False) -> None:
+        """Make the text that was erased so far leave the files. Its hashes follow in a day, or now if `thorough`."""
         owed = await self.database.read(lambda db: db.scalars(select(scrubs_owed.c.id)).all())
+        compacts = thorough or await self.database.read(_is_index_due)
+        if compacts:
+            await self.database.compact_index()
         await self.database.scrub()
 
         def settle(db: Connection) -> None:
+            if compacts:
+                marks.drop(db, _STALE_INDEX, until=inf)
+            elif owed:
+                marks.put(db, _STALE_INDEX, time.time(), replace=False)
             for ids in chunks(owed):
                 db.execute(delete(scrubs_owed).where(scrubs_owed.c.id.in_(ids)))
 
         await self.database.write(settle)
+
+
+def _is_index_due(db: Connection) -> bool:
+    since = marks.get(db, _STALE_INDEX)
+    return since is not None and abs(time.time() - since) > DAY
 
 
 def note_sweeps(db: Connection, heads: Mapping[int, int]) -> None:

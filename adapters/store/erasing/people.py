@@ -74,7 +74,7 @@ class Erasures:
 
     async def finish(self, members: Sequence[Member]) -> None:
         """Make the erased bytes leave the files."""
-        await self._eraser.scrub()
+        await self._eraser.scrub(thorough=True)
 
         def write(db: Connection) -> None:
             for member in members:

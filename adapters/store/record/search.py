@@ -1,10 +1,11 @@
-"""The search index: for each message in the log, the terms of its last wording.
+"""The search index: for each message in the log, a hash of each term of its last wording.
 
 It is an FTS5 table in SQLite, and a table with a GIN index in PostgreSQL. Both match whole terms and nothing else.
+Neither drops a removed row's entries until it is compacted, which is why the index holds no words.
 """
 
-import re
 from collections.abc import Collection, Mapping
+from hashlib import blake2b
 
 from sqlalchemy import (
     BigInteger,
@@ -26,8 +27,6 @@ from adapters.store.database.prepared import Prepared
 index = table("search", column("rowid", BigInteger), column("terms", Text))
 _INSERT = Prepared(insert(index))
 _DELETE = delete(index).where(index.c.rowid == bindparam("row"))
-# The tokeniser would fold or split anything else, and terms must match exactly.
-_TERM = re.compile(r"[^\W_A-Z]+")
 # Spelt out, since the planner uses an index on an expression only for the very same expression.
 _SPACE = text("' '")
 
@@ -44,7 +43,7 @@ def remove(db: Connection, rows: Collection[int]) -> None:
 
 def rows_with(db: Connection, channel_id: int, terms: Collection[str]) -> Select[int] | None:
     """The ids in the log of the messages that have all the terms; None where there can be none."""
-    if not terms or not all(map(_TERM.fullmatch, terms)):
+    if not terms:
         return None
     tokens = _tokens(channel_id, terms)
     if db.dialect.name == "sqlite":
@@ -55,4 +54,5 @@ def rows_with(db: Connection, channel_id: int, terms: Collection[str]) -> Select
 
 def _tokens(channel_id: int, terms: Collection[str]) -> list[str]:
     """Each channel has tokens of its own, so that a search never reads another channel's postings."""
-    return [f"{channel_id}x{term}" for term in sorted(terms)]
+    hashes = (blake2b(term.encode(errors="surrogatepass"), digest_size=5).hexdigest() for term in terms)
+    return sorted(f"{channel_id}x{each}" for each in hashes)

@@ -147,8 +147,7 @@ async def _bring_up_to_date(staged: Store, settings: Settings, listing: ErasureL
     listing.create()
     count = await apply_erasures(staged, listing.path)
     await expire(staged, settings.retention_days)
-    if await staged.eraser.owes_a_scrub():
-        await staged.eraser.scrub()
+    await staged.eraser.scrub(thorough=True)
     return count
 
 

@@ -66,8 +66,7 @@ async def _copy(settings: Settings, folder: Path) -> tuple[archive.Manifest, Ver
                 f"{store.database.name} is damaged, so no backup was made: keep your earlier ones"
             ) from None
     async with open_store(folder, settings.rules) as copy:
-        if await copy.eraser.owes_a_scrub():
-            await copy.eraser.scrub()
+        await copy.eraser.scrub(thorough=True)
         # A machine that only takes backups may have no key.
         keys = trusted_keys(settings.home) or set(filter(is_public_key, await Trail(copy.database).signers()))
         result = await verify(copy, keys)

@@ -118,4 +118,5 @@ async def test_no_table_is_left_behind(store):
     present = await store.database.read(lambda db: inspect(db).get_table_names())
 
     internal = {name for name in present if name.startswith("search_") or name == "alembic_version"}
-    assert {each.name for each in copying._tables()} == set(present) - internal
+    behind_the_view = {"word_slots", "word_texts"}
+    assert {each.name for each in copying._tables()} == {"words", *present} - internal - behind_the_view

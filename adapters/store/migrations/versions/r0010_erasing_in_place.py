@@ -1,0 +1,89 @@
+"""Erase without rewriting the store, and note which channels are public and when expiry last ran."""
+
+from hashlib import blake2b
+
+import sqlalchemy as sa
+from alembic import op
+
+revision = "0010"
+down_revision = "0009"
+
+_BATCH = 5000
+_NEW_TEXT = "INSERT INTO word_texts (text, salt) VALUES (new.text, new.salt)"
+_BLANK_OLD_TEXT = """
+    UPDATE word_texts SET text = zeroblob(length(CAST(text AS BLOB))), salt = nullif(zeroblob(length(salt)), x'')
+    WHERE id = (SELECT text_id FROM word_slots WHERE {old})
+"""
+_OLD = "channel_id = old.channel_id AND seq = old.seq AND slot = old.slot"
+
+# When SQLite deletes or resizes a row it may move its neighbours, and a moved row can leave a copy that secure_delete
+# never clears. So rows of word_texts are only appended, or overwritten with as many zeros, and none of them ever moves.
+_WORDS_IN_PLACE = (
+    "CREATE TABLE word_texts (id INTEGER PRIMARY KEY, text TEXT NOT NULL, salt BLOB)",
+    """CREATE TABLE word_slots (
+        channel_id INTEGER NOT NULL REFERENCES channels (id), seq BIGINT NOT NULL, slot TEXT NOT NULL,
+        person_id TEXT, text_id INTEGER NOT NULL, PRIMARY KEY (channel_id, seq, slot)
+    ) WITHOUT ROWID""",
+    "INSERT INTO word_texts SELECT rowid, text, salt FROM words ORDER BY rowid",
+    "INSERT INTO word_slots SELECT channel_id, seq, slot, person_id, rowid FROM words ORDER BY 1, 2, 3",
+    "DROP TABLE words",
+    # With a join in place of the subqueries, an outer join to this view would read all of it.
+    """CREATE VIEW words AS SELECT channel_id, seq, slot, person_id,
+        (SELECT text FROM word_texts WHERE id = text_id) AS text,
+        (SELECT salt FROM word_texts WHERE id = text_id) AS salt
+    FROM word_slots""",
+    f"""CREATE TRIGGER words_insert INSTEAD OF INSERT ON words BEGIN
+        {_NEW_TEXT};
+        INSERT INTO word_slots VALUES (new.channel_id, new.seq, new.slot, new.person_id, last_insert_rowid());
+    END""",
+    f"""CREATE TRIGGER words_delete INSTEAD OF DELETE ON words BEGIN
+        {_BLANK_OLD_TEXT.format(old=_OLD)};
+        DELETE FROM word_slots WHERE {_OLD};
+    END""",
+    f"""CREATE TRIGGER words_update INSTEAD OF UPDATE ON words BEGIN
+        DELETE FROM words WHERE {_OLD};
+        INSERT INTO words VALUES (new.channel_id, new.seq, new.slot, new.person_id, new.text, new.salt);
+    END""",
+)
+
+
+def upgrade() -> None:
+    op.add_column("channels", sa.Column("public", sa.Boolean, nullable=False, server_default=sa.false()))
+    op.create_table(
+        "marks",
+        sa.Column("name", sa.Text, primary_key=True),
+        sa.Column("at", sa.Double, nullable=False),
+        sa.Column("filler", sa.LargeBinary),
+    )
+    op.execute("INSERT INTO marks (name, at) SELECT 'clock', max(recorded_at) FROM log HAVING count(*) > 0")
+    is_sqlite = op.get_bind().dialect.name == "sqlite"
+    if is_sqlite:
+        for statement in _WORDS_IN_PLACE:
+            op.execute(statement)
+    _hash_the_index(is_sqlite)
+
+
+def _hash_the_index(is_sqlite: bool) -> None:
+    """Into a new table, so that the old one's words go with its pages."""
+    op.execute("ALTER TABLE search RENAME TO old_search")
+    if is_sqlite:
+        op.execute("CREATE VIRTUAL TABLE search USING fts5(terms, tokenize='ascii', detail=none, columnsize=0)")
+    else:
+        op.execute("CREATE TABLE search (rowid bigint PRIMARY KEY, terms text NOT NULL)")
+    db, last = op.get_bind(), -1
+    reading = sa.text(f"SELECT rowid, terms FROM old_search WHERE rowid > :last ORDER BY rowid LIMIT {_BATCH}")
+    while rows := db.execute(reading, {"last": last}).all():
+        hashed = [{"row": row, "terms": " ".join(sorted(map(_hashed, terms.split())))} for row, terms in rows]
+        db.execute(sa.text("INSERT INTO search (rowid, terms) VALUES (:row, :terms)"), hashed)
+        last = rows[-1][0]
+    op.execute("DROP TABLE old_search")
+    if not is_sqlite:
+        terms = "string_to_array(terms, ' ')"
+        op.execute(f"CREATE INDEX search_terms ON search USING gin ({terms}) WITH (gin_pending_list_limit=256)")
+        op.execute("ALTER INDEX search_terms ALTER COLUMN 1 SET STATISTICS 0")
+        op.execute("ALTER TABLE search ALTER COLUMN terms SET STATISTICS 0")
+
+
+def _hashed(token: str) -> str:
+    channel, _, term = token.partition("x")
+    return f"{channel}x{blake2b(term.encode(), digest_size=5).hexdigest()}"
