@@ -5,7 +5,7 @@ the platform says, so that the same happening has the same key whether it arrive
 """
 
 from dataclasses import dataclass, field
-from typing import TypeAlias
+from typing import Literal, TypeAlias
 
 from core.findings import Ruling
 from core.statement import Statement
@@ -266,6 +266,25 @@ class Strike:
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
+class Amendment:
+    """A person's word on a decision or a task in a message. It outranks every reader."""
+
+    at: float
+    message_id: str
+    person: Person
+    item: Literal["decision", "task"]
+    action: Literal["record", "confirm", "correct", "remove", "done"]
+    part: int = 0  # which of the message's decisions or tasks, as its summary gives it
+    text: str = ""  # to record or correct: the words, where they are not the message's own
+    owner: Person | None = None  # likewise, for a task
+    due: str | None = None  # likewise, as 2027-03-10
+
+    @property
+    def key(self) -> str:
+        return f"amendment:{self.message_id}:{self.item}:{self.part}:{self.action}:{self.person.id}:{self.at!r}"
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
 class Reading:
     """What a model read in one wording of a message, as far as code could bear it out. A replay never asks again."""
 
@@ -328,7 +347,7 @@ class WorkCheck:
 # What a slow witness added to a message. It holds from the message's own time on, however much later it came.
 Remark: TypeAlias = Reading | WebCheck | WorkCheck
 # Events about one message, which matter for as long as that message does.
-Annotation: TypeAlias = Edit | Deletion | Reaction | ReactionsCleared | PollVote | Objection | Strike
+Annotation: TypeAlias = Edit | Deletion | Reaction | ReactionsCleared | PollVote | Objection | Strike | Amendment
 Attendance: TypeAlias = Join | Leave | MeetingStart | MeetingEnd
 Event: TypeAlias = Message | Annotation | Remark | Attendance | Gap | OptOut
 

@@ -9,6 +9,7 @@ from core.acts.base import Claim, Unread
 from core.agenda import Agenda
 from core.errors import OnFailure, note_on
 from core.events import (
+    Amendment,
     Attendance,
     Channel,
     Edit,
@@ -145,6 +146,9 @@ class Judge:
         if isinstance(event, Message | Edit):
             for person in event.mentions or ():
                 self._meet(order, person, agenda)
+        elif isinstance(event, Amendment):
+            if event.owner:
+                self._meet(order, event.owner, agenda)
         elif not isinstance(event, Objection | Strike) and (actor := getattr(event, "person", None)):
             self._meet(order, actor, agenda)
 

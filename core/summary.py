@@ -59,10 +59,34 @@ class MentionSummary:
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class DecisionSummary:
-    subject: str
-    value: str
-    source: Evidence
-    earlier: tuple["DecisionSummary", ...] = ()  # the values that it replaced, oldest first
+    text: str  # its own words, or those of the proposal that it accepted; this is what to show
+    source: Evidence  # the message that made or sealed it
+    part: int = 0  # which of that message's decisions it is, for an `Amendment`
+    sure: bool = True  # False is shown as "unconfirmed"
+    question: Evidence | None = None  # the question that it answered
+    proposal: Evidence | None = None  # the proposal or motion that it accepted
+    subject: str = ""  # short labels for programs, such as "launch" and "March 10"
+    value: str = ""
+    earlier: tuple["DecisionSummary", ...] = ()  # those that it replaced, oldest first
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class ActionSummary:
+    text: str  # its own words, or those of the request that it accepted; this is what to show
+    source: Evidence  # the message that gave, took on or last changed it
+    part: int = 0  # which of that message's tasks it is, for an `Amendment`
+    sure: bool = True  # False is shown as "unconfirmed"
+    request: Evidence | None = None  # the request that it accepted
+    owner: str | None = None
+    owner_id: str | None = None  # None also where the name fits several people
+    due: str = ""  # as it was said: "by Thursday"
+    due_date: str | None = None  # as 2027-03-10, where the day can be placed
+    done: bool = False
+    done_in: Evidence | None = None  # where the owner said so
+
+    @property
+    def status(self) -> str:
+        return "done" if self.done else "open"
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -75,4 +99,5 @@ class Summary:
     meetings: tuple[MeetingSummary, ...] = ()
     mentions: tuple[MentionSummary, ...] = ()
     decisions: tuple[DecisionSummary, ...] = ()
+    actions: tuple[ActionSummary, ...] = ()
     gaps: tuple[Gap, ...] = ()

@@ -10,7 +10,7 @@ from adapters.reports.style import Style
 from core.events import END_OF_TIME, Gap
 from core.findings import Evidence, Finding
 from core.report import ChannelReport, Report, has_date, totals_of
-from core.summary import DecisionSummary, MeetingSummary, MentionSummary, VoteSummary
+from core.summary import ActionSummary, DecisionSummary, MeetingSummary, MentionSummary, VoteSummary
 
 SCHEMA = 1
 # JSON lets these stand bare, but a terminal would act on them, and UTF-8 cannot hold half a character.
@@ -85,6 +85,7 @@ def _channel(part: ChannelReport) -> dict[str, Any]:
         "last_message": timestamp(part.last),
         "votes": [_vote(vote) for vote in summary.votes],
         "decisions": [_decision(decision) for decision in summary.decisions],
+        "actions": [action_json(action) for action in summary.actions],
         "meetings": [_meeting(meeting) for meeting in summary.meetings],
         "unanswered_mentions": [_mention(mention) for mention in summary.mentions if mention.waiting],
         "gaps": [_gap(gap) for gap in summary.gaps],
@@ -104,8 +105,23 @@ def _decision(decision: DecisionSummary) -> dict[str, Any]:
     return {
         "subject": decision.subject,
         "value": decision.value,
+        "text": decision.text,
+        "sure": decision.sure,
         **_evidence(decision.source),
-        "earlier": [{"value": earlier.value, **_evidence(earlier.source)} for earlier in decision.earlier],
+        "question": decision.question and _evidence(decision.question),
+        "earlier": [{"value": each.value, "text": each.text, **_evidence(each.source)} for each in decision.earlier],
+    }
+
+
+def action_json(action: ActionSummary) -> dict[str, Any]:
+    return {
+        "text": action.text,
+        "owner": action.owner,
+        "due": action.due_date,
+        "due_words": action.due or None,
+        "status": action.status,
+        "sure": action.sure,
+        **_evidence(action.source),
     }
 
 

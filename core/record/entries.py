@@ -10,6 +10,7 @@ from core.acts.base import Act, Span
 from core.acts.catalogue import TOPICS
 from core.events import (
     NO_TIME,
+    Amendment,
     Attendance,
     Deletion,
     Edit,
@@ -36,7 +37,7 @@ LONGEST_QUOTE = 240
 ELLIPSIS = "…"
 
 ALL = "all"  # every message that has not been deleted
-REVISED = "revised"  # those that were edited, deleted or struck
+REVISED = "revised"  # those that were edited, deleted, struck or amended
 FORGOTTEN = "forgotten"  # those whose sender had them erased
 GAPS = "gaps"
 OPT_OUTS = "opt-outs"
@@ -51,7 +52,9 @@ class Turn:
     message: Message
     order: Order
     acts: tuple[Act, ...] = ()
-    revised_at: float = -inf  # when it was last edited, deleted or struck; infinity if its sender was forgotten
+    revised_at: float = (
+        -inf
+    )  # when it was last edited, deleted, struck or amended; infinity if its sender was forgotten
     deleted: bool = False
 
     @property
@@ -114,7 +117,7 @@ def last_wording(events: Iterable[Placed]) -> Turn | None:
     for order, event in events:
         if isinstance(event, Message):
             turn = Turn(event, order, revised_at=-inf if event.edited_at is None else event.edited_at)
-        elif isinstance(event, Edit | Deletion | Strike):
+        elif isinstance(event, Edit | Deletion | Strike) or (isinstance(event, Amendment) and event.action != "done"):
             changes.append(event)
     if turn is None:
         return None

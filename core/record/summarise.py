@@ -6,6 +6,7 @@ from core.record.entries import ALL, LAST_ARRIVAL
 from core.record.meetings import list_meetings
 from core.record.record import Record
 from core.record.requests import list_mentions
+from core.record.tasks import list_actions
 from core.record.votes import list_votes
 from core.summary import Summary
 
@@ -19,5 +20,6 @@ def summarise(record: Record, *, since: float = NO_TIME, until: float = END_OF_T
         meetings=list_meetings(record, since, until),
         mentions=list_mentions(record, since, until),
         decisions=list_decisions(record, since, until),
+        actions=list_actions(record, since, until),
         gaps=tuple(gap for gap in reversed(record.gaps(since)) if gap.at <= until),
     )

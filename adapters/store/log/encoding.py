@@ -35,6 +35,7 @@ EVENT_LAYOUTS: dict[str, tuple[type[Event], str]] = {
     "opt_out": (events.OptOut, "at person out"),
     "objection": (events.Objection, "at message_id finding_id person"),
     "strike": (events.Strike, "at message_id author_id person"),
+    "amendment": (events.Amendment, "at message_id person item action part text owner due"),
     "reading": (events.Reading, "at message_id edited_at person statements complete"),
     "web_check": (events.WebCheck, "at message_id edited_at person span ruling reason pending"),
     "work_check": (
@@ -82,7 +83,7 @@ def encode_event(event: Event) -> Encoded:
     person = person_of(event)
     author = person.id if person else None
     words = [Words(slot, author, body.pop(slot)) for slot in _EVENT_WORDS if slot in body]
-    for field in body.keys() & {"sender", "person"}:
+    for field in body.keys() & {"sender", "person", "owner"}:
         body[field] = _present(body[field], PERSON_FIELDS)
     if "mentions" in body:
         body["mentions"] = [_present(mentioned, PERSON_FIELDS) for mentioned in body["mentions"]]
@@ -98,7 +99,7 @@ def decode_event(name: str, body: str, words: Mapping[str, str]) -> Event:
     kind, layout = EVENT_LAYOUTS[name]
     fields = json.loads(body)
     fields.update((slot, words.get(slot, "")) for slot in _EVENT_WORDS if slot in layout.split())
-    for field in fields.keys() & {"sender", "person"}:
+    for field in fields.keys() & {"sender", "person", "owner"}:
         fields[field] = _person(fields[field])
     if "mentions" in fields:
         fields["mentions"] = tuple(map(_person, fields["mentions"]))

@@ -61,7 +61,9 @@ def full_report(words=lambda place: place, *, at=MORNING, url="https://chat.exam
         votes=(vote,),
         meetings=(MeetingSummary(title=words("meeting"), start=at, end=None, url=url, attendees=attendees),),
         mentions=(MentionSummary(source=source, person=words("asked"), person_id="asked", asks=True, answer=None),),
-        decisions=(DecisionSummary(subject=words("subject"), value=words("value"), source=source),),
+        decisions=(
+            DecisionSummary(text=words("decision"), subject=words("subject"), value=words("value"), source=source),
+        ),
         gaps=(Gap(at=0, until=at, reason=words("Outage")),),
     )
     part = ChannelReport(
