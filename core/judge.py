@@ -235,7 +235,7 @@ class Judge:
 
     def _warily(self, finding: Finding, earlier: Finding | None, turn: Turn) -> Finding:
         """Erased words may have been all that bore a claim out, so after an erasure no settled verdict turns red."""
-        if not (finding.is_contradiction and earlier and earlier.status is Status.DONE) or earlier.is_contradiction:
+        if not (finding.is_contradiction and earlier) or earlier.verdict in (None, Verdict.CONTRADICTED):
             return finding
         has_expired = any(gap.reason == EXPIRED for gap in self.record.gaps(START[0]))
         if not has_expired and next(self.storage.before(FORGOTTEN, turn.order), None) is None:

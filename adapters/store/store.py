@@ -1,14 +1,11 @@
 """The store, as the application uses it."""
 
-import asyncio
 from collections.abc import AsyncIterator, Callable, Sequence
 from contextlib import asynccontextmanager
 from math import inf, nextafter
 from pathlib import Path
 from typing import NamedTuple, TypeVar
 
-from core.ledger.archive import Archive
-from core.ledger.ledger import Ledger
 from sqlalchemy import Connection
 
 from adapters.store.database import schema, sqlite, tables
@@ -22,8 +19,7 @@ from adapters.store.erasing.revisions import Revisions
 from adapters.store.erasing.tombstones import without_the_forgotten
 from adapters.store.log.entries import Log, message_keys
 from adapters.store.record import findings
-from adapters.store.record.archive import SqlArchive
-from adapters.store.record.judging import Judges, Step
+from adapters.store.record.judging import Judges
 from adapters.store.state.channels import Channels
 from adapters.store.state.digests import Digests
 from adapters.store.state.outbox import Outbox
@@ -33,7 +29,7 @@ from adapters.store.state.spending import SqlAccount
 from adapters.store.state.web import WebCache, WebOptIns
 from core.events import END_OF_TIME, Channel, Event, Message, Objection
 from core.findings import Finding
-from core.judge import HELD_MESSAGES, Judge
+from core.judge import Judge
 from core.rules import Rules
 
 T = TypeVar("T")
@@ -93,49 +89,13 @@ class Store:
 
         return await self.database.write(write, channel=channel)
 
-    async def step(self, channel: Channel) -> Step:
-        """Judge one full batch, in one transaction."""
-        return await self.database.write(lambda db: self.judges.step(db, channel), channel=channel)
-
-    async def advance(self, channel: Channel, *, rests: bool = False) -> list[Finding]:
-        """Judge every event that is past the cursor now, and return the findings that are new or changed."""
-        changed: dict[str, Finding] = {}
-        first_head = 0
-        while True:
-            stride = await self.database.write(lambda db: self.judges.stride(db, channel), channel=channel)
-            changed.update((finding.id, finding) for finding in stride.step.changed)
-            first_head = first_head or stride.head
-            if rests and not stride.step.finished:
-                # It kept the event loop to itself, and the other channels' reads each need several turns of that.
-                await asyncio.sleep(stride.seconds)
-            # A flood may never let it finish, and whoever records more has it judged.
-            if stride.step.finished or stride.last_event > first_head:
-                return list(changed.values())
+    async def advance(self, channel: Channel) -> list[Finding]:
+        """Judge every event that is in the log now, and return the findings that are new or changed."""
+        return await self.judges.advance(channel)
 
     async def consult(self, channel: Channel, ask: Callable[[Judge], T]) -> T:
-        """Put a question to the channel's judge, once it is up to date. `ask` must change and keep nothing."""
-        await self.advance(channel)
-        return await self.database.write(lambda db: ask(self.judges.judge(db, channel)), channel=channel)
-
-    async def study(self, channel: Channel, ask: Callable[[Ledger, Archive], T]) -> T:
-        """Put a slow question to the newest messages and the archive behind them, in a thread."""
-
-        def read(db: Connection) -> T:
-            log = Log.for_reading(db, channel)
-            events, partial = log.newest(HELD_MESSAGES, upto=log.cursor)
-            return ask(Ledger(events, partial=partial), SqlArchive(log))
-
-        await self.advance(channel)
-        return await self.database.read_apart(read)
-
-    async def ledger(self, channel: Channel, *, since: float = _EVER, until: float = END_OF_TIME) -> Ledger:
-        """A period's events, with enough of what led up to them for `summarise` to make sense of them."""
-
-        def read(db: Connection) -> Ledger:
-            events, partial = Log.for_reading(db, channel).period(since, until, lead_in=HELD_MESSAGES)
-            return Ledger(events, partial=partial)
-
-        return await self.database.read_apart(read)
+        """Put a question to the channel's record, once it is up to date. `ask` runs in a thread and only reads."""
+        return await self.judges.consult(channel, ask)
 
     async def start_within(self, channel: Channel, since: float, *, messages: int) -> float:
         """`since`, or the later time from which there are no more than so many messages."""
@@ -148,7 +108,7 @@ class Store:
 
     async def recent_events(self, channel: Channel, messages: int) -> list[Event]:
         """The newest messages and what happened around them, judged or not, with all the events that stand."""
-        return await self._look_up(channel, lambda log: log.newest(messages, upto=log.head)[0])
+        return await self._look_up(channel, lambda log: log.newest(messages))
 
     async def standing_events(self, channel: Channel) -> list[Event]:
         return await self._look_up(channel, lambda log: [entry.event for entry in log.standing()])

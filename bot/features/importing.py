@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from adapters.files.conversation import FILE_PLATFORM, Conversation, fingerprint, set_apart
 from adapters.store.database.sqlite import TURN
-from adapters.store.record.judging import BATCH
+from adapters.store.record.steps import BATCH
 from adapters.store.store import Store
 from bot.features.privacy.sweeping import cutoff_for, expire_in
 from core.events import Channel, Event, Message
@@ -52,8 +52,9 @@ async def import_conversations(
 
         judged, finished, standing = 0, False, {}
         while not finished:
-            changed, finished = await store.step(channel)
-            standing.update({finding.id: finding.is_contradiction for finding in changed})
+            step = await store.judges.step(channel)
+            finished = step.finished
+            standing.update({finding.id: finding.is_contradiction for finding in step.changed})
             judged = min(len(events), judged + BATCH)
             progress(done + judged, total)
             await _give_way(len(events))

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from functools import partial
 
-from adapters.store.record.judging import log_failure
+from adapters.store.record.steps import log_failure
 from adapters.store.store import Store
 from bot.surfaces.room.place import without_the_room
 from core.events import Channel

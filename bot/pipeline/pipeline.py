@@ -145,7 +145,7 @@ class Pipeline:
             self._background.wake(self.roster.named(channel))
 
     async def _advance(self, channel: Channel) -> None:
-        if await self._store.advance(self.roster.named(channel), rests=True):
+        if await self._store.advance(self.roster.named(channel)):
             self._delivering.wake(channel)
 
     async def _judge_the_rest(self, channel: Channel) -> None:

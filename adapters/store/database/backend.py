@@ -15,7 +15,7 @@ T = TypeVar("T")
 
 # How long anything waits for a lock, in seconds.
 LOCK_PATIENCE = 30.0
-# Besides `words`, these may hold what people wrote. They stay small.
+# Besides `words` and `readings`, these may hold what people wrote. They stay small.
 QUOTING_TABLES = ("recordings", "shares", "web_cache")
 
 

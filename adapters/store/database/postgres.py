@@ -60,8 +60,14 @@ class Postgres:
         reading = {"isolation_level": "REPEATABLE READ", **common}
         self._readers = create_async_engine(_DRIVER, pool_size=_READERS, max_overflow=0, pool_timeout=None, **reading)
         self._blocking_engine = create_engine(_DRIVER, poolclass=NullPool, **reading)
+        self._thread_readers = create_engine(_DRIVER, pool_size=2, max_overflow=-1, **reading)
         self._writers = create_async_engine(_DRIVER, poolclass=NullPool, isolation_level="READ COMMITTED", **common)
-        for engine in (self._readers.sync_engine, self._blocking_engine, self._writers.sync_engine):
+        for engine in (
+            self._readers.sync_engine,
+            self._blocking_engine,
+            self._thread_readers,
+            self._writers.sync_engine,
+        ):
             event.listen(engine, "connect", self._prepare)
         self.writer = _Writer(self._writers)
 
@@ -70,7 +76,7 @@ class Postgres:
         return self._readers.begin()
 
     def blocking_snapshot(self) -> AbstractContextManager[Connection]:
-        return self._blocking_engine.connect()
+        return self._thread_readers.begin()
 
     @contextmanager
     def blocking_transaction(self) -> Iterator[Connection]:
@@ -81,7 +87,7 @@ class Postgres:
 
     async def scrub(self, writing: asyncio.Lock) -> None:
         """Rewrite the tables that hold text, since a plain VACUUM leaves a dead row's bytes in its page."""
-        await self._maintain(*(f"VACUUM FULL {table}" for table in ("words", *QUOTING_TABLES)))
+        await self._maintain(*(f"VACUUM FULL {table}" for table in ("words", "readings", *QUOTING_TABLES)))
 
     async def compact_index(self, writing: asyncio.Lock) -> None:
         await self._maintain("VACUUM search", "REINDEX INDEX CONCURRENTLY search_terms")
@@ -96,6 +102,7 @@ class Postgres:
     async def close(self) -> None:
         await self.writer.drop()
         await self._readers.dispose()
+        self._thread_readers.dispose()
 
     def is_passing(self, error: Exception) -> bool:
         return isinstance(error, DBAPIError) and (error.connection_invalidated or _state(error) == _DEADLOCK)

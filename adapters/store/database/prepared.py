@@ -7,7 +7,7 @@ import sqlite3
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
-from sqlalchemy import Connection, Dialect, Insert, Select, Update
+from sqlalchemy import Connection, Delete, Dialect, Insert, Select, Update
 from sqlalchemy.exc import DBAPIError
 
 Values = Mapping[str, Any]
@@ -17,7 +17,7 @@ _Conversions = list[tuple[int, Callable[[Any], Any]]]
 class Prepared:
     """Each parameter must be a single value, and each run of an insert or an update must set the same columns."""
 
-    def __init__(self, statement: Select[Any] | Insert | Update) -> None:
+    def __init__(self, statement: Select[Any] | Insert | Update | Delete) -> None:
         self._statement = statement
         self._compiled: _Compiled | None = None
 
@@ -42,7 +42,7 @@ class Prepared:
 
 
 class _Compiled:
-    def __init__(self, statement: Select[Any] | Insert | Update, dialect: Dialect, names: list[str]) -> None:
+    def __init__(self, statement: Select[Any] | Insert | Update | Delete, dialect: Dialect, names: list[str]) -> None:
         compiled: Any = statement.compile(dialect=dialect, column_keys=names)
         self._sql: str = compiled.string
         self._order: list[str] = compiled.positiontup

@@ -10,7 +10,7 @@ from adapters.store.database.tables import metadata
 from core.errors import InputError
 
 # The newest migration. Knowing it spares most starts the import of Alembic.
-REVISION = "0010"
+REVISION = "0011"
 MIGRATIONS = Path(__file__).parents[1] / "migrations"
 
 

@@ -42,6 +42,11 @@ channels = Table(
     Column("paused_at", Double),
     Column("tip", LargeBinary),  # where the trail goes on from
     Column("public", Boolean, nullable=False, server_default=false()),  # as its platform last said
+    Column("reader_version", Integer, nullable=False, server_default="0"),  # of the readers that made its record
+    Column("reread_upto", BigInteger),  # how far the log has been read again, until that reaches the cursor
+    Column("record_revision", BigInteger, nullable=False, server_default="0"),  # rises with each change to the record
+    Column("horizon_at", Double),  # with the next, the record's horizon
+    Column("horizon_seq", BigInteger),
     UniqueConstraint("key", name="channels_key"),
 )
 

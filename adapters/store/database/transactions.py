@@ -2,7 +2,7 @@
 
 import asyncio
 import time
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Coroutine, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from typing import Any, TypeVar
 
@@ -37,14 +37,10 @@ class Database:
         self._hurried = asyncio.Event()
         self._committing: asyncio.Task[None] | None = None
         self._reading: set[asyncio.Task[Any]] = set()
-        self._undo: list[Callable[[], object]] = []
 
     async def read(self, work: Callable[[Connection], T]) -> T:
         """Run `work` on one snapshot of what is committed."""
-        task = asyncio.create_task(self._read(work))
-        self._reading.add(task)
-        task.add_done_callback(self._reading.discard)
-        return await asyncio.shield(task)
+        return await self._to_the_end(self._read(work))
 
     async def look_up(self, work: Callable[[Connection], T]) -> T:
         """Like `read`, for a few rows found by an index. On SQLite that costs less than the trips to a thread would."""
@@ -54,15 +50,14 @@ class Database:
         with self.snapshot() as db:
             return work(db)
 
+    async def read_in_thread(self, work: Callable[[Connection], T]) -> T:
+        """Like `read`, for work that computes enough to hold up the event loop."""
+        return await self._to_the_end(asyncio.to_thread(self._read_blocking, work))
+
     async def read_apart(self, work: Callable[[Connection], T]) -> T:
-        """Like `read`, for work that is long enough to hold up the event loop. One runs at a time, in a thread."""
-
-        def run() -> T:
-            with self.snapshot() as db:
-                return work(db)
-
+        """Like `read_in_thread`, for long work. One runs at a time."""
         async with self._apart:
-            return await asyncio.to_thread(run)
+            return await self.read_in_thread(work)
 
     async def scrub(self) -> None:
         """Return once no text that was deleted is left in the files."""
@@ -92,10 +87,6 @@ class Database:
         """Commit the next group without waiting for it to fill: a reply is held up by it."""
         self._hurried.set()
 
-    def if_rolled_back(self, undo: Callable[[], object]) -> None:
-        """For a write that also changes memory."""
-        self._undo.append(undo)
-
     @contextmanager
     def snapshot(self) -> Iterator[Connection]:
         """For a thread of the caller's own."""
@@ -118,6 +109,21 @@ class Database:
     async def close(self) -> None:
         await asyncio.gather(*self._reading, *filter(None, [self._committing]), return_exceptions=True)
         await self._backend.close()
+
+    async def _to_the_end(self, reading: Coroutine[Any, Any, T]) -> T:
+        task = asyncio.create_task(reading)
+        self._reading.add(task)
+        task.add_done_callback(self._reading.discard)
+        return await asyncio.shield(task)
+
+    def _read_blocking(self, work: Callable[[Connection], T], tries: int = _TRIES) -> T:
+        try:
+            with self._backend.blocking_snapshot() as db:
+                return work(db)
+        except DBAPIError as error:
+            if tries == 1 or not self._backend.is_passing(error):
+                raise self._backend.explained(error) from None
+        return self._read_blocking(work, tries - 1)
 
     async def _read(self, work: Callable[[Connection], T], tries: int = _TRIES) -> T:
         try:
@@ -154,16 +160,15 @@ class Database:
                     self._waiting.put_back(group[count:])
                     del group[count:]
         except Exception as error:
-            await self._roll_back()
+            await writer.drop()
             self._try_again(group, running, error)
             return
         try:
             await writer.commit()
         except Exception:
             # It is not tried again: if the connection broke, nobody knows whether it was committed.
-            await self._roll_back()
+            await writer.drop()
             raise
-        self._undo.clear()
         for write in group:
             if not write.outcome.done():
                 write.outcome.set_result(write.result)
@@ -177,11 +182,6 @@ class Database:
             failed = [culprit] if culprit else group
         self._fail(failed, error)
         self._waiting.put_back([write for write in group if write not in failed])
-
-    async def _roll_back(self) -> None:
-        while self._undo:
-            self._undo.pop()()
-        await self._backend.writer.drop()
 
     def _fail(self, writes: Sequence[Write], error: Exception) -> None:
         for write in writes:

@@ -13,6 +13,7 @@ from adapters.store.database.statements import insert_new
 from adapters.store.database.transactions import Database
 from adapters.store.log.entries import Log, chunks
 from adapters.store.record.judging import Judges
+from adapters.store.record.progress import outdate_steps
 from adapters.store.state import marks
 from core.events import Channel
 from core.text.periods import DAY
@@ -33,7 +34,7 @@ class Eraser:
         self._judges = judges
 
     async def write(self, channel: Channel, work: Callable[[Log], T]) -> T:
-        """Run `work` under the channel's lock. If it changes the log, no process goes on judging by the old words."""
+        """Run `work` under the channel's lock, and bring the record up to date with what it did."""
 
         def write(db: Connection) -> T:
             log = Log.for_writing(db, channel)
@@ -41,19 +42,13 @@ class Eraser:
             result = work(log)
             if log.head != head:
                 db.execute(insert(scrubs_owed).values(id=token_hex(8), at=time.time()))
-                # Another process loads its judge afresh when it finds the cursor moved.
-                self._judges.dismiss(channel)
-                if log.cursor == head and not log.between(head + 1, log.head):
-                    log.move_cursor(log.head)
-                else:
-                    self._judges.step(db, channel)
+                outdate_steps(log)
             return result
 
-        return await self.database.write(write, channel=channel, apart=True)
-
-    async def dismiss_judges(self, channels: Collection[Channel]) -> None:
-        """Between transactions, since one may be using a judge in a thread."""
-        await self.database.write(lambda _: list(map(self._judges.dismiss, channels)))
+        await self._judges.advance(channel)
+        result = await self.database.write(write, channel=channel, apart=True)
+        await self._judges.advance(channel)
+        return result
 
     async def owes_a_scrub(self) -> bool:
         def read(db: Connection) -> bool:

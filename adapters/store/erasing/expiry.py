@@ -11,6 +11,7 @@ from adapters.store.database.privacy_tables import sweeps
 from adapters.store.database.tables import channels, citations, findings, web_cache
 from adapters.store.erasing import quotes
 from adapters.store.erasing.eraser import BATCH, Eraser, note_expiry
+from adapters.store.erasing.unfiling import drop_names, unfile
 from adapters.store.log.encoding import EVENT_LAYOUTS, MESSAGE
 from adapters.store.log.entries import Log, chunks
 from adapters.store.record import search
@@ -78,12 +79,16 @@ def _expire(log: Log, cutoff: float, stride: float, refused: float) -> bool:
     ids = [row.message_id for row in messages]
     shares.keep_transcripts(log, ids)
     search.remove(log.db, [row.id for row in messages])
-    stale = quotes.supersede(log, _remove_findings(log, ids))
+    taken_back = _remove_findings(log, ids)
+    stale = quotes.supersede(log, taken_back)
     about = log.db.execute(select(_log.seq, _log.recorded_at).where(here, _log.message_id.in_(ids))).all()
     gap = Gap(at=NO_TIME, until=ceil(until / stride) * stride, reason=EXPIRED)
     earlier = _earlier_gaps(log)
     narrower = [seq for seq, end in earlier.items() if end < gap.until]
-    receipts.erase(log, "expired", words=stale, entries=[*(row.seq for row in (*batch, *about)), *narrower])
+    going = [*(row.seq for row in (*batch, *about)), *narrower]
+    events = unfile(log, going, taken_back)
+    receipts.erase(log, "expired", words=stale, entries=going)
+    drop_names(log, events, until)
     if len(narrower) == len(earlier):
         log.append([gap])
 

@@ -13,6 +13,7 @@ from adapters.store.erasing import quotes
 from adapters.store.erasing.eraser import BATCH, Eraser
 from adapters.store.erasing.tombstones import BEFORE
 from adapters.store.erasing.traces import Trace, traces_of
+from adapters.store.erasing.unfiling import unfile
 from adapters.store.log.encoding import FINDING, MESSAGE, person_of
 from adapters.store.log.entries import Log, chunks
 from adapters.store.state import preferences, shares
@@ -20,7 +21,7 @@ from adapters.store.state.modes import Preference
 from adapters.store.state.preferences import Member
 from adapters.store.trail import receipts
 from core.events import Channel, Deletion, OptOut
-from core.findings import Finding, Withdrawal
+from core.findings import Finding, Status, Withdrawal
 
 _log = tables.log.c
 # A message stays as a tombstone, and an objection or a strike protects somebody else.
@@ -83,34 +84,45 @@ class Erasures:
         await self._database.write(write)
 
     async def _erase_in(self, channel: Channel, person_id: str, traces: Sequence[Trace]) -> int:
-        """All they said and did goes at once, so that no finding is made from half of it. Tombstones follow."""
-        erased = await self._eraser.write(channel, partial(_erase_words, person_id=person_id, traces=traces))
+        """Their absence is marked first, so that no finding is made from half of what they said and did."""
+        erased = await self._eraser.write(channel, partial(_mark_absent, person_id=person_id, traces=traces))
         said = [trace for trace in traces if (trace.type, trace.person_id) == (MESSAGE, person_id)]
         for start in range(0, len(said), BATCH):
             await self._eraser.write(channel, partial(_bury, messages=said[start : start + BATCH]))
+        await self._eraser.write(channel, partial(_erase_words, person_id=person_id, traces=traces))
         return erased
 
 
-def _erase_words(log: Log, person_id: str, traces: Sequence[Trace]) -> int:
+def _mark_absent(log: Log, person_id: str, traces: Sequence[Trace]) -> int:
+    """Returns how many of their messages still have words."""
     theirs = [trace for trace in traces if trace.person_id == person_id]
     said = {trace.message_id or "": trace.seq for trace in theirs if trace.type == MESSAGE}
     shares.keep_transcripts(log, said)
     shares.recall(log, person_id)
-    worded = select(words.c.seq).filter_by(channel_id=log.channel_id, person_id=person_id)
-    erased = len(set(log.db.scalars(worded)).intersection(said.values()))
-
-    stale = quotes.supersede(log, _without_them(log, person_id, said, traces))
-    # An edit does not say whose words it holds until it is judged.
-    stale += (words.c.seq.in_(numbers) for numbers in chunks(_edits_of(log, said)))
     outdated, absence = _absence(log, theirs)
-    outdated += (trace.seq for trace in theirs if trace.type not in _STAYING)
-    receipts.erase(log, "forgotten", words=[words.c.person_id == person_id, *stale], entries=outdated)
+    unfile(log, outdated, [])
+    receipts.erase(log, "forgotten", entries=outdated)
     log.append(absence)
-    return erased
+    worded = select(words.c.seq).filter_by(channel_id=log.channel_id, person_id=person_id)
+    return len(set(log.db.scalars(worded)).intersection(said.values()))
+
+
+def _bury(log: Log, messages: Sequence[Trace]) -> None:
+    log.append([Deletion(at=trace.at, message_id=trace.message_id or "") for trace in messages])
+
+
+def _erase_words(log: Log, person_id: str, traces: Sequence[Trace]) -> None:
+    theirs = [trace for trace in traces if trace.person_id == person_id]
+    said = {trace.message_id or "" for trace in theirs if trace.type == MESSAGE}
+    cleaned = _without_them(log, person_id, said, traces)
+    stale = quotes.supersede(log, cleaned)
+    going = [*_edits_of(log, said), *(trace.seq for trace in theirs if trace.type not in _STAYING)]
+    unfile(log, going, [finding for finding in cleaned if finding.status is Status.WITHDRAWN])
+    receipts.erase(log, "forgotten", words=[words.c.person_id == person_id, *stale], entries=going)
 
 
 def _without_them(log: Log, person_id: str, said: Collection[str], traces: Sequence[Trace]) -> list[Finding]:
-    """The findings that are theirs or ever cited them, taken back. Those that hold without them are found again."""
+    """The findings that are theirs or ever cited them: taken back, unless they now stand without them."""
 
     def involves_them(finding: Finding) -> bool:
         quoted = (item for item in finding.evidence if item.quote)
@@ -118,13 +130,15 @@ def _without_them(log: Log, person_id: str, said: Collection[str], traces: Seque
 
     near = quotes.ever_about(log, {*said, *(trace.message_id or "" for trace in traces if trace.type == FINDING)})
     revisions = quotes.worded_revisions(log, near)
-    return [
-        quotes.taken_back(
-            each, Withdrawal.CLAIM_DELETED if each.sender_id == person_id else Withdrawal.EVIDENCE_CHANGED
-        )
-        for each in near
-        if any(map(involves_them, revisions[each.id].values()))
-    ]
+
+    def cleaned(finding: Finding) -> Finding:
+        if finding.sender_id == person_id:
+            return quotes.taken_back(finding, Withdrawal.CLAIM_DELETED)
+        if finding.status is Status.WITHDRAWN or involves_them(finding):
+            return quotes.taken_back(finding, Withdrawal.EVIDENCE_CHANGED)
+        return finding
+
+    return [cleaned(each) for each in near if any(map(involves_them, revisions[each.id].values()))]
 
 
 def _absence(log: Log, theirs: Sequence[Trace]) -> tuple[list[int], list[OptOut]]:
@@ -139,12 +153,6 @@ def _absence(log: Log, theirs: Sequence[Trace]) -> tuple[list[int], list[OptOut]
     if marks == [first] or not latest or (person := person_of(latest[0])) is None:
         return [], []
     return [mark.seq for mark in marks], [OptOut(at=first.at - BEFORE, person=person)]
-
-
-def _bury(log: Log, messages: Sequence[Trace]) -> None:
-    ids = [trace.message_id or "" for trace in messages]
-    receipts.erase(log, "forgotten", entries=_edits_of(log, ids))
-    log.append([Deletion(at=trace.at, message_id=each) for trace, each in zip(messages, ids, strict=True)])
 
 
 def _edits_of(log: Log, message_ids: Collection[str]) -> list[int]:

@@ -55,7 +55,7 @@ _EVENT_WORDS = ("text", "title")
 # Values and explanations are made from what people wrote, so they count as words too.
 _FINDING_WORDS = ("claim", "claimed", "actual", "explanation", "hint")
 _to_json = json.JSONEncoder(ensure_ascii=False, separators=(",", ":"), sort_keys=True, allow_nan=False).encode
-# Judges hold a great many messages from few people.
+# A great many messages come from few people.
 _shared_person = lru_cache(maxsize=20_000)(Person)
 
 
@@ -84,9 +84,9 @@ def encode_event(event: Event) -> Encoded:
     author = person.id if person else None
     words = [Words(slot, author, body.pop(slot)) for slot in _EVENT_WORDS if slot in body]
     for field in body.keys() & {"sender", "person", "owner"}:
-        body[field] = _present(body[field], PERSON_FIELDS)
+        body[field] = encode_person(body[field])
     if "mentions" in body:
-        body["mentions"] = [_present(mentioned, PERSON_FIELDS) for mentioned in body["mentions"]]
+        body["mentions"] = list(map(encode_person, body["mentions"]))
     if isinstance(event, Remark):
         words += [Words(slot, author, _to_json(value)) for slot, value in remarks.take_words(body).items()]
     if poll := body.get("poll"):
@@ -100,9 +100,9 @@ def decode_event(name: str, body: str, words: Mapping[str, str]) -> Event:
     fields = json.loads(body)
     fields.update((slot, words.get(slot, "")) for slot in _EVENT_WORDS if slot in layout.split())
     for field in fields.keys() & {"sender", "person", "owner"}:
-        fields[field] = _person(fields[field])
+        fields[field] = decode_person(fields[field])
     if "mentions" in fields:
-        fields["mentions"] = tuple(map(_person, fields["mentions"]))
+        fields["mentions"] = tuple(map(decode_person, fields["mentions"]))
     if poll := fields.get("poll"):
         options = tuple(words.get(f"option.{position}", "") for position in range(poll["options"]))
         fields["poll"] = Poll(options=options, multiple=poll["multiple"])
@@ -141,10 +141,14 @@ def decode_finding(body: str, words: Mapping[str, str]) -> Finding:
     return Finding(**fields)
 
 
-def _present(value: object, layout: str) -> dict[str, Any]:
-    return {name: field for name in layout.split() if (field := getattr(value, name)) is not None}
+def encode_person(person: Person) -> dict[str, Any]:
+    return _present(person, PERSON_FIELDS)
 
 
-def _person(fields: dict[str, Any]) -> Person:
+def decode_person(fields: dict[str, Any]) -> Person:
     fields["aliases"] = tuple(fields["aliases"])
     return _shared_person(**fields)
+
+
+def _present(value: object, layout: str) -> dict[str, Any]:
+    return {name: field for name in layout.split() if (field := getattr(value, name)) is not None}

@@ -22,7 +22,7 @@ from adapters.store.log.encoding import (
     person_of,
 )
 from adapters.store.trail import chain
-from core.events import END_OF_TIME, Channel, Event, Message, is_standing
+from core.events import Channel, Event, Message, is_standing
 from core.findings import Finding
 
 T = TypeVar("T")
@@ -42,17 +42,22 @@ _PLACE = select(channels.c.id, channels.c.head, channels.c.cursor, channels.c.ti
     channels.c.key == bindparam("key")
 )
 _PLACE_LOCKED = Prepared(_PLACE.with_for_update(key_share=True))
-_MOVE = update(channels).where(channels.c.id == bindparam("channel"))
-_MOVE_HEAD = Prepared(_MOVE)
-_MOVE_CURSOR = Prepared(_MOVE.where(channels.c.cursor == bindparam("was")))
+_MOVE_HEAD = Prepared(update(channels).where(channels.c.id == bindparam("channel")))
 _KNOWN_ONE = Prepared(select(log.c.key).where(HERE, log.c.key == bindparam("key")))
 _KNOWN = select(log.c.key).where(HERE, log.c.key.in_(bindparam("keys", expanding=True)))
-_EVENTS_ONLY = [log.c.type != name for name in (FINDING, chain.RECEIPT, chain.ERASED)]
-_BETWEEN = Prepared(ENTRIES.where(HERE, log.c.seq.between(bindparam("first"), bindparam("last")), *_EVENTS_ONLY))
+EVENTS_ONLY = [log.c.type != name for name in (FINDING, chain.RECEIPT, chain.ERASED)]
+_STRETCH = ENTRIES.where(HERE, log.c.seq.between(bindparam("first"), bindparam("last")), *EVENTS_ONLY)
+_BETWEEN = Prepared(_STRETCH)
+_earlier = log.alias("earlier").c
+# The number is compared as an expression, so that the planner keeps to the index on message ids.
+_NAMED_EARLIER = select(_earlier.seq).where(
+    _earlier.channel_id == log.c.channel_id, _earlier.message_id == log.c.message_id, _earlier.seq + 0 < log.c.seq
+)
+_BATCH = Prepared(_STRETCH.add_columns(and_(log.c.type == MESSAGE, ~_NAMED_EARLIER.exists()).label("is_first")))
 _SPOKEN = HERE, log.c.type == MESSAGE
 _EDGE = (
     select(log.c.at, log.c.seq)
-    .where(*_SPOKEN, log.c.seq + 0 <= bindparam("upto"))
+    .where(*_SPOKEN)
     .order_by(log.c.at.desc(), log.c.seq.desc())
     .offset(bindparam("newer"))
     .limit(2)
@@ -63,10 +68,6 @@ _AROUND = ENTRIES.where(HERE, log.c.type.in_(_BESIDE_MESSAGES), log.c.at >= _AT)
 _STANDING = ENTRIES.where(HERE, log.c.standing, log.c.type.in_(_BESIDE_MESSAGES))
 _INSERT_ENTRIES = Prepared(insert(log))
 _INSERT_WORDS = Prepared(insert(words))
-
-
-class CursorMovedError(Exception):
-    """Another process judged these events first."""
 
 
 class Entry(NamedTuple):
@@ -124,12 +125,12 @@ class Log:
             return [key for key in keys if _KNOWN_ONE.rows(self.db, {**here, "key": key})]
         return [key for chunk in chunks(keys) for key in self.db.scalars(_KNOWN, {**here, "keys": chunk})]
 
-    def append_findings(self, findings: Sequence[Finding]) -> range:
+    def append_findings(self, findings: Sequence[Finding], quiet: Collection[str]) -> range:
         """Add a revision of each, and return the numbers that they got."""
         numbers = range(self.head + 1, self.head + 1 + len(findings))
         self._insert(
             [
-                (encode_finding(finding), _finding_columns(finding, seq))
+                (encode_finding(finding), _finding_columns(finding, seq, finding.message_id in quiet))
                 for seq, finding in zip(numbers, findings, strict=True)
             ]
         )
@@ -139,11 +140,6 @@ class Log:
         columns = {"key": f"{chain.RECEIPT}:{self.head + 1}", "at": time.time(), "message_id": None, "person_id": None}
         self._insert([(Encoded(chain.RECEIPT, body, []), {**columns, "standing": False, "imported": False})])
 
-    def move_cursor(self, to: int) -> None:
-        if not _MOVE_CURSOR.run(self.db, {"channel": self.channel_id, "was": self.cursor, "cursor": to}):
-            raise CursorMovedError
-        self.cursor = to
-
     def credit_edits(self, message: Message, numbers: Collection[int]) -> None:
         """An edit does not say whose words it holds, and may arrive before the message that does."""
         these = and_(words.c.channel_id == self.channel_id, words.c.seq.in_(numbers), words.c.person_id.is_(None))
@@ -152,42 +148,38 @@ class Log:
     def between(self, first: int, last: int) -> list[Entry]:
         return self.entries(_BETWEEN, first=first, last=last)
 
+    def batch(self, first: int, last: int) -> tuple[list[Entry], list[str]]:
+        """Like `between`, with the ids of the messages among them that no earlier entry names."""
+        rows = self.fetch(_BATCH, {"first": first, "last": last})
+        entries, firsts = _decoded(rows), {row[0] for row in rows if row[6]}
+        return entries, [event.id for seq, _, event in entries if seq in firsts and isinstance(event, Message)]
+
     def where(self, *conditions: ColumnElement[bool]) -> list[Entry]:
         return self.entries(ENTRIES.where(HERE, *conditions))
 
     def entries(self, query: Query, **values: object) -> list[Entry]:
         """The events that a query built on ENTRIES finds, in order of arrival."""
-        return [
-            Entry(seq, row, decode_event(name, body, text)) for (seq, row, name, body), text in self.rows(query, values)
-        ]
+        return _decoded(self.fetch(query, values))
 
     def rows(self, query: Query, values: dict[str, object]) -> Iterator[tuple[Sequence[Any], dict[str, str]]]:
-        # Sorted here: given ORDER BY seq, a planner walks the whole channel in that order instead of a narrower index.
+        return _with_words(self.fetch(query, values))
+
+    def fetch(self, query: Query, values: dict[str, object]) -> Sequence[Sequence[Any]]:
         values = {"channel": self.channel_id, **values}
-        rows = query.rows(self.db, values) if isinstance(query, Prepared) else self.db.execute(query, values).all()
-        for _, group in groupby(sorted(rows, key=itemgetter(0)), itemgetter(0)):
-            parts: list[Sequence[Any]] = list(group)
-            yield parts[0][:4], {part[4]: part[5] for part in parts if part[4]}
+        return query.rows(self.db, values) if isinstance(query, Prepared) else self.db.execute(query, values).all()
 
     def standing(self) -> list[Entry]:
         return self.entries(_STANDING)
 
-    def newest(self, count: int, *, upto: int) -> tuple[list[Event], bool]:
-        """The newest messages, what happened around them and all that stands; and whether there are older messages."""
-        places = self.db.execute(_EDGE, {"channel": self.channel_id, "upto": upto, "newer": count - 1}).all()
+    def newest(self, count: int) -> list[Event]:
+        """The newest messages, what happened around them, and all that stands."""
+        places = self.db.execute(_EDGE, {"channel": self.channel_id, "newer": count - 1}).all()
         if len(places) < 2:
-            return [entry.event for entry in self.between(1, upto)], False
+            return [entry.event for entry in self.between(1, self.head)]
         at, seq = places[0]
-        messages = self.entries(_FROM_EDGE, at=at, seq=seq)
-        return self._with_surroundings(messages, at, upto), True
-
-    def period(self, since: float, until: float, *, lead_in: int) -> tuple[list[Event], bool]:
-        """Like `newest`, for the messages of a period and `lead_in` more before it. Later revisions come along."""
-        earlier = select(log.c.at).where(log.c.channel_id == self.channel_id, log.c.type == MESSAGE, log.c.at < since)
-        start = self.db.scalar(earlier.order_by(log.c.at.desc()).offset(lead_in).limit(1))
-        spoken = self.where(log.c.type == MESSAGE, log.c.at <= until, *([] if start is None else [log.c.at > start]))
-        since = -END_OF_TIME if start is None else start
-        return self._with_surroundings(spoken, since, self.head), start is not None
+        found = *self.entries(_FROM_EDGE, at=at, seq=seq), *self.entries(_AROUND, at=at), *self.standing()
+        by_number = {entry.seq: entry.event for entry in found}
+        return [by_number[seq] for seq in sorted(by_number)]
 
     def time_before_newest(self, count: int, since: float) -> float | None:
         """When the message before the newest `count` was sent, if that was from `since` on."""
@@ -198,11 +190,6 @@ class Log:
     def count_messages(self) -> int:
         query = select(func.count()).where(log.c.channel_id == self.channel_id, log.c.type == MESSAGE)
         return self.db.scalar(query) or 0
-
-    def _with_surroundings(self, messages: list[Entry], since: float, upto: int) -> list[Event]:
-        around = self.entries(_AROUND, at=since)
-        by_number = {entry.seq: entry.event for entry in (*messages, *around, *self.standing())}
-        return [by_number[seq] for seq in sorted(by_number) if seq <= upto]
 
     def _insert(self, entries: list[tuple[Encoded, dict[str, object]]]) -> None:
         if not entries:
@@ -221,6 +208,17 @@ class Log:
         _MOVE_HEAD.run(self.db, {"channel": self.channel_id, "head": self.head, "tip": self.tip})
 
 
+def _with_words(rows: Iterable[Sequence[Any]]) -> Iterator[tuple[Sequence[Any], dict[str, str]]]:
+    # Sorted here: given ORDER BY seq, a planner walks the whole channel in that order instead of a narrower index.
+    for _, group in groupby(sorted(rows, key=itemgetter(0)), itemgetter(0)):
+        parts: list[Sequence[Any]] = list(group)
+        yield parts[0][:4], {part[4]: part[5] for part in parts if part[4]}
+
+
+def _decoded(rows: Iterable[Sequence[Any]]) -> list[Entry]:
+    return [Entry(seq, row, decode_event(name, body, text)) for (seq, row, name, body), text in _with_words(rows)]
+
+
 def _event_columns(event: Event, imported: bool) -> dict[str, object]:
     person = person_of(event)
     return {
@@ -233,12 +231,12 @@ def _event_columns(event: Event, imported: bool) -> dict[str, object]:
     }
 
 
-def _finding_columns(finding: Finding, seq: int) -> dict[str, object]:
+def _finding_columns(finding: Finding, seq: int, imported: bool) -> dict[str, object]:
     return {
         "key": f"finding:{finding.id}:{seq}",
         "at": finding.at,
         "message_id": finding.message_id,
         "person_id": finding.sender_id,
         "standing": False,
-        "imported": False,
+        "imported": imported,
     }

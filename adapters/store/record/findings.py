@@ -1,6 +1,6 @@
 """Each finding as it now stands: a projection of the revisions in the log."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 
 from sqlalchemy import ColumnElement, and_, delete, insert, select
 
@@ -16,9 +16,10 @@ _CURRENT = ENTRIES.join(
 )
 
 
-def save(log: Log, changed: Sequence[Finding]) -> None:
+def save(log: Log, changed: Sequence[Finding], *, quiet: Collection[str] = ()) -> None:
+    """The revisions of those on the messages in `quiet` are no news, and are logged as if imported."""
     for chunk in chunks(changed):
-        _save(log, chunk)
+        _save(log, chunk, quiet)
 
 
 def in_period(log: Log, since: float, until: float) -> list[Finding]:
@@ -37,17 +38,6 @@ def with_ids(log: Log, finding_ids: Sequence[str]) -> list[Finding]:
     return _where(log, findings.c.id.in_(finding_ids))
 
 
-def about(log: Log, message_id: str) -> list[Finding]:
-    """Those on a message's claims, and those that cite it."""
-    citing = select(citations.c.finding_id).where(
-        citations.c.channel_id == log.channel_id, citations.c.message_id == message_id
-    )
-    once_citing = _where(log, findings.c.id.in_(citing))
-    still_citing = (each for each in once_citing if any(item.message_id == message_id for item in each.evidence))
-    both = [*on_message(log, message_id), *still_citing]
-    return list({finding.id: finding for finding in both}.values())
-
-
 def _where(log: Log, condition: ColumnElement[bool]) -> list[Finding]:
     """In the order of their messages, then of their claims."""
     here = findings.c.channel_id == log.channel_id, condition
@@ -58,7 +48,7 @@ def _where(log: Log, condition: ColumnElement[bool]) -> list[Finding]:
     return sorted(found, key=lambda finding: (finding.at, arrival[finding.id], finding.span[0]))
 
 
-def _save(log: Log, changed: list[Finding]) -> None:
+def _save(log: Log, changed: list[Finding], quiet: Collection[str]) -> None:
     db, here = log.db, {"channel_id": log.channel_id}
     ids = [finding.id for finding in changed]
     arrivals = select(tables.log.c.message_id, tables.log.c.seq).filter_by(**here)
@@ -77,7 +67,7 @@ def _save(log: Log, changed: list[Finding]) -> None:
             "status": finding.status,
             "verdict": finding.verdict,
         }
-        for finding, seq in zip(changed, log.append_findings(changed), strict=True)
+        for finding, seq in zip(changed, log.append_findings(changed, quiet), strict=True)
     ]
     cited = [
         {**here, "finding_id": finding.id, "message_id": message_id}

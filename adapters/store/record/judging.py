@@ -1,114 +1,112 @@
-"""Take each channel's judge through the log, and keep the judges that were used last."""
+"""Take each channel's judge through the log, in a thread, and keep the judges that were used last."""
 
-import logging
-import time
-from typing import NamedTuple
+import asyncio
+from collections.abc import Callable
+from functools import partial
+from typing import NamedTuple, TypeVar
+from weakref import WeakValueDictionary
 
 from sqlalchemy import Connection
-from sqlalchemy.exc import SQLAlchemyError
 
+from adapters.store.database.read_queue import ReadQueue
 from adapters.store.database.transactions import Database
-from adapters.store.log.entries import Log
-from adapters.store.record import findings
-from adapters.store.record.archive import SqlArchive
-from adapters.store.record.cache import Seat, Seats
-from adapters.store.state import outbox
-from core.events import END_OF_TIME, Channel, Message
+from adapters.store.record import progress, steps
+from adapters.store.record.progress import Progress
+from adapters.store.record.steps import OpenRecord, Step
+from core.events import Channel
 from core.findings import Finding
-from core.judge import HELD_MESSAGES, Judge
+from core.judge import Judge
 from core.rules import Rules
 
-logger = logging.getLogger(__name__)
+T = TypeVar("T")
 
-# The most entries that one transaction judges, which bounds how long other channels wait.
-BATCH = 200
-# Claims cost far more than chat, so a batch that takes more seconds than this makes the channel's next one smaller.
-LONGEST_STEP = 0.03
-_SMALLEST_BATCH = 20
+# How many channels' judges are kept, and about how many bytes of its record each may hold between steps.
+MOST_CHANNELS = 500
+MOST_BYTES = 200_000
 
 
-class Step(NamedTuple):
+class Advance(NamedTuple):
     changed: list[Finding]
-    finished: bool
+    filed: int  # the record now holds the log up to this number
+    head: int  # the log's last number before the step
+    owes_rereads: bool
 
-
-class Stride(NamedTuple):
-    step: Step
-    head: int  # before it
-    last_event: int = 0  # the number of the last that it judged
-    seconds: float = 0
+    @property
+    def finished(self) -> bool:
+        return self.filed >= self.head and not self.owes_rereads
 
 
 class Judges:
     def __init__(self, database: Database, rules: Rules) -> None:
         self._database = database
         self._rules = rules
-        self._seats = Seats()
+        self._reads = ReadQueue(database)
+        self._open: dict[str, OpenRecord] = {}  # the least recently used first
+        self._locks: WeakValueDictionary[str, asyncio.Lock] = WeakValueDictionary()
 
-    def step(self, db: Connection, channel: Channel) -> Step:
-        """Judge the next batch, and write the cursor, the findings and the outbox in the caller's transaction."""
-        return self.stride(db, channel, smallest=BATCH).step
+    async def advance(self, channel: Channel) -> list[Finding]:
+        """Judge every event that is in the log now, and return the findings that are new or changed."""
+        changed: dict[str, Finding] = {}
+        head = None
+        while True:
+            step = await self.step(channel)
+            changed.update((finding.id, finding) for finding in step.changed)
+            # Under a flood the log's end keeps moving. Whoever records more has it judged.
+            head = step.head if head is None else head
+            if step.filed >= head and not step.owes_rereads:
+                return list(changed.values())
 
-    def stride(self, db: Connection, channel: Channel, *, smallest: int = _SMALLEST_BATCH) -> Stride:
-        """A step that should take no longer than LONGEST_STEP, to go by the channel's last."""
-        log = Log.for_writing(db, channel)
-        if log.cursor == log.head:
-            return Stride(Step([], finished=True), log.head)
-        seat = self._seat(log, channel)
-        last = min(log.head, log.cursor + min(BATCH, max(smallest, seat.batch)))
-        head, started = log.head, time.thread_time()
-        finished = last == log.head
-        batch = log.between(log.cursor + 1, last)
-        log.move_cursor(last)
-        seat.archive.index(batch)
-        events = [entry.event for entry in batch]
-        if changed := seat.judge.advance(events):
-            findings.save(log, changed)
-            outbox.note_changes(log, changed)
-            if finished:
-                log.move_cursor(log.head)
-        seat.cursor = log.cursor
-        seat.note(events)
-        self._seats.keep(channel.key, seat)
-        seconds = time.thread_time() - started
-        if batch:
-            seat.batch = int(len(batch) * LONGEST_STEP / max(seconds, 1e-4))
-        return Stride(Step(changed, finished), head, batch[-1].seq if batch else 0, seconds)
+    async def step(self, channel: Channel) -> Advance:
+        """Read and judge one batch. The cursor, the record, the findings and the outbox change together."""
+        async with self._locks.setdefault(channel.key, asyncio.Lock()):
+            while True:
+                # It is put back only once the step is committed, since it runs ahead of the store until then.
+                kept = self._open
+                record = kept.pop(channel.key, None)
+                start, record, step = await self._reads.run(partial(self._work_out, channel, record))
+                if record is None:
+                    await self._database.write(partial(progress.start_over, old=start), channel=channel, apart=True)
+                    continue
+                filed: int | None = start.filed
+                if step:
+                    filed = await self._database.write(partial(step.commit, channel=channel), channel=channel)
+                if filed is not None:
+                    break
+            if step:
+                record.storage.settle(filed)
+                record.revision += 1
+            if record.storage.stored.size > MOST_BYTES:
+                record.storage.stored.empty_cache()
+            if len(kept) >= MOST_CHANNELS:
+                del kept[next(iter(kept))]
+            kept[channel.key] = record
+            return Advance(step.changed if step else [], filed, start.head, record.may_have_rereads)
 
-    def judge(self, db: Connection, channel: Channel) -> Judge:
-        """The channel's judge, whose archive works until the caller's transaction ends."""
-        seat = self._seat(Log.for_writing(db, channel), channel)
-        self._seats.keep(channel.key, seat)
-        return seat.judge
+    async def consult(self, channel: Channel, ask: Callable[[Judge], T]) -> T:
+        """On a snapshot and in a thread of its own, so that neither judging nor writes wait for it."""
 
-    def dismiss(self, channel: Channel) -> None:
-        """Drop the channel's judge, and with it the words that it holds."""
-        self._seats.take(channel.key)
+        def read(db: Connection) -> T:
+            return ask(OpenRecord(db, channel, self._rules, progress.progress_of(db, channel)).judge)
 
-    def _seat(self, log: Log, channel: Channel) -> Seat:
-        seat = self._seats.take(channel.key)
-        if seat is None or seat.cursor != log.cursor:
-            seat = self._load(log, channel)
-        seat.archive.log = log
+        await self.advance(channel)
+        return await self._database.read_in_thread(read)
+
+    def dismiss(self) -> None:
+        """Drop the judges, and with them the words that they hold."""
+        self._open = {}
+
+    def _work_out(
+        self, channel: Channel, record: OpenRecord | None, db: Connection
+    ) -> tuple[Progress, OpenRecord | None, Step | None]:
+        start = progress.progress_of(db, channel)
+        if start.is_outdated:
+            return start, None, None
+        if record is None or record.revision != start.record_revision:
+            record = OpenRecord(db, channel, self._rules, start)
         if channel.name:
-            seat.judge.channel = channel
-        self._database.if_rolled_back(lambda: self._seats.take(channel.key))
-        return seat
-
-    def _load(self, log: Log, channel: Channel) -> Seat:
-        archive = SqlArchive(log)
-        judge = Judge(channel, rules=self._rules, archive=archive, on_failure=log_failure)
-        events, partial = log.newest(HELD_MESSAGES, upto=log.cursor)
-        times = {event.id: event.at for event in events if isinstance(event, Message)}
-        since = findings.in_period(log, min(times.values(), default=END_OF_TIME), END_OF_TIME)
-        judge.restore(events, (finding for finding in since if finding.message_id in times), partial=partial)
-        seat = Seat(judge, archive, log.cursor)
-        seat.note(events)
-        return seat
-
-
-def log_failure(error: Exception, note: str) -> None:
-    """The database's troubles pass, so those are tried again."""
-    if isinstance(error, SQLAlchemyError | MemoryError):
-        raise error
-    logger.error("%s", note)
+            record.judge.channel = channel
+        try:
+            return start, record, steps.work_out(db, record, start)
+        except Exception:
+            record.revision = -1  # it is half changed, and the read may be tried again
+            raise

@@ -1,7 +1,7 @@
 """What the bot has put before people, and when each of those things must next be compared with the findings."""
 
 import time
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import asdict, dataclass, fields
 from enum import StrEnum
 
@@ -54,8 +54,11 @@ def is_fresh(finding: Finding, now: float) -> bool:
     return now - finding.at <= (LONGEST_WAIT if finding.kind == WORK else ANSWER_WITHIN)
 
 
-def note_changes(log: Log, changed: Sequence[Finding]) -> None:
-    """Make due the replies to these findings' messages, and open one for each fresh contradiction that was heard."""
+def note_changes(log: Log, changed: Sequence[Finding], *, quiet: Collection[str] = ()) -> None:
+    """Make due the replies to these findings' messages, and open one for each fresh contradiction that was heard.
+
+    None is opened for the messages in `quiet`.
+    """
     now = time.time()
     here = outbox.c.channel_id == log.channel_id
     for chunk in chunks(changed):
@@ -64,7 +67,9 @@ def note_changes(log: Log, changed: Sequence[Finding]) -> None:
         known = set(
             log.db.scalars(touch.values(revision=outbox.c.revision + 1, due_at=now).returning(outbox.c.subject))
         )
-        fresh = message_keys(f.message_id for f in chunk if f.is_contradiction and is_fresh(f, now))
+        fresh = message_keys(
+            f.message_id for f in chunk if f.is_contradiction and is_fresh(f, now) and f.message_id not in quiet
+        )
         if unanswered := set(fresh) - known:
             heard = select(tables.log.c.key).filter_by(channel_id=log.channel_id, imported=False)
             for key in log.db.scalars(heard.where(tables.log.c.key.in_(unanswered))).all():

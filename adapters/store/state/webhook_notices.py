@@ -97,7 +97,8 @@ class WebhookNotices:
         message, revision = log.alias(), log.alias()
         rows = db.execute(
             select(_found.channel_id, _found.id, _found.position, _STANDS.is_(True).label("stands"))
-            .add_columns(message.c.imported, revision.c.recorded_at, _notice.contradicted, _notice.taken_until)
+            .add_columns((message.c.imported | revision.c.imported).label("imported"))
+            .add_columns(revision.c.recorded_at, _notice.contradicted, _notice.taken_until)
             .select_from(findings)
             .join(message, and_(message.c.channel_id == _found.channel_id, message.c.seq == _found.message_seq))
             .join(revision, and_(revision.c.channel_id == _found.channel_id, revision.c.seq == _found.seq))

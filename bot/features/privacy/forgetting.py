@@ -30,7 +30,6 @@ async def carry_out(store: Store, members: Sequence[Member]) -> dict[Channel, in
     for member in members:
         for channel, count in (await store.erasures.erase(member)).items():
             erased[channel] = erased.get(channel, 0) + count
-            await store.advance(channel)  # which takes their messages out of the search index
     clear_text_caches()
     await store.erasures.finish(members)
     for member in members:

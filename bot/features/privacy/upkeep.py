@@ -73,7 +73,7 @@ async def follow_erasures(store: Store, rhythms: Rhythms = _RHYTHMS, *, then: _D
     async def look() -> None:
         nonlocal seen
         if (finished := await store.erasures.last_finished()) != seen:
-            await store.eraser.dismiss_judges(await store.channels.with_events())
+            store.judges.dismiss()
             clear_text_caches()
             if then:
                 await then()

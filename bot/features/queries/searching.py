@@ -7,8 +7,7 @@ from typing import Any
 from sqlalchemy import Connection
 
 from adapters.files.tidying import tidy
-from adapters.store.log.entries import Log
-from adapters.store.record.archive import SqlArchive
+from adapters.store.record.stored import newest_with
 from bot.features.queries.forms import message_form
 from bot.features.queries.scope import Scope
 from core.errors import InputError
@@ -30,11 +29,7 @@ async def search(scope: Scope, query: str, names: Sequence[str], limit: int) -> 
         raise InputError(f"one search covers at most {_MOST_CHANNELS} channels: name those to search")
 
     def read(db: Connection) -> list[dict[str, Any]]:
-        found = (
-            (channel, message)
-            for channel in channels
-            for message in SqlArchive(Log.for_reading(db, channel)).search(terms, before=None, limit=limit)
-        )
+        found = ((channel, message) for channel in channels for message in newest_with(db, channel, terms, limit))
         return [message_form(*pair) for pair in nlargest(limit, found, key=lambda pair: pair[1].at)]
 
     return await scope.store.database.read_apart(read)

@@ -1,18 +1,10 @@
 import sqlite3
 from contextlib import closing
-from functools import partialmethod
 
 import pytest
 
-from adapters.store.record.judging import BATCH, Judges
 from adapters.store.store import open_store
 from tests.fakes.postgres import run_sql
-
-
-@pytest.fixture(autouse=True)
-def _whole_batches(monkeypatch):
-    """The judge in memory is given the same ones, so the machine's speed must not decide where they end."""
-    monkeypatch.setattr(Judges, "stride", partialmethod(Judges.stride, smallest=BATCH))
 
 
 @pytest.fixture

@@ -44,8 +44,8 @@ async def assert_is_whole_and_goes_on(store, kept):
     recorded = json.loads((kept / RECORDED).read_text())
     assert as_far_as(recorded["channels"], await contents(store)) == recorded["channels"]
     assert as_far_as(recorded["rows"], await row_counts(store)) == recorded["rows"]
-    found = await store.consult(GENERAL, lambda judge: judge.archive.search(["café"], before=None, limit=5))
-    assert [said.sender.name for said in found] == ["Bo"]
+    found = await store.consult(GENERAL, lambda judge: list(judge.record.search("café")))
+    assert [said.message.sender.name for said in found] == ["Bo"]
 
     await store.record(GENERAL, [message("new", "Bo", "hello again", at=time.time())])
     await store.advance(GENERAL)

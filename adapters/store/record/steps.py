@@ -1,0 +1,114 @@
+"""One step through a channel's log: worked out on a snapshot, then committed in one short write."""
+
+import logging
+from dataclasses import dataclass
+
+from sqlalchemy import Connection
+from sqlalchemy.exc import SQLAlchemyError
+
+from adapters.store.database.backend import StoreError
+from adapters.store.log.entries import Log
+from adapters.store.record import findings, progress
+from adapters.store.record.changes import Changes
+from adapters.store.record.progress import Progress
+from adapters.store.record.storage import SqlStorage
+from adapters.store.record.stored import StoredRecord
+from adapters.store.state import outbox
+from core.events import Channel
+from core.findings import Finding
+from core.judge import Judge
+from core.readers.reading import READER_VERSION
+from core.record.entries import Order
+from core.rules import Rules
+
+logger = logging.getLogger(__name__)
+
+# The most entries of the log that one step takes, which bounds how long other channels wait.
+BATCH = 200
+
+
+class OpenRecord:
+    """A channel's judge, on the record as it was at one revision."""
+
+    def __init__(self, db: Connection, channel: Channel, rules: Rules, at: Progress) -> None:
+        if at.reader_version > READER_VERSION:
+            raise StoreError(f"the record of {channel.label} was made by a newer OnRecord: upgrade this one")
+        self.revision = at.record_revision
+        self.may_have_rereads = True
+        self.storage = SqlStorage(StoredRecord(_log_at(db, at), at.filed), at.horizon)
+        self.judge = Judge(channel, rules=rules, storage=self.storage, on_failure=log_failure)
+
+
+@dataclass(slots=True, kw_only=True)
+class Step:
+    start: Progress
+    last: int  # the number of the last entry that it took
+    horizon: Order
+    changes: Changes
+    changed: list[Finding]
+    reread: set[str]  # the ids of the messages that were judged again for no event's sake
+
+    @property
+    def is_refiling(self) -> bool:
+        return self.start.reread_upto is not None
+
+    def commit(self, db: Connection, channel: Channel) -> int | None:
+        """Returns the number up to which the record now holds the log; None if the step must be worked out again."""
+        start, filed = self.start, self.last
+        log = Log.for_writing(db, channel) if self.changed else _log_at(db, start)
+        if self.changed and log.head == filed:
+            filed += len(self.changed)  # their revisions need no step of their own
+        cursor = start.cursor if self.is_refiling else filed
+        if not progress.move(
+            db, start, cursor=cursor, reread_upto=filed if filed < cursor else None, horizon=self.horizon
+        ):
+            return None
+        self.changes.write(log, reindexing=self.is_refiling)
+        if self.is_refiling and filed == cursor:
+            progress.reread_claims(log)
+        if self.changed:
+            findings.save(log, self.changed, quiet=self.reread)
+            outbox.note_changes(log, self.changed, quiet=self.reread)
+        return filed
+
+
+def work_out(db: Connection, record: OpenRecord, start: Progress) -> Step | None:
+    """None if there is nothing to do."""
+    storage, judge, log = record.storage, record.judge, _log_at(db, start)
+    storage.stored.log = log
+    is_refiling = start.reread_upto is not None
+    last = min(start.cursor if is_refiling else start.head, start.filed + BATCH)
+    again: dict[int, str] = {}
+    # They wait for the gap or the opt-out that an erasure has logged in the place of what it took.
+    if record.may_have_rereads and last == start.head and not is_refiling:
+        again = progress.waiting_rereads(log, BATCH)
+        record.may_have_rereads = len(again) == BATCH
+    if last == start.filed and not again:
+        return None
+    batch, first_heard = log.batch(start.filed + 1, last)
+    storage.expect(batch, first_heard)
+    read = judge.read_all((entry.event for entry in batch), again=again.values())
+    changed = []
+    if is_refiling:
+        # Nothing is judged until the whole log is in: a later edit or objection would only undo it.
+        for turn, needs in read:
+            storage.put_needs(turn, needs)
+    else:
+        changed = judge.judge_all(read)
+    changes = storage.changes()
+    for seq in again:
+        changes.note_reread(seq)
+    reread = {turn.id for turn, _ in read if turn.order[1] <= start.filed} if again else set()
+    return Step(start=start, last=last, horizon=storage.horizon, changes=changes, changed=changed, reread=reread)
+
+
+def log_failure(error: Exception, note: str) -> None:
+    """The database's troubles pass, so those are tried again."""
+    if isinstance(error, SQLAlchemyError | MemoryError):
+        raise error
+    logger.error("%s", note)
+
+
+def _log_at(db: Connection, at: Progress) -> Log:
+    """It cannot be appended to."""
+    return Log(db, at.id, at.head, at.cursor, b"")
