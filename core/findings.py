@@ -12,6 +12,8 @@ WORLD = "world"
 TEAM = "team"
 # Read only where the operator has named checks to run.
 WORK = "work"
+# Read only in what is handed in to be checked.
+APPROVAL = "approval"
 
 # How a ballot that was not cast in words is told.
 _MARKS = ("reacted ", "chose ")

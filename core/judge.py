@@ -42,12 +42,11 @@ from core.record.entries import (
     START,
     Notice,
     Order,
-    Placed,
     Turn,
     keys_of,
     last_wording,
 )
-from core.record.record import EXPIRED, Record, marks_key
+from core.record.record import EXPIRED, Record, Supposing, marks_key
 from core.record.storage import MemoryStorage, Needs, Storage
 from core.rules import Rules
 
@@ -116,16 +115,19 @@ class Judge:
             self.storage.put_needs(turn, needs)
         return changed
 
-    def context(self, message: Message, events: Sequence[Placed] = ()) -> Context:
+    def context(self, message: Message, remarks: Iterable[Event] = ()) -> Context:
         """What a reader sees of a message: at its place if it is on record, and else as if it were said at its time."""
         held = self.storage.turn(message.id)
         turn = Turn(message, held.order if held else (message.at, LAST_ARRIVAL))
+        events = [(turn.order, event) for event in remarks]
         return Context(turn, events, Record(self.storage, self.rules, turn.order), self.storage, self._directory)
 
-    def check(self, message: Message, remarks: Iterable[Event] = (), *, unheard: Gap | None = None) -> list[Finding]:
-        """Judge a message, with any model's reading of it, and record nothing. `unheard` is a gap not yet logged."""
-        context = self.context(message, [((event.at, LAST_ARRIVAL), event) for event in remarks])
-        return self._findings_in(Turn(message, context.order, read(context)), Needs(), unheard)
+    def check(
+        self, message: Message, remarks: Iterable[Event] = (), *, supposing: Supposing | None = None
+    ) -> list[Finding]:
+        """Judge a message, with any model's reading of it, and record nothing."""
+        context = self.context(message, remarks)
+        return self._findings_in(Turn(message, context.order, read(context)), Needs(), supposing)
 
     def _take(self, order: Order, event: Event, agenda: Agenda) -> None:
         if isinstance(event, Message):
@@ -213,11 +215,11 @@ class Judge:
         self.storage.put_findings(changed)
         return changed
 
-    def _findings_in(self, turn: Turn, needs: Needs, unheard: Gap | None = None) -> list[Finding]:
+    def _findings_in(self, turn: Turn, needs: Needs, supposing: Supposing | None = None) -> list[Finding]:
         message, findings = turn.message, []
         for act in turn.acts:
             if isinstance(act, Claim):
-                ruling = self._ruling_on(act, turn, needs, unheard)
+                ruling = self._ruling_on(act, turn, needs, supposing)
                 findings.append(finding_of(self.channel, message, act.kind, act.span, ruling, act.claimed))
             elif isinstance(act, Unread) and act.why == _FAULT:
                 findings.append(set_aside(self.channel, message))
@@ -225,9 +227,9 @@ class Judge:
             findings += extra(self.channel, turn, Record(self.storage, self.rules, turn.order, needs=needs))
         return sorted(findings, key=lambda finding: (finding.span, finding.is_contradiction))
 
-    def _ruling_on(self, claim: Claim, turn: Turn, needs: Needs, unheard: Gap | None) -> Ruling:
+    def _ruling_on(self, claim: Claim, turn: Turn, needs: Needs, supposing: Supposing | None) -> Ruling:
         """An edited claim is false only if it was so both when it was posted and when it was edited."""
-        ruling = check(claim, turn, Record(self.storage, self.rules, turn.order, needs=needs, unheard=unheard))
+        ruling = check(claim, turn, Record(self.storage, self.rules, turn.order, needs=needs, supposing=supposing))
         if ruling.verdict is Verdict.CONTRADICTED and (edited_at := turn.message.edited_at) is not None:
             moment = max(turn.order, (edited_at, LAST_ARRIVAL))
             return check(claim, turn, Record(self.storage, self.rules, moment, needs=needs, without=turn.id))

@@ -30,7 +30,7 @@ def gate_on(
     if reason := why_no_claim(message.text):
         return to_revise(reason, level)
     listed = [approvers] if isinstance(approvers, str) else approvers
-    if findings := on_record(judge, message, caller=caller, approvers=listed):
+    if findings := on_record(judge, message, caller=caller, approvers=listed, risk=level):
         return decide(with_the_rest(judge.channel, message, findings), None, level)
     whole = (0, len(message.text))
     if is_private(message.text, people_of(judge)):

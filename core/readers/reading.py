@@ -2,16 +2,18 @@
 
 from dataclasses import replace
 
+from core.acts.approvals import Approved
 from core.acts.base import Act, Unread
 from core.events import Strike
 from core.readers.context import Context
-from core.readers.rules import decisions, people, votes
+from core.readers.rules import approvals, decisions, people, votes
+from core.readers.rules.approvals.claims import read_claim
 
 # Stored with each reading. Raise it when a change to the readers should have stored messages read again.
 READER_VERSION = 1
 
 # Each sees the acts of those before it.
-_READERS = (votes.read, people.read, decisions.read)
+_READERS = (votes.read, people.read, decisions.read, approvals.read)
 
 
 def read(context: Context) -> tuple[Act, ...]:
@@ -26,3 +28,8 @@ def read(context: Context) -> tuple[Act, ...]:
         acts = [replace(act, sure=False) for act in acts]
     struck = {event.author_id for _, event in context.events if isinstance(event, Strike)}
     return tuple(act for act in acts if not struck or act.author(message.sender.id) not in struck)
+
+
+def read_approved(context: Context) -> Approved | None:
+    """For words that are handed in to be checked: the approval that they claim, if that is all that they say."""
+    return read_claim(context)

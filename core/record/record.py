@@ -4,8 +4,8 @@ There is no window: a lookup goes back as far as its caller keeps asking. Each l
 late or edited event has just the messages that looked at its place read and judged again.
 """
 
-from collections.abc import Iterator
-from dataclasses import dataclass
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, replace
 from itertools import islice
 from math import inf
 from typing import TypeVar
@@ -44,6 +44,14 @@ class Mark:
     removed_at: float | None = None
 
 
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Supposing:
+    """How one question differs from what is on record."""
+
+    unheard: Gap | None = None  # a gap that is not logged yet
+    counts: Callable[[Person], bool] | None = None  # only these people's ballots and decisions
+
+
 class Record:
     def __init__(
         self,
@@ -53,10 +61,10 @@ class Record:
         *,
         needs: Needs | None = None,
         without: str = "",
-        unheard: Gap | None = None,
+        supposing: Supposing | None = None,
     ) -> None:
-        """It holds what came before `moment`, but for the message `without`, and as if `unheard` were on record."""
-        self._unheard = unheard
+        """It holds what came before `moment`, but for the message `without`."""
+        self._supposing = supposing
         self.rules = rules
         self.moment = moment
         self.needs = needs or Needs()
@@ -78,7 +86,7 @@ class Record:
         if turn is None or turn.order >= self.moment:
             return None
         self.earliest = min(self.earliest, turn.order)
-        return None if turn.deleted else turn
+        return None if turn.deleted else self._counted(turn)
 
     def entries(self, key: str, since: Order = START, until: Order = END) -> Iterator[Entry]:
         """What is filed under a key from `since` on and before `until`. Newest first; stop as soon as you can."""
@@ -88,7 +96,7 @@ class Record:
             if not (self._without and isinstance(entry, Turn) and entry.id == self._without):
                 self._note(key, entry.order[0])
                 self.earliest = min(self.earliest, entry.order)
-                yield entry
+                yield self._counted(entry) if self._supposing and isinstance(entry, Turn) else entry
         self._note(key, since[0])
         if since > START:
             self.earliest = min(self.earliest, since)
@@ -139,13 +147,17 @@ class Record:
                     standing[key] = Mark(order, event.person, key[1], certain)
             for mark in map(standing.pop, ended):
                 removed.append(Mark(mark.order, mark.person, mark.choice, mark.certain, event.at))
-        return [*removed, *standing.values()]
+        counts = self._supposing and self._supposing.counts
+        return [mark for mark in (*removed, *standing.values()) if not counts or counts(mark.person)]
 
     def gaps(self, since: float) -> list[Gap]:
         """The stretches in which we were not listening, or that have expired, from a time on. Any thread's."""
         self._note(GAPS, since)
         notices = self._storage.before(GAPS, (self.now, 2**63))
-        events = [self._unheard, *(entry.event for entry in notices if isinstance(entry, Notice))]
+        events = [
+            self._supposing and self._supposing.unheard,
+            *(entry.event for entry in notices if isinstance(entry, Notice)),
+        ]
         return [event for event in events if isinstance(event, Gap) and event.until >= since]
 
     def is_whole(self, since: float, thread: str | None = None) -> bool:
@@ -176,6 +188,12 @@ class Record:
         """Those who spoke, joined, reacted or were pinged, in order of first appearance."""
         known = sorted((names[0][0], person_id) for person_id, names in self._storage.people().items())
         return [self.person(person_id) for first, person_id in known if first <= self.moment]
+
+    def _counted(self, turn: Turn) -> Turn:
+        counts, sender = self._supposing and self._supposing.counts, turn.message.sender
+        if not counts or counts(sender):
+            return turn
+        return replace(turn, acts=tuple(act for act in turn.acts if act.author(sender.id) is None))
 
     def _note(self, key: str, since: float) -> None:
         needs = self.needs

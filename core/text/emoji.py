@@ -16,6 +16,7 @@ _NAMES = {
     "⚪": "white_circle", "🟣": "purple_circle", "🟠": "orange_circle", "❤": "heart", "🎉": "tada", "🔥": "fire",
     "😂": "joy", "🤣": "rofl", "💀": "skull", "😜": "wink", "😉": "wink", "😛": "wink", "🙃": "upside_down_face",
     "🤡": "clown_face", "👀": "eyes", "🙋": "raising_hand", "✋": "raised_hand", "💯": "100", "🚀": "rocket",
+    "🙏": "pray", "🙌": "raised_hands", "👏": "clap", "👌": "ok_hand", "💪": "muscle",
     **{f"{digit}\u20e3": NUMBERS[digit] for digit in range(10)},
     **{chr(0x1F1E6 + offset): chr(ord("a") + offset) for offset in range(26)},
 }  # fmt: skip

@@ -2,17 +2,23 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from operator import attrgetter
 
 from core.errors import InputError
-from core.events import NO_TIME, Channel, Gap, Message, Person
-from core.findings import TEAM, Finding, Ruling, Verdict
+from core.events import NO_TIME, Channel, Event, Gap, Message, Person
+from core.findings import APPROVAL, TEAM, WORK, Finding, Ruling, Verdict
 from core.judge import Judge
+from core.judging.approval import Asking, check_approval, doubt_since
 from core.judging.findings import finding_of
+from core.readers.reading import read_approved
+from core.record.record import Record, Supposing
+from core.witnesses.gate import Risk
 from core.witnesses.wording import unchecked_parts
 
 LONGEST_ASKED = 2000
 NO_CHANNEL = Channel(platform="check", workspace="", id="check")
 
+_MATTERS_OF_FACT = ("mention", "presence", "response", WORK)
 _MARKED_LATELY = 200  # messages
 _ASKER = Person(id="?asker", name="The asker")
 
@@ -35,13 +41,28 @@ def on_record(
     *,
     caller: str | None = None,
     approvers: Sequence[str] = (),
+    risk: Risk | None = None,
     unheard: Gap | None = None,
+    remarks: Sequence[Event] = (),
 ) -> list[Finding]:
-    """The caller's ballots and decisions never count; where approvers are listed, only theirs do."""
+    """With a `risk`, someone is about to act on the answer. `remarks` has any model's reading of the claim."""
     people = people_of(judge)
-    callers = {person.id for person in _called(caller, people)} if caller else set()
-    findings = [_not_on_own_word(finding, callers) for finding in judge.check(message, unheard=unheard)]
-    if caller and not callers:
+    asking = Asking(
+        callers=frozenset(person.id for person in _called(caller, people)) if caller else frozenset(),
+        approvers=frozenset(_approver(name, people).id for name in approvers),
+        high_risk=risk is Risk.HIGH,
+    )
+    context = judge.context(message, remarks)
+    record = Record(judge.storage, judge.rules, context.order, supposing=Supposing(unheard=unheard))
+    if approved := read_approved(context):
+        ruling = check_approval(approved, record, asking)
+        findings = [finding_of(judge.channel, message, APPROVAL, approved.span, ruling)]
+    else:
+        findings = judge.check(message, remarks, supposing=Supposing(unheard=unheard))
+        if risk or caller or approvers:
+            counted = judge.check(message, remarks, supposing=Supposing(unheard=unheard, counts=asking.accepts))
+            findings = [_fit_to_act_on(finding, counted, record, asking) for finding in findings]
+    if caller and not asking.callers:
         # An agent that never spoke is no error, but a misspelt name must not pass unseen.
         note = f'Nobody called "{caller}" is on record here, so no ballot was left out as the caller\'s.'
         return [replace(finding, explanation=f"{finding.explanation} {note}", hint=note) for finding in findings]
@@ -79,8 +100,18 @@ def _approver(name: str, people: Sequence[Person]) -> Person:
     return found[0] if found else Person(id=f"?{name}", name=name)
 
 
-def _not_on_own_word(finding: Finding, callers: set[str]) -> Finding:
-    if finding.verdict is Verdict.SUPPORTED and finding.evidence and {e.sender_id for e in finding.evidence} <= callers:
-        explanation = f"{finding.explanation} That rests on the caller's own words alone."
+def _fit_to_act_on(finding: Finding, counted: Sequence[Finding], record: Record, asking: Asking) -> Finding:
+    """ "Redis won" or "Ana said go" can serve as a go-ahead, so they meet the doubts that an approval does."""
+    if finding.verdict is not Verdict.SUPPORTED or finding.kind in _MATTERS_OF_FACT:
+        return finding
+    sources = [record.person(item.sender_id) for item in finding.evidence if item.sender_id]
+    turns = [turn for item in finding.evidence if (turn := record.turn(item.message_id))]
+    holds = any(each.span == finding.span and each.verdict is Verdict.SUPPORTED for each in counted)
+    if not holds or (sources and not any(map(asking.accepts, sources))):
+        explanation = f"{finding.explanation} That rests on the word of the caller, or of others who may not approve."
         return replace(finding, verdict=Verdict.DISPUTED, explanation=explanation)
-    return finding
+    doubt = doubt_since(min(turns, key=attrgetter("order")), finding.evidence, record, asking) if turns else None
+    if doubt is None:
+        return finding
+    explanation = f"{finding.explanation} {doubt.explanation}"
+    return replace(finding, verdict=Verdict.DISPUTED, explanation=explanation, evidence=doubt.evidence)

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 
-from core.findings import TEAM, WORK, WORLD, Finding
+from core.findings import APPROVAL, TEAM, WORK, WORLD, Finding
 from core.text.mood import AUXILIARIES
 from core.text.phrases import words_in
 from core.text.subjects import DETERMINERS, terms_of
@@ -51,5 +51,5 @@ def unchecked_parts(text: str, findings: Sequence[Finding]) -> list[tuple[int, i
     checked: set[tuple[int, int]] = set()
     for finding in findings:
         touched = [span for span in parts if finding.overlaps(span)]
-        checked.update(touched if finding.kind in (WORLD, TEAM, WORK) else touched[:1])
+        checked.update(touched if finding.kind in (APPROVAL, WORLD, TEAM, WORK) else touched[:1])
     return [span for span in parts if span not in checked]

@@ -18,6 +18,7 @@ from core.errors import InputError
 from core.events import Gap, Message, Person
 from core.findings import Finding
 from core.judge import Judge
+from core.record.record import Supposing
 from core.witnesses.record import asked, people_of
 
 LONGEST_CONTEXT = 8000
@@ -56,7 +57,7 @@ async def check_draft(
         parent = judge.record.turn(thread)
         root = (parent and parent.message.thread) or thread
         draft = Message(id=_DRAFT, at=at, sender=_person(sender, judge), text=tidy(text), thread=root)
-        return draft, judge.check(draft, unheard=gap)
+        return draft, judge.check(draft, supposing=Supposing(unheard=gap))
 
     draft, findings = await scope.store.consult(channel, ask)
     findings += await Inspector(scope.store, settings).check(channel, draft)

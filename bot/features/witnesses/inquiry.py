@@ -124,7 +124,9 @@ async def _ask_the_record(question: Question, store: Store) -> tuple[Channel, Me
     def ask(judge: Judge) -> tuple[Channel, Message, list[Finding], list[Person]]:
         # An imported record is taken as it stood at its end.
         message = asked(question.claim, None if heard_until is None else now, judge)
-        findings = on_record(judge, message, caller=question.caller, approvers=question.approvers, unheard=gap)
+        findings = on_record(
+            judge, message, caller=question.caller, approvers=question.approvers, risk=question.risk, unheard=gap
+        )
         return channel, message, findings, people_of(judge)
 
     return await store.consult(channel, ask)
