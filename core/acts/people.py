@@ -28,6 +28,11 @@ def attendance_key(meeting: str) -> str:
     return f"attendance:{meeting}"
 
 
+def attendee_key(person_id: str) -> str:
+    """Where others listed them as present or absent."""
+    return f"attendee:{person_id}"
+
+
 def asked_key(person_id: str) -> str:
     return f"asked:{person_id}"
 
@@ -74,7 +79,7 @@ class Attend(Act):
     absent: bool = False  # "can't make it today"
 
     def keys(self) -> Iterable[str]:
-        return (attendance_key(self.meeting),)
+        return (attendance_key(self.meeting), *map(attendee_key, self.who))
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)

@@ -4,13 +4,21 @@ from collections.abc import Callable
 from typing import Any
 
 from core.acts.base import Claim
+from core.acts.people import Mentioned, Present, Replied
 from core.findings import Ruling, Verdict
 from core.judging.doubt import in_doubt
+from core.judging.mention import check_mentioned
+from core.judging.presence import check_present
+from core.judging.response import check_replied
 from core.record.entries import REVISED, Turn
 from core.record.record import Record
 
 # A check is given the claim, the message that makes it, and the record as it stood before that message.
-CHECKS: dict[type[Claim], Callable[[Any, Turn, Record], Ruling]] = {}
+CHECKS: dict[type[Claim], Callable[[Any, Turn, Record], Ruling]] = {
+    Mentioned: check_mentioned,
+    Present: check_present,
+    Replied: check_replied,
+}
 
 
 def check(claim: Claim, turn: Turn, record: Record) -> Ruling:

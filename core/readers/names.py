@@ -42,6 +42,11 @@ def spellings(name: str) -> tuple[frozenset[Spelling], frozenset[Spelling]]:
     return frozenset(whole - {(), ("",)}), frozenset(partial - {()})
 
 
+@lru_cache(maxsize=10_000)
+def _spelling_of(name: str) -> Spelling:
+    return tuple(token.word for token in tokenise(name.lower()))
+
+
 def stranger(name: str) -> str:
     """The id of someone who is named here but has not been seen."""
     return f"?{name.lower()}"
@@ -75,7 +80,11 @@ class Names:
 
     def called(self, name: str) -> Who:
         """Whom a name means that was given on its own, as by a model or on a command line. Empty for nobody."""
-        return self._known(self._directory.by_spelling.get(tuple(token.word for token in tokenise(name.lower()))))
+        return self._known(self._directory.by_spelling.get(_spelling_of(name)))
+
+    def is_part(self, word: str) -> bool:
+        """Whether a word that has no other use is someone's name, or part of it."""
+        return word not in FUNCTION_WORDS and bool(self._known(self._directory.by_spelling.get((word,))))
 
     def name_at(self, tokens: Sequence[Token], start: int) -> Name | None:
         """The longest name that starts at a token. An @handle that is nobody's gives a stranger."""

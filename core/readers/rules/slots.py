@@ -4,7 +4,10 @@ from collections.abc import Iterator
 
 from core.acts.base import Who
 from core.readers.context import Context
+from core.readers.names import stranger
+from core.readers.rules.grammar import Slot
 from core.text.sentences import Clause, sentences_of
+from core.text.subjects import is_content
 from core.text.tokens import Shape
 
 _THIRD_PERSON = ("he", "she", "him", "her")
@@ -30,15 +33,33 @@ def person(clause: Clause, at: int, context: Context) -> Iterator[tuple[int, Who
         yield name.end, name.who
 
 
-def people(clause: Clause, at: int, context: Context) -> Iterator[tuple[int, tuple[Who, ...]]]:
+def anyone(clause: Clause, at: int, context: Context) -> Iterator[tuple[int, Who]]:
+    """A person, or else any word as a stranger's name. The caller checks that the record knows of that stranger."""
+    token = clause.tokens[at]
+    if known := list(person(clause, at, context)):
+        yield from known
+    elif token.shape is Shape.WORD and is_content(token):
+        yield at + 1, (stranger(token.word),)
+        if token.capital and any(each.capital for each in clause.tokens[at + 1 : at + 2]):
+            yield at + 2, (stranger(token.word),)
+
+
+def several(one: Slot) -> Slot:
     """One or more, as in "both Ana and Bo". The longest list comes first."""
-    start = at + (clause.words[at] == "both")
-    for end, who in person(clause, start, context) if start < len(clause.words) else ():
-        following = end + (clause.word(end) == ",")
-        following += clause.word(following) in ("and", "nor", "+")
-        if end < following < len(clause.words):
-            yield from ((last, (who, *others)) for last, others in people(clause, following, context))
-        yield end, (who,)
+
+    def listed(clause: Clause, at: int, context: Context) -> Iterator[tuple[int, tuple[Who, ...]]]:
+        start = at + (clause.words[at] == "both")
+        for end, who in one(clause, start, context) if start < len(clause.words) else ():
+            following = end + (clause.word(end) == ",")
+            following += clause.word(following) in ("and", "nor", "+")
+            if end < following < len(clause.words):
+                yield from ((last, (who, *others)) for last, others in listed(clause, following, context))
+            yield end, (who,)
+
+    return listed
+
+
+people = several(person)
 
 
 def addressed(clause: Clause, context: Context) -> Who:
@@ -46,7 +67,10 @@ def addressed(clause: Clause, context: Context) -> Who:
     sentence = clause.sentence
     for name in context.names.names_in(sentence.tokens):
         before, after = sentence.words[: name.start], sentence.tokens[name.end :]
-        if not before and after and after[0].word in (",", ":", "-", "--", "you"):
+        is_set_off = after and after[0].word in (",", ":", "-", "--", "you")
+        if not before and (
+            is_set_off or (sentence.tokens[0].shape is Shape.MENTION and after and after[0].word == "i")
+        ):
             return name.who
         if before[-1:] == [","] and not any(token.is_wordlike for token in after):
             return name.who

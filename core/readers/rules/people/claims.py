@@ -1,0 +1,208 @@
+"""Claims that someone was tagged, attended or replied."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+from core.acts.base import Who
+from core.acts.people import Mentioned, PeopleClaim, Place, Present, Replied, attendee_key, mention_key
+from core.readers.context import Context
+from core.readers.rules.grammar import Grammar, Match
+from core.readers.rules.people import claim_forms
+from core.readers.rules.people.meetings import MEETING_NOUNS, MEETING_WORDS
+from core.readers.rules.people.references import Subject, meetings_meant, mentions_about, requests_meant
+from core.readers.rules.slots import person
+from core.text.mood import is_asserted, is_limited_in_time, lead_in
+from core.text.phrases import words_in
+from core.text.places import is_here, is_out_of_sight, names_mail, names_private_talk
+from core.text.sentences import Clause, sentences_of
+
+_TAGGING = words_in("tagged pinged mentioned atted highlighted tag ping mention pings mentions")
+_TAGGING_BY_SIGN = words_in("d ed didn didnt")  # what "@'d" and "didn't @" leave among the trigger words
+_ATTENDING = words_in(
+    "was were wasn wasnt weren werent been missed miss skipped skip ditched bailed flaked sat attended attend joined "
+    "join made make came come went go showed show shown turned turn dialled dialed dial checked took take taken "
+    "participated participate posted post sign see absent missing mia"
+)
+_ATTENDING_ALONE = words_in("present absent attended attend attendance showed shown turned show")
+_NOT_THERE = words_in("wasn wasnt weren werent")
+_REPLYING = words_in(
+    "replied reply replies responded respond response responses answered answer answers unanswered acknowledged "
+    "acknowledge acknowledgement acked ignored ghosted blanked hanging heard hear peep silence followed weighed chimed"
+)
+_REPLYING_WITH = {"back": words_in("got gotten get came come wrote written write nothing"), "from": {"word", "nothing"}}
+_ASKING = words_in("asked asking ask question pinged posted tagged")
+_INTRODUCING = _ASKING | words_in("about re regarding whether")
+_TRACKERS = words_in("pr ticket issue github gitlab jira forum tracker doc list")
+_DELIVERY = words_in("notification notifications notified muted dnd snoozed")
+_PAST = words_in("did failed forgot neglected bother bothered could")
+
+
+def claims_in(context: Context) -> Iterator[PeopleClaim]:
+    words = context.words
+    tagging = _TAGGING | _TAGGING_BY_SIGN if "@" in context.text else _TAGGING
+    is_about_attending = (
+        not MEETING_WORDS.isdisjoint(words)
+        or not _ATTENDING_ALONE.isdisjoint(words)
+        or (not _NOT_THERE.isdisjoint(words) and ("there" in words or "here" in words))
+    )
+    paired = (word for word, others in _REPLYING_WITH.items() if word in words and not words.isdisjoint(others))
+    for grammar, triggers, read in (
+        (claim_forms.MENTION, tagging, _mentioned),
+        (claim_forms.PRESENCE, _ATTENDING if is_about_attending else frozenset(), _present),
+        (claim_forms.RESPONSE, _REPLYING.union(paired) if "back" in words or "from" in words else _REPLYING, _replied),
+    ):
+        if not triggers.isdisjoint(words):
+            for clause in context.clauses(triggers):
+                if (match := _match(grammar, clause, context)) and (claim := read(match, context)):
+                    is_qualified = is_limited_in_time(clause) or not match.whole
+                    yield replace(claim, sure=False) if is_qualified else claim
+
+
+def _match(grammar: Grammar, clause: Clause, context: Context) -> Match | None:
+    """A claim may follow an "and": "Ana asked at ten and Bo hasn't replied"."""
+    for start in (0, *(at + 1 for at, word in enumerate(clause.words[:-1]) if word == "and" and at > 1)):
+        part = clause.part(start)
+        for match in grammar.matches(part, context) if part.words else ():
+            rest = match.place("rest")
+            own = part.part(0, rest[0] + len(match["rest"].words)) if rest else part
+            if all(_is_someone(who, context) for who in _people(match)):
+                position = min(rest[0] if rest else match.end, len(own.words)) - 1
+                return match if is_asserted(own, position, doubting=bool(match["doubting"])) else None
+    return None
+
+
+def _is_someone(who: Who, context: Context) -> bool:
+    """A word that is nobody's name here may still be that of someone who was mentioned, or listed at a meeting."""
+    keys = (mention_key(who[0]), attendee_key(who[0])) if who[0].startswith("?") else ()
+    return not keys or "@" + who[0][1:] in context.text.lower() or any(any(context.record.turns(key)) for key in keys)
+
+
+def _people(match: Match) -> tuple[Who, ...]:
+    return (*(match["people"] or ()), *(match["more"] or ()))
+
+
+def _is_negated(match: Match) -> bool:
+    return (len(match.every("denied")) + len(match.every("away"))) % 2 == 1
+
+
+def _span(match: Match) -> tuple[int, int]:
+    start, rest = match.place("start"), match.place("rest")
+    first = start[0] if start and not match["doubting"] else match.start
+    return match.clause.span(first, rest[0] + len(match["rest"].words) if rest else match.end)
+
+
+def _rest_words(match: Match) -> list[str]:
+    return match["rest"].words if match["rest"] else []
+
+
+def _subject(match: Match, context: Context) -> Subject:
+    """What a claim is about, by its own words or else by those before it: "I asked about the budget, and ..."."""
+    parts = [part for name in ("about", "topic", "rest") if (part := match[name])]
+    tokens = [part.tokens[at] for part in parts for at in claim_forms.telling_positions(part)]
+    if subject := Subject.of(tokens, context):
+        return subject
+    before = match.clause.sentence.part(0, match.clause.offset)
+    cue = next((at for at, word in enumerate(before.words) if word in _INTRODUCING), len(before.words))
+    return Subject.of([before.tokens[at] for at in claim_forms.telling_positions(before) if at > cue], context)
+
+
+def _place(match: Match, context: Context, *, is_away: bool) -> Place:
+    if is_here(_rest_words(match)) or match["here"]:
+        return Place.HERE
+    sentence = match.clause.sentence
+    earlier = [each for each in sentences_of(context.text) if each.end <= sentence.start][-1:]
+    words = [word for each in (*earlier, sentence) for word in each.words]
+    is_mailed = names_mail(match.clause.before) or (
+        names_mail(match.clause.words) and "about" not in _rest_words(match)
+    )
+    return Place.ELSEWHERE if is_away or is_mailed or names_private_talk(words) else Place.UNSTATED
+
+
+def _mentioned(match: Match, context: Context) -> Mentioned | None:
+    words, rest, negated = match.clause.words, _rest_words(match), _is_negated(match)
+    is_past = not _PAST.isdisjoint(words) or any(word.endswith("ed") or word in ("'d", "got", "no") for word in words)
+    if not is_past or (match["more"] and not negated) or not _DELIVERY.isdisjoint(match.clause.sentence.words):
+        return None
+    people = ((context.message.sender.id,),) if match["own"] else _people(match)
+    subject = _subject(match, context)
+    messages, is_clear = mentions_about(subject, people, context) if subject else (None, True)
+    is_of_channel = "channel" in rest or "anywhere" in rest or ("above" in rest and not negated)
+    return Mentioned(
+        span=_span(match),
+        sure=is_clear and "again" not in words and (not rest or rest[0] not in ("by", "to")),
+        claimed="not mentioned" if negated else "mentioned",
+        people=people,
+        negated=negated,
+        place=_place(match, context, is_away=is_out_of_sight(rest, meetings=True)),
+        by=match["by"] or (),
+        messages=messages,
+        period=context.period(rest),
+        whole_channel="thread" not in rest and (is_of_channel and ("channel" in rest or not negated)),
+    )
+
+
+def _present(match: Match, context: Context) -> Present | None:
+    words, rest, negated = match.clause.words, _rest_words(match), _is_negated(match)
+    is_habit = not _PAST.intersection(words) and not {"miss", "skip", "attend", "join", "make"}.isdisjoint(words)
+    if is_habit or (match["more"] and not negated):
+        return None
+    named: Clause | None = match["meeting"]
+    if named is None:
+        clauses = (clause for clause in match.clause.sentence.clauses if clause.offset < match.clause.offset)
+        named = next((each for each in clauses if len(each.words) <= 4 and MEETING_NOUNS.occur_in(each.words)), None)
+    parts = [part for part in (named, match["rest"]) if part]
+    subject = Subject.of([part.tokens[at] for part in parts for at in claim_forms.telling_positions(part)], context)
+    said = [word for part in parts for word in part.words]
+    period = context.period([*said, *match.clause.before[-4:]])
+    meetings, is_clear = meetings_meant(subject, said, period, context)
+    if not named and (subject or not (meetings or context.record.rules.closed_world)):
+        return None
+    return Present(
+        span=_span(match),
+        sure=is_clear,
+        claimed="absent" if negated else "present",
+        people=_people(match),
+        negated=negated,
+        place=Place.HERE if is_here(rest) else Place.UNSTATED,
+        meetings=meetings,
+        unnamed=not named and not period,
+    )
+
+
+def _replied(match: Match, context: Context) -> Replied | None:
+    clause, rest, negated = match.clause, _rest_words(match), _is_negated(match)
+    people, asker = _people(match), _asker(match, context)
+    has_cue = not _ASKING.isdisjoint(clause.sentence.words) or (match.place("asker") and not match["bare"])
+    is_order = clause.word(match.end - len(rest) - 1) in ("reply", "respond", "answer") and not match.every("denied")
+    if (match["bare"] and not has_cue) or (match["more"] and not negated) or (is_order and "did" not in clause.words):
+        return None
+    if not negated and not people and not asker:
+        return None
+    subject = _subject(match, context)
+    is_away = is_out_of_sight(rest, meetings=True) and (rest[0] != "on" or not _TRACKERS.isdisjoint(rest))
+    place = _place(match, context, is_away=is_away)
+    draft = Replied(span=_span(match), people=people, negated=negated, place=place, requests=())
+    requests, is_clear = requests_meant(draft, asker, subject, context.period(rest), context)
+    if negated and match["answer"]:
+        # Said to someone's face, or of one question among several, "didn't answer" is a judgement of their reply.
+        is_clear &= "you" not in clause.words and all(each.message.text.count("?") <= 1 for each in requests)
+    return replace(
+        draft,
+        sure=is_clear and "again" not in clause.words and not (match["unclear"] and not subject),
+        claimed="no reply" if negated else "replied",
+        requests=tuple(each.id for each in requests),
+    )
+
+
+def _asker(match: Match, context: Context) -> Who:
+    """Who is said to have asked, in the claim or at the start of its sentence: "Ana asked twice and got no reply"."""
+    if match["asker"] or match["mine"]:
+        return match["asker"] or (context.message.sender.id,)
+    for part in (match["rest"], match.clause.sentence.part(0, match.clause.offset)):
+        for at, word in enumerate(part.words if part else ()):
+            starts = range(max(0, at - 2), at) if word in _ASKING else ()
+            if who := next((who for start in starts for end, who in person(part, start, context) if end == at), None):
+                return who
+            if word in _ASKING and at == lead_in(part):
+                return (context.message.sender.id,)
+    return (context.message.sender.id,) if match["elided"] else ()

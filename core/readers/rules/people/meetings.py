@@ -1,0 +1,246 @@
+"""How people open and close a meeting in a channel, and say who is there."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import replace
+
+from core.acts.base import Act, Who
+from core.acts.people import MEETINGS, Attend, CloseMeeting, OpenMeeting
+from core.readers.context import Context
+from core.readers.names import stranger
+from core.readers.rules.grammar import Form, Grammar
+from core.readers.rules.slots import anyone, several
+from core.record.entries import Filed
+from core.text.mood import is_conditional, is_question
+from core.text.periods import HOUR, time_positions
+from core.text.phrases import Phrases, words_in
+from core.text.places import is_here
+from core.text.sentences import Clause, sentences_of
+from core.text.subjects import is_content, terms_for, terms_of
+from core.text.tokens import Shape
+
+_ONLY_MEETINGS = Phrases("""
+    meeting|standup|retro|retrospective|huddle|checkin|scrum|grooming|refinement|postmortem|post-mortem|debrief,
+    all-hands|townhall|kickoff|kick-off|planning|triage|agm|rollcall|roll-call|sync-up|catch-up|catchup,
+    stand|sync up, check in, roll call, all hands, town hall, office hours, war room, post mortem
+""")
+MEETING_NOUNS = Phrases.of(
+    _ONLY_MEETINGS,
+    Phrases("""
+        call|sync|review|session|daily|weekly|briefing|workshop|raid|practice|rehearsal|demo|council|handoff|handover,
+        crit|critique|club|bridge|class|training|seminar|committee|assembly|scrim|lecture|brainstorm|walkthrough
+    """),
+)
+MEETING_WORDS = (MEETING_NOUNS.trigger_words - words_in("all check post")) | words_in("mtg hands mortem checkin check")
+# Words for a meeting that do not say which.
+GENERIC = terms_for("meeting call huddle session roll rollcall team weekly daily morning quick regular usual async")
+
+_INVITES = Phrases("""
+    roll call, updates|update|blockers|attendance|agenda|post|drop|share|here|in-channel|thread|:thread:|go, say hi,
+    who is|'s here|in|around|present, sound off, went well, to order, first item|up, transcript
+""")
+_ELSEWHERE = Phrases("""
+    zoom|teams|webex|jitsi|huddle|voice|vc|link|dial|upstairs|kitchen|boardroom, google meet, on meet, in room|person,
+    conference|meeting|board|big|small room, come to, join us|the|at, hop|jump on|in
+""")
+_EXCUSES = Phrases("""
+    can|will|could not make|join|attend|be|come, not going to make|be, miss|missing|missed|skip|skipping,
+    out|off today|sick, without me, not joining|attending|coming|here|there, am out|off|away|sick|travelling|traveling,
+    ooo|pto|regrets|apologies, count me out, on leave|holiday|vacation
+""")
+_MAYBE_AWAY = Phrases("""
+    running|be late, stuck in|on|at, another meeting|call, a conflict|clash, unrelated, wrong channel, to interrupt,
+    catch up, the notes|minutes|recording
+""")
+_EXCUSE_WORDS = words_in(
+    "make join attend come miss missing missed skip skipping regrets apologies out off without not away sick ooo pto "
+    "travelling traveling leave holiday vacation late stuck another conflict clash unrelated wrong interrupt catch "
+    "notes minutes recording won wont cant"
+)
+_ROLL_ANSWER = re.compile(r"\W*(?:i['’]?m |i am |also )?(?:here|present|o/)(?: too| now)?(?:\W*$|[,.!])", re.IGNORECASE)
+_REPORT_WORDS = words_in("joined present attendees participants attending absent apologies regrets")
+_ROSTER = re.compile(r"\b(?:(attendees|participants|present|attending)|absent|apologies|regrets): *([^.;\n]+)", re.I)
+_START_WORDS = words_in(
+    "starting started starts start begins beginning begin begun open opening opened live underway way kicking kicks "
+    "kick time now thread order welcome roll rollcall updates update blockers go session"
+)
+_END_WORDS = words_in(
+    "done over ended ends end ending closed closing close finished wrapped wrapping wrap wraps adjourned adjourn "
+    "concluded concludes complete thanks thank that thats"
+)
+_MOST_SENTENCES = 4  # a meeting is opened at the start of a message
+
+
+def _title(clause: Clause, at: int, _context: Context) -> Iterator[tuple[int, str]]:
+    """Such as "our weekly QA review", without its first word."""
+    times = time_positions(clause.words)
+    while clause.word(at) in ("the", "our", "this", "a", "'s") or (at in times and clause.word(at + 1) == "'s"):
+        at += 1 + (clause.words[at : at + 2] in (["this", "week"], ["this", "morning"]))
+    found = []
+    for position in range(at, min(at + 5, len(clause.words))):
+        if length := MEETING_NOUNS.length_at(clause.words, position):
+            found.append((position + length, clause.text(at, position + length)))
+        elif not is_content(clause.tokens[position]) or clause.words[position] in ("tomorrow", "next", "last"):
+            break
+    yield from reversed(found)
+
+
+def _subject(clause: Clause, at: int, _context: Context) -> Iterator[tuple[int, None]]:
+    for end in range(at, min(at + 6, len(clause.words))):
+        if not (is_content(clause.tokens[end]) or clause.words[end] in ("the", "our", "'s", "this")):
+            return
+        yield end + 1, None
+
+
+_PARTS = {
+    "meeting": "{title} [for|on|with {subject}]",
+    "now": "(now|here|today|everyone|folks|all|team|people|please | right now|here | in|on [this|the] channel|thread)*",
+}
+_SLOTS = {"title": _title, "subject": _subject, "people": several(anyone)}
+_FILLERS = words_in("officially just now hereby")
+_OPENING = Grammar(
+    Form("[it 's|is] <meeting> time|thread <now>"),
+    Form(
+        "<meeting> [is|'s|has] (starting|started|starts|begins|beginning|begun|open|live|underway | under way"
+        " | kicking|kicks off | in session | called to order | now) <now> [on|in|at {subject} =elsewhere]"
+    ),
+    Form(
+        "[i|we am|are|will] (starting|opening|beginning | kicking off | [it 's|is] time for | welcome [everyone|all] to"
+        " | (lets | time to) (start|begin|open|do | kick off)) <meeting> <now>"
+    ),
+    Form("[i] call|calling <meeting> to order"),
+    Form("lets get <meeting> started|going"),
+    Form("<meeting> <now> =heading"),
+    slots=_SLOTS,
+    parts=_PARTS,
+    fillers=_FILLERS,
+)
+_CLOSING = Grammar(
+    Form(
+        "[that 's|is] <meeting> [is|'s|has] done|over|ended|closed|finished|wrapped|adjourned|concluded|complete [up]"
+    ),
+    Form("[lets | i|we am|are|will] (closing|ending|close|end|adjourn | wrapping|wrap up) [out] <meeting> <now>"),
+    Form("([that 's|is the] end of | that concludes|ends|wraps [up] | that 's|is [a wrap on | it|all for]) <meeting>"),
+    Form("[we are] adjourned | that 's|is a wrap"),
+    Form("(thanks | thank you) all|everyone|team|folks | that 's|is it|all|everything [for today]", farewell=True),
+    slots=_SLOTS,
+    parts=_PARTS,
+    fillers=_FILLERS,
+)
+_REPORTS = Grammar(
+    Form("{people} [has|have] joined [<meeting> | us]"),
+    Form("{people} is|are present|attending"),
+    Form("{people} (sent|sends|send [his|her|their] apologies|regrets | is|are absent) =absent"),
+    slots=_SLOTS,
+    parts=_PARTS,
+    fillers=_FILLERS,
+)
+
+
+def meeting_acts(context: Context) -> Iterator[Act]:
+    if context.message.meeting:
+        return
+    current = _current(context)
+    opening = _opening(context)
+    if opening and not (current and _is_part_of(current, opening, context)):
+        yield opening
+        yield from _reports(context, context.message.id)
+    elif current:
+        yield from _attendance(context, current.turn.id)
+        yield from _reports(context, current.turn.id)
+        yield from _closing(context, current)
+
+
+def _current(context: Context) -> Filed[OpenMeeting] | None:
+    """The meeting that is on in this thread or, failing that, in the channel."""
+    closed = set()
+    for filed in (*context.in_thread(MEETINGS, Act), *context.lately(MEETINGS, Act)):
+        if isinstance(filed.act, CloseMeeting) and filed.act.sure:
+            closed.add(filed.act.meeting)
+        elif isinstance(filed.act, OpenMeeting) and context.message.thread in (None, filed.turn.root):
+            return None if filed.turn.id in closed else Filed(filed.turn, filed.act)
+    return None
+
+
+def _is_part_of(current: Filed[OpenMeeting], opening: OpenMeeting, context: Context) -> bool:
+    """A roll call, or a welcome, at the start of a meeting opens no other."""
+    is_soon = context.message.at - current.turn.message.at < HOUR / 2
+    return is_soon and terms_of(opening.title) - GENERIC <= terms_of(current.turn.message.text)
+
+
+def _opening(context: Context) -> OpenMeeting | None:
+    text = context.text
+    if text.startswith("#startmeeting"):
+        return OpenMeeting(span=(0, len(text)), title=f"{text.removeprefix('#startmeeting')[:60]} meeting".strip())
+    if MEETING_WORDS.isdisjoint(context.words) or (_START_WORDS.isdisjoint(context.words) and "🧵" not in text):
+        return None
+    sentences = sentences_of(text)[:_MOST_SENTENCES]
+    for sentence in (each for each in sentences if not MEETING_WORDS.isdisjoint(each.trigger_words)):
+        for clause in sentence.clauses:
+            match = _OPENING.match(clause, context)
+            if not match or is_conditional(clause) or clause.tokens[match.start].quoted:
+                continue
+            words = [word for each in sentences for word in each.words]
+            invites = _INVITES.occur_in(words)
+            if (is_question(clause) and not invites) or (match["heading"] and (clause.offset > 3 or not invites)):
+                continue
+            is_named = clause.after[:1] == [":"] and not terms_of(match["title"]) - GENERIC and not match["heading"]
+            title = sentence.part(clause.offset + len(clause.words), len(sentence.words)).text() if is_named else ""
+            is_linked = any(token.shape is Shape.URL for each in sentences for token in each.tokens)
+            points_away = match["elsewhere"] or _ELSEWHERE.occur_in(words) or (is_linked and "agenda" not in words)
+            return OpenMeeting(
+                span=match.span,
+                title=title[:60] or match["title"],
+                elsewhere=bool(points_away) and not is_here(words) and "transcript" not in words,
+                sure=_ONLY_MEETINGS.occur_in(clause.words) or (invites and not match["heading"]),
+            )
+    return None
+
+
+def _closing(context: Context, current: Filed[OpenMeeting]) -> Iterator[CloseMeeting]:
+    if context.text.startswith("#endmeeting"):
+        yield CloseMeeting(span=(0, len(context.text)), meeting=current.turn.id)
+        return
+    by_host = context.message.sender.id == current.turn.message.sender.id
+    if not by_host and MEETING_WORDS.isdisjoint(context.words):
+        return
+    found = []
+    for clause in context.clauses(_END_WORDS):
+        match = _CLOSING.match(clause, context)
+        if not match or is_question(clause) or is_conditional(clause) or not (by_host or match["title"]):
+            continue
+        if terms_of(match["title"] or "") - GENERIC <= terms_of(current.turn.message.text):
+            found.append(CloseMeeting(span=match.span, meeting=current.turn.id, sure=not match["farewell"]))
+    yield from sorted(found, key=lambda closing: not closing.sure)[:1]
+
+
+def _attendance(context: Context, meeting: str) -> Iterator[Attend]:
+    """What the sender says of their own attendance."""
+    own = Attend(span=(0, len(context.text)), meeting=meeting)
+    if _ROLL_ANSWER.match(context.text):
+        yield own
+    elif not _EXCUSE_WORDS.isdisjoint(context.words) and (sentences := sentences_of(context.text)):
+        for clause in sentences[0].clauses:
+            is_about_another = context.names.names_in(clause.tokens) or not {"he", "she"}.isdisjoint(clause.words)
+            if not is_about_another and (_EXCUSES.occur_in(clause.words) or _MAYBE_AWAY.occur_in(clause.words)):
+                yield replace(own, absent=True, sure=_EXCUSES.occur_in(clause.words) and len(clause.words) <= 7)
+                return
+
+
+def _reports(context: Context, meeting: str) -> Iterator[Attend]:
+    """Whom a bot's notice, or the chair, names as present or absent."""
+    if _REPORT_WORDS.isdisjoint(context.words):
+        return
+    for roster in _ROSTER.finditer(context.text):
+        for name in re.split(r",| and ", roster[2]):
+            if who := _listed(name.strip(" @*"), context):
+                yield Attend(span=roster.span(), meeting=meeting, who=who, absent=not roster[1])
+    for clause in context.clauses(_REPORT_WORDS):
+        if (match := _REPORTS.match(clause, context)) and not is_question(clause) and not is_conditional(clause):
+            for who in match["people"]:
+                yield Attend(span=match.span, meeting=meeting, who=who, absent=bool(match["absent"]))
+
+
+def _listed(name: str, context: Context) -> Who:
+    is_a_name = 0 < len(name.split()) <= 3 and name.istitle() and name not in ("None", "Nobody")
+    return context.names.called(name) or ((stranger(name.split()[0]),) if is_a_name else ())

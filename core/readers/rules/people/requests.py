@@ -1,0 +1,208 @@
+"""Questions and requests, and which of them a message answers."""
+
+import re
+from collections.abc import Iterator, Sequence
+from functools import lru_cache
+from itertools import islice
+
+from core.acts.base import Who
+from core.acts.people import REQUESTS, Answer, PeopleClaim, Replied, Request, asked_key
+from core.acts.votes import Ballot
+from core.readers.context import RECENT, Context
+from core.readers.rules.people.mentions import lists_voters
+from core.record.entries import Filed, Turn
+from core.record.mentions import ids_of
+from core.record.record import acts_in
+from core.text.mood import AUXILIARIES, WH_WORDS
+from core.text.periods import HOUR, WEEKDAYS
+from core.text.phrases import Phrases, words_in
+from core.text.sentences import sentences_of
+from core.text.subjects import FUNCTION_WORDS, term_of, terms_for
+from core.text.tokens import Shape
+from core.text.words import DIGIT, outline, trigger_words
+
+# These lists are matched against `trigger_words`, in which "don't" is `don t`.
+_ASKING_THE_ROOM = Phrases("""
+    can|could|would|will|does|did|has|is|need someone|anyone|somebody|anybody, anyone|anybody know|knows|got|have|able,
+    how do|can i|we, lmk, let me|us know, any update|updates|idea|ideas|thoughts|objections
+""")
+_ASKING_SOMEONE = Phrases("""
+    please|pls|plz|kindly|ptal|eta|thoughts|requesting, can|could|would|will|do|did|are|have you|u, need|needs you|your,
+    waiting on|for you|your, your call|turn|input, take|have a look, any chance|news
+""")
+_OPENERS = WH_WORDS | words_in(
+    "is are does did can could should review check send confirm verify approve update fix run look extract provide "
+    "share add write draft prepare report deploy merge sign summarise summarize list tell give post validate "
+    "investigate generate test"
+)
+_ANSWERING = Phrases("""
+    yes|yeah|yep|yup|ya|yea|yeh|aye|no|nope|nah|none|sure|ok|okay|k|kk|done|correct|right|absolutely|definitely,
+    certainly|negative|affirmative|ack|roger|sent|lgtm|afraid|sorry|gladly|omw|dunno|probably|maybe|mine|both|neither,
+    will do, on it, not yet|really|sure|quite|today|that|me|now, got it, of course, go ahead|for, sounds|looks good|fine,
+    can do|t|not, i can|do|did|have|will|think|know|ll|don|didn|haven|ve, we do|did|can|are|have|will|don, happy to,
+    it|they|that|those is|s|are|re|was|were|does|do|did|should|will|has|have|can|doesn|isn, should be, here you|it|s,
+    all good|set|done|yours, about|around|roughly|because|under|until|use|try|just|either|only
+""")
+_HOLDING = Phrases("""
+    will|ll check|look|get|find|ask|let, let me check|look|see|find|get, one sec|moment|minute, get back, give me a,
+    hold on, brb, in a bit|meeting|sec
+""")
+_NEW_TOPIC = Phrases("""
+    unrelated|separately|fyi|psa|reminder|btw|anyone|anybody, separate|different|other|off topic|note|question, heads up
+""")
+_REFERRING = words_in("it them they yes no done sent")
+# Too common to tie an answer to a question.
+_WEAK_TERMS = terms_for(
+    "today tomorrow time need know look want work make take see good new thing day week morning question help use "
+    "let think give update go come say tell ask last next start don didn doesn isn http https www com try right now "
+    "someone anybody"
+)
+_QUESTION_MARK = re.compile(r"\?(?![\w=&])")
+_PATIENCE = 6  # how many messages of others may come between a request and the bare "yes" of the one who is asked
+_OLD_REQUESTS = 5
+
+
+def request_in(context: Context, addressed: Sequence[Who]) -> Request | None:
+    text = context.text
+    if "?" not in text and not addressed and _ASKING_THE_ROOM.first_words.isdisjoint(context.words):
+        return None
+    if "?" not in text and not addressed and not _ASKING_THE_ROOM.occur_in(trigger_words(text)):
+        return None
+    for sentence in () if lists_voters(context) else sentences_of(text):
+        words = sentence.trigger_words
+        asks = _QUESTION_MARK.search(sentence.source, sentence.start, sentence.end) or _ASKING_THE_ROOM.occur_in(words)
+        if not asks and addressed:
+            asks = _ASKING_SOMEONE.occur_in(words) or not _OPENERS.isdisjoint(_after_names(words, context)[:1])
+        if asks:
+            return Request(span=(sentence.start, sentence.end), asked=tuple(addressed))
+    return None
+
+
+def answers_in(
+    context: Context, addressed: Sequence[Who], asks: Request | None, claims: Sequence[PeopleClaim]
+) -> Iterator[Answer]:
+    """Talk about who has replied is no reply."""
+    if context.message.unread or any(isinstance(claim, Replied) for claim in claims):
+        return
+    message, own_ids = context.message, ids_of(context.message.sender)
+    called = {person_id for who in addressed for person_id in who}
+    voted_on = {act.vote for act in context.acts if isinstance(act, Ballot) and act.sure}
+    answered: set[str] = set()  # the askers
+    is_asked_since = False
+    for filed in _open_to(context, bool(called)):
+        request, asker = filed.turn, filed.turn.message.sender.id
+        is_asked = any(each in own_ids for who in filed.act.asked for each in who)
+        if message.reply_to or request.id in voted_on:
+            sure = True if request.id == message.reply_to or request.id in voted_on else None
+        elif called and asker not in called and message.thread != request.id:
+            sure = None
+        else:
+            is_latest = not is_asked_since and asker not in answered
+            sure = _answers(context, request, is_asked=is_asked, is_latest=is_latest, called=called, asks=bool(asks))
+        if sure is not None:
+            answered.add(asker)
+            words = trigger_words(context.text)
+            is_question = asks is not None and asks.span[0] == 0 and not _ANSWERING.occur_in(words[:3])
+            holding = is_question or (len(words) <= 14 and _HOLDING.occur_in(words))
+            yield Answer(span=(0, len(context.text)), request=request.id, sure=sure, holding=holding)
+        is_asked_since |= is_asked and not called
+
+
+def _open_to(context: Context, is_addressing: bool) -> list[Filed[Request]]:
+    """Other people's requests that the message may answer, newest first."""
+    message = context.message
+    found = context.lately(REQUESTS, Request)
+    if not message.thread and not message.reply_to and not (is_addressing and "@" in context.text):
+        return [filed for filed in found if filed.turn.message.sender.id != message.sender.id]
+    found += context.in_thread(REQUESTS, Request)
+    if message.reply_to:
+        replied_to = context.record.turn(message.reply_to)
+        found += acts_in(replied_to, Request) if replied_to else []
+    elif not message.thread:
+        found += islice(context.record.acts(asked_key(message.sender.id), Request), _OLD_REQUESTS)
+    others = {filed.turn.order: filed for filed in found if filed.turn.message.sender.id != message.sender.id}
+    return [others[order] for order in sorted(others, reverse=True)]
+
+
+def _answers(
+    context: Context, request: Turn, *, is_asked: bool, is_latest: bool, called: set[str], asks: bool
+) -> bool | None:
+    """True for surely, False for possibly, and None for not at all."""
+    message, asker = context.message, request.message.sender.id
+    shared = len(keywords(context.text) & keywords(request.message.text))
+    is_near = message.thread in (request.message.thread, request.id)
+    if not (
+        is_asked
+        or shared
+        or called
+        or (is_near and (message.thread or any(turn.id == request.id for turn in context.recent[:2])))
+    ):
+        return None
+    between = [turn.message.sender.id for turn in context.recent if turn.order > request.order] if is_near else []
+    is_first = is_near and is_latest and message.sender.id not in between and len(between) < RECENT
+    others = len(between) - between.count(asker)
+    is_next = is_first and others <= (_PATIENCE if is_asked else 0)
+    waited = message.at - request.message.at
+    if message.thread == request.id and is_first:
+        return True
+    if asker in called:
+        shared -= len(keywords(request.message.sender.name) & keywords(request.message.text))
+        is_on_time = is_latest and waited <= (72 if is_asked else 4) * HOUR
+        return shared > 0 or (is_on_time and not asks and (is_asked or is_first))
+    words = _after_names(trigger_words(context.text), context)
+    if _NEW_TOPIC.occur_in(words[:4]) or (asks and not _ANSWERING.length_at(words, 0)):
+        return False if shared and is_asked else None
+    if shared >= (1 if is_next else 2) and (is_asked or is_first):
+        return True
+    if is_next and (message.thread or (waited <= 6 * HOUR and _sounds_like_an_answer(words))):
+        return is_asked or not _is_put_to_others(request)
+    if (
+        is_next
+        and is_asked
+        and not between
+        and (message.spoken or (waited <= HOUR / 2 and _leans_on(request, context)))
+    ):
+        return True
+    return False if shared > (not is_asked and not is_first) or (is_next and not is_asked) else None
+
+
+def _is_put_to_others(request: Turn) -> bool:
+    return any(filed.act.asked for filed in acts_in(request, Request))
+
+
+def _sounds_like_an_answer(words: list[str]) -> bool:
+    if not words or words[0] == DIGIT:
+        return True
+    is_report = words[0].endswith("ed") and len(words[0]) > 4
+    return is_report or bool(_ANSWERING.length_at(words, 0) or _HOLDING.length_at(words, 0)) or words[0] in WEEKDAYS
+
+
+def _leans_on(request: Turn, context: Context) -> bool:
+    """An answer says "it", or gives the figure, link or bare phrase that a "what" or a "when" asks for."""
+    words, sentences = outline(context.text), sentences_of(context.text)
+    if not _REFERRING.isdisjoint(words[:8]) or not sentences or not sentences[0].clauses:
+        return True
+    first = sentences[0].clauses[0]
+    has_value = DIGIT in words or any(token.number or token.shape is Shape.URL for token in sentences[0].tokens)
+    is_phrase = AUXILIARIES.isdisjoint(first.words) and "'s" not in first.words
+    asked = set(trigger_words(request.message.text))
+    return (has_value or is_phrase) and not asked.isdisjoint({*WH_WORDS, "eta", "link", "or"})
+
+
+def _after_names(words: list[str], context: Context) -> list[str]:
+    """Without the names and the greeting that they open with."""
+    start, names = 0, context.names
+    if words and context.text.startswith("@"):
+        start = 1
+    while start < min(len(words), 4) and (
+        words[start] in ("hey", "hi", "oh", "ah", "um") or names.is_part(words[start])
+    ):
+        start += 1
+    return words[start:]
+
+
+@lru_cache(maxsize=512)
+def keywords(text: str) -> frozenset[str]:
+    """A cheap stand-in for `terms_of`, since every message is compared with the requests before it."""
+    words = set(trigger_words(text)) - FUNCTION_WORDS - {DIGIT}
+    return frozenset(term_of(word) for word in words if len(word) > 2) - _WEAK_TERMS
