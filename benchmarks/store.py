@@ -9,7 +9,7 @@ import asyncio
 import resource
 import time
 from collections.abc import Awaitable, Iterator
-from itertools import cycle
+from itertools import cycle, islice
 from pathlib import Path
 from random import Random
 from statistics import quantiles
@@ -81,7 +81,7 @@ async def main(home: Path, options: argparse.Namespace) -> None:
         edit = Edit(at=time.time(), message_id=past[0].id, text="new")
         await store.record(long, [message(time.time(), "3 votes for Redis"), edit])
         print(f"a claim and an old message's edit: {1000 * await seconds(store.advance(long)):.0f} ms")
-        search = store.consult(long, lambda judge: judge.archive.search(["the", "server"], before=None, limit=20))
+        search = store.consult(long, lambda judge: list(islice(judge.record.search("server"), 20)))
         print(f"a search: {1000 * await seconds(search):.0f} ms")
 
 

@@ -36,7 +36,7 @@ async def target(tmp_path, postgres_url):
 
 async def contents(store):
     def search(judge):
-        return judge.archive.search(["launch"], before=None, limit=9)
+        return list(judge.record.search("launch"))
 
     return [
         (channel.name, await store.events(channel), await store.findings(channel), await store.consult(channel, search))
@@ -118,5 +118,5 @@ async def test_no_table_is_left_behind(store):
     present = await store.database.read(lambda db: inspect(db).get_table_names())
 
     internal = {name for name in present if name.startswith("search_") or name == "alembic_version"}
-    behind_the_view = {"word_slots", "word_texts"}
-    assert {each.name for each in copying._tables()} == {"words", *present} - internal - behind_the_view
+    behind_the_view = {"word_slots", "word_texts", "reading_slots"}
+    assert {each.name for each in copying._tables()} == {"words", "readings", *present} - internal - behind_the_view

@@ -1,17 +1,16 @@
 import asyncio
+import threading
 from dataclasses import replace
-from random import Random
 
 import pytest
-from core.ledger.summarise import summarise
 from sqlalchemy import Engine, event
 
 from adapters.store.database import transactions as database
-from adapters.store.record import cache as seats
+from adapters.store.record import judging, steps
 from core.events import Deletion
-from core.findings import Status, Withdrawal
-from core.judge import HELD_MESSAGES, Judge
-from tests.fakes.chatter import GENERAL, OTHER, batches, chatter, demo_messages, message
+from core.findings import Withdrawal
+from core.judge import Judge
+from tests.fakes.chatter import GENERAL, OTHER, demo_messages, message
 
 
 @pytest.fixture
@@ -29,55 +28,8 @@ def after_each_finding(sql, database_url):
     return install
 
 
-def standing(findings):
-    return {finding.id: finding for finding in findings if finding.status is not Status.WITHDRAWN}
-
-
 def figures(findings):
     return [(finding.kind, finding.actual) for finding in findings if finding.is_contradiction][:1]
-
-
-async def play(reopened, random, events, *, largest, restarts):
-    """Through the store and through a judge in memory, batch by batch."""
-    in_memory, waiting = Judge(GENERAL), list(batches(random, events, largest))
-    seen, unjudged = set(), []
-    while waiting:
-        async with reopened() as store:
-            while waiting:
-                batch = waiting.pop(0)
-                await store.record(GENERAL, batch)
-                unjudged += [event for event in batch if event.key not in seen]
-                seen.update(event.key for event in batch)
-                if not waiting or random.random() < 0.8:
-                    await store.advance(GENERAL)
-                    in_memory.advance(unjudged)
-                    unjudged = []
-                if random.random() < restarts:
-                    break
-    async with reopened() as store:
-        return in_memory, await store.findings(GENERAL), await store.ledger(GENERAL), await store.events(GENERAL)
-
-
-@pytest.mark.parametrize("seed", range(4))
-async def test_live_state_with_restarts_equals_a_replay(reopened, seed):
-    random = Random(seed)
-    events = chatter(random, 90)
-    in_memory, findings, ledger, logged = await play(reopened, random, events, largest=6, restarts=0.2)
-    replay = Judge(GENERAL)
-    replay.advance(logged)
-
-    assert [event.key for event in logged] == list(dict.fromkeys(event.key for event in events))
-    assert {finding.id: finding for finding in findings} == {finding.id: finding for finding in in_memory.findings}
-    assert standing(findings) == standing(replay.findings) != {}
-    assert summarise(ledger) == summarise(replay.ledger)
-
-
-async def test_so_it_does_in_a_channel_longer_than_the_ledger_holds(reopened):
-    random = Random(1)
-    events = chatter(random, 2 * HELD_MESSAGES, filler=0.9)
-    in_memory, findings, _, _ = await play(reopened, random, events, largest=100, restarts=0.2)
-
-    assert standing(findings) == standing(in_memory.findings) != {}
 
 
 async def test_each_revision_of_a_finding_is_logged_after_what_caused_it(store, sql):
@@ -96,17 +48,16 @@ async def test_each_revision_of_a_finding_is_logged_after_what_caused_it(store, 
     assert await store.channels.behind() == []
 
 
-async def test_a_finding_that_left_the_ledger_is_withdrawn_with_its_evidence(reopened):
+async def test_a_claim_from_long_ago_is_judged_again_when_its_evidence_goes(reopened):
     async with reopened() as store:
-        await store.record(
-            GENERAL, [*demo_messages(), *(message(n, "Bo", "ok") for n in range(9, HELD_MESSAGES + 200))]
-        )
+        await store.record(GENERAL, [*demo_messages(), *(message(n, "Bo", "ok") for n in range(9, 1500))])
         await store.advance(GENERAL)
     async with reopened() as store:
         await store.record(GENERAL, [Deletion(at=9000.0, message_id="3")])
-        [count] = await store.advance(GENERAL)
+        changed = await store.advance(GENERAL)
 
-    assert (count.kind, count.withdrawal) == ("vote_count", Withdrawal.EVIDENCE_CHANGED)
+    [count] = [finding for finding in changed if finding.kind == "vote_count"]
+    assert "3" not in [item.message_id for item in count.evidence]
 
 
 async def test_writes_that_wait_together_share_a_commit(store, monkeypatch):
@@ -187,14 +138,12 @@ async def test_two_processes_take_turns_without_judging_anything_twice(store, re
 
 
 async def test_a_judge_that_was_dropped_for_room_is_loaded_again(store, monkeypatch):
-    monkeypatch.setattr(seats, "MOST_BYTES", 1)
-    first = await store.consult(GENERAL, lambda judge: judge)
+    monkeypatch.setattr(judging, "MOST_CHANNELS", 1)
     for said in demo_messages():
         for channel in (GENERAL, OTHER):
             await store.record(channel, [said])
             await store.advance(channel)
 
-    assert await store.consult(GENERAL, lambda judge: judge) is not first
     assert figures(await store.findings(GENERAL)) == figures(await store.findings(OTHER)) == [("vote_count", 6)]
 
 
@@ -206,10 +155,56 @@ async def test_the_judge_can_be_asked_about_a_message_that_is_not_recorded(store
     assert await store.findings(GENERAL) == []
 
 
-async def test_a_period_comes_with_what_led_up_to_it(store):
-    await store.record(GENERAL, [message(n, "Bo", "ok") for n in range(1, 3 * HELD_MESSAGES)])
+async def test_a_slow_question_holds_up_neither_writes_nor_judging(store):
+    asked, answered = threading.Event(), threading.Event()
 
-    ledger = await store.ledger(GENERAL, since=3000, until=3009)
+    def ask(judge):
+        asked.set()
+        answered.wait(30)
+        return judge.record.newest(1)
 
-    assert (ledger.messages[0].at, ledger.messages[-1].at) == (3000 - HELD_MESSAGES, 3009)
-    assert summarise(ledger, since=3000, until=3009).messages == 10
+    question = asyncio.create_task(store.consult(GENERAL, ask))
+    await asyncio.to_thread(asked.wait, 30)
+    await store.record(GENERAL, demo_messages())
+
+    assert figures(await store.advance(GENERAL)) == [("vote_count", 6)]
+    answered.set()
+    assert await question == []
+
+
+async def test_a_step_that_another_process_overtakes_is_worked_out_again(store, reopened, sql, monkeypatch):
+    loop, work_out, overtaken = asyncio.get_running_loop(), steps.work_out, []
+    await store.record(GENERAL, demo_messages())
+
+    async def overtake():
+        async with reopened() as other:
+            await other.record(GENERAL, [Deletion(at=20.0, message_id="8")])
+            await other.advance(GENERAL)
+
+    def slowly(*arguments):
+        step = work_out(*arguments)
+        if not overtaken:
+            overtaken.append(step)
+            asyncio.run_coroutine_threadsafe(overtake(), loop).result(30)
+        return step
+
+    monkeypatch.setattr(steps, "work_out", slowly)
+
+    assert await store.advance(GENERAL) == []
+    assert figures(overtaken[0].changed) == [("vote_count", 6)]
+    assert sql("SELECT count(*) FROM findings") == [(0,)]
+
+
+async def test_messages_are_read_off_the_event_loop(store, monkeypatch):
+    threads, read_all = [], Judge.read_all
+
+    def noting(*arguments, **options):
+        threads.append(threading.current_thread())
+        return read_all(*arguments, **options)
+
+    monkeypatch.setattr(Judge, "read_all", noting)
+    await store.record(GENERAL, demo_messages())
+    await store.advance(GENERAL)
+
+    assert len(threads) == 1
+    assert threads != [threading.current_thread()]

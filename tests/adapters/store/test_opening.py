@@ -39,8 +39,8 @@ async def test_the_migrations_make_the_schema_that_the_code_expects(store):
         lambda db: compare_metadata(MigrationContext.configure(db), schema.every_table())
     )
 
-    # In SQLite, `words` is a view of two tables.
-    written_by_hand = ("search",) if store.database.is_shared else ("search", "word")
+    # In SQLite, `words` and `readings` are views.
+    written_by_hand = ("search",) if store.database.is_shared else ("search", "word", "reading")
     assert [change for change in differences if not getattr(change[1], "name", "").startswith(written_by_hand)] == []
     assert ScriptDirectory(str(schema.MIGRATIONS)).get_current_head() == schema.REVISION
 
