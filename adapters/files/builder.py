@@ -52,10 +52,12 @@ class ChannelBuilder:
             thread=thread,
             reply_to=line.reply_to,
             url=line.url,
+            unsure=line.unsure,
+            unread=line.unread,
         )
         events: list[Event] = [message]
         if line.reactions:
             events += self._cast.reactions(line, message_id, self.at)
         if line.reacted_to:
-            events += unlisted_reactions(message)
+            events.append(unlisted_reactions(message))
         return events

@@ -11,7 +11,7 @@ from functools import partial
 from pathlib import Path, PurePosixPath
 from typing import IO
 
-from adapters.files import limits
+from adapters.files import limits, word
 from adapters.files.source import Source
 from core.errors import InputError
 
@@ -42,6 +42,8 @@ def open_bundles(path: Path, stack: ExitStack, on_read: Callable[[int], None]) -
             path = _spool(stack.enter_context(path.open("rb")), "stdin", name, stack)
         source = _file(path, name, PurePosixPath(path.name), on_read)
         if _is_zip(source):
+            if word.is_document(source):
+                return [Bundle(name, [_document(source)], named=True)]
             return [Bundle(name, _archive(source, stack), named=False)]
     except OSError as error:
         raise InputError(f"{error.filename or name}: {error.strerror or error}") from None
@@ -51,6 +53,16 @@ def open_bundles(path: Path, stack: ExitStack, on_read: Callable[[int], None]) -
 def _is_zip(source: Source) -> bool:
     with source.binary() as stream:
         return stream.read(4) in (b"PK\x03\x04", b"PK\x05\x06")
+
+
+def _readable(source: Source) -> Source:
+    return _document(source) if source.path.suffix.lower() == ".docx" and word.is_document(source) else source
+
+
+def _document(source: Source) -> Source:
+    with source.binary() as stream, zipfile.ZipFile(stream) as archive:
+        _check_archive(source, archive.infolist())
+    return word.as_text(source)
 
 
 def _is_clutter(path: PurePosixPath) -> bool:
@@ -81,7 +93,7 @@ def _folder(folder: Path, on_read: Callable[[int], None]) -> Iterator[Source]:
         if not _is_clutter(inner) and path.is_file():
             files.append((inner, path))
     for inner, path in sorted(files):
-        yield _file(path, str(path), folder.resolve().name / inner, on_read)
+        yield _readable(_file(path, str(path), folder.resolve().name / inner, on_read))
 
 
 def _spool(stream: IO[bytes], stem: str, name: str, stack: ExitStack) -> Path:
@@ -101,14 +113,18 @@ def _archive(source: Source, stack: ExitStack) -> list[Source]:
         raise InputError(f"{source.name}: this ZIP is damaged or cut short; download it again") from None
     members = [member for member in archive.infolist() if not member.filename.endswith("/")]
     _check_archive(source, members)
+    if any(member.filename in _OFFICE_MARKERS for member in members):
+        raise InputError(f"{source.name}: this is an office document; save it as CSV or plain text")
     paths = ((PurePosixPath(_member_name(member).replace("\\", "/").lstrip("/")), member) for member in members)
     return [
-        Source(
-            name=f"{source.name}/{path}",
-            path=source.path.stem / path,
-            size=member.file_size,
-            opener=partial(archive.open, member),
-            on_read=source.on_read,
+        _readable(
+            Source(
+                name=f"{source.name}/{path}",
+                path=source.path.stem / path,
+                size=member.file_size,
+                opener=partial(archive.open, member),
+                on_read=source.on_read,
+            )
         )
         for path, member in sorted(paths, key=lambda entry: entry[0])
         if not _is_clutter(path)
@@ -129,8 +145,6 @@ def _check_archive(source: Source, members: list[zipfile.ZipInfo]) -> None:
         raise InputError(f"{source.name}: this ZIP has a password; unzip it and give the folder")
     if any(member.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED) for member in members):
         raise InputError(f"{source.name}: this ZIP is packed in an unusual way; unzip it and give the folder")
-    if any(member.filename in _OFFICE_MARKERS for member in members):
-        raise InputError(f"{source.name}: this is an office document; save it as CSV or plain text")
 
 
 def _member_name(member: zipfile.ZipInfo) -> str:

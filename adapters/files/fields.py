@@ -29,6 +29,7 @@ class Fields(NamedTuple):
     """The key under which a record holds each field."""
 
     senders: tuple[str, ...]  # an agent log leaves `name` empty where `role` is all that it knows
+    accounts: tuple[str | None, ...]  # for each of those, the key of its id: `author_id` beside `author`
     content: str | None
     id: str | None
     channel: str | None
@@ -55,4 +56,8 @@ def fields_of(keys: tuple[str, ...]) -> Fields:
     found = {field: next(iter(_keys_for(field, keys)), None) for field in _NAMES if field != "sender"}
     if plain_name(found["timestamp"]) not in ("time", "starttime", "start"):
         found["date"] = None
-    return Fields(senders=tuple(_keys_for("sender", keys)), **found)
+    senders, plain = tuple(_keys_for("sender", keys)), {plain_name(key): key for key in keys}
+    accounts = tuple(
+        plain.get(stem + "id") if (stem := plain_name(key).removesuffix("name")) else None for key in senders
+    )
+    return Fields(senders=senders, accounts=accounts, **found)

@@ -16,7 +16,7 @@ def as_meeting(channel: Channel, events: Iterable[Event], *, spoken: bool) -> Co
     if not held:
         return Conversation(channel, [])
     speakers = {event.sender.id: event.sender for event in held if isinstance(event, Message)}
-    speakers.pop(UNKNOWN_SPEAKER.id, None)
+    known = [person for person in speakers.values() if not person.id.startswith(UNKNOWN_SPEAKER.id)]
     start = MeetingStart(at=held[0].at, meeting=_MEETING, title=channel.label, heard=spoken)
-    joins = (Join(at=start.at, person=person, meeting=_MEETING, timed=False) for person in speakers.values())
+    joins = (Join(at=start.at, person=person, meeting=_MEETING, timed=False) for person in known)
     return Conversation(channel, [start, *joins, *held, MeetingEnd(at=held[-1].at, meeting=_MEETING)])

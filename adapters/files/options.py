@@ -14,6 +14,7 @@ class InputFormat(StrEnum):
     JSON = "json"
     CSV = "csv"
     CAPTIONS = "captions"
+    TURNS = "turns"
     ZOOM_CHAT = "zoom-chat"
     IRC = "irc"
     PLAIN = "plain"

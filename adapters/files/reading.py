@@ -8,18 +8,18 @@ from pathlib import Path
 
 from adapters.files.bundles import Bundle, open_bundles
 from adapters.files.conversation import Conversation, Reading
-from adapters.files.encoding import NotTextError
+from adapters.files.formats.plain import openings_in
 from adapters.files.merging import merge_into
 from adapters.files.options import DateOrder, ReadOptions
 from adapters.files.recognise import READERS, recognise, slack_exports
 from adapters.files.skips import Skips
-from adapters.files.source import Source
+from adapters.files.source import NotTextError, Source
 from adapters.files.times import OtherDateOrderError
 from adapters.files.transcript import Transcript
 from core.errors import InputError
 from core.report import Skipped
 
-_FORMATS = 'a Slack or Discord export, JSON, CSV, VTT, SRT, Zoom chat, an IRC log or "Name: text" lines'
+_FORMATS = 'a chat export, JSON, CSV, captions, a meeting transcript, an IRC log or "Name: text" lines'
 
 
 class NoTranscriptError(InputError):
@@ -47,6 +47,21 @@ def read_paths(
                 raise InputError(f"{bundles[0].name}: no conversation was found in it; expected {_FORMATS}")
         on_read(total)
     return Reading(list(reader.conversations.values()), tuple(reader.skipped))
+
+
+def holds_conversation(path: Path) -> bool:
+    """Whether any file in a folder or a ZIP is in a known format."""
+    with ExitStack() as stack, _plain_refusals():
+        for bundle in open_bundles(path, stack, lambda size: None):
+            for source in bundle.sources:
+                try:
+                    if recognise(source, source.head(None), named=False):
+                        return True
+                except NotTextError:
+                    continue
+                except InputError:
+                    return True  # reading it gives the cause
+    return False
 
 
 @contextmanager
@@ -101,6 +116,11 @@ class _Reader:
         if not head.strip():
             raise NoTranscriptError(f"{source.name}: the file is empty")
         found = options.format or recognise(source, head, named=named)
+        if found is None and openings_in(head.split("\n")[:500]):
+            raise NoTranscriptError(
+                f"{source.name}: it reads as a list or as settings, not as a conversation; "
+                "if it is one, pass --input-format plain"
+            )
         if found is None:
             raise NoTranscriptError(f"{source.name}: the format is not recognised; expected {_FORMATS}")
         skips = Skips(source.name, skip_bad=options.skip_bad)

@@ -5,15 +5,17 @@ from collections.abc import Callable
 from pathlib import PurePosixPath
 
 from adapters.files.conversation import Conversation
-from adapters.files.formats import captions, csv_file, irc, json_file, plain, zoom_chat
+from adapters.files.formats import captions, csv_file, irc, json_file, plain, turns, zoom_chat
 from adapters.files.options import InputFormat
 from adapters.files.source import Source
 from adapters.files.transcript import Transcript
+from core.errors import InputError
 
 READERS: dict[InputFormat, Callable[[Transcript], list[Conversation]]] = {
     InputFormat.JSON: json_file.read_json,
     InputFormat.CSV: csv_file.read_csv,
     InputFormat.CAPTIONS: captions.read_captions,
+    InputFormat.TURNS: turns.read_turns,
     InputFormat.ZOOM_CHAT: zoom_chat.read_zoom_chat,
     InputFormat.IRC: irc.read_irc,
     InputFormat.PLAIN: plain.read_plain,
@@ -21,7 +23,9 @@ READERS: dict[InputFormat, Callable[[Transcript], list[Conversation]]] = {
 # Where the content does not tell, the reader that the name suggests gives the most useful error.
 _BY_ENDING = {".json": InputFormat.JSON, ".jsonl": InputFormat.JSON, ".csv": InputFormat.CSV, ".tsv": InputFormat.CSV}
 # Source code and settings can look like "Name: text", so in a folder only these may be plain text.
-_TEXT_ENDINGS = frozenset({"", ".txt", ".text", ".log", ".md", ".irc", ".weechatlog"})
+_TEXT_ENDINGS = frozenset({"", ".txt", ".text", ".log", ".md", ".irc", ".weechatlog", ".docx"})
+_SETTINGS_ENDINGS = frozenset({".yaml", ".yml", ".toml", ".ini", ".cfg", ".conf"})
+_DISCORD_TEXT = re.compile(r"\s*={20,}\s+Guild: .*\s+Channel: ")
 _DAY_FILE = re.compile(r"\d{4}-\d\d-\d\d\.json")
 _SLACK_LISTS = frozenset(
     f"{name}.json"
@@ -34,20 +38,23 @@ def recognise(source: Source, head: str, *, named: bool) -> InputFormat | None:
     ending = source.path.suffix.lower()
     if json_file.is_json(head):
         return InputFormat.JSON
+    if _DISCORD_TEXT.match(head):
+        raise InputError(f"{source.name}: DiscordChatExporter's text does not tell people apart; export as JSON")
     if captions.is_captions(head):
         return InputFormat.CAPTIONS
     if csv_file.find_header(head):
         return InputFormat.CSV
-    if not named and ending not in _TEXT_ENDINGS:
+    if ending in _SETTINGS_ENDINGS or (not named and ending not in _TEXT_ENDINGS):
         return None
     lines = head.split("\n")[:500]
     # The first of equals wins, and a line of Zoom's chat would also pass for plain text.
     votes = {
-        InputFormat.ZOOM_CHAT: 2 * sum(bool(zoom_chat.OPENING.match(line)) for line in lines),
+        InputFormat.ZOOM_CHAT: 2 * zoom_chat.openings_in(lines),
+        InputFormat.TURNS: 2 * turns.headings_in(lines),
         InputFormat.IRC: 0
         if head.lstrip().lower().startswith(("<!", "<?", "<html"))
         else sum(bool(irc.said(line)) for line in lines),
-        InputFormat.PLAIN: plain.openings_in(lines),
+        InputFormat.PLAIN: plain.openings_in(lines) if plain.is_talk(lines) else 0,
     }
     best = max(votes, key=lambda found: votes[found])
     return best if votes[best] else _BY_ENDING.get(ending)

@@ -37,8 +37,10 @@ def read_record(record: object, cast: Cast, clock: Clock, place: object = "") ->
         when = _with_date(record[fields.date], when)
     at, offset = (None, None) if _is_blank(when) else clock.read(when, place)
     bot = fields.bot is not None and str(record[fields.bot]).strip().casefold() in _YES
+    name, account = _sender(record, fields)
     return Line(
-        cast.speaker(_sender(record, fields), bot, offset),
+        # A webhook has one id for all the agents that post through it.
+        cast.speaker(name, bot, offset, None if bot else account),
         message_text(text),
         at,
         fields.id and _identifier(record[fields.id], "id"),
@@ -81,13 +83,16 @@ def _text(content: object) -> str | None:
     raise BadRecordError(f'"content" must be text, not {_describe(content)}')
 
 
-def _sender(record: Mapping[Any, Any], fields: Fields) -> str:
+def _sender(record: Mapping[Any, Any], fields: Fields) -> tuple[str, str | None]:
+    """Their name, and their id if the record has one."""
     if not fields.senders:
         raise BadRecordError('"sender" is missing')
-    for key in fields.senders:
-        if name := _name(record[key], "sender"):
-            return name
-    return ""
+    for key, id_key in zip(fields.senders, fields.accounts, strict=True):
+        value = record[key]
+        if name := _name(value, "sender"):
+            account = value.get("id") if type(value) is dict else id_key and record[id_key]
+            return name, _identifier(account, "sender") if type(account) in (str, int, float) else None
+    return "", None
 
 
 def _name(value: object, field: str) -> str:

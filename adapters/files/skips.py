@@ -5,6 +5,7 @@ from core.report import Skipped
 
 HEADING = "a title or a heading"
 NOTICE = "a join or another notice"
+UNPARSED = "a line whose speaker could not be told"
 REPEAT = "a repeat of an earlier message"
 UNREADABLE = "a record that could not be read"
 

@@ -6,24 +6,47 @@ import zlib
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import PurePosixPath
 from typing import IO, TextIO
 
-from adapters.files.encoding import encoding_of
+from charset_normalizer import from_bytes
+
 from adapters.files.limits import LONGEST_RECORD, MEGABYTE
 from adapters.files.tidying import tidy
 from core.errors import InputError
 
 HEAD_SIZE = 64 * 1024
+_SAMPLE_SIZE = 16 * MEGABYTE
+_ENCODINGS = ["utf_8", "cp1252"]
+_ENCODINGS_WITH_NULS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32"]
 
 
-@dataclass(frozen=True, slots=True, kw_only=True)
+class NotTextError(InputError):
+    """The file is a picture, a recording or the like."""
+
+
+@dataclass(frozen=True, kw_only=True)
 class Source:
     name: str  # as the user would write it
     path: PurePosixPath  # within its folder or ZIP
     size: int
     opener: Callable[[], IO[bytes]]
     on_read: Callable[[int], None] = lambda size: None
+    encoding: str | None = None  # where it is certain, whatever the user says
+
+    @cached_property
+    def _detected(self) -> str:
+        with self.binary() as stream:
+            sample = stream.read(_SAMPLE_SIZE)
+        while len(sample) < self.size and sample[-1:] >= b"\x80":
+            sample = sample[:-4]  # it may end inside a character
+        has_nuls = b"\0" in sample
+        if best := from_bytes(sample, cp_isolation=_ENCODINGS_WITH_NULS if has_nuls else _ENCODINGS).best():
+            return "utf-8-sig" if best.bom and best.encoding == "utf_8" else best.encoding.replace("_", "-")
+        if has_nuls:
+            raise NotTextError(f"{self.name}: this is not a text file; save or export it as text, JSON or CSV")
+        raise InputError(f"{self.name}: it is not UTF-8, UTF-16 or Windows-1252; name its encoding with --encoding")
 
     @contextmanager
     def binary(self) -> Iterator[IO[bytes]]:
@@ -38,13 +61,15 @@ class Source:
     @contextmanager
     def text(self, encoding: str | None, *, counted: bool = True) -> Iterator[TextIO]:
         """The file as text, with every kind of line end read as a newline."""
+        codec = self.encoding or encoding or self._detected
         with self.binary() as stream:
             buffered = io.BufferedReader(_Counted(stream, self.on_read if counted else None), HEAD_SIZE)
-            codec, errors = (encoding, "strict") if encoding else encoding_of(buffered.peek(HEAD_SIZE), self.name)
             try:
-                yield io.TextIOWrapper(buffered, codec, errors)
+                yield io.TextIOWrapper(buffered, codec)
             except UnicodeError:
-                raise InputError(f"{self.name}: it is not {codec} text; check --encoding") from None
+                raise InputError(
+                    f"{self.name}: not all of it is {codec} text; name its encoding with --encoding"
+                ) from None
 
     def head(self, encoding: str | None) -> str:
         with self.text(encoding, counted=False) as text:

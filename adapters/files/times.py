@@ -24,8 +24,8 @@ _ZONES |= {"hkt": 8, "aest": 10, "aedt": 11, "nzst": 12, "nzdt": 13}
 
 _NUMBER = re.compile(r"\d+(?:[.,]\d+)?(?:[eE]\+?\d{1,2})?")
 _TIME = re.compile(
-    r"(?<![\d:])(?P<hour>\d{1,2})(?::(?P<minute>\d\d)(?::(?P<second>\d\d(?:[.,]\d+)?))?|(?= ?[ap]\.?m\b))"
-    r"(?: ?(?P<half>[ap])\.?m\b\.?)?"
+    r"(?<![\d:])(?P<hour>\d{1,2})(?::(?P<minute>\d\d)(?::(?P<second>\d\d(?:[.,]\d+)?))?|(?= ?[ap](?:\. ?)?m\b))"
+    r"(?: ?(?P<half>[ap])(?:\. ?)?m\b\.?)?"
     r"(?: ?(?:gmt|utc)? ?(?P<offset>[+-]\d{1,2}(?::?\d\d)?)| ?(?!(?:"
     + "|".join(_MONTHS)
     + r"))(?P<zone>z|ut|[a-z]{3,4})\b)?"

@@ -1,17 +1,19 @@
 """Gather the lines of a file that has no platform ids, and make conversations of them."""
 
 import re
+from dataclasses import replace
 from datetime import UTC, date, datetime, time
+from typing import Any
 
 from adapters.files.builder import HOUR, ChannelBuilder, Dial
 from adapters.files.conversation import Conversation, time_of
 from adapters.files.lines import Cast, Line, Lines, message_text
 from adapters.files.options import ReadOptions
 from adapters.files.records import NO_TEXT, read_record
-from adapters.files.skips import REPEAT, UNREADABLE, BadRecordError, Skips
+from adapters.files.skips import REPEAT, UNPARSED, UNREADABLE, BadRecordError, Skips
 from adapters.files.source import Source
 from adapters.files.times import DAY, Clock
-from core.events import NO_TIME, Event, Gap
+from core.events import NO_TIME, Event, Gap, Person
 from core.report import has_date
 
 _ZOOM_START = re.compile(r"GMT(\d{8})-(\d{6})")
@@ -29,14 +31,21 @@ class Transcript:
         self._lines = Lines()
         self._holes: set[int] = set()
 
-    def add_said(self, name: str, text: str, number: int, when: str | float | None, *, bot: bool = False) -> None:
+    def add_said(
+        self, who: str | Person, text: str, number: int, when: str | float | None, *, unsure: bool = False
+    ) -> None:
         try:
             at, offset = (None, None) if when is None else self.clock.read(when, number)
-            self._lines.append(Line(self.cast.speaker(name, bot, offset), message_text(text), at))
+            if isinstance(who, str):
+                who = self.cast.speaker(who, utc_offset=offset)
+            elif offset:
+                who = replace(who, utc_offset=offset)
+            self._lines.append(Line(who, message_text(text), at, unsure=unsure))
         except BadRecordError as error:
             self.damaged(f"line {number}", error)
 
-    def add_record(self, record: object, number: int, channel: str = "", *, reacted_to: bool = False) -> None:
+    def add_record(self, record: object, number: int, channel: str = "", **details: Any) -> None:
+        """`details` are fields of the line that the record has no key for."""
         try:
             line = read_record(record, self.cast, self.clock, number)
         except BadRecordError as error:
@@ -44,13 +53,21 @@ class Transcript:
             return
         if line is None:
             self.skips.add(NO_TEXT, f"line {number}")
-        elif channel or reacted_to:
-            line = line._replace(channel=line.channel or channel, reacted_to=reacted_to)
+        elif channel or details:
+            line = line._replace(channel=line.channel or channel, **details)
         self._lines.append(line)
 
     def damaged(self, place: str, cause: object) -> None:
         """What could not be read may have been a ballot or an answer, so it leaves a gap in the record."""
         self.skips.damaged(place, cause)
+        self.add_gap()
+
+    def add_unparsed(self, number: int) -> None:
+        """A line that may be anyone's, in a file that is otherwise sound."""
+        self.skips.add(UNPARSED, f"line {number}")
+        self.add_gap()
+
+    def add_gap(self) -> None:
         self._holes.add(len(self._lines))
         self._lines.append(None)
 

@@ -7,9 +7,10 @@ from hashlib import blake2s
 from typing import Any
 
 from adapters.files.conversation import Conversation, time_of
-from adapters.files.lines import message_text, unlisted_reactions
+from adapters.files.lines import DELETED, message_text, unidentified, unlisted_reactions
 from adapters.files.skips import NOTICE, UNREADABLE, BadRecordError
 from adapters.files.tidying import tidy
+from adapters.files.times import DAY
 from adapters.files.transcript import Transcript
 from core.errors import InputError
 from core.events import (
@@ -31,7 +32,11 @@ _SPEECH = frozenset({"Default", "Reply", "ChatInputCommand", "ContextMenuCommand
 _SHARED_THREADS = frozenset({"GuildPublicThread", "GuildNewsThread"})
 _CODE = r"```.+?```|`[^`\n]+`"
 _MARKUP = re.compile(rf"{_CODE}|<@!?(?P<user>\d+)>|<a?(?P<emoji>:\w+:)\d+>|(?P<drop>\*\*|\|\|)", re.DOTALL)
-_GROUP = re.compile(r"@everyone\b|@here\b|<@&\d+>")
+_PING = re.compile(r"(?<![\w/.])@(?=\S)")
+_POLL_RESULT = frozenset({"PollResult", "46"})
+_BLANK = "the export shows it blank, as it does a poll"
+_HIDDEN_POLL = "the export leaves out polls and their ballots"
+_ATTACHED = "it has only an attachment or an embed, which was not read"
 # In CSV, a notice shows only by the words that the exporter gives it.
 _NOTICE_WORDS = re.compile(
     r"Joined the server\.|Pinned a message\.|Started a thread\.|Left the group\."
@@ -46,7 +51,8 @@ class DiscordExport:
         self._transcript = transcript
         self._events: list[Event] = []
         self._people: dict[tuple[str, str, str], Person] = {}
-        self._ids: set[str] = set()
+        self._times: dict[str, float] = {}  # of each message, by id
+        self._polls: dict[str, float] = {}  # when each ends
 
     def add(self, record: Any, place: str) -> None:
         try:
@@ -73,6 +79,8 @@ class DiscordExport:
             raise InputError(f'{name}: this Discord export lacks the id of its "guild" or "channel"') from None
         link = f"https://discord.com/channels/{'@me' if guild == '0' else guild}/{room['id']}/"
         events = self._events
+        for poll, until in self._polls.items():
+            events.append(Gap(at=min(until, self._times.get(poll, until - DAY)), until=until, reason=_HIDDEN_POLL))
         for position, event in enumerate(events):
             if isinstance(event, Message):
                 # A thread has the id of the message that it grew from.
@@ -89,26 +97,37 @@ class DiscordExport:
         at, _ = self._transcript.clock.read(record["timestamp"])
         kind, sender, message_id = str(record.get("type", "Default")), self._person(record["author"]), str(record["id"])
         mentions = tuple(map(self._person, record.get("mentions") or ()))
+        reply_to = (record.get("reference") or {}).get("messageId")
         if kind not in _SPEECH:
             self._transcript.skips.add(NOTICE)
             if kind == "Call":
                 yield from _call(message_id, at, self._time(record.get("callEndedTimestamp")), (sender, *mentions))
+            elif kind in _POLL_RESULT:
+                self._polls[str(reply_to)] = at
             return
-        if message_id in self._ids:
-            message_id = f"{message_id}~{len(self._ids) + 1}"
-        self._ids.add(message_id)
+        if message_id in self._times:
+            message_id = f"{message_id}~{len(self._times) + 1}"
+        self._times[message_id] = at
         # On a person's message, embeds are previews of links.
         embeds = (record.get("embeds") or ()) if sender.bot else ()
-        source = "\n".join(filter(None, [record.get("content"), *(part for embed in embeds for part in _parts(embed))]))
-        reply_to = (record.get("reference") or {}).get("messageId")
+        shown = [part for embed in embeds for part in _parts(embed) if part]
+        forwarded = (record.get("forwardedMessage") or {}).get("content") or ""
+        quoted = [f"> {line}" for line in forwarded.splitlines()]
+        text = message_text(_plain("\n".join(filter(None, [record.get("content"), *shown, *quoted])), mentions))
+        unread = None
+        if (embeds and not shown) or (not text and any(map(record.get, ("attachments", "embeds", "forwardedMessage")))):
+            unread = _ATTACHED
+        elif not text and not record.get("stickers"):
+            unread, self._polls[message_id] = _BLANK, at + DAY  # a poll's default length, until its result is seen
         message = Message(
             id=message_id,
             at=at,
             sender=sender,
-            text=message_text(_plain(source, mentions)),
+            text=text,
+            unread=unread,
             reply_to=str(reply_to) if reply_to else None,
             mentions=mentions if "mentions" in record else None,
-            pings_group="@" in source and bool(_GROUP.search(source)),
+            pings_group="@" in text and _pings_group(text, mentions),
             edited_at=self._time(record.get("timestampEdited")),
         )
         yield message
@@ -123,7 +142,7 @@ class DiscordExport:
                 person = self._person(user)
                 yield Reaction(at=message.at, message_id=message.id, person=person, emoji=emoji, seen_at=END_OF_TIME)
         if not whole:
-            yield from unlisted_reactions(message)
+            yield unlisted_reactions(message)
 
     def _time(self, value: object) -> float | None:
         return self._transcript.clock.read(value)[0] if value else None
@@ -135,7 +154,9 @@ class DiscordExport:
             if bot and user.get("discriminator") == "0000":
                 # Only a webhook lacks the number. Each name that it speaks under is a sender, keyed as when live.
                 user_id += "-" + blake2s(name.encode("utf-8", "replace"), digest_size=6).hexdigest()
-            self._people[key] = Person(id=user_id, name=tidy(nickname), aliases=aliases, bot=bot)
+            person = Person(id=user_id, name=tidy(nickname), aliases=aliases, bot=bot)
+            # Discord gives the messages of all deleted accounts to one user.
+            self._people[key] = unidentified(person) if DELETED.fullmatch(name) else person
         return self._people[key]
 
 
@@ -146,9 +167,16 @@ def _call(call: str, start: float, end: float | None, people: tuple[Person, ...]
         yield MeetingEnd(at=max(start, end), meeting=call)
 
 
-def _parts(embed: Any) -> Iterator[str]:
+def _pings_group(text: str, mentions: tuple[Person, ...]) -> bool:
+    """The exporter writes a role's ping as it does a person's, but lists only people."""
+    names = tuple(name for person in mentions for name in (person.name, *person.aliases))
+    return any(not text.startswith(names, ping.end()) for ping in _PING.finditer(text))
+
+
+def _parts(embed: Any) -> Iterator[str | None]:
     yield from (embed.get("title"), embed.get("description"))
     yield from (f"{field['name']}: {field['value']}" for field in embed.get("fields") or ())
+    yield (embed.get("footer") or {}).get("text")
 
 
 def _plain(source: str, mentions: tuple[Person, ...]) -> str:
@@ -163,13 +191,18 @@ def _plain(source: str, mentions: tuple[Person, ...]) -> str:
 
 
 def add_csv_row(transcript: Transcript, row: dict[str, str], number: int) -> None:
-    """A row of the CSV export, which has no ids and only counts reactions. Its keys are plain names."""
+    """A row of the CSV export, which has no message ids and only counts reactions. Its keys are plain names."""
     if _NOTICE_WORDS.fullmatch(row["content"]):
         transcript.skips.add(NOTICE)
         return
     sender = re.sub(r"#\d{4}$", "", row["author"])
-    record = {"sender": sender, "content": _plain(row["content"], ()), "timestamp": row["date"]}
-    transcript.add_record(record, number, reacted_to=bool(row.get("reactions")))
+    # Each name that a webhook speaks under is a sender.
+    record = {"sender": sender, "sender_id": f"{row['authorid']}:{sender}", "timestamp": row["date"]}
+    text = _plain(row["content"], ())
+    unread = None if text else _ATTACHED if row["attachments"] else _BLANK
+    transcript.add_record(record | {"content": text}, number, reacted_to=bool(row.get("reactions")), unread=unread)
+    if unread == _BLANK:
+        transcript.add_gap()
 
 
 def csv_label(stem: str) -> str:

@@ -115,3 +115,69 @@ def test_reactions_that_are_only_counted_leave_a_gap_in_a_vote(files):
     assert [gap.thread for gap in as_json.of(Gap) + as_csv.of(Gap)] == ["31", "1"]
     assert (as_csv.said, as_csv.channels[0].label) == ([("ana", "Vote: ship it?")], "eng")
     assert sum(as_csv.skipped.values()) == 1
+
+
+CSV_HEADER = "AuthorID,Author,Date,Content,Attachments,Reactions\n"
+
+
+def test_namesakes_are_told_apart_by_id(files):
+    rows = [(1, "Sam#1111"), (2, "Sam#2222"), (3, "sam"), (1, "Sam#1111")]
+    as_csv = files.read(CSV_HEADER + "".join(f"{id_},{name},2026-03-02T09:14:00Z,+1,,\n" for id_, name in rows))
+    flat = files.read([{"author": name[:3], "author_id": id_, "text": "+1"} for id_, name in rows])
+    nested = files.read([{"sender": {"id": id_, "name": name[:3]}, "text": "+1"} for id_, name in rows])
+
+    for read in (as_csv, flat, nested):
+        ids = [message.sender.id for message in read.messages]
+        assert (len(set(ids)), ids[0]) == (3, ids[3])
+
+
+def test_an_id_holds_through_a_change_of_name_but_only_the_senders_own(files):
+    renamed = files.read([{"user": name, "user_id": 7, "text": "+1"} for name in ("di", "Diana")])
+    agents = files.read([{"sender": name, "user_id": 7, "text": "+1"} for name in ("GROK", "OPUS")])
+
+    assert [(each.sender.id, each.sender.aliases) for each in renamed.messages] == [("di", ()), ("di", ("di",))]
+    assert [each.sender.id for each in agents.messages] == ["grok", "opus"]
+
+
+def test_deleted_accounts_are_unidentified(files):
+    deleted = {"id": "456226577798135808", "name": "Deleted User", "discriminator": "0000", "isBot": False}
+    as_json = files.read(discord({"id": "31", "content": "+1", "author": deleted}))
+    as_csv = files.read(CSV_HEADER + "456226577798135808,Deleted User#0000,2026-03-02T09:14:00Z,+1,,\n")
+
+    assert [message.sender.id[0] for message in as_json.messages + as_csv.messages] == ["?", "?"]
+
+
+def test_a_blank_poll_is_unread_and_its_ballots_are_a_gap_until_its_result(files):
+    result = {"id": "40", "type": "46", "timestamp": "2026-03-02T10:14:00Z", "reference": {"messageId": "31"}}
+    ended, running = files.read(discord({"id": "31", "content": ""}, result)), files.read(discord({"id": "31"}))
+    as_csv = files.read(CSV_HEADER + "1,ana,2026-03-02T09:14:00Z,,,\n1,ana,2026-03-02T09:15:00Z,9 votes,,\n")
+
+    for read, lasts in ((ended, 3600), (running, 86_400), (as_csv, 60)):
+        assert read.messages[0].unread
+        assert [(gap.at, gap.until - gap.at, gap.thread) for gap in read.of(Gap)] == [
+            (read.messages[0].at, lasts, None)
+        ]
+
+
+@pytest.mark.parametrize(
+    ("message", "text", "unread"),
+    [
+        (
+            {"author": ANA | {"isBot": True}, "content": "Results", "embeds": [{"title": "", "image": {}}]},
+            "Results",
+            True,
+        ),
+        ({"attachments": [{"fileName": "voice-message.ogg"}]}, "", True),
+        ({"stickers": [{"name": "wave"}]}, "", False),
+        ({"forwardedMessage": {"content": "I vote for Redis"}}, "> I vote for Redis", False),
+    ],
+)
+def test_what_an_export_does_not_show_is_unread(files, message, text, unread):
+    read = files.read(discord({"id": "31"} | message))
+
+    assert (read.messages[0].text, bool(read.messages[0].unread), read.of(Gap)) == (text, unread, [])
+
+
+@pytest.mark.parametrize(("content", "group"), [("@Backend look", True), ("<@&5>", True), ("@Ana a@b.example", False)])
+def test_a_ping_of_nobody_listed_is_a_roles(files, content, group):
+    assert files.read(discord({"id": "31", "content": content, "mentions": [ANA]})).messages[0].pings_group is group

@@ -17,7 +17,7 @@ PICTURE = b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR" + bytes(range(256))
         pytest.param(lambda: '[{"a":' + "[" * 101 + "]" * 101 + "}]", "nested over the limit of 100", id="deep"),
         pytest.param(lambda: '["' + "x" * (limits.LONGEST_RECORD + 9), "over the limit of 16 MB", id="record"),
         pytest.param(lambda: "<ana> " + "x" * limits.LONGEST_RECORD, "over the limit of 16 MB", id="line"),
-        pytest.param(lambda: "ana: " + "x" * (limits.LONGEST_MESSAGE + 1), "1,000,000 characters", id="message"),
+        pytest.param(lambda: "ana: hi " + "x" * (limits.LONGEST_MESSAGE + 1), "1,000,000 characters", id="message"),
     ],
 )
 def test_refusals(files, content, cause):
@@ -86,3 +86,17 @@ def test_progress_climbs_to_the_size_of_the_input(files):
 
     assert heard == sorted(heard)
     assert heard[0][0] < heard[-1][0] == heard[-1][1] == path.stat().st_size
+
+
+@pytest.mark.parametrize("offset", range(4))
+def test_an_encoding_is_told_from_a_sample_that_may_end_inside_a_character(files, monkeypatch, offset):
+    monkeypatch.setattr("adapters.files.source._SAMPLE_SIZE", 40 + offset)
+
+    assert files.read("Ana: ok 👍👍👍 así é 👍👍👍👍👍👍👍👍").said == [("Ana", "ok 👍👍👍 así é 👍👍👍👍👍👍👍👍")]
+
+
+def test_an_accent_past_the_sample_is_refused_and_not_guessed(files, monkeypatch):
+    monkeypatch.setattr("adapters.files.source._SAMPLE_SIZE", 8)
+
+    with pytest.raises(InputError, match=r"not all of it is .* --encoding"):
+        files.read("Ana: hello there\nJosé: hola\n".encode("cp1252"))

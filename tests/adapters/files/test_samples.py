@@ -53,9 +53,9 @@ def test_a_file_reads_the_same_whatever_its_name_and_however_it_was_saved(files,
         ("slack_slackdump", 13 + 1, 2),
         ("discord_server.json", 5, 0),
         ("discord_group.json", 3, 3),
-        ("zoom.vtt", 60, 0),
-        ("teams.vtt", 13, 0),
-        ("irc.txt", 1017 + 1, 232),
+        ("zoom.vtt", 27, 0),
+        ("teams.vtt", 10, 0),
+        ("irc.txt", 1017 + 1 + 7, 232 - 7),
     ],
 )
 def test_real_exports_give_their_stated_counts(files, shared, name, messages, skipped):

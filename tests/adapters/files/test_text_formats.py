@@ -2,9 +2,7 @@ import pytest
 
 from adapters.files.options import InputFormat
 from core.errors import InputError
-from core.events import UNKNOWN_SPEAKER, Join, MeetingEnd, MeetingStart, Reaction
-from core.ledger.ledger import Ledger
-from core.ledger.summarise import summarise
+from core.events import UNKNOWN_SPEAKER, Gap
 
 
 def test_a_spreadsheet_with_a_title_empty_rows_and_a_message_of_two_lines(files):
@@ -27,41 +25,6 @@ def test_a_table_that_would_be_misread_is_refused(files, content, cause):
         files.read(content, "chat.csv")
 
 
-def test_a_transcript_is_a_meeting_of_those_who_spoke(files):
-    read = files.read(
-        "WEBVTT\n\nNOTE made by Teams\n\n"
-        "00:01.000 --> 00:02.000\n<v Silva, Ana (Acme)>R&amp;D is\n<i>done</i></v>\n\n"
-        "00:03.000 --> 00:04.000\nNote: no speaker here\n",
-        "GMT20260302-091400_Recording.vtt",
-    )
-
-    assert read.said == [("Silva, Ana (Acme)", "R&D is done"), (UNKNOWN_SPEAKER.name, "Note: no speaker here")]
-    assert [type(event) for event in (read.events[0], read.events[-1])] == [MeetingStart, MeetingEnd]
-    assert all(message.spoken and message.meeting == read.events[0].meeting for message in read.messages)
-    [join] = read.of(Join)
-    assert (join.person.aliases, join.timed, join.at) == (("Ana Silva",), False, 1772442841)
-
-
-def test_a_cue_with_a_broken_time_is_not_passed_over(files):
-    with pytest.raises(InputError, match="line 5: this cue's time"):
-        files.read("1\n00:00:01,000 --> 00:00:02,000\nana: hi\n\n2\n00:xx --> 00:00:04,000\nbo: hello\n")
-
-
-def test_zoom_chat_has_replies_reactions_and_direct_messages(files):
-    read = files.read(
-        "09:00:00 From Ana to Everyone:\n\tShip it on Friday?\n\tPlease vote\n"
-        '09:00:10 From Bo to Everyone:\n\tReacted to "Ship it on..." with 👍\n'
-        '09:00:20 From Cy to Everyone:\n\tReplying to "Ship it on..."\n\t\n\t+1\n'
-        "09:00:30\t From  Cy  to  Ana(Direct Message) : not really\n"
-    )
-
-    assert read.said == [("Ana", "Ship it on Friday?\nPlease vote"), ("Cy", "+1")]
-    assert read.messages[1].thread == "1"
-    [reaction] = read.of(Reaction)
-    assert (reaction.message_id, reaction.person.name, reaction.at - read.messages[0].at) == ("1", "Bo", 10)
-    assert read.skipped == {"a direct message, which the meeting did not see": 1}
-
-
 @pytest.mark.parametrize(
     "line",
     [
@@ -81,19 +44,6 @@ def test_ways_to_write_a_line(files, line):
     assert files.read(line).said == [("Ana", "bo: hi")]
 
 
-def test_meetbot_commands_bound_a_meeting(files):
-    read = files.read(
-        "--- Log opened Mon Mar 02 09:00:00 2026\n09:00 <dee> before\n09:14 <ana> #startmeeting Weekly\n"
-        "09:14 <meetbot> Meeting started\n09:15 * bo waves\n09:16 <bo> here\n"
-        "09:30 <ana> #endmeeting\n09:40 <cy> after\n"
-    )
-
-    [meeting] = summarise(Ledger(read.events)).meetings
-    assert (meeting.start, meeting.end - meeting.start) == (1772442840, 960)
-    assert {"ana", "bo"} <= {attendee.source.sender for attendee in meeting.attendees} <= {"ana", "bo", "meetbot"}
-    assert sum(read.skipped.values()) == 1
-
-
 def test_a_plain_message_runs_on_past_labels_links_and_code(files):
     body = (
         "Options:\nOption A: Postgres\nVote count: 5\nhttps://example.com\n\nwhat I mean is: this\n```\nhost: db\n```"
@@ -105,10 +55,72 @@ def test_a_plain_message_runs_on_past_labels_links_and_code(files):
     assert read.skipped == {"a title or a heading": 2}
 
 
-def test_where_messages_have_times_only_a_time_opens_one(files):
-    read = files.read("[09:14] ana: who is for it?\nBo: yes\n[09:15] cy: me\n")
+def test_a_turn_without_a_time_among_those_with_one_is_nobodys(files):
+    read = files.read("[09:14] ana: who is for it?\nRedis: 2\nBo: yes\n[09:15] cy: me\n[09:16] cy: again\n")
 
-    assert read.said == [("ana", "who is for it?\nBo: yes"), ("cy", "me")]
+    assert read.said[:2] == [("ana", "who is for it?\nRedis: 2"), (UNKNOWN_SPEAKER.name, "yes")]
+
+
+@pytest.mark.parametrize("stamp", ["", "[09:14] "])
+@pytest.mark.parametrize(
+    ("written", "called"),
+    [
+        ("🌸 Cy", "Cy"),
+        ("Cy 🚀", "Cy"),
+        (".di", "di"),
+        ("~ Cy Park", "Cy Park"),
+        ("~cy", "cy"),
+        ("Ed#4821", "Ed"),
+        ("mary jane", "mary jane"),
+        ("🦊", "🦊"),
+        ("$am", "am"),
+        ("\u202a+44 7700 900123\u202c", "+44 7700 900123"),
+    ],
+)
+def test_an_odd_name_opens_its_own_turn(files, stamp, written, called):
+    read = files.read(f"{stamp}Ana: Postgres or Redis?\n{stamp}{written}: I vote for Redis\n{stamp}Bo: thanks\n")
+
+    assert [text for _, text in read.said] == ["Postgres or Redis?", "I vote for Redis", "thanks"]
+    assert called in (read.messages[1].sender.name, *read.messages[1].sender.aliases)
+
+
+def test_a_line_with_a_time_and_no_name_is_a_gap_and_takes_its_next_lines_with_it(files):
+    read = files.read(
+        "23/03/2026, 08:59 - Messages are end-to-end encrypted.\n"
+        "23/03/2026, 09:00 - Ana: Today\n10:00 coffee\n"
+        "23/03/2026, 09:01 - What?! = Cy: Counting.\n7 votes for Redis\n"
+        "\u200e23/03/2026, 09:02 - Bo: thanks\n"
+    )
+
+    assert read.said == [("Ana", "Today\n10:00 coffee"), ("Bo", "thanks")]
+    assert [(gap.at, gap.until) for gap in read.of(Gap)] == [tuple(message.at for message in read.messages)]
+
+
+def test_the_half_of_the_day_is_no_part_of_a_name(files):
+    read = files.read("23/3/2026 11:50 a. m. - Ana: hola\n23/3/2026 1:50 p.\u202fm. - Bo: hola\n")
+
+    assert (read.said, read.messages[1].at - read.messages[0].at) == ([("Ana", "hola"), ("Bo", "hola")], 7200)
+    with pytest.raises(InputError, match=r"line 1: '23.03.26, 1:50 nachm.' is not a time"):
+        files.read("23.03.26, 1:50 nachm. - Ana: hallo\n")
+
+
+@pytest.mark.parametrize(
+    ("content", "name", "cause"),
+    [
+        ("Milk: 2 litres\nEggs: 12\nFruit: apples, pears, plums, figs\nBread: rye\n", "shop.txt", "as a list"),
+        ("name: app\nversion: 1.4\nabout: A tool for the team\ndebug: no\nneeds:\n  - x\n", "chat", "as settings"),
+        ("- name: web\n  image: nginx\n- name: db\n  image: postgres\n", "chat", "as settings"),
+        ("hello: Hello there, how are you?\n", "en.yaml", "as settings"),
+        ("=" * 62 + "\nGuild: Acme\nChannel: eng\n" + "=" * 62 + "\n", "eng.txt", "export as JSON"),
+    ],
+)
+def test_what_is_no_conversation_is_refused(files, content, name, cause):
+    with pytest.raises(InputError, match=cause):
+        files.read(content, name)
+
+
+def test_one_word_ballots_are_a_conversation(files):
+    assert len(files.read("Ana: Postgres or Redis?\nBo: Redis\nCy: Redis\nDi: Postgres\nEd: Redis\n").said) == 5
 
 
 def test_times_past_24_show_that_all_are_minutes_and_seconds(files):
