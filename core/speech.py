@@ -8,7 +8,7 @@ from dataclasses import dataclass, field, fields
 from typing import Any, Protocol, runtime_checkable
 
 from core.chat.cards import Card
-from core.events import Channel, Message, Person
+from core.events import Channel, Gap, Message, Person
 
 RATE = 16_000
 BYTES_A_SECOND = 2 * RATE
@@ -26,6 +26,7 @@ class Utterance:
     at: float
     sound: bytes = field(repr=False)
     damaged: bool = False  # so much of it was lost on the way that a word may be missing
+    phrases: tuple[tuple[float, float], ...] = ()  # where the voice starts and stops, in seconds into the sound
 
     @property
     def seconds(self) -> float:
@@ -45,6 +46,7 @@ class Spoken:
     until: float
     text: str
     unsure: bool = False
+    gaps: tuple[Gap, ...] = ()  # within it, where a voice gave no words
 
     def as_message(
         self, message_id: str, *, at: float, meeting: str | None, thread: str | None = None, url: str | None = None
@@ -59,6 +61,7 @@ class Spoken:
             meeting=meeting,
             spoken=True,
             unsure=self.unsure,
+            unread=self.gaps[0].reason if self.gaps else None,
         )
 
 

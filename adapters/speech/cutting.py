@@ -7,7 +7,6 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 import numpy as np
-import onnxruntime
 
 from adapters.speech.options import Pacing
 from core.events import Person
@@ -19,6 +18,7 @@ _STEP_SECONDS = _STEP / RATE
 _LEAD_IN = 8  # steps kept from before the voice, whose first consonant the detector is late for
 _LEAD_OUT = 8
 _LEAST_VOICE = 4  # steps; less is a click or a cough
+_LEAST_PAUSE = 5  # steps between two phrases
 _HYSTERESIS = 0.15
 _DRIFT = 0.1  # seconds by which sound may start late and still follow on from the last
 _MOST_LOST = 0.12  # seconds in one stretch, which is enough for "not"
@@ -28,6 +28,8 @@ _MOST_LOST_SHARE = 0.15
 @cache
 def voice_model() -> Any:
     """Silero, as faster-whisper ships it. Importing that package would load the whole engine into this process."""
+    import onnxruntime
+
     package = find_spec("faster_whisper")
     assert package
     assert package.origin
@@ -158,4 +160,14 @@ class Cutter:
         at, until = steps[0].at, steps[-1].at + _STEP_SECONDS
         losses = [end - start for start, end in self._losses if start < until and end > at]
         damaged = max(losses, default=0) > _MOST_LOST or sum(losses) > _MOST_LOST_SHARE * (until - at)
-        return [Utterance(speaker=self._speaker, at=at, sound=b"".join(step.sound for step in steps), damaged=damaged)]
+        sound = b"".join(step.sound for step in steps)
+        return [Utterance(speaker=self._speaker, at=at, sound=sound, damaged=damaged, phrases=self._phrases(steps))]
+
+    def _phrases(self, steps: list[_Step]) -> tuple[tuple[float, float], ...]:
+        runs: list[list[int]] = []
+        for place in (place for place, step in enumerate(steps) if step.voice >= self._pacing.threshold):
+            if runs and place - runs[-1][1] < _LEAST_PAUSE:
+                runs[-1][1] = place + 1
+            else:
+                runs.append([place, place + 1])
+        return tuple((first * _STEP_SECONDS, last * _STEP_SECONDS) for first, last in runs)

@@ -8,6 +8,7 @@ import platform
 from bisect import bisect
 from collections.abc import Sequence
 from itertools import accumulate
+from typing import NamedTuple
 
 import ctranslate2
 import numpy as np
@@ -15,16 +16,18 @@ from faster_whisper import WhisperModel
 from faster_whisper.tokenizer import Tokenizer
 from faster_whisper.transcribe import get_suppressed_tokens
 
-from adapters.speech import doubts
+from adapters.speech import coverage, doubts
 from adapters.speech.doubts import Word
 from adapters.speech.models import model_folder
 from adapters.speech.options import DETECT_LANGUAGE, Device, EngineOptions
 from adapters.speech.packing import SPACING
 from core.errors import InputError
-from core.events import UNKNOWN_SPEAKER
+from core.events import UNKNOWN_SPEAKER, Gap
 from core.speech import BYTES_A_SECOND, RATE, Spoken, Utterance
 
 log = logging.getLogger(__name__)
+
+NO_WORDS = "speech could not be made out"
 
 _FULL_WINDOW = 30
 # Whisper starts to repeat itself in a window under ten seconds, or with little silence after the speech.
@@ -35,6 +38,11 @@ _TOKENS_A_SECOND = 12
 _BEAMS = 4
 _MOST_NAMES = 30
 _VOTING_WORDS = ("Vote", "votes")  # or it writes "vault" and "volts"
+
+
+class _Draft(NamedTuple):
+    words: list[Word]
+    skipped: list[tuple[float, float]]  # on the utterance's clock
 
 
 class Engine:
@@ -54,27 +62,47 @@ class Engine:
     def device(self) -> str:
         return str(self._whisper.model.device)
 
-    def transcribe(self, utterances: Sequence[Utterance], names: Sequence[str] = ()) -> list[Spoken | None]:
-        """One speaker's utterances that `pack` put together. None stands for one that held no words."""
+    def transcribe(self, utterances: Sequence[Utterance], names: Sequence[str] = ()) -> list[Spoken | Gap | None]:
+        """One speaker's utterances that `pack` put together. A voice with no words is a gap, and a mere noise None."""
         hotwords = self._hotwords(names)
-        sound = bytes(2 * round(SPACING * RATE)).join(utterance.sound for utterance in utterances)
+        words = self._listen(bytes(2 * round(SPACING * RATE)).join(each.sound for each in utterances), hotwords)
+        starts = [0, *accumulate(each.seconds + SPACING for each in utterances[:-1])]
+        shares: list[list[Word]] = [[] for _ in utterances]
+        for word in words:
+            place = bisect(starts, word.at + SPACING / 2) - 1
+            shares[place].append(word._replace(at=word.at - starts[place]))
+        drafts = [_draft(utterance, share, hotwords) for utterance, share in zip(utterances, shares, strict=True)]
+        if len(utterances) > 1 and not all(draft.words and not draft.skipped for draft in drafts):
+            # The words around a skipped sentence may be given to the wrong utterance, so none of the pass is kept.
+            return [self.transcribe([utterance], names)[0] for utterance in utterances]
+        return [
+            _result(each, self._mended(each, draft, hotwords)) for each, draft in zip(utterances, drafts, strict=True)
+        ]
+
+    def _mended(self, utterance: Utterance, draft: _Draft, hotwords: str) -> _Draft:
+        """Where a voice gave no words, try again: in two halves, or a single phrase in the full window."""
+        if not draft.skipped:
+            return draft
+        if halves := coverage.halves(utterance):
+            first, second = (
+                self._mended(half, _draft(half, self._listen(half.sound, hotwords), hotwords), hotwords)
+                for half in halves
+            )
+            again = _Draft(first.words + second.words, first.skipped + second.skipped)
+        else:
+            again = _draft(utterance, self._words(utterance.sound, "", _FULL_WINDOW), "")
+        # With no more words than before, the first pass only misplaced them, and it had more context.
+        return again if len(again.words) > len(draft.words) else draft._replace(skipped=again.skipped)
+
+    def _listen(self, sound: bytes, hotwords: str) -> list[Word]:
         seconds = len(sound) / BYTES_A_SECOND
         window = min(_FULL_WINDOW, max(_LEAST_WINDOW, math.ceil(seconds) + _MARGIN)) if self._shortens else _FULL_WINDOW
         words = self._words(sound, hotwords, window)
         if window < _FULL_WINDOW and doubts.is_looping(words, seconds):
-            words = self._words(sound, hotwords, _FULL_WINDOW)
-        elif doubts.leans_on(words, hotwords):
-            words = max(words, self._words(sound, "", window), key=doubts.confidence)
-
-        borders = [end - SPACING / 2 for end in accumulate(each.seconds + SPACING for each in utterances[:-1])]
-        shares: list[list[Word]] = [[] for _ in utterances]
-        for word in words:
-            shares[bisect(borders, word.at)].append(word)
-        results = [_spoken(utterance, share, hotwords) for utterance, share in zip(utterances, shares, strict=True)]
-        if len(utterances) > 1 and not all(results):
-            # Whisper sometimes skips a sentence of a long passage, or stops early.
-            return [self.transcribe([utterance], names)[0] for utterance in utterances]
-        return results
+            return self._words(sound, hotwords, _FULL_WINDOW)
+        if doubts.leans_on(words, hotwords):
+            return max(words, self._words(sound, "", window), key=doubts.confidence)
+        return words
 
     def _hotwords(self, names: Sequence[str]) -> str:
         people = [name[:40] for name in dict.fromkeys(names) if name != UNKNOWN_SPEAKER.name][:_MOST_NAMES]
@@ -126,16 +154,24 @@ class Engine:
         return [] if doubts.is_over_noise(words, result.no_speech_prob) else words
 
 
-def _spoken(utterance: Utterance, words: Sequence[Word], hotwords: str) -> Spoken | None:
-    if doubts.is_invented(words, utterance.seconds, hotwords):
-        return None
-    text = doubts.text_of(words)
+def _draft(utterance: Utterance, words: list[Word], hotwords: str) -> _Draft:
+    words = [] if doubts.is_invented(words, utterance.seconds, hotwords) else words
+    skipped = coverage.skipped(utterance, [word.at for word in words])
+    return _Draft(words, [(utterance.at + start, utterance.at + end) for start, end in skipped])
+
+
+def _result(utterance: Utterance, draft: _Draft) -> Spoken | Gap | None:
+    lost = [(at, until) for at, until in draft.skipped if until - at >= coverage.LEAST_SPEECH]
+    if not draft.words:
+        return Gap(at=utterance.at, until=utterance.until, reason=NO_WORDS) if lost else None
+    text = doubts.text_of(draft.words)
     return Spoken(
         speaker=utterance.speaker,
         at=utterance.at,
         until=utterance.until,
         text=text[0].upper() + text[1:],
-        unsure=utterance.damaged or doubts.is_unsure(words, utterance.seconds),
+        unsure=bool(lost) or utterance.damaged or doubts.is_unsure(draft.words, utterance.seconds),
+        gaps=tuple(Gap(at=at, until=until, reason=NO_WORDS) for at, until in lost),
     )
 
 

@@ -2,7 +2,7 @@
 
 import re
 import zipfile
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from contextlib import ExitStack
 from dataclasses import dataclass
 from functools import partial
@@ -17,8 +17,8 @@ LARGEST_ZIP = 16 * 1024**3  # bytes, unpacked
 _SOUND = re.compile(
     r"\.(aac|ac3|aiff?|amr|au|avi|caf|flac|flv|m4[abv]|mk[av]|mov|mp[234]|mpe?g|og[agv]|opus|wav|webm|wm[av]|3gp)", re.I
 )
-_TRANSCRIPT = re.compile(r"\.(json|jsonl|ndjson|csv|tsv|vtt|srt|txt|log)", re.I)
-_CRAIG_NOTES = ("info.txt", "readme.txt")
+_TRANSCRIPT = re.compile(r"\.(json|jsonl|ndjson|csv|tsv|vtt|srt|txt|log|docx)", re.I)
+_NOTES = re.compile(r"(?<![a-z])(?:info|readme|notes?|agenda|minutes)(?![a-z])", re.I)
 # Craig numbers its tracks and ends a user name with "_0"; Zoom wraps a name in "audio" and digits.
 _NAMED = re.compile(r"\d+-(.+?)(?:_0|_\d{4})?|audio(\D+)\d{6,}")
 
@@ -30,16 +30,18 @@ class Track:
     open: Callable[[], IO[bytes]]
 
 
-def is_recording(path: Path) -> bool:
-    """A folder or ZIP that also holds transcripts is not one: chat exports come with their voice messages."""
+def is_recording(path: Path, holds_conversation: Callable[[Path], bool]) -> bool:
+    """A folder or ZIP may have notes beside its tracks, but not a conversation: chats come with voice messages."""
     try:
         if path.is_dir():
-            return _only_sound(PurePosixPath(file.relative_to(path).as_posix()) for file in path.rglob("*"))
+            names = [PurePosixPath(file.relative_to(path).as_posix()) for file in path.rglob("*")]
+            return _is_meeting(names, partial(holds_conversation, path))
         if not path.is_file() or _TRANSCRIPT.fullmatch(path.suffix):
             return False
         if _is_zip(path):
             with zipfile.ZipFile(path) as archive:
-                return _only_sound(map(PurePosixPath, archive.namelist()))
+                names = list(map(PurePosixPath, archive.namelist()))
+            return _is_meeting(names, partial(holds_conversation, path))
         return bool(_SOUND.fullmatch(path.suffix)) or _sounds_like_one(path)
     except (OSError, zipfile.BadZipFile, NotImplementedError, ValueError):
         return False  # the reader of transcripts says what is wrong
@@ -81,13 +83,9 @@ def _is_track(name: PurePosixPath) -> bool:
     return bool(_SOUND.fullmatch(name.suffix)) and not any(part.startswith((".", "__MACOSX")) for part in name.parts)
 
 
-def _only_sound(names: Iterator[PurePosixPath]) -> bool:
-    found = False
-    for name in names:
-        if _TRANSCRIPT.fullmatch(name.suffix) and name.name.casefold().removeprefix("._") not in _CRAIG_NOTES:
-            return False
-        found = found or _is_track(name)
-    return found
+def _is_meeting(names: list[PurePosixPath], holds_conversation: Callable[[], bool]) -> bool:
+    texts = (name for name in names if _TRANSCRIPT.fullmatch(name.suffix) and not _NOTES.search(name.stem))
+    return any(map(_is_track, names)) and not (any(texts) and holds_conversation())
 
 
 def _is_zip(path: Path) -> bool:

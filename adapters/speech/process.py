@@ -9,6 +9,7 @@ from contextlib import suppress
 from typing import Any
 
 from adapters.speech.options import EngineOptions
+from adapters.speech.support import require_speech
 
 log = logging.getLogger(__name__)
 
@@ -48,6 +49,7 @@ class EngineProcess:
     async def _started(self) -> asyncio.subprocess.Process:
         if self._process and self._process.returncode is None:
             return self._process
+        require_speech()
         pipe = asyncio.subprocess.PIPE
         # In a session of its own, so that Ctrl-C reaches only the parent, which may have a last utterance for it.
         self._process = process = await asyncio.create_subprocess_exec(

@@ -1,31 +1,38 @@
 """The sound in any audio or video file that PyAV reads, a few seconds at a time."""
 
+import re
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from typing import IO
+from typing import IO, Any
 
 import av
 from av.container import InputContainer
 
 from adapters.speech.cutting import Cutter
+from adapters.speech.endings import is_cut_short
 from adapters.speech.options import Pacing
 from core.errors import InputError
-from core.events import Person
+from core.events import END_OF_TIME, Gap, Person
 from core.speech import BYTES_A_SECOND, RATE, Utterance
 
 _PIECE = 10 * BYTES_A_SECOND
 _SKIP = 0.5  # seconds by which a timestamp must jump to mean that silence was left out
 _CUT_SHORT = 2.0  # seconds
 _MOST_BAD_PACKETS = 50
+_CLOCK = re.compile(r"(\d+):(\d\d):(\d\d(?:\.\d+)?)")
+# PyAV 18, the last for Python 3.11, refuses a file whose tags are not UTF-8 unless it is told not to.
+_ANY_TAGS: dict[str, Any] = {"metadata_errors": "ignore"} if av.__version__.startswith("18.") else {}
 
 
 class Recording:
-    def __init__(self, container: InputContainer, name: str, longest: float) -> None:
+    def __init__(self, container: InputContainer, name: str, longest: float, *, cut_short: bool) -> None:
+        self._cut_short = cut_short
         self._container = container
         self._name = name
         self._longest = longest
         self.seconds = (container.duration or 0) / av.time_base  # as the file states it, which may be wrong
-        self.damaged: list[float] = []  # where a packet could not be decoded, or the file breaks off
+        self.gaps: list[Gap] = []  # known once it has been read
+        self._bad_packets = 0
         self._refuse_past(self.seconds)
 
     def utterances(self, speaker: Person, pacing: Pacing, reached: Callable[[float], None]) -> Iterator[Utterance]:
@@ -50,15 +57,21 @@ class Recording:
         if not decoded:
             raise InputError(f"{self._name}: no sound could be read from it; it is empty or damaged")
         yield start, bytes(piece)
-        if (end := start + len(piece) / BYTES_A_SECOND) < self._promised() - _CUT_SHORT:
-            self.damaged.append(end)
+        end = start + len(piece) / BYTES_A_SECOND
+        if self._cut_short or end < self._promised() - _CUT_SHORT:
+            self.gaps = [gap for gap in self.gaps if gap.until < end]
+            self.gaps.append(Gap(at=int(end), until=END_OF_TIME, reason="the recording breaks off"))
 
     def _promised(self) -> float:
         """The sound's length by the file's header, except in the formats where FFmpeg may only be guessing."""
         stream = self._container.streams.audio[0]
-        if self._container.format.name in ("mp3", "aac", "ac3", "amr") or not (stream.duration and stream.time_base):
+        if self._container.format.name in ("mp3", "aac", "ac3", "amr"):
             return 0.0
-        return float(stream.duration * stream.time_base)
+        if stream.duration and stream.time_base:
+            return float(stream.duration * stream.time_base)
+        if stated := _CLOCK.fullmatch(stream.metadata.get("DURATION", "")):  # Matroska's way
+            return int(stated[1]) * 3600 + int(stated[2]) * 60 + float(stated[3])
+        return self.seconds if len(self._container.streams) == 1 else 0.0
 
     def _frames(self) -> Iterator[tuple[float | None, bytes]]:
         origin = (self._container.start_time or 0) / av.time_base
@@ -80,8 +93,10 @@ class Recording:
         try:
             return packet.decode()
         except av.InvalidDataError:
-            self.damaged.append(due)
-            if len(self.damaged) > _MOST_BAD_PACKETS:
+            gap = Gap(at=int(due), until=int(due) + 1, reason="the recording is damaged")
+            self.gaps += [] if gap in self.gaps else [gap]
+            self._bad_packets += 1
+            if self._bad_packets > _MOST_BAD_PACKETS:
                 raise
             return []
 
@@ -99,9 +114,11 @@ def open_recording(stream: IO[bytes], name: str, *, longest: float) -> Iterator[
     if not stream.read(1):
         raise InputError(f"{name}: the file is empty")
     stream.seek(0)
+    cut_short = is_cut_short(stream)
+    stream.seek(0)
     try:
         # A playlist would have FFmpeg open the files and addresses that it names.
-        container = av.open(stream, "r", options={"protocol_whitelist": "none"}, metadata_errors="ignore")
+        container = av.open(stream, "r", options={"protocol_whitelist": "none"}, **_ANY_TAGS)
     except (av.FFmpegError, OSError, ValueError):
         raise InputError(
             f"{name}: this is not audio or video that can be read; it may be damaged or cut short"
@@ -109,4 +126,4 @@ def open_recording(stream: IO[bytes], name: str, *, longest: float) -> Iterator[
     with container:
         if not container.streams.audio:
             raise InputError(f"{name}: it has no sound track")
-        yield Recording(container, name, longest)
+        yield Recording(container, name, longest, cut_short=cut_short)

@@ -39,7 +39,7 @@ def transcribe_path(
         recordings = [_opened(track, stack) for track in tracks]
         speakers = [speaker_named(hints.speaker or track.speaker) for track in tracks]
         names = [*(speaker.name for speaker in speakers), *hints.names]
-        total, lengths, lines = sum(each.seconds for each in recordings), list[float](), list[Spoken]()
+        total, lengths, heard = sum(each.seconds for each in recordings), list[float](), list[Spoken | Gap]()
 
         def reached(seconds: float) -> None:
             lengths[-1] = seconds
@@ -49,16 +49,10 @@ def transcribe_path(
             lengths.append(0.0)
             with _explained(track.name):
                 for packed in _packs(recording.utterances(speaker, hints.preset.pacing, reached)):
-                    lines += filter(None, engine().transcribe(packed, names))
+                    heard += filter(None, engine().transcribe(packed, names))
+            heard += recording.gaps
     progress(int(total) + 1, int(total) + 1)
-    damaged = sorted({int(at) for recording in recordings for at in recording.damaged})
-    return Transcript(
-        title=path.resolve().stem,
-        seconds=max(lengths),
-        speakers=tuple({speaker.id: speaker for speaker in speakers}.values()),
-        lines=tuple(sorted(lines, key=lambda line: line.at)),
-        gaps=tuple(Gap(at=at, until=at + 1, reason="the recording is damaged") for at in damaged),
-    )
+    return Transcript.of(path.resolve().stem, speakers, heard, max(lengths))
 
 
 def _opened(track: Track, stack: ExitStack) -> Recording:

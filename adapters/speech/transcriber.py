@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from adapters.speech.options import EngineOptions
 from adapters.speech.packing import pack
 from adapters.speech.process import EngineProcess
-from core.events import Person
+from core.events import Gap, Person
 from core.speech import Spoken, Utterance
 
 log = logging.getLogger(__name__)
@@ -45,10 +45,19 @@ class Transcriber:
             self._working = asyncio.create_task(self._work())
         return job.result
 
-    async def cut(self, content: bytes, speaker: Person, *, longest: float) -> list[Utterance]:
-        """The utterances in a file. Raises InputError where it is damaged, or lasts more than `longest` seconds."""
-        utterances: list[Utterance] = await self.engine.ask("cut", content, speaker, longest)
-        return utterances
+    async def hear_file(
+        self, content: bytes, speaker: Person, names: Sequence[str], *, longest: float
+    ) -> list[Spoken | Gap]:
+        """Raises InputError where the file cannot be read, or lasts more than `longest` seconds."""
+        utterances, gaps = await self.engine.ask("cut", content, speaker, longest)
+        heard: list[Spoken | Gap] = []
+        # One at a time, so that a long recording does not keep a live meeting waiting.
+        for utterance in utterances:
+            try:
+                heard += filter(None, [await self.submit(utterance, names, source=utterances)])
+            except UnheardError as error:
+                heard.append(Gap(at=utterance.at, until=utterance.until, reason=str(error)))
+        return [*heard, *gaps]
 
     async def close(self) -> None:
         if self._working:
@@ -65,7 +74,9 @@ class Transcriber:
                 _fail(jobs, "speech could not be transcribed")
                 continue
             for job, result in zip(jobs, results, strict=True):
-                if not job.result.done():
+                if isinstance(result, Gap):
+                    _fail([job], result.reason)
+                elif not job.result.done():
                     job.result.set_result(result)
 
     def _next(self) -> list[_Job]:

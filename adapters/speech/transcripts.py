@@ -2,8 +2,8 @@
 
 import html
 import json
-from collections.abc import Iterator
-from dataclasses import dataclass
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, replace
 from hashlib import blake2s
 
 from core.events import UNKNOWN_SPEAKER, Event, Gap, Join, MeetingEnd, MeetingStart, Person
@@ -20,6 +20,24 @@ class Transcript:
     lines: tuple[Spoken, ...]
     gaps: tuple[Gap, ...] = ()
 
+    @classmethod
+    def of(cls, title: str, speakers: Iterable[Person], heard: list[Spoken | Gap], seconds: float = 0) -> "Transcript":
+        """From what was heard on all the tracks. One that breaks off leaves a gap to the end of the longest."""
+        lines = sorted((each for each in heard if isinstance(each, Spoken)), key=lambda line: line.at)
+        gaps = {each for each in heard if isinstance(each, Gap)}.union(*(line.gaps for line in lines))
+        seconds = max([seconds, *(line.until for line in lines), *(gap.at + 1 for gap in gaps)])
+        return cls(
+            title=title,
+            seconds=seconds,
+            speakers=tuple({speaker.id: speaker for speaker in speakers}.values()),
+            lines=tuple(lines),
+            gaps=tuple(sorted((replace(gap, until=min(gap.until, seconds)) for gap in gaps), key=_span)),
+        )
+
+    def in_order(self) -> list[Spoken | Gap]:
+        heard: list[Spoken | Gap] = [*self.lines, *self.gaps]
+        return sorted(heard, key=lambda each: each.at)
+
     def events(self) -> list[Event]:
         digest = blake2s(ascii([(line.speaker.id, line.text) for line in self.lines]).encode(), digest_size=8)
         meeting = f"recording-{digest.hexdigest()}"
@@ -35,6 +53,10 @@ class Transcript:
             *sorted(happened, key=lambda event: event.at),
             MeetingEnd(at=self.seconds, meeting=meeting),
         ]
+
+
+def _span(gap: Gap) -> tuple[float, float]:
+    return gap.at, gap.until
 
 
 def speaker_named(name: str | None) -> Person:
@@ -59,15 +81,28 @@ def json_line(line: Spoken) -> dict[str, object]:
 
 
 def as_text(transcript: Transcript) -> str:
-    return "".join(text_line(line, clock(line.at)) + "\n" for line in transcript.lines)
+    return "".join(
+        (f"[{clock(each.at)}] {_missing(each)}" if isinstance(each, Gap) else text_line(each, clock(each.at))) + "\n"
+        for each in transcript.in_order()
+    )
+
+
+def _missing(gap: Gap) -> str:
+    return f"[not transcribed until {clock(gap.until)}, since {gap.reason}]"
 
 
 def as_vtt(transcript: Transcript) -> str:
+    is_named = any(speaker != UNKNOWN_SPEAKER for speaker in transcript.speakers)
+
     def cues() -> Iterator[str]:
-        for line in transcript.lines:
-            voice = "" if line.speaker == UNKNOWN_SPEAKER else f"<v {html.escape(line.speaker.name, quote=False)}>"
-            timing = f"{clock(line.at, exact=True)} --> {clock(line.until, exact=True)}"
-            yield f"\n{timing}\n{voice}{html.escape(line.text, quote=False)}\n"
+        for each in transcript.in_order():
+            yield f"\n{clock(each.at, exact=True)} --> {clock(each.until, exact=True)}\n"
+            if isinstance(each, Gap):
+                yield _missing(each) + "\n"
+                continue
+            # Among named voices, a cue with no name would be read as the last speaker's.
+            voice = f"<v {html.escape(each.speaker.name, quote=False)}>" if is_named else ""
+            yield f"{voice}{html.escape(each.text, quote=False)}{' (unclear)' * each.unsure}\n"
 
     return "WEBVTT\n" + "".join(cues())
 

@@ -11,7 +11,7 @@ from adapters.speech.engine import Engine
 from adapters.speech.options import EngineOptions, Preset
 from adapters.speech.recordings import open_recording
 from core.errors import InputError
-from core.events import Person
+from core.events import Gap, Person
 from core.speech import Spoken, Utterance
 
 
@@ -22,12 +22,12 @@ class _Worker:
         self._engine = Engine(options)
         return self._engine.device
 
-    def transcribe(self, utterances: Sequence[Utterance], names: Sequence[str]) -> list[Spoken | None]:
+    def transcribe(self, utterances: Sequence[Utterance], names: Sequence[str]) -> list[Spoken | Gap | None]:
         return self._engine.transcribe(utterances, names)
 
-    def cut(self, content: bytes, speaker: Person, longest: float) -> list[Utterance]:
+    def cut(self, content: bytes, speaker: Person, longest: float) -> tuple[list[Utterance], list[Gap]]:
         with open_recording(BytesIO(content), "the recording", longest=longest) as recording:
-            return list(recording.utterances(speaker, Preset.SINGLE_SPEAKER.pacing, lambda _: None))
+            return list(recording.utterances(speaker, Preset.SINGLE_SPEAKER.pacing, lambda _: None)), recording.gaps
 
 
 def _serve() -> None:

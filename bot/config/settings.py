@@ -14,6 +14,7 @@ from pydantic import AfterValidator, BaseModel, BeforeValidator, Field, SecretSt
 from pydantic_core import ErrorDetails
 from pydantic_settings import (
     BaseSettings,
+    InitSettingsSource,
     NoDecode,
     PydanticBaseSettingsSource,
     SettingsConfigDict,
@@ -109,7 +110,8 @@ class Settings(BaseSettings, WorkSettings, ServerSettings, DashboardSettings, Pr
         dotenv_settings: PydanticBaseSettingsSource,
         file_secret_settings: PydanticBaseSettingsSource,
     ) -> tuple[PydanticBaseSettingsSource, ...]:
-        return init_settings, env_settings, dotenv_settings, TomlConfigSettingsSource(settings_cls)
+        table = _without_empty(TomlConfigSettingsSource(settings_cls)())
+        return init_settings, env_settings, dotenv_settings, InitSettingsSource(settings_cls, table)
 
     @property
     def rules(self) -> Rules:
@@ -127,6 +129,10 @@ class Settings(BaseSettings, WorkSettings, ServerSettings, DashboardSettings, Pr
         url = self.database_url.get_secret_value() if self.database_url else ""
         passwords = [found[1] or found[2] for found in _PASSWORDS.finditer(url)]
         return list(dict.fromkeys([*_secrets_in(self), *passwords, *map(unquote, passwords)]))
+
+
+def _without_empty(table: dict[str, Any]) -> dict[str, Any]:
+    return {key: _without_empty(value) if type(value) is dict else value for key, value in table.items() if value != ""}
 
 
 def _secrets_in(value: object) -> Iterator[str]:

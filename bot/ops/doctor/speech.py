@@ -5,6 +5,7 @@ from importlib.metadata import PackageNotFoundError, version
 
 from adapters.discord.voice.versions import TESTED
 from adapters.speech.process import EngineProcess
+from adapters.speech.support import NoSpeechError, require_speech
 from bot.config.settings import Settings
 from bot.ops.doctor.patience import apart
 from bot.ops.doctor.results import Results, failed, ok, skipped
@@ -29,11 +30,14 @@ async def check_speech(settings: Settings, *, download: bool) -> Results:
     """The model is loaded as the bot loads it, in a process of its own."""
     model, engine = settings.speech_model, EngineProcess(settings.speech)
     try:
+        require_speech()
         if not download and not await apart(lambda: import_module("adapters.speech.models").is_held(model)):
             yield skipped("speech.model", f"{model} is fetched on first use, or by `onrecord doctor --download`")
             return
         await engine.start()
         yield ok("speech.model", f"{model} loads")
+    except NoSpeechError as error:
+        yield skipped("speech.model", str(error))
     except InputError as error:
         fix = "correct ONRECORD_SPEECH_MODEL, ONRECORD_SPEECH_LANGUAGE or ONRECORD_SPEECH_DEVICE"
         yield failed("speech.model", str(error), fix)

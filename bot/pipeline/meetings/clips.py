@@ -4,13 +4,13 @@ import asyncio
 import logging
 from dataclasses import replace
 
-from adapters.speech.transcriber import UnheardError
+from adapters.speech.transcripts import Transcript
 from adapters.store.state.recordings import Recordings
 from bot.config.logs import describe
 from bot.pipeline.meetings.context import Context
 from bot.pipeline.meetings.vocabulary import RECENT, Vocabulary
 from core.errors import InputError
-from core.events import Channel, Event, Gap, Message
+from core.events import Channel, Event, Gap
 from core.speech import ClipSource, VoiceMessage
 
 logger = logging.getLogger(__name__)
@@ -55,24 +55,31 @@ class Clips:
         if await self._context.store.has(channel, clip):
             return []
         try:
-            return [await self._transcribed(channel, clip)]
+            return await self._transcribed(channel, clip)
         except Exception as error:
-            cause = error if isinstance(error, InputError | UnheardError) else describe(error)
+            cause = error if isinstance(error, InputError) else describe(error)
             logger.warning("could not transcribe the voice message %s in %s: %s", clip.id, channel.key, cause)
             return _unheard(clip)
 
-    async def _transcribed(self, channel: Channel, clip: VoiceMessage) -> Message:
+    async def _transcribed(self, channel: Channel, clip: VoiceMessage) -> list[Event]:
         platform, transcriber = self._context.platforms[channel.platform], self._context.transcriber
         assert isinstance(platform, ClipSource)
         async with asyncio.timeout(_DOWNLOAD_PATIENCE):
             content = await platform.download(clip, most_bytes=LARGEST_CLIP)
-        utterances = await transcriber.cut(content, clip.sender, longest=LONGEST_CLIP)
         names = Vocabulary(await self._context.store.recent_events(channel, RECENT)).expected([clip.sender])
-        # One at a time, so that a long message does not keep a live meeting waiting.
-        lines = [line for each in utterances if (line := await transcriber.submit(each, names, source=clip))]
-        text = "\n".join(filter(None, [clip.text, " ".join(line.text for line in lines)]))
-        return replace(clip.plain(), text=text, spoken=True, unsure=any(line.unsure for line in lines))
+        heard = Transcript.of("", (), await transcriber.hear_file(content, clip.sender, names, longest=LONGEST_CLIP))
+        text = "\n".join(filter(None, [clip.text, " ".join(line.text for line in heard.lines)]))
+        message = replace(clip.plain(), text=text, spoken=True, unsure=any(line.unsure for line in heard.lines))
+        if not heard.gaps:
+            return [message]
+        reason = heard.gaps[0].reason
+        logger.warning("part of the voice message %s in %s was left out: %s", clip.id, channel.key, reason)
+        return [replace(message, unsure=True, unread=reason), _gap_at(clip)]
 
 
 def _unheard(clip: VoiceMessage) -> list[Event]:
-    return [clip.plain(), Gap(at=clip.at, until=clip.at, reason=_UNHEARD, thread=clip.thread)]
+    return [clip.plain(), _gap_at(clip)]
+
+
+def _gap_at(clip: VoiceMessage) -> Gap:
+    return Gap(at=clip.at, until=clip.at, reason=_UNHEARD, thread=clip.thread)

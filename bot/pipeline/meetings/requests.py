@@ -8,6 +8,7 @@ from functools import partial
 from importlib import import_module
 from typing import TYPE_CHECKING
 
+from adapters.speech.support import NoSpeechError
 from bot.config.logs import describe
 from bot.features.privacy.posts import expect_minutes
 from bot.pipeline.meetings import notices as wording
@@ -82,6 +83,8 @@ class MeetingRequests:
         await find_call()
         try:
             await self._context.transcriber.engine.start()
+        except NoSpeechError:
+            raise
         except InputError as error:
             logger.error("%s", error)  # it may name the server's folders
             raise InputError("The speech model could not be loaded. The cause is in OnRecord's log.") from None

@@ -107,5 +107,8 @@ def main() -> None:
         _refuse(f"{cause} (see `onrecord{command} --help`)")
     except typer.Abort:
         sys.exit(1)
+    except MemoryError as error:
+        error.__traceback__ = error.__context__ = None  # their frames hold what filled the memory
+        _refuse("ran out of memory; give it less at once, or run it where there is more")
     finally:
         gc.freeze()  # or Python would search it all once more on its way out

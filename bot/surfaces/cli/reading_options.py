@@ -77,10 +77,12 @@ def read_options(
 
 def read_with_progress(paths: Sequence[Path], options: ReadOptions, speech: SpeechFlags | None = None) -> "Reading":
     from adapters.files.conversation import Conversation, file_channel
-    from adapters.files.reading import read_paths
+    from adapters.files.reading import holds_conversation, read_paths
     from adapters.speech.finding import is_recording
 
-    recordings = [] if options.format else [path for path in dict.fromkeys(paths) if is_recording(path)]
+    recordings = (
+        [] if options.format else [path for path in dict.fromkeys(paths) if is_recording(path, holds_conversation)]
+    )
     with progress_bar("Reading", worth_from=5_000_000) as progress:
         found = read_paths([path for path in paths if path not in recordings], options, progress)
     for transcript in transcripts_of(recordings, speech or SpeechFlags()) if recordings else ():

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from adapters.speech.options import Device, Preset
+from adapters.speech.support import require_speech
 from bot.surfaces.cli.progress import progress_bar
 
 if TYPE_CHECKING:
@@ -75,6 +76,7 @@ class SpeechFlags:
 def transcripts_of(paths: Sequence[Path], flags: SpeechFlags) -> Iterator["Transcript"]:
     import os
 
+    require_speech()
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # NumPy's idle threads spin, on the cores that the model needs
     from adapters.speech.engine import Engine
     from adapters.speech.tracks import Hints, transcribe_path

@@ -50,7 +50,8 @@ def transcribe(
     if not transcript.lines:
         typer.echo("No speech was found in it.", err=True)
     if transcript.gaps:
-        typer.echo(f"Damaged sound was left out, first at {transcripts.clock(transcript.gaps[0].at)}.", err=True)
+        first = transcript.gaps[0]
+        typer.echo(f"Some was left out, first at {transcripts.clock(first.at)}: {first.reason}.", err=True)
     if output is None:
         sys.stdout.buffer.write(content)
         return

@@ -4,17 +4,16 @@ A log, or a recording with a track for each speaker, becomes a channel. Any othe
 """
 
 import asyncio
+import time
 import zlib
-from collections.abc import AsyncIterator
 from contextlib import ExitStack
 from dataclasses import replace
 from pathlib import Path
 from zipfile import BadZipFile
 
 from adapters.files.conversation import Conversation, fingerprint
-from adapters.files.reading import read_paths
+from adapters.files.reading import holds_conversation, read_paths
 from adapters.speech.finding import Track, is_recording, tracks_in
-from adapters.speech.transcriber import UnheardError
 from adapters.speech.transcripts import Transcript, speaker_named
 from bot.features.importing import import_conversations
 from bot.ops.service import Service
@@ -23,7 +22,7 @@ from bot.surfaces.room.acting import Actor
 from bot.surfaces.room.place import link_to, room_channel
 from core.chat.cards import Card
 from core.errors import InputError
-from core.events import Channel, Event, Message, Person
+from core.events import Channel, Event, Gap, Message, Person
 from core.speech import Spoken
 
 LARGEST_FILE = LARGEST_CLIP
@@ -34,7 +33,7 @@ MOST_EVENTS = 50_000
 async def take_file(service: Service, channel: Channel, person: Person, path: Path) -> Channel | Card | None:
     """The channel that it became, or what to tell whoever dropped it."""
     try:
-        if not await asyncio.to_thread(is_recording, path):
+        if not await asyncio.to_thread(is_recording, path, holds_conversation):
             return await _import(service, path.name, (await asyncio.to_thread(read_paths, [path])).conversations)
         with ExitStack() as stack:
             tracks = await asyncio.to_thread(tracks_in, path, stack)
@@ -42,7 +41,7 @@ async def take_file(service: Service, channel: Channel, person: Person, path: Pa
                 events = (await _transcript(service, path.stem, tracks)).events()
                 return await _import(service, path.name, [Conversation(channel, events)])
             return await _say_aloud(service, channel, person, tracks[0])
-    except (InputError, UnheardError) as error:
+    except InputError as error:
         raise InputError(str(error).replace(str(path), path.name)) from None
 
 
@@ -75,39 +74,34 @@ def _in_the_room(name: str, conversation: Conversation) -> Conversation:
 
 async def _say_aloud(service: Service, channel: Channel, person: Person, track: Track) -> Card | None:
     actor = Actor(service, channel, person)
-    answer: Card | None = Card.saying("I heard no speech in that recording.")
-    async for line in _hear(service, track, person, [person.name]):
-        if declined := await actor.record(actor.message(line.text, spoken=True, unsure=line.unsure)):
+    heard = Transcript.of("", (), await _hear(service, track, person, [person.name]))
+    if not heard.lines and not heard.gaps:
+        return Card.saying("I heard no speech in that recording.")
+    for each in heard.in_order():
+        if isinstance(each, Gap):
+            event: Event = replace(each, at=time.time(), until=time.time())
+        else:
+            event = actor.message(each.text, spoken=True, unsure=each.unsure)
+        if declined := await actor.record(event):
             return declined
-        answer = None
-    return answer
+    return Card.saying(f"Some of that was left out: {heard.gaps[0].reason}.") if heard.gaps else None
 
 
 async def _transcript(service: Service, title: str, tracks: list[Track]) -> Transcript:
     speakers = [speaker_named(track.speaker) for track in tracks]
     names = [speaker.name for speaker in speakers]
-    lines = [
-        line
-        for track, speaker in zip(tracks, speakers, strict=True)
-        async for line in _hear(service, track, speaker, names)
-    ]
-    if not lines:
-        raise InputError("no speech was found in it")
-    return Transcript(
-        title=title,
-        seconds=max(line.until for line in lines),
-        speakers=tuple(dict.fromkeys(speakers)),
-        lines=tuple(sorted(lines, key=lambda line: line.at)),
-    )
+    heard: list[Spoken | Gap] = []
+    for track, speaker in zip(tracks, speakers, strict=True):
+        heard += await _hear(service, track, speaker, names)
+    transcript = Transcript.of(title, speakers, heard)
+    if not transcript.lines:
+        raise InputError(transcript.gaps[0].reason if transcript.gaps else "no speech was found in it")
+    return transcript
 
 
-async def _hear(service: Service, track: Track, speaker: Person, names: list[str]) -> AsyncIterator[Spoken]:
-    transcriber = service.speech.transcriber
+async def _hear(service: Service, track: Track, speaker: Person, names: list[str]) -> list[Spoken | Gap]:
     content = await asyncio.to_thread(_content_of, track)
-    # One at a time, so that a long recording does not keep a live meeting waiting.
-    for utterance in await transcriber.cut(content, speaker, longest=LONGEST_CLIP):
-        if line := await transcriber.submit(utterance, names, source=track):
-            yield line
+    return await service.speech.transcriber.hear_file(content, speaker, names, longest=LONGEST_CLIP)
 
 
 def _content_of(track: Track) -> bytes:

@@ -1,5 +1,6 @@
 import json
 import shutil
+from dataclasses import replace
 
 import ctranslate2
 import numpy as np
@@ -14,7 +15,7 @@ from adapters.speech.models import model_folder
 from adapters.speech.options import DEFAULT_MODEL, Device, EngineOptions, Preset
 from adapters.speech.packing import pack
 from core.errors import InputError
-from core.events import Person
+from core.events import Gap, Person
 from core.speech import RATE, Utterance
 from tests.fakes.voices import silence, track
 
@@ -42,6 +43,25 @@ def whole(samples, speaker=ANA):
 def test_what_is_not_speech_gives_no_words_even_past_the_detector(engine, sound):
     assert cut(NOT_SPEECH[sound]) == []
     assert engine.transcribe([whole(NOT_SPEECH[sound])], ["Ana", "Priya"]) == [None]
+
+
+def test_a_voice_that_gives_no_words_is_a_gap_unless_it_is_brief(engine):
+    noise = whole(NOT_SPEECH["hiss"])
+
+    [long], [brief] = (engine.transcribe([replace(noise, phrases=((1, until),))]) for until in (3, 1.3))
+
+    assert (type(long), long.at, long.until, brief) == (Gap, 0, 4, None)
+
+
+def test_a_phrase_that_gives_no_words_leaves_a_gap_within_its_utterance(engine, speech):
+    [clear] = cut(speech("I vote for Berlin."))
+    sound = clear.sound + silence(0.5).tobytes() + NOT_SPEECH["hum"].astype(np.int16).tobytes()
+
+    [heard] = engine.transcribe([replace(clear, sound=sound, phrases=(*clear.phrases, (3, 5)))])
+
+    assert (heard.text, heard.unsure) == ("I vote for Berlin.", True)
+    assert [(round(gap.at), round(gap.until)) for gap in heard.gaps] == [(3, 5)]
+    assert heard.as_message("1", at=0, meeting=None).unread
 
 
 def test_names_that_are_expected_are_spelt_as_given(engine, speech):

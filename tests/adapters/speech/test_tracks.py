@@ -5,16 +5,22 @@ import av
 import numpy as np
 import pytest
 
-from adapters.speech.finding import is_recording
+from adapters.files.reading import holds_conversation, read_paths
+from adapters.speech import finding, transcripts
 from adapters.speech.tracks import Hints, transcribe_path
 from core.errors import InputError
-from core.events import UNKNOWN_SPEAKER
+from core.events import UNKNOWN_SPEAKER, Gap, Message, Person
+from core.speech import Spoken
 from tests.fakes.discord.rtp import FRAME, opus_frames
 from tests.fakes.voices import frame_of, save, silence, track
 
 
 def transcribed(path, engine=None, **hints):
     return transcribe_path(path, lambda: engine or pytest.fail("the model was loaded"), Hints(**hints), lambda *_: None)
+
+
+def is_recording(path):
+    return finding.is_recording(path, holds_conversation)
 
 
 def said(transcript):
@@ -134,8 +140,68 @@ def test_damage_in_the_middle_is_a_gap(engine, speech, tmp_path):
     assert [gap.at for gap in transcript.gaps] in ([4], [5])
 
 
-def test_a_download_that_broke_off_ends_in_a_gap(tmp_path):
-    path = save(tmp_path / "a.flac", np.random.default_rng(0).integers(-99, 99, 10 * 16_000, np.int16))
+@pytest.mark.parametrize(
+    ("name", "codec"),
+    [("Ana.flac", None), ("Ana.ogg", "libopus"), ("Ana.wav", None), ("Ana.mp3", None), ("Ana.webm", "libopus")],
+)
+def test_a_track_that_breaks_off_is_a_gap_until_the_meeting_ends(tmp_path, name, codec):
+    path = save(tmp_path / name, np.random.default_rng(0).integers(-99, 99, 10 * 16_000, np.int16), codec)
+    save(tmp_path / "Bo.wav", silence(12))
+    assert transcribed(tmp_path).gaps == ()
+
     path.write_bytes(path.read_bytes()[: path.stat().st_size * 45 // 100])
 
-    assert [gap.at for gap in transcribed(path).gaps] == [4]
+    [gap] = transcribed(tmp_path).gaps
+    assert (gap.at in (3, 4), round(gap.until)) == (True, 12)
+
+
+def test_tags_that_are_not_utf_8_do_no_harm(tmp_path):
+    path = save(tmp_path / "a.wav", silence(1))
+    path.write_bytes(path.read_bytes().replace(b"Lavf", b"L\xe9vf"))
+
+    assert round(transcribed(path).seconds) == 1
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "heard"),
+    [
+        ("notes.txt", "Ana: I will send the deck.\nBo: I will book the room.\n", True),
+        ("monday.txt", "Things to buy for the offsite.\n", True),
+        ("_chat.txt", "[23/03/2026, 09:00:00] Ana: hello\n", False),
+    ],
+)
+def test_a_zip_of_tracks_is_heard_beside_notes_but_not_beside_a_chat(tmp_path, name, content, heard):
+    with zipfile.ZipFile(tmp_path / "call.zip", "w") as archive:
+        archive.writestr(name, content)
+        for track_name in ("Ana.wav", "Bo.wav"):
+            archive.write(save(tmp_path / track_name, silence(1)), track_name)
+
+    assert is_recording(tmp_path / "call.zip") is heard
+
+
+def test_no_turn_vanishes_from_a_track_with_several_voices(engine, shared):
+    transcript = transcribed(shared / "data/cases/speech/one-track.flac", engine)
+
+    text = " ".join(line.text for line in transcript.lines)
+    assert "we should move the launch" in text
+    assert "That works for me" in text
+    assert (text.count("I vote for Lisbon"), transcript.gaps) == (2, ())
+
+
+@pytest.mark.parametrize("write", [transcripts.as_text, transcripts.as_vtt])
+def test_a_written_transcript_keeps_its_doubts(tmp_path, write):
+    ana = Person(id="ana", name="Ana")
+    heard = [
+        Spoken(speaker=ana, at=0, until=2, text="I vote for Paris.", unsure=True),
+        Gap(at=3, until=5, reason="the recording is damaged"),
+        Spoken(speaker=UNKNOWN_SPEAKER, at=6, until=7, text="So do I."),
+    ]
+    (tmp_path / "call").write_text(write(transcripts.Transcript.of("call", [ana, UNKNOWN_SPEAKER], heard)))
+
+    events = read_paths([tmp_path / "call"]).conversations[0].events
+
+    assert [(each.sender, each.text, each.unsure) for each in events if isinstance(each, Message)] == [
+        (ana, "I vote for Paris.", True),
+        (UNKNOWN_SPEAKER, "So do I.", False),
+    ]
+    assert [(each.at, each.until) for each in events if isinstance(each, Gap)] == [(0, 6)]
