@@ -17,6 +17,7 @@ def shared():
 @pytest.fixture(scope="session")
 def whisper():
     """The folder of the default speech model, which is downloaded and converted on the first run."""
+    pytest.importorskip("faster_whisper", reason="speech is not installed on this Python or machine")
     from adapters.speech.models import model_folder
     from adapters.speech.options import DEFAULT_MODEL
     from core.errors import InputError

@@ -49,7 +49,6 @@ class Settings(BaseSettings, WorkSettings, ServerSettings, DashboardSettings, Pr
         env_file=ENV_FILE,
         env_file_encoding="utf-8-sig",
         env_ignore_empty=True,
-        toml_file=TOML_FILE,
         extra="ignore",  # .env is shared with other programs
     )
 
@@ -110,7 +109,7 @@ class Settings(BaseSettings, WorkSettings, ServerSettings, DashboardSettings, Pr
         dotenv_settings: PydanticBaseSettingsSource,
         file_secret_settings: PydanticBaseSettingsSource,
     ) -> tuple[PydanticBaseSettingsSource, ...]:
-        table = _without_empty(TomlConfigSettingsSource(settings_cls)())
+        table = _without_empty(TomlConfigSettingsSource(settings_cls, TOML_FILE)())
         return init_settings, env_settings, dotenv_settings, InitSettingsSource(settings_cls, table)
 
     @property

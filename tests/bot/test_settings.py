@@ -38,6 +38,13 @@ def test_the_example_file_changes_nothing_until_it_is_filled_in():
     assert defaults.home.name == "onrecord"
 
 
+def test_an_empty_value_in_the_toml_file_is_unset():
+    defaults = load_settings()
+    Path("onrecord.toml").write_text('mode = ""\nhome = ""\nport = ""\nspeech_model = ""\n[checks]\ntest = ""')
+
+    assert load_settings() == defaults
+
+
 def test_channel_ids_are_a_list_however_they_are_written(monkeypatch):
     Path("onrecord.toml").write_text('discord_channels = [1, "2"]')
     assert load_settings().discord_channels == ("1", "2")

@@ -5,11 +5,11 @@ import re
 import shutil
 import subprocess
 from functools import cache
+from importlib.util import find_spec
 from pathlib import Path
 
 import av
 import numpy as np
-import onnxruntime
 from huggingface_hub import hf_hub_download
 
 from core.speech import RATE
@@ -31,6 +31,8 @@ def _fetched(name):
 
 @cache
 def _voice(number):
+    import onnxruntime
+
     options = onnxruntime.SessionOptions()
     options.intra_op_num_threads = 1
     config = json.loads(Path(_fetched(f"{VOICES[number]}.onnx.json")).read_text())
@@ -38,8 +40,8 @@ def _voice(number):
 
 
 def why_unavailable():
-    if not shutil.which("espeak-ng"):
-        return "needs espeak-ng"
+    if not (shutil.which("espeak-ng") and find_spec("onnxruntime")):
+        return "needs espeak-ng and ONNX Runtime"
     try:
         for voice in VOICES:
             _fetched(f"{voice}.onnx.json"), _fetched(f"{voice}.onnx")

@@ -2,9 +2,12 @@ import json
 import shutil
 from dataclasses import replace
 
-import ctranslate2
 import numpy as np
 import pytest
+
+pytest.importorskip("faster_whisper", reason="speech is not installed on this Python or machine")
+
+import ctranslate2
 from huggingface_hub import snapshot_download
 from safetensors.numpy import load_file, save_file
 

@@ -5,6 +5,8 @@ import av
 import numpy as np
 import pytest
 
+pytest.importorskip("faster_whisper", reason="speech is not installed on this Python or machine")
+
 from adapters.files.reading import holds_conversation, read_paths
 from adapters.speech import finding, transcripts
 from adapters.speech.tracks import Hints, transcribe_path
