@@ -7,7 +7,7 @@ from core.events import Gap, Message
 from tests.fakes.discord import FakeDiscord
 from tests.fakes.process import RunningBot
 from tests.fakes.slack import FakeSlack
-from tests.fakes.voices import save
+from tests.fakes.voices import save, track
 from tests.fakes.waiting import until
 
 
@@ -84,3 +84,20 @@ async def test_with_voice_messages_off_nothing_is_downloaded(tmp_path):
 
         assert [gap.reason for gap in await recorded(bot, Gap, 1)] == ["a voice message was not transcribed"]
         assert discord.downloads == 0
+
+
+async def test_a_voice_message_that_breaks_off_keeps_its_words_and_leaves_a_gap(tmp_path, whisper, speech):
+    whole = save(
+        tmp_path / "a.ogg", track((0, speech("I vote for Berlin.")), (6, speech("No."))), "libopus"
+    ).read_bytes()
+    async with FakeDiscord() as chat, RunningBot(tmp_path, chat, ONRECORD_SPEECH_MODEL=str(whisper)) as bot:
+        await chat.send_voice_message("bo", whole[:-500])
+
+        [message] = await recorded(bot, Message, 1)
+
+        assert (message.text, message.unsure, message.unread) == (
+            "I vote for Berlin.",
+            True,
+            "the recording breaks off",
+        )
+        assert message.at in [gap.at for gap in await recorded(bot, Gap, 1)]
