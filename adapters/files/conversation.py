@@ -18,6 +18,7 @@ class Conversation:
 
     channel: Channel
     events: list[Event]
+    private: bool = False  # an export's private channel or direct message
 
 
 @dataclass(frozen=True, slots=True)

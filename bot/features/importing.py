@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 from adapters.files.conversation import FILE_PLATFORM, Conversation, fingerprint, set_apart
 from adapters.store.database.sqlite import TURN
+from adapters.store.log.scrollback import Scrollback
 from adapters.store.record.judging import BATCH
 from adapters.store.store import Store
 from bot.features.privacy.sweeping import cutoff_for, expire_in
@@ -33,7 +34,9 @@ async def import_conversations(
     done, total = 0, 2 * sum(len(conversation.events) for conversation in conversations)
     imported, channels = Imported(), set()
     for conversation in conversations:
-        channel, events = await _channel_for(store, conversation), conversation.events
+        channel, events = conversation.channel, conversation.events
+        if channel.platform == FILE_PLATFORM:
+            channel = await channel_for_file(store, channel, events)
         channels.add(channel)
         if retention_days:
             await _refuse_the_expired(store, channel, events, retention_days)
@@ -75,14 +78,11 @@ async def _give_way(size: int) -> None:
     await asyncio.sleep(TURN * min(1, size / BATCH))
 
 
-async def _channel_for(store: Store, conversation: Conversation) -> Channel:
+async def channel_for_file(store: Store, channel: Channel, events: Sequence[Event]) -> Channel:
     """A file is known only by how it begins, so one that then parts from what is stored gets a channel of its own."""
-    channel = conversation.channel
-    if channel.platform == FILE_PLATFORM:
-        while differing := _parting(
-            conversation.events, await store.events(channel), await store.expiry.expired_until(channel)
-        ):
-            channel = set_apart(channel, differing)
+    stored = Scrollback(store.database)
+    while differing := _parting(events, await stored.imported(channel), await store.expiry.expired_until(channel)):
+        channel = set_apart(channel, differing)
     return channel
 
 

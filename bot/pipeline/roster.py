@@ -88,6 +88,14 @@ class Roster:
     def mode(self, channel: Channel, *, bots: bool = False) -> Mode:
         return self._mode(self._state(channel), bots)
 
+    def chosen_modes(self, channel: Channel) -> dict[str, Mode | None]:
+        """As `set_modes` takes them."""
+        state = self._state(channel)
+        return {"people": state.people_mode, "bots": state.bots_mode}
+
+    def default_mode(self, channel: Channel, *, bots: bool = False) -> Mode:
+        return self._mode(replace(self._state(channel), people_mode=None, bots_mode=None), bots)
+
     def preference(self, channel: Channel, person_id: str) -> Preference:
         return self._preferences.get(Member(channel.platform, channel.workspace, person_id), Preference.ON)
 
@@ -105,14 +113,14 @@ class Roster:
         """False as soon as anyone anywhere has opted out: it only spares a closer look."""
         return Mode.OFF not in (self.mode(channel), self.mode(channel, bots=True)) and not self._anyone_is_out
 
-    async def set_modes(self, channel: Channel, *, people: Mode | None = None, bots: Mode | None = None) -> None:
-        """None leaves that mode as it is. The channel's private threads change with it."""
+    async def set_modes(self, channel: Channel, **modes: Mode | None) -> None:
+        """Set the mode for `people`, `bots` or both; None follows the default. Its private threads change with it."""
         async with self._changing:
             await self._refresh()
             threads = [state for state in self._states.values() if state.parent_key == channel.key]
             for state in [self._state(channel), *threads]:
-                chosen = replace(state, people_mode=people or state.people_mode, bots_mode=bots or state.bots_mode)
-                await self._commit(chosen)
+                people, bots = modes.get("people", state.people_mode), modes.get("bots", state.bots_mode)
+                await self._commit(replace(state, people_mode=people, bots_mode=bots))
                 await self.note_returns(state.channel)
 
     async def set_preference(self, channel: Channel, person: Person, preference: Preference) -> None:

@@ -37,6 +37,29 @@ def words_in(markup):
     return " ".join(unescape(re.sub(r"<[^>]*>", "", markup)).split())
 
 
+def slack_export(folder):
+    """A public channel with a vote, a private channel and a direct message. The last two speak of a merger."""
+    people = [{"id": f"U{name}", "name": name, "team_id": "T1"} for name in ("Ana", "Bo", "Cy")]
+    files = {
+        "users.json": people,
+        "channels.json": [{"id": "C1", "name": "general"}],
+        "groups.json": [{"id": "G1", "name": "board"}],
+        "dms.json": [{"id": "D1", "members": ["UAna", "UBo"]}],
+    }
+    for name, subject in {"general": "Redis", "board": "Merger", "D1": "Merger"}.items():
+        texts = [f"Vote: Postgres or {subject}?", f"I vote for {subject}", f"I vote for {subject}", "Bo didn't vote"]
+        files[f"{name}/2026-03-02.json"] = [
+            {"type": "message", "user": people[number % 3]["id"], "text": text, "ts": f"{1772442000 + number}.000100"}
+            for number, text in enumerate(texts)
+        ]
+    joined = {"type": "message", "subtype": "channel_join", "user": "UCy", "text": "joined", "ts": "1772441000.000100"}
+    files["general/2026-03-02.json"].insert(0, joined)
+    for name, content in files.items():
+        (folder / name).parent.mkdir(parents=True, exist_ok=True)
+        (folder / name).write_text(json.dumps(content))
+    return folder
+
+
 class Site:
     def __init__(self, home, database_url=None):
         self.home = home
@@ -87,8 +110,8 @@ class Site:
         action, value = re.search(rf'data-action="(\w+)" data-value="([^"]*)"[^>]*>{label}<', markup).groups()
         return await self.do(name, "press", action=action, value=value)
 
-    async def drop(self, file, content, name="Ana"):
-        response = await self.http.put("/room/room", params={"name": name, "file": file}, content=content)
+    async def drop(self, file, content, name="Ana", **options):
+        response = await self.http.put("/room/room", params={"name": name, **options}, files={"file": (file, content)})
         await self.service.settled()
         return response
 

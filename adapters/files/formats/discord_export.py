@@ -30,6 +30,7 @@ from core.events import (
 # The exporter writes the number of a type that it has no name for. 20 and 23 are bots' answers to commands.
 _SPEECH = frozenset({"Default", "Reply", "ChatInputCommand", "ContextMenuCommand", "0", "19", "20", "23"})
 _SHARED_THREADS = frozenset({"GuildPublicThread", "GuildNewsThread"})
+_PRIVATE_TYPES = frozenset({"DirectTextChat", "DirectGroupTextChat", "GuildPrivateThread"})
 _CODE = r"```.+?```|`[^`\n]+`"
 _MARKUP = re.compile(rf"{_CODE}|<@!?(?P<user>\d+)>|<a?(?P<emoji>:\w+:)\d+>|(?P<drop>\*\*|\|\|)", re.DOTALL)
 _PING = re.compile(r"(?<![\w/.])@(?=\S)")
@@ -91,7 +92,7 @@ class DiscordExport:
                 events[position] = replace(event, thread=thread)
         events.sort(key=time_of)
         channel = Channel(platform="discord", workspace=guild, id=str(home), name=tidy(str(label or "")))
-        return [Conversation(channel, events)]
+        return [Conversation(channel, events, private=guild == "0" or str(room.get("type")) in _PRIVATE_TYPES)]
 
     def _translate(self, record: Any) -> Iterator[Event]:
         at, _ = self._transcript.clock.read(record["timestamp"])

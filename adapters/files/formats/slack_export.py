@@ -19,6 +19,7 @@ from core.errors import InputError
 from core.events import NO_TIME, Channel, Event, Gap, Message, Person
 
 _CHANNEL_LISTS = ("channels.json", "groups.json", "mpims.json", "dms.json")
+_PRIVATE_MARKS = ("is_private", "is_group", "is_mpim", "is_im")
 _USER_LISTS = ("org_users.json", "users.json")
 
 
@@ -83,6 +84,7 @@ def read_slack_export(
     # A direct message's folder is named after its id.
     ids = {tidy(string(channel, key)): channel["id"] for channel in channels for key in ("name", "id")}
     team = _team(users)
+    public = {each["id"] for each in listed(("channels.json",)) if not any(map(each.get, _PRIVATE_MARKS))}
 
     folders: dict[str, list[Source]] = {}
     for source in sources:
@@ -95,7 +97,9 @@ def read_slack_export(
         for day in days:
             for line, record in _records(day, options):
                 history.add(record, f"{folder}/{day.path.name}, line {line}")
-        yield from history.conversations({})
+        # Without any list of channels, it is one channel's folder, which says nothing of who may read it.
+        private = bool(channels) and known not in public
+        yield from (replace(each, private=private) for each in history.conversations({}))
 
 
 def _records(source: Source, options: ReadOptions) -> Iterator[tuple[int, Any]]:

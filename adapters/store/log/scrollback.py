@@ -36,6 +36,12 @@ class Scrollback:
         """The newest messages or, if the one that is asked for is not among them, those around it."""
         return await self._database.read(lambda db: _stretch(Log.for_reading(db, channel), around, size))
 
+    async def imported(self, channel: Channel) -> list[Event]:
+        """The messages that came from files, as they were first worded."""
+        wanted = log.c.type == MESSAGE, log.c.imported
+        entries = await self._database.read_apart(lambda db: Log.for_reading(db, channel).where(*wanted))
+        return [entry.event for entry in entries]
+
 
 def _stretch(place: Log, around: str | None, size: int) -> Stretch:
     db, here = place.db, (log.c.channel_id == place.channel_id, log.c.type == MESSAGE)

@@ -5,7 +5,6 @@ from dataclasses import dataclass
 
 from adapters.store.log.browsing import channels_on_record
 from adapters.store.store import Store
-from bot.surfaces.room.place import without_the_room
 from core.errors import InputError
 from core.events import Channel
 
@@ -36,10 +35,10 @@ class Scope:
         return found[0]
 
     async def chosen(self, names: Sequence[str]) -> list[Channel]:
-        """Those that are named, or else the team's."""
+        """Those that are named, or else all. Any figure or answer from them should go through `without_the_demo`."""
         if names:
             return list(dict.fromkeys([await self.channel(name) for name in names]))
-        return without_the_room(await self.channels())
+        return await self.channels()
 
     async def chosen_keys(self, names: Sequence[str]) -> frozenset[str] | None:
         """Like `chosen`, without listing thousands of channels in order to mean them all."""

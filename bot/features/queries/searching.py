@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from heapq import nlargest
+from math import inf
 from typing import Any
 
 from sqlalchemy import Connection
@@ -9,6 +10,7 @@ from sqlalchemy import Connection
 from adapters.files.tidying import tidy
 from adapters.store.log.entries import Log
 from adapters.store.record.archive import SqlArchive
+from bot.features.demo import without_the_demo
 from bot.features.queries.forms import message_form
 from bot.features.queries.scope import Scope
 from core.errors import InputError
@@ -25,15 +27,16 @@ async def search(scope: Scope, query: str, names: Sequence[str], limit: int) -> 
     terms = stems(tidy(query))
     if not terms:
         raise InputError("the query has no word to search for")
-    channels = await scope.chosen(names)
+    channels = await without_the_demo(scope.store, await scope.chosen(names), -inf)
     if len(channels) > _MOST_CHANNELS:
         raise InputError(f"one search covers at most {_MOST_CHANNELS} channels: name those to search")
 
     def read(db: Connection) -> list[dict[str, Any]]:
         found = (
             (channel, message)
-            for channel in channels
+            for channel, start in channels.items()
             for message in SqlArchive(Log.for_reading(db, channel)).search(terms, before=None, limit=limit)
+            if message.at >= start
         )
         return [message_form(*pair) for pair in nlargest(limit, found, key=lambda pair: pair[1].at)]
 

@@ -5,13 +5,14 @@ import time
 
 from adapters.reports.wording import counted
 from adapters.store.state.modes import Preference
+from bot.features.demo import MAIN
 from bot.features.privacy.erasure_list import ErasureList
 from bot.features.privacy.forgetting import carry_out, forget
 from bot.surfaces.chat.answer import Context, DeclinedError, member_of
 from bot.surfaces.chat.sharing import Sharing
 from core.chat.cards import Button, Card, Code, Line, Section, Strong
 from core.chat.requests import Press
-from core.events import Person
+from core.events import Channel, Person
 
 FORGET = "forget"
 
@@ -19,12 +20,15 @@ FORGET = "forget"
 _RETRY_AFTER = 600
 
 
-def confirmation_card(person: Person) -> Card:
+def confirmation_card(channel: Channel, person: Person) -> Card:
+    messages = "Your messages in the chat stay, as do what others said about you and any reports already sent out."
+    if channel.platform == MAIN.platform:
+        messages = "Your messages leave the room, which has no other copy. What others said about you stays."
     lines = (
         (Strong("Erase all that I have recorded of you, in every channel here?"), " This cannot be undone."),
         ("• Your words, reactions and attendance leave my record. My posts stop quoting you.",),
         ("• Your ballots and decisions stop counting, and you are opted out.",),
-        ("• Your messages in the chat stay, as do what others said about you and any reports already sent out.",),
+        (f"• {messages}",),
         ("Nothing happens unless you press the button.",),
     )
     return Card(

@@ -53,7 +53,7 @@ async def me(context: Context, command: Command) -> Card:
         return await _own_findings(context, command, standing)
     choice = chosen(command.argument, CHOICES, "/audit me")
     if choice == "forget":
-        return confirmation_card(person)
+        return confirmation_card(command.channel, person)
     was = context.roster.preference(channel, person.id)
     await context.roster.set_preference(channel, person, Preference(choice))
     await list_choice(ErasureList.of(context.settings), member_of(command), was, Preference(choice))

@@ -1,4 +1,4 @@
-"""`/audit mode [reply|private|silent|off] [people|bots]`."""
+"""`/audit mode [reply|private|silent|off|default] [people|bots]`."""
 
 import logging
 from secrets import token_hex
@@ -14,7 +14,8 @@ from core.events import Channel
 
 logger = logging.getLogger(__name__)
 
-MODES = tuple(mode.value for mode in Mode)
+DEFAULT = "default"
+MODES = (*(mode.value for mode in Mode), DEFAULT)
 AUDIENCES = ("people", "bots")
 
 _MEANINGS = {
@@ -22,6 +23,7 @@ _MEANINGS = {
     Mode.PRIVATE: "a contradiction is shown only to its author",
     Mode.SILENT: "contradictions appear only in reports",
     Mode.OFF: "nothing is recorded",
+    DEFAULT: "follow the mode that OnRecord is set up with",
 }
 
 
@@ -39,16 +41,17 @@ async def mode(context: Context, command: Command) -> Card:
             )
         )
     first, _, rest = command.argument.partition(" ")
-    wanted = Mode(chosen(first, MODES, "/audit mode"))
+    wanted = chosen(first, MODES, "/audit mode")
     whom = chosen(rest.strip().removeprefix("for "), AUDIENCES, f"/audit mode {wanted}") if rest else None
     if not await platform.is_moderator(channel, command.person.id):
         raise DeclinedError(
             "Only an admin or this channel's manager can change the mode. For yourself, see ", Code("/audit me"), "."
         )
-    after = before[0] if whom == "bots" else wanted, before[1] if whom == "people" else wanted
-    await context.roster.set_modes(channel, people=after[0], bots=after[1])
-    if after == before:
-        return Card(sections=(Section(lines=(("Nothing has changed.",), *_lines(*after))),))
+    choice = None if wanted == DEFAULT else Mode(wanted)
+    await context.roster.set_modes(channel, **dict.fromkeys([whom] if whom else AUDIENCES, choice))
+    if (after := _modes(context, channel)) == before:
+        outcome = "Nothing has changed." if choice else "It follows the default, which is the mode that it had."
+        return Card(sections=(Section(lines=((outcome,), *_lines(*after))),))
     news = (f"{name_of(command.person.name)} changed OnRecord's mode in this channel.",), *_lines(*after)
     return await announced(context, channel, news, "The mode")
 

@@ -36,7 +36,6 @@ def scores(
     from bot.config.storage import configured_store
     from bot.features.work.scores import truth_scores
     from bot.surfaces.cli.report_options import check_channels, filters_from
-    from bot.surfaces.room.place import without_the_room
     from core.report import is_called
 
     if least is not None and not 0 <= least <= 1:
@@ -48,7 +47,7 @@ def scores(
             known = await store.channels.with_events()
             check_channels(filters, known)
             chosen = [each for each in known if any(is_called(each, name) for name in channel or ())]
-            return await truth_scores(store, chosen or without_the_room(known), agent=agent, since=filters.since)
+            return await truth_scores(store, chosen or known, agent=agent, since=filters.since)
 
     board = asyncio.run(read())
     typer.echo(dump(scores_json(board)) if shown is Shown.JSON else scores_text(board, agent))

@@ -11,7 +11,18 @@ from adapters.store.store import Store
 from bot.config.settings import Settings
 from bot.ops.service import Service
 from bot.surfaces.dashboard.guard import Guard
-from bot.surfaces.dashboard.pages import agents, claims, connections, meetings, reports, room, settings, spending, votes
+from bot.surfaces.dashboard.pages import (
+    agents,
+    claims,
+    connections,
+    meetings,
+    reports,
+    room,
+    settings,
+    spending,
+    uploads,
+    votes,
+)
 from bot.surfaces.dashboard.rendering import answer_errors_with_pages
 from bot.surfaces.http.operator_token import operator_token
 from bot.surfaces.room.platform import RoomPlatform
@@ -21,12 +32,12 @@ _LARGEST_FORM = 256 * 1024
 
 
 def room_platforms(settings: Settings, store: Store) -> list[Platform]:
-    return [RoomPlatform(store, with_demo=not room.has_a_team(settings))]
+    return [RoomPlatform(store, with_demo=not room.has_a_team(settings), shows_private=settings.show_private_channels)]
 
 
 def mount(app: FastAPI, service: Service) -> None:
     app.state.service, app.state.token = service, operator_token(service.settings)
-    for part in (room, claims, meetings, votes, agents, spending, reports, connections, settings):
+    for part in (room, uploads, claims, meetings, votes, agents, spending, reports, connections, settings):
         app.include_router(part.router, max_body_size=_LARGEST_FORM)
     app.mount("/static", StaticFiles(directory=Path(__file__).with_name("static")))
     answer_errors_with_pages(app)

@@ -15,7 +15,7 @@ from core.text.periods import DAY
 from core.witnesses.spending import dollars
 
 _HUES = 8
-_ROOM_LINK = re.compile(r"/room/\w+\?message=[\w%.~-]+", re.ASCII)
+_ROOM_LINK = re.compile(r"/room/\w+(\?message=[\w%.~-]+)?", re.ASCII)
 _MENTION = re.compile(r"((?<!\w)@\w+)")
 _WITHDRAWALS = {
     Withdrawal.CLAIM_EDITED: "the claim was edited",

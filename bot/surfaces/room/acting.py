@@ -37,8 +37,8 @@ class Actor:
 
     async def say(self, text: str, thread: str | None) -> Card | None:
         text = _fit(text)
-        if thread:
-            thread = (await self._message(thread))[0].thread or thread
+        if thread and (root := await self._service.store.message(self._channel, thread)):
+            thread = root.thread or thread
         if (asked := _COMMAND.match(text)) and self._is_command(asked):
             return await self._ask(name=asked["name"].rstrip(".,:;!?"), argument=asked["argument"], thread=thread)
         return await self.record(self.message(text, thread=thread))
@@ -57,7 +57,10 @@ class Actor:
         )
 
     async def edit(self, message_id: str, text: str) -> Card | None:
-        await self._message(message_id)
+        sender = (await self._message(message_id))[0].sender
+        # The new words could not be kept, and the pipeline would drop the old ones as outdated.
+        if not self._service.roster.records(self._channel, sender):
+            raise InputError(f"{sender.name} is not being recorded here, so their message cannot be edited")
         return await self.record(Edit(at=time.time(), message_id=message_id, text=_fit(text)))
 
     async def delete(self, message_id: str) -> Card | None:

@@ -1,27 +1,25 @@
 """The room's channels."""
 
-from collections.abc import Iterable
+from dataclasses import replace
 from urllib.parse import quote
 
+from bot.features.demo import MAIN
 from core.events import Channel
 
-PLATFORM = "room"
+PLATFORM = MAIN.platform
+
+_PRIVATE = "private_"
 
 
-def room_channel(channel_id: str, name: str = "") -> Channel:
-    return Channel(platform=PLATFORM, workspace="local", id=channel_id, name=name)
+def room_channel(channel_id: str, name: str, *, private: bool) -> Channel:
+    """A private channel is marked in its id, so that any process can tell without a look-up."""
+    return replace(MAIN, id=_PRIVATE * private + channel_id, name=name)
 
 
-# Not "general", which would be taken for a real team's channel wherever one is given by name.
-MAIN = room_channel("room", "room")
+def is_private(channel: Channel) -> bool:
+    return channel.id.startswith(_PRIVATE)
 
 
 def link_to(channel: Channel, message_id: str) -> str:
     """Without a host, since the server's address may change and the record may not."""
     return f"/room/{channel.id}?message={quote(message_id, safe='', errors='replace')}"
-
-
-def without_the_room(channels: Iterable[Channel]) -> list[Channel]:
-    """What is tried out in the room stays out of reports and scores, unless the room is all there is."""
-    listed = list(channels)
-    return [channel for channel in listed if channel.platform != PLATFORM] or listed

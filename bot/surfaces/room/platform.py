@@ -14,11 +14,11 @@ from secrets import token_hex
 from cachetools import FIFOCache
 
 from adapters.store.store import Store
+from bot.features.demo import AGENT, MAIN, MESSAGE_IDS, OPENING
 from bot.features.privacy.caches import forgettable
-from bot.surfaces.room.place import MAIN, PLATFORM, link_to
+from bot.surfaces.room.place import PLATFORM, is_private, link_to
 from core.chat.cards import Card
 from core.chat.platform import Destination, Listener
-from core.demo import DEMO_CONVERSATION
 from core.events import Channel, Event, Message, Person
 
 _MOST_POSTS = 50
@@ -36,27 +36,28 @@ class Post:
 
 
 def demo_messages() -> list[Message]:
-    """Ending now, so that its claims are fresh enough to be answered. The first speaker leads a team of agents."""
-    start, leader = time.time() - _SECONDS_APART * len(DEMO_CONVERSATION), DEMO_CONVERSATION[0][0]
+    """Ending now, so that its claims are fresh enough to be answered."""
+    start = time.time() - _SECONDS_APART * len(OPENING)
     return [
         Message(
-            id=f"demo-{number}",
+            id=message_id,
             at=start + _SECONDS_APART * number,
-            sender=Person(id=name.casefold(), name=name, bot=name != leader),
+            sender=Person(id=name.casefold(), name=name, bot=name == AGENT),
             text=text,
-            url=link_to(MAIN, f"demo-{number}"),
+            url=link_to(MAIN, message_id),
         )
-        for number, (name, text) in enumerate(DEMO_CONVERSATION, 1)
+        for number, (message_id, (name, text)) in enumerate(zip(MESSAGE_IDS, OPENING, strict=True), 1)
     ]
 
 
 class RoomPlatform:
     name = PLATFORM
 
-    def __init__(self, store: Store, *, with_demo: bool) -> None:
+    def __init__(self, store: Store, *, with_demo: bool, shows_private: bool) -> None:
         """Without the demo, nothing of the room is on record until someone writes in it."""
         self._store = store
         self._with_demo = with_demo
+        self._shows_private = shows_private
         self._posts = FIFOCache[str, Post](_MOST_POSTS)
         # Erasure takes down the posts that quote someone, but knows nothing of direct messages.
         self._directs = forgettable(FIFOCache[str, Post](_MOST_POSTS))
@@ -66,7 +67,8 @@ class RoomPlatform:
         return [*here, *(post for post in self._directs.values() if post.only_for == reader_id)]
 
     async def run(self, listener: Listener) -> None:
-        known = [state.channel for state in await self._store.channels.all() if state.channel.platform == PLATFORM]
+        states = await self._store.channels.all()
+        known = [state.channel for state in states if state.channel.platform == PLATFORM and state.readable]
         for channel in known or [MAIN] * self._with_demo:
             await listener.discovered(channel, switch_on=True)
         await listener.connected(PLATFORM)
@@ -103,10 +105,10 @@ class RoomPlatform:
         self._directs[post.id] = post
 
     async def can_read(self, channel: Channel, person_id: str) -> bool:
-        return True
+        return self._shows_private or self.is_public(channel)
 
     def is_public(self, channel: Channel) -> bool:
-        return True
+        return not is_private(channel)
 
     async def is_moderator(self, channel: Channel, person_id: str) -> bool:
         """Whoever they write as, it is the operator."""

@@ -10,7 +10,6 @@ from adapters.reports import score_report
 from adapters.store.store import Store
 from bot.features.work.scores import truth_scores
 from bot.surfaces.dashboard.rendering import PageNumber, Running, page
-from bot.surfaces.room.place import without_the_room
 from core.scores.board import AgentScore, Scoreboard
 
 router = APIRouter()
@@ -32,7 +31,7 @@ class _Board:
         async with self._scoring:
             if time.monotonic() >= self._good_until:
                 began = time.process_time()
-                self._board = await truth_scores(store, without_the_room(await store.channels.with_events()))
+                self._board = await truth_scores(store, await store.channels.with_events())
                 if (took := time.process_time() - began) > _NOTICEABLE:
                     self._good_until = time.monotonic() + _KEPT_FOR * took
             return self._board

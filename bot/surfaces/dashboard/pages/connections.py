@@ -9,6 +9,7 @@ from urllib.parse import urlencode
 
 from fastapi import APIRouter, Form, HTTPException, Request, Response
 from fastapi.responses import RedirectResponse
+from pydantic import BaseModel, field_validator
 
 from adapters.store.state.modes import Mode
 from bot.config.logs import describe
@@ -28,7 +29,7 @@ _TITLES = {"slack": "Slack", "discord": "Discord", "room": "Local room", "api": 
 
 @router.get("/connections")
 async def connections(
-    request: Request, service: Running, search: str = "", number: PageNumber = 1, saved: str = ""
+    request: Request, service: Running, search: str = "", number: PageNumber = 1, saved: str = "", stale: str = ""
 ) -> Response:
     roster, wanted = service.roster, search.strip().lstrip("#").casefold()
     channels = roster.channels
@@ -53,33 +54,50 @@ async def connections(
         has_key=service.models.has_key,
         channels=found[(number - 1) * _ON_A_PAGE :][:_ON_A_PAGE],
         count=len(channels),
-        mode_of=roster.mode,
+        chosen_in=roster.chosen_modes,
+        default_in=roster.default_mode,
         modes=list(Mode),
         may_show=partial(may_show, service),
         search=search,
         saved=saved,
+        stale=stale,
         number=number,
         has_more=len(found) > number * _ON_A_PAGE,
     )
 
 
+class ModeForm(BaseModel):
+    """A mode that is left out follows the default. `was_…` is what the page showed."""
+
+    channel: str
+    people: Mode | None = None
+    bots: Mode | None = None
+    was_people: Mode | None = None
+    was_bots: Mode | None = None
+    search: str = ""
+    number: int = 1
+
+    @field_validator("people", "bots", "was_people", "was_bots", mode="before")
+    @classmethod
+    def _default_if_empty(cls, value: str) -> str | None:
+        return value or None
+
+
 @router.post("/connections")
-async def set_modes(
-    service: Running,
-    channel: Annotated[str, Form()],
-    people: Annotated[Mode, Form()],
-    bots: Annotated[Mode, Form()],
-    search: Annotated[str, Form()] = "",
-    number: Annotated[int, Form()] = 1,
-) -> Response:
+async def set_modes(service: Running, form: Annotated[ModeForm, Form()]) -> Response:
     roster = service.roster
-    chosen = next((each for each in roster.channels if each.key == channel), None)
-    if chosen is None:
+    await roster.refresh()
+    channel = next((each for each in roster.channels if each.key == form.channel), None)
+    if channel is None:
         raise HTTPException(404, "OnRecord is no longer in that channel.")
-    if (people, bots) != (roster.mode(chosen), roster.mode(chosen, bots=True)):
-        await roster.set_modes(chosen, people=people, bots=bots)
-        await _tell(service, chosen, people, bots)
-    query = urlencode({"search": search, "page": number, "saved": channel}, errors="replace")
+    is_stale = roster.chosen_modes(channel) != {"people": form.was_people, "bots": form.was_bots}
+    if not is_stale:
+        before = roster.mode(channel), roster.mode(channel, bots=True)
+        await roster.set_modes(channel, people=form.people, bots=form.bots)
+        if (after := (roster.mode(channel), roster.mode(channel, bots=True))) != before:
+            await _tell(service, channel, *after)
+    outcome = {"stale" if is_stale else "saved": channel.key}
+    query = urlencode({"search": form.search, "page": form.number, **outcome}, errors="replace")
     return RedirectResponse(f"/connections?{query}#saved", 303)
 
 

@@ -15,7 +15,6 @@ from bot.features.reporting import stored_report
 from bot.surfaces.chat.times import zone_named
 from bot.surfaces.dashboard.rendering import Running, page
 from bot.surfaces.dashboard.visibility import choices, may_show
-from bot.surfaces.room.place import without_the_room
 from core.events import NO_TIME
 from core.report import Filters
 from core.text.periods import DAY
@@ -40,8 +39,7 @@ async def download(
     zone: str = "",
 ) -> Response:
     known = await service.store.channels.with_events()
-    wanted = [each for each in known if each.key == channel] if channel else without_the_room(known)
-    channels = [each for each in wanted if may_show(service, each)]
+    channels = [each for each in known if channel in ("", each.key) and may_show(service, each)]
     if not channels:
         raise HTTPException(404, "Nothing is on record there, or it is private.")
     now = time.time()

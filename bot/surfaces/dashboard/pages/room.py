@@ -1,25 +1,26 @@
 """The local room."""
 
-import asyncio
 import json
 from base64 import b64encode
 from collections.abc import AsyncIterator
-from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import Annotated, Literal
 
-from fastapi import APIRouter, Depends, HTTPException, Query, Request, Response
+from fastapi import APIRouter, Depends, HTTPException, Request, Response
 from fastapi.responses import RedirectResponse, StreamingResponse
 from pydantic import BaseModel, Field
 
 from bot.config.settings import Settings
+from bot.features.demo import MAIN
+from bot.ops.service import Service
 from bot.surfaces.dashboard.rendering import Running, html, page
+from bot.surfaces.dashboard.visibility import may_show
 from bot.surfaces.room.acting import LONGEST_NAME, LONGEST_TEXT, Actor, person_called
 from bot.surfaces.room.chat import read_chat
-from bot.surfaces.room.dropping import LARGEST_FILE, take_file
-from bot.surfaces.room.place import MAIN, PLATFORM
+from bot.surfaces.room.dropping import LARGEST_DROP, MOST_FILES, remove
+from bot.surfaces.room.place import PLATFORM, is_private
 from bot.surfaces.room.platform import RoomPlatform, demo_messages
 from core.chat.cards import Card
+from core.errors import InputError
 from core.events import Channel, Person
 
 router = APIRouter()
@@ -45,10 +46,6 @@ class Deed(Someone):
     value: str = ""
 
 
-class Upload(Someone):
-    file: str
-
-
 def has_a_team(settings: Settings) -> bool:
     return bool(settings.slack_bot_token or settings.discord_token)
 
@@ -63,7 +60,16 @@ async def _channel(channels: Annotated[list[Channel], Depends(_channels)], chann
     raise HTTPException(404, "The room has no such channel.")
 
 
-Here = Annotated[Channel, Depends(_channel)]
+Known = Annotated[Channel, Depends(_channel)]
+
+
+async def _shown_channel(service: Running, channel: Known) -> Channel:
+    if not may_show(service, channel):
+        raise HTTPException(403, "That channel is private.")
+    return channel
+
+
+Here = Annotated[Channel, Depends(_shown_channel)]
 
 
 @router.get("/")
@@ -78,20 +84,20 @@ async def main_channel(request: Request, service: Running, reader: str = "") -> 
 
 @router.get("/room/{channel_id}")
 async def any_channel(
-    request: Request, service: Running, channel: Here, reader: str = "", message: str = ""
+    request: Request, service: Running, channel: Known, reader: str = "", message: str = ""
 ) -> Response:
-    room = service.platforms[PLATFORM]
-    assert isinstance(room, RoomPlatform)
+    is_shown = may_show(service, channel)
     return page(
         request,
         "room",
         channel=channel,
         channels=await _channels(service),
-        chat=await read_chat(service, room, channel, reader_id=reader, around=message),
+        chat=await read_chat(service, _room(service), channel, reader_id=reader, around=message) if is_shown else None,
+        is_private=is_private,
         is_main=channel == MAIN,
         reader=reader,
         sought=message,
-        limits={"name": LONGEST_NAME, "text": LONGEST_TEXT, "file": LARGEST_FILE},
+        limits={"name": LONGEST_NAME, "text": LONGEST_TEXT, "drop": LARGEST_DROP, "files": MOST_FILES},
     )
 
 
@@ -110,16 +116,26 @@ async def act(request: Request, service: Running, channel: Here, deed: Deed) -> 
     return _answer(request, deed.person, await deeds[deed.do]())
 
 
-@router.put("/room/{channel_id}", max_body_size=LARGEST_FILE)
-async def drop(request: Request, service: Running, channel: Here, upload: Annotated[Upload, Query()]) -> Response:
-    person = upload.person
-    with TemporaryDirectory(prefix="onrecord-upload-") as folder:
-        path = Path(folder, _file_name(upload.file))
-        await asyncio.to_thread(path.write_bytes, await request.body())
-        outcome = await take_file(service, channel, person, path)
-    if isinstance(outcome, Channel):
-        return Response(json.dumps({"go": f"/room/{outcome.id}"}) + "\n", media_type="application/x-ndjson")
-    return _answer(request, person, outcome)
+@router.delete("/room/{channel_id}")
+async def remove_channel(service: Running, channel: Known) -> Response:
+    if channel == MAIN:
+        raise InputError("only a channel that was dropped in can be removed")
+    await remove(service, channel)
+    return Response(status_code=204)
+
+
+@router.get("/room/{channel_id}/files/{post_id}")
+async def attachment(service: Running, channel: Here, post_id: str, reader: str = "") -> Response:
+    for post in _room(service).posts_in(channel, reader):
+        if post.id == post_id and post.card.file:
+            return Response(post.card.file.content, media_type="application/octet-stream")
+    raise HTTPException(404, "That file is no longer there.")
+
+
+def _room(service: Service) -> RoomPlatform:
+    room = service.platforms[PLATFORM]
+    assert isinstance(room, RoomPlatform)
+    return room
 
 
 def _answer(request: Request, person: Person, card: Card | None) -> Response:
@@ -132,8 +148,3 @@ def _answer(request: Request, person: Person, card: Card | None) -> Response:
             card = await card.sequel() if card.sequel else None
 
     return StreamingResponse(lines(card), media_type="application/x-ndjson")
-
-
-def _file_name(given: str) -> str:
-    name = "".join(letter for letter in given if letter.isprintable() and letter not in '/\\:*?"<>|')
-    return name[-60:].strip(". ") or "file"

@@ -26,10 +26,12 @@ async def change(request: Request, service: Running) -> Response:
     typed = {name: form[name] for name in FIELDS if name in form and form[name] != form.get(f"was_{name}")}
     undone = FIELDS.keys() & {form.get("reset")}
     try:
-        await save_changes(service.store, service.settings, _read(typed), undone=undone)
+        await save_changes(service.store, service.settings, {} if undone else _read(typed), undone=undone)
     except RefusedChangesError as refused:
         return _form(request, service.settings, typed=typed, causes=refused.causes)
     await service.roster.apply_defaults()  # a default mode may have become off, or stopped being so
+    if undone and (unsaved := {name: typed[name] for name in typed.keys() - undone}):
+        return _form(request, service.settings, typed=unsaved, causes={})
     return RedirectResponse("/settings?saved=1", 303)
 
 

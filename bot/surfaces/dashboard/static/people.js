@@ -5,6 +5,7 @@ import { address, refresh } from "./live.js";
 const menu = document.getElementById("person");
 const newcomer = document.getElementById("newcomer");
 const memory = `person ${document.getElementById("main").dataset.address}`;
+const added = JSON.parse(sessionStorage.getItem("added")) ?? [];
 
 export function speaker() {
   const option = menu.selectedOptions[0];
@@ -38,14 +39,17 @@ function noteChoice() {
 newcomer.addEventListener("submit", ({ target }) => {
   const name = target.elements.called.value.trim().replace(/^@/, "").replace(/\s+/g, " ");
   const same = [...menu.options].find((option) => option.dataset.name.toLowerCase() === name.toLowerCase());
-  (same ?? offer({ id: name.toLowerCase(), name, bot: target.elements.bot.checked })).selected = true;
-  noteChoice();
+  if (!same) added.push({ id: name.toLowerCase(), name, bot: target.elements.bot.checked });
+  sessionStorage.setItem("added", JSON.stringify(added));
+  (same ?? offer(added.at(-1))).selected = true;
+  menu.dispatchEvent(new Event("change"));
   setTimeout(() => document.getElementById("text").focus());
 });
 menu.addEventListener("change", noteChoice);
 document.addEventListener("refreshed", offerTheActive);
 
 offerTheActive();
+added.forEach(offer);
 const last = JSON.parse(sessionStorage.getItem(memory));
 if (last || !menu.options.length) offer(last ?? { id: "guest", name: "Guest", bot: false }).selected = true;
 noteChoice();

@@ -36,7 +36,7 @@ async def test_nothing_is_shown_or_done_without_the_token(site):
     answers += [await site.change(mode="off"), await site.drop("log.txt", b"ana: hello")]
 
     assert {answer.status_code for answer in answers} == {401}
-    assert not any("GROK" in answer.text for answer in answers)
+    assert not any("Maya" in answer.text for answer in answers)
     assert site.settings.mode == "reply"
 
 

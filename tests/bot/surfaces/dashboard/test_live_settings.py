@@ -47,7 +47,8 @@ async def test_a_change_outlasts_a_restart_and_reaches_other_processes_until_it_
     assert other.prices == {"llama": (1, 2.5), "qwen": (0, 0, 0.01)}
     assert "Changed here. Go back to 5" in await site.read("/settings")
 
-    await site.change(reset="daily_budget", bot_mode="", was_bot_mode="silent")
+    await site.change(reset="daily_budget")
+    await site.change(bot_mode="", was_bot_mode="silent")
     await apply_changes(site.store, other)
     assert (site.settings.daily_budget, other.daily_budget, list(other.overridden)) == (5, 7, ["prices"])
 
@@ -128,7 +129,8 @@ async def test_models_prices_and_budgets_take_effect_at_once(idle_site, fake, ke
     assert (models["Sorting"], models["MessageReading"]) == ("claude-haiku-4-5",) * 2
     assert (models[SEARCH], site.service.models.panel) == ("claude-opus-5-5", ("one", "two"))
 
-    await site.change(reset="prices", daily_budget="2", meeting_budget="0")
+    await site.change(reset="prices")
+    await site.change(daily_budget="2", meeting_budget="0")
     fake.asked.clear()
     await site.say(OPEN, "Ana", "I vote for Redis", meeting="call")
     assert fake.asked == []

@@ -8,14 +8,14 @@ from tests.fakes.site import OPEN, PAGES
 
 async def test_the_feed_is_newest_first_by_verdict_and_by_page(site):
     for _ in range(41):
-        await site.write("Ana", "NEXUS voted for GROK")
+        await site.write("Ana", "Priya voted for Postgres")
 
     first, second = await site.read("/claims"), await site.read("/claims?page=2")
     contradicted = await site.read("/claims?verdict=contradicted")
 
-    assert (first.count("NEXUS voted for GROK Ana"), "5 votes" in first, "Older" in first) == (40, False, True)
-    assert second.index("NEXUS voted for GROK Ana") < second.index("5 votes for GROK")
-    assert ("5 votes" in contradicted, "NEXUS voted" in contradicted) == (True, False)
+    assert (first.count("Priya voted for Postgres Ana"), "March 12" in first, "Older" in first) == (40, False, True)
+    assert second.index("Priya voted for Postgres Ana") < second.index("launch on March 12")
+    assert ("March 12" in contradicted, "Priya voted" in contradicted) == (True, False)
 
 
 async def test_the_feed_of_one_channel(site):
@@ -23,24 +23,24 @@ async def test_the_feed_of_one_channel(site):
 
     page = await site.read(f"/claims?channel={OPEN.key}")
 
-    assert ("Claims from #general" in page, "Bo voted for Redis" in page, "GROK" in page) == (True, True, False)
+    assert ("Claims from #general" in page, "Bo voted for Redis" in page, "Scout" in page) == (True, True, False)
 
 
 async def test_a_deleted_message_leaves_every_page_at_once(site):
-    await site.press("GROK", "Not right", (await site.http.get("/room")).text)
-    await site.write("Ana", "ATLAS was never mentioned")
-    await site.do("Ana", "delete", message="demo-4")
-    assert [name for name in PAGES if "are you there" in await site.read(f"/{name}")] == []
-
+    await site.press("Scout", "Not right", (await site.http.get("/room")).text)
+    await site.write("Ana", "Tom was never mentioned")
     await site.do("Ana", "delete", message="demo-8")
-    assert [name for name in PAGES if "wasn't mentioned" in await site.read(f"/{name}")] == []
+    assert [name for name in PAGES if "can you write" in await site.read(f"/{name}")] == []
+
+    await site.do("Ana", "delete", message="demo-10")
+    assert [name for name in PAGES if "We agreed to launch" in await site.read(f"/{name}")] == []
 
 
 async def test_a_page_that_has_not_changed_is_not_sent_again(site):
     seen = {"If-None-Match": (await site.http.get("/claims")).headers["etag"]}
 
     assert (await site.http.get("/claims", headers=seen)).status_code == 304
-    await site.write("Ana", "NEXUS voted for GROK")
+    await site.write("Ana", "Priya voted for Postgres")
     assert (await site.http.get("/claims", headers=seen)).status_code == 200
 
 
@@ -61,12 +61,11 @@ async def test_a_transcript_has_that_meetings_words_as_they_now_stand(site):
 
 
 async def test_votes_and_decisions(site):
-    await site.write("Ana", "Decided: we launch on March 10")
     await site.write("Ana", "Decided: we launch on March 17")
 
     page = await site.read("/votes")
 
-    assert "GROK 6 votes GROK, OPUS, GEMINI, ATLAS, NEXUS, CLIO" in page
+    assert "Postgres 3 votes Tom, Priya, Maya" in page
     assert ("March 17" in page, "Before that: March 10" in page) == (True, True)
 
 
@@ -86,7 +85,7 @@ async def test_every_format_of_report_downloads(site):
         response = await site.http.get("/reports/download", params={"format": form, "days": 7, "zone": "Asia/Tokyo"})
 
         assert response.headers["content-disposition"].endswith(f'{form.suffix}"')
-        assert response.content.startswith(b"PK") if form.is_binary else "5 votes for GROK" in response.text
+        assert response.content.startswith(b"PK") if form.is_binary else "launch on March 12" in response.text
 
 
 async def test_connections_and_a_channels_mode(site):

@@ -1,5 +1,6 @@
 import json
 import re
+import shutil
 import time
 import zipfile
 from pathlib import Path
@@ -7,13 +8,18 @@ from pathlib import Path
 import pytest
 from pydantic import SecretStr
 
-from bot.surfaces.room.dropping import LARGEST_FILE
-from bot.surfaces.room.place import MAIN
+from adapters.files.reading import read_paths
+from bot.features.demo import MAIN
+from bot.features.importing import import_conversations
+from bot.features.privacy.erasure_list import ErasureList
+from bot.features.queries.scope import Scope
+from bot.features.queries.searching import search
+from bot.surfaces.room.dropping import LARGEST_DROP
 from core.events import Message
 from core.text.periods import DAY
-from tests.fakes.site import OPEN, words_in
+from tests.fakes.site import OPEN, PAGES, slack_export, words_in
 
-REPLY = "OnRecordreplied in the thread The record shows 6 votes for GROK, not 5."
+REPLY = "OnRecordreplied in the thread The last decision on record here says March 10, not March 12."
 LOG = "ana: Vote: Postgres or Redis?\nbo: I vote for Redis\ncy: I vote for Redis\nana: Nobody voted for Redis\n"
 
 
@@ -28,7 +34,7 @@ async def test_the_demo_is_played_once_and_the_room_outlasts_a_restart(site_on_e
     await site.start()
 
     assert before.count(REPLY) == 1
-    assert before.index("lunch anyone") < before.index("I vote for GROK as fact checker")
+    assert before.index("lunch anyone") < before.index("I vote for Postgres")
     assert await site.read("/room") == before
 
 
@@ -42,15 +48,21 @@ async def test_with_a_token_the_room_is_empty_until_the_demo_is_asked_for(idle_s
     assert REPLY in await site.read("/room")
 
 
-async def test_the_room_is_left_out_of_a_teams_reports_and_scores(site):
-    assert "GROK" in await site.read("/agents")
+async def test_only_the_demo_is_left_out_of_a_teams_reports_scores_and_searches(site):
+    async def messages(**query):
+        report = await site.http.get("/reports/download", params={"format": "json", **query})
+        return report.json()["summary"]["messages"]
+
+    assert ("Scout" in await site.read("/agents"), await messages()) == (True, 10)
     await site.say(OPEN, "Ana", "good morning")
+    assert ("Scout" in await site.read("/agents"), await messages(), await messages(channel=MAIN.key)) == (False, 1, 10)
 
-    report = await site.http.get("/reports/download?format=json")
-    named = await site.http.get("/reports/download", params={"format": "json", "channel": MAIN.key})
-
-    assert "GROK" not in await site.read("/agents")
-    assert (report.json()["summary"]["messages"], named.json()["summary"]["messages"]) == (1, 8)
+    await site.write("Hal", "Priya voted for Postgres", bot=True)
+    agents = await site.read("/agents")
+    assert ("Scout" in agents, "Hal" in agents, await messages()) == (False, True, 2)
+    assert [each["content"] for each in await search(Scope(site.store), "Postgres", (), 10)] == [
+        "Priya voted for Postgres"
+    ]
 
 
 async def test_the_examples_in_the_docs_and_on_the_page(site):
@@ -60,17 +72,17 @@ async def test_the_examples_in_the_docs_and_on_the_page(site):
 
     assert [words_in(text) for text in suggested] == [text for text, _ in examples] != []
     for text, verdict in examples:
-        await site.write("LOGAN", text)
+        await site.write("Maya", text)
         found = await site.store.findings_on(MAIN, (await last_message(site)).id)
         assert [finding.verdict for finding in found] == ([] if verdict == "no claim" else [verdict])
 
 
 async def test_a_reply_follows_the_edit_and_the_deletion_of_its_claim(site):
-    await site.do("GROK", "edit", message="demo-8", text="Vote count: 4 votes for GROK.")
-    assert "6 votes for GROK, not 4" in await site.read("/room")
+    await site.do("Scout", "edit", message="demo-10", text="We agreed to launch on March 14.")
+    assert "says March 10, not March 14" in await site.read("/room")
 
-    await site.do("GROK", "delete", message="demo-8")
-    assert "The record shows" not in await site.read("/room")
+    await site.do("Scout", "delete", message="demo-10")
+    assert "says March 10" not in await site.read("/room")
 
 
 async def test_a_reaction_is_a_ballot_until_it_is_taken_back(site):
@@ -86,9 +98,9 @@ async def test_a_reaction_is_a_ballot_until_it_is_taken_back(site):
 @pytest.mark.parametrize(
     ("settings", "claim", "why"),
     [
-        ({}, "4 votes for GROK", "it does not repeat a correction"),
-        ({"replies_per_hour": "1"}, "CLIO didn't vote", "it posts at most 1 reply an hour"),
-        ({"mode": "silent"}, "CLIO didn't vote", "the mode here allows no reply"),
+        ({}, "We agreed to launch on March 12", "it does not repeat a correction"),
+        ({"replies_per_hour": "1"}, "Jonas didn't vote", "it posts at most 1 reply an hour"),
+        ({"mode": "silent"}, "Jonas didn't vote", "the mode here allows no reply"),
     ],
 )
 async def test_it_says_why_it_kept_quiet(site, settings, claim, why):
@@ -103,21 +115,21 @@ async def test_it_says_why_it_kept_quiet(site, settings, claim, why):
 
 async def test_a_private_correction_says_whom_it_was_for(site):
     await site.write("Ana", "/audit me private")
-    await site.write("Ana", "CLIO didn't vote")
+    await site.write("Ana", "Jonas didn't vote")
 
-    assert "told only Ana The record shows that CLIO voted" in await site.read("/room")
+    assert "told only Ana The record shows that Jonas voted" in await site.read("/room")
 
 
 async def test_a_digest_is_shown_to_its_reader_until_someone_is_forgotten(site):
-    await site.write("LOGAN", "/audit digest daily")
+    await site.write("Maya", "/audit digest daily")
     await site.service.router.do_rounds(time.time() + DAY)
 
-    assert ["in a direct message" in await site.read(f"/room?reader={who}") for who in ("logan", "grok")] == [
+    assert ["in a direct message" in await site.read(f"/room?reader={who}") for who in ("maya", "tom")] == [
         True,
         False,
     ]
-    await site.press("GEMINI", "Erase my words", await site.write("GEMINI", "/audit me forget"))
-    assert "in a direct message" not in await site.read("/room?reader=logan")
+    await site.press("Priya", "Erase my words", await site.write("Priya", "/audit me forget"))
+    assert "in a direct message" not in await site.read("/room?reader=maya")
 
 
 async def test_what_is_not_recorded_says_so(site):
@@ -130,13 +142,13 @@ async def test_what_is_not_recorded_says_so(site):
 
 
 async def test_a_forgotten_person_leaves_the_page_the_replies_and_what_was_shared(site):
-    await site.press("LOGAN", "Share", await site.write("LOGAN", "/audit check ATLAS was never mentioned"))
-    assert (await site.read("/room")).count("are you there?") == 3
+    await site.press("Maya", "Share", await site.write("Maya", "/audit check Tom was never mentioned"))
+    assert (await site.read("/room")).count("can you write") == 2
 
-    await site.press("GEMINI", "Erase my words", await site.write("GEMINI", "/audit me forget"))
+    await site.press("Priya", "Erase my words", await site.write("Priya", "/audit me forget"))
 
-    assert "are you there?" not in await site.read("/room")
-    assert not any(b"are you there?" in file.read_bytes() for file in site.home.rglob("*") if file.is_file())
+    assert "can you write" not in await site.read("/room")
+    assert not any(b"can you write" in file.read_bytes() for file in site.home.rglob("*") if file.is_file())
 
 
 async def test_a_dropped_log_becomes_a_channel_that_one_can_go_on_writing_in(site):
@@ -149,6 +161,89 @@ async def test_a_dropped_log_becomes_a_channel_that_one_can_go_on_writing_in(sit
     assert (again, page.count("Vote: Postgres or Redis?"), "#standup.txt" in page) == (address, 1, True)
     assert "it does not answer what comes from a file. It would have said: The record shows 2 votes" in page
     assert "Cy didn't vote" in page
+
+
+@pytest.mark.parametrize("how", ["dropped", "imported"])
+async def test_an_exports_private_channels_and_direct_messages_stay_private(site, tmp_path, how):
+    archive = Path(shutil.make_archive(tmp_path / "acme", "zip", slack_export(tmp_path / "acme")))
+    if how == "dropped":
+        await site.drop("acme.zip", archive.read_bytes())
+    else:
+        await import_conversations(site.store, read_paths([archive]).conversations, lambda *_: None)
+
+    async def leaks():
+        channels = await site.store.channels.with_events()
+        paths = [*(f"/{name}" for name in PAGES), "/reports/download?format=json"]
+        paths += [path for each in channels for path in (f"/room/{each.id}", f"/votes?channel={each.key}")]
+        paths += ["/v1/report", "/v1/findings", "/v1/search?q=merger"]
+        token = {"Authorization": f"Bearer {site.token}"}
+        return [path for path in paths if "Merger" in (await site.http.get(path, headers=token)).text]
+
+    assert await leaks() == []
+    await site.start(show_private_channels=True)
+    assert "/reports/download?format=json" in await leaks()
+
+
+@pytest.mark.parametrize(
+    ("kind", "private"), [("GuildTextChat", False), ("GuildPrivateThread", True), ("DirectTextChat", True)]
+)
+async def test_a_discord_export_says_whether_it_is_private(site, kind, private):
+    said = {"id": "5", "timestamp": "2026-03-02T09:00:00Z", "author": {"id": "7", "name": "ana"}, "content": "hello"}
+    export = {"guild": {"id": "1"}, "channel": {"id": "2", "type": kind, "name": "chat"}, "messages": [said]}
+
+    assert ((await site.drop("export.json", json.dumps(export).encode())).json()["go"] is None) == private
+
+
+async def test_a_removed_channel_is_erased_for_good_and_can_be_dropped_again(site_on_each_database):
+    site = site_on_each_database
+    address = (await site.drop("standup.txt", LOG.encode())).json()["go"]
+
+    assert (await site.http.delete("/room/room")).status_code == 400
+    await site.http.delete(address)
+    await site.store.eraser.scrub()
+    await site.start()
+
+    assert (await site.http.get(address)).status_code == 404
+    assert [name for name in PAGES if re.search("Redis|standup", await site.read(f"/{name}"))] == []
+    assert not any(b"Nobody voted" in file.read_bytes() for file in site.home.rglob("*") if file.is_file())
+    assert len(ErasureList.of(site.settings).read()) == 4
+    assert "Nobody voted" in await site.read((await site.drop("standup.txt", LOG.encode())).json()["go"])
+
+
+async def test_logs_that_share_a_name_and_a_first_line_are_kept_apart(site):
+    for text in (LOG, LOG.replace("Nobody", "Everybody")):
+        await site.drop("standup.txt", text.encode())
+
+    assert "#standup.txt #standup.txt 2" in await site.read("/room")
+
+
+@pytest.mark.parametrize(
+    ("content", "answer"),
+    [
+        (b"time,sender,text\n2 March 2026 09:00 CST,ana,hello\n", {"timezone": "America/Chicago"}),
+        (
+            "sender,text\nАнна,Привет всем коллегам\nБорис,Доброе утро команда\n".encode("cp1251"),
+            {"encoding": "cp1251"},
+        ),
+        (b"time,sender,text\n2026-03-02T09:00Z,ana,hello\nsoon,bo,hello\n", {"skip_bad": "true"}),
+    ],
+)
+async def test_a_refusal_that_would_name_a_flag_is_a_question(site, content, answer):
+    question = (await site.drop("log.csv", content)).json()
+
+    assert question["cause"].startswith("log.csv")
+    assert ("--" in question["cause"], next(iter(answer)).replace("_", "-") in question["ask"]) == (False, True)
+    assert "new message" in (await site.drop("log.csv", content, **answer)).json()["html"]
+
+
+async def test_a_mode_goes_back_to_following_the_default(site):
+    await site.write("Maya", "/audit mode silent bots")
+    await site.change(mode="private")
+    assert "For people the mode is private" in words_in(await site.write("Maya", "/audit mode"))
+
+    await site.write("Maya", "/audit mode default")
+    await site.change(mode="reply")
+    assert "The mode is reply" in words_in(await site.write("Maya", "/audit mode"))
 
 
 async def test_a_long_log_is_read_a_stretch_at_a_time(site_on_each_database):
@@ -167,7 +262,7 @@ async def test_a_long_log_is_read_a_stretch_at_a_time(site_on_each_database):
 
 async def test_files_that_cannot_be_taken_are_refused_by_name(site):
     nonsense, empty = await site.drop("../../notes.txt", b"just some prose"), await site.drop("empty.json", b"")
-    large = await site.drop("large.txt", b" " * (LARGEST_FILE + 1))
+    large = await site.drop("large.txt", b" " * (LARGEST_DROP + 1))
 
     assert (nonsense.status_code, nonsense.text.partition(":")[0]) == (400, "notes.txt")
     assert (empty.text, large.status_code) == ("empty.json: the file is empty", 413)
@@ -193,13 +288,12 @@ async def test_recordings_are_heard(site, whisper, speech, tmp_path):
     with zipfile.ZipFile(tmp_path / "call.zip", "w") as archive:
         archive.write(claim, "ana.wav")
         archive.write(save(tmp_path / "bo.wav", speech("Good morning, everyone.", 1)), "bo.wav")
-    await site.write("Bo", "Decided: we launch on March 10")
 
     await site.drop("note.wav", claim.read_bytes())
     call = await site.drop("call.zip", (tmp_path / "call.zip").read_bytes())
     damaged = await site.drop("damaged.wav", b"RIFF")
 
-    assert "says March 10" in await site.read("/room")
+    assert (await site.read("/room")).count("says March 10") == 2
     assert "morning" in await site.read(call.json()["go"])
     assert "morning" in await site.read("/meetings")
     assert (damaged.status_code, "not audio" in damaged.text) == (400, True)

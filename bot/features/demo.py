@@ -1,0 +1,40 @@
+"""The conversation that the local room opens on, and how it is kept out of a team's figures."""
+
+from collections.abc import Iterable
+from math import inf, nextafter
+
+from adapters.store.store import Store
+from core.events import Channel
+
+# Not "general", which would be taken for a real team's channel wherever one is given by name.
+MAIN = Channel(platform="room", workspace="local", id="room", name="room")
+
+AGENT = "Scout"
+OPENING = (
+    ("Maya", "Vote: Postgres or SQLite for the billing service?"),
+    ("Tom", "I vote for Postgres"),
+    ("Priya", "I vote for Postgres"),
+    ("Jonas", "I vote for SQLite"),
+    ("Maya", "I vote for Postgres"),
+    ("Maya", "Decided: we launch on March 10."),
+    ("Jonas", "@OnRecord what did we decide about the launch?"),
+    ("Priya", "@Tom can you write the migration guide by Friday?"),
+    ("Tom", "@Priya yes, I'll write the migration guide by Friday."),
+    (AGENT, "I'm drafting the announcement. We agreed to launch on March 12."),
+)
+MESSAGE_IDS = tuple(f"demo-{number}" for number in range(1, len(OPENING) + 1))
+
+
+async def without_the_demo(store: Store, channels: Iterable[Channel], since: float) -> dict[Channel, float]:
+    """Each channel, and the time from which it counts: for the room among others, from the end of the demo.
+
+    A channel of the room that has nothing left to count is left out.
+    """
+    listed = list(channels)
+    starts = {each: since for each in listed if each.platform != MAIN.platform or await store.count_messages(each)}
+    if MAIN in starts and len(starts) > 1:
+        demo = [said.at for message_id in MESSAGE_IDS if (said := await store.message(MAIN, message_id))]
+        starts[MAIN] = max(since, nextafter(max(demo, default=-inf), inf))
+        if len(demo) == await store.count_messages(MAIN):
+            del starts[MAIN]
+    return starts or dict.fromkeys(listed, since)
