@@ -43,6 +43,7 @@ settings:
       - channel_deleted
       - channel_left
       - channel_rename
+      - channel_shared
       - channel_unarchive
       - group_archive
       - group_deleted

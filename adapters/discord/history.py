@@ -11,8 +11,9 @@ from adapters.discord.clock import INSTANT, time_of
 from adapters.discord.known import Known
 from adapters.discord.marks import MarkReader
 from adapters.discord.mentions import Mentions
-from adapters.discord.messages import Translator, edit_of, is_speech
+from adapters.discord.messages import Translator, edit_of, is_speech, url_of
 from adapters.discord.permissions import Room, how_to_grant, lacking
+from adapters.discord.refusals import UNKNOWN_CHANNEL
 from adapters.discord.rooms import place_of
 from adapters.discord.session import Session
 from core.events import NO_TIME, Channel, Deletion, Event, Gap, Message
@@ -21,7 +22,6 @@ log = logging.getLogger(__name__)
 
 FIRST_READ = 300  # messages, in the channel and in each thread
 CATCH_UP = 2_000
-RECHECKED = 500  # of the newest messages on record, for edits, deletions and reactions
 THREADS = 30
 _ARCHIVED = 100
 _REFUSED = (discord.Forbidden, discord.NotFound)
@@ -43,6 +43,43 @@ async def read_history(
     return [Gap(at=since or NO_TIME, until=session.clock.now(), reason=reason)]
 
 
+async def deleted_among(session: Session, channel: Channel, messages: Sequence[Message]) -> set[str]:
+    room = await session.rooms.get(int(channel.id))
+    if room is None or lacking(room, "read_message_history"):
+        return set()
+    by_room: defaultdict[int, set[int]] = defaultdict(set)
+    for message in messages:
+        if message.id.isdecimal() and (message.thread or "0").isdecimal() and not message.meeting:
+            room_id = _room_id_of(message, room)
+            # What was imported from elsewhere was never a message here.
+            if message.url == url_of(channel.workspace, room_id, int(message.id)):
+                by_room[room_id].add(int(message.id))
+    deleted: set[int] = set()
+    for room_id, ids in by_room.items():
+        try:
+            deleted |= await _missing(session.client.get_partial_messageable(room_id), ids)
+        except _REFUSED as error:
+            if error.code == UNKNOWN_CHANNEL:
+                deleted |= ids
+    return set(map(str, deleted))
+
+
+async def _missing(room: discord.PartialMessageable, ids: set[int]) -> set[int]:
+    """A page starts at the newest message still wanted, so each settles at least that one."""
+    wanted, missing = set(ids), set()
+    while wanted:
+        newest = max(wanted)
+        found = {message.id async for message in room.history(limit=100, before=discord.Object(newest + 1))}
+        missing |= {newest} - found
+        wanted -= {newest, *found}
+    return missing
+
+
+def _room_id_of(message: Message, room: Room) -> int:
+    """A forum post's root is inside the post."""
+    return int(message.thread or (message.id if isinstance(room, discord.ForumChannel) else room.id))
+
+
 class _Reading:
     def __init__(self, session: Session, mentions: Mentions, room: Room, since: float | None, known: Known) -> None:
         self._session = session
@@ -58,9 +95,8 @@ class _Reading:
         self._marks = MarkReader(session, room.guild)
         self._events: list[Event] = []
         self._on_record: defaultdict[int, list[Message]] = defaultdict(list)
-        for message in list(known.messages.values())[-RECHECKED:]:
-            outside_threads = message.id if isinstance(room, discord.ForumChannel) else room.id
-            self._on_record[int(message.thread or outside_threads)].append(message)
+        for message in known.messages.values():
+            self._on_record[_room_id_of(message, room)].append(message)
 
     async def events(self) -> list[Event]:
         whole_from = await self._read(self._room)
@@ -98,7 +134,7 @@ class _Reading:
         if isinstance(room, discord.ForumChannel):
             return self._since
         thread, on_record = place_of(room).thread, self._on_record.get(room.id, [])
-        back_to = min([self._since, *(message.at for message in on_record)])
+        back_to = min([self._since, *(time_of(int(message.id)) for message in on_record)])
         found: list[discord.Message] = []
         # Discord answers that there are no messages where it withholds them, too. Only a thread is often emptied.
         is_shown = thread is not None
@@ -131,8 +167,9 @@ class _Reading:
         for message in reversed(messages):
             if message.id not in self._known.messages:
                 self._events.append(message)
-            elif (edit := edit_of(message)) and self._known.is_news(edit):
-                self._events.append(edit)
+            elif message.edited_at or self._known.is_unfinished(message.id):
+                edit = edit_of(message, otherwise_at=self._session.clock.now())
+                self._events += [edit] if self._known.is_news(edit) else []
         for source in sources:
             self._events += await self._marks.changes(source, self._known.marks[str(source.id)], place.thread)
 

@@ -55,5 +55,9 @@ class Known:
         """Goes by the time as well as the text, which also differs when someone mentioned in it changes their name."""
         message = self.messages[edit.message_id]
         last = self._edits.get(edit.message_id)
-        at, text = (last.at, last.text) if last else (message.edited_at or message.at, message.text)
-        return edit.at > at and edit.text != text
+        known = last or message
+        at = last.at if last else message.edited_at or message.at
+        return edit.at > at and (edit.text, edit.unread) != (known.text, known.unread)
+
+    def is_unfinished(self, message_id: str) -> bool:
+        return bool((self._edits.get(message_id) or self.messages[message_id]).unread)

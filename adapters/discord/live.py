@@ -18,6 +18,10 @@ from core.events import Deletion, Event, Message, PollVote, Reaction, ReactionsC
 _Translation: TypeAlias = Callable[[discord.Guild, Place], Awaitable[Sequence[Event]]]
 
 
+def _fingerprint(message: discord.Message) -> int:
+    return hash((words_of(message), message.flags.loading))
+
+
 class Live:
     def __init__(self, session: Session, mentions: Mentions) -> None:
         self._session = session
@@ -42,7 +46,7 @@ class Live:
             self._own[message.id] = True
         if not is_speech(message, self._session.client.own_id) or self._mentions.take(message):
             return
-        self._wordings[message.id] = hash(words_of(message))
+        self._wordings[message.id] = _fingerprint(message)
         if message.poll:
             self._poll_answers[message.id] = [answer.id for answer in message.poll.answers]
 
@@ -55,18 +59,21 @@ class Live:
 
     def on_raw_message_edit(self, update: discord.RawMessageUpdateEvent) -> None:
         message = update.message
-        wording = hash(words_of(message))
-        # Link previews, pins and new threads are reported as edits too.
-        if message.edited_at is None or self._wordings.get(message.id) == wording:
+        wording, before = _fingerprint(message), self._wordings.get(message.id)
+        # Link previews, pins and new threads are reported as edits too. A deferred answer arrives as an unmarked one.
+        may_be_deferred = message.interaction_metadata is not None and not message.flags.loading
+        if before == wording or not (message.edited_at or may_be_deferred):
             return
         if not is_speech(message, self._session.client.own_id):
             return
         self._wordings[message.id] = wording
-        self._session.clock.passed(message.edited_at.timestamp())
+        if message.edited_at:
+            self._session.clock.passed(message.edited_at.timestamp())
+        at = self._session.clock.stamp()
 
         async def translate(guild: discord.Guild, place: Place) -> list[Event]:
             said = await Translator(self._session.people, guild, place).messages([message])
-            return [edit for edit in map(edit_of, said) if edit]
+            return [edit_of(each, otherwise_at=at) for each in said]
 
         self._route(update.guild_id, update.channel_id, translate)
 

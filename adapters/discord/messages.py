@@ -9,9 +9,12 @@ from adapters.discord.markup import mentioned_ids, plain, quoted
 from adapters.discord.people import People, webhook_sender
 from adapters.discord.rooms import Place
 from adapters.discord.voice.clips import with_clip
+from core.chat.placeholders import UNFINISHED, is_placeholder
 from core.events import Edit, Message, Person, Poll
 
-_SPEECH = (discord.MessageType.default, discord.MessageType.reply)
+# A bot's answer to a slash command, or to one from a context menu.
+_ANSWERS = (discord.MessageType.chat_input_command, discord.MessageType.context_menu_command)
+_SPEECH = (discord.MessageType.default, discord.MessageType.reply, *_ANSWERS)
 
 
 def is_speech(message: discord.Message, own_id: int) -> bool:
@@ -27,16 +30,15 @@ def url_of(workspace: str, room_id: int, message_id: int | None = None) -> str:
     return f"https://discord.com/channels/{workspace}/{room_id}" + (f"/{message_id}" if message_id else "")
 
 
-def edit_of(message: Message) -> Edit | None:
-    """The edit that gave a message its present wording."""
-    if message.edited_at is None:
-        return None
+def edit_of(message: Message, *, otherwise_at: float) -> Edit:
+    """The edit that gave a message its present wording. Discord gives no time for one that ends "is thinking"."""
     return Edit(
-        at=message.edited_at,
+        at=message.edited_at or otherwise_at,
         message_id=message.id,
         text=message.text,
         mentions=message.mentions,
         pings_group=message.pings_group,
+        unread=message.unread,
     )
 
 
@@ -92,12 +94,13 @@ class Translator:
         indirect = (pinged.keys() ^ set(typed)) - {self._guild.me.id}
         # A forward is someone else's words, and Discord does not say whose.
         forwarded = [quoted(self._plain(snapshot.content, pinged)) for snapshot in source.message_snapshots]
-        poll = source.poll
+        poll, sender = source.poll, self._sender(source)
+        text = "\n".join([*forwarded, self._plain(words, pinged)]).strip()
         return Message(
             id=str(source.id),
             at=time_of(source.id),
-            sender=self._sender(source),
-            text="\n".join([*forwarded, self._plain(words, pinged)]).strip(),
+            sender=sender,
+            text=text,
             thread=None if self._place.thread == str(source.id) else self._place.thread,
             reply_to=_reply_to(source),
             mentions=tuple(pinged[user_id] for user_id in typed if user_id in pinged),
@@ -105,6 +108,7 @@ class Translator:
             url=url_of(self._place.channel.workspace, self._place.room_id, source.id),
             poll=Poll(options=tuple(map(_option, poll.answers)), multiple=poll.multiple) if poll else None,
             edited_at=source.edited_at.timestamp() if source.edited_at else None,
+            unread=UNFINISHED if source.flags.loading or (sender.bot and is_placeholder(text)) else None,
         )
 
     def _sender(self, source: discord.Message) -> Person:

@@ -10,7 +10,7 @@ import discord
 from adapters.discord.calls import Calls
 from adapters.discord.client import Client
 from adapters.discord.commands import Commands
-from adapters.discord.history import read_history
+from adapters.discord.history import deleted_among, read_history
 from adapters.discord.live import Live
 from adapters.discord.mentions import Mentions
 from adapters.discord.permissions import Room, lacking
@@ -22,7 +22,7 @@ from adapters.discord.voice import clips
 from core.chat.cards import Card
 from core.chat.platform import Destination, Listener
 from core.errors import InputError
-from core.events import Channel, Event
+from core.events import Channel, Event, Message
 from core.speech import Call, VoiceMessage
 
 
@@ -82,6 +82,9 @@ class DiscordPlatform:
         events = await read_history(parts.session, parts.mentions, channel, since=since, known=known)
         parts.live.remember([*known, *events])
         return events + parts.calls.catch_up(channel, since=since, known=known)
+
+    async def deleted_among(self, channel: Channel, messages: Sequence[Message]) -> set[str]:
+        return await deleted_among(self._parts.session, channel, messages)
 
     async def post(self, to: Destination, card: Card, *, tag: str) -> str:
         return await self._parts.sender.post(to, card, tag=tag)

@@ -8,6 +8,7 @@ import discord
 from adapters.discord.permissions import Room, how_to_grant, lacking
 from core.chat.platform import SendRefusedError
 
+UNKNOWN_CHANNEL = 10003
 UNKNOWN_MEMBER = 10007
 UNKNOWN_MESSAGE = 10008
 THREAD_ARCHIVED = 50083
@@ -15,7 +16,7 @@ THREAD_EXISTS = 160004
 THREAD_LOCKED = 160005
 
 _REASONS = {
-    10003: "The channel or thread no longer exists.",
+    UNKNOWN_CHANNEL: "The channel or thread no longer exists.",
     UNKNOWN_MESSAGE: "The message no longer exists.",
     40067: "The forum requires a tag on every post: turn that off in its settings.",
     50001: "The bot lacks View Channel there: allow it under Edit Channel, Permissions.",

@@ -4,6 +4,7 @@ All wording goes into rich_text leaves, which Slack shows as they are: nothing i
 """
 
 import json
+from collections import defaultdict
 from dataclasses import dataclass
 from typing import Any, TypeAlias
 
@@ -20,6 +21,7 @@ _LONGEST_LABEL = 75
 _LONGEST_URL = 3_000
 _LONGEST_NOTIFICATION = 300
 _MOST_BUTTONS = 25
+_LONGEST_SECTION = 3_000
 _WHOLE = "onrecord-answer.txt"
 
 
@@ -68,6 +70,21 @@ def render(card: Card) -> Rendering:
         files=(*whole, *([card.file] if card.file and card.file.content else [])),
         cut=cut,
     )
+
+
+def without_rich_text(message: dict[str, Any]) -> dict[str, Any]:
+    """The same message in plain-text sections, with each link's address written out."""
+    by_type: defaultdict[str, list[Block]] = defaultdict(list)
+    for block in message["blocks"]:
+        by_type[block["type"]].append(block)
+    text = "\n\n".join("".join(map(_written_out, block["elements"][0]["elements"])) for block in by_type["rich_text"])
+    pieces = (text[start : start + _LONGEST_SECTION] for start in range(0, len(text), _LONGEST_SECTION))
+    sections = [{"type": "section", "text": _plain(piece, _LONGEST_SECTION)} for piece in pieces]
+    return {**message, "blocks": [*by_type["header"], *sections, *by_type["actions"]]}
+
+
+def _written_out(leaf: Block) -> str:
+    return f"{leaf['text']} ({leaf['url']})" if leaf["type"] == "link" else str(leaf.get("text") or leaf["fallback"])
 
 
 def action_of(action_id: str) -> str:

@@ -7,9 +7,10 @@ kept in time order, and joins and leaves are read off them whenever either half 
 
 from bisect import insort
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from adapters.slack.translation.fields import Record, part, string
+from adapters.slack.translation.history import after
 from core.events import Channel, Event, Join, Leave, MeetingStart, Person
 
 _CHANGES_KEPT = 20
@@ -26,7 +27,7 @@ class _Change:
 
 class Huddles:
     def __init__(self) -> None:
-        self._channels: dict[str, Channel] = {}
+        self._calls: dict[str, tuple[Channel, float]] = {}  # where and when each started
         self._changes: dict[str, list[_Change]] = {}
 
     def changed(self, person: Person, user: Record, at: float) -> list[tuple[Channel, Event]]:
@@ -35,9 +36,9 @@ class Huddles:
         inside = profile.get("huddle_state") == "in_a_huddle"
         self._note(_Change(at, inside, string(profile, "huddle_state_call_id"), person))
         return [
-            (self._channels[call], move)
+            (self._calls[call][0], self._after_start(call, move))
             for call, move in _moves(self._changes[person.id])
-            if move.at >= at and call in self._channels
+            if move.at >= at and call in self._calls
         ]
 
     def tie(self, channel: Channel, events: Iterable[Event]) -> list[Event]:
@@ -46,14 +47,22 @@ class Huddles:
         for event in events:
             if isinstance(event, MeetingStart):
                 calls.add(event.meeting)
-                self._channels[event.meeting] = channel
+                self._calls[event.meeting] = channel, event.at
             elif isinstance(event, Join | Leave) and event.meeting and (isinstance(event, Leave) or event.timed):
-                self._note(_Change(event.at, isinstance(event, Join), event.meeting, event.person))
-        for call in list(self._channels)[:-_CALLS_KEPT]:
-            del self._channels[call]
+                stored = _Change(event.at, isinstance(event, Join), event.meeting, event.person)
+                # One that was heard here is still held under Slack's own stamp.
+                held = self._changes.get(event.person.id, ())
+                if not any((int(each.at), each.inside) == (int(stored.at), stored.inside) for each in held):
+                    self._note(stored)
+        for call in list(self._calls)[:-_CALLS_KEPT]:
+            del self._calls[call]
         if not calls:
             return []
-        return [move for changes in self._changes.values() for call, move in _moves(changes) if call in calls]
+        moves = (each for changes in self._changes.values() for each in _moves(changes))
+        return [self._after_start(call, move) for call, move in moves if call in calls and call in self._calls]
+
+    def _after_start(self, call: str, move: Join | Leave) -> Event:
+        return replace(move, at=after(self._calls[call][1], move.at))
 
     def _note(self, change: _Change) -> None:
         changes = self._changes.setdefault(change.person.id, [])

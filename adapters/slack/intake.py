@@ -10,8 +10,9 @@ from functools import partial
 from adapters.slack.asking import Asking
 from adapters.slack.backfill import Backfill
 from adapters.slack.clips import with_clip
+from adapters.slack.ordering import Ordering, placed_after
 from adapters.slack.translation.fields import Record, number, part, string, time_of
-from adapters.slack.translation.history import emoji_name, events_from_history
+from adapters.slack.translation.history import after, emoji_name, events_from_history
 from adapters.slack.translation.people import Names
 from adapters.slack.workspace import Workspace
 from core.events import Event, Gap, Join, Leave, Reaction
@@ -23,7 +24,7 @@ _PATIENCE = 1.5
 _LOST = frozenset(
     {"channel_left", "group_left", "channel_deleted", "group_deleted", "channel_archive", "group_archive"}
 )
-_CHANGED = frozenset({"channel_rename", "group_rename", "channel_unarchive", "group_unarchive"})
+_CHANGED = frozenset({"channel_rename", "group_rename", "channel_unarchive", "group_unarchive", "channel_shared"})
 # Membership has events of its own, which come even where a workspace hides these notices.
 _JOIN_NOTICES = frozenset({"channel_join", "channel_leave", "group_join", "group_leave"})
 
@@ -31,7 +32,8 @@ _JOIN_NOTICES = frozenset({"channel_join", "channel_leave", "group_join", "group
 class Intake:
     """Each entry returns once its events are committed, and raises if they are not."""
 
-    def __init__(self, slack: Workspace, backfill: Backfill, asking: Asking) -> None:
+    def __init__(self, slack: Workspace, backfill: Backfill, asking: Asking, ordering: Ordering) -> None:
+        self._ordering = ordering
         self._slack = slack
         self._backfill = backfill
         self._asking = asking
@@ -39,6 +41,8 @@ class Intake:
 
     async def event(self, event: Record, *, shared: bool) -> None:
         """`shared` says that it comes from a channel that another organisation is in."""
+        if shared and (channel_id := string(event, "channel") or string(part(event, "item"), "channel")):
+            await self._slack.membership.note_shared(channel_id)
         match kind := string(event, "type"):
             case "message":
                 await self._message(event, shared)
@@ -75,11 +79,14 @@ class Intake:
         if self._slack.me.wrote(subject):
             return
         self._slack.membership.overhear(event, shared=shared)
+        preceding = self._ordering.note(channel_id, event)
         said = self._slack.command_in(subject)
         if said is None:
             url = self._slack.me.channel_url(channel_id)
             told = partial(events_from_history, event, channel_url=url, seen_at=time.time())
-            await self._translate(channel_id, lambda names: with_clip(event, told(names)))
+            await self._translate(
+                channel_id, lambda names: with_clip(event, placed_after(preceding, event, told(names)))
+            )
         elif subject is event:
             self._asking.mention(channel_id, event, said)
 
@@ -87,9 +94,13 @@ class Intake:
         item = part(event, "item")
         if item.get("type") != "message" or self._slack.me.user_id in (event.get("user"), event.get("item_user")):
             return
+        stamp = time_of(event, "event_ts")
+        at = after(time_of(item), stamp)
         reaction = partial(
             Reaction,
-            at=time_of(event, "event_ts"),
+            at=at,
+            # It was made at some time in the stamp's second, and no later than now.
+            seen_at=max(at, min(time.time(), int(stamp) + 1)),
             message_id=item["ts"],
             emoji=emoji_name(event["reaction"]),
             added=event["type"] == "reaction_added",

@@ -8,7 +8,9 @@ from adapters.slack.api import UNKNOWN_METHOD, Api, RefusedError
 from adapters.slack.directory import Directory
 from adapters.slack.errands import Errands
 from adapters.slack.installation import Installation, missing_scopes, rejected_bot_token
+from adapters.slack.posting import Posting
 from adapters.slack.translation.fields import Record, part, parts, string, time_of
+from core.chat.cards import Card
 from core.chat.platform import Listener
 from core.events import Channel
 
@@ -17,10 +19,17 @@ log = logging.getLogger(__name__)
 OUT_OF_REACH = frozenset({"channel_not_found", "not_in_channel", "missing_scope"})
 _INSTANT = 1e-3
 _BAD_TOKEN = frozenset({"invalid_auth", "not_authed", "account_inactive", "token_revoked", "token_expired"})
+_NOW_SHARED = Card.saying(
+    "This channel is now shared with another organisation, so I have stopped recording it. "
+    "A moderator can switch me on again with /audit mode reply."
+)
 
 
 class Membership:
-    def __init__(self, api: Api, me: Installation, directory: Directory, errands: Errands, listener: Listener) -> None:
+    def __init__(
+        self, api: Api, me: Installation, directory: Directory, errands: Errands, listener: Listener, posting: Posting
+    ) -> None:
+        self._posting = posting
         self._api = api
         self._me = me
         self._directory = directory
@@ -80,6 +89,14 @@ class Membership:
             self._checks[channel_id] = self._errands.start(self._check(channel_id))
         await asyncio.wait([self._checks[channel_id]], timeout=max(patience, 0))
 
+    async def note_shared(self, channel_id: str) -> None:
+        """Another organisation is in this channel, or has been invited to it."""
+        if await self._listener.shared(self.channel(channel_id)):
+            self._errands.start(self._announce_sharing(channel_id))
+
+    async def _announce_sharing(self, channel_id: str) -> None:
+        await self._posting.post(channel_id, None, _NOW_SHARED)
+
     async def leave(self, channel_id: str) -> None:
         self._overheard.pop(channel_id, None)
         self.public.discard(channel_id)
@@ -106,6 +123,8 @@ class Membership:
         (self.public.add if conversation.get("is_private") is False else self.public.discard)(channel.id)
         # People from another organisation did not invite the bot, so there an admin has to switch it on.
         shared = conversation.get("is_ext_shared") or conversation.get("is_pending_ext_shared")
+        if shared:
+            await self.note_shared(channel.id)
         await self._listener.discovered(channel, switch_on=not shared)
         if channel.id not in self._joined and self._listener.is_recording(channel):
             self.heard_from[channel.id] = conversation.get("heard_from") or time.time()

@@ -4,13 +4,14 @@ import asyncio
 from collections.abc import Collection, Sequence
 from functools import partial
 
-from adapters.slack import access, clips
+from adapters.slack import access, clips, deletions
 from adapters.slack.api import Api
 from adapters.slack.asking import Asking
 from adapters.slack.backfill import Backfill
 from adapters.slack.connection import Connection
 from adapters.slack.installation import PLATFORM, Installation, check_token_forms, identify, socket_url
 from adapters.slack.intake import Intake
+from adapters.slack.ordering import Ordering
 from adapters.slack.posting import Posting, root_of
 from adapters.slack.routing import Router
 from adapters.slack.session import persist, stay_connected
@@ -18,7 +19,7 @@ from adapters.slack.translation.fields import string
 from adapters.slack.workspace import Workspace
 from core.chat.cards import Card
 from core.chat.platform import Destination, Listener
-from core.events import Channel, Event
+from core.events import Channel, Event, Message
 from core.speech import VoiceMessage
 
 
@@ -44,9 +45,10 @@ class SlackPlatform:
         await persist(partial(socket_url, self._app_api))
         self._me.warn_of_lacking_scopes()
 
-        slack = Workspace(self._api, self._me, listener)
+        slack = Workspace(self._api, self._me, listener, self._posting)
         self._backfill, asking = Backfill(slack), Asking(slack, self._posting)
-        router = Router(self._api.client, self._me, Intake(slack, self._backfill, asking), asking)
+        intake = Intake(slack, self._backfill, asking, Ordering(has_peers=self._has_peers))
+        router = Router(self._api.client, self._me, intake, asking)
         self._public = slack.membership.public
         self._started.set()
         try:
@@ -59,6 +61,9 @@ class SlackPlatform:
     async def read_history(self, channel: Channel, *, since: float | None, known: Sequence[Event]) -> list[Event]:
         await self._started.wait()
         return await self._backfill.read(channel, since=since, known=known)
+
+    async def deleted_among(self, channel: Channel, messages: Sequence[Message]) -> set[str]:
+        return await deletions.deleted_among(self._api, channel.id, messages)
 
     async def post(self, to: Destination, card: Card, *, tag: str) -> str:
         return await self._posting.post(to.channel.id, root_of(to), card, tag=tag)

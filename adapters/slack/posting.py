@@ -4,9 +4,11 @@ import asyncio
 import logging
 import time
 from collections import defaultdict
+from contextlib import suppress
+from functools import partial
 
 from adapters.slack.api import Api, RefusedError, UnavailableError
-from adapters.slack.blocks import Rendering, render
+from adapters.slack.blocks import Rendering, render, without_rich_text
 from adapters.slack.installation import Installation
 from adapters.slack.translation.fields import Record, is_ts, parts, time_of
 from adapters.slack.translation.tags import tag_of
@@ -81,16 +83,20 @@ class Posting:
         """
         rendering = render(card)
         message = rendering.message(note=await self._hand_over_files(rendering, person_id))
-        if thread or not response_url:
-            try:
-                place = {"channel": channel_id, "user": person_id, "thread_ts": thread}
-                await self._api.call_once("chat.postEphemeral", **place, **message)
-                return
-            except RefusedError:
-                if not response_url:
-                    raise
+        place = {"channel": channel_id, "user": person_id, "thread_ts": thread}
+        by_api = partial(self._api.call_once, "chat.postEphemeral", **place, **message)
+        if not response_url:
+            await by_api()
+            return
         # Without the last field, the answer to a press would replace the message that holds the button.
-        await self._api.reply_at(response_url, {**message, "response_type": "ephemeral", "replace_original": replacing})
+        body = {**message, "response_type": "ephemeral", "replace_original": replacing}
+        by_url = partial(self._api.reply_at, response_url, body)
+        # Slack does not promise that a response URL takes rich text, and may refuse blocks there with a bare 500.
+        for send in (by_api, by_url) if thread else (by_url, by_api):
+            with suppress(RefusedError, UnavailableError):
+                await send()
+                return
+        await self._api.reply_at(response_url, without_rich_text(body))
 
     async def _hand_over_files(self, rendering: Rendering, person_id: str) -> str:
         """A file cannot be shown to one person in a channel. Returns a note that says where it went."""

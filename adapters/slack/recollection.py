@@ -6,6 +6,7 @@ from dataclasses import replace
 
 from adapters.slack.translation.fields import Record, is_ts, time_of
 from adapters.slack.translation.history import edit_to
+from core.chat.placeholders import UNFINISHED
 from core.events import Deletion, Edit, Event, Gap, Join, Leave, MeetingStart, Message, Reaction
 
 _INSTANT = 1e-6
@@ -65,7 +66,8 @@ class Recollection:
         stored = self.messages[current.id]
         last = self._edits.get(current.id)
         worded_at = max(last.at if last else 0, stored.edited_at or stored.at)
-        if current.text == (last or stored).text:
+        known = last or stored
+        if current.unread == known.unread and (current.text == known.text or known.unread == UNFINISHED):
             return
         if current.edited_at is not None and current.edited_at + 1 > worded_at:
             yield edit_to(current, max(current.edited_at, worded_at + _INSTANT))

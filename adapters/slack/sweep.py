@@ -64,7 +64,7 @@ class Sweep:
             message.id
             for message in self._known.messages.values()
             if message.id not in self.records
-            and (message.thread in self.whole_threads if message.thread else message.at > self.horizon)
+            and (message.thread in self.whole_threads if message.thread else float(message.id) > self.horizon)
         ]
 
     async def _call(self, method: str, **arguments: object) -> Record:

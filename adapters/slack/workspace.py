@@ -7,19 +7,20 @@ from adapters.slack.errands import Errands
 from adapters.slack.huddles import Huddles
 from adapters.slack.installation import Installation
 from adapters.slack.membership import Membership
+from adapters.slack.posting import Posting
 from adapters.slack.translation.fields import Record
 from core.chat.platform import Listener
 
 
 class Workspace:
-    def __init__(self, api: Api, me: Installation, listener: Listener) -> None:
+    def __init__(self, api: Api, me: Installation, listener: Listener, posting: Posting) -> None:
         self.api = api
         self.me = me
         self.listener = listener
         self.errands = Errands()
         self.huddles = Huddles()
         self.directory = Directory(api, self.errands)
-        self.membership = Membership(api, me, self.directory, self.errands, listener)
+        self.membership = Membership(api, me, self.directory, self.errands, listener, posting)
 
     def command_in(self, message: Record) -> str | None:
         return command_said(message, self.me, self.listener.commands)

@@ -109,7 +109,7 @@ class Service:
         self._catch_up.hurry(channel)
         try:
             with self._workers.receiving(channel.platform):
-                await self._pipeline.keep(channel, events)
+                await self._pipeline.keep(channel, await self._catch_up.streams.as_recorded(channel, events))
         except Exception:
             # Not every platform delivers again what was not acknowledged.
             self._catch_up.missed(channel)
@@ -119,6 +119,9 @@ class Service:
         self._have_listed.add(channel.platform)
         await self.roster.discovered(channel, switch_on=switch_on, parent=parent)
         self._pipeline.follow(channel)
+
+    async def shared(self, channel: Channel) -> bool:
+        return await self.roster.shared(channel)
 
     async def removed(self, channel: Channel) -> None:
         await self.roster.removed(channel)

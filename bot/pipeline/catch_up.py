@@ -14,15 +14,17 @@ from bot.pipeline.admission import without_the_unrecorded
 from bot.pipeline.channel_tasks import ChannelTask
 from bot.pipeline.concurrency import Turns
 from bot.pipeline.pace import Pace
+from bot.pipeline.streams import Streams, as_reported
 from bot.pipeline.workers import Workers
 from core.chat.platform import Platform
 from core.events import NO_TIME, Channel, Event, Gap
-from core.judge import REOPENED
 
 logger = logging.getLogger(__name__)
 
 _READ_AT_ONCE = 4
 _TRIES = 3
+# The newest messages on record, to compare with the history. An older one is checked when a reply would quote it.
+_COMPARED = 200
 # This many beats missed in a row mean that the machine slept, and the sockets may be dead without our knowing.
 _ASLEEP = 4
 # More channels than this take turns. An older note only makes the next backfill reach further back.
@@ -47,6 +49,7 @@ class CatchUp:
         self._workers = workers
         self._pace = pace
         self._keep = keep
+        self.streams = Streams(store)
         self._on_caught_up = on_caught_up
         self._followed: set[Channel] = set()
         self._connected: set[str] = set()
@@ -122,13 +125,14 @@ class CatchUp:
         async with self._readers[channel.platform].taken_by(channel):
             heard = await self._store.channels.heard_until(channel)
             since = None if heard is None else min(heard, started) - self._pace.late_delivery
-            known = await self._store.recent_events(channel, REOPENED)
+            known = as_reported(await self._store.recent_events(channel, _COMPARED))
             history = await self._read(channel, since, known, is_unbroken)
         if not is_unbroken():
             return  # whatever broke it wakes us again
         if history is None:
             history = [Gap(at=since or NO_TIME, until=started, reason="the history could not be read")]
-        await self._keep(channel, sorted(without_the_unrecorded(history, known), key=attrgetter("at")))
+        history = sorted(without_the_unrecorded(history, known), key=attrgetter("at"))
+        await self._keep(channel, await self.streams.as_recorded(channel, history, live=False))
         await self._store.channels.note_heard([channel.key], started)
         if is_unbroken():
             self._caught_up[channel] = started

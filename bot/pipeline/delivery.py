@@ -17,8 +17,8 @@ from bot.pipeline.replies import RETRACTION, announcement_card, reply_card
 from bot.pipeline.restraint import Restraint, corrections_in, digest
 from bot.pipeline.roster import Roster
 from core.chat.cards import Card
-from core.chat.platform import Destination, Platform, SendRefusedError
-from core.events import Channel
+from core.chat.platform import ChecksMessages, Destination, Platform, SendRefusedError
+from core.events import Channel, Deletion
 from core.findings import Finding, Withdrawal
 
 logger = logging.getLogger(__name__)
@@ -66,11 +66,11 @@ class ReplySender:
         if await self._awaits_stragglers(channel, delivery.due_at):
             return _STRAGGLER_POLL
         with suppress(_OvertakenError):
-            await _Errand(self, self._platforms[channel.platform], self.roster.named(channel), delivery).run()
+            await _Attempt(self, self._platforms[channel.platform], self.roster.named(channel), delivery).run()
         return 0
 
 
-class _Errand:
+class _Attempt:
     """One round of work on one delivery."""
 
     def __init__(self, sender: ReplySender, platform: Platform, channel: Channel, delivery: Delivery) -> None:
@@ -141,8 +141,7 @@ class _Errand:
         if self._delivery.message_id is None:
             await self._announce()
             return True
-        await self._sender.judge(self._channel)
-        findings = await self._store.findings_on(self._channel, self._delivery.message_id)
+        findings = await self._current_findings(self._delivery.message_id)
         if not self._sender.may_speak(self._channel):
             return False
         contradictions = [finding for finding in findings if finding.is_contradiction]
@@ -161,6 +160,39 @@ class _Errand:
             await self._update(handle, RETRACTION)
         else:
             await self._withdraw()
+        return True
+
+    async def _current_findings(self, message_id: str) -> list[Finding]:
+        """The findings on a message, once all that a reply would newly quote is known to exist."""
+        checked: set[str] = set()
+        while True:
+            await self._sender.judge(self._channel)
+            findings = await self._store.findings_on(self._channel, message_id)
+            unchecked = self._to_be_quoted([finding for finding in findings if finding.is_contradiction]) - checked
+            if not unchecked or not await self._record_deletions(unchecked, message_id):
+                return findings
+            checked |= unchecked
+
+    def _to_be_quoted(self, contradictions: list[Finding]) -> set[str]:
+        if not contradictions or self._delivery.state not in (State.UNSENT, State.POSTED):
+            return set()
+        claim = contradictions[0]
+        mode = self._sender.roster.mode_for(self._channel, claim.sender_id, bot=claim.sender_is_bot)
+        if mode not in (Mode.REPLY, Mode.PRIVATE) or digest(reply_card(contradictions)) == self._delivery.shown:
+            return set()
+        return {item.message_id for finding in contradictions for item in finding.evidence if item.message_id}
+
+    async def _record_deletions(self, message_ids: set[str], claim_id: str) -> bool:
+        """Ask the platform about these messages, and return whether any is gone."""
+        if not isinstance(self._platform, ChecksMessages):
+            return False
+        stored = [await self._store.message(self._channel, each) for each in sorted({*message_ids, claim_id})]
+        deleted = await self._platform.deleted_among(self._channel, [message for message in stored if message])
+        # The claim has only just been heard. If it cannot be found either, history is being withheld.
+        if not deleted or claim_id in deleted:
+            return False
+        # When they went is unknown. Dated now, a deletion can withdraw a finding but never cause one.
+        await self._store.record(self._channel, [Deletion(at=time.time(), message_id=each) for each in sorted(deleted)])
         return True
 
     def _would_say_more_than_it_may(self, contradictions: list[Finding]) -> bool:

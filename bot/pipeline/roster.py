@@ -151,6 +151,17 @@ class Roster:
                 await self._refresh()
                 await self._commit(as_discovered())
 
+    async def shared(self, channel: Channel) -> bool:
+        """Void the invitation and the modes from before another organisation came in. True if recording stops."""
+        if not self._state(channel).invited:
+            return False
+        async with self._changing:
+            await self._refresh()
+            state = self._state(channel)
+            if state.invited:
+                await self._commit(replace(state, invited=False, people_mode=Mode.OFF, bots_mode=None))
+            return state.invited and state.recording
+
     async def removed(self, channel: Channel) -> None:
         async with self._changing:
             await self._refresh()

@@ -6,7 +6,7 @@ from typing import Protocol, runtime_checkable
 
 from core.chat.cards import Card
 from core.chat.requests import Command, CommandSpec, Press
-from core.events import Channel, Event
+from core.events import Channel, Event, Message
 
 
 class SendRefusedError(Exception):
@@ -38,6 +38,12 @@ class Listener(Protocol):
 
         A new one that is switched on is announced, and has its history read through `Platform.read_history`. A new one
         with a `parent` (a private thread) takes the parent's modes.
+        """
+
+    async def shared(self, channel: Channel) -> bool:
+        """Another organisation is in this channel. Returns whether that has just stopped its recording.
+
+        Safe to repeat: a channel that a moderator switched on after it was shared stays on.
         """
 
     async def removed(self, channel: Channel) -> None:
@@ -103,3 +109,11 @@ class HasPublicChannels(Protocol):
 
     def is_public(self, channel: Channel) -> bool:
         """From what is known already, and False where that is not enough."""
+
+
+@runtime_checkable
+class ChecksMessages(Protocol):
+    """A platform on which a message can be deleted without the bot hearing of it."""
+
+    async def deleted_among(self, channel: Channel, messages: Sequence[Message]) -> set[str]:
+        """The ids of those that are gone. One that the platform refuses to show is not; an outage raises."""

@@ -57,6 +57,11 @@ class RecordingListener:
         self.parents[channel.label] = parent
         self.news.append(("discovered", channel.label))
 
+    async def shared(self, channel):
+        was_recording = self.is_recording(channel)
+        self.recording.discard(channel)
+        return was_recording
+
     async def removed(self, channel):
         self.channels = {name: each for name, each in self.channels.items() if each != channel}
         self.recording.discard(channel)

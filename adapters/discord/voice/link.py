@@ -13,7 +13,8 @@ import davey
 import discord
 from discord.voice_state import SocketReader, VoiceConnectionState
 
-_SPEAKING, _CLIENT_DISCONNECT = 5, 13
+_SPEAKING, _CLIENT_DISCONNECT, _PREPARE_EPOCH = 5, 13, 24
+_ENCRYPTED = b"\xfa\xfa"  # how every DAVE frame ends
 
 
 class Sink(Protocol):
@@ -86,7 +87,7 @@ class Link(discord.VoiceClient):
     def decrypt(self, user_id: int, frame: bytes) -> bytes | None:
         """None where it fails. Such a frame must not be decoded: Opus makes noise out of almost anything."""
         state = self._connection
-        if state.dave_protocol_version == 0:
+        if state.dave_protocol_version == 0 and not frame.endswith(_ENCRYPTED):
             return frame
         try:
             return state.dave_session.decrypt(user_id, davey.MediaType.audio, frame) if state.dave_session else None
@@ -115,3 +116,7 @@ class Link(discord.VoiceClient):
             self._sink.speaker(int(frame["d"]["ssrc"]), int(frame["d"]["user_id"]))
         elif frame["op"] == _CLIENT_DISCONNECT:
             self._sink.gone(int(frame["d"]["user_id"]))
+        elif frame["op"] == _PREPARE_EPOCH and frame["d"]["epoch"] == 1 and self._connection.dave_session is None:
+            # discord.py follows a restart of the group, but not its first start in a call that began unencrypted.
+            self._connection.dave_protocol_version = frame["d"]["protocol_version"]
+            await self._connection.reinit_dave_session()

@@ -4,6 +4,7 @@ from adapters.slack.translation.fields import Record, number, part, parts, strin
 from adapters.slack.translation.people import Names
 from adapters.slack.translation.tags import tag_of
 from adapters.slack.translation.wording import wording_of
+from core.chat.placeholders import UNFINISHED, is_placeholder
 from core.events import (
     END_OF_TIME,
     Deletion,
@@ -58,17 +59,18 @@ def message_from(record: Record, names: Names, channel_url: str | None = None) -
     if string(record, "subtype") not in _SPEECH or (string(record, "bot_id") and tag_of(record) is not None):
         return None
     record = _without_file_notice(record)
-    wording = wording_of(record, names)
+    wording, sender = wording_of(record, names), names.sender(record)
     return Message(
         at=time_of(record),
         id=record["ts"],
-        sender=names.sender(record),
+        sender=sender,
         text=wording.text,
         thread=thread_of(record),
         mentions=wording.mentions,
         pings_group=wording.pings_group,
         url=permalink(channel_url, record),
         edited_at=_edited_at(record),
+        unread=UNFINISHED if sender.bot and is_placeholder(wording.text) else wording.unread,
     )
 
 
@@ -92,6 +94,15 @@ def emoji_name(reaction: str) -> str:
 
 def is_cut_short(reaction: Record) -> bool:
     return number(reaction, "count") > len(strings(reaction, "users"))
+
+
+def after(earlier: float, stamp: float) -> float:
+    """The time of an event that is known to have followed `earlier`.
+
+    An event's stamp is good only to the second: its fraction is a counter. So an edit of message 140.523019 may be
+    stamped 140.000700. The counter is kept, scaled down, so that two events of one second stay distinct and in order.
+    """
+    return stamp if stamp > earlier else earlier + (stamp % 1 + 1e-6) / 4
 
 
 def _edited_at(record: Record) -> float | None:
@@ -127,7 +138,7 @@ def _reactions(record: Record, message: Message, names: Names, seen_at: float) -
 def _change(record: Record, names: Names, channel_url: str | None) -> list[Event]:
     current, previous = record["message"], part(record, "previous_message")
     # The outer ts is the time of the change; the message keeps its own.
-    at = max(time_of(record), time_of(current))
+    at = after(time_of(current), time_of(record))
     match string(current, "subtype"):
         case "tombstone":
             return [Deletion(at=at, message_id=current["ts"])]
@@ -135,17 +146,24 @@ def _change(record: Record, names: Names, channel_url: str | None) -> list[Event
             return _huddle(current, names, channel_url, changed_at=at)
     message = message_from(current, names)
     # Slack also reports a link preview or a broadcast as a change, so only changed words count as an edit.
-    if message is None or (previous and wording_of(previous, names) == wording_of(current, names)):
+    if message is None or current.get("streaming_state") == "in_progress":
         return []
-    if not previous and message.edited_at is None:
-        return []
-    return [edit_to(message, at)]
+    if previous:
+        is_edit = wording_of(previous, names) != wording_of(current, names)
+    else:
+        is_edit = message.edited_at is not None or "streaming_state" in current
+    return [edit_to(message, at)] if is_edit else []
 
 
 def edit_to(message: Message, at: float) -> Edit:
     """The edit that gave a message this wording."""
     return Edit(
-        at=at, message_id=message.id, text=message.text, mentions=message.mentions, pings_group=message.pings_group
+        at=at,
+        message_id=message.id,
+        text=message.text,
+        mentions=message.mentions,
+        pings_group=message.pings_group,
+        unread=message.unread,
     )
 
 

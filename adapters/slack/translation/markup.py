@@ -25,12 +25,13 @@ def quoted(text: str) -> str:
 
 
 class Markup:
-    """Reads the pieces of one message, and keeps track of whom they ping."""
+    """Reads the pieces of one message, and keeps track of whom they ping and of what could not be read."""
 
     def __init__(self, names: Names) -> None:
         self.names = names
         self.mentions: dict[str, Person] = {}
         self.pings_group = False
+        self.unread: str | None = None
 
     def user(self, user_id: str, label: str = "") -> str:
         person = self.mentions.setdefault(user_id, self.names.person(user_id, label))

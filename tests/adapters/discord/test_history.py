@@ -1,4 +1,5 @@
 import time
+from dataclasses import replace
 
 import pytest
 from discord import DiscordServerError
@@ -172,3 +173,29 @@ async def test_rate_limits_are_waited_out_an_outage_raises_and_a_refusal_is_a_ga
     assert [type(event) for event in await idle_bot.catch_up(None)] == [Gap]
     discord.fail_next(429, r"GET /channels/\d+/messages$", times=2)
     assert texts(await idle_bot.catch_up(None)) == ["hello"]
+
+
+async def test_a_deferred_answer_that_came_during_a_break_is_found_once(discord, bot):
+    answer = await discord.answer_command("atlas")
+    await bot.heard()
+    since = await bot.stop()
+    await discord.finish_answer(answer, "I vote for GROK")
+    await bot.start()
+
+    edits = [event for _ in range(2) for event in await bot.catch_up(since) if isinstance(event, Edit)]
+
+    assert [(edit.text, edit.unread) for edit in edits] == [("I vote for GROK", None)]
+
+
+async def test_deleted_messages_and_threads_are_found_on_request(discord, bot):
+    said = [await discord.say("ana", f"message {number}") for number in range(120)]
+    replies = [await discord.say("bo", "reply", thread=root) for root in (said[0], said[0], said[1])]
+    messages = await bot.heard()
+    await discord.delete(said[5], said[119])
+    await discord.delete(replies[0])
+    discord.changes.remove_room(discord.server.rooms[said[1]])
+    imported = replace(messages[0], id="7", url=None)
+
+    deleted = await bot.platform.deleted_among(bot.channels["general"], [*messages, imported])
+
+    assert deleted == {said[5], said[119], replies[0], replies[2]}

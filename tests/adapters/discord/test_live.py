@@ -208,3 +208,23 @@ async def test_a_slow_lookup_keeps_its_channel_in_order_and_holds_up_no_other(di
     lookup.release()
 
     assert [type(event) for event in await idle_bot.heard()] == [Message, PollVote, Message]
+
+
+async def test_a_bots_answers_to_commands_are_its_own_words(discord, bot):
+    await discord.answer_command("atlas", "I vote for GROK")
+    await discord.answer_command("atlas", "I abstain", kind=23)
+
+    atlas = discord.member("atlas").id
+    assert [(m.sender.id, m.text) for m in await bot.heard()] == [(atlas, "I vote for GROK"), (atlas, "I abstain")]
+
+
+async def test_a_deferred_answer_is_unread_until_its_words_come(discord, bot):
+    answer = await discord.answer_command("atlas")
+    await discord.say("ana", "meanwhile")
+    await discord.finish_answer(answer, "I vote for GROK")
+
+    opened, meanwhile, finished = await bot.heard()
+
+    assert (opened.text, opened.unread) == ("", "it is still being written")
+    assert (finished.message_id, finished.text, finished.unread) == (answer, "I vote for GROK", None)
+    assert finished.at > meanwhile.at

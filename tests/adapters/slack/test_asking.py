@@ -2,7 +2,7 @@ import asyncio
 
 import pytest
 
-from core.chat.cards import Button, Card
+from core.chat.cards import Button, Card, Link, Section
 from core.chat.requests import Command, Press
 
 LONG = Card.saying("word " * 10_000)
@@ -139,3 +139,17 @@ async def test_a_mention_is_answered_in_a_channel_that_is_off(slack, bot):
     [shown] = await slack.until(lambda: slack.shown)
 
     assert (shown.channel, shown.only_for) == ("partners", "ana")
+
+
+@pytest.mark.parametrize("status", [400, 500])
+@pytest.mark.parametrize(("channel", "link"), [("general", "link"), ("public", "link (https://a.example)")])
+async def test_an_answer_arrives_though_the_response_url_refuses_rich_text(slack, bot, status, channel, link):
+    await slack.add_channel("public", with_bot=False)
+    slack.writes.rich_text_status = status
+    lines = (("<!channel> *said* ", Link("link", "https://a.example")), ("word " * 1_000,))
+    bot.card = Card(sections=(Section(lines=lines),), buttons=(Button(label="Share", action="share"),))
+
+    shown = await slack.command("ana", "votes", channel=channel)
+
+    assert shown.text.startswith(f"<!channel> *said* {link}\nword word")
+    assert (shown.only_for, shown.pings, shown.buttons) == ("ana", [], ["Share"])

@@ -52,6 +52,7 @@ async def test_a_huddle_is_followed_across_a_restart(slack, bot):
     await bot.stop()
     since = float(slack.world.tick())
     await bot.start()
+    await slack.until(lambda: int(float(slack.world.tick())) > since)  # a real restart takes over a second
 
     await slack.leave_call("bo")  # before the catch-up has told the adapter who was where
     await bot.catch_up(since)

@@ -1,4 +1,7 @@
 import asyncio
+import time
+
+import pytest
 
 from core.chat.cards import Card
 from core.events import Deletion, Edit, Gap, Join, Leave, Message, Reaction
@@ -62,9 +65,9 @@ async def test_reactions_lose_their_skin_tone(slack, bot):
     await slack.react("bo", message, "+1::skin-tone-3")
     await slack.react("bo", message, "+1::skin-tone-3", added=False)
 
-    reactions = [(r.message_id, r.person.name, r.emoji, r.added, r.seen_at) for r in await bot.recorded(Reaction)]
+    reactions = [(r.message_id, r.person.name, r.emoji, r.added) for r in await bot.recorded(Reaction)]
 
-    assert reactions == [(message, "bo", "+1", True, None), (message, "bo", "+1", False, None)]
+    assert reactions == [(message, "bo", "+1", True), (message, "bo", "+1", False)]
 
 
 async def test_joining_is_one_event_and_no_mention(slack, bot):
@@ -180,3 +183,107 @@ async def test_events_that_slack_drops_leave_a_gap(slack, bot):
     await slack.sockets.deliver("events_api", {"type": "app_rate_limited", "minute_rate_limited": 1_800_000_000})
 
     assert [(gap.at, gap.until) for gap in await bot.recorded(Gap)] == [(1_800_000_000, 1_800_000_060)]
+
+
+async def test_a_reaction_is_dated_by_the_earliest_and_latest_that_it_can_have_been(slack, bot):
+    call = await slack.say("ana", "Ship it?")
+    before = time.time()
+    await slack.react("bo", call, "+1")
+    await slack.react("bo", call, "+1", added=False)
+    await slack.react("bo", call, "+1")
+
+    first, second, third = await bot.recorded(Reaction)
+
+    assert float(call) < first.at < second.at < third.at
+    assert before <= first.seen_at <= time.time()
+
+
+@pytest.mark.parametrize("has_peers", [False, True])
+async def test_quick_edits_are_all_kept_and_follow_the_messages_before_them(slack, idle_bot, has_peers):
+    await idle_bot.start(has_peers=has_peers)
+    ballot = await slack.say("ana", "I vote for A")
+    tally = await slack.say("bo", "1 vote for A")
+    await slack.edit(ballot, "I vote for B")
+    await slack.edit(ballot, "I vote for C")
+    await slack.say("cy", "noted")
+    await slack.acknowledged()
+    await slack.sockets.deliver("events_api", slack.sockets.deliveries[-3].payload)
+
+    first, second = await idle_bot.recorded(Edit)
+
+    assert (first.text, second.text) == ("I vote for B", "I vote for C")
+    assert float(tally) < first.at < second.at
+
+
+@pytest.mark.parametrize(("state", "unread"), [("completed", None), ("errored", "its stream broke off")])
+async def test_a_stream_is_unread_until_it_ends_and_its_parts_are_not_recorded(slack, bot, state, unread):
+    slack.add_person("GROK", bot=True)
+    stream = await slack.start_stream("GROK")
+    await slack.stream(stream, "5 votes")
+    await slack.stream(stream, "5 votes would do")
+    await slack.stream(stream, "5 votes would do", state=state)
+
+    opened, ended = await bot.recorded()
+
+    assert (opened.text, opened.unread) == ("", "it is still being written")
+    assert (ended.message_id, ended.text, ended.unread) == (stream, "5 votes would do", unread)
+
+
+def plain(text, kind="plain_text"):
+    return {"type": kind, "text": text}
+
+
+def section(text):
+    return {"type": "section", "text": plain(text, "mrkdwn")}
+
+
+def rich(*leaves):
+    return {"type": "rich_text", "elements": [{"type": "rich_text_section", "elements": list(leaves)}]}
+
+
+async def test_a_table_is_read_with_its_mentions_in_blocks_or_pasted(slack, bot):
+    bo = rich({"type": "user", "user_id": slack.person_id("bo")})
+    rows = [[plain("owner", "raw_text"), plain("bugs", "raw_text")], [bo, plain("3", "raw_number") | {"value": 3}]]
+    table = {"type": "table", "rows": rows}
+    await slack.say("ana", "fallback", blocks=[section("Owners"), table | {"type": "data_table"}])
+    await slack.say("ana", "Owners", attachments=[{"blocks": [table]}, {"is_share": True, "blocks": [table]}])
+
+    read = [(m.text, [person.name for person in m.mentions], m.unread) for m in await bot.recorded()]
+
+    assert read == [("Owners\nowner | bugs\n@bo | 3", ["bo"], None)] * 2
+
+
+TASK = {"type": "task_card", "task_id": "1", "title": "one", "status": "complete", "output": rich(plain("two", "text"))}
+CARD = {"type": "card", "title": plain("one"), "body": plain("*two*", "mrkdwn"), "actions": [{"type": "button"}]}
+
+
+async def test_words_are_found_in_every_container(slack, bot):
+    blocks = [
+        {"type": "alert", "level": "info", "text": plain("one\ntwo")},
+        {"type": "container", "title": plain("one"), "child_blocks": [section("two"), {"type": "divider"}]},
+        {"type": "layout", "label": "one", "rows": [{"items": [section("two")]}], "fallback": [section("again")]},
+        {"type": "carousel", "elements": [CARD]},
+        {"type": "plan", "tasks": [TASK]},
+        CARD,
+        TASK,
+    ]
+    for block in blocks:
+        await slack.say("ana", "fallback", blocks=[block])
+
+    assert [(message.text, message.unread) for message in await bot.recorded()] == [("one\ntwo", None)] * len(blocks)
+
+
+async def test_what_cannot_be_read_is_marked(slack, bot):
+    for block in ({"type": "hologram"}, {"type": "container", "child_blocks": [{"type": "hologram"}]}):
+        await slack.say("ana", "fallback", blocks=[section("hello"), block])
+    await slack.say("ana", "fallback", blocks=[rich(plain("hello", "text"), {"type": "hologram"})])
+
+    assert [(message.text, bool(message.unread)) for message in await bot.recorded()] == [("hello", True)] * 3
+
+
+async def test_a_quoted_list_is_a_quotation_and_keeps_its_numbers(slack, bot):
+    items = rich(plain("I vote for Redis", "text"))["elements"]
+    quoted = {"type": "rich_text_list", "style": "ordered", "border": 1, "offset": 2, "elements": items}
+    await slack.say("ana", "fallback", blocks=[{"type": "rich_text", "elements": [quoted]}])
+
+    assert await bot.said() == [("ana", "> 3. I vote for Redis")]

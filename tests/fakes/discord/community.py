@@ -15,6 +15,7 @@ from tests.fakes.discord.server import (
 )
 
 _EMOJI = {"+1": "👍", "-1": "👎", "white_check_mark": "✅", "x": "❌", "eyes": "👀", "one": "1️⃣", "two": "2️⃣"}
+_LOADING = 1 << 7
 _AT_NAME = re.compile(r"(`[^`]*`)|(?<![\w<])@(\w+(?:[.-]\w+)*)")
 
 
@@ -95,6 +96,17 @@ class Community:
     async def say_by_webhook(self, name, text, *, channel="general", webhook_id="700000000000000001"):
         author = Member(webhook_id, name, bot=True)
         return self.changes.add_post(self.room(channel), author, self.typed(text) | {"webhook_id": webhook_id}).id
+
+    async def answer_command(self, bot, text=None, *, kind=20, **where):
+        """Another bot's answer to a slash command. Without text it is deferred, and shows as "is thinking"."""
+        author = self.add_person(bot, bot=True)
+        asked = {"id": self.server.snowflake(), "type": 2, "user": self.server.owner.user()}
+        fields = {"type": kind, "webhook_id": author.id, "application_id": author.id, "flags": 0 if text else _LOADING}
+        return await self.say(bot, text or "", interaction_metadata=asked, **fields, **where)
+
+    async def finish_answer(self, message_id, text):
+        """Discord does not mark this as an edit."""
+        self.changes.edit_post(self.server.posts[message_id], self.typed(text) | {"flags": 0}, by_author=False)
 
     async def start_poll(self, sender, question, answers, *, channel="general", first_id=1):
         poll = {

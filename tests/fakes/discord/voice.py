@@ -42,7 +42,8 @@ class VoiceServer(asyncio.DatagramProtocol):
         self.keepalives = 0
         self.connections = 0  # on which the bot got as far as the group
         self.complaints = []  # commits and welcomes that the bot refused
-        self._socket = self._peer = self._group = self._key = None
+        self.protocol_version = 1  # 0 for a call that begins unencrypted
+        self._socket = self._peer = self._group = self._forming = self._key = None
         self._speakers = {}  # by user id
         self._numbers = itertools.count(100)
         self._ready_for = set()
@@ -90,6 +91,16 @@ class VoiceServer(asyncio.DatagramProtocol):
             await self._send(13, {"user_id": user_id})
             if change := self._group.remove(user_id):
                 await self._transition(change)
+
+    async def restart_group(self):
+        """Announce a new group, and return once the bot has been welcomed to it."""
+        before = self.connections
+        self._group = None
+        self._forming = DaveGroup(self._server.in_voice[self._server.bot.id].id)
+        await self._send(24, {"protocol_version": 1, "epoch": 1})
+        await self._send(21, {"protocol_version": 1, "transition_id": 0})
+        await self._send_binary(25, self._forming.external_sender)
+        await self.connected(before + 1)
 
     async def speak(self, name, frames, *, network=None, encrypted=True):
         """In real time, and returns when the last frame went. `network` turns the datagrams into those that arrive."""
@@ -143,29 +154,31 @@ class VoiceServer(asyncio.DatagramProtocol):
         await self._admitting.wait()
         self._socket = socket = web.WebSocketResponse(timeout=1)
         await socket.prepare(request)
-        group = None
         await self._send(8, {"heartbeat_interval": 13_750})
         async for frame in socket:
             if frame.type is WSMsgType.TEXT:
-                group = await self._answer(frame.json()["op"], frame.json()["d"]) or group
+                await self._answer(frame.json()["op"], frame.json()["d"])
             elif frame.type is WSMsgType.BINARY and frame.data[0] == 26:
-                await self._welcome_bot(group, frame.data[1:])
+                await self._welcome_bot(self._forming, frame.data[1:])
         if self._socket is socket:
             self._group = None
         return socket
 
     async def _answer(self, op, data):
-        """Returns the group that the bot is to join, once there is one."""
         if op == 0:
             port = self._udp.get_extra_info("sockname")[1]
             modes = ["aead_aes256_gcm_rtpsize", _MODE]
             await self._send(2, {"ssrc": _BOT_SSRC, "ip": "127.0.0.1", "port": port, "modes": modes})
         elif op == 1:
             self._key = os.urandom(32)
-            await self._send(4, {"mode": _MODE, "secret_key": list(self._key), "dave_protocol_version": 1})
-            group = DaveGroup(self._server.in_voice[self._server.bot.id].id)
-            await self._send_binary(25, group.external_sender)
-            return group
+            await self._send(
+                4, {"mode": _MODE, "secret_key": list(self._key), "dave_protocol_version": self.protocol_version}
+            )
+            if self.protocol_version:
+                self._forming = DaveGroup(self._server.in_voice[self._server.bot.id].id)
+                await self._send_binary(25, self._forming.external_sender)
+            else:
+                self.connections += 1
         elif op == 3:
             await self._send(6, {"t": data["t"]})
         elif op == 7:
@@ -175,7 +188,6 @@ class VoiceServer(asyncio.DatagramProtocol):
             await self._send(22, data)
         elif op == 31:
             self.complaints.append(data)
-        return None
 
     async def _welcome_bot(self, group, key_package):
         bot_id, in_voice = self._server.bot.id, self._server.in_voice

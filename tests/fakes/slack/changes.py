@@ -17,7 +17,7 @@ class Changes:
         await self._sockets.emit({**message, **place}, conversation)
 
     async def _notify(self, conversation, subtype, **fields):
-        event = {"type": "message", "subtype": subtype, "hidden": True, "ts": self._world.tick()}
+        event = {"type": "message", "subtype": subtype, "hidden": True, "ts": self._world.stamp()}
         await self.announce(conversation, event | fields)
 
     async def change(self, ts, fields, *, without=()):

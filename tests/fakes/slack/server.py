@@ -32,6 +32,7 @@ class SlackServer:
         self.api.methods["apps.connections.open"] = self._socket_url
         self.clips = {}  # the content of each, by its id
         self.serves_clips = True  # False is as without the files:read scope
+        self.clips_moved_to = None  # where the file host redirects, as on Enterprise Grid
         self._down = False
 
     async def __aenter__(self):
@@ -41,6 +42,7 @@ class SlackServer:
         app.router.add_post("/respond/{key}", self.writes.serve_response)
         app.router.add_post("/upload/{file_id}", self.writes.serve_upload)
         app.router.add_get("/files-pri/{file_id}", self._serve_clip)
+        app.router.add_get("/files-origin/{file_id}", self._serve_clip)
         self._runner = web.AppRunner(app, access_log=None, shutdown_timeout=1)
         await self._runner.setup()
         await web.TCPSite(self._runner, "127.0.0.1", 0).start()
@@ -63,6 +65,8 @@ class SlackServer:
     async def _serve_clip(self, request):
         if not self.serves_clips or request.headers.get("Authorization") != f"Bearer {BOT_TOKEN}":
             return web.Response(text="<html>Sign in to Slack</html>", content_type="text/html")
+        if self.clips_moved_to and request.path.startswith("/files-pri/"):
+            raise web.HTTPFound(f"{self.clips_moved_to}/{request.match_info['file_id']}")
         return web.Response(body=self.clips[request.match_info["file_id"]], content_type="audio/mp4")
 
     async def _socket_url(self, _):

@@ -60,8 +60,9 @@ class Sockets:
         """Send an event, if the bot is listening and may see it."""
         if conversation and (BOT_USER not in conversation.members or conversation.direct):
             return
-        event = {"event_ts": event.get("ts") or self._world.tick(), **event}
+        event = {"event_ts": event.get("ts") or self._world.stamp(), **event}
         payload = {"type": "event_callback", "team_id": TEAM, "event_id": self._world.new_id("Ev"), "event": event}
+        payload["is_ext_shared_channel"] = bool(conversation and conversation.shared)
         await self.deliver("events_api", payload)
 
     async def deliver(self, kind, payload):

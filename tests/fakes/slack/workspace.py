@@ -76,6 +76,24 @@ class FakeSlack(SlackServer):
         edited = {"user": message["user"], "ts": f"{int(float(self.world.tick()))}.000000"}
         await self.changes.change(message_id, {**compose(self.world, text), "edited": edited}, without=["blocks"])
 
+    async def start_stream(self, sender, **where):
+        return await self.say(sender, "", streaming_state="in_progress", **where)
+
+    async def stream(self, message_id, text, *, state="in_progress"):
+        """Set the words so far. The last state is "completed", and Slack marks none of this as an edit."""
+        await self.changes.change(
+            message_id, {**compose(self.world, text), "streaming_state": state}, without=["blocks"]
+        )
+
+    async def share(self, channel="general", *, notify=True):
+        """An app hears of it only if it subscribes to the event."""
+        conversation = self.world.named(channel)
+        conversation.shared = True
+        if notify:
+            await self.sockets.emit(
+                {"type": "channel_shared", "connected_team_id": "T0OTHER", "channel": conversation.id}
+            )
+
     async def unfurl(self, message_id, url, title):
         await self.changes.change(message_id, {"attachments": [{"from_url": url, "title": title, "fallback": title}]})
 

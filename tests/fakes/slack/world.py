@@ -1,6 +1,7 @@
 """What the fake workspace holds: users, conversations and messages, in the shapes that Slack gives them."""
 
 import time
+from collections import Counter
 from dataclasses import dataclass, field
 from itertools import count
 
@@ -64,6 +65,7 @@ class World:
         self.groups = {}
         self._serial = count(1)
         self._last = 0
+        self._stamps = Counter()
         self.add_user(BOT_NAME, user_id=BOT_USER, is_bot=True)
 
     def new_id(self, prefix):
@@ -73,6 +75,12 @@ class World:
         """A new timestamp, later than every one before."""
         self._last = max(self._last + 1, time.time_ns() // 1000)
         return f"{self._last // 10**6}.{self._last % 10**6:06d}"
+
+    def stamp(self):
+        """An event's timestamp. Only its seconds are a time: the fraction counts the events of that second."""
+        second = int(float(self.tick()))
+        self._stamps[second] += 1
+        return f"{second}.{self._stamps[second] * 100:06d}"
 
     def add_user(self, name, *, user_id=None, **fields):
         user = self.find_user(name) or {

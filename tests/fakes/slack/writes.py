@@ -30,6 +30,7 @@ class Writes:
         self._asked = {}
         self._uploads = {}
         self.url = ""
+        self.rich_text_status = None  # the status with which a response URL refuses rich text, if it does
         api.methods |= {
             "chat.delete": self._delete,
             "chat.postEphemeral": self._post_ephemeral,
@@ -54,6 +55,8 @@ class Writes:
         except SlackError as error:
             self._violations.append(f"response_url: {error.violation}")
             return web.Response(status=404 if error.code == "used_url" else 400, text=error.code)
+        if self.rich_text_status and any(block["type"] == "rich_text" for block in body["blocks"]):
+            return web.Response(status=self.rich_text_status, text="invalid_blocks")
         if asked.pressed and body.get("replace_original", True):
             self._screen.show(asked.conversation, {**_content(body), "ts": asked.pressed})
         elif body.get("response_type") == "in_channel":

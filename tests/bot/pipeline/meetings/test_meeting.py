@@ -207,3 +207,13 @@ async def test_a_bot_that_is_moved_leaves_rather_than_hear_people_who_were_not_a
 
     await scene.shown("I have stopped transcribing: I was moved to another channel.")
     assert not scene.voice.has_bot
+
+
+async def test_people_are_heard_after_discord_starts_the_encryption_group_and_after_it_restarts_it(scene):
+    scene.voice.protocol_version = 0
+    await scene.start("Ana", "Tom")
+
+    for _ in ("start", "restart"):
+        await scene.voice.restart_group()
+        await asyncio.sleep(0.2)
+        assert await scene.say_and_wait("Ana", "That is all for today.") == "Ana: That is all for today."
