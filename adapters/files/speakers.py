@@ -8,6 +8,7 @@ _LABELS = re.compile(
     r"|error|example|fyi|however|issue|items?|link|location|meeting|minutes|nb|next|notes?|options?|participants"
     r"|present|problem|proposal|ps|question|re|reason|recap|reminder|results?|status|step|subject|summary|tally|time"
     r"|title|todo|topic|total|transcript|update|votes?|warning|music|applause|laughter|laughs|inaudible|crosstalk"
+    r"|info|warn|debug|trace|fatal"
 )
 # With one of these, words in lower case are the start of a sentence.
 _SENTENCE = re.compile(
@@ -17,11 +18,11 @@ _PARTICLES = frozenset(
     {"al", "bin", "da", "de", "del", "der", "di", "dos", "du", "la", "le", "van", "von", "y", "-", "|"}
 )
 # A quote, a heading, a list's number, code, a date or a time is no name; nearly anything else may be.
-_NAME = re.compile(r'(?![>#`/]|\d+[.)] |.*\d[-/.]\d\d?[-/.]\d)[^!?;=<>{}()"*\t]{1,60}')
+_NAME = re.compile(r'(?![>#`/]|\d+[.)] |.*(?:\d[-/.]\d\d?[-/.]\d| = ))[^;<>{}()"\t]{1,60}')
 _ASIDE = re.compile(r"\s*\([^()]*\)")
 _DECORATION = re.compile(r"^\W+|#\d{4}$|[\s~\u2190-\u2bff\ufe0f\u200d\U0001f000-\U0001faff]+$")
-_NUMBER = re.compile(r"(?!\+\d[\d -]{7})[^A-Za-z\x80-\U0010ffff]+")  # a telephone number may be a name
-_MOST_WORDS = 5
+_NUMBER = re.compile(r"(?!\+\d[\d -]{7})[-+*=$%\d\s.,/\[\]]+")  # a telephone number may be a name
+_MOST_WORDS = 7
 
 
 def undecorated(name: str) -> str:

@@ -29,6 +29,7 @@ from core.events import (
 
 # The exporter writes the number of a type that it has no name for. 20 and 23 are bots' answers to commands.
 _SPEECH = frozenset({"Default", "Reply", "ChatInputCommand", "ContextMenuCommand", "0", "19", "20", "23"})
+_NOTICE_TYPE = re.compile(r"\d+|Call|PollResult|(?:Recipient|Channel|Guild|Thread|User|AutoModeration|Stage|Role)\w+")
 _SHARED_THREADS = frozenset({"GuildPublicThread", "GuildNewsThread"})
 _PRIVATE_TYPES = frozenset({"DirectTextChat", "DirectGroupTextChat", "GuildPrivateThread"})
 _CODE = r"```.+?```|`[^`\n]+`"
@@ -99,7 +100,7 @@ class DiscordExport:
         kind, sender, message_id = str(record.get("type", "Default")), self._person(record["author"]), str(record["id"])
         mentions = tuple(map(self._person, record.get("mentions") or ()))
         reply_to = (record.get("reference") or {}).get("messageId")
-        if kind not in _SPEECH:
+        if kind not in _SPEECH and _NOTICE_TYPE.fullmatch(kind):
             self._transcript.skips.add(NOTICE)
             if kind == "Call":
                 yield from _call(message_id, at, self._time(record.get("callEndedTimestamp")), (sender, *mentions))
@@ -115,7 +116,7 @@ class DiscordExport:
         forwarded = (record.get("forwardedMessage") or {}).get("content") or ""
         quoted = [f"> {line}" for line in forwarded.splitlines()]
         text = message_text(_plain("\n".join(filter(None, [record.get("content"), *shown, *quoted])), mentions))
-        unread = None
+        unread = None if kind in _SPEECH else "it is a kind of message that is not known"
         if (embeds and not shown) or (not text and any(map(record.get, ("attachments", "embeds", "forwardedMessage")))):
             unread = _ATTACHED
         elif not text and not record.get("stickers"):
@@ -196,7 +197,7 @@ def add_csv_row(transcript: Transcript, row: dict[str, str], number: int) -> Non
     if _NOTICE_WORDS.fullmatch(row["content"]):
         transcript.skips.add(NOTICE)
         return
-    sender = re.sub(r"#\d{4}$", "", row["author"])
+    sender = re.sub(r"#\d{4}$", "", row["author"]) or row["authorid"]
     # Each name that a webhook speaks under is a sender.
     record = {"sender": sender, "sender_id": f"{row['authorid']}:{sender}", "timestamp": row["date"]}
     text = _plain(row["content"], ())

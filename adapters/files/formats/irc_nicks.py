@@ -3,6 +3,7 @@
 import re
 from collections import Counter, defaultdict
 from functools import cache
+from itertools import islice
 
 from adapters.files.lines import unidentified
 from core.events import Person
@@ -61,13 +62,18 @@ class Nicks:
     def _make_person(self, nick: str, holder: str) -> Person:
         if _BRIDGE.fullmatch(nick.casefold()):
             return unidentified(Person(id=holder, name=nick))
-        others = [other for key, other in self._used[holder].items() if key != nick.casefold()]
-        return Person(id=holder, name=nick, aliases=tuple(others[:_MOST_ALIASES]), bot=bool(_BOT.fullmatch(nick)))
+        others = (other for key, other in self._used[holder].items() if key != nick.casefold())
+        return Person(
+            id=holder, name=nick, aliases=tuple(islice(others, _MOST_ALIASES)), bot=bool(_BOT.fullmatch(nick))
+        )
 
     def _holder_of(self, nick: str) -> str:
         return self._root(self._holders.get(nick.casefold(), nick.casefold()))
 
     def _root(self, holder: str) -> str:
+        path = []
         while holder in self._merged:
+            path.append(holder)
             holder = self._merged[holder]
+        self._merged.update(dict.fromkeys(path, holder))
         return holder

@@ -15,11 +15,11 @@ _CLOCK = r"\d\d?:\d\d(?::\d\d(?:\.\d{1,6})?)?(?:\s?[AaPp](?:\. ?[Mm]\.|[Mm]))?(?
 # Words between WhatsApp's time and its dash belong to the time, even where they cannot be read.
 _WHEN = rf"(?:{_DATE}(?:T|,? (?:at )?){_CLOCK}(?: [a-z][\w. ]{{0,14}}(?= - ))?|{_CLOCK})"
 _START = r"\u200e?(?P<indent>[ \t]{0,16})(?:[-*] )?"
-_STAMP = rf"(?P<bracket>[\[(]?)(?P<before>{_WHEN})[\])]?(?: -|:)?\s{{1,3}}"
+_STAMP = rf"(?P<bracket>[\[(]?)(?P<before>{_WHEN})[\])]?(?: [-–—]|:)?\s{{1,3}}"
 # [09:14] Ana: text, Ana (09:14): text, **Ana:** text. With no space after the colon, it may be a link or a time.
 _OPENING = re.compile(
     rf"{_START}(?:{_STAMP})?"
-    rf"(?:\*\*)?(?P<name>[^:：*\s][^:：*]{{0,79}}?)(?:\*\*)?(?: [\[(](?P<after>{_WHEN})[\])])?"
+    rf"(?:\*\*)?(?P<name>[^:：*\s][^:：]{{0,79}}?)(?:\*\*)?(?: [\[(](?P<after>{_WHEN})[\])])?"
     r"(?: ?:(?:\*\*)?(?=\s|$|[^\W\d]|[@+])|：)(?P<text>.*)"
 )
 _NAMELESS = re.compile(rf"{_START}{_STAMP}(?P<text>.*)")
@@ -68,7 +68,10 @@ class _Speakers:
             {
                 name: count
                 for name, count in counts.items()
-                if self.timed or count > 1 or looks_like_name(name) or (lower_case and name.count(" ") < 2)
+                if self.timed
+                or (count > 1 and name.count(" ") < 5)
+                or looks_like_name(name)
+                or (lower_case and name.count(" ") < 2)
             }
         )
         self._in_code = False

@@ -25,7 +25,11 @@ def _heading(line: str) -> re.Match[str] | None:
 
 
 def headings_in(lines: list[str]) -> int:
-    filled = [line for line in lines if line.strip()]
+    # "Lunch 12:00" in the middle of a paragraph is part of it.
+    inside = {
+        line for above, line in pairwise(lines) if above.strip() and (found := _heading(line)) and found["space"] == " "
+    }
+    filled = [line for line in lines if line.strip() and line not in inside]
     headings = [found for line, below in pairwise(filled) if (found := _heading(line)) and not _heading(below)]
     named = sum(bool(found["name"] or found["zoom"]) for found in headings)
     return len(headings) if named > 1 or (named and _heading(filled[0])) else 0

@@ -168,6 +168,7 @@ def test_a_blank_poll_is_unread_and_its_ballots_are_a_gap_until_its_result(files
             True,
         ),
         ({"attachments": [{"fileName": "voice-message.ogg"}]}, "", True),
+        ({"type": "Ballot", "content": "Redis"}, "Redis", True),
         ({"stickers": [{"name": "wave"}]}, "", False),
         ({"forwardedMessage": {"content": "I vote for Redis"}}, "> I vote for Redis", False),
     ],

@@ -38,6 +38,7 @@ def test_a_table_that_would_be_misread_is_refused(files, content, cause):
         "Ana (9:14 AM): bo: hi",
         "**Ana:** bo: hi",
         "23/03/2026, 09:14 - Ana: bo: hi",
+        "23/03/2026, 09:14 – Ana: bo: hi",
     ],
 )
 def test_ways_to_write_a_line(files, line):
@@ -74,6 +75,10 @@ def test_a_turn_without_a_time_among_those_with_one_is_nobodys(files):
         ("mary jane", "mary jane"),
         ("🦊", "🦊"),
         ("$am", "am"),
+        ("A*Star", "A*Star"),
+        ("=^.^=", "=^.^="),
+        ("Dr. Who?", "Dr. Who?"),
+        ("Maria Jose de la Cruz Perez", "Maria Jose de la Cruz Perez"),
         ("\u202a+44 7700 900123\u202c", "+44 7700 900123"),
     ],
 )
@@ -110,6 +115,7 @@ def test_the_half_of_the_day_is_no_part_of_a_name(files):
         ("Milk: 2 litres\nEggs: 12\nFruit: apples, pears, plums, figs\nBread: rye\n", "shop.txt", "as a list"),
         ("name: app\nversion: 1.4\nabout: A tool for the team\ndebug: no\nneeds:\n  - x\n", "chat", "as settings"),
         ("- name: web\n  image: nginx\n- name: db\n  image: postgres\n", "chat", "as settings"),
+        ("2026-03-02 09:00:00 INFO: started\n2026-03-02 09:00:01 WARN: disk\n", "app.log", "not recognised"),
         ("hello: Hello there, how are you?\n", "en.yaml", "as settings"),
         ("=" * 62 + "\nGuild: Acme\nChannel: eng\n" + "=" * 62 + "\n", "eng.txt", "export as JSON"),
     ],
@@ -117,6 +123,12 @@ def test_the_half_of_the_day_is_no_part_of_a_name(files):
 def test_what_is_no_conversation_is_refused(files, content, name, cause):
     with pytest.raises(InputError, match=cause):
         files.read(content, name)
+
+
+def test_a_timetable_in_a_message_heads_no_turns(files):
+    plan = "Plan for today\nStandup 9:30\nin room 2\nLunch 12:00\nthe usual"
+
+    assert files.read(f"Ana: {plan}\nBo: ok\n").said == [("Ana", plan), ("Bo", "ok")]
 
 
 def test_one_word_ballots_are_a_conversation(files):
