@@ -6,7 +6,6 @@ from typing import Any
 
 import discord
 
-from adapters.discord.answering import answer
 from adapters.discord.cards import Rendered, pressed, render
 from adapters.discord.client import REQUEST_ERRORS
 from adapters.discord.messages import Translator, is_speech
@@ -105,7 +104,7 @@ class Commands:
             # Discord waits three seconds for this, and a quarter of an hour for the answer.
             await interaction.response.defer(ephemeral=True, thinking=True)
             request = await self._request(interaction)
-            card = request if isinstance(request, Card) else await answer(self._session, request)
+            card = request if isinstance(request, Card) else await self._session.answer(request)
             if card is None:
                 await interaction.delete_original_response()
                 return

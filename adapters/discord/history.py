@@ -8,7 +8,6 @@ from math import inf
 import discord
 
 from adapters.discord.clock import INSTANT, time_of
-from adapters.discord.known import Known
 from adapters.discord.marks import MarkReader
 from adapters.discord.mentions import Mentions
 from adapters.discord.messages import Translator, edit_of, is_speech, url_of
@@ -16,6 +15,7 @@ from adapters.discord.permissions import Room, how_to_grant, lacking
 from adapters.discord.refusals import UNKNOWN_CHANNEL
 from adapters.discord.rooms import place_of
 from adapters.discord.session import Session
+from adapters.discord.snapshot import Snapshot
 from core.events import NO_TIME, Channel, Deletion, Event, Gap, Message
 
 log = logging.getLogger(__name__)
@@ -39,7 +39,7 @@ async def read_history(
         log.warning("Cannot read history. %s", how_to_grant(room, missing))
         reason = f"the bot lacks {', '.join(missing)}"
     else:
-        return await _Reading(session, mentions, room, since, Known(known)).events()
+        return await _HistoryReader(session, mentions, room, since, Snapshot(known)).events()
     return [Gap(at=since or NO_TIME, until=session.clock.now(), reason=reason)]
 
 
@@ -80,8 +80,8 @@ def _room_id_of(message: Message, room: Room) -> int:
     return int(message.thread or (message.id if isinstance(room, discord.ForumChannel) else room.id))
 
 
-class _Reading:
-    def __init__(self, session: Session, mentions: Mentions, room: Room, since: float | None, known: Known) -> None:
+class _HistoryReader:
+    def __init__(self, session: Session, mentions: Mentions, room: Room, since: float | None, known: Snapshot) -> None:
         self._session = session
         self._mentions = mentions
         self._room = room

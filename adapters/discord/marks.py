@@ -5,9 +5,9 @@ from collections import defaultdict
 import discord
 
 from adapters.discord.clock import INSTANT, time_of
-from adapters.discord.known import Choice, Marks
 from adapters.discord.messages import emoji_name
 from adapters.discord.session import Session
+from adapters.discord.snapshot import Choice, Marks
 from core.events import Event, Gap, PollVote, Reaction
 
 # For one channel. Discord lists the people behind one emoji or answer at a time, a hundred to a request.

@@ -7,7 +7,6 @@ from difflib import get_close_matches
 import discord
 from cachetools import TTLCache
 
-from adapters.discord.answering import answer
 from adapters.discord.cards import render
 from adapters.discord.messages import Translator, is_speech
 from adapters.discord.refusals import refusals
@@ -83,7 +82,7 @@ class Mentions:
             message=about,
             public=True,
         )
-        if card := await answer(session, command):
+        if card := await session.answer(command):
             try:
                 with refusals():
                     await self._sender.send(room, render(card), reply_to=message.id)

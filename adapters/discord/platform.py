@@ -145,8 +145,8 @@ class DiscordPlatform:
 
     async def call_of(self, channel: Channel, person_id: str, *, thread: str | None) -> Call:
         # The decoders load only now, and beside the event loop.
-        await asyncio.to_thread(import_module, "adapters.discord.voice.asking")
-        from adapters.discord.voice.asking import call_of
+        await asyncio.to_thread(import_module, "adapters.discord.voice.lookup")
+        from adapters.discord.voice.lookup import call_of
 
         parts = self._parts
         return await call_of(parts.session, parts.sender, parts.calls, channel, person_id=person_id, thread=thread)

@@ -1,7 +1,9 @@
 """What the parts of the adapter share while it runs, and the news of the gateway's loss and return."""
 
+import asyncio
 import logging
 from collections.abc import Collection
+from contextlib import suppress
 from math import inf
 
 import discord
@@ -12,10 +14,14 @@ from adapters.discord.discovery import Discovery
 from adapters.discord.inbox import Inbox
 from adapters.discord.people import People
 from adapters.discord.rooms import PLATFORM, Rooms
+from core.chat.cards import Card
 from core.chat.platform import Listener
+from core.chat.requests import Command, Press
 from core.events import Gap
 
 log = logging.getLogger(__name__)
+
+_PATIENCE = 10  # seconds
 
 
 class Session:
@@ -32,6 +38,18 @@ class Session:
         self._loading: set[int] = set()
         self._explained = False
         self._down_since: dict[int, float] = {}
+
+    async def answer(self, request: Command | Press) -> Card | None:
+        """Put a request to the bot, once it has recorded all that was said before it."""
+        with suppress(TimeoutError):
+            async with asyncio.timeout(_PATIENCE):
+                await self.inbox.reached()
+                await self.inbox.recorded(request.channel)
+        try:
+            return await self.listener.answer(request)
+        except Exception:
+            log.exception("Could not answer a request in #%s", request.channel.label)
+            return Card.saying("Something went wrong, and this was not answered. The bot's log has the cause.")
 
     def on_connect(self) -> None:
         """A new session, which replays nothing and sends its servers one by one."""

@@ -8,9 +8,9 @@ from functools import partial
 from math import inf
 
 from adapters.slack.clips import with_clip
+from adapters.slack.history_reader import HistoryReader
 from adapters.slack.membership import OUT_OF_REACH
-from adapters.slack.recollection import Recollection
-from adapters.slack.sweep import Sweep
+from adapters.slack.snapshot import Snapshot
 from adapters.slack.translation.fields import Record, time_of
 from adapters.slack.translation.history import events_from_history
 from adapters.slack.translation.people import Names
@@ -37,33 +37,33 @@ class Backfill:
 
     async def read(self, channel: Channel, *, since: float | None, known: Sequence[Event]) -> list[Event]:
         huddles, start = self._slack.huddles, since or NO_TIME
-        huddles.tie(channel, known)
-        recollection = Recollection(known, since=start)
+        huddles.match(channel, known)
+        snapshot = Snapshot(known, since=start)
         live = max(start, self._slack.membership.heard_from.pop(channel.id, inf))
-        sweep = Sweep(self._slack.api, channel.id, recollection, since=since, live=live)
-        await sweep.run()
+        reader = HistoryReader(self._slack.api, channel.id, snapshot, since=since, live=live)
+        await reader.run()
         now = time.time()
-        if sweep.refusal in OUT_OF_REACH:
+        if reader.refusal in OUT_OF_REACH:
             await self._slack.membership.leave(channel.id)
-        elif sweep.horizon > NO_TIME:
+        elif reader.horizon > NO_TIME:
             unseen = Gap(at=start, until=now, reason="this thread is older than the history that was read")
-            self._short_reads[channel].append(_ShortRead(min(sweep.horizon, now), sweep.whole_threads, unseen))
+            self._short_reads[channel].append(_ShortRead(min(reader.horizon, now), reader.whole_threads, unseen))
 
         records = [
             record
-            for ts, record in sweep.records.items()
-            if recollection.may_have_news(record) and (ts in recollection.messages or self._is_recordable(record))
+            for ts, record in reader.records.items()
+            if snapshot.may_have_news(record) and (ts in snapshot.messages or self._is_recordable(record))
         ]
         events = await self._slack.directory.with_names(
-            partial(self._news, channel, sorted(records, key=time_of), recollection, now), patience=_PATIENCE
+            partial(self._news, channel, sorted(records, key=time_of), snapshot, now), patience=_PATIENCE
         )
-        events += [deletion for message_id in sweep.missing() for deletion in recollection.vanished(message_id, now)]
-        events += [*sweep.gaps, *huddles.tie(channel, [*known, *events])]
+        events += [deletion for message_id in reader.missing() for deletion in snapshot.vanished(message_id, now)]
+        events += [*reader.gaps, *huddles.match(channel, [*known, *events])]
         stored = {event.key for event in known}
         fresh = {event.key: event for event in events if event.key not in stored}
         return sorted(fresh.values(), key=lambda event: event.at)
 
-    def blind_spots(self, channel: Channel, events: Sequence[Event]) -> list[Gap]:
+    def thread_gaps(self, channel: Channel, events: Sequence[Event]) -> list[Gap]:
         """Gaps for old threads that come back to life. Slack has no list of those that did so during an outage."""
         return [
             replace(read.gap, thread=event.thread)
@@ -76,9 +76,7 @@ class Backfill:
     def _is_recordable(self, record: Record) -> bool:
         return not self._slack.me.wrote(record) and self._slack.command_in(record) is None
 
-    def _news(
-        self, channel: Channel, records: list[Record], known: Recollection, now: float, names: Names
-    ) -> list[Event]:
+    def _news(self, channel: Channel, records: list[Record], known: Snapshot, now: float, names: Names) -> list[Event]:
         url = self._slack.me.channel_url(channel.id)
         told = (with_clip(each, events_from_history(each, names, channel_url=url, seen_at=now)) for each in records)
         return [event for events in told for event in known.news(events, now)]

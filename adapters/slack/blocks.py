@@ -8,7 +8,7 @@ from collections import defaultdict
 from dataclasses import dataclass
 from typing import Any, TypeAlias
 
-from adapters.slack.translation.tags import TAG_PREFIX
+from adapters.slack.translation.fields import TAG_PREFIX
 from core.chat.cards import Button, Card, Code, File, Link, Moment, Section, Span, Strong
 from core.chat.plain import plain_span, plain_text
 

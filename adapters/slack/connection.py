@@ -10,8 +10,8 @@ from slack_sdk.socket_mode.aiohttp import SocketModeClient
 from slack_sdk.socket_mode.response import SocketModeResponse
 
 from adapters.slack.api import SDK_LOG, Api, UnavailableError
-from adapters.slack.errands import Errands
 from adapters.slack.installation import socket_url
+from adapters.slack.tasks import Tasks
 from adapters.slack.translation.fields import number
 
 _PING_INTERVAL = 10
@@ -22,7 +22,7 @@ _LINGER = 15
 
 
 class Connection(SocketModeClient):
-    def __init__(self, app_api: Api, errands: Errands, handle: Callable[[dict[str, Any]], Awaitable[bool]]) -> None:
+    def __init__(self, app_api: Api, tasks: Tasks, handle: Callable[[dict[str, Any]], Awaitable[bool]]) -> None:
         super().__init__(
             app_api.client.token or "",
             SDK_LOG,
@@ -32,7 +32,7 @@ class Connection(SocketModeClient):
         )
         self.proxy = app_api.client.proxy
         self._app_api = app_api
-        self._errands = errands
+        self._tasks = tasks
         self._handle = handle
         self.others = 0  # how many more connections the app had when this one opened
         self._greeted = asyncio.Event()
@@ -78,7 +78,7 @@ class Connection(SocketModeClient):
         elif message.get("type") == "disconnect":
             self._retiring.set()
         elif message.get("envelope_id") and not self.closed:
-            self._errands.start(self._deliver(message))
+            self._tasks.start(self._deliver(message))
 
     async def _deliver(self, envelope: dict[str, Any]) -> None:
         if await self._handle(envelope.get("payload") or {}):

@@ -6,7 +6,7 @@ from collections.abc import Callable
 from typing import TypeVar
 
 from adapters.slack.api import Api, RefusedError
-from adapters.slack.errands import Errands
+from adapters.slack.tasks import Tasks
 from adapters.slack.translation.fields import Record, part, parts, string
 from adapters.slack.translation.people import Names, person_from_user
 from core.events import Person
@@ -19,9 +19,9 @@ _ASK_AGAIN_AFTER = 3_600
 
 
 class Directory:
-    def __init__(self, api: Api, errands: Errands) -> None:
+    def __init__(self, api: Api, tasks: Tasks) -> None:
         self._api = api
-        self._errands = errands
+        self._tasks = tasks
         self._people: dict[str, Person] = {}
         self._bots: dict[str, Person] = {}
         self._channels: dict[str, str] = {}
@@ -67,7 +67,7 @@ class Directory:
     def _ask_for(self, unknown: set[str]) -> list[asyncio.Task[None]]:
         for slack_id in unknown - self._lookups.keys():
             if time.monotonic() - self._asked_at.get(slack_id, -float("inf")) > _ASK_AGAIN_AFTER:
-                self._lookups[slack_id] = self._errands.start(self._look_up(slack_id))
+                self._lookups[slack_id] = self._tasks.start(self._look_up(slack_id))
         return [self._lookups[slack_id] for slack_id in unknown & self._lookups.keys()]
 
     async def _look_up(self, slack_id: str) -> None:

@@ -41,7 +41,7 @@ class Huddles:
             if move.at >= at and call in self._calls
         ]
 
-    def tie(self, channel: Channel, events: Iterable[Event]) -> list[Event]:
+    def match(self, channel: Channel, events: Iterable[Event]) -> list[Event]:
         """Learn a channel's huddles from its events, new or stored. Returns the joins and leaves known for them."""
         calls = set()
         for event in events:

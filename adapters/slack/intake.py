@@ -7,10 +7,10 @@ from collections import defaultdict
 from collections.abc import Callable
 from functools import partial
 
-from adapters.slack.asking import Asking
 from adapters.slack.backfill import Backfill
 from adapters.slack.clips import with_clip
 from adapters.slack.ordering import Ordering, placed_after
+from adapters.slack.requests import Requests
 from adapters.slack.translation.fields import Record, number, part, string, time_of
 from adapters.slack.translation.history import after, emoji_name, events_from_history
 from adapters.slack.translation.people import Names
@@ -32,12 +32,12 @@ _JOIN_NOTICES = frozenset({"channel_join", "channel_leave", "group_join", "group
 class Intake:
     """Each entry returns once its events are committed, and raises if they are not."""
 
-    def __init__(self, slack: Workspace, backfill: Backfill, asking: Asking, ordering: Ordering) -> None:
+    def __init__(self, slack: Workspace, backfill: Backfill, requests: Requests, ordering: Ordering) -> None:
         self._ordering = ordering
         self._slack = slack
         self._backfill = backfill
-        self._asking = asking
-        self._lines: defaultdict[str, asyncio.Lock] = defaultdict(asyncio.Lock)
+        self._requests = requests
+        self._channel_locks: defaultdict[str, asyncio.Lock] = defaultdict(asyncio.Lock)
 
     async def event(self, event: Record, *, shared: bool) -> None:
         """`shared` says that it comes from a channel that another organisation is in."""
@@ -60,7 +60,7 @@ class Intake:
                 await self._slack.membership.leave(event["channel"])
             case _ if kind in _CHANGED:
                 channel_id = string(event, "channel") or string(part(event, "channel"), "id")
-                await self._slack.membership.meet(channel_id, patience=_PATIENCE, afresh=True)
+                await self._slack.membership.look_up(channel_id, patience=_PATIENCE, afresh=True)
 
     async def rate_limited(self, notice: Record) -> None:
         """Past 30,000 events an hour Slack drops them, and says only in which minute."""
@@ -78,7 +78,7 @@ class Intake:
             return
         if self._slack.me.wrote(subject):
             return
-        self._slack.membership.overhear(event, shared=shared)
+        self._slack.membership.note_message(event, shared=shared)
         preceding = self._ordering.note(channel_id, event)
         said = self._slack.command_in(subject)
         if said is None:
@@ -88,7 +88,7 @@ class Intake:
                 channel_id, lambda names: with_clip(event, placed_after(preceding, event, told(names)))
             )
         elif subject is event:
-            self._asking.mention(channel_id, event, said)
+            self._requests.mention(channel_id, event, said)
 
     async def _reaction(self, event: Record) -> None:
         item = part(event, "item")
@@ -113,7 +113,7 @@ class Intake:
             move, at = Join if joined else Leave, time_of(event, "event_ts")
             await self._translate(event["channel"], lambda names: [move(at=at, person=names.person(event["user"]))])
         elif joined:
-            await self._slack.membership.meet(event["channel"], patience=_PATIENCE, afresh=True)
+            await self._slack.membership.look_up(event["channel"], patience=_PATIENCE, afresh=True)
         elif event["channel"] in self._slack.membership:
             await self._slack.membership.leave(event["channel"])
 
@@ -122,13 +122,13 @@ class Intake:
         is_on = self._slack.listener.is_recording(self._slack.membership.channel(channel_id))
         events = self._slack.directory.at_once(translate) if is_on else None
         # Events keep their order, or a tally could overtake a ballot that is waiting for its voter's name.
-        async with self._lines[channel_id]:
-            await self._slack.membership.meet(channel_id, patience=deadline - time.monotonic())
+        async with self._channel_locks[channel_id]:
+            await self._slack.membership.look_up(channel_id, patience=deadline - time.monotonic())
             channel = self._slack.membership.channel(channel_id)
             if not self._slack.listener.is_recording(channel):
                 return
             if events is None:
                 events = await self._slack.directory.with_names(translate, patience=deadline - time.monotonic())
-            events += [*self._slack.huddles.tie(channel, events), *self._backfill.blind_spots(channel, events)]
+            events += [*self._slack.huddles.match(channel, events), *self._backfill.thread_gaps(channel, events)]
         if events:
             await self._slack.listener.record(channel, events)

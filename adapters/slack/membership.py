@@ -6,9 +6,9 @@ import time
 
 from adapters.slack.api import UNKNOWN_METHOD, Api, RefusedError
 from adapters.slack.directory import Directory
-from adapters.slack.errands import Errands
 from adapters.slack.installation import Installation, missing_scopes, rejected_bot_token
 from adapters.slack.posting import Posting
+from adapters.slack.tasks import Tasks
 from adapters.slack.translation.fields import Record, part, parts, string, time_of
 from core.chat.cards import Card
 from core.chat.platform import Listener
@@ -27,17 +27,17 @@ _NOW_SHARED = Card.saying(
 
 class Membership:
     def __init__(
-        self, api: Api, me: Installation, directory: Directory, errands: Errands, listener: Listener, posting: Posting
+        self, api: Api, me: Installation, directory: Directory, tasks: Tasks, listener: Listener, posting: Posting
     ) -> None:
         self._posting = posting
         self._api = api
         self._me = me
         self._directory = directory
-        self._errands = errands
+        self._tasks = tasks
         self._listener = listener
         self._joined: dict[str, Channel] = {}
         self._checks: dict[str, asyncio.Task[None]] = {}
-        self._overheard: dict[str, Record] = {}
+        self._inferred: dict[str, Record] = {}
         self.public: set[str] = set()
         self.heard_from: dict[str, float] = {}  # by channel, until its history has been read
 
@@ -50,7 +50,7 @@ class Membership:
     def channels(self) -> list[Channel]:
         return list(self._joined.values())
 
-    async def survey(self) -> None:
+    async def refresh_all(self) -> None:
         """Report every channel that the bot is in, and those that it was taken out of while it was not listening."""
         private = not self._me.lacking & {"groups:read", "groups:history"}
         types = "public_channel,private_channel" if private else "public_channel"
@@ -61,17 +61,17 @@ class Membership:
             async for page in self._api.pages("users.conversations", types=types, exclude_archived=True):
                 for conversation in parts(page, "channels"):
                     gone.discard(conversation["id"])
-                    self._overheard.pop(conversation["id"], None)
+                    self._inferred.pop(conversation["id"], None)
                     await self._enter(conversation)
         except RefusedError as refusal:
             if refusal.needed or refusal.code in _BAD_TOKEN:
                 raise missing_scopes(refusal.needed) if refusal.needed else rejected_bot_token(refusal) from None
             log.warning("%s, so each channel is first seen when something is said in it.", refusal)
             return
-        for channel_id in gone - self._overheard.keys():
+        for channel_id in gone - self._inferred.keys():
             await self.leave(channel_id)
 
-    def overhear(self, message: Record, *, shared: bool) -> None:
+    def note_message(self, message: Record, *, shared: bool) -> None:
         """Slack sends a bot the messages of its own channels only, which tells something where it will tell no more."""
         channel_id = string(message, "channel")
         if message.get("channel_type") == "group" or message.get("subtype") == "channel_convert_to_private":
@@ -79,26 +79,26 @@ class Membership:
         if channel_id not in self._joined:
             just_before = time_of(message) - _INSTANT
             known = {"id": channel_id, "is_member": True, "is_ext_shared": shared, "heard_from": just_before}
-            self._overheard.setdefault(channel_id, known)
+            self._inferred.setdefault(channel_id, known)
 
-    async def meet(self, channel_id: str, *, patience: float, afresh: bool = False) -> None:
+    async def look_up(self, channel_id: str, *, patience: float, afresh: bool = False) -> None:
         """Make sure that a channel has been reported, if the bot is in it. A slow answer is acted on when it comes."""
         if channel_id.startswith("D") or (channel_id in self._joined and not afresh):
             return
         if afresh or channel_id not in self._checks or self._checks[channel_id].done():
-            self._checks[channel_id] = self._errands.start(self._check(channel_id))
+            self._checks[channel_id] = self._tasks.start(self._check(channel_id))
         await asyncio.wait([self._checks[channel_id]], timeout=max(patience, 0))
 
     async def note_shared(self, channel_id: str) -> None:
         """Another organisation is in this channel, or has been invited to it."""
         if await self._listener.shared(self.channel(channel_id)):
-            self._errands.start(self._announce_sharing(channel_id))
+            self._tasks.start(self._announce_sharing(channel_id))
 
     async def _announce_sharing(self, channel_id: str) -> None:
         await self._posting.post(channel_id, None, _NOW_SHARED)
 
     async def leave(self, channel_id: str) -> None:
-        self._overheard.pop(channel_id, None)
+        self._inferred.pop(channel_id, None)
         self.public.discard(channel_id)
         channel = self._joined.pop(channel_id, None) or self._me.channel(channel_id)
         await self._listener.removed(channel)
@@ -113,8 +113,8 @@ class Membership:
                 raise
             conversation = {}
         if "is_member" in conversation:
-            self._overheard.pop(channel_id, None)
-        conversation = {**self._overheard.get(channel_id, {}), **conversation}
+            self._inferred.pop(channel_id, None)
+        conversation = {**self._inferred.get(channel_id, {}), **conversation}
         if conversation.get("is_member") and not any(map(conversation.get, ("is_im", "is_mpim", "is_archived"))):
             await self._enter(conversation)
 

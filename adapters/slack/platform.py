@@ -6,13 +6,13 @@ from functools import partial
 
 from adapters.slack import access, clips, deletions
 from adapters.slack.api import Api
-from adapters.slack.asking import Asking
 from adapters.slack.backfill import Backfill
 from adapters.slack.connection import Connection
 from adapters.slack.installation import PLATFORM, Installation, check_token_forms, identify, socket_url
 from adapters.slack.intake import Intake
 from adapters.slack.ordering import Ordering
 from adapters.slack.posting import Posting, root_of
+from adapters.slack.requests import Requests
 from adapters.slack.routing import Router
 from adapters.slack.session import persist, stay_connected
 from adapters.slack.translation.fields import string
@@ -46,17 +46,17 @@ class SlackPlatform:
         self._me.warn_of_lacking_scopes()
 
         slack = Workspace(self._api, self._me, listener, self._posting)
-        self._backfill, asking = Backfill(slack), Asking(slack, self._posting)
-        intake = Intake(slack, self._backfill, asking, Ordering(has_peers=self._has_peers))
-        router = Router(self._api.client, self._me, intake, asking)
+        self._backfill, requests = Backfill(slack), Requests(slack, self._posting)
+        intake = Intake(slack, self._backfill, requests, Ordering(has_peers=self._has_peers))
+        router = Router(self._api.client, self._me, intake, requests)
         self._public = slack.membership.public
         self._started.set()
         try:
-            slack.errands.start(slack.directory.preload())
-            connect = partial(Connection, self._app_api, slack.errands, router.handle)
+            slack.tasks.start(slack.directory.preload())
+            connect = partial(Connection, self._app_api, slack.tasks, router.handle)
             await stay_connected(slack, connect, has_peers=self._has_peers)
         finally:
-            await slack.errands.stop()
+            await slack.tasks.stop()
 
     async def read_history(self, channel: Channel, *, since: float | None, known: Sequence[Event]) -> list[Event]:
         await self._started.wait()

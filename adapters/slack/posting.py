@@ -10,8 +10,7 @@ from functools import partial
 from adapters.slack.api import Api, RefusedError, UnavailableError
 from adapters.slack.blocks import Rendering, render, without_rich_text
 from adapters.slack.installation import Installation
-from adapters.slack.translation.fields import Record, is_ts, parts, time_of
-from adapters.slack.translation.tags import tag_of
+from adapters.slack.translation.fields import Record, is_ts, parts, tag_of, time_of
 from core.chat.cards import Card
 from core.chat.platform import Destination
 

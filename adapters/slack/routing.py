@@ -10,9 +10,9 @@ from slack_bolt.authorization.async_authorize import AsyncAuthorize
 from slack_sdk.web.async_client import AsyncWebClient
 
 from adapters.slack.api import SDK_LOG
-from adapters.slack.asking import CHECK_THIS, Asking
 from adapters.slack.installation import Installation
 from adapters.slack.intake import Intake
+from adapters.slack.requests import CHECK_THIS, Requests
 from adapters.slack.translation.fields import MalformedError, Record, part
 
 log = logging.getLogger(__name__)
@@ -31,7 +31,7 @@ class _Installed(AsyncAuthorize):
 
 
 class Router:
-    def __init__(self, client: AsyncWebClient, me: Installation, intake: Intake, asking: Asking) -> None:
+    def __init__(self, client: AsyncWebClient, me: Installation, intake: Intake, requests: Requests) -> None:
         self._intake = intake
         self._app = app = AsyncApp(
             name="onrecord",
@@ -46,17 +46,17 @@ class Router:
         # Any name will do, since a workspace in which /audit is taken can give the command another.
         @app.command(_ANY)
         async def on_command(ack: AsyncAck, body: Record) -> None:
-            asking.slash_command(body)
+            requests.slash_command(body)
             await ack()
 
         @app.message_shortcut(CHECK_THIS)
         async def on_check_this(ack: AsyncAck, body: Record) -> None:
-            asking.check_this(body)
+            requests.check_this(body)
             await ack()
 
         @app.block_action(_ANY)
         async def on_press(ack: AsyncAck, body: Record) -> None:
-            asking.press(body)
+            requests.press(body)
             await ack()
 
     async def handle(self, payload: dict[str, Any]) -> bool:

@@ -48,14 +48,14 @@ async def stay_connected(slack: Workspace, connect: Callable[[], Connection], *,
                     connection.others,
                 )
             # With the socket already open, an invitation is either in this list or arrives as an event.
-            await persist(slack.membership.survey)
+            await persist(slack.membership.refresh_all)
             await slack.listener.connected(PLATFORM)
             while True:
                 born = time.monotonic()
                 await connection.ending()
                 if (successor := await _hand_over(connection, opened, born)) is None:
                     break
-                slack.errands.start(connection.linger())
+                slack.tasks.start(connection.linger())
                 connection = successor
             log.warning("Lost the connection to Slack.")
             await slack.listener.disconnected(PLATFORM)

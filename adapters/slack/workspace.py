@@ -1,13 +1,13 @@
 """The workspace as one run of the adapter knows it."""
 
-from adapters.slack.addressing import command_said
 from adapters.slack.api import Api
+from adapters.slack.commands import command_said
 from adapters.slack.directory import Directory
-from adapters.slack.errands import Errands
 from adapters.slack.huddles import Huddles
 from adapters.slack.installation import Installation
 from adapters.slack.membership import Membership
 from adapters.slack.posting import Posting
+from adapters.slack.tasks import Tasks
 from adapters.slack.translation.fields import Record
 from core.chat.platform import Listener
 
@@ -17,10 +17,10 @@ class Workspace:
         self.api = api
         self.me = me
         self.listener = listener
-        self.errands = Errands()
+        self.tasks = Tasks()
         self.huddles = Huddles()
-        self.directory = Directory(api, self.errands)
-        self.membership = Membership(api, me, self.directory, self.errands, listener, posting)
+        self.directory = Directory(api, self.tasks)
+        self.membership = Membership(api, me, self.directory, self.tasks, listener, posting)
 
     def command_in(self, message: Record) -> str | None:
         return command_said(message, self.me, self.listener.commands)

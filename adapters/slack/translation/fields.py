@@ -8,6 +8,9 @@ from core.events import END_OF_TIME
 
 Record: TypeAlias = Mapping[str, Any]
 
+# The mark on the bot's own messages: a block id, which history and exports both give back.
+TAG_PREFIX = "onrecord:"
+
 
 class MalformedError(InputError):
     """A record that can never be read, so that there is no use in trying again."""
@@ -51,3 +54,9 @@ def time_of(record: Record, key: str = "ts") -> float:
     if not 0 <= at < END_OF_TIME:
         raise MalformedError(f'"{key}" must be a Slack timestamp in quotes, such as "1772442840.000100"')
     return at
+
+
+def tag_of(message: Record) -> str | None:
+    """The tag that OnRecord posted this message with, if it has one."""
+    block_ids = (string(block, "block_id") for block in parts(message, "blocks"))
+    return next((found.removeprefix(TAG_PREFIX) for found in block_ids if found.startswith(TAG_PREFIX)), None)

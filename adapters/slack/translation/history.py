@@ -1,9 +1,8 @@
 """One message, as conversations.history, a live event or an export gives it, as events."""
 
-from adapters.slack.translation.fields import Record, number, part, parts, string, strings, time_of
+from adapters.slack.translation.content import content_of
+from adapters.slack.translation.fields import Record, number, part, parts, string, strings, tag_of, time_of
 from adapters.slack.translation.people import Names
-from adapters.slack.translation.tags import tag_of
-from adapters.slack.translation.wording import wording_of
 from core.chat.placeholders import UNFINISHED, is_placeholder
 from core.events import (
     END_OF_TIME,
@@ -59,18 +58,18 @@ def message_from(record: Record, names: Names, channel_url: str | None = None) -
     if string(record, "subtype") not in _SPEECH or (string(record, "bot_id") and tag_of(record) is not None):
         return None
     record = _without_file_notice(record)
-    wording, sender = wording_of(record, names), names.sender(record)
+    content, sender = content_of(record, names), names.sender(record)
     return Message(
         at=time_of(record),
         id=record["ts"],
         sender=sender,
-        text=wording.text,
+        text=content.text,
         thread=thread_of(record),
-        mentions=wording.mentions,
-        pings_group=wording.pings_group,
+        mentions=content.mentions,
+        pings_group=content.pings_group,
         url=permalink(channel_url, record),
         edited_at=_edited_at(record),
-        unread=UNFINISHED if sender.bot and is_placeholder(wording.text) else wording.unread,
+        unread=UNFINISHED if sender.bot and is_placeholder(content.text) else content.unread,
     )
 
 
@@ -149,7 +148,7 @@ def _change(record: Record, names: Names, channel_url: str | None) -> list[Event
     if message is None or current.get("streaming_state") == "in_progress":
         return []
     if previous:
-        is_edit = wording_of(previous, names) != wording_of(current, names)
+        is_edit = content_of(previous, names) != content_of(current, names)
     else:
         is_edit = message.edited_at is not None or "streaming_state" in current
     return [edit_to(message, at)] if is_edit else []

@@ -1,7 +1,7 @@
 """Discord's token and intents, the servers that the bot is in, and its permissions in the listed channels."""
 
 from adapters.discord.client import NoIntentError
-from adapters.discord.visit import Visit, visit
+from adapters.discord.probe import Probe, open_probe
 from bot.config.settings import Settings
 from bot.ops.doctor.results import Outcome, Result, Results, failed, ok, refused, unreachable, warning
 from core.errors import InputError
@@ -11,20 +11,22 @@ async def check_discord(settings: Settings) -> Results:
     assert settings.discord_token
     token = settings.discord_token.get_secret_value()
     try:
-        async with visit(token, api_url=settings.discord_api_url, gateway_url=settings.discord_gateway_url) as guest:
-            yield Result("discord.token", Outcome.OK, f"signed in as {guest.name}", link=guest.invitation)
-            if guest.diverts_commands:
+        async with open_probe(
+            token, api_url=settings.discord_api_url, gateway_url=settings.discord_gateway_url
+        ) as probe:
+            yield Result("discord.token", Outcome.OK, f"signed in as {probe.name}", link=probe.invitation)
+            if probe.diverts_commands:
                 fix = "in the Developer Portal, empty Interactions Endpoint URL under General Information"
                 yield failed("discord.commands", "Discord sends the bot's commands to a web address", fix)
-            await guest.enter()
+            await probe.connect()
             yield ok("discord.intents", "Message Content is on")
-            if guest.servers:
+            if probe.servers:
                 yield ok(
-                    "discord.servers", f"in {', '.join(guest.servers[:5])}{' and more' * (len(guest.servers) > 5)}"
+                    "discord.servers", f"in {', '.join(probe.servers[:5])}{' and more' * (len(probe.servers) > 5)}"
                 )
             else:
-                yield warning("discord.servers", "the bot is in no server", f"add it to one: {guest.invitation}")
-            async for result in _channels(guest, settings.discord_channels):
+                yield warning("discord.servers", "the bot is in no server", f"add it to one: {probe.invitation}")
+            async for result in _channels(probe, settings.discord_channels):
                 yield result
     except NoIntentError as error:
         yield refused("discord.intents", error)
@@ -34,11 +36,11 @@ async def check_discord(settings: Settings) -> Results:
         yield unreachable("discord.token", "Discord", error, "ONRECORD_DISCORD_API_URL")
 
 
-async def _channels(guest: Visit, listed: tuple[str, ...]) -> Results:
+async def _channels(probe: Probe, listed: tuple[str, ...]) -> Results:
     is_well = bool(listed)
     for channel in listed:
         try:
-            problem = await guest.problem_with(channel)
+            problem = await probe.problem_with(channel)
         except InputError as error:
             is_well = False
             yield refused("discord.channels", error)

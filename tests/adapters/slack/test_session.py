@@ -4,8 +4,8 @@ from pathlib import Path
 
 import pytest
 
-from adapters.slack.asking import CHECK_THIS
 from adapters.slack.installation import OPTIONAL_SCOPES, REQUIRED_SCOPES
+from adapters.slack.requests import CHECK_THIS
 from core.errors import InputError
 from tests.adapters.slack.recorder import Recorder
 from tests.fakes.slack.limits import ALL_SCOPES

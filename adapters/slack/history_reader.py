@@ -8,10 +8,9 @@ from functools import partial
 from math import inf
 
 from adapters.slack.api import Api, RefusedError, UnavailableError, next_cursor, paged
-from adapters.slack.recollection import Recollection
-from adapters.slack.translation.fields import Record, number, part, parts, string, time_of
+from adapters.slack.snapshot import Snapshot
+from adapters.slack.translation.fields import Record, number, part, parts, string, tag_of, time_of
 from adapters.slack.translation.history import is_cut_short, thread_of
-from adapters.slack.translation.tags import tag_of
 from core.events import NO_TIME, Gap
 
 log = logging.getLogger(__name__)
@@ -23,13 +22,13 @@ MOST_THREADS = 50
 MOST_REPLIES = 1_000  # in one thread
 MOST_REACTION_LISTS = 50
 # A reply's edits and reactions leave no trace on its root, so threads this recently active are read again.
-LIVELY = 3 * 86_400
+RECENTLY_ACTIVE = 3 * 86_400
 # Replies wait for the read, so under a tight rate limit it settles for what it has by then.
 MOST_SECONDS = 90
 
 
-class Sweep:
-    def __init__(self, api: Api, channel_id: str, known: Recollection, *, since: float | None, live: float) -> None:
+class HistoryReader:
+    def __init__(self, api: Api, channel_id: str, known: Snapshot, *, since: float | None, live: float) -> None:
         """From `live` on, events came as they happened."""
         self._live = live
         self._api = api
@@ -101,7 +100,7 @@ class Sweep:
     def _threads(self) -> list[tuple[str, float]]:
         """The threads that may have changed, each with the time of its last known reply; the latest first."""
         latest = {root: max(reply.at for reply in replies) for root, replies in self._known.threads.items()}
-        wanted = {root: at for root, at in latest.items() if at >= self._since - LIVELY}
+        wanted = {root: at for root, at in latest.items() if at >= self._since - RECENTLY_ACTIVE}
         for ts, record in self.records.items():
             replies = number(record, "reply_count")
             last = time_of(record, "latest_reply") if string(record, "latest_reply") else time.time()

@@ -26,18 +26,18 @@ _UNKNOWN_BLOCK = "it has a kind of block that OnRecord cannot read"
 
 
 @dataclass(frozen=True, slots=True)
-class Wording:
+class Content:
     text: str
     mentions: tuple[Person, ...]
     pings_group: bool
     unread: str | None
 
 
-def wording_of(message: Record, names: Names) -> Wording:
+def content_of(message: Record, names: Names) -> Content:
     stream = string(message, "streaming_state")
     if stream == "in_progress":
         # Half a sentence can say the opposite of the whole.
-        return Wording("", (), pings_group=False, unread=UNFINISHED)
+        return Content("", (), pings_group=False, unread=UNFINISHED)
     markup = Markup(names)
     # With blocks, the text is only what a notification shows.
     pieces = [_blocks(message, markup) or _text(message, markup)]
@@ -45,7 +45,7 @@ def wording_of(message: Record, names: Names) -> Wording:
     read = _attachment if string(message, "bot_id") or message.get("subtype") == "bot_message" else _tables
     pieces += [read(item, markup) for item in parts(message, "attachments") if not any(map(item.get, _UNFURL_MARKS))]
     unread = markup.unread if stream in ("", "completed") else _BROKEN_OFF
-    return Wording(_lines(pieces).strip(), tuple(markup.mentions.values()), markup.pings_group, unread)
+    return Content(_lines(pieces).strip(), tuple(markup.mentions.values()), markup.pings_group, unread)
 
 
 def _lines(pieces: Iterable[str]) -> str:

@@ -13,7 +13,7 @@ _INSTANT = 1e-6
 _SAME_MOVE = 2.0  # a join's event and its notice in the channel are stamped a moment apart
 
 
-class Recollection:
+class Snapshot:
     def __init__(self, known: Sequence[Event], *, since: float) -> None:
         self._since = since
         deleted = {event.message_id for event in known if isinstance(event, Deletion)}

@@ -1,4 +1,4 @@
-"""A short visit to Discord that changes nothing, to see whether the bot is set up well."""
+"""A short connection to Discord that changes nothing, to see whether the bot is set up well."""
 
 import asyncio
 from collections.abc import AsyncIterator
@@ -13,20 +13,20 @@ from adapters.discord.rooms import Rooms
 
 
 @asynccontextmanager
-async def visit(token: str, *, api_url: str | None, gateway_url: str | None) -> AsyncIterator["Visit"]:
+async def open_probe(token: str, *, api_url: str | None, gateway_url: str | None) -> AsyncIterator["Probe"]:
     """A bad token raises InputError, and a Discord that is out of reach ConnectionError."""
     async with Client(api_url=api_url, gateway_url=gateway_url) as client:
-        guest = Visit(client)
+        probe = Probe(client)
         try:
             await client.sign_in(token, persist=False)
-            yield guest
+            yield probe
         except REQUEST_ERRORS as error:
             raise ConnectionError(str(error) or type(error).__name__) from None
         finally:
-            await guest.leave()
+            await probe.close()
 
 
-class Visit:
+class Probe:
     def __init__(self, client: Client) -> None:
         self._client = client
         self._loaded = asyncio.Event()
@@ -50,7 +50,7 @@ class Visit:
     def servers(self) -> list[str]:
         return [guild.name or str(guild.id) for guild in self._client.guilds]
 
-    async def enter(self) -> None:
+    async def connect(self) -> None:
         """Open the gateway with the intents that the bot uses. One that is off raises NoIntentError."""
         self._listening = asyncio.create_task(self._client.listen())
         self._listening.add_done_callback(lambda _: self._loaded.set())
@@ -61,7 +61,7 @@ class Visit:
     async def problem_with(self, listed: str) -> str | None:
         return problem_with(await Rooms(self._client).get(channel_id(listed)))
 
-    async def leave(self) -> None:
+    async def close(self) -> None:
         if self._listening:
             self._listening.cancel()
             await asyncio.gather(self._listening, return_exceptions=True)

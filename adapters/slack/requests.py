@@ -5,8 +5,8 @@ from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 
-from adapters.slack.addressing import split_command
 from adapters.slack.blocks import action_of
+from adapters.slack.commands import split_command
 from adapters.slack.posting import Posting
 from adapters.slack.translation.fields import Record, part, parts, string
 from adapters.slack.translation.history import message_from, thread_of
@@ -24,10 +24,10 @@ _PATIENCE = 5.0
 _REMEMBERED = 2_000
 _FAILED = Card.saying("Something went wrong on my side, so I have no answer. Please try again.")
 
-Reading = Callable[[Channel, Names], Command | Press]
+Parser = Callable[[Channel, Names], Command | Press]
 
 
-class Asking:
+class Requests:
     """Each entry returns at once, so that Slack has its acknowledgement however long the answer takes."""
 
     def __init__(self, slack: Workspace, posting: Posting) -> None:
@@ -71,16 +71,16 @@ class Asking:
 
         self._take(string(body, "trigger_id"), body["channel"], read, body)
 
-    def _take(self, key: str, place: Record, read: Reading, body: Record) -> None:
+    def _take(self, key: str, place: Record, read: Parser, body: Record) -> None:
         if key and key in self._taken:
             return
         self._taken[key] = None
         if len(self._taken) > _REMEMBERED:
             del self._taken[next(iter(self._taken))]
-        self._slack.errands.start(self._answer(place, read, string(body, "response_url")))
+        self._slack.tasks.start(self._answer(place, read, string(body, "response_url")))
 
-    async def _answer(self, place: Record, read: Reading, response_url: str) -> None:
-        await self._slack.membership.meet(place["id"], patience=_PATIENCE)
+    async def _answer(self, place: Record, read: Parser, response_url: str) -> None:
+        await self._slack.membership.look_up(place["id"], patience=_PATIENCE)
         channel = self._slack.membership.channel(place["id"], string(place, "name"))
         request = await self._slack.directory.with_names(partial(read, channel), patience=_PATIENCE)
         try:

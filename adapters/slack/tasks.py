@@ -10,7 +10,7 @@ from adapters.slack.api import RefusedError, UnavailableError
 log = logging.getLogger(__name__)
 
 
-class Errands:
+class Tasks:
     """Background tasks. One that fails is logged and takes nothing down with it."""
 
     def __init__(self) -> None:

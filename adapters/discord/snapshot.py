@@ -32,7 +32,7 @@ class Marks:
             people.pop(event.person.id, None)
 
 
-class Known:
+class Snapshot:
     def __init__(self, events: Iterable[Event]) -> None:
         self.messages: dict[str, Message] = {}  # oldest first, without the deleted
         self.marks: defaultdict[str, Marks] = defaultdict(Marks)
