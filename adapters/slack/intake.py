@@ -7,11 +7,12 @@ from collections import defaultdict
 from collections.abc import Callable
 from functools import partial
 
-from adapters.slack.asking import Asking
 from adapters.slack.backfill import Backfill
 from adapters.slack.clips import with_clip
+from adapters.slack.ordering import Ordering, placed_after
+from adapters.slack.requests import Requests
 from adapters.slack.translation.fields import Record, number, part, string, time_of
-from adapters.slack.translation.history import emoji_name, events_from_history
+from adapters.slack.translation.history import after, emoji_name, events_from_history
 from adapters.slack.translation.people import Names
 from adapters.slack.workspace import Workspace
 from core.events import Event, Gap, Join, Leave, Reaction
@@ -23,7 +24,7 @@ _PATIENCE = 1.5
 _LOST = frozenset(
     {"channel_left", "group_left", "channel_deleted", "group_deleted", "channel_archive", "group_archive"}
 )
-_CHANGED = frozenset({"channel_rename", "group_rename", "channel_unarchive", "group_unarchive"})
+_CHANGED = frozenset({"channel_rename", "group_rename", "channel_unarchive", "group_unarchive", "channel_shared"})
 # Membership has events of its own, which come even where a workspace hides these notices.
 _JOIN_NOTICES = frozenset({"channel_join", "channel_leave", "group_join", "group_leave"})
 
@@ -31,14 +32,17 @@ _JOIN_NOTICES = frozenset({"channel_join", "channel_leave", "group_join", "group
 class Intake:
     """Each entry returns once its events are committed, and raises if they are not."""
 
-    def __init__(self, slack: Workspace, backfill: Backfill, asking: Asking) -> None:
+    def __init__(self, slack: Workspace, backfill: Backfill, requests: Requests, ordering: Ordering) -> None:
+        self._ordering = ordering
         self._slack = slack
         self._backfill = backfill
-        self._asking = asking
-        self._lines: defaultdict[str, asyncio.Lock] = defaultdict(asyncio.Lock)
+        self._requests = requests
+        self._channel_locks: defaultdict[str, asyncio.Lock] = defaultdict(asyncio.Lock)
 
     async def event(self, event: Record, *, shared: bool) -> None:
         """`shared` says that it comes from a channel that another organisation is in."""
+        if shared and (channel_id := string(event, "channel") or string(part(event, "item"), "channel")):
+            await self._slack.membership.note_shared(channel_id)
         match kind := string(event, "type"):
             case "message":
                 await self._message(event, shared)
@@ -56,7 +60,7 @@ class Intake:
                 await self._slack.membership.leave(event["channel"])
             case _ if kind in _CHANGED:
                 channel_id = string(event, "channel") or string(part(event, "channel"), "id")
-                await self._slack.membership.meet(channel_id, patience=_PATIENCE, afresh=True)
+                await self._slack.membership.look_up(channel_id, patience=_PATIENCE, afresh=True)
 
     async def rate_limited(self, notice: Record) -> None:
         """Past 30,000 events an hour Slack drops them, and says only in which minute."""
@@ -74,22 +78,29 @@ class Intake:
             return
         if self._slack.me.wrote(subject):
             return
-        self._slack.membership.overhear(event, shared=shared)
+        self._slack.membership.note_message(event, shared=shared)
+        preceding = self._ordering.note(channel_id, event)
         said = self._slack.command_in(subject)
         if said is None:
             url = self._slack.me.channel_url(channel_id)
             told = partial(events_from_history, event, channel_url=url, seen_at=time.time())
-            await self._translate(channel_id, lambda names: with_clip(event, told(names)))
+            await self._translate(
+                channel_id, lambda names: with_clip(event, placed_after(preceding, event, told(names)))
+            )
         elif subject is event:
-            self._asking.mention(channel_id, event, said)
+            self._requests.mention(channel_id, event, said)
 
     async def _reaction(self, event: Record) -> None:
         item = part(event, "item")
         if item.get("type") != "message" or self._slack.me.user_id in (event.get("user"), event.get("item_user")):
             return
+        stamp = time_of(event, "event_ts")
+        at = after(time_of(item), stamp)
         reaction = partial(
             Reaction,
-            at=time_of(event, "event_ts"),
+            at=at,
+            # It was made at some time in the stamp's second, and no later than now.
+            seen_at=max(at, min(time.time(), int(stamp) + 1)),
             message_id=item["ts"],
             emoji=emoji_name(event["reaction"]),
             added=event["type"] == "reaction_added",
@@ -102,7 +113,7 @@ class Intake:
             move, at = Join if joined else Leave, time_of(event, "event_ts")
             await self._translate(event["channel"], lambda names: [move(at=at, person=names.person(event["user"]))])
         elif joined:
-            await self._slack.membership.meet(event["channel"], patience=_PATIENCE, afresh=True)
+            await self._slack.membership.look_up(event["channel"], patience=_PATIENCE, afresh=True)
         elif event["channel"] in self._slack.membership:
             await self._slack.membership.leave(event["channel"])
 
@@ -111,13 +122,13 @@ class Intake:
         is_on = self._slack.listener.is_recording(self._slack.membership.channel(channel_id))
         events = self._slack.directory.at_once(translate) if is_on else None
         # Events keep their order, or a tally could overtake a ballot that is waiting for its voter's name.
-        async with self._lines[channel_id]:
-            await self._slack.membership.meet(channel_id, patience=deadline - time.monotonic())
+        async with self._channel_locks[channel_id]:
+            await self._slack.membership.look_up(channel_id, patience=deadline - time.monotonic())
             channel = self._slack.membership.channel(channel_id)
             if not self._slack.listener.is_recording(channel):
                 return
             if events is None:
                 events = await self._slack.directory.with_names(translate, patience=deadline - time.monotonic())
-            events += [*self._slack.huddles.tie(channel, events), *self._backfill.blind_spots(channel, events)]
+            events += [*self._slack.huddles.match(channel, events), *self._backfill.thread_gaps(channel, events)]
         if events:
             await self._slack.listener.record(channel, events)

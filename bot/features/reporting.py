@@ -1,11 +1,12 @@
 """Reports from the store."""
 
 from collections.abc import Iterable
+from dataclasses import replace
 from functools import partial
 
 from adapters.store.record.steps import log_failure
 from adapters.store.store import Store
-from bot.surfaces.room.place import without_the_room
+from bot.features.demo import without_the_demo
 from core.events import Channel
 from core.findings import Finding
 from core.judge import Judge
@@ -14,9 +15,9 @@ from core.report import ChannelReport, Filters, Report, report_on
 
 async def stored_report(store: Store, channels: Iterable[Channel], filters: Filters) -> Report:
     parts = []
-    for channel in filter(filters.admits, channels) if filters.channels else without_the_room(channels):
-        findings = await store.findings(channel, since=filters.since, until=filters.until)
-        parts.append(await store.consult(channel, partial(_part, channel, findings, filters)))
+    for channel, since in (await without_the_demo(store, filter(filters.admits, channels), filters.since)).items():
+        findings = await store.findings(channel, since=since, until=filters.until)
+        parts.append(await store.consult(channel, partial(_part, channel, findings, replace(filters, since=since))))
     return Report(channels=tuple(parts), filters=filters)
 
 

@@ -6,13 +6,14 @@ from dataclasses import replace
 
 from adapters.slack.translation.fields import Record, is_ts, time_of
 from adapters.slack.translation.history import edit_to
+from core.chat.placeholders import UNFINISHED
 from core.events import Deletion, Edit, Event, Gap, Join, Leave, MeetingStart, Message, Reaction
 
 _INSTANT = 1e-6
 _SAME_MOVE = 2.0  # a join's event and its notice in the channel are stamped a moment apart
 
 
-class Recollection:
+class Snapshot:
     def __init__(self, known: Sequence[Event], *, since: float) -> None:
         self._since = since
         deleted = {event.message_id for event in known if isinstance(event, Deletion)}
@@ -65,7 +66,8 @@ class Recollection:
         stored = self.messages[current.id]
         last = self._edits.get(current.id)
         worded_at = max(last.at if last else 0, stored.edited_at or stored.at)
-        if current.text == (last or stored).text:
+        known = last or stored
+        if current.unread == known.unread and (current.text == known.text or known.unread == UNFINISHED):
             return
         if current.edited_at is not None and current.edited_at + 1 > worded_at:
             yield edit_to(current, max(current.edited_at, worded_at + _INSTANT))
