@@ -11,15 +11,15 @@ MAIN = Channel(platform="room", workspace="local", id="room", name="room")
 
 AGENT = "Scout"
 OPENING = (
+    ("Maya", "Decided: we launch on March 10."),
+    ("Priya", "@Tom can you write the migration guide by Friday?"),
+    ("Tom", "@Priya yes, I'll write the migration guide by Friday."),
+    ("Jonas", "@OnRecord what did we decide about the launch?"),
     ("Maya", "Vote: Postgres or SQLite for the billing service?"),
     ("Tom", "I vote for Postgres"),
     ("Priya", "I vote for Postgres"),
     ("Jonas", "I vote for SQLite"),
     ("Maya", "I vote for Postgres"),
-    ("Maya", "Decided: we launch on March 10."),
-    ("Jonas", "@OnRecord what did we decide about the launch?"),
-    ("Priya", "@Tom can you write the migration guide by Friday?"),
-    ("Tom", "@Priya yes, I'll write the migration guide by Friday."),
     (AGENT, "I'm drafting the announcement. We agreed to launch on March 12."),
 )
 MESSAGE_IDS = tuple(f"demo-{number}" for number in range(1, len(OPENING) + 1))

@@ -26,7 +26,6 @@ router = APIRouter()
 # A refusal ends with advice for the command line. The page has a field in the place of each of these flags.
 _FLAG = re.compile(r"--(date-order|timezone|encoding|input-format|skip-bad)\b")
 _ADVICE = re.compile(rf"(; | \()[^;(]*{_FLAG.pattern}.*")
-_LIKELY_ENCODING = re.compile(r"\(it looks like ([\w-]+)\)")
 _LONGEST_NAME = 240  # bytes
 
 
@@ -76,9 +75,7 @@ async def drop(request: Request, service: Running, channel: Here, upload: Annota
 def _question(refusal: str) -> Response:
     if not (advice := _ADVICE.search(refusal)):
         raise InputError(refusal)
-    likely = _LIKELY_ENCODING.search(refusal)
-    asked = {"cause": refusal[: advice.start()], "ask": _FLAG.findall(advice[0]), "encoding": likely and likely[1]}
-    return JSONResponse(asked, 422)
+    return JSONResponse({"cause": refusal[: advice.start()], "ask": _FLAG.findall(advice[0])}, 422)
 
 
 def _save(files: list[UploadFile], folder: Path) -> list[Path]:

@@ -38,11 +38,10 @@ export function onFiles(take, complain) {
 }
 
 // Resolves to the options that were chosen, or to null if the question was dismissed.
-export async function askAbout({ cause, ask, encoding }) {
+export async function askAbout({ cause, ask }) {
   const form = question.querySelector("form");
   form.reset();
   form.querySelector("#cause").textContent = cause;
-  form.querySelector("input[name=encoding]").value = encoding ?? "";
   for (const part of form.querySelectorAll("fieldset")) part.disabled = !ask.includes(part.name);
   question.returnValue = "";
   question.showModal();

@@ -96,7 +96,7 @@ async def test_without_the_token_the_page_says_where_to_find_it(page, site):
 async def test_a_conversation_in_the_room(page, site):
     await page.goto(site.link)
     await page.get_by_role("button", name="Add someone").click()
-    await page.get_by_label("Name").fill("Hal")
+    await page.get_by_role("textbox", name="Name").fill("Hal")
     await page.get_by_label("An agent").check()
     await page.keyboard.press("Enter")
     await write(page, "Jonas didn't vote")
@@ -247,7 +247,7 @@ async def test_a_newcomer_on_a_phone_finds_a_team_whose_reactions_count(page, si
     await page.set_viewport_size({"width": 360, "height": 700})
     await page.goto(site.link)
     await expect(page.get_by_text("Write as anyone.")).to_be_in_viewport()
-    await expect(page.get_by_role("link", name="#log.txt")).to_be_in_viewport()
+    await expect(page.get_by_role("link", name="log.txt")).to_be_in_viewport()
     await expect(page.locator("#person option")).to_have_text(["Maya", "Tom", "Priya", "Jonas", "Scout (agent)"])
 
     await write(page, "Vote: ship on Friday? React with 👍 or 👎")
@@ -262,7 +262,7 @@ async def test_people_drafts_and_edits_are_not_lost(page, site):
     composer, writer = page.get_by_label("Message", exact=True), page.get_by_label("Write as")
     await page.goto(site.link)
     await page.get_by_role("button", name="Add someone").click()
-    await page.get_by_label("Name").fill("Hal")
+    await page.get_by_role("textbox", name="Name").fill("Hal")
     await page.keyboard.press("Enter")
     await writer.select_option(label="Tom")
     await composer.fill("half a thought")
@@ -361,11 +361,11 @@ async def test_the_page_asks_for_what_a_file_does_not_say(page, site, tmp_path):
     await expect(page.locator("article time").first).to_have_attribute("datetime", "2026-04-03T09:00:00+00:00")
 
 
-@pytest.mark.xfail(reason="the page reads only the channel's last days, where the report reads them all")
+@pytest.mark.xfail(reason="the page reads only a channel's latest messages, where the report reads them all", strict=True)
 async def test_a_vote_from_the_first_day_of_a_month_is_listed(page, site):
     first = time.time() - 30 * DAY
     lines = [("ana", "Vote: Postgres or Redis?", 0), ("bo", "I vote for Redis", 60)]
-    lines += [("cy", f"note {number}", number * DAY / 20) for number in range(1, 600)]
+    lines += [("cy", f"note {number}", number * DAY / 60) for number in range(1, 1800)]
     log = [{"sender": sender, "content": text, "timestamp": first + after} for sender, text, after in lines]
     address = (await site.drop("month.json", json.dumps(log).encode())).json()["go"]
 

@@ -29,7 +29,7 @@ async def test_the_feed_of_one_channel(site):
 async def test_a_deleted_message_leaves_every_page_at_once(site):
     await site.press("Scout", "Not right", (await site.http.get("/room")).text)
     await site.write("Ana", "Tom was never mentioned")
-    await site.do("Ana", "delete", message="demo-8")
+    await site.do("Ana", "delete", message="demo-2")
     assert [name for name in PAGES if "can you write" in await site.read(f"/{name}")] == []
 
     await site.do("Ana", "delete", message="demo-10")
