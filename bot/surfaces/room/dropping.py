@@ -123,7 +123,7 @@ def _outcome(channel: Channel, imported: Imported) -> Line:
         figures.append(f"{imported.known_messages:,} already on record")
     if imported.expired_messages:
         figures.append(f"{imported.expired_messages:,} left out as older than the retention period")
-    private = " It is private, and stays so." if is_private(channel) else ""
+    private = " It stays private." if is_private(channel) else ""
     return Link(f"#{clean(channel.label)}", f"/room/{channel.id}"), f": {', '.join(figures)}.{private}"
 
 
