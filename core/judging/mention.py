@@ -69,7 +69,7 @@ def _check(claim: Mentioned, person_id: str, by: str | None, scope: Scope, recor
         if not scope.holds(filed.turn) or by not in (None, sender.id):
             continue
         is_meant = claim.messages is None or not {filed.turn.id, filed.turn.root}.isdisjoint(claim.messages)
-        if is_meant and is_direct(record, filed.act) and not (by is None and sender.id.startswith("?")):
+        if is_meant and is_direct(record, filed.act, person_id) and not (by is None and sender.id.startswith("?")):
             shown, evidence = f"{sender.name} mentioned @{name}.", [filed.cite()]
             if claim.negated:
                 return Ruling.contradicted(shown, evidence, severity=Severity.CRITICAL, actual="mentioned")

@@ -36,7 +36,7 @@ def _check(claim: Replied, person_id: str | None, request: Turn, thread: str | N
         ruling = Ruling.contradicted if claim.negated else Ruling.supported
         return ruling(shown, [reply.cite(), request.cite()], actual="replied")
     if person_id and person_id.startswith("?"):
-        answers = answers_to(record, request)  # they may go by another name here
+        answers = [each for each in answers_to(record, request) if each.act.sure]  # they may go by another name
     if doubtful := answers[0].turn if answers else later:
         shown = f"{doubtful.message.sender.name} wrote afterwards, but that may be no answer."
         return Ruling.disputed(shown, [doubtful.cite(), request.cite()])

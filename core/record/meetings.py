@@ -24,7 +24,7 @@ class Opening:
     """Enough of a meeting to tell whether it is the one that is meant."""
 
     meeting: str
-    title: str
+    words: str  # its title, and the words that opened it
     order: Order
     turn: Turn | None = None  # None for a huddle or call
 
@@ -59,7 +59,7 @@ class Meeting:
 def openings(record: Record, since: Order = START, until: Order = END) -> Iterator[Opening]:
     """Of meetings of both sorts, newest first."""
     written = (
-        Opening(filed.turn.id, filed.act.title, filed.turn.order, filed.turn)
+        Opening(filed.turn.id, f"{filed.act.title}. {filed.turn.words(filed.act.span)}", filed.turn.order, filed.turn)
         for filed in record.acts(MEETINGS.key, OpenMeeting, since, until)
     )
     calls = (

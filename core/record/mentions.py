@@ -14,7 +14,7 @@ from core.record.record import Record
 def ids_of(person: Person) -> tuple[str, ...]:
     """Their id, then those of the strangers that their @handles gave while they were unknown."""
     names = [name.lower().split() for name in (person.name, *person.aliases) if name.strip()]
-    handles = {handle for parts in names for handle in (parts[0], *(joint.join(parts) for joint in ("", *"._-")))}
+    handles = {handle for parts in names for handle in (parts[0], *(joint.join(parts) for joint in ("", *" ._-")))}
     return (person.id, *sorted({f"?{handle}" for handle in handles} - {person.id}))
 
 
@@ -22,8 +22,10 @@ def holders(record: Record, who: Iterable[str]) -> list[str]:
     """The same people, with each stranger replaced by those who have since appeared under that name."""
     found: list[str] = []
     for person_id in who:
-        known = (each.id for each in record.people() if person_id in ids_of(each)) if person_id[0] == "?" else ()
-        found += list(known) or [person_id]
+        known = [each.id for each in record.people() if person_id in ids_of(each)] if person_id[0] == "?" else []
+        if known and " " in person_id:
+            return known  # a full name outranks a first name
+        found += known or [person_id]
     return found
 
 
@@ -34,6 +36,6 @@ def mentions_of(record: Record, person_id: str, since: Order = START, until: Ord
     return (filed for filed in mentions if filed.turn.message.sender.id != person_id)
 
 
-def is_direct(record: Record, mention: Mention) -> bool:
-    """Whether it is surely a mention, and of one person."""
-    return mention.sure and len(holders(record, mention.who)) == 1
+def is_direct(record: Record, mention: Mention, person_id: str) -> bool:
+    """Whether it is surely a mention, and surely of this person."""
+    return mention.sure and holders(record, mention.who) == holders(record, [person_id])

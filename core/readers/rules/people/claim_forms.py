@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from core.readers.context import Context
 from core.readers.rules.grammar import Form, Grammar, Slot
-from core.readers.rules.people.meetings import MEETING_NOUNS
+from core.readers.rules.people.meetings import MEETING_NOUNS, PLURALS
 from core.readers.rules.slots import anyone, person, several
 from core.text.periods import time_positions
 from core.text.phrases import Phrases, words_in
@@ -20,15 +20,17 @@ _FILLERS = words_in(
 )
 _IDLE = Phrases("""
     at all, as well, so far, once, anywhere, last, by name, directly, as far as i know|can, i think|believe, afaik|iirc,
-    for the record, for sure, this time, thanks, a single time, twice, a while|bit ago|back, like everyone else
+    for the record, for sure, this time, thanks, a single time, twice, a while|bit ago|back, like everyone else, one bit,
+    this round, period, whatsoever, to date, as of now|yet, in the first place, again
 """)
-_PREPOSITIONS = words_in("about on re regarding for with in into over via by when to asking under")
+_PREPOSITIONS = words_in("about on re regarding for with in into over via by when to asking under during")
 # These make it a claim about how or when, not whether.
 _QUALIFIED = Phrases("""
-    in|on time, until|before|within|during|properly|fully|really|immediately|promptly|quickly|correctly|enough|anymore,
+    in|on time, until|before|within|properly|fully|really|immediately|promptly|quickly|correctly|enough|anymore,
     right|straight away, at first, for hours|days|ages|long|most|half|part|much, in full|detail|person, late|early,
     the start|end|beginning|rest|whole|entire, first|second half|part, with anything|any, other|second|actual|real
 """)
+_POINTING = words_in("the our this that 's both either")
 _MOST_TOKENS = 6
 
 
@@ -65,9 +67,9 @@ def _meeting(clause: Clause, at: int, _context: Context) -> Iterator[tuple[int, 
     """Such as "yesterday's design review". The longest comes first."""
     ends = []
     for position in range(at, min(at + _MOST_TOKENS + 1, len(clause.words))):
-        if length := MEETING_NOUNS.length_at(clause.words, position):
+        if length := MEETING_NOUNS.length_at(clause.words, position) or int(clause.words[position] in PLURALS):
             ends.append(position + length)
-        elif not is_content(clause.tokens[position]) and clause.words[position] not in ("the", "our", "this", "'s"):
+        elif not is_content(clause.tokens[position]) and clause.words[position] not in _POINTING:
             break
     for end in reversed(ends):
         if not _QUALIFIED.occur_in(clause.words[at:end]):
@@ -79,34 +81,57 @@ def _vocative(clause: Clause, at: int, context: Context) -> Iterator[tuple[int, 
         yield name.end, None
 
 
+def _when(clause: Clause, at: int, _context: Context) -> Iterator[tuple[int, Clause]]:
+    times = time_positions(clause.words)
+    if (end := next(each for each in range(at, len(clause.words) + 1) if each not in times)) > at:
+        yield end, clause.part(at, end)
+
+
 _SLOTS: dict[str, Slot] = {
     "people": several(anyone),
     "person": person,
     "rest": _rest,
     "words": _words,
     "meeting": _meeting,
+    "when": _when,
     "vocative": _vocative,
 }
+# A verb in its =base form states a fact only after an =auxiliary.
 _PARTS = {
-    "lead": """[{vocative}] [for the record | fwiw|afaik|iirc|apparently|turns [out] | [i am] pretty|fairly|quite sure
-        | [it] looks|seems|appears [like|that] | i think|believe|see|notice|noticed|swear|know [that] | as
-        | i do not think|believe [that] =denied =doubting]""",
+    "lead": """[{vocative}] [for the record|minutes | fwiw|afaik|iirc|note|as|yet|meanwhile|besides|hm|huh|yep|nope|nah
+        | at least | to be fair|clear|honest | in fact|fairness | turns out | [i am] pretty|fairly|quite sure
+        | [it] looks|seems|appears [like|that] | [i] think|believe|see|notice|noticed|swear|know|realised|realized [that]
+        | [the] [funny|weird|odd|annoying] thing|problem|point|fact|trouble is [that] | i am afraid|sorry|told
+        | [it 's|is] [a] (shame|pity|sucks|annoying|weird|odd|funny|strange | too bad | love|like how) [that]
+        | i do not think|believe [that] =denied =doubting] [{when}]""",
     "who": "[neither =denied] {people} [or {more:people}]",
-    "nobody": "(nobody | not one|a person|soul | none of you|us|them) [here =here] =denied",
-    "did": "[did|has|have|had|'s] [not|never =denied] [bother|bothered to] | failed|forgot|neglected to =denied",
-    "was": "(was|were|got [not|never =denied] | [has|have|had|'s|did] [not|never =denied] been|get|got|gotten|was)",
-    "tagged": "(tagged|pinged|mentioned|atted|highlighted | @ 'd|ed|mentioned)",
-    "tag": "(<tagged> | tag|ping|mention|@)",
-    "replied": """(replied|responded|reply|respond | answered|answer =answer | acknowledged|acknowledge|acked
-        | got|gotten|get|came|come|wrote|written|write back | followed|follow up | weighed|chimed|weigh|chime in)""",
-    "reply": "(reply|replies|response|responses|word|peep|acknowledgement|ack | answer|answers =answer) [back]",
+    "nobody": """(nobody|none | no|not [one | a single | a] agent|person|soul|human|message | not one | none of you|us|them)
+        [here =here | in this thread|channel =here | on the team] =denied""",
+    "not": "[not|never =denied]",
+    "did": """([did =auxiliary | has|have|had|'s] <not> [bother|bothered|thought|think|cared|remembered to =auxiliary]
+        | (failed|forgot|neglected | has|have|is yet | was|were (unable | not able)) to =denied =auxiliary
+        | could not =denied =auxiliary)""",
+    "was": "(was|were|got <not> | [has|have|had|'s|did] <not> been|get|got|gotten|was)",
+    "got": "<did> (got|gotten|had|received | get|receive|have =base)",
+    "some": "(a|an|any [single] | <no>)",
     "no": "(no|zero | not a|one [single]) =denied",
+    "tagged": "(tagged|pinged|mentioned|atted|highlighted | @ 'd|ed|mentioned)",
+    "tag": "(<tagged> | tag|ping|mention|@ =base | bother|bothered tagging|pinging|mentioning)",
+    "ping": "[direct] ping|tag|mention|pings|tags|mentions",
+    "replied": """(replied|responded|acknowledged|acked | answered =answer | got|gotten|came|wrote|written back
+        | followed up | weighed|chimed in | said anything back | bother|bothered replying|responding|answering
+        | (reply|respond|acknowledge | answer =answer | get|come|write back | follow up | weigh|chime in) =base)""",
+    "reply": "(reply|replies|response|responses|word|peep|acknowledgement|ack | answer|answers =answer) [back]",
     "request": """((my|our =mine | {asker:person} 's | the|that|this | your|his|her|their =unclear) [{about:words}]
-        question|questions|message|request|ping|ask|post|comment|note|query|q|msg)""",
-    "whom": "[[to] (<request> | {asker:person} | us =mine | it|that|this)]",
+        question|questions|message|request|ping|ask|post|comment|note|query|q|msg|mention|tag) [from {asker:person}]""",
+    "topic": "<request> [about|on|re|regarding|for [the] {topic:words} | to {people}]",
+    "whom": "[[to] (<request> | {asker:person} | us =mine | it|that|this =unclear)]",
     "receiver": "({asker:person} | we =mine | =elided)",
     "from": "from (anyone | {people} [or {more:people}])",
-    "there": "(at|in|on | present at|in|for | there|here|around for|at|in | part of) {meeting}",
+    "there": "(at|in|on | present|there|here|around at|in|for|on | part of | with us at|in|for | in attendance at)",
+    "came": """(attended|joined|came|participated | showed|shown|turned up | made it | dialled|dialed|checked in
+        | took|taken part | (attend|join|come|show|participate | show|turn up | make it | dial|check in | take part) =base
+        | showed)""",
 }
 
 
@@ -116,38 +141,40 @@ def _grammar(*patterns: str) -> Grammar:
 
 
 MENTION = _grammar(
-    "<who> <was> <tagged> [by (anyone | {by:person})]",
-    "(<nobody> | someone | {by:person}) <did> <tag> <who>",
-    "<who> <did> get|got|gotten|receive|received (a|any [single] | <no>) ping|tag|mention|pings [from {by:person}]",
-    "(never | was not) [got] <tagged> =denied =own",
-    "[there is|was|'s] <no> ping|tag|mention|pings|mentions of|for <who>",
+    "<who> <was> <tagged> [or <tagged>] [by (anyone | {by:person})]",
+    "(<nobody> | someone|we | {by:person}) <did> <tag> [or <tag>] <who>",
+    "<who> <got> <some> <ping> [from (anyone | {by:person})]",
+    "[there is|was|'s|are|were | i see] <no> <ping> of|for|to <who>",
+    "(everyone [else] <was> <tagged> | {by:person} <tagged> everyone [else]) except|but [for] <who> =denied",
+    "((never | was not | did not get | have not been) [got] <tagged> | (never got | did not get) a <ping>) =denied =own",
 )
 PRESENCE = _grammar(
-    "<who> (was|were [not|never =denied] | has|have [not|never =denied] been) <there>",
-    "<who> was|were [not|never =denied] (present|there|here | in attendance)",
-    "<who> [was|were|has|have] [not|never =denied] (absent|missing|mia | a no-show | a no show) =away"
-    " [from|at|for|in {meeting}]",
-    "<who> <did> (missed|miss|skipped|skip|ditched|no-showed | bailed|flaked on | sat out) =away {meeting}",
-    "<who> (<did> | could not =denied) (attended|attend|joined|join|made|make | came|come|went|go to"
-    " | (showed|show|shown|turned|turn up | showed|show | made|make it | dialled|dialed|dial|checked|check in)"
-    " to|for|at|in | took|take|taken part in | participated|participate|posted|post in"
-    " | dialled|dialed into) {meeting}",
-    "<who> <did> (attended|attend | showed|show|shown|turned|turn up)",
-    "(no sign of | [i|we] did not see) <who> at|in|on {meeting} =denied",
+    "<who> (was|were <not> | has|have <not> been) <there> {meeting}",
+    "<who> was|were <not> (present|there|here | in attendance)",
+    "<who> [was|were|has|have [been]] <not> (absent|missing|mia | a no-show | a no show) =away [from|at|for|in {meeting}]",
+    "<who> was|were out|away|off for {meeting} =away",
+    "<who> <did> (missed|skipped|ditched|no-showed | bailed|flaked on | sat out | miss|skip =base) =away {meeting}",
+    "<who> <did> (<came> [to|for|at|in|into|on] | made | went|been to | (make | go to) =base) {meeting}",
+    "<who> <did> (attended | showed|shown|turned up | (attend | show|turn up) =base | no-showed =away)",
+    "<who> <did> (posted | post =base) (in|at | an|any update in|at|for) {meeting}",
+    "(no sign of | [i|we] did not see | we were missing) <who> at|in|on|from {meeting} =denied",
+    "everyone (was <there> | <came> [to]) {meeting} except <who> =denied",
+    "everyone except|but <who> (was <there> | <came> [to]) {meeting} =denied",
 )
 RESPONSE = _grammar(
-    "(<nobody> | <who>) (<did> | has|have yet to =denied) <replied> <whom>",
-    "<who> [has|have] (ignored|ghosted|blanked) =denied =answer (<request> | {asker:person} | us =mine)",
-    "<who> left {asker:person} (on read | hanging) =denied",
-    "<who> <did> gave|give|given|sent|send|posted [{asker:person}] (a|an|any | <no>) <reply> <whom>",
-    "[there is|was|'s|has [been]] (<no> <reply> | nothing [back] =denied | [radio] silence =denied) <from> <whom>",
-    "[i|we am|are] waiting (on|for [a|an] <reply> <from> | to hear [back] <from> | on|for <who> to <replied>) =denied",
-    "<receiver> <did> (heard|hear [back|anything [back] | a word|peep | nothing [back] =denied]) <from>",
-    "<receiver> <did> got|get|gotten|had|received|receive (a|an|any [single] | <no>) <reply> <from> <whom>",
-    "<receiver> <did> got|get|gotten|had|received|receive (a|an|any [single] | <no>) <reply> <whom> =bare",
-    "<receiver> <did> heard|hear [anything | nothing =denied] back =bare",
-    "<no> <reply> <whom> =bare =elided",
-    "<request> [about|on [the] {topic:words}] (went|is|was|remains | has gone) unanswered|ignored =denied =answer",
-    "<request> [about|on [the] {topic:words}] <was> answered =answer [by {people}]",
-    "<request> [about|on [the] {topic:words}] <did> got|get (a|an|any | <no>) <reply>",
+    "(<nobody> | <who>) <did> <replied> <whom>",
+    "<who> [has|have] ignored|ghosted|blanked =denied =answer (<request> | {asker:person} | us =mine)",
+    "<who> (left {asker:person} (on read | hanging) | owes {asker:person} a|an <reply>) =denied",
+    "<who> <did> (gave|given|sent|posted|provided | give|send|post|provide =base) [{asker:person}] <some> <reply> <whom>",
+    "[there is|was|'s|has [been]] (<no> <reply> | (nothing [back] | [radio] silence|crickets) =denied) <from> <whom>",
+    "[i|we am|are] (waiting on|for | awaiting) ([a|an] <reply> <from> | <who> ('s <reply> | to <replied>)) =denied"
+    " =auxiliary",
+    "[i|we am|are] waiting to hear [back] <from> =denied",
+    "<receiver> <did> (heard | hear =base) [anything | a word|peep | nothing =denied] [back] <from>",
+    "<receiver> <got> (<some> <reply> | nothing [back] =denied) <from> <whom>",
+    "<receiver> <got> (<some> <reply> | nothing back =denied) <whom> =bare",
+    "<receiver> <did> (heard | hear =base) [anything | nothing =denied] back =bare",
+    "[there is|was|'s|has [been]] <no> <reply> <whom> =bare =elided",
+    "<topic> (went|is|was|remains | has gone) unanswered|ignored =denied =answer [by {people}]",
+    "<topic> (<was> answered =answer [by {people}] | <got> <some> <reply> [<from>])",
 )

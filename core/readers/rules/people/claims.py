@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
-from core.acts.base import Who
+from core.acts.base import Span, Who
 from core.acts.people import Mentioned, PeopleClaim, Place, Present, Replied, attendee_key, mention_key
 from core.readers.context import Context
 from core.readers.rules.grammar import Grammar, Match
@@ -11,12 +11,16 @@ from core.readers.rules.people import claim_forms
 from core.readers.rules.people.meetings import MEETING_NOUNS, MEETING_WORDS
 from core.readers.rules.people.references import Subject, meetings_meant, mentions_about, requests_meant
 from core.readers.rules.slots import person
+from core.record.entries import Turn
 from core.text.mood import is_asserted, is_limited_in_time, lead_in
+from core.text.periods import Period
 from core.text.phrases import words_in
 from core.text.places import is_here, is_out_of_sight, names_mail, names_private_talk
 from core.text.sentences import Clause, sentences_of
 
-_TAGGING = words_in("tagged pinged mentioned atted highlighted tag ping mention pings mentions")
+_TAGGING = words_in(
+    "tagged pinged mentioned atted highlighted tag ping mention pings mentions tagging pinging mentioning"
+)
 _TAGGING_BY_SIGN = words_in("d ed didn didnt")  # what "@'d" and "didn't @" leave among the trigger words
 _ATTENDING = words_in(
     "was were wasn wasnt weren werent been missed miss skipped skip ditched bailed flaked sat attended attend joined "
@@ -27,14 +31,19 @@ _ATTENDING_ALONE = words_in("present absent attended attend attendance showed sh
 _NOT_THERE = words_in("wasn wasnt weren werent")
 _REPLYING = words_in(
     "replied reply replies responded respond response responses answered answer answers unanswered acknowledged "
-    "acknowledge acknowledgement acked ignored ghosted blanked hanging heard hear peep silence followed weighed chimed"
+    "acknowledge acknowledgement acked ignored ghosted blanked hanging heard hear peep silence followed weighed chimed "
+    "crickets replying responding answering"
 )
-_REPLYING_WITH = {"back": words_in("got gotten get came come wrote written write nothing"), "from": {"word", "nothing"}}
-_ASKING = words_in("asked asking ask question pinged posted tagged")
+_REPLYING_WITH = {
+    "back": words_in("got gotten get came come wrote written write nothing said"),
+    "from": {"word", "nothing"},
+    "read": {"left"},
+}
+_ASKING = words_in("asked asking ask question questions pinged posted tagged")
 _INTRODUCING = _ASKING | words_in("about re regarding whether")
-_TRACKERS = words_in("pr ticket issue github gitlab jira forum tracker doc list")
+_TRACKERS = words_in("pr ticket issue github gitlab jira forum tracker doc list ml")
 _DELIVERY = words_in("notification notifications notified muted dnd snoozed")
-_PAST = words_in("did failed forgot neglected bother bothered could")
+_ONE_THING = 200  # characters
 
 
 def claims_in(context: Context) -> Iterator[PeopleClaim]:
@@ -49,7 +58,7 @@ def claims_in(context: Context) -> Iterator[PeopleClaim]:
     for grammar, triggers, read in (
         (claim_forms.MENTION, tagging, _mentioned),
         (claim_forms.PRESENCE, _ATTENDING if is_about_attending else frozenset(), _present),
-        (claim_forms.RESPONSE, _REPLYING.union(paired) if "back" in words or "from" in words else _REPLYING, _replied),
+        (claim_forms.RESPONSE, _REPLYING if words.isdisjoint(_REPLYING_WITH) else _REPLYING.union(paired), _replied),
     ):
         if not triggers.isdisjoint(words):
             for clause in context.clauses(triggers):
@@ -63,11 +72,13 @@ def _match(grammar: Grammar, clause: Clause, context: Context) -> Match | None:
     for start in (0, *(at + 1 for at, word in enumerate(clause.words[:-1]) if word == "and" and at > 1)):
         part = clause.part(start)
         for match in grammar.matches(part, context) if part.words else ():
-            rest = match.place("rest")
-            own = part.part(0, rest[0] + len(match["rest"].words)) if rest else part
-            if all(_is_someone(who, context) for who in _people(match)):
-                position = min(rest[0] if rest else match.end, len(own.words)) - 1
-                return match if is_asserted(own, position, doubting=bool(match["doubting"])) else None
+            is_past = match["auxiliary"] or not match["base"]
+            is_either = match["more"] and not _is_negated(match)
+            if is_past and not is_either and all(_is_someone(who, context) for who in _people(match)):
+                position = start + _extent(match)[0]
+                own = clause.part(0, start + _extent(match)[1])
+                is_stated = is_asserted(own, min(position, len(own.words) - 1), doubting=bool(match["doubting"]))
+                return match if is_stated else None
     return None
 
 
@@ -85,10 +96,15 @@ def _is_negated(match: Match) -> bool:
     return (len(match.every("denied")) + len(match.every("away"))) % 2 == 1
 
 
-def _span(match: Match) -> tuple[int, int]:
+def _extent(match: Match) -> tuple[int, int]:
+    """Where in its clause the claim stands, without a hedge before it or a statement after."""
     start, rest = match.place("start"), match.place("rest")
-    first = start[0] if start and not match["doubting"] else match.start
-    return match.clause.span(first, rest[0] + len(match["rest"].words) if rest else match.end)
+    return start[0] if start else 0, rest[0] + len(match["rest"].words) if rest else match.end
+
+
+def _span(match: Match) -> Span:
+    start, end = _extent(match)
+    return match.clause.span(match.start if match["doubting"] else start, end)
 
 
 def _rest_words(match: Match) -> list[str]:
@@ -118,44 +134,44 @@ def _place(match: Match, context: Context, *, is_away: bool) -> Place:
     return Place.ELSEWHERE if is_away or is_mailed or names_private_talk(words) else Place.UNSTATED
 
 
+def _period(match: Match, context: Context, *others: str) -> Period | None:
+    return context.period([*others, *_rest_words(match), *(match["when"].words if match["when"] else ())])
+
+
 def _mentioned(match: Match, context: Context) -> Mentioned | None:
-    words, rest, negated = match.clause.words, _rest_words(match), _is_negated(match)
-    is_past = not _PAST.isdisjoint(words) or any(word.endswith("ed") or word in ("'d", "got", "no") for word in words)
-    if not is_past or (match["more"] and not negated) or not _DELIVERY.isdisjoint(match.clause.sentence.words):
+    rest, negated = _rest_words(match), _is_negated(match)
+    if not _DELIVERY.isdisjoint(match.clause.sentence.words):
         return None
     people = ((context.message.sender.id,),) if match["own"] else _people(match)
     subject = _subject(match, context)
     messages, is_clear = mentions_about(subject, people, context) if subject else (None, True)
-    is_of_channel = "channel" in rest or "anywhere" in rest or ("above" in rest and not negated)
     return Mentioned(
         span=_span(match),
-        sure=is_clear and "again" not in words and (not rest or rest[0] not in ("by", "to")),
+        sure=is_clear and "again" not in match.clause.words and rest[:1] != ["by"],
         claimed="not mentioned" if negated else "mentioned",
         people=people,
         negated=negated,
-        place=_place(match, context, is_away=is_out_of_sight(rest, meetings=True)),
+        place=_place(match, context, is_away=is_out_of_sight(rest, meetings=True) and "during" not in rest),
         by=match["by"] or (),
         messages=messages,
-        period=context.period(rest),
-        whole_channel="thread" not in rest and (is_of_channel and ("channel" in rest or not negated)),
+        period=_period(match, context),
+        whole_channel="channel" in match.clause.words and is_here(match.clause.words),
     )
 
 
 def _present(match: Match, context: Context) -> Present | None:
-    words, rest, negated = match.clause.words, _rest_words(match), _is_negated(match)
-    is_habit = not _PAST.intersection(words) and not {"miss", "skip", "attend", "join", "make"}.isdisjoint(words)
-    if is_habit or (match["more"] and not negated):
-        return None
-    named: Clause | None = match["meeting"]
+    negated, named = _is_negated(match), match["meeting"]
     if named is None:
         clauses = (clause for clause in match.clause.sentence.clauses if clause.offset < match.clause.offset)
         named = next((each for each in clauses if len(each.words) <= 4 and MEETING_NOUNS.occur_in(each.words)), None)
     parts = [part for part in (named, match["rest"]) if part]
     subject = Subject.of([part.tokens[at] for part in parts for at in claim_forms.telling_positions(part)], context)
-    said = [word for part in parts for word in part.words]
-    period = context.period([*said, *match.clause.before[-4:]])
-    meetings, is_clear = meetings_meant(subject, said, period, context)
-    if not named and (subject or not (meetings or context.record.rules.closed_world)):
+    words = named.words if named else []
+    period = _period(match, context, *words)
+    if (subject and not named) or not {"during", "when"}.isdisjoint(_rest_words(match)):
+        return None
+    meetings, is_clear = meetings_meant(subject, words, period, context)
+    if not (named or meetings or context.record.rules.closed_world):
         return None
     return Present(
         span=_span(match),
@@ -163,7 +179,7 @@ def _present(match: Match, context: Context) -> Present | None:
         claimed="absent" if negated else "present",
         people=_people(match),
         negated=negated,
-        place=Place.HERE if is_here(rest) else Place.UNSTATED,
+        place=Place.HERE if is_here(_rest_words(match)) else Place.UNSTATED,
         meetings=meetings,
         unnamed=not named and not period,
     )
@@ -171,38 +187,45 @@ def _present(match: Match, context: Context) -> Present | None:
 
 def _replied(match: Match, context: Context) -> Replied | None:
     clause, rest, negated = match.clause, _rest_words(match), _is_negated(match)
-    people, asker = _people(match), _asker(match, context)
-    has_cue = not _ASKING.isdisjoint(clause.sentence.words) or (match.place("asker") and not match["bare"])
-    is_order = clause.word(match.end - len(rest) - 1) in ("reply", "respond", "answer") and not match.every("denied")
-    if (match["bare"] and not has_cue) or (match["more"] and not negated) or (is_order and "did" not in clause.words):
+    asker, asked = _who_asked_whom(match, context)
+    people = _people(match) or (asked if match["elided"] else ())
+    # With nobody named, "got no response" is as likely to be about a server.
+    is_about_talk = not _ASKING.isdisjoint(clause.sentence.words) or (match["asker"] and "response" not in clause.words)
+    if (match["bare"] and not is_about_talk) or not (negated or people or asker):
         return None
-    if not negated and not people and not asker:
-        return None
-    subject = _subject(match, context)
-    is_away = is_out_of_sight(rest, meetings=True) and (rest[0] != "on" or not _TRACKERS.isdisjoint(rest))
+    if rest[:1] == ["for"] or (rest[:1] == ["by"] and not is_out_of_sight(rest)):
+        return None  # "answered for it", "answered by changing the subject"
+    subject, said = _subject(match, context), [*clause.before, *rest]
+    # "On the release notes" says what about, and "on the ticket" where.
+    is_away = is_out_of_sight(rest if _TRACKERS.isdisjoint(said) else said, meetings=True)
+    is_away &= rest[:1] != ["on"] or not _TRACKERS.isdisjoint(said)
     place = _place(match, context, is_away=is_away)
     draft = Replied(span=_span(match), people=people, negated=negated, place=place, requests=())
-    requests, is_clear = requests_meant(draft, asker, subject, context.period(rest), context)
+    requests, is_clear = requests_meant(draft, asker, subject, _period(match, context), context)
     if negated and match["answer"]:
         # Said to someone's face, or of one question among several, "didn't answer" is a judgement of their reply.
-        is_clear &= "you" not in clause.words and all(each.message.text.count("?") <= 1 for each in requests)
+        is_clear &= "you" not in clause.words and all(map(_asks_one_thing, requests))
     return replace(
         draft,
-        sure=is_clear and "again" not in clause.words and not (match["unclear"] and not subject),
+        sure=is_clear and {"again", "during"}.isdisjoint(clause.words) and not (match["unclear"] and not subject),
         claimed="no reply" if negated else "replied",
         requests=tuple(each.id for each in requests),
     )
 
 
-def _asker(match: Match, context: Context) -> Who:
-    """Who is said to have asked, in the claim or at the start of its sentence: "Ana asked twice and got no reply"."""
-    if match["asker"] or match["mine"]:
-        return match["asker"] or (context.message.sender.id,)
-    for part in (match["rest"], match.clause.sentence.part(0, match.clause.offset)):
-        for at, word in enumerate(part.words if part else ()):
-            starts = range(max(0, at - 2), at) if word in _ASKING else ()
-            if who := next((who for start in starts for end, who in person(part, start, context) if end == at), None):
-                return who
-            if word in _ASKING and at == lead_in(part):
-                return (context.message.sender.id,)
-    return (context.message.sender.id,) if match["elided"] else ()
+def _asks_one_thing(request: Turn) -> bool:
+    return request.message.text.count("?") <= 1 and len(request.message.text) <= _ONE_THING
+
+
+def _who_asked_whom(match: Match, context: Context) -> tuple[Who, tuple[Who, ...]]:
+    """By the claim's own words, or by those around it: "Ana asked Bo twice and got no reply"."""
+    speaker = (context.message.sender.id,)
+    named = match["asker"] or (speaker if match["mine"] else ())
+    for part in filter(None, (match["rest"], match.clause.sentence.part(0, match.clause.offset))):
+        if (at := next((at for at, word in enumerate(part.words) if word in _ASKING), None)) is not None:
+            before = (
+                who for start in range(max(0, at - 2), at) for end, who in person(part, start, context) if end == at
+            )
+            after = [who for _, who in person(part, at + 1, context)] if part.word(at + 1) else []
+            return named or next(before, speaker if at == lead_in(part) or match["elided"] else ()), tuple(after)
+    return named or (speaker if match["elided"] else ()), ()

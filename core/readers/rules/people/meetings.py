@@ -10,13 +10,13 @@ from core.readers.context import Context
 from core.readers.names import stranger
 from core.readers.rules.grammar import Form, Grammar
 from core.readers.rules.slots import anyone, several
-from core.record.entries import Filed
+from core.record.entries import Filed, Turn
 from core.text.mood import is_conditional, is_question
 from core.text.periods import HOUR, time_positions
 from core.text.phrases import Phrases, words_in
 from core.text.places import is_here
 from core.text.sentences import Clause, sentences_of
-from core.text.subjects import is_content, terms_for, terms_of
+from core.text.subjects import is_content, term_of, terms_for, terms_of
 from core.text.tokens import Shape
 
 _ONLY_MEETINGS = Phrases("""
@@ -28,12 +28,15 @@ MEETING_NOUNS = Phrases.of(
     _ONLY_MEETINGS,
     Phrases("""
         call|sync|review|session|daily|weekly|briefing|workshop|raid|practice|rehearsal|demo|council|handoff|handover,
-        crit|critique|club|bridge|class|training|seminar|committee|assembly|scrim|lecture|brainstorm|walkthrough
+        crit|critique|club|bridge|class|training|seminar|committee|assembly|scrim|lecture|brainstorm|walkthrough,
+        follow-up|followup|hangout|meetup|tutorial|showcase
     """),
 )
-MEETING_WORDS = (MEETING_NOUNS.trigger_words - words_in("all check post")) | words_in("mtg hands mortem checkin check")
+PLURALS = words_in("meetings standups retros huddles calls syncs reviews sessions checkins check-ins raids")
+MEETING_WORDS = (MEETING_NOUNS.trigger_words - {"all", "post"}) | words_in("mtg hands mortem") | PLURALS
 # Words for a meeting that do not say which.
 GENERIC = terms_for("meeting call huddle session roll rollcall team weekly daily morning quick regular usual async")
+ROLL = term_of("roll")
 
 _INVITES = Phrases("""
     roll call, updates|update|blockers|attendance|agenda|post|drop|share|here|in-channel|thread|:thread:|go, say hi,
@@ -74,6 +77,7 @@ _MOST_SENTENCES = 4  # a meeting is opened at the start of a message
 def _title(clause: Clause, at: int, _context: Context) -> Iterator[tuple[int, str]]:
     """Such as "our weekly QA review", without its first word."""
     times = time_positions(clause.words)
+    at += clause.tokens[at].shape is Shape.MENTION
     while clause.word(at) in ("the", "our", "this", "a", "'s") or (at in times and clause.word(at + 1) == "'s"):
         at += 1 + (clause.words[at : at + 2] in (["this", "week"], ["this", "morning"]))
     found = []
@@ -94,14 +98,14 @@ def _subject(clause: Clause, at: int, _context: Context) -> Iterator[tuple[int, 
 
 _PARTS = {
     "meeting": "{title} [for|on|with {subject}]",
-    "now": "(now|here|today|everyone|folks|all|team|people|please | right now|here | in|on [this|the] channel|thread)*",
+    "now": "(now|again|here|today|everyone|folks|all|team|people|please | right now|here | in|on [this|the] channel|thread)*",
 }
 _SLOTS = {"title": _title, "subject": _subject, "people": several(anyone)}
 _FILLERS = words_in("officially just now hereby")
 _OPENING = Grammar(
-    Form("[it 's|is] <meeting> time|thread <now>"),
+    Form("[it 's|is] <meeting> time|thread|o'clock <now>"),
     Form(
-        "<meeting> [is|'s|has] (starting|started|starts|begins|beginning|begun|open|live|underway | under way"
+        "<meeting> [part {subject}] [is|'s|has] (starting|started|starts|begins|beginning|begun|open|live|underway | under way"
         " | kicking|kicks off | in session | called to order | now) <now> [on|in|at {subject} =elsewhere]"
     ),
     Form(
@@ -148,6 +152,7 @@ def meeting_acts(context: Context) -> Iterator[Act]:
     elif current:
         yield from _attendance(context, current.turn.id)
         yield from _reports(context, current.turn.id)
+        yield from _transcribed(context, current.turn)
         yield from _closing(context, current)
 
 
@@ -165,7 +170,8 @@ def _current(context: Context) -> Filed[OpenMeeting] | None:
 def _is_part_of(current: Filed[OpenMeeting], opening: OpenMeeting, context: Context) -> bool:
     """A roll call, or a welcome, at the start of a meeting opens no other."""
     is_soon = context.message.at - current.turn.message.at < HOUR / 2
-    return is_soon and terms_of(opening.title) - GENERIC <= terms_of(current.turn.message.text)
+    name = terms_of(opening.title)
+    return is_soon and (ROLL in name or name - GENERIC <= terms_of(current.turn.message.text))
 
 
 def _opening(context: Context) -> OpenMeeting | None:
@@ -239,6 +245,14 @@ def _reports(context: Context, meeting: str) -> Iterator[Attend]:
         if (match := _REPORTS.match(clause, context)) and not is_question(clause) and not is_conditional(clause):
             for who in match["people"]:
                 yield Attend(span=match.span, meeting=meeting, who=who, absent=bool(match["absent"]))
+
+
+def _transcribed(context: Context, opening: Turn) -> Iterator[Attend]:
+    """The speaker of a line that a bot transcribes: "Ana: I'm here"."""
+    if context.message.sender.id == opening.message.sender.id and "transcri" in opening.message.text.lower():
+        name, colon, _ = context.text[:40].partition(": ")
+        if colon and (who := _listed(name.strip("*"), context)) and not _ROSTER.match(context.text):
+            yield Attend(span=(0, len(context.text)), meeting=opening.id, who=who)
 
 
 def _listed(name: str, context: Context) -> Who:

@@ -7,9 +7,10 @@ from core.acts.base import Span, Who
 from core.acts.people import Mention, Mentioned, PeopleClaim
 from core.acts.votes import Ballot, OpenVote
 from core.readers.context import Context
-from core.readers.names import GROUP_MENTIONS
+from core.readers.names import GROUP_MENTIONS, Name, stranger
 from core.text.sentences import sentences_of
-from core.text.tokens import Shape
+from core.text.subjects import is_content
+from core.text.tokens import Shape, Token
 
 # "Tom, what changed?", "tom: what changed?" and "What changed, Tom?"
 _VOCATIVE = re.compile(
@@ -29,7 +30,7 @@ def mentions_in(context: Context, claims: Sequence[PeopleClaim]) -> list[Mention
     if message.mentions is not None:
         only_discussed = {person_id for who, _ in typed if who not in spans for person_id in who}
         pinged = [(person.id,) for person in message.mentions if person.id not in only_discussed]
-        spans = {who: spans.get(who, (0, 0)) for who in pinged}
+        spans = {who: next((spans[each] for each in spans if who[0] in each), (0, 0)) for who in pinged}
     if message.pings_group:
         spans.setdefault((), (0, 0))
     sure = not lists_voters(context)
@@ -60,6 +61,14 @@ def _typed(context: Context) -> Iterator[tuple[Who, Span]]:
             if token.shape is not Shape.MENTION:
                 continue
             if name := names.name_at(tokens, at):
-                yield name.who, (token.start, tokens[name.end - 1].end)
+                yield (*name.who, *_namesake(name, tokens, context)), (token.start, tokens[name.end - 1].end)
             elif token.word in GROUP_MENTIONS:
                 yield (), (token.start, token.end)
+
+
+def _namesake(name: Name, tokens: Sequence[Token], context: Context) -> Who:
+    """While only Maria Costa is known, "@Maria Petrov" may be someone else."""
+    if name.end > name.start + 1 or not any(each.capital and is_content(each) for each in tokens[name.end :][:1]):
+        return ()
+    has_surname = all(" " in context.record.person(person_id).name for person_id in name.who)
+    return (stranger(f"{tokens[name.start].word} {tokens[name.end].word}"),) if has_surname else ()

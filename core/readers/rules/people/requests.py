@@ -6,7 +6,7 @@ from functools import lru_cache
 from itertools import islice
 
 from core.acts.base import Who
-from core.acts.people import REQUESTS, Answer, PeopleClaim, Replied, Request, asked_key
+from core.acts.people import REQUESTS, Answer, Request, asked_key
 from core.acts.votes import Ballot
 from core.readers.context import RECENT, Context
 from core.readers.rules.people.mentions import lists_voters
@@ -24,8 +24,9 @@ from core.text.words import DIGIT, outline, trigger_words
 # These lists are matched against `trigger_words`, in which "don't" is `don t`.
 _ASKING_THE_ROOM = Phrases("""
     can|could|would|will|does|did|has|is|need someone|anyone|somebody|anybody, anyone|anybody know|knows|got|have|able,
-    how do|can i|we, lmk, let me|us know, any update|updates|idea|ideas|thoughts|objections
+    lmk, let me|us know, any update|updates|idea|ideas|thoughts|objections
 """)
+_ASKING_WORDS = words_in("someone anyone somebody anybody lmk know any")
 _ASKING_SOMEONE = Phrases("""
     please|pls|plz|kindly|ptal|eta|thoughts|requesting, can|could|would|will|do|did|are|have you|u, need|needs you|your,
     waiting on|for you|your, your call|turn|input, take|have a look, any chance|news
@@ -36,7 +37,7 @@ _OPENERS = WH_WORDS | words_in(
     "investigate generate test"
 )
 _ANSWERING = Phrases("""
-    yes|yeah|yep|yup|ya|yea|yeh|aye|no|nope|nah|none|sure|ok|okay|k|kk|done|correct|right|absolutely|definitely,
+    yes|yeah|yep|yup|ya|yea|aye|no|nope|nah|none|sure|ok|okay|k|kk|done|correct|right|absolutely|definitely,
     certainly|negative|affirmative|ack|roger|sent|lgtm|afraid|sorry|gladly|omw|dunno|probably|maybe|mine|both|neither,
     will do, on it, not yet|really|sure|quite|today|that|me|now, got it, of course, go ahead|for, sounds|looks good|fine,
     can do|t|not, i can|do|did|have|will|think|know|ll|don|didn|haven|ve, we do|did|can|are|have|will|don, happy to,
@@ -57,20 +58,26 @@ _WEAK_TERMS = terms_for(
     "let think give update go come say tell ask last next start don didn doesn isn http https www com try right now "
     "someone anybody"
 )
+_words_of = lru_cache(maxsize=512)(trigger_words)
 _QUESTION_MARK = re.compile(r"\?(?![\w=&])")
+# A question with no question mark: "what level do you need", "is there a recording".
+_UNMARKED = re.compile(
+    r" *(?:(?:wh(?:at|ere|en|ich|y)|how)(?: \w+)? (?:do|does|did|is|are|can|should)|who (?:has|knows|can|owns)"
+    r"|(?:is|are) there|(?:do|does|did|can|should) (?:we|i|you))\b",
+    re.IGNORECASE,
+)
 _PATIENCE = 6  # how many messages of others may come between a request and the bare "yes" of the one who is asked
 _OLD_REQUESTS = 5
 
 
 def request_in(context: Context, addressed: Sequence[Who]) -> Request | None:
     text = context.text
-    if "?" not in text and not addressed and _ASKING_THE_ROOM.first_words.isdisjoint(context.words):
-        return None
-    if "?" not in text and not addressed and not _ASKING_THE_ROOM.occur_in(trigger_words(text)):
+    if "?" not in text and not addressed and not _UNMARKED.match(text) and _ASKING_WORDS.isdisjoint(context.words):
         return None
     for sentence in () if lists_voters(context) else sentences_of(text):
         words = sentence.trigger_words
         asks = _QUESTION_MARK.search(sentence.source, sentence.start, sentence.end) or _ASKING_THE_ROOM.occur_in(words)
+        asks = asks or _UNMARKED.match(sentence.source, sentence.start, sentence.end)
         if not asks and addressed:
             asks = _ASKING_SOMEONE.occur_in(words) or not _OPENERS.isdisjoint(_after_names(words, context)[:1])
         if asks:
@@ -78,96 +85,84 @@ def request_in(context: Context, addressed: Sequence[Who]) -> Request | None:
     return None
 
 
-def answers_in(
-    context: Context, addressed: Sequence[Who], asks: Request | None, claims: Sequence[PeopleClaim]
-) -> Iterator[Answer]:
-    """Talk about who has replied is no reply."""
-    if context.message.unread or any(isinstance(claim, Replied) for claim in claims):
-        return
-    message, own_ids = context.message, ids_of(context.message.sender)
+def answers_in(context: Context, addressed: Sequence[Who], asks: Request | None) -> Iterator[Answer]:
+    """A message answers one request, or one of each person whom it addresses."""
+    message = context.message
     called = {person_id for who in addressed for person_id in who}
     voted_on = {act.vote for act in context.acts if isinstance(act, Ballot) and act.sure}
-    answered: set[str] = set()  # the askers
-    is_asked_since = False
+    own_ids, is_asked_since, possible = ids_of(message.sender), False, None
+    sure: dict[str, str] = {}  # requests, by who made them
     for filed in _open_to(context, bool(called)):
         request, asker = filed.turn, filed.turn.message.sender.id
         is_asked = any(each in own_ids for who in filed.act.asked for each in who)
         if message.reply_to or request.id in voted_on:
-            sure = True if request.id == message.reply_to or request.id in voted_on else None
-        elif called and asker not in called and message.thread != request.id:
-            sure = None
+            answers = request.id == message.reply_to or request.id in voted_on or None
+        elif asker in sure or (called and asker not in called and message.thread != request.id):
+            continue
         else:
-            is_latest = not is_asked_since and asker not in answered
-            sure = _answers(context, request, is_asked=is_asked, is_latest=is_latest, called=called, asks=bool(asks))
-        if sure is not None:
-            answered.add(asker)
-            words = trigger_words(context.text)
-            is_question = asks is not None and asks.span[0] == 0 and not _ANSWERING.occur_in(words[:3])
-            holding = is_question or (len(words) <= 14 and _HOLDING.occur_in(words))
-            yield Answer(span=(0, len(context.text)), request=request.id, sure=sure, holding=holding)
-        is_asked_since |= is_asked and not called
+            answers = _answers(context, filed, is_asked, is_latest=not is_asked_since, calls=asker in called, asks=asks)
+        if answers:
+            sure[asker] = request.id
+            if len(called) <= len(sure):
+                break
+        elif answers is not None and not is_asked:
+            possible = possible or request.id
+        is_asked_since |= is_asked
+    for request_id in sure.values() or filter(None, [possible]):
+        words = _words_of(context.text)
+        is_question = asks is not None and asks.span == (0, len(context.text)) and not _ANSWERING.occur_in(words[:3])
+        holding = is_question or (len(words) <= 14 and _HOLDING.occur_in(words))
+        yield Answer(span=(0, len(context.text)), request=request_id, sure=bool(sure), holding=holding)
 
 
 def _open_to(context: Context, is_addressing: bool) -> list[Filed[Request]]:
     """Other people's requests that the message may answer, newest first."""
     message = context.message
     found = context.lately(REQUESTS, Request)
-    if not message.thread and not message.reply_to and not (is_addressing and "@" in context.text):
-        return [filed for filed in found if filed.turn.message.sender.id != message.sender.id]
-    found += context.in_thread(REQUESTS, Request)
-    if message.reply_to:
-        replied_to = context.record.turn(message.reply_to)
-        found += acts_in(replied_to, Request) if replied_to else []
-    elif not message.thread:
-        found += islice(context.record.acts(asked_key(message.sender.id), Request), _OLD_REQUESTS)
-    others = {filed.turn.order: filed for filed in found if filed.turn.message.sender.id != message.sender.id}
-    return [others[order] for order in sorted(others, reverse=True)]
+    if message.thread or message.reply_to or (is_addressing and "@" in context.text):
+        found += context.in_thread(REQUESTS, Request)
+        if replied_to := context.record.turn(message.reply_to):
+            found += acts_in(replied_to, Request)
+        elif not message.thread:
+            found += islice(context.record.acts(asked_key(message.sender.id), Request), _OLD_REQUESTS)
+        found = sorted({each.turn.id: each for each in found}.values(), key=lambda each: each.turn.order, reverse=True)
+    return [filed for filed in found if filed.turn.message.sender.id != message.sender.id]
 
 
 def _answers(
-    context: Context, request: Turn, *, is_asked: bool, is_latest: bool, called: set[str], asks: bool
+    context: Context, filed: Filed[Request], is_asked: bool, *, is_latest: bool, calls: bool, asks: Request | None
 ) -> bool | None:
-    """True for surely, False for possibly, and None for not at all."""
-    message, asker = context.message, request.message.sender.id
-    shared = len(keywords(context.text) & keywords(request.message.text))
-    is_near = message.thread in (request.message.thread, request.id)
-    if not (
-        is_asked
-        or shared
-        or called
-        or (is_near and (message.thread or any(turn.id == request.id for turn in context.recent[:2])))
-    ):
+    """True for surely, False for possibly, and None for not at all. With `calls`, it addresses the one who asked."""
+    message, request = context.message, filed.turn.message
+    shared = len(_keywords(context.text) & _keywords(request.text))
+    is_near = message.thread in (request.thread, request.id)
+    if not (is_asked or shared or calls or (is_near and (message.thread or _is_just_before(filed.turn, context)))):
         return None
-    between = [turn.message.sender.id for turn in context.recent if turn.order > request.order] if is_near else []
+    between = [turn.message.sender.id for turn in context.recent if turn.order > filed.turn.order] if is_near else []
     is_first = is_near and is_latest and message.sender.id not in between and len(between) < RECENT
-    others = len(between) - between.count(asker)
-    is_next = is_first and others <= (_PATIENCE if is_asked else 0)
-    waited = message.at - request.message.at
+    is_next = is_first and len(between) - between.count(request.sender.id) <= (_PATIENCE if is_asked else 0)
+    waited = message.at - request.at
     if message.thread == request.id and is_first:
         return True
-    if asker in called:
-        shared -= len(keywords(request.message.sender.name) & keywords(request.message.text))
+    if calls:
         is_on_time = is_latest and waited <= (72 if is_asked else 4) * HOUR
         return shared > 0 or (is_on_time and not asks and (is_asked or is_first))
-    words = _after_names(trigger_words(context.text), context)
+    if not (is_asked or is_first):
+        return False if shared > 1 else None
+    words = _after_names(_words_of(context.text), context)
     if _NEW_TOPIC.occur_in(words[:4]) or (asks and not _ANSWERING.length_at(words, 0)):
-        return False if shared and is_asked else None
-    if shared >= (1 if is_next else 2) and (is_asked or is_first):
+        return None
+    if shared >= (1 if is_next else 2):
         return True
     if is_next and (message.thread or (waited <= 6 * HOUR and _sounds_like_an_answer(words))):
-        return is_asked or not _is_put_to_others(request)
-    if (
-        is_next
-        and is_asked
-        and not between
-        and (message.spoken or (waited <= HOUR / 2 and _leans_on(request, context)))
-    ):
-        return True
-    return False if shared > (not is_asked and not is_first) or (is_next and not is_asked) else None
+        return is_asked or not filed.act.asked
+    if is_next and is_asked and not between:
+        return message.spoken or (waited <= HOUR / 2 and _leans_on(filed.turn, context))
+    return False if shared or (is_next and not filed.act.asked) else None
 
 
-def _is_put_to_others(request: Turn) -> bool:
-    return any(filed.act.asked for filed in acts_in(request, Request))
+def _is_just_before(request: Turn, context: Context) -> bool:
+    return len(context.recent) < 2 or context.recent[1].order <= request.order
 
 
 def _sounds_like_an_answer(words: list[str]) -> bool:
@@ -202,7 +197,7 @@ def _after_names(words: list[str], context: Context) -> list[str]:
 
 
 @lru_cache(maxsize=512)
-def keywords(text: str) -> frozenset[str]:
+def _keywords(text: str) -> frozenset[str]:
     """A cheap stand-in for `terms_of`, since every message is compared with the requests before it."""
-    words = set(trigger_words(text)) - FUNCTION_WORDS - {DIGIT}
+    words = set(_words_of(text)) - FUNCTION_WORDS - {DIGIT}
     return frozenset(term_of(word) for word in words if len(word) > 2) - _WEAK_TERMS
