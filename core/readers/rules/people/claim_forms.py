@@ -20,8 +20,8 @@ _FILLERS = words_in(
 )
 _IDLE = Phrases("""
     at all, as well, so far, once, anywhere, last, by name, directly, as far as i know|can, i think|believe, afaik|iirc,
-    for the record, for sure, this time, thanks, a single time, twice, a while|bit ago|back, like everyone else, one bit,
-    this round, period, whatsoever, to date, as of now|yet, in the first place, again
+    for the record, for sure, this time, thanks, a single time, twice, a while|bit ago|back, like everyone else,
+    one bit, this round, period, whatsoever, to date, as of now|yet, in the first place, again
 """)
 _PREPOSITIONS = words_in("about on re regarding for with in into over via by when to asking under during")
 # These make it a claim about how or when, not whether.
@@ -100,12 +100,12 @@ _SLOTS: dict[str, Slot] = {
 _PARTS = {
     "lead": """[{vocative}] [for the record|minutes | fwiw|afaik|iirc|note|as|yet|meanwhile|besides|hm|huh|yep|nope|nah
         | at least | to be fair|clear|honest | in fact|fairness | turns out | [i am] pretty|fairly|quite sure
-        | [it] looks|seems|appears [like|that] | [i] think|believe|see|notice|noticed|swear|know|realised|realized [that]
+        | [it] looks|seems|appears [like|that] | [i] think|believe|see|notice|noticed|swear|know|realized [that]
         | [the] [funny|weird|odd|annoying] thing|problem|point|fact|trouble is [that] | i am afraid|sorry|told
         | [it 's|is] [a] (shame|pity|sucks|annoying|weird|odd|funny|strange | too bad | love|like how) [that]
         | i do not think|believe [that] =denied =doubting] [{when}]""",
     "who": "[neither =denied] {people} [or {more:people}]",
-    "nobody": """(nobody|none | no|not [one | a single | a] agent|person|soul|human|message | not one | none of you|us|them)
+    "nobody": """(nobody|none | no|not [one | a single | a] agent|person|soul|human|message | none of you|us|them)
         [here =here | in this thread|channel =here | on the team] =denied""",
     "not": "[not|never =denied]",
     "did": """([did =auxiliary | has|have|had|'s] <not> [bother|bothered|thought|think|cared|remembered to =auxiliary]
@@ -129,9 +129,11 @@ _PARTS = {
     "receiver": "({asker:person} | we =mine | =elided)",
     "from": "from (anyone | {people} [or {more:people}])",
     "there": "(at|in|on | present|there|here|around at|in|for|on | part of | with us at|in|for | in attendance at)",
+    "absent": "(absent|missing|mia | a no-show | a no show)",
+    "gave": "(gave|given|sent|posted|provided | give|send|post|provide =base)",
     "came": """(attended|joined|came|participated | showed|shown|turned up | made it | dialled|dialed|checked in
-        | took|taken part | (attend|join|come|show|participate | show|turn up | make it | dial|check in | take part) =base
-        | showed)""",
+        | took|taken part | showed
+        | (attend|join|come|show|participate | show|turn up | make it | dial|check in | take part) =base)""",
 }
 
 
@@ -146,12 +148,12 @@ MENTION = _grammar(
     "<who> <got> <some> <ping> [from (anyone | {by:person})]",
     "[there is|was|'s|are|were | i see] <no> <ping> of|for|to <who>",
     "(everyone [else] <was> <tagged> | {by:person} <tagged> everyone [else]) except|but [for] <who> =denied",
-    "((never | was not | did not get | have not been) [got] <tagged> | (never got | did not get) a <ping>) =denied =own",
+    "(never [got] | was not | did not get | have not been) (<tagged> | a <ping>) =denied =own",
 )
 PRESENCE = _grammar(
     "<who> (was|were <not> | has|have <not> been) <there> {meeting}",
     "<who> was|were <not> (present|there|here | in attendance)",
-    "<who> [was|were|has|have [been]] <not> (absent|missing|mia | a no-show | a no show) =away [from|at|for|in {meeting}]",
+    "<who> [was|were|has|have [been]] <not> <absent> =away [from|at|for|in {meeting}]",
     "<who> was|were out|away|off for {meeting} =away",
     "<who> <did> (missed|skipped|ditched|no-showed | bailed|flaked on | sat out | miss|skip =base) =away {meeting}",
     "<who> <did> (<came> [to|for|at|in|into|on] | made | went|been to | (make | go to) =base) {meeting}",
@@ -165,7 +167,7 @@ RESPONSE = _grammar(
     "(<nobody> | <who>) <did> <replied> <whom>",
     "<who> [has|have] ignored|ghosted|blanked =denied =answer (<request> | {asker:person} | us =mine)",
     "<who> (left {asker:person} (on read | hanging) | owes {asker:person} a|an <reply>) =denied",
-    "<who> <did> (gave|given|sent|posted|provided | give|send|post|provide =base) [{asker:person}] <some> <reply> <whom>",
+    "<who> <did> <gave> [{asker:person}] <some> <reply> <whom>",
     "[there is|was|'s|has [been]] (<no> <reply> | (nothing [back] | [radio] silence|crickets) =denied) <from> <whom>",
     "[i|we am|are] (waiting on|for | awaiting) ([a|an] <reply> <from> | <who> ('s <reply> | to <replied>)) =denied"
     " =auxiliary",

@@ -98,15 +98,15 @@ def _subject(clause: Clause, at: int, _context: Context) -> Iterator[tuple[int, 
 
 _PARTS = {
     "meeting": "{title} [for|on|with {subject}]",
-    "now": "(now|again|here|today|everyone|folks|all|team|people|please | right now|here | in|on [this|the] channel|thread)*",
+    "now": "([right] now|here | again|today|everyone|folks|all|team|please | in|on [this|the] channel|thread)*",
 }
 _SLOTS = {"title": _title, "subject": _subject, "people": several(anyone)}
 _FILLERS = words_in("officially just now hereby")
 _OPENING = Grammar(
     Form("[it 's|is] <meeting> time|thread|o'clock <now>"),
     Form(
-        "<meeting> [part {subject}] [is|'s|has] (starting|started|starts|begins|beginning|begun|open|live|underway | under way"
-        " | kicking|kicks off | in session | called to order | now) <now> [on|in|at {subject} =elsewhere]"
+        "<meeting> [part {subject}] [is|'s|has] (starting|started|starts|begins|beginning|begun|open|live|underway"
+        " | under way | kicking|kicks off | in session | called to order | now) <now> [on|in|at {subject} =elsewhere]"
     ),
     Form(
         "[i|we am|are|will] (starting|opening|beginning | kicking off | [it 's|is] time for | welcome [everyone|all] to"

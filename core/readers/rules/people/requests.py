@@ -39,7 +39,7 @@ _OPENERS = WH_WORDS | words_in(
 _ANSWERING = Phrases("""
     yes|yeah|yep|yup|ya|yea|aye|no|nope|nah|none|sure|ok|okay|k|kk|done|correct|right|absolutely|definitely,
     certainly|negative|affirmative|ack|roger|sent|lgtm|afraid|sorry|gladly|omw|dunno|probably|maybe|mine|both|neither,
-    will do, on it, not yet|really|sure|quite|today|that|me|now, got it, of course, go ahead|for, sounds|looks good|fine,
+    will do, on it, not yet|really|sure|quite|today|that|me|now, got it, of course, go ahead|for, sounds|looks good,
     can do|t|not, i can|do|did|have|will|think|know|ll|don|didn|haven|ve, we do|did|can|are|have|will|don, happy to,
     it|they|that|those is|s|are|re|was|were|does|do|did|should|will|has|have|can|doesn|isn, should be, here you|it|s,
     all good|set|done|yours, about|around|roughly|because|under|until|use|try|just|either|only
