@@ -1,6 +1,8 @@
 """A report as bytes, in a format given by name. Each format's libraries are imported only when it is asked for."""
 
+import os
 from enum import StrEnum
+from functools import partial
 from importlib import import_module
 from pathlib import Path
 
@@ -51,7 +53,11 @@ def render(report: Report, format_name: str, style: Style | None = None) -> byte
 
 
 def save(content: bytes, path: Path) -> None:
+    """For its owner only, also where it replaces a file. A device or a pipe keeps its permissions."""
     try:
-        path.write_bytes(content)
+        with open(path, "wb", opener=partial(os.open, mode=0o600)) as file:
+            if path.is_file():
+                path.chmod(0o600)
+            file.write(content)
     except OSError as error:
         raise InputError(f"cannot write {path}: {error.strerror}") from None

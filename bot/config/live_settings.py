@@ -81,6 +81,8 @@ def configured(settings: Settings, name: str) -> Any:
 def _checked(settings: Settings, name: str, value: object) -> Any:
     if name not in CHANGEABLE:
         raise ValueError("cannot be changed while OnRecord runs")
+    if name in settings.flags:
+        raise ValueError("is set by a flag of this command, and flags win")
     try:
         checked = _type_of(name).validate_python(value)
     except ValidationError as error:

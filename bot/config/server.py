@@ -52,4 +52,5 @@ class ServerSettings(BaseModel):
     operator_token: Annotated[Token, AfterValidator(_hard_to_guess)] = None  # None uses the data folder's
     api_requests_per_minute: int = Field(1200, ge=1)
     webhooks: Webhooks = ()
+    webhook_private_channels: Annotated[tuple[str, ...], NoDecode, BeforeValidator(listed)] = ()  # their keys
     webhook_secret: Annotated[Token, AfterValidator(_signing_key)] = None

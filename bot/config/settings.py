@@ -160,8 +160,9 @@ def load_settings(**flags: Any) -> Settings:
 
 
 def read_settings(**flags: Any) -> Settings:
+    given = {name: value for name, value in flags.items() if value is not None}
     try:
-        return Settings(**{name: value for name, value in flags.items() if value is not None})
+        settings = Settings(**given)
     except ValidationError as error:
         # A misspelt key is also a missing one, and the misspelling says more.
         problem = min(error.errors(), key=lambda each: each["type"] != "extra_forbidden")
@@ -175,6 +176,8 @@ def read_settings(**flags: Any) -> Settings:
         raise InputError(".env and onrecord.toml must be saved as UTF-8") from None
     except OSError as error:
         raise InputError(f"cannot read {error.filename}: {error.strerror}") from None
+    settings.flags.update(given)
+    return settings
 
 
 def _explained(problem: ErrorDetails) -> str:

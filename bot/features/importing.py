@@ -9,9 +9,10 @@ from adapters.store.database.sqlite import TURN
 from adapters.store.log.scrollback import Scrollback
 from adapters.store.record.steps import BATCH
 from adapters.store.store import Store
-from bot.features.privacy.sweeping import cutoff_for, expire_in
+from bot.features.privacy.retention import expire_in, trusted_time
 from core.events import Channel, Event, Message
 from core.report import has_date
+from core.text.periods import DAY
 
 
 @dataclass(slots=True)
@@ -69,9 +70,10 @@ async def import_conversations(
 
 
 async def _refuse_the_expired(store: Store, channel: Channel, events: Sequence[Event], days: int) -> None:
-    cutoff = cutoff_for(days)
+    now, _ = await trusted_time(store, days)
+    cutoff = now - days * DAY
     if times := [event.at for event in events if has_date(event.at) and event.at <= cutoff]:
-        await expire_in(store, channel, days, refused=max(times))
+        await expire_in(store, channel, days, now=now, refused=max(times))
 
 
 async def _give_way(size: int) -> None:

@@ -14,6 +14,8 @@ from prometheus_client.metrics_core import GaugeMetricFamily, Metric
 from adapters.store.state import figures
 from adapters.store.store import Store
 from bot.config.logs import describe
+from bot.features.privacy.retention import trusted_time
+from bot.ops.health import check_store
 from bot.pipeline import counters
 from core.findings import Status, Verdict
 
@@ -44,11 +46,12 @@ async def exposition(service: "Service") -> bytes:
     stored: list[Metric] = []
     try:
         async with timeout(_PATIENCE):
-            stored = [*await _workload(service.store), await _findings(service.store)]
+            await check_store(service.store.database)
+            stored = [*await _workload(service.store), await _findings(service.store), await _expiry(service)]
     except Exception as error:
-        logger.warning("could not read the store for its metrics (%s)", describe(error))
+        logger.warning("the store is not in order (%s)", describe(error))
     own = [
-        GaugeMetricFamily("onrecord_store_up", "1 if the store answered this scrape.", bool(stored)),
+        GaugeMetricFamily("onrecord_store_up", "1 if the store can be read and written.", bool(stored)),
         GaugeMetricFamily("onrecord_model_budget_dollars", "The budget for 24 hours.", service.settings.daily_budget),
     ]
     return generate_latest(_Collected([*counters.registry.collect(), *own, *stored]))
@@ -66,6 +69,12 @@ async def _workload(store: Store) -> Iterator[Metric]:
         ("onrecord_model_spent_dollars", "Spent on models in the last 24 hours.", load.spent_in_a_day),
     )
     return (GaugeMetricFamily(*gauge) for gauge in gauges)
+
+
+async def _expiry(service: "Service") -> Metric:
+    days = service.settings.retention_days
+    is_paused = days is not None and (await trusted_time(service.store, days))[1]
+    return GaugeMetricFamily("onrecord_expiry_paused", "1 while expiry waits for `onrecord expire`.", is_paused)
 
 
 async def _findings(store: Store) -> Metric:

@@ -10,6 +10,7 @@ from adapters.store.store import Store
 from bot.config.live_settings import apply_changes
 from bot.config.settings import Settings
 from bot.features.objections import STRIKE, Objections
+from bot.features.privacy.visibility import Visibility
 from bot.features.witnesses.models import Models
 from bot.features.witnesses.world import World
 from bot.pipeline import counters
@@ -39,6 +40,7 @@ async def open_service(
     """The service with its background work under way. The caller runs the platforms."""
     service = Service(store, platforms, settings, pace or Pace(), workers or Workers())
     await service.roster.load()
+    await service.visibility.load()
     await service.roster.apply_defaults()
     duties = [asyncio.create_task(duty) for duty in service.duties()]
     try:
@@ -64,6 +66,7 @@ class Service:
         self._workers = workers
         self._connected: set[str] = set()
         self._have_listed: set[str] = set()
+        self.visibility = Visibility(store, self.platforms)
         self.models = Models(settings, store.account)
         world = World(self.models, store.web_cache)
         self._pipeline = Pipeline(store, self.platforms, settings, world, workers, pace)
@@ -109,6 +112,7 @@ class Service:
         self._catch_up.hurry(channel)
         try:
             with self._workers.receiving(channel.platform):
+                await self.visibility.update([channel])  # before anything that was said in private is stored
                 await self._pipeline.keep(channel, await self._catch_up.streams.as_recorded(channel, events))
         except Exception:
             # Not every platform delivers again what was not acknowledged.
@@ -118,6 +122,7 @@ class Service:
     async def discovered(self, channel: Channel, *, switch_on: bool, parent: Channel | None = None) -> None:
         self._have_listed.add(channel.platform)
         await self.roster.discovered(channel, switch_on=switch_on, parent=parent)
+        await self.visibility.update([channel])
         self._pipeline.follow(channel)
 
     async def shared(self, channel: Channel) -> bool:
@@ -198,6 +203,8 @@ class Service:
         await self._catch_up.beat()
         await self.follow_settings()
         await self._pipeline.pick_up(unjudged=True)
+        await self.visibility.load()
+        await self.visibility.update(each for each in self.roster.channels if each.platform in self._connected)
 
     async def _glance(self) -> None:
         await self._pipeline.pick_up(unjudged=self._workers.is_shared and any(map(self.leads, self.platforms)))

@@ -101,7 +101,7 @@ async def test_a_lock_that_is_never_released_is_named_and_outlived(tmp_path, mon
         assert await store.record(GENERAL, demo_messages()) == 8
 
 
-@pytest.mark.parametrize(("table", "command"), [("channels", "run"), ("words", "report")])
+@pytest.mark.parametrize(("table", "command"), [("channels", "run"), ("word_texts", "report")])
 async def test_a_damaged_store_stops_a_command_with_the_way_out_and_is_left_alone(tmp_path, table, command):
     home = tmp_path / "data"
     async with open_store(home) as store:

@@ -23,6 +23,10 @@ class StoreError(InputError):
     """The database cannot be used, through no fault of what was asked of it."""
 
 
+class DamagedStoreError(StoreError):
+    """It does not pass by itself."""
+
+
 class Writer(Protocol):
     """The one connection through which a process writes."""
 

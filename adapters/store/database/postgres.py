@@ -10,7 +10,7 @@ from sqlalchemy import ARRAY, Connection, NullPool, any_, bindparam, create_engi
 from sqlalchemy.exc import DBAPIError
 from sqlalchemy.ext.asyncio import AsyncConnection, AsyncEngine, create_async_engine
 
-from adapters.store.database.backend import LOCK_PATIENCE, QUOTING_TABLES, StoreError
+from adapters.store.database.backend import LOCK_PATIENCE, QUOTING_TABLES, DamagedStoreError, StoreError
 from adapters.store.database.postgres_address import address_of
 from adapters.store.database.schema import every_table
 from adapters.store.database.tables import channels
@@ -113,7 +113,7 @@ class Postgres:
         if _state(error) == _TOO_LARGE:
             return InputError("an id is too long for PostgreSQL to index: keep ids under 2,000 bytes")
         if trouble := _TROUBLES.get(_state(error)):
-            return StoreError(f"{self.name} {trouble}")
+            return (DamagedStoreError if _state(error).startswith("XX") else StoreError)(f"{self.name} {trouble}")
         if error.connection_invalidated or (not _state(error) and type(error.orig).__module__.startswith("psycopg")):
             cause = str(error.orig).partition("\n")[0].rpartition("failed: ")[2].removeprefix("FATAL:").strip()
             return StoreError(f"{self.name} cannot be reached ({cause}): check the server and ONRECORD_DATABASE_URL")

@@ -14,7 +14,7 @@ from sqlalchemy import URL, Connection, Engine, NullPool, create_engine, event
 from sqlalchemy.exc import DBAPIError
 from sqlalchemy.ext.asyncio import AsyncConnection, create_async_engine
 
-from adapters.store.database.backend import LOCK_PATIENCE, QUOTING_TABLES, StoreError
+from adapters.store.database.backend import LOCK_PATIENCE, QUOTING_TABLES, DamagedStoreError, StoreError
 from core.errors import InputError
 
 T = TypeVar("T")
@@ -187,7 +187,8 @@ class Sqlite:
 
     def explained(self, error: Exception) -> Exception:
         trouble = _TROUBLES.get(_code(error))
-        return StoreError(f"{self.path} {trouble}") if trouble else error
+        kind = DamagedStoreError if _code(error) in (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB) else StoreError
+        return kind(f"{self.path} {trouble}") if trouble else error
 
 
 class _Writer:

@@ -9,7 +9,7 @@ from typing import Any, TypeVar
 from sqlalchemy import Connection
 from sqlalchemy.exc import DBAPIError
 
-from adapters.store.database.backend import Backend
+from adapters.store.database.backend import Backend, DamagedStoreError, StoreError
 from adapters.store.database.write_queue import Write, WriteQueue
 from core.events import Channel
 
@@ -29,6 +29,7 @@ class Database:
         self.name = backend.name
         self.path = backend.path  # None for PostgreSQL
         self.is_shared = backend.path is None  # several machines may be using it
+        self.fault: StoreError | None = None  # the last one, until a health check finds that it has passed
         self._backend = backend
         self._apart = asyncio.Lock()
         self._writing = asyncio.Lock()
@@ -104,7 +105,7 @@ class Database:
         try:
             yield
         except DBAPIError as error:
-            raise self._backend.explained(error) from None
+            raise self._explained(error) from None
 
     async def close(self) -> None:
         await asyncio.gather(*self._reading, *filter(None, [self._committing]), return_exceptions=True)
@@ -122,8 +123,14 @@ class Database:
                 return work(db)
         except DBAPIError as error:
             if tries == 1 or not self._backend.is_passing(error):
-                raise self._backend.explained(error) from None
+                raise self._explained(error) from None
         return self._read_blocking(work, tries - 1)
+
+    def _explained(self, error: Exception) -> Exception:
+        explained = self._backend.explained(error)
+        if isinstance(explained, StoreError) and not isinstance(self.fault, DamagedStoreError):
+            self.fault = explained
+        return explained
 
     async def _read(self, work: Callable[[Connection], T], tries: int = _TRIES) -> T:
         try:
@@ -131,7 +138,7 @@ class Database:
                 return await connection.run_sync(work)
         except DBAPIError as error:
             if tries == 1 or not self._backend.is_passing(error):
-                raise self._backend.explained(error) from None
+                raise self._explained(error) from None
         return await self._read(work, tries - 1)
 
     async def _commit_waiting(self) -> None:
@@ -186,4 +193,4 @@ class Database:
     def _fail(self, writes: Sequence[Write], error: Exception) -> None:
         for write in writes:
             if not write.outcome.done():
-                write.outcome.set_exception(self._backend.explained(error))
+                write.outcome.set_exception(self._explained(error))

@@ -15,7 +15,7 @@ from adapters.store.erasing.unfiling import drop_names, unfile
 from adapters.store.log.encoding import EVENT_LAYOUTS, MESSAGE
 from adapters.store.log.entries import Log, chunks
 from adapters.store.record import search
-from adapters.store.state import outbox, shares
+from adapters.store.state import marks, outbox, shares
 from adapters.store.trail import receipts
 from core.events import NO_TIME, Channel, Gap
 from core.findings import Finding, Withdrawal
@@ -25,12 +25,21 @@ from core.report import has_date
 _log = tables.log.c
 # Any other entry comes with one of these, or stands for as long as the channel does.
 _TELLING = (MESSAGE, "edit", "reaction", "poll_vote", "meeting_start", "meeting_end")
+_CLOCK = "clock"
 
 
 class Expiry:
     def __init__(self, eraser: Eraser) -> None:
         self._eraser = eraser
         self._database = eraser.database
+
+    async def clock(self) -> float | None:
+        """The last time that was taken to be right. Until one is set, that of the first entry."""
+        first = select(_log.recorded_at).where(_log.recorded_at > 0).order_by(_log.id).limit(1)
+        return await self._database.read(lambda db: marks.get(db, _CLOCK) or db.scalar(first))
+
+    async def set_clock(self, now: float) -> None:
+        await self._database.write(lambda db: marks.put(db, _CLOCK, now))
 
     async def due(self, cutoff: float) -> list[Channel]:
         """The channels with anything from before then. What has no date counts from when it was imported."""

@@ -2,9 +2,9 @@
 
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import NamedTuple, TypeAlias
 
-from sqlalchemy import ColumnElement, Connection, func, or_, select, tuple_
+from sqlalchemy import ColumnElement, Connection, Select, func, or_, select, tuple_
 
 from adapters.store.database.api_tables import findings
 from adapters.store.database.tables import channels
@@ -16,6 +16,9 @@ from core.findings import Finding, Status, Verdict
 from core.report import is_called
 
 _found = findings.c
+
+# Some channels: their keys, a query for their keys, or None for all.
+Keys: TypeAlias = Collection[str] | Select[str] | None
 
 
 class Bookmark(NamedTuple):
@@ -37,7 +40,7 @@ class Upkeep(NamedTuple):
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Selection:
-    channels: Collection[str] | None = None  # their keys; None for all
+    channels: Keys = None
     since: float = NO_TIME
     until: float = END_OF_TIME
     verdicts: Collection[Verdict] = ()
@@ -46,7 +49,16 @@ class Selection:
     sender: str | None = None
 
 
-def channels_on_record(db: Connection, keys: Collection[str] | None, *, called: str | None = None) -> list[Channel]:
+def public_keys(*, and_platform: str) -> Select[str]:
+    listed = channels.alias().c
+    return select(listed.key).where(listed.public | (listed.platform == and_platform))
+
+
+def is_among(db: Connection, key: str, keys: Keys) -> bool:
+    return db.scalar(select(channels.c.id).where(channels.c.key == key, *within(channels.c.id, keys))) is not None
+
+
+def channels_on_record(db: Connection, keys: Keys, *, called: str | None = None) -> list[Channel]:
     """Those of them that have events, in the order in which they became known."""
     conditions = [channels.c.head > 0, *([] if keys is None else [channels.c.key.in_(keys)])]
     # This only spares loading thousands of channels. SQLite knows the cases of no other letters.
@@ -62,7 +74,7 @@ def upkeep_of(db: Connection, keys: Collection[str]) -> dict[str, Upkeep]:
     return {key: Upkeep(*rest) for key, *rest in db.execute(query.where(channels.c.key.in_(keys)))}
 
 
-def within(channel_id: ColumnElement[int], keys: Collection[str] | None) -> list[ColumnElement[bool]]:
+def within(channel_id: ColumnElement[int], keys: Keys) -> list[ColumnElement[bool]]:
     return [] if keys is None else [channel_id.in_(select(channels.c.id).where(channels.c.key.in_(keys)))]
 
 

@@ -4,7 +4,6 @@ The log's ids will not do, since on PostgreSQL they do not commit in order. So f
 committed, by one transaction at a time. A finding that changes again moves to the end, and is seen as it now stands.
 """
 
-from collections.abc import Collection
 from typing import NamedTuple
 
 from sqlalchemy import Connection, bindparam, select, update
@@ -12,7 +11,7 @@ from sqlalchemy import Connection, bindparam, select, update
 from adapters.store.database.api_tables import feed_positions, findings
 from adapters.store.database.statements import insert_new
 from adapters.store.database.transactions import Database
-from adapters.store.log.browsing import findings_at, within
+from adapters.store.log.browsing import Keys, findings_at, within
 from core.findings import Finding
 
 _FEED = "feed"
@@ -40,7 +39,7 @@ async def feed_head(database: Database) -> int:
     return head or 0
 
 
-def changes_between(db: Connection, after: int, upto: int, keys: Collection[str] | None, limit: int) -> list[Change]:
+def changes_between(db: Connection, after: int, upto: int, keys: Keys, limit: int) -> list[Change]:
     stretch = select(_found.channel_id, _found.id, _found.position).where(_found.position.between(after + 1, upto))
     # As an expression, or the planner would walk a channel's whole past for its few newest findings.
     rows = db.execute(stretch.where(*within(_found.channel_id + 0, keys)).order_by(_found.position).limit(limit)).all()

@@ -75,6 +75,13 @@ class Channels:
 
         await self._database.write(write)
 
+    async def public_keys(self) -> set[str]:
+        return await self._database.read(lambda db: set(db.scalars(select(channels.c.key).where(channels.c.public))))
+
+    async def set_public(self, keys: Collection[str], *, public: bool) -> None:
+        changes = [update(channels).where(channels.c.key.in_(chunk)).values(public=public) for chunk in chunks(keys)]
+        await self._database.write(lambda db: list(map(db.execute, changes)))
+
     async def heard_until(self, channel: Channel) -> float | None:
         """None until its history has been read."""
         query = select(channels.c.heard_until).where(channels.c.key == channel.key)

@@ -5,6 +5,8 @@ from sqlalchemy import Connection, delete, select, update
 from adapters.store.database.privacy_tables import marks
 from adapters.store.database.statements import insert_new
 
+SESSION = "session "  # begins the name of each signed-in browser's mark, whose time is when it ends
+
 
 def get(db: Connection, name: str) -> float | None:
     at: float | None = db.scalar(select(marks.c.at).filter_by(name=name))

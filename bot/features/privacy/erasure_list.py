@@ -1,4 +1,4 @@
-"""The list of what was erased, kept apart from the store so that a restored backup can be brought up to date.
+"""The list of what was erased or revoked, kept apart from the store to bring a restored backup up to date.
 
 One JSON object a line, with ids and times but no text. Lines are only ever added, and their order means nothing.
 """
@@ -9,7 +9,7 @@ from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import asdict, dataclass
 from pathlib import Path
-from typing import Literal, Self
+from typing import Literal, Self, TypeAlias
 
 from pydantic import FiniteFloat, TypeAdapter, ValidationError
 
@@ -64,6 +64,16 @@ class Removal:
         return Channel(platform=self.platform, workspace=self.workspace, id=self.channel_id)
 
 
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Revocation:
+    type: Literal["revoked"] = "revoked"
+    at: FiniteFloat
+    token_id: str
+
+
+Entry: TypeAlias = Choice | Removal | Revocation
+
+
 @dataclass(frozen=True, slots=True)
 class ErasureList:
     path: Path
@@ -76,7 +86,7 @@ class ErasureList:
         """Make an empty one, if there is none."""
         self.add([])
 
-    def add(self, entries: Iterable[Choice | Removal]) -> None:
+    def add(self, entries: Iterable[Entry]) -> None:
         """Return once they are on the disk."""
         lines = "".join(json.dumps(asdict(entry), separators=(",", ":")) + "\n" for entry in entries).encode()
         with self._explained("write"):
@@ -89,9 +99,9 @@ class ErasureList:
                 file.flush()
                 os.fsync(file.fileno())
 
-    def read(self) -> list[Choice | Removal]:
+    def read(self) -> list[Entry]:
         """A line that was cut short is passed over: what it announced was not done until it had been listed again."""
-        form: TypeAdapter[Choice | Removal] = TypeAdapter(Choice | Removal)
+        form: TypeAdapter[Entry] = TypeAdapter(Entry)
         entries = []
         with self._explained("read"), self.path.open("rb") as file:
             for number, line in enumerate(map(bytes.strip, file), 1):

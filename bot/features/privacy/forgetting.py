@@ -4,7 +4,9 @@ import asyncio
 import logging
 import time
 from collections.abc import Sequence
+from pathlib import Path
 
+from adapters.store.database.sqlite import FILE_NAME
 from adapters.store.state.modes import Preference
 from adapters.store.state.preferences import Member
 from adapters.store.store import Store
@@ -35,6 +37,12 @@ async def carry_out(store: Store, members: Sequence[Member]) -> dict[Channel, in
     for member in members:
         logger.info("forgot %s in %s:%s", member.person_id, member.platform, member.workspace)
     return erased
+
+
+def old_stores(store: Store, home: Path) -> list[Path]:
+    """Those that a restore or a move left in the data folder. Nothing is erased from them."""
+    found = [*home.glob(f"replaced-*/{FILE_NAME}"), *home.glob(FILE_NAME)]
+    return sorted(path for path in found if path != store.database.path and path.stat().st_size)
 
 
 async def opt_in(store: Store, listing: ErasureList, members: Sequence[Member]) -> None:

@@ -7,9 +7,10 @@ from pathlib import Path
 
 from adapters.store.erasing.revisions import Revision
 from adapters.store.log.entries import chunks
+from adapters.store.state.agent_tokens import AgentTokens
 from adapters.store.state.modes import Preference
 from adapters.store.store import Store
-from bot.features.privacy.erasure_list import Choice, ErasureList, Removal
+from bot.features.privacy.erasure_list import Choice, ErasureList, Removal, Revocation
 from bot.features.privacy.forgetting import carry_out
 from bot.features.privacy.sweeping import sweep_revisions
 from core.events import Channel, Deletion
@@ -18,6 +19,8 @@ from core.events import Channel, Deletion
 async def apply_erasures(store: Store, path: Path) -> int:
     """Returns how many people and messages the store still had to lose. It may be repeated."""
     entries = sorted(ErasureList(path).read(), key=attrgetter("at"))
+    tokens, revoked = AgentTokens(store.database), {each.token_id for each in entries if isinstance(each, Revocation)}
+    await tokens.revoke(grant for grant in await tokens.all() if grant.id in revoked)
     choices = [entry for entry in entries if isinstance(entry, Choice)]
     messages = await _delete(store, [entry for entry in entries if isinstance(entry, Removal)])
     await sweep_revisions(store, None)

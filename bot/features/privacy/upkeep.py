@@ -11,7 +11,8 @@ from adapters.store.store import Store
 from bot.config.logs import describe
 from bot.features.privacy.caches import clear_text_caches
 from bot.features.privacy.erasure_list import ErasureList
-from bot.features.privacy.sweeping import expire, sweep_revisions
+from bot.features.privacy.retention import expire
+from bot.features.privacy.sweeping import sweep_revisions
 from bot.ops.service import Service
 from core.errors import InputError
 
@@ -38,7 +39,7 @@ class Rhythms(NamedTuple):
     watching: Rhythm = Rhythm(least=1, most=1)
     expiring: Rhythm = Rhythm()
     sweeping: Rhythm = Rhythm(first=5, most=10 * _MINUTE, rest=50)
-    scrubbing: Rhythm = Rhythm(first=15, most=40 * _MINUTE, rest=500, after_failure=5 * _MINUTE)  # it holds up writing
+    scrubbing: Rhythm = Rhythm(first=15, most=40 * _MINUTE, rest=500, after_failure=5 * _MINUTE)
 
 
 _RHYTHMS = Rhythms()

@@ -3,10 +3,14 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from adapters.store.log.browsing import channels_on_record
+from adapters.store.log.browsing import Keys, channels_on_record, is_among, public_keys
 from adapters.store.store import Store
+from bot.surfaces.http.platform import PLATFORM
 from core.errors import InputError
 from core.events import Channel
+
+# What may be read without a grant. The API's channels have no members: the operator gave out every token.
+PUBLIC = public_keys(and_platform=PLATFORM)
 
 
 class UnknownChannelError(InputError):
@@ -16,7 +20,7 @@ class UnknownChannelError(InputError):
 @dataclass(frozen=True, slots=True)
 class Scope:
     store: Store
-    keys: frozenset[str] | None = None  # None for all
+    keys: Keys
 
     async def channels(self) -> list[Channel]:
         """Those in which something is on record."""
@@ -24,7 +28,7 @@ class Scope:
 
     async def channel(self, name: str) -> Channel:
         """By its key, or else its name or id."""
-        if self.keys is None or name in self.keys:
+        if await self.store.database.read(lambda db: is_among(db, name, self.keys)):
             for channel in await self.store.database.read(lambda db: channels_on_record(db, [name])):
                 return channel
         found = await self.store.database.read(lambda db: channels_on_record(db, self.keys, called=name))
@@ -40,6 +44,6 @@ class Scope:
             return list(dict.fromkeys([await self.channel(name) for name in names]))
         return await self.channels()
 
-    async def chosen_keys(self, names: Sequence[str]) -> frozenset[str] | None:
+    async def chosen_keys(self, names: Sequence[str]) -> Keys:
         """Like `chosen`, without listing thousands of channels in order to mean them all."""
         return frozenset(channel.key for channel in await self.chosen(names)) if names else self.keys

@@ -27,6 +27,7 @@ class Manifest(BaseModel):
     sha256: str
     keys: list[Annotated[str, Field(pattern=f"^{PUBLIC_KEY}$")]]  # those that its checkpoints were checked against
     erasure_list_bytes: int  # the list only grows, so a shorter one is not this store's
+    lists_revocations: bool = False  # release 0.1.0 did not put revoked tokens on the list
 
 
 def digest_of(path: Path) -> str:

@@ -4,20 +4,24 @@ import shutil
 import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from math import inf
 from pathlib import Path
 
 from adapters.store.database import sqlite, sqlite_files
 from adapters.store.database.copying import copy_store
 from adapters.store.database.inspection import inspect_file, inspect_postgres
+from adapters.store.state import marks
+from adapters.store.state.agent_tokens import AgentTokens
+from adapters.store.state.channels import ChannelState
 from adapters.store.store import Store, open_store
 from adapters.store.trail.verification import Verification
 from bot.config.settings import Settings
 from bot.config.storage import configured_store
 from bot.features.privacy.erasure_list import ErasureList
 from bot.features.privacy.restoring import apply_erasures
-from bot.features.privacy.sweeping import expire, sweep_revisions
+from bot.features.privacy.retention import expire
+from bot.features.privacy.sweeping import sweep_revisions
 from bot.features.trail.errors import BrokenTrailError
 from bot.features.trail.keys import PUBLIC_FILE, trust, trusted_keys
 from bot.features.trail.signing import now
@@ -45,6 +49,7 @@ class Restored:
     verification: Verification
     store: str
     erasures: int = 0
+    doubtful_tokens: int = 0  # revoked, since nothing showed that they still stood
     set_aside: Path | None = None
 
 
@@ -61,8 +66,8 @@ async def restore_backup(settings: Settings, path: Path, leave: Leave) -> Restor
                     manifest=manifest,
                     verification=await _verified(staged, manifest, settings.home, leave),
                     store=str(settings.home / sqlite.FILE_NAME),
-                    erasures=await _bring_up_to_date(staged, settings, listing),
                 )
+                await _bring_up_to_date(staged, settings, listing, restored, leave)
                 trust(settings.home, manifest.keys if not trusted_keys(settings.home) else ())
                 if settings.database_url:
                     async with configured_store(settings) as store:
@@ -138,17 +143,40 @@ async def _verified(staged: Store, manifest: archive.Manifest, home: Path, leave
     return result
 
 
-async def _bring_up_to_date(staged: Store, settings: Settings, listing: ErasureList) -> int:
+async def _bring_up_to_date(
+    staged: Store, settings: Settings, listing: ErasureList, restored: Restored, leave: Leave
+) -> None:
+    standing: set[str] = set()
+    chosen: list[ChannelState] = []
     if not settings.database_url and not sqlite_files.is_empty(settings.home / sqlite.FILE_NAME):
         # The old store's last deletions are not listed yet. It may be damaged in any way at all.
         with suppress(Exception):
             async with configured_store(settings) as old:
+                standing = {grant.id for grant in await AgentTokens(old.database).all()}
+                chosen = await old.channels.all()
                 await sweep_revisions(old, listing)
     listing.create()
-    count = await apply_erasures(staged, listing.path)
-    await expire(staged, settings.retention_days)
+    restored.erasures = await apply_erasures(staged, listing.path)
+    if leave.missing_erasures or not restored.manifest.lists_revocations:
+        tokens = AgentTokens(staged.database)
+        doubtful = [grant for grant in await tokens.all() if grant.id not in standing]
+        await tokens.revoke(doubtful)
+        restored.doubtful_tokens = len(doubtful)
+    await _take_modes(staged, chosen)
+    # Until the platforms and the browsers say so again, no channel is public and nobody is signed in.
+    await staged.channels.set_public(await staged.channels.public_keys(), public=False)
+    await staged.database.write(lambda db: marks.drop(db, marks.SESSION, until=inf))
+    await expire(staged, settings.retention_days, confirmed=True)  # a wrong date costs nothing: the backup stays
     await staged.eraser.scrub(thorough=True)
-    return count
+
+
+async def _take_modes(staged: Store, chosen: list[ChannelState]) -> None:
+    """So that a channel that was switched off since the backup is not recorded again."""
+    newer = {state.channel.key: state for state in chosen}
+    for state in await staged.channels.all():
+        now = newer.get(state.channel.key, state)
+        if (wanted := replace(state, people_mode=now.people_mode, bots_mode=now.bots_mode)) != state:
+            await staged.channels.save(wanted)
 
 
 def _take_over(staged: Path, home: Path) -> Path | None:

@@ -1,9 +1,12 @@
 """Take a backup while the bot runs."""
 
+import shutil
 import tempfile
 from contextlib import suppress
 from math import inf
 from pathlib import Path
+
+from filelock import FileLock
 
 from adapters.store.database import sqlite, sqlite_files
 from adapters.store.database.copying import copy_store
@@ -23,6 +26,8 @@ from bot.ops.backup import archive
 from bot.ops.backup.disk import put_in_place
 from core.errors import InputError
 
+_DRAFT = ".onrecord-backup-"
+
 
 def file_for(place: Path) -> Path:
     """In a folder, the backup is named after the time."""
@@ -39,7 +44,8 @@ async def take_backup(settings: Settings, place: Path) -> tuple[Path, Verificati
     require_store(settings)
     try:
         path = file_for(place)
-        with tempfile.TemporaryDirectory(dir=path.parent, prefix=".onrecord-backup-") as name:
+        _clear_drafts(path.parent)
+        with tempfile.TemporaryDirectory(dir=path.parent, prefix=_DRAFT) as name, FileLock(Path(name, "lock")):
             folder = Path(name)
             manifest, result = await _copy(settings, folder)
             archive.pack(folder / sqlite.FILE_NAME, manifest, folder / "draft.zip")
@@ -47,6 +53,13 @@ async def take_backup(settings: Settings, place: Path) -> tuple[Path, Verificati
     except OSError as error:
         raise InputError(f"cannot write a backup to {place}: {error.strerror}") from None
     return path, result
+
+
+def _clear_drafts(place: Path) -> None:
+    """A backup that was killed leaves the store unpacked. One that is under way holds its lock."""
+    for copy in place.glob(f"{_DRAFT}*/{sqlite.FILE_NAME}"):
+        with suppress(OSError), FileLock(copy.with_name("lock"), blocking=False):
+            shutil.rmtree(copy.parent)
 
 
 async def _copy(settings: Settings, folder: Path) -> tuple[archive.Manifest, Verification]:
@@ -72,7 +85,7 @@ async def _copy(settings: Settings, folder: Path) -> tuple[archive.Manifest, Ver
         result = await verify(copy, keys)
     digest = archive.digest_of(copied)
     return archive.Manifest(
-        taken_at=taken_at, sha256=digest, keys=sorted(keys), erasure_list_bytes=listed_bytes
+        taken_at=taken_at, sha256=digest, keys=sorted(keys), erasure_list_bytes=listed_bytes, lists_revocations=True
     ), result
 
 

@@ -37,6 +37,7 @@ def forget(
     from bot.config.settings import load_settings
     from bot.config.storage import configured_store
     from bot.features.privacy.erasure_list import ErasureList
+    from bot.features.privacy.forgetting import old_stores
     from bot.features.privacy.naming import person_called
 
     settings = load_settings(home=home)
@@ -47,6 +48,8 @@ def forget(
 
     async def act() -> _Outcome:
         async with configured_store(settings) as store:
+            for path in () if opt_in else old_stores(store, settings.home):
+                typer.echo(f"{path} is an old copy of the store, and keeps their words until you delete it.", err=True)
             return await (_let_back if opt_in else _erase)(store, ErasureList.of(settings), someone)
 
     someone = asyncio.run(find())

@@ -24,6 +24,7 @@ COMMANDS = {
     "scores": "scores",
     "trail": "trail",
     "forget": "forget",
+    "expire": "expire",
     "export": "export",
     "backup": "backup",
     "restore": "restore",

@@ -9,7 +9,8 @@ from bot.surfaces.cli.store_options import ClosedWorldSetting, HomeOption
 
 def mcp(
     channel: Annotated[
-        list[str] | None, typer.Option(metavar="NAME", help="Offer only this channel; may be repeated.")
+        list[str] | None,
+        typer.Option(metavar="NAME", help="Offer only this channel, even a private one; may be repeated."),
     ] = None,
     agent: Annotated[
         str | None, typer.Option(metavar="NAME", help="Who is asking, for every tool: their own ballots never count.")

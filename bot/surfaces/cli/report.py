@@ -7,6 +7,7 @@ from bot.surfaces.cli import report_options as reporting
 from bot.surfaces.cli.store_options import HomeOption
 from core.errors import InputError
 from core.report import Report
+from core.text.periods import DAY
 
 
 def report(
@@ -22,11 +23,11 @@ def report(
 ) -> None:
     """Report on what was imported or heard: everything, unless filtered."""
     import asyncio
+    import time
 
     from adapters.store.database.sqlite import FILE_NAME
     from bot.config.settings import load_settings
     from bot.config.storage import configured_store
-    from bot.features.privacy.sweeping import expire
     from bot.features.reporting import stored_report
 
     zone = reporting.zone_named(timezone)
@@ -39,7 +40,8 @@ def report(
 
     async def gather() -> Report:
         async with configured_store(settings) as store:
-            await expire(store, settings.retention_days)
+            if settings.retention_days and await store.expiry.due(time.time() - settings.retention_days * DAY):
+                typer.echo("Some of the record is past the retention period: `onrecord expire` erases it.", err=True)
             channels = await store.channels.with_events()
             if not channels:
                 typer.echo(f"Nothing is on record in {folder} yet: see `onrecord import` and `onrecord run`.", err=True)

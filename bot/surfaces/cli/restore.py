@@ -42,6 +42,9 @@ def restore(
         typer.echo(f"onrecord: {clean(error)}", err=True)
         raise typer.Exit(1) from None
     result, taken_at, aside = restored.verification, restored.manifest.taken_at, restored.set_aside
+    if restored.doubtful_tokens:
+        doubtful = counted(restored.doubtful_tokens, "token")
+        typer.echo(f"Left out {doubtful} that may have been revoked since: see `onrecord token add`.", err=True)
     if shown is Shown.JSON:
         fields = {"taken_at": taken_at, "erasures": restored.erasures, "set_aside": str(aside) if aside else None}
         typer.echo(dump(verification_json(result) | fields))

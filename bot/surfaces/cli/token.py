@@ -78,13 +78,20 @@ def revoke(
     home: HomeOption = None,
 ) -> None:
     """Stop a token from working, at once."""
+    import time
+
+    from bot.config.settings import load_settings
+    from bot.features.privacy.erasure_list import ErasureList, Revocation
 
     async def remove(_: "Store", tokens: "AgentTokens") -> list["Grant"]:
         grants = await tokens.all()
         meant = [g for g in grants if g.id == which] or [g for g in grants if g.agent.casefold() == which.casefold()]
         if not meant:
             raise InputError("no token has that id or that agent: see `onrecord token list`")
-        await tokens.revoke(meant)
+        try:
+            ErasureList.of(load_settings(home=home)).add(Revocation(at=time.time(), token_id=g.id) for g in meant)
+        finally:  # a list that cannot be written must not keep a token alive
+            await tokens.revoke(meant)
         return meant
 
     for grant in _with_tokens(home, remove):

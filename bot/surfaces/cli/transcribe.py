@@ -7,6 +7,7 @@ from typing import Annotated
 
 import typer
 
+from adapters.reports.rendering import save
 from adapters.speech.options import Preset
 from bot.surfaces.cli import speech_options as speech
 from core.errors import InputError
@@ -56,10 +57,10 @@ def transcribe(
         sys.stdout.buffer.write(content)
         return
     try:
-        output.write_bytes(content)
-    except OSError as error:
+        save(content, output)
+    except InputError as error:
         sys.stdout.buffer.write(content)  # it may have taken an hour
-        raise InputError(f"--output: cannot write {output} ({error.strerror}), so it was printed") from None
+        raise InputError(f"--output: {error}, so it was printed") from None
 
 
 def _check_writable(output: Path, recording: Path) -> None:

@@ -1,15 +1,26 @@
 """Who may see the pages, and what a browser may do with them. The server has checked the Host already."""
 
 import hmac
+import logging
+import time
+from math import inf
+from secrets import token_hex
 from urllib.parse import quote, urlsplit
 
+from sqlalchemy import Connection
 from starlette.datastructures import MutableHeaders
 from starlette.requests import Request
 from starlette.responses import RedirectResponse, Response
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
+from adapters.store.database.backend import StoreError
+from adapters.store.database.transactions import Database
+from adapters.store.state import marks
 from bot.surfaces.dashboard.rendering import page, refusal
+from bot.surfaces.http.failures import RETRY_AFTER, TOO_MANY, Failures
 from bot.surfaces.http.operator_token import is_same_token
+
+logger = logging.getLogger(__name__)
 
 _HEADERS = {
     "Content-Security-Policy": (
@@ -25,11 +36,12 @@ _SIGNED_IN_FOR = 30 * 86_400
 
 
 class Guard:
-    def __init__(self, app: ASGIApp, token: str) -> None:
+    def __init__(self, app: ASGIApp, token: str, database: Database) -> None:
         self._app = app
         self._token = token
-        # A cookie goes to every port of its host, so it holds a value that does not open the API.
-        self._pass = hmac.new(token.encode(), b"dashboard", "sha256").hexdigest()
+        self._database = database
+        self._failures = Failures("the dashboard")
+        # A cookie goes to every port of its host, so each server names its own, and it does not open the API.
         self._cookie = "onrecord_" + hmac.new(token.encode(), b"cookie", "sha256").hexdigest()[:8]
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
@@ -42,30 +54,56 @@ class Guard:
                 )
             await send(message)
 
-        answer = None if is_static else self._turn_away(Request(scope))
+        try:
+            answer = None if is_static else await self._own_answer(Request(scope))
+        except StoreError as error:
+            logger.error("a request failed: %s", error)
+            answer = refusal(Request(scope), 503, "The store is not available. The cause is in OnRecord's log.")
         await (answer or self._app)(scope, receive, send_guarded)
 
-    def _turn_away(self, request: Request) -> Response | None:
+    async def _own_answer(self, request: Request) -> Response | None:
+        """None lets the request through to the pages."""
         is_reading = request.method in ("GET", "HEAD")
         if not _is_from_here(request, is_reading):
             return refusal(request, 403, "That request did not come from OnRecord's own pages.")
         if is_reading and (token := request.query_params.get("token")) is not None:
             if is_same_token(token.strip(), self._token):
-                return self._sign_in(request)
+                return await self._sign_in(request)
+            if await self._failures.is_one_too_many(request.scope):
+                return Response(TOO_MANY, 429, RETRY_AFTER, media_type="text/plain")
             return page(request, "locked", status=401, was_wrong=True)
-        if not is_same_token(request.cookies.get(self._cookie, ""), self._pass):
+        session = self._session(request.cookies.get(self._cookie, ""))
+        if (await self._database.look_up(lambda db: marks.get(db, session)) or 0) < time.time():
             if is_reading:
                 return page(request, "locked", status=401, was_wrong=False)
             return refusal(request, 401, "You are signed out: open the link that `onrecord run` printed.")
+        if (request.method, request.scope["path"]) == ("POST", "/sign-out"):
+            await self._database.write(lambda db: marks.drop(db, session, until=inf))
+            response = RedirectResponse("/", 303)
+            response.delete_cookie(self._cookie)
+            return response
         return None
 
-    def _sign_in(self, request: Request) -> Response:
+    def _session(self, cookie: str) -> str:
+        """Its name in the store. That depends on the token, so a new token signs every browser out."""
+        return marks.SESSION + hmac.new(self._token.encode(), cookie.encode(errors="replace"), "sha256").hexdigest()
+
+    async def _sign_in(self, request: Request) -> Response:
+        cookie, now = token_hex(24), time.time()
+
+        def write(db: Connection) -> None:
+            marks.drop(db, marks.SESSION, until=now)
+            # The cookie that this one replaces could not be signed out any more.
+            marks.drop(db, self._session(request.cookies.get(self._cookie, "")), until=inf)
+            marks.put(db, self._session(cookie), now + _SIGNED_IN_FOR)
+
+        await self._database.write(write)
         # A path that began with two slashes would name another site.
         path, query = quote("/" + request.scope["path"].lstrip("/")), request.url.remove_query_params("token").query
         response = RedirectResponse(f"{path}?{query}" if query else path, 303)
         is_secure = request.url.scheme == "https"
         # Lax, so that the link also works when it is opened from another site, such as a terminal in the browser.
-        response.set_cookie(self._cookie, self._pass, _SIGNED_IN_FOR, httponly=True, samesite="lax", secure=is_secure)
+        response.set_cookie(self._cookie, cookie, _SIGNED_IN_FOR, httponly=True, samesite="lax", secure=is_secure)
         return response
 
 

@@ -41,7 +41,7 @@ def mount(app: FastAPI, service: Service) -> None:
         app.include_router(part.router, max_body_size=_LARGEST_FORM)
     app.mount("/static", StaticFiles(directory=Path(__file__).with_name("static")))
     answer_errors_with_pages(app)
-    app.add_middleware(Guard, token=app.state.token)
+    app.add_middleware(Guard, token=app.state.token, database=service.store.database)
 
 
 def announce(service: Service, address: str) -> None:

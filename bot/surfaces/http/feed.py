@@ -2,11 +2,12 @@
 
 import asyncio
 import time
-from collections.abc import AsyncGenerator, Collection
+from collections.abc import AsyncGenerator
 from functools import partial
 from math import inf
 
 from adapters.store.database.transactions import Database
+from adapters.store.log.browsing import Keys
 from adapters.store.record.feed import Change, changes_between, feed_head
 
 _READ_AT_ONCE = 200
@@ -37,7 +38,7 @@ class Feed:
                 self._looked_at = time.monotonic()
         return self._head
 
-    async def follow(self, after: int, keys: Collection[str] | None = None) -> AsyncGenerator[list[Change]]:
+    async def follow(self, after: int, keys: Keys = None) -> AsyncGenerator[list[Change]]:
         """The changes past a position in these channels, for ever. A glance that finds none gives an empty list."""
         while True:
             head = await self.next_head()

@@ -5,20 +5,24 @@ import hmac
 import logging
 import time
 from base64 import b64decode, b64encode
+from collections.abc import Collection
 from dataclasses import dataclass
 from hashlib import sha256
 from math import inf
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 from urllib.parse import urlsplit
 
 from adapters.reports.json_report import dump, timestamp
 from adapters.store.database.transactions import Database
+from adapters.store.log.browsing import is_among
 from adapters.store.state.webhook_notices import Notice, WebhookNotices
 from bot.config.settings import Settings
 from bot.features.queries.forms import finding_form
+from bot.features.queries.scope import PUBLIC
 from bot.surfaces.http.feed import Feed
 from bot.surfaces.room import place
 from core.errors import InputError
+from core.findings import Finding
 
 if TYPE_CHECKING:
     from httpx import AsyncClient
@@ -27,6 +31,19 @@ logger = logging.getLogger(__name__)
 
 _SENT_AT_ONCE = 8
 _DAY = 86_400
+# What is told of a finding in a private channel: nothing of who said what. Every other field is null.
+_WORDLESS = {
+    "id",
+    "channel",
+    "channel_key",
+    "message_id",
+    "kind",
+    "status",
+    "verdict",
+    "severity",
+    "timestamp",
+    "withdrawal",
+}
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -46,7 +63,7 @@ def configured_webhooks(settings: Settings, database: Database, feed: Feed, pace
         raise InputError("ONRECORD_WEBHOOKS needs ONRECORD_WEBHOOK_SECRET, such as `openssl rand -base64 32` prints")
     key = b64decode(settings.webhook_secret.get_secret_value().removeprefix("whsec_"))
     urls = dict.fromkeys(url.get_secret_value() for url in settings.webhooks)
-    return [Webhook(url, key, database, feed, pace) for url in urls]
+    return [Webhook(url, key, database, feed, pace, settings.webhook_private_channels) for url in urls]
 
 
 def signature(key: bytes, notice_id: str, at: int, body: bytes) -> str:
@@ -54,7 +71,11 @@ def signature(key: bytes, notice_id: str, at: int, body: bytes) -> str:
 
 
 class Webhook:
-    def __init__(self, url: str, key: bytes, database: Database, feed: Feed, pace: WebhookPace) -> None:
+    def __init__(
+        self, url: str, key: bytes, database: Database, feed: Feed, pace: WebhookPace, granted: Collection[str] = ()
+    ) -> None:
+        self._database = database
+        self._granted = granted  # the keys of the private channels whose text it gets
         self._url = url
         self._host = urlsplit(url).hostname  # the rest may be a secret
         self._key = key
@@ -101,13 +122,19 @@ class Webhook:
             logger.error("the webhook at %s %s; giving up on finding %s", self._host, trouble, notice.finding.id)
         await self._notices.settle(notice, retry_at=retry_at)
 
+    async def _form(self, finding: Finding) -> dict[str, Any]:
+        form, key = finding_form(finding), finding.channel_key
+        if key in self._granted or await self._database.read(lambda db: is_among(db, key, PUBLIC)):
+            return form
+        return {name: form[name] if name in _WORDLESS else None for name in form} | {"evidence": [], "redacted": True}
+
     async def _send(self, client: "AsyncClient", notice: Notice) -> str | None:
         """What went wrong, if anything."""
         from httpx import HTTPError
 
         finding, now = notice.finding, int(time.time())
         kind = "finding.contradicted" if finding.is_contradiction else "finding.withdrawn"
-        body = dump({"type": kind, "timestamp": timestamp(notice.noted_at), "data": finding_form(finding)}).encode()
+        body = dump({"type": kind, "timestamp": timestamp(notice.noted_at), "data": await self._form(finding)}).encode()
         notice_id = f"msg_{finding.id}_{notice.position}"
         headers = {
             "content-type": "application/json",

@@ -15,7 +15,7 @@ from adapters.reports.json_report import dump
 from adapters.store.store import Store
 from bot.config.settings import Settings
 from bot.config.storage import configured_store
-from bot.features.queries.scope import Scope, UnknownChannelError
+from bot.features.queries.scope import PUBLIC, Scope, UnknownChannelError
 from bot.features.witnesses.models import open_models
 from bot.surfaces.http.platform import api_channel
 from bot.surfaces.mcp.tools import Answer, Tools
@@ -46,16 +46,16 @@ async def serve_on_stdio(settings: Settings, channels: Sequence[str], agent: str
 
 
 async def scope_of(store: Store, names: Sequence[str]) -> Scope:
-    """Names become keys now, so that no channel gets in later by taking one of them."""
+    """Naming a private channel grants it. Names become keys now, so that no channel gets in later by taking one."""
     keys = set()
     for name in names:
         try:
-            keys.add((await Scope(store).channel(name)).key)
+            keys.add((await Scope(store, None).channel(name)).key)
         except UnknownChannelError:
             if not ((own := api_channel(name)) and own.key == name):
                 raise InputError(f"--channel: nothing is on record in a channel called {name!r}") from None
             keys.add(name)
-    return Scope(store, frozenset(keys) if names else None)
+    return Scope(store, frozenset(keys) if names else PUBLIC)
 
 
 def server_for(tools: Tools) -> MCPServer:

@@ -119,7 +119,8 @@ class Tools:
         Saved to a file, it can be checked offline with `onrecord trail check`. Checks of claims and drafts are not
         recorded, and so have no proof.
         """
-        return await prove(self._scope.store, self._models.settings.home, finding_id, channels=self._scope.keys)
+        keys = {channel.key for channel in await self._scope.channels()}
+        return await prove(self._scope.store, self._models.settings.home, finding_id, channels=keys)
 
     async def status(self) -> Answer:
         """List the channels that you can read, whether each is being heard now, and which witnesses are set up."""

@@ -6,7 +6,7 @@ from typing import Annotated
 from fastapi import Depends, HTTPException, Request
 
 from adapters.store.state.agent_tokens import AgentTokens, Grant
-from bot.features.queries.scope import Scope
+from bot.features.queries.scope import PUBLIC, Scope
 from bot.ops.service import Service
 from bot.surfaces.http.feed import Feed
 from bot.surfaces.http.limits import Allowance
@@ -23,7 +23,10 @@ class Caller:
 
     @property
     def scope(self) -> Scope:
-        return Scope(self.service.store, frozenset(self.grant.channels) if self.grant else None)
+        """The operator's token is in the dashboard's link, so it reads no more than the pages show."""
+        if self.grant:
+            return Scope(self.service.store, frozenset(self.grant.channels))
+        return Scope(self.service.store, None if self.service.settings.show_private_channels else PUBLIC)
 
     async def is_revoked(self) -> bool:
         return self.grant is not None and not await AgentTokens(self.service.store.database).stands(self.grant)

@@ -1,7 +1,7 @@
 """The live stream of findings, as server-sent events."""
 
 import time
-from collections.abc import AsyncIterator, Collection
+from collections.abc import AsyncIterator
 from contextlib import aclosing
 from typing import Annotated
 
@@ -9,6 +9,7 @@ from fastapi import APIRouter, Depends, Header, Query
 from fastapi.responses import StreamingResponse
 
 from adapters.reports.json_report import dump
+from adapters.store.log.browsing import Keys
 from bot.features.queries.forms import finding_form
 from bot.features.queries.scope import UnknownChannelError
 from bot.surfaces.http.api.callers import Caller, Calling
@@ -50,16 +51,15 @@ async def stream_events(
 
 async def _key(caller: Caller, name: str) -> str:
     """One may listen to a channel of the API's before its first message."""
-    scope = caller.scope
     try:
-        return (await scope.channel(name)).key
+        return (await caller.scope.channel(name)).key
     except UnknownChannelError:
-        if (channel := api_channel(name)) and (scope.keys is None or channel.key in scope.keys):
+        if (channel := api_channel(name)) and (caller.grant is None or channel.key in caller.grant.channels):
             return channel.key
         raise
 
 
-async def _events(caller: Caller, after: int, keys: Collection[str] | None) -> AsyncIterator[str]:
+async def _events(caller: Caller, after: int, keys: Keys) -> AsyncIterator[str]:
     yield f"id: {after}\nevent: ready\ndata: {{}}\n\n"
     spoke_at = time.monotonic()
     async with aclosing(caller.feed.follow(after, keys)) as feed:

@@ -12,6 +12,7 @@ from adapters.store.state.agent_tokens import AgentTokens, Grant
 from bot.ops.service import Service
 from bot.surfaces.http import limits
 from bot.surfaces.http.api.callers import Caller
+from bot.surfaces.http.failures import RETRY_AFTER, TOO_MANY, Failures
 from bot.surfaces.http.feed import Feed
 from bot.surfaces.http.limits import Allowance
 from bot.surfaces.http.operator_token import is_same_token
@@ -33,6 +34,7 @@ class Guard:
         self._feed = feed
         self._operator_token = operator_token
         self._tokens = AgentTokens(service.store.database)
+        self._failures = Failures("the API")
         self._allowances = defaultdict[str | None, Allowance](
             lambda: Allowance(service.settings.api_requests_per_minute)
         )
@@ -46,7 +48,7 @@ class Guard:
         if scope["path"] == "/healthz":
             return await self._app(scope, receive, answer)
         try:
-            grant = await self._grant(Headers(scope=scope).get("authorization", ""))
+            grant = await self._grant(scope)
             allowance = self._allowances[grant.id if grant else None]
             allowance.spend_one()
             with allowance.holding("requests"):
@@ -60,15 +62,17 @@ class Guard:
         except ClientDisconnect:
             return None
 
-    async def _grant(self, authorization: str) -> Grant | None:
+    async def _grant(self, scope: Scope) -> Grant | None:
         """None for the operator."""
-        scheme, _, token = authorization.partition(" ")
+        scheme, _, token = Headers(scope=scope).get("authorization", "").partition(" ")
         if scheme.lower() != "bearer" or not (token := token.strip()):
             cause = "send a token as `Authorization: Bearer TOKEN`; `onrecord token add` makes one"
         elif is_same_token(token, self._operator_token):
             return None
         elif grant := await self._tokens.grant_of(token):
             return grant
+        elif await self._failures.is_one_too_many(scope):
+            raise HTTPException(429, TOO_MANY, RETRY_AFTER)
         else:
             cause = "that token is not known here, or was revoked"
         raise HTTPException(401, cause, {"WWW-Authenticate": "Bearer"})

@@ -5,10 +5,9 @@ import logging
 
 from fastapi import APIRouter, HTTPException, Request
 from fastapi.responses import PlainTextResponse
-from sqlalchemy import select
 
-from adapters.store.database import tables
 from bot.config.logs import describe
+from bot.ops.health import check_store
 from bot.ops.metrics import exposition
 from bot.surfaces.http.api import answers
 from bot.surfaces.http.api.callers import Calling
@@ -18,16 +17,15 @@ logger = logging.getLogger(__name__)
 router = APIRouter(tags=["operations"])
 
 _PATIENCE = 3  # seconds
-_ANY_CHANNEL = select(tables.channels.c.id).limit(1)
 
 
 @router.head("/healthz", include_in_schema=False)
 @router.get("/healthz", response_model=answers.Health, openapi_extra={"security": []})
 async def health(request: Request) -> Json:
-    """Whether the store answers. It needs no token."""
+    """Whether the store can be read and written. It needs no token."""
     try:
         async with asyncio.timeout(_PATIENCE):
-            await request.app.state.store.database.read(lambda db: db.scalar(_ANY_CHANNEL))
+            await check_store(request.app.state.store.database)
     except Exception as error:
         logger.warning("the store does not answer (%s)", describe(error))
         raise HTTPException(503, "the store does not answer") from None

@@ -1,6 +1,7 @@
 import json
 import re
 import shlex
+import time
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
 
@@ -106,11 +107,39 @@ def test_an_import_leaves_out_what_is_past_the_retention_period(onrecord, tmp_pa
     assert files_with("quokka", tmp_path / "data") == []
 
 
-def test_a_report_shows_nothing_expired_though_the_bot_is_stopped(onrecord):
+def test_a_report_erases_nothing_and_expire_asks_first(onrecord, tmp_path):
     onrecord("import", write("chat.json", LINES, [40, 40, 40, 1]))
+    retention = {"ONRECORD_RETENTION_DAYS": "30"}
 
+    assert "`onrecord expire` erases it" in onrecord("report", **retention).stderr
+    assert onrecord("expire", answer="n\n", **retention).exit_code == 1
     assert "quokka" in onrecord("report").stdout
-    assert "quokka" not in onrecord("report", ONRECORD_RETENTION_DAYS="30").stdout
+
+    assert "in 1 channel" in onrecord("expire", answer="y\n", **retention).stdout
+    assert files_with("quokka", tmp_path / "data") == []
+
+
+def test_an_import_with_the_clock_a_year_ahead_erases_nothing_until_that_is_confirmed(onrecord, monkeypatch):
+    onrecord("import", write("chat.json", LINES, [4, 3, 2, 1]))
+    next_year, retention = time.time() + 365 * 86_400, {"ONRECORD_RETENTION_DAYS": "30"}
+    monkeypatch.setattr(time, "time", lambda: next_year)
+
+    assert "4 already on record" in onrecord("import", "chat.json", **retention).stdout
+    assert files_with("quokka", Path("data"))
+
+    onrecord("expire", "--yes", **retention)
+    assert files_with("quokka", Path("data")) == []
+
+
+@pytest.mark.parametrize("is_there", [False, True])
+def test_a_report_is_for_its_owner_only(onrecord, imported, is_there):
+    if is_there:
+        Path("report.html").touch()
+        Path("report.html").chmod(0o644)
+
+    onrecord("report", "-o", "report.html")
+
+    assert Path("report.html").stat().st_mode & 0o777 == 0o600
 
 
 def test_the_pages_examples_run(onrecord, imported):

@@ -6,9 +6,11 @@ from dataclasses import replace
 
 import pytest
 
-from bot.features.privacy.sweeping import expire, sweep_revisions
+from bot.features.privacy.retention import expire, expire_in
+from bot.features.privacy.sweeping import sweep_revisions
 from bot.features.privacy.upkeep import Rhythm, Rhythms, keep_up
 from core.chat.plain import plain_text
+from core.errors import InputError
 from core.events import Deletion, Edit, Gap, Join, MeetingStart, Message, Poll, Reaction, WebCheck
 from core.findings import Ruling, Status, Verdict, Withdrawal
 from core.text.periods import DAY
@@ -204,13 +206,40 @@ async def test_the_running_bot_does_all_this_unasked(room):
     assert await faults_in_trail(room.store) == []
 
 
-async def test_a_reply_goes_with_the_claim_that_expires(room, monkeypatch):
+async def test_a_reply_goes_with_the_claim_that_expires(room):
     await room.hold_vote()
     await room.say("GROK", "5 votes for GROK")
     assert [each.status for each in await room.store.findings(GENERAL)] == [Status.DONE]
-    monkeypatch.setattr("bot.features.privacy.sweeping.cutoff_for", lambda _: time.time())
 
-    await expire(room.store, 30)
+    await expire_in(room.store, GENERAL, 30, now=time.time() + 30 * DAY)
     await room.service.apply(GENERAL, [])
 
     await room.until_replies(0)
+
+
+@pytest.mark.parametrize("ran_before", [True, False])
+async def test_a_jump_of_the_clock_stops_expiry_until_the_clock_is_put_right(store, monkeypatch, ran_before):
+    await happen(store, message(1, "Ana", "quokka", at=NOW - 40 * DAY), message(2, "Ana", "wombat", at=NOW))
+    if ran_before:
+        await expire(store, None)
+
+    with monkeypatch.context() as wrong:
+        for minutes in range(3):
+            wrong.setattr(time, "time", lambda minutes=minutes: NOW + 365 * DAY + 60 * minutes)
+            await happen(store, message(f"late{minutes}", "Bo", "hello", at=time.time()))
+            with pytest.raises(InputError, match="onrecord expire"):
+                await expire(store, 30)
+    assert await store.count_messages(GENERAL) == 5
+
+    await expire(store, 30)
+    assert (await store.message(GENERAL, "1"), (await store.message(GENERAL, "2")).text) == (None, "wombat")
+
+
+async def test_time_that_passes_without_a_jump_needs_no_confirming(store, monkeypatch):
+    await happen(store, message(1, "Ana", "quokka", at=NOW))
+
+    for hours in range(0, 100, 20):
+        monkeypatch.setattr(time, "time", lambda hours=hours: NOW + 3600 * hours)
+        await expire(store, 3)
+
+    assert await store.count_messages(GENERAL) == 0

@@ -10,8 +10,11 @@ from random import Random
 from zipfile import ZipFile
 
 import pytest
+from filelock import FileLock
 
 from adapters.store.database.sqlite import sole_service
+from adapters.store.state.channels import ChannelState
+from adapters.store.state.modes import Mode
 from adapters.store.state.preferences import Member
 from bot.features.privacy.erasure_list import ErasureList
 from bot.features.privacy.forgetting import forget
@@ -257,3 +260,72 @@ def test_a_backups_keys_are_not_trusted_over_the_folders_own(backed_up, successo
     assert "list it in" in new.run("restore", "backup.zip").stderr
     (new.home / "trail.pub").write_text(backed_up.run("trail", "key").stdout)
     assert new.json("restore", "backup.zip")["intact"]
+
+
+def agents_with_tokens(site):
+    return [token["agent"] for token in site.json("token", "list")["tokens"]]
+
+
+@pytest.fixture
+def revoked_since(site):
+    for agent in ("kept", "leaked"):
+        site.json("token", "add", agent, "--channel", "eng")
+    site.json("backup", "backup.zip")
+    site.run("token", "revoke", "leaked")
+    return site
+
+
+def test_a_revoked_token_stays_revoked(revoked_since, successor):
+    new = successor(revoked_since)
+
+    new.json("restore", "backup.zip")
+
+    assert agents_with_tokens(new) == ["kept"]
+
+
+def test_without_the_list_no_token_is_trusted(revoked_since, site_at):
+    new = site_at("new")
+
+    result = new.run("restore", "backup.zip", "--accept-missing-erasures")
+
+    assert (agents_with_tokens(new), "Left out 2 tokens" in result.stderr) == ([], True)
+
+
+def test_the_first_releases_backup_keeps_only_tokens_that_the_replaced_store_has(revoked_since):
+    manifest, database = unpacked()
+    del manifest["lists_revocations"]
+    repack(manifest | {"erasure_list_bytes": 0}, database)
+    (revoked_since.home / "erasures.jsonl").write_text("")
+
+    revoked_since.json("restore", "backup.zip", "--replace")
+
+    assert agents_with_tokens(revoked_since) == ["kept"]
+
+
+def test_a_channel_that_was_switched_off_since_stays_off_and_private(site):
+    site.do(lambda store: store.channels.set_public([GENERAL.key], public=True))
+    site.json("backup", "backup.zip")
+    site.do(lambda store: store.channels.save(ChannelState(channel=GENERAL, people_mode=Mode.OFF)))
+
+    site.json("restore", "backup.zip", "--replace")
+
+    [state] = site.do(lambda store: store.channels.with_keys([GENERAL.key]))
+    assert (state.people_mode, site.do(lambda store: store.channels.public_keys())) == (Mode.OFF, set())
+
+
+def test_a_backup_clears_away_what_a_killed_one_left_but_not_one_under_way(site):
+    killed, running = Path(".onrecord-backup-killed"), Path(".onrecord-backup-running")
+    for folder in (killed, running):
+        shutil.copytree(site.home, folder)
+
+    with FileLock(running / "lock"):
+        site.json("backup", "backup.zip")
+
+    assert list(Path().glob(".onrecord-backup-*")) == [running]
+
+
+def test_forgetting_names_the_old_store_that_it_does_not_reach(backed_up):
+    assert "old copy" not in backed_up.run("forget", "Bo", "--yes").stderr
+    aside = backed_up.json("restore", "backup.zip", "--replace")["set_aside"]
+
+    assert f"{aside}/onrecord.db is an old copy" in backed_up.run("forget", "Ana", "--yes").stderr

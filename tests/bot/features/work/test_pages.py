@@ -14,7 +14,8 @@ def test_the_pages_settings_load_and_its_wordings_are_read_as_it_says(tmp_path, 
     monkeypatch.chdir(tmp_path)
     Path("onrecord.toml").write_text(re.search(r"```toml\n(.*?)```", PAGE, re.DOTALL)[1])
     settings = load_settings()
-    shop = repository_of(settings, Channel(platform="slack", workspace="T1", id="C1", name="shop"))
+    shop = repository_of(settings, Channel(platform="slack", workspace="T1", id="C012AB3CD", name="shop"))
+    assert repository_of(settings, Channel(platform="slack", workspace="T1", id="C2", name="shop")) is None
     rows = PAGE.partition("## What is read")[2].partition("\n## ")[0].splitlines()
     harmless = [
         text.replace("…", "tests pass") for row in rows if row[:1] == "|" for text in re.findall('"(.*?)"', row)

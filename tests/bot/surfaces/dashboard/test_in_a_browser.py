@@ -374,3 +374,12 @@ async def test_a_vote_from_the_first_day_of_a_month_is_listed(page, site):
     await page.goto(f"{site.address}/votes?channel=room:local:{address.removeprefix('/room/')}&token={site.token}")
 
     assert "Vote: Postgres or Redis?" in await page.locator("main").inner_text()
+
+
+async def test_signing_out_locks_the_pages(page, site):
+    await page.goto(site.link)
+
+    await page.get_by_role("button", name="Sign out").click()
+
+    await expect(page.get_by_role("heading", name="Open the link with the token")).to_be_visible()
+    assert (await page.goto(f"{site.address}/claims")).status == 401

@@ -61,7 +61,7 @@ async def test_only_the_demo_is_left_out_of_a_teams_reports_scores_and_searches(
     await site.write("Hal", "Priya voted for Postgres", bot=True)
     agents = await site.read("/agents")
     assert ("Scout" in agents, "Hal" in agents, await messages()) == (False, True, 2)
-    assert [each["content"] for each in await search(Scope(site.store), "Postgres", (), 10)] == [
+    assert [each["content"] for each in await search(Scope(site.store, None), "Postgres", (), 10)] == [
         "Priya voted for Postgres"
     ]
 

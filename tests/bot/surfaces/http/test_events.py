@@ -66,7 +66,7 @@ async def test_a_backlog_larger_than_one_read_comes_whole(served, monkeypatch):
     monkeypatch.setattr("adapters.store.record.feed._NUMBERED_AT_ONCE", 4)
     await judged(served.store, SECRET_CHANNEL, said([*VOTE, *(("di", f"{n} votes for Redis") for n in range(10))]))
 
-    async with listening(served.operator, params={"after": 0}) as events:
+    async with listening(await served.agent("grok", SECRET_CHANNEL.key), params={"after": 0}) as events:
         assert {(await anext(events))["data"]["claimed"] for _ in range(10)} == set(range(10))
 
 

@@ -9,14 +9,17 @@ from tests.fakes.served import SECRET_CHANNEL, WRONG_COUNT, cause, listening
 MESSAGES = "/channels/eng/messages"
 
 
-async def test_everything_but_the_health_check_needs_a_token(served):
+async def test_everything_but_the_health_check_needs_a_token(served, monkeypatch):
+    monkeypatch.setattr("bot.surfaces.http.failures.DELAY", 0)
     paths = (await served.operator.get("/openapi.json")).json()["paths"]
     routes = [(method, path) for path, methods in paths.items() for method in methods]
     routes += [("get", "/api/v1/openapi.json"), ("get", "/api/v1/nothing")]
 
     for client in (await served.client(), await served.client("onr_" + "0" * 48)):
         answers = {route: await client.request(route[0], served.address + route[1]) for route in routes}
-        assert {route for route, answer in answers.items() if answer.status_code != 401} == {("get", "/healthz")}
+        assert {route for route, answer in answers.items() if answer.status_code not in (401, 429)} == {
+            ("get", "/healthz")
+        }
     assert len(routes) > 15
     assert (await (await served.agent("grok", "eng")).get(f"{served.address}/metrics")).status_code == 403
 
@@ -68,7 +71,7 @@ async def test_an_agents_own_ballot_does_not_pass_the_gate(served):
 
 
 async def test_other_channels_do_not_exist_for_an_agent(on_each_database):
-    served = on_each_database
+    served = await on_each_database.start(show_private_channels=True)
     await served.keep_a_secret()
     await served.hold_vote()
     await served.say("di", WRONG_COUNT, bot=True)
@@ -94,6 +97,7 @@ async def test_other_channels_do_not_exist_for_an_agent(on_each_database):
 
 
 async def test_nobody_posts_into_another_platforms_record(served):
+    await served.start(show_private_channels=True)
     [finding] = await served.keep_a_secret()
     reader = await served.agent("grok", SECRET_CHANNEL.key)
     before = await served.store.events(SECRET_CHANNEL)
@@ -142,3 +146,14 @@ def test_a_channel_that_does_not_exist_gets_no_token(tmp_path):
 
     assert (result.returncode, result.stdout) == (2, "")
     assert "'slack:T1:C9' is neither" in result.stderr
+
+
+async def test_wrong_tokens_are_logged_and_slowed_but_lock_nobody_out(served, caplog):
+    guesser = await served.client("onr_guess")
+
+    answers = [await guesser.get("/findings") for _ in range(11)]
+
+    assert [answer.status_code for answer in answers] == [401] * 10 + [429]
+    assert "a wrong token for the API came from '127.0.0.1'" in caplog.text
+    assert "onr_guess" not in caplog.text
+    assert (await served.operator.get("/findings")).status_code == 200

@@ -19,7 +19,7 @@ from bot.surfaces.http.webhooks import Webhook, WebhookPace
 from bot.surfaces.room import place
 from core.errors import InputError
 from core.events import Deletion, Edit
-from tests.fakes.served import VOTE, WRONG_COUNT, judged, said
+from tests.fakes.served import SECRET_CHANNEL, VOTE, WRONG_COUNT, judged, said
 from tests.fakes.waiting import until
 
 PAGE = (Path(__file__).parents[4] / "docs" / "webhooks.md").read_text()
@@ -196,3 +196,24 @@ async def test_two_processes_tell_each_contradiction_once(process, receiver):
         await claim(one, 16)
 
         assert sorted(claimed for _, claimed in await receiver.told(13)) == list(range(4, 17))
+
+
+@pytest.mark.parametrize(("granted", "is_public"), [(False, False), (True, False), (False, True)])
+async def test_a_private_channels_words_are_sent_only_if_it_is_granted(served, receiver, granted, is_public):
+    await served.start(
+        webhooks=(SecretStr(receiver.url),),
+        webhook_secret=SecretStr(base64.b64encode(KEY).decode()),
+        webhook_private_channels=(SECRET_CHANNEL.key if granted else "slack:T1:C2",),
+    )
+    await served.store.record(SECRET_CHANNEL, said([("ana", "hello")], prefix="first"))
+    await served.store.channels.set_public([SECRET_CHANNEL.key], public=is_public)
+
+    [finding] = await served.keep_a_secret()
+    await receiver.told(1)
+
+    body, is_shown = receiver.requests[0][2], granted or is_public
+    assert [word in body for word in (b"Redis", b"spy", b'"bo"')] == [is_shown] * 3
+    assert (json.loads(body)["data"]["id"], json.loads(body)["data"].get("redacted", False)) == (
+        finding.id,
+        not is_shown,
+    )

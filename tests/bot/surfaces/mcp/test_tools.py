@@ -92,10 +92,21 @@ async def test_the_sdks_client_drives_every_tool_over_stdio_beside_a_running_bot
     assert run_command(tmp_path, "trail", "check", "proof.json", "--key", key).returncode == 0
 
 
-async def test_a_limited_server_shows_nothing_of_other_channels(store, tmp_path):
+async def test_a_public_channel_is_offered_unasked_and_a_private_one_by_name(store, tmp_path):
+    await judged(store, SECRET_CHANNEL, said(VOTE))
+
+    async with connected(store, tmp_path) as plain, connected(store, tmp_path, "board") as granted:
+        assert (await answer(granted, "search", query="redis"))["messages"]
+        for public in (True, False):
+            await store.channels.set_public([SECRET_CHANNEL.key], public=public)
+            assert bool((await answer(plain, "search", query="redis"))["messages"]) == public
+
+
+@pytest.mark.parametrize("named", [[ENG.key], []])
+async def test_a_private_channel_that_was_not_named_does_not_exist(store, tmp_path, named):
     [secret] = await judged(store, SECRET_CHANNEL, said([*VOTE, ("di", WRONG_COUNT)]))
 
-    async with connected(store, tmp_path, ENG.key) as client:
+    async with connected(store, tmp_path, *named) as client:
         assert (await answer(client, "status"))["channels"] == []
         assert (await answer(client, "search", query="redis"))["messages"] == []
         await refusal(client, "prove", finding_id=secret.id)
