@@ -5,16 +5,23 @@ from typing import Any
 
 from core.acts.base import Claim
 from core.acts.people import Mentioned, Present, Replied
+from core.acts.votes import Count, Outcome, Voted
 from core.findings import Ruling, Verdict
 from core.judging.doubt import in_doubt
 from core.judging.mention import check_mentioned
 from core.judging.presence import check_present
 from core.judging.response import check_replied
+from core.judging.vote_count import check_count
+from core.judging.vote_outcome import check_outcome
+from core.judging.vote_target import check_voted
 from core.record.entries import REVISED, Turn
 from core.record.record import Record
 
 # A check is given the claim, the message that makes it, and the record as it stood before that message.
 CHECKS: dict[type[Claim], Callable[[Any, Turn, Record], Ruling]] = {
+    Count: check_count,
+    Voted: check_voted,
+    Outcome: check_outcome,
     Mentioned: check_mentioned,
     Present: check_present,
     Replied: check_replied,

@@ -1,0 +1,56 @@
+"""What the checks of claims about votes share: finding the votes meant, and saying who voted for what."""
+
+from collections.abc import Callable, Iterable
+
+from core.acts.votes import ABSTAIN, VoteClaim
+from core.findings import Evidence, Ruling
+from core.judging.doubt import under_every_reading
+from core.record.ballots import Cast
+from core.record.record import Record
+from core.record.tally import Vote
+from core.record.votes import vote_in
+
+_MOST_NAMES = 12
+_MOST_OPTIONS = 6
+
+
+def in_each_vote(claim: VoteClaim, record: Record, check: Callable[[Vote], Ruling]) -> Ruling:
+    votes = [vote for vote_id in claim.votes if (vote := vote_in(record, vote_id))]
+    if not votes:
+        return Ruling.unverifiable("No such vote is on record here.")
+    return under_every_reading(_out_of_sight(vote) or check(vote) for vote in votes)
+
+
+def _out_of_sight(vote: Vote) -> Ruling | None:
+    if vote.is_hidden:
+        return Ruling.unverifiable("The ballots of that vote are cast out of the record's sight.")
+    if not (vote.call.counts or any(each.ballots or each.doubtful for each in vote.standings.values())):
+        return Ruling.unverifiable("No ballots of that vote are on record here.")
+    return None
+
+
+def why_doubtful(vote: Vote) -> str:
+    if not vote.whole:
+        return "A gap in the record may hide ballots."
+    return "Doubtful or unspoken ballots could change that."
+
+
+def who_voted(vote: Vote) -> str:
+    """As in "Redis: Raj, Lena. Postgres: Kenji.\""""
+    parts = []
+    for option, tally in (*vote.ranking()[:_MOST_OPTIONS], (ABSTAIN, vote.tally(ABSTAIN))):
+        names = [ballot.voter.name for ballot in tally.ballots[:_MOST_NAMES]]
+        more = f" and {tally.certain - len(names)} more" if tally.certain > len(names) else ""
+        label = vote.labels.get(option, option)
+        if tally.certain:
+            parts.append(f"{label[:1].upper()}{label[1:]}: {', '.join(names) + more if names else tally.certain}.")
+    return " ".join(parts)
+
+
+def cited(ballots: Iterable[Cast], vote: Vote) -> list[Evidence]:
+    """The call stands in where there is no ballot to show."""
+    return list(dict.fromkeys(ballot.source for ballot in ballots)) or [vote.question]
+
+
+def all_ballots(vote: Vote) -> list[Cast]:
+    return [ballot for standing in vote.standings.values() for ballot in standing.ballots]
