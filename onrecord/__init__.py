@@ -1,7 +1,7 @@
 """OnRecord's public Python API."""
 
-from adapters.library.auditor import Auditor, Statistics
-from adapters.library.custom_kind import cite
+from bot.surfaces.library.auditor import Auditor, Statistics
+from bot.surfaces.library.custom_kind import cite
 from core.errors import InputError
 from core.events import Message, Person
 from core.findings import Evidence, Finding, Ruling, Severity, Status, Verdict

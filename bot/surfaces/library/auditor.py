@@ -13,9 +13,9 @@ from adapters.files.lines import Cast, Line
 from adapters.files.options import ReadOptions
 from adapters.files.records import read_record
 from adapters.files.times import Clock
-from adapters.library.custom_kind import Check, custom_kind
-from adapters.library.gate import gate_on
 from adapters.reports.rendering import Format, format_for, format_named, render, save
+from bot.surfaces.library.custom_kind import Check, custom_kind
+from bot.surfaces.library.gate import gate_on
 from core.errors import InputError
 from core.findings import Finding, Severity, Status, Verdict
 from core.judge import ExtraCheck, Judge
