@@ -58,6 +58,16 @@ class Poll:
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
+class ToolRun:
+    """A tool that an agent used, and what came of it."""
+
+    command: str  # empty where the log has only the result
+    output: str = ""
+    exit_status: int | None = None
+    edits: tuple[str, ...] = ()  # the files that it changed
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
 class Message:
     """Something that a person or a bot said.
 
@@ -80,6 +90,7 @@ class Message:
     spoken: bool = False  # transcribed from audio, so names may be misspelt
     unsure: bool = False  # transcribed with low confidence
     unread: str | None = None  # why some of it is missing from `text`, such as an unknown block or an open stream
+    tool: ToolRun | None = None  # what the sender ran just before any `text`; its output is nobody's words
 
     @property
     def key(self) -> str:

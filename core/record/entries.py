@@ -125,7 +125,8 @@ def last_wording(events: Iterable[Placed]) -> Turn | None:
         message = turn.message
         turn.revised_at = max(turn.revised_at, change.at)
         if isinstance(change, Deletion):
-            turn.message, turn.deleted = replace(message, text="", poll=None, mentions=(), unread=None), True
+            turn.message = replace(message, text="", poll=None, mentions=(), unread=None, tool=None)
+            turn.deleted = True
             # Forgetting dates a deletion at the message itself, so that nothing ever saw the words.
             turn.revised_at = inf if change.at <= message.at else turn.revised_at
         elif isinstance(change, Edit) and not turn.deleted and change.at >= (message.edited_at or change.at):

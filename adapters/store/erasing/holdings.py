@@ -15,7 +15,7 @@ from core.events import Channel
 
 _log = tables.log.c
 # Words in these slots are stored as JSON.
-_STRUCTURED = ("statements", "ruling")
+_STRUCTURED = ("statements", "ruling", "tool")
 
 
 def holdings_on(db: Connection, member: Member) -> dict[str, Any]:

@@ -158,8 +158,8 @@ def _erase(log: Log, losses: dict[str, _Loss]) -> None:
     stale = quotes.supersede(log, cleaned)
     for deleted in (True, False):
         numbers = (seq for loss in losses.values() if loss.revision.deleted is deleted for seq in loss.numbers)
-        # An edit leaves a poll's options as they were.
-        parts = true() if deleted else ~words.c.slot.startswith("option.")
+        # An edit leaves a poll's options and a tool's run as they were.
+        parts = true() if deleted else and_(~words.c.slot.startswith("option."), words.c.slot != "tool")
         stale += (and_(words.c.seq.in_(chunk), parts) for chunk in chunks(numbers))
     if not receipts.erase(log, "deleted", words=stale):
         return

@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 
 from adapters.store.log import remarks
 from core import events
-from core.events import Event, Person, Poll, Remark
+from core.events import Event, Person, Poll, Remark, ToolRun
 from core.findings import Evidence, Finding, Severity, Status, Verdict, Withdrawal
 
 MESSAGE = "message"
@@ -20,7 +20,7 @@ FINDING = "finding"
 EVENT_LAYOUTS: dict[str, tuple[type[Event], str]] = {
     MESSAGE: (
         events.Message,
-        "id at sender text thread reply_to mentions pings_group url poll edited_at meeting spoken unsure unread",
+        "id at sender text thread reply_to mentions pings_group url poll edited_at meeting spoken unsure unread tool",
     ),
     "edit": (events.Edit, "at message_id text mentions pings_group unread"),
     "deletion": (events.Deletion, "at message_id"),
@@ -43,6 +43,7 @@ EVENT_LAYOUTS: dict[str, tuple[type[Event], str]] = {
         "at message_id edited_at person span check pending commits branches doubt ruling reason",
     ),
 }
+TOOL_FIELDS = "command output exit_status edits"
 PERSON_FIELDS = "id name aliases bot utc_offset"
 EVIDENCE_FIELDS = "message_id sender quote url at sender_id role"
 FINDING_FIELDS = (
@@ -89,6 +90,8 @@ def encode_event(event: Event) -> Encoded:
         body["mentions"] = list(map(encode_person, body["mentions"]))
     if isinstance(event, Remark):
         words += [Words(slot, author, _to_json(value)) for slot, value in remarks.take_words(body).items()]
+    if tool := body.pop("tool", None):
+        words.append(Words("tool", author, _to_json(_present(tool, TOOL_FIELDS))))
     if poll := body.get("poll"):
         body["poll"] = {"options": len(poll.options), "multiple": poll.multiple}
         words += [Words(f"option.{position}", author, option) for position, option in enumerate(poll.options)]
@@ -106,6 +109,8 @@ def decode_event(name: str, body: str, words: Mapping[str, str]) -> Event:
     if poll := fields.get("poll"):
         options = tuple(words.get(f"option.{position}", "") for position in range(poll["options"]))
         fields["poll"] = Poll(options=options, multiple=poll["multiple"])
+    if tool := json.loads(words.get("tool") or "{}"):
+        fields["tool"] = ToolRun(**tool | {"edits": tuple(tool["edits"])})
     if issubclass(kind, Remark):
         remarks.put_words(fields, {slot: json.loads(text) for slot, text in words.items() if text})
     return kind(**fields)

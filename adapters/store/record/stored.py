@@ -187,7 +187,7 @@ class StoredRecord:
         self.size += _OVERHEAD
         if isinstance(entry, Turn):
             self._turns[entry.id] = entry
-            self.size += len(entry.message.text)
+            self.size += len(entry.message.text) + len(entry.message.tool.output if entry.message.tool else "")
         return entry
 
 
