@@ -12,6 +12,8 @@ from adapters.store.state.modes import Mode, Preference
 from adapters.store.state.preferences import Member
 from adapters.store.store import Store
 from bot.config.settings import Settings
+from bot.features.privacy.erasure_list import ErasureList, ModeChange
+from core.errors import InputError
 from core.events import NO_TIME, Channel, Event, Gap, OptOut, Person
 
 logger = logging.getLogger(__name__)
@@ -227,6 +229,12 @@ class Roster:
             gaps.append(Gap(at=state.paused_at, until=now, reason=PAUSED))
         await self._store.channels.save(state, gaps, heard_until=now if gaps else None)
         await self._refresh()
+        if (state.people_mode, state.bots_mode) != (before.people_mode, before.bots_mode):
+            change = ModeChange(at=now, people=state.people_mode, bots=state.bots_mode, channel_key=channel.key)
+            try:
+                await asyncio.to_thread(ErasureList.of(self._settings).add, [change])
+            except InputError as error:
+                logger.error("a restore would undo the new modes of %s: %s", channel.key, error)
 
 
 def _is_same(one: ChannelState, other: ChannelState) -> bool:

@@ -1,4 +1,4 @@
-"""The list of what was erased or revoked, kept apart from the store to bring a restored backup up to date.
+"""The list of what was erased, revoked or switched off, kept apart to bring a restored backup up to date.
 
 One JSON object a line, with ids and times but no text. Lines are only ever added, and their order means nothing.
 """
@@ -14,6 +14,7 @@ from typing import Literal, Self, TypeAlias
 from pydantic import FiniteFloat, TypeAdapter, ValidationError
 
 from adapters.store.erasing.revisions import Revision
+from adapters.store.state.modes import Mode
 from adapters.store.state.preferences import Member
 from bot.config.settings import Settings
 from core.errors import InputError
@@ -71,7 +72,16 @@ class Revocation:
     token_id: str
 
 
-Entry: TypeAlias = Choice | Removal | Revocation
+@dataclass(frozen=True, slots=True, kw_only=True)
+class ModeChange:
+    type: Literal["modes"] = "modes"
+    at: FiniteFloat
+    people: Mode | None
+    bots: Mode | None
+    channel_key: str
+
+
+Entry: TypeAlias = Choice | Removal | Revocation | ModeChange
 
 
 @dataclass(frozen=True, slots=True)

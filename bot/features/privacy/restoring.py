@@ -1,6 +1,7 @@
 """Bring a restored store up to date with the erasure list."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from math import inf
 from operator import attrgetter
 from pathlib import Path
@@ -8,12 +9,12 @@ from pathlib import Path
 from adapters.store.erasing.revisions import Revision
 from adapters.store.log.entries import chunks
 from adapters.store.state.agent_tokens import AgentTokens
-from adapters.store.state.modes import Preference
+from adapters.store.state.modes import Mode, Preference
 from adapters.store.store import Store
-from bot.features.privacy.erasure_list import Choice, ErasureList, Removal, Revocation
+from bot.features.privacy.erasure_list import Choice, ErasureList, ModeChange, Removal, Revocation
 from bot.features.privacy.forgetting import carry_out
 from bot.features.privacy.sweeping import sweep_revisions
-from core.events import Channel, Deletion
+from core.events import NO_TIME, Channel, Deletion
 
 
 async def apply_erasures(store: Store, path: Path) -> int:
@@ -21,6 +22,7 @@ async def apply_erasures(store: Store, path: Path) -> int:
     entries = sorted(ErasureList(path).read(), key=attrgetter("at"))
     tokens, revoked = AgentTokens(store.database), {each.token_id for each in entries if isinstance(each, Revocation)}
     await tokens.revoke(grant for grant in await tokens.all() if grant.id in revoked)
+    await _change_modes(store, [entry for entry in entries if isinstance(entry, ModeChange)])
     choices = [entry for entry in entries if isinstance(entry, Choice)]
     messages = await _delete(store, [entry for entry in entries if isinstance(entry, Removal)])
     await sweep_revisions(store, None)
@@ -37,6 +39,18 @@ async def apply_erasures(store: Store, path: Path) -> int:
         if is_out != (preferences.get(member) is Preference.OFF):
             await store.preferences.save(member, Preference.OFF if is_out else Preference.ON)
     return len(missed) + messages
+
+
+async def _change_modes(store: Store, changes: Sequence[ModeChange]) -> None:
+    """A channel that was off since it was last heard is paused there, so that what was said is not read back."""
+    for change in changes:
+        for state in await store.channels.with_keys([change.channel_key]):
+            if change.at < (heard := await store.channels.heard_until(state.channel) or NO_TIME):
+                continue
+            wanted = replace(state, people_mode=change.people, bots_mode=change.bots)
+            if state.recording and Mode.OFF in (change.people, change.bots):
+                wanted = replace(wanted, recording=False, paused_at=heard)
+            await store.channels.save(wanted)
 
 
 async def _delete(store: Store, removals: Sequence[Removal]) -> int:

@@ -4,7 +4,7 @@ import shutil
 import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from math import inf
 from pathlib import Path
 
@@ -13,7 +13,6 @@ from adapters.store.database.copying import copy_store
 from adapters.store.database.inspection import inspect_file, inspect_postgres
 from adapters.store.state import marks
 from adapters.store.state.agent_tokens import AgentTokens
-from adapters.store.state.channels import ChannelState
 from adapters.store.store import Store, open_store
 from adapters.store.trail.verification import Verification
 from bot.config.settings import Settings
@@ -147,13 +146,11 @@ async def _bring_up_to_date(
     staged: Store, settings: Settings, listing: ErasureList, restored: Restored, leave: Leave
 ) -> None:
     standing: set[str] = set()
-    chosen: list[ChannelState] = []
     if not settings.database_url and not sqlite_files.is_empty(settings.home / sqlite.FILE_NAME):
         # The old store's last deletions are not listed yet. It may be damaged in any way at all.
         with suppress(Exception):
             async with configured_store(settings) as old:
                 standing = {grant.id for grant in await AgentTokens(old.database).all()}
-                chosen = await old.channels.all()
                 await sweep_revisions(old, listing)
     listing.create()
     restored.erasures = await apply_erasures(staged, listing.path)
@@ -162,21 +159,11 @@ async def _bring_up_to_date(
         doubtful = [grant for grant in await tokens.all() if grant.id not in standing]
         await tokens.revoke(doubtful)
         restored.doubtful_tokens = len(doubtful)
-    await _take_modes(staged, chosen)
     # Until the platforms and the browsers say so again, no channel is public and nobody is signed in.
     await staged.channels.set_public(await staged.channels.public_keys(), public=False)
     await staged.database.write(lambda db: marks.drop(db, marks.SESSION, until=inf))
     await expire(staged, settings.retention_days, confirmed=True)  # a wrong date costs nothing: the backup stays
     await staged.eraser.scrub(thorough=True)
-
-
-async def _take_modes(staged: Store, chosen: list[ChannelState]) -> None:
-    """So that a channel that was switched off since the backup is not recorded again."""
-    newer = {state.channel.key: state for state in chosen}
-    for state in await staged.channels.all():
-        now = newer.get(state.channel.key, state)
-        if (wanted := replace(state, people_mode=now.people_mode, bots_mode=now.bots_mode)) != state:
-            await staged.channels.save(wanted)
 
 
 def _take_over(staged: Path, home: Path) -> Path | None:

@@ -13,8 +13,7 @@ from core.summary import DecisionSummary, VoteSummary
 
 router = APIRouter()
 
-_MOST_VOTES = 20
-_MOST_DECISIONS = 50
+_MOST = 50
 
 
 @router.get("/votes")
@@ -34,12 +33,12 @@ async def votes(request: Request, service: Running, channel: str = "") -> Respon
         channels=choices(shown, chosen),
         chosen=chosen,
         is_hidden=is_hidden,
-        votes=held,
-        decisions=decided,
+        votes=held[:_MOST],
+        decisions=decided[:_MOST],
+        is_cut=max(len(held), len(decided)) > _MOST,
     )
 
 
 def _latest(judge: Judge) -> tuple[list[VoteSummary], list[DecisionSummary]]:
-    held = list_votes(judge.record, NO_TIME, END_OF_TIME)[::-1]
-    decided = list_decisions(judge.record, NO_TIME, END_OF_TIME)[::-1]
-    return list(held[:_MOST_VOTES]), list(decided[:_MOST_DECISIONS])
+    whole = judge.record, NO_TIME, END_OF_TIME
+    return [*reversed(list_votes(*whole))], [*reversed(list_decisions(*whole))]

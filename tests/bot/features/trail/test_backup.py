@@ -13,16 +13,19 @@ import pytest
 from filelock import FileLock
 
 from adapters.store.database.sqlite import sole_service
-from adapters.store.state.channels import ChannelState
 from adapters.store.state.modes import Mode
 from adapters.store.state.preferences import Member
+from bot.config.settings import Settings
 from bot.features.privacy.erasure_list import ErasureList
 from bot.features.privacy.forgetting import forget
 from bot.features.privacy.sweeping import sweep_revisions
 from bot.ops.backup import archive
+from bot.ops.backup.restoring import Leave, restore_backup
+from bot.ops.backup.taking import take_backup
 from core.errors import InputError
-from core.events import Deletion
+from core.events import Deletion, Gap
 from tests.fakes.chatter import GENERAL, OTHER, message
+from tests.fakes.room import Room
 
 
 def held_by(site):
@@ -302,15 +305,33 @@ def test_the_first_releases_backup_keeps_only_tokens_that_the_replaced_store_has
     assert agents_with_tokens(revoked_since) == ["kept"]
 
 
-def test_a_channel_that_was_switched_off_since_stays_off_and_private(site):
+def test_no_channel_is_public_until_its_platform_says_so_again(site):
     site.do(lambda store: store.channels.set_public([GENERAL.key], public=True))
     site.json("backup", "backup.zip")
-    site.do(lambda store: store.channels.save(ChannelState(channel=GENERAL, people_mode=Mode.OFF)))
 
     site.json("restore", "backup.zip", "--replace")
 
-    [state] = site.do(lambda store: store.channels.with_keys([GENERAL.key]))
-    assert (state.people_mode, site.do(lambda store: store.channels.public_keys())) == (Mode.OFF, set())
+    assert site.do(lambda store: store.channels.public_keys()) == set()
+
+
+@pytest.mark.parametrize("last", [Mode.OFF, Mode.SILENT])
+async def test_what_was_said_while_a_channel_was_off_is_not_read_back_after_the_store_is_lost(tmp_path, last):
+    room, settings = Room(tmp_path / "home"), Settings.model_construct(home=tmp_path / "home")
+    await room.start()
+    await room.say("Ana", "on the record")
+    path, _ = await take_backup(settings, tmp_path)
+    await room.service.roster.set_modes(GENERAL, people=Mode.OFF, bots=Mode.OFF)
+    await room.say("Ana", "off the record")
+    await room.service.roster.set_modes(GENERAL, people=last, bots=last)
+    await room.stop()
+    (room.home / "onrecord.db").unlink()
+
+    await restore_backup(settings, path, Leave())
+
+    await room.start()
+    outcome = room.service.roster.mode(GENERAL), await room.texts(), len(await room.recorded(Gap))
+    await room.stop()
+    assert outcome == (last, ["on the record"], last is not Mode.OFF)
 
 
 def test_a_backup_clears_away_what_a_killed_one_left_but_not_one_under_way(site):
