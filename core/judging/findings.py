@@ -81,9 +81,15 @@ def reconciled(turn: Turn, fresh: Iterable[Finding], before: Sequence[Finding], 
     for finding in now.values():
         if finding.id in objected:
             now[finding.id] = withdrawn(earlier.get(finding.id, finding), Withdrawal.NOT_RIGHT)
-        elif finding.is_contradiction and any(each.claim == finding.claim for each in refused):
+        elif finding.is_contradiction and any(_is_about_the_same(each, finding, turn) for each in refused):
             now[finding.id] = withdrawn(finding, Withdrawal.NOT_RIGHT)
     return list(now.values())
+
+
+def _is_about_the_same(old: Finding, new: Finding, turn: Turn) -> bool:
+    """Another reader may take the same words for another kind of claim, or cut them elsewhere."""
+    is_reread = old.overlaps(new.span) and turn.words(old.span) == old.claim
+    return is_reread or old.claim == new.claim
 
 
 def _why_gone(finding: Finding, turn: Turn) -> Withdrawal:

@@ -25,6 +25,11 @@ def turn_key(message_id: str) -> str:
     return f"turn:{message_id}"
 
 
+def turns_among(needs: Needs) -> list[str]:
+    """The messages that were looked up by their ids, such as a vote's call."""
+    return [key.removeprefix(turn_key("")) for key in needs.since if key.startswith(turn_key(""))]
+
+
 def marks_key(message_id: str) -> str:
     return f"marks:{message_id}"
 

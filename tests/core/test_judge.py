@@ -2,12 +2,10 @@ import pytest
 
 from core.events import Message
 from core.findings import Status, Withdrawal
-from core.judge import REOPENED
 from tests.core.chat import GREEN, MINUTE, RED, cited
 from tests.fakes.chatter import person
 
-# A claim that is still judged again when the record changes, and one too old for that.
-at_any_age = pytest.mark.parametrize("later_messages", [0, REOPENED + 50])
+at_any_age = pytest.mark.parametrize("later_messages", [0, 1500])
 
 
 @pytest.fixture
@@ -48,7 +46,7 @@ def test_checking_a_message_does_not_record_it(chat, mention):
     [finding] = chat.judge.check(draft)
 
     assert (finding.verdict, cited(finding)) == (RED, {mention})
-    assert (chat.judge.findings, chat.judge.ledger.get("draft")) == ([], None)
+    assert (chat.judge.findings, chat.judge.record.turn("draft")) == ([], None)
 
 
 @at_any_age

@@ -1,10 +1,10 @@
 from random import Random
 
 import pytest
-from core.ledger.summarise import summarise
 
 from core.findings import Status
 from core.judge import Judge
+from core.record.summarise import summarise
 from tests.fakes.chatter import GENERAL, batches, chatter
 
 
@@ -25,7 +25,7 @@ def test_live_findings_equal_those_of_a_replay(seed, largest):
 
     assert standing(live.findings) == standing(replay.findings) != {}
     assert told == {finding.id: finding for finding in live.findings}
-    assert summarise(live.ledger) == summarise(replay.ledger)
+    assert summarise(live.record) == summarise(replay.record)
 
 
 @pytest.mark.parametrize("seed", range(4))

@@ -11,7 +11,6 @@ from functools import cache
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from core.ledger.summarise import summarise
 from nacl.secret import Aead
 
 from adapters.discord import markup
@@ -26,6 +25,7 @@ from adapters.store.log.encoding import encode_event
 from core.errors import InputError
 from core.events import END_OF_TIME, Message, Person
 from core.judge import Judge
+from core.record.summarise import summarise
 from tests.fakes.chatter import GENERAL
 from tests.fuzz.mutating import mutated_bytes, mutated_json, mutated_text, mutated_words
 
@@ -161,7 +161,7 @@ def language(random):
     for finding in judge.advance(messages):
         assert finding.claim in messages[int(finding.message_id)].text
         assert finding.explanation
-    summarise(judge.ledger)
+    summarise(judge.record)
 
 
 def _check_storable(events):

@@ -95,7 +95,7 @@ def _expire(log: Log, cutoff: float, stride: float, refused: float) -> bool:
     earlier = _earlier_gaps(log)
     narrower = [seq for seq, end in earlier.items() if end < gap.until]
     going = [*(row.seq for row in (*batch, *about)), *narrower]
-    events = unfile(log, going, taken_back)
+    events = unfile(log, going, (finding.message_id for finding in taken_back))
     receipts.erase(log, "expired", words=stale, entries=going)
     drop_names(log, events, until)
     if len(narrower) == len(earlier):

@@ -24,8 +24,8 @@ from core.events import Channel, Deletion, OptOut
 from core.findings import Finding, Status, Withdrawal
 
 _log = tables.log.c
-# A message stays as a tombstone, and an objection or a strike protects somebody else.
-_STAYING = (MESSAGE, FINDING, "objection", "strike", "opt_out")
+# A message stays as a tombstone, and an objection, a strike or an amendment protects somebody else.
+_STAYING = (MESSAGE, FINDING, "objection", "strike", "amendment", "opt_out")
 
 
 class Erasures:
@@ -100,7 +100,7 @@ def _mark_absent(log: Log, person_id: str, traces: Sequence[Trace]) -> int:
     shares.keep_transcripts(log, said)
     shares.recall(log, person_id)
     outdated, absence = _absence(log, theirs)
-    unfile(log, outdated, [])
+    unfile(log, outdated)
     receipts.erase(log, "forgotten", entries=outdated)
     log.append(absence)
     worded = select(words.c.seq).filter_by(channel_id=log.channel_id, person_id=person_id)
@@ -117,19 +117,19 @@ def _erase_words(log: Log, person_id: str, traces: Sequence[Trace]) -> None:
     cleaned = _without_them(log, person_id, said, traces)
     stale = quotes.supersede(log, cleaned)
     going = [*_edits_of(log, said), *(trace.seq for trace in theirs if trace.type not in _STAYING)]
-    unfile(log, going, [finding for finding in cleaned if finding.status is Status.WITHDRAWN])
+    amended = [trace.message_id or "" for trace in theirs if trace.type == "amendment"]
+    unfile(log, going, [*amended, *(each.message_id for each in cleaned if each.status is Status.WITHDRAWN)])
     receipts.erase(log, "forgotten", words=[words.c.person_id == person_id, *stale], entries=going)
 
 
 def _without_them(log: Log, person_id: str, said: Collection[str], traces: Sequence[Trace]) -> list[Finding]:
-    """The findings that are theirs or ever cited them: taken back, unless they now stand without them."""
+    """The findings that are theirs or ever rested on their words: taken back, unless they now stand without them."""
 
     def involves_them(finding: Finding) -> bool:
         quoted = (item for item in finding.evidence if item.quote)
         return finding.sender_id == person_id or any(i.sender_id == person_id or i.message_id in said for i in quoted)
 
     near = quotes.ever_about(log, {*said, *(trace.message_id or "" for trace in traces if trace.type == FINDING)})
-    revisions = quotes.worded_revisions(log, near)
 
     def cleaned(finding: Finding) -> Finding:
         if finding.sender_id == person_id:
@@ -138,7 +138,7 @@ def _without_them(log: Log, person_id: str, said: Collection[str], traces: Seque
             return quotes.taken_back(finding, Withdrawal.EVIDENCE_CHANGED)
         return finding
 
-    return [cleaned(each) for each in near if any(map(involves_them, revisions[each.id].values()))]
+    return list(map(cleaned, near))
 
 
 def _absence(log: Log, theirs: Sequence[Trace]) -> tuple[list[int], list[OptOut]]:

@@ -18,7 +18,7 @@ _log = tables.log.c
 
 
 def ever_about(log: Log, message_ids: Collection[str]) -> list[Finding]:
-    """The findings on these messages, and those of which any revision cites one."""
+    """The findings on these messages, and those of which any revision rests on one."""
     ids: set[str] = set()
     for chunk in chunks(message_ids):
         for table, column in ((tables.findings, tables.findings.c.id), (citations, citations.c.finding_id)):
@@ -44,8 +44,14 @@ def taken_back(finding: Finding, reason: Withdrawal) -> Finding:
     if reason is Withdrawal.CLAIM_DELETED or finding.status is not Status.WITHDRAWN:
         finding = withdrawn(finding, reason)
     if reason is not Withdrawal.EVIDENCE_CHANGED:
-        finding = replace(finding, claim="", claimed=_number(finding.claimed))
-    return replace(finding, evidence=(), explanation="", hint=None, actual=_number(finding.actual))
+        finding = replace(finding, claim="")
+    return unexplained(finding)
+
+
+def unexplained(finding: Finding) -> Finding:
+    """With no words but those of its claim."""
+    claimed = finding.claimed if str(finding.claimed) in finding.claim else _number(finding.claimed)
+    return replace(finding, evidence=(), explanation="", hint=None, claimed=claimed, actual=_number(finding.actual))
 
 
 def supersede(log: Log, cleaned: Sequence[Finding]) -> list[ColumnElement[bool]]:

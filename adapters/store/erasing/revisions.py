@@ -18,8 +18,8 @@ from adapters.store.log.encoding import FINDING
 from adapters.store.log.entries import Entry, Log, chunks
 from adapters.store.state import shares
 from adapters.store.trail import receipts
-from core.events import Channel, Deletion, Edit, Message, Remark
-from core.findings import Evidence, Finding, Withdrawal
+from core.events import Amendment, Channel, Deletion, Edit, Message, Remark
+from core.findings import Evidence, Finding, Status, Withdrawal
 from core.record.entries import ELLIPSIS
 
 _EVIDENCE_ERASED = "What this rested on has since been edited or deleted."
@@ -115,7 +115,7 @@ class Revisions:
 def _losses(log: Log, message_ids: Sequence[str]) -> dict[str, _Loss]:
     histories: dict[str, list[Entry]] = {}
     for entry in log.where(_log.message_id.in_(message_ids), _log.type + "" != FINDING):
-        if isinstance(event := entry.event, Message | Edit | Deletion | Remark):
+        if isinstance(event := entry.event, Message | Edit | Deletion | Amendment | Remark):
             histories.setdefault(event.id if isinstance(event, Message) else event.message_id, []).append(entry)
     numbers = (entry.seq for history in histories.values() for entry in history)
     worded = select(words.c.seq).where(words.c.channel_id == log.channel_id, words.c.text != "")
@@ -131,7 +131,7 @@ def _loss(message_id: str, history: Sequence[Entry], with_words: Collection[int]
         revision, wording = Revision(message_id, deletion.at, deleted=True), ""
         numbers = [seq for seq, _, _ in history if seq in with_words]
     else:
-        # As in the ledger: a message that was first seen after an edit has the wording of that time.
+        # As in the record: a message that was first seen after an edit has the wording of that time.
         last, event = max(
             wordings, key=lambda each: (_worded_at(each[1]), isinstance(each[1], Edit)), default=(0, None)
         )
@@ -183,18 +183,22 @@ def _cleaned(finding: Finding, revisions: Collection[Finding], losses: dict[str,
     own = losses.get(finding.message_id)
     if own and revisions and (own.revision.deleted or not finding.claim or finding.claim not in own.wording):
         return quotes.taken_back(finding, Withdrawal.CLAIM_DELETED if own.revision.deleted else Withdrawal.CLAIM_EDITED)
-    cited = {item.message_id or "" for revision in revisions for item in revision.evidence if is_lost(item)}
-    if not cited:
-        return None
     evidence = tuple(item for item in finding.evidence if not is_lost(item))
-    if finding.is_contradiction:
-        # One that no longer cites the words was judged again without them.
-        return finding if evidence == finding.evidence else quotes.taken_back(finding, Withdrawal.EVIDENCE_CHANGED)
-    lost = set().union(*(losses[message_id].words for message_id in cited))
+    lost = set().union(*(loss.words for loss in losses.values()))
     lost -= _words_in(finding.claim, *(item.quote for item in evidence))
-    if lost.isdisjoint(_words_in(finding.explanation, str(finding.actual))):
+
+    def repeats_them(revision: Finding) -> bool:
+        return not lost.isdisjoint(_words_in(revision.explanation, str(revision.actual), str(revision.claimed)))
+
+    if not any(repeats_them(each) or any(map(is_lost, each.evidence)) for each in revisions):
+        return None
+    if finding.status is not Status.WITHDRAWN and evidence == finding.evidence:
+        return finding  # it was judged again without the words
+    if finding.is_contradiction:
+        return quotes.taken_back(finding, Withdrawal.EVIDENCE_CHANGED)
+    if not repeats_them(finding):
         return replace(finding, evidence=evidence)
-    return replace(finding, evidence=evidence, explanation=_EVIDENCE_ERASED, hint=None, actual=None)
+    return replace(quotes.unexplained(finding), evidence=evidence, explanation=_EVIDENCE_ERASED)
 
 
 def _words_in(*texts: str) -> set[str]:

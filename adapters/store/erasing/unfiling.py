@@ -16,15 +16,14 @@ from adapters.store.record.storage import SqlStorage
 from adapters.store.record.stored import StoredRecord
 from core.agenda import Agenda
 from core.events import Attendance, Event, Gap, Message, OptOut, PollVote, Reaction
-from core.findings import Finding
 from core.record.entries import END, START, Notice, keys_of, sender_key
 from core.record.record import marks_key
 
 _log = tables.log.c
 
 
-def unfile(log: Log, numbers: Collection[int], taken_back: Iterable[Finding]) -> list[Event]:
-    """What rested on those entries is listed to be read and judged again, as are the findings. Returns the events."""
+def unfile(log: Log, numbers: Collection[int], again: Iterable[str] = ()) -> list[Event]:
+    """What rested on those entries is listed to be read and judged again, as is `again`. Returns the events."""
     stored, changes = StoredRecord(log, log.cursor), Changes(log.channel_id)
     agenda, keys = Agenda(SqlStorage(stored, END)), set()
     going = [entry for chunk in chunks(set(numbers)) for entry in log.where(_log.seq.in_(chunk), *EVENTS_ONLY)]
@@ -41,7 +40,7 @@ def unfile(log: Log, numbers: Collection[int], taken_back: Iterable[Finding]) ->
             keys.add(marks_key(event.message_id))
     agenda.changed(keys, START, END[0])
     changes.write(log)
-    for ids in chunks(message_keys({*agenda, *(finding.message_id for finding in taken_back)})):
+    for ids in chunks(message_keys({*agenda, *again})):
         these = select(_log.seq).where(_log.channel_id == log.channel_id, _log.key.in_(ids))
         progress.reread(log, log.db.scalars(these).all())
     for chunk in chunks(entry.seq for entry in going if isinstance(entry.event, Message)):

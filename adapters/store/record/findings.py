@@ -1,6 +1,6 @@
 """Each finding as it now stands: a projection of the revisions in the log."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterable, Sequence
 
 from sqlalchemy import ColumnElement, and_, delete, insert, select
 
@@ -20,6 +20,13 @@ def save(log: Log, changed: Sequence[Finding], *, quiet: Collection[str] = ()) -
     """The revisions of those on the messages in `quiet` are no news, and are logged as if imported."""
     for chunk in chunks(changed):
         _save(log, chunk, quiet)
+    cite(log, ((finding.id, item.message_id) for finding in changed for item in finding.evidence if item.message_id))
+
+
+def cite(log: Log, pairs: Iterable[tuple[str, str]]) -> None:
+    """Note for each finding's id a message whose words it may hold, so that erasing finds it."""
+    if rows := [{"channel_id": log.channel_id, "finding_id": one, "message_id": other} for one, other in set(pairs)]:
+        log.db.execute(insert_new(log.db, citations), rows)
 
 
 def in_period(log: Log, since: float, until: float) -> list[Finding]:
@@ -69,12 +76,5 @@ def _save(log: Log, changed: list[Finding], quiet: Collection[str]) -> None:
         }
         for finding, seq in zip(changed, log.append_findings(changed, quiet), strict=True)
     ]
-    cited = [
-        {**here, "finding_id": finding.id, "message_id": message_id}
-        for finding in changed
-        for message_id in {item.message_id for item in finding.evidence} - {None}
-    ]
     db.execute(delete(findings).filter_by(**here).where(findings.c.id.in_(ids)))
     db.execute(insert(findings), rows)
-    if cited:
-        db.execute(insert_new(db, citations), cited)

@@ -56,6 +56,19 @@ class Judges:
             if step.filed >= head and not step.owes_rereads:
                 return list(changed.values())
 
+    async def read_again(self, show: Callable[[int, int], None]) -> None:
+        """Finish what an upgrade or an erasure has left. `show` is given the entries done and their total."""
+        left = await self._database.read(progress.unfinished)
+        done, total = 0, sum(left.values())
+        for channel, entries in left.items():
+            for taken in range(0, entries, steps.BATCH):
+                show(done + taken, total)
+                await self.step(channel)
+            await self.advance(channel)
+            done += entries
+        if total:
+            show(total, total)
+
     async def step(self, channel: Channel) -> Advance:
         """Read and judge one batch. The cursor, the record, the findings and the outbox change together."""
         async with self._locks.setdefault(channel.key, asyncio.Lock()):

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from sqlalchemy import Connection, bindparam, delete, select, union, update
+from sqlalchemy import Connection, bindparam, case, delete, func, or_, select, update
 
 from adapters.store.database import tables
 from adapters.store.database.prepared import Prepared
@@ -82,17 +82,21 @@ def outdate_steps(log: Log) -> None:
 
 
 def start_over(db: Connection, old: Progress) -> None:
-    """Empty the record, so that the log is read into it again. The findings stay."""
+    """Empty the record, so that the log is read into it again. The findings stay, until they are judged again."""
     if move(db, old, cursor=old.cursor, reread_upto=0, horizon=START):
-        for table in (filings, readings, needs, people, rereads):
+        for table in (filings, readings, needs, people):
             db.execute(delete(table).filter_by(channel_id=old.id))
+        judged = select(findings.c.channel_id, findings.c.message_seq).filter_by(channel_id=old.id).distinct()
+        db.execute(insert_new(db, rereads).from_select(["channel_id", "seq"], judged))
 
 
-def reread_claims(log: Log) -> None:
-    """Every message that may have a finding to make or to withdraw."""
-    with_acts = select(readings.c.channel_id, readings.c.seq).filter_by(channel_id=log.channel_id)
-    judged = select(findings.c.channel_id, findings.c.message_seq).filter_by(channel_id=log.channel_id)
-    log.db.execute(insert_new(log.db, rereads).from_select(["channel_id", "seq"], union(with_acts, judged)))
+def unfinished(db: Connection) -> dict[Channel, int]:
+    """The channels with messages to read again, and how many entries of each log are still to be read."""
+    row, is_outdated = channels.c, channels.c.reader_version < READER_VERSION
+    left = row.cursor - case((is_outdated, 0), else_=func.coalesce(row.reread_upto, row.cursor))
+    owes = select(rereads.c.seq).where(rereads.c.channel_id == row.id).exists()
+    query = select(row.platform, row.workspace, row.platform_id, row.name, left).where(or_(left > 0, owes))
+    return {Channel(platform=p, workspace=w, id=i, name=name): n for p, w, i, name, n in db.execute(query)}
 
 
 def reread(log: Log, numbers: Iterable[int]) -> None:

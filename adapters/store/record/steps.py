@@ -14,11 +14,13 @@ from adapters.store.record.progress import Progress
 from adapters.store.record.storage import SqlStorage
 from adapters.store.record.stored import StoredRecord
 from adapters.store.state import outbox
+from core.acts.base import Claim
 from core.events import Channel
 from core.findings import Finding
 from core.judge import Judge
 from core.readers.reading import READER_VERSION
 from core.record.entries import Order
+from core.record.record import turns_among
 from core.rules import Rules
 
 logger = logging.getLogger(__name__)
@@ -46,7 +48,9 @@ class Step:
     horizon: Order
     changes: Changes
     changed: list[Finding]
+    sources: list[tuple[str, str]]  # findings' ids, each with a message that it was made from but may not quote
     reread: set[str]  # the ids of the messages that were judged again for no event's sake
+    unjudged: list[int]  # the numbers of those whose claims wait until the whole log is in
 
     @property
     def is_refiling(self) -> bool:
@@ -64,10 +68,10 @@ class Step:
         ):
             return None
         self.changes.write(log, reindexing=self.is_refiling)
-        if self.is_refiling and filed == cursor:
-            progress.reread_claims(log)
+        progress.reread(log, self.unjudged)
         if self.changed:
             findings.save(log, self.changed, quiet=self.reread)
+            findings.cite(log, self.sources)
             outbox.note_changes(log, self.changed, quiet=self.reread)
         return filed
 
@@ -88,18 +92,29 @@ def work_out(db: Connection, record: OpenRecord, start: Progress) -> Step | None
     batch, first_heard = log.batch(start.filed + 1, last)
     storage.expect(batch, first_heard)
     read = judge.read_all((entry.event for entry in batch), again=again.values())
-    changed = []
+    changed, unjudged = [], []
     if is_refiling:
         # Nothing is judged until the whole log is in: a later edit or objection would only undo it.
         for turn, needs in read:
             storage.put_needs(turn, needs)
+        unjudged = [turn.order[1] for turn, _ in read if any(isinstance(act, Claim) for act in turn.acts)]
     else:
         changed = judge.judge_all(read)
-    changes = storage.changes()
+    changes, needs_of = storage.changes(), {turn.id: needs for turn, needs in read}
+    sources = [(each.id, source) for each in changed for source in turns_among(needs_of[each.message_id])]
     for seq in again:
         changes.note_reread(seq)
     reread = {turn.id for turn, _ in read if turn.order[1] <= start.filed} if again else set()
-    return Step(start=start, last=last, horizon=storage.horizon, changes=changes, changed=changed, reread=reread)
+    return Step(
+        start=start,
+        last=last,
+        horizon=storage.horizon,
+        changes=changes,
+        changed=changed,
+        sources=sources,
+        reread=reread,
+        unjudged=unjudged,
+    )
 
 
 def log_failure(error: Exception, note: str) -> None:

@@ -7,7 +7,7 @@ from itertools import groupby, islice
 from operator import attrgetter, itemgetter
 from typing import Any, cast
 
-from sqlalchemy import ColumnElement, Connection, Integer, Select, Subquery, bindparam, select, tuple_
+from sqlalchemy import ColumnElement, Connection, Integer, Select, Subquery, bindparam, or_, select, tuple_
 
 from adapters.store.database import tables
 from adapters.store.database.prepared import Prepared
@@ -32,7 +32,7 @@ _LIMIT, _UPTO = bindparam("limit", type_=Integer), bindparam("upto", type_=_log.
 _IS_REVISED = select(_other.seq).where(
     _other.channel_id == _log.channel_id,
     _other.message_id == _log.message_id,
-    (_other.type + "" == "edit") | (_other.type + "" == "deletion") | (_other.type + "" == "strike"),
+    or_(*(_other.type + "" == name for name in ("edit", "deletion", "strike", "amendment"))),
 )
 _ACTS = select(readings.c.acts).where(readings.c.channel_id == _log.channel_id, readings.c.seq == _log.seq)
 _READ = ENTRIES.add_columns(_ACTS.scalar_subquery(), _IS_REVISED.exists()).where(HERE)

@@ -149,7 +149,7 @@ async def _bring_up_to_date(
     if not settings.database_url and not sqlite_files.is_empty(settings.home / sqlite.FILE_NAME):
         # The old store's last deletions are not listed yet. It may be damaged in any way at all.
         with suppress(Exception):
-            async with configured_store(settings) as old:
+            async with configured_store(settings, upgrade_record=False) as old:
                 standing = {grant.id for grant in await AgentTokens(old.database).all()}
                 await sweep_revisions(old, listing)
     listing.create()

@@ -64,7 +64,7 @@ def _clear_drafts(place: Path) -> None:
 
 async def _copy(settings: Settings, folder: Path) -> tuple[archive.Manifest, Verification]:
     listing, copied = ErasureList.of(settings), sqlite.prepare_file(folder)
-    async with configured_store(settings) as store:
+    async with configured_store(settings, upgrade_record=False) as store:
         listed_bytes = await _prepare(store, listing, settings.home)
         taken_at = now()
         if store.database.is_shared:

@@ -133,7 +133,7 @@ def _with_tokens(home: HomeOption, work: Callable[["Store", "AgentTokens"], Awai
     from bot.config.storage import configured_store
 
     async def run() -> T:
-        async with configured_store(load_settings(home=home)) as store:
+        async with configured_store(load_settings(home=home), upgrade_record=False) as store:
             return await work(store, AgentTokens(store.database))
 
     return asyncio.run(run())

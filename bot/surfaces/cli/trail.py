@@ -166,7 +166,7 @@ def _with_store(home: Path | None, work: "Callable[[Store, Path], Awaitable[T]]"
     require_store(settings)
 
     async def run() -> T:
-        async with configured_store(settings) as store:
+        async with configured_store(settings, upgrade_record=False) as store:
             return await work(store, settings.home)
 
     try:

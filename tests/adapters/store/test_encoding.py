@@ -107,6 +107,15 @@ STORED = [
         {},
     ),
     (
+        events.Amendment(
+            at=9.0, message_id="7", person=ANA, item="task", action="correct", text="Ship", owner=ANA, due="2027-03-10"
+        ),
+        "amendment",
+        '{"action":"correct","at":9.0,"due":"2027-03-10","item":"task","message_id":"7","owner":ANA,"part":0,'
+        '"person":ANA}',
+        {"text": "Ship"},
+    ),
+    (
         events.Reading(
             at=1.5,
             message_id="7",

@@ -166,10 +166,10 @@ async def test_a_slow_question_holds_up_neither_writes_nor_judging(store):
     question = asyncio.create_task(store.consult(GENERAL, ask))
     await asyncio.to_thread(asked.wait, 30)
     await store.record(GENERAL, demo_messages())
-
-    assert figures(await store.advance(GENERAL)) == [("vote_count", 6)]
+    judged = await store.advance(GENERAL)
     answered.set()
-    assert await question == []
+
+    assert (figures(judged), await question) == ([("vote_count", 6)], [])
 
 
 async def test_a_step_that_another_process_overtakes_is_worked_out_again(store, reopened, sql, monkeypatch):

@@ -107,7 +107,7 @@ async def test_an_outage_is_named_and_outlived(store, postgres_server, postgres_
     run_sql(postgres_server, f"ALTER DATABASE {name} ALLOW_CONNECTIONS false")
     run_sql(postgres_server, f"SELECT pg_terminate_backend(pid, 5000) FROM pg_stat_activity WHERE datname = '{name}'")
 
-    for attempt in (store.record(GENERAL, [message(2, "Bo", "hi")]), store.events(GENERAL), store.ledger(GENERAL)):
+    for attempt in (store.record(GENERAL, [message(2, "Bo", "hi")]), store.events(GENERAL), store.advance(GENERAL)):
         with pytest.raises(InputError, match=r"cannot be reached .*not currently accepting"):
             await attempt
 

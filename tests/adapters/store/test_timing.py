@@ -104,8 +104,8 @@ def test_in_memory(seed):
     assert verdicts(judge.findings) == verdicts(expected.findings)
 
 
-async def test_in_a_store_that_is_restarted(reopened, seed=0):
-    (events, expected), random = history(seed), Random(seed + 100)
+async def test_in_a_store_that_is_restarted(reopened):
+    (events, expected), random = history(0), Random(100)
     waiting = list(batches(random, delivered(random, events), 60))
 
     while waiting:

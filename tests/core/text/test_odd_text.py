@@ -1,9 +1,12 @@
+import ast
+import re
+from pathlib import Path
 from random import Random
 
 import pytest
-from core.claims.kinds import built_in_kinds
-from core.ledger.summarise import standing_decisions, summarise
 
+from core.readers import rules
+from core.record.summarise import summarise
 from tests.fakes.chatter import phrase
 
 ODDITIES = (
@@ -32,17 +35,25 @@ FRAMES = (
     "Bo missed standup {}",
     "Bo never replied {}",
 )
-# Sorted, so that a seed means the same words in every process.
-TRIGGERS = sorted({word for kind in built_in_kinds() for word in kind.triggers or ()})
+RULES = Path(rules.__file__).parent
+# Every word that the rules name. Sorted, so that a seed means the same words in every process.
+TRIGGERS = sorted(
+    {
+        word
+        for path in RULES.rglob("*.py")
+        for node in ast.walk(ast.parse(path.read_text()))
+        if isinstance(node, ast.Constant) and isinstance(node.value, str) and not node.value[:1].isupper()
+        for word in re.findall("[a-z]+", node.value)
+    }
+)
 
 
 def assert_holds_together(chat):
     texts = {event.id: event.text for event in chat.events}
-    ledger = chat.judge.ledger
-    assert chat.judge.findings
+    summary = summarise(chat.judge.record)
     assert all(each.claim == texts[each.message_id][slice(*each.span)] for each in chat.judge.findings)
-    assert summarise(ledger).messages == len(texts)
-    assert all(each.source.message_id in texts for each in standing_decisions(ledger, chat.judge.archive))
+    assert summary.messages == len(texts)
+    assert all(each.source.message_id in texts for each in (*summary.decisions, *summary.actions))
 
 
 @pytest.mark.parametrize("frame", FRAMES)

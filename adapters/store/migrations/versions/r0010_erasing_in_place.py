@@ -1,14 +1,11 @@
 """Erase without rewriting the store, and note which channels are public and when expiry last ran."""
 
-from hashlib import blake2b
-
 import sqlalchemy as sa
 from alembic import op
 
 revision = "0010"
 down_revision = "0009"
 
-_BATCH = 5000
 _NEW_TEXT = "INSERT INTO word_texts (text, salt) VALUES (new.text, new.salt)"
 _BLANK_OLD_TEXT = """
     UPDATE word_texts SET text = zeroblob(length(CAST(text AS BLOB))), salt = nullif(zeroblob(length(salt)), x'')
@@ -60,30 +57,17 @@ def upgrade() -> None:
     if is_sqlite:
         for statement in _WORDS_IN_PLACE:
             op.execute(statement)
-    _hash_the_index(is_sqlite)
+    _empty_the_index(is_sqlite)
 
 
-def _hash_the_index(is_sqlite: bool) -> None:
-    """Into a new table, so that the old one's words go with its pages."""
-    op.execute("ALTER TABLE search RENAME TO old_search")
+def _empty_the_index(is_sqlite: bool) -> None:
+    """It held words. It is filled with their hashes as the log is read into the record."""
+    op.execute("DROP TABLE search")
     if is_sqlite:
         op.execute("CREATE VIRTUAL TABLE search USING fts5(terms, tokenize='ascii', detail=none, columnsize=0)")
     else:
         op.execute("CREATE TABLE search (rowid bigint PRIMARY KEY, terms text NOT NULL)")
-    db, last = op.get_bind(), -1
-    reading = sa.text(f"SELECT rowid, terms FROM old_search WHERE rowid > :last ORDER BY rowid LIMIT {_BATCH}")
-    while rows := db.execute(reading, {"last": last}).all():
-        hashed = [{"row": row, "terms": " ".join(sorted(map(_hashed, terms.split())))} for row, terms in rows]
-        db.execute(sa.text("INSERT INTO search (rowid, terms) VALUES (:row, :terms)"), hashed)
-        last = rows[-1][0]
-    op.execute("DROP TABLE old_search")
-    if not is_sqlite:
         terms = "string_to_array(terms, ' ')"
         op.execute(f"CREATE INDEX search_terms ON search USING gin ({terms}) WITH (gin_pending_list_limit=256)")
         op.execute("ALTER INDEX search_terms ALTER COLUMN 1 SET STATISTICS 0")
         op.execute("ALTER TABLE search ALTER COLUMN terms SET STATISTICS 0")
-
-
-def _hashed(token: str) -> str:
-    channel, _, term = token.partition("x")
-    return f"{channel}x{blake2b(term.encode(), digest_size=5).hexdigest()}"
