@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from core.acts.base import Act
-from core.acts.people import Replied
+from core.acts.people import Mentioned, Replied
 from core.readers.context import Context
 from core.readers.rules.people.claims import claims_in
 from core.readers.rules.people.meetings import meeting_acts
@@ -20,7 +20,7 @@ def read(context: Context) -> Iterator[Act]:
         addressed = addressees(context, mentions)
         request = request_in(context, addressed)
         yield from [request] if request else ()
-        # Talk about who has replied is no reply.
-        if not context.message.unread and not any(isinstance(claim, Replied) for claim in claims):
+        # Talk about who was tagged or has replied is no reply.
+        if not context.message.unread and not any(isinstance(claim, Mentioned | Replied) for claim in claims):
             yield from answers_in(context, addressed, request)
     yield from claims

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from core.acts.base import Who
 from core.readers.context import Context
 from core.readers.rules.grammar import Form, Grammar, Slot
 from core.readers.rules.people.meetings import MEETING_NOUNS, PLURALS
@@ -20,15 +21,16 @@ _FILLERS = words_in(
 )
 _IDLE = Phrases("""
     at all, as well, so far, once, anywhere, last, by name, directly, as far as i know|can, i think|believe, afaik|iirc,
-    for the record, for sure, this time, thanks, a single time, twice, a while|bit ago|back, like everyone else,
-    one bit, this round, period, whatsoever, to date, as of now|yet, in the first place, again
+    for the record, for sure, this time, thanks, a single time, a while|bit ago|back, like everyone else,
+    one bit, this round, period, whatsoever, to date, as of now|yet, in the first place, again, in fact|fairness|short
 """)
 _PREPOSITIONS = words_in("about on re regarding for with in into over via by when to asking under during")
 # These make it a claim about how or when, not whether.
 _QUALIFIED = Phrases("""
     in|on time, until|before|within|properly|fully|really|immediately|promptly|quickly|correctly|enough|anymore,
     right|straight away, at first, for hours|days|ages|long|most|half|part|much, in full|detail|person, late|early,
-    the start|end|beginning|rest|whole|entire, first|second half|part, with anything|any, other|second|actual|real
+    the start|end|beginning|rest|whole|entire, first|second half|part, with anything|any, other|second|actual|real,
+    twice, times, more
 """)
 _POINTING = words_in("the our this that 's both either")
 _MOST_TOKENS = 6
@@ -76,9 +78,9 @@ def _meeting(clause: Clause, at: int, _context: Context) -> Iterator[tuple[int, 
             yield end + bool(clause.tokens[end : end + 1] and clause.tokens[end].number), clause.part(at, end)
 
 
-def _vocative(clause: Clause, at: int, context: Context) -> Iterator[tuple[int, None]]:
+def _vocative(clause: Clause, at: int, context: Context) -> Iterator[tuple[int, Who]]:
     if clause.tokens[at].shape is Shape.MENTION and (name := context.names.name_at(clause.tokens, at)):
-        yield name.end, None
+        yield name.end, name.who
 
 
 def _when(clause: Clause, at: int, _context: Context) -> Iterator[tuple[int, Clause]]:
@@ -104,19 +106,22 @@ _PARTS = {
         | [the] [funny|weird|odd|annoying] thing|problem|point|fact|trouble is [that] | i am afraid|sorry|told
         | [it 's|is] [a] (shame|pity|sucks|annoying|weird|odd|funny|strange | too bad | love|like how) [that]
         | i do not think|believe [that] =denied =doubting] [{when}]""",
-    "who": "[neither =denied] {people} [or {more:people}]",
+    "who": "[neither =denied] [agent] {people} [or {more:people}]",
     "nobody": """(nobody|none | no|not [one | a single | a] agent|person|soul|human|message | none of you|us|them)
         [here =here | in this thread|channel =here | on the team] =denied""",
+    "anyone": "(anyone|anybody | {by:person})",
+    "seen": "([there is|was|'s|are|were|has [been] | i see|have] <no> | i do|can not see|find|have a|an|any =denied)",
     "not": "[not|never =denied]",
-    "did": """([did =auxiliary | has|have|had|'s] <not> [bother|bothered|thought|think|cared|remembered to =auxiliary]
+    "did": """([did =auxiliary | has|have|had|'s] <not> [only] [bother|bothered|thought|think|remembered to =auxiliary]
         | (failed|forgot|neglected | has|have|is yet | was|were (unable | not able)) to =denied =auxiliary
         | could not =denied =auxiliary)""",
-    "was": "(was|were|got <not> | [has|have|had|'s|did] <not> been|get|got|gotten|was)",
+    "was": "(was|were|got|is|am|are <not> | [has|have|had|'s|did] <not> been|get|got|gotten|was)",
     "got": "<did> (got|gotten|had|received | get|receive|have =base)",
     "some": "(a|an|any [single] | <no>)",
     "no": "(no|zero | not a|one [single]) =denied",
     "tagged": "(tagged|pinged|mentioned|atted|highlighted | @ 'd|ed|mentioned)",
     "tag": "(<tagged> | tag|ping|mention|@ =base | bother|bothered tagging|pinging|mentioning)",
+    "told": "(told|notified|informed|invited|asked|included|copied|cced | looped in)",
     "ping": "[direct] ping|tag|mention|pings|tags|mentions",
     "replied": """(replied|responded|acknowledged|acked | answered =answer | got|gotten|came|wrote|written back
         | followed up | weighed|chimed in | said anything back | bother|bothered replying|responding|answering
@@ -127,10 +132,12 @@ _PARTS = {
     "topic": "<request> [about|on|re|regarding|for [the] {topic:words} | to {people}]",
     "whom": "[[to] (<request> | {asker:person} | us =mine | it|that|this =unclear)]",
     "receiver": "({asker:person} | we =mine | =elided)",
-    "from": "from (anyone | {people} [or {more:people}])",
-    "there": "(at|in|on | present|there|here|around at|in|for|on | part of | with us at|in|for | in attendance at)",
-    "absent": "(absent|missing|mia | a no-show | a no show)",
-    "gave": "(gave|given|sent|posted|provided | give|send|post|provide =base)",
+    "from": "[[was|were | has|have [been]] received|come|came] from (anyone | {people} [or {more:people}])",
+    "there": "(at|in|on | (present|there|here|around|seen | with us | in attendance) at|in|for|on|during | part of)",
+    "absent": "(absent|missing|mia | a no-show | a no show | nowhere to be seen|found)",
+    "missed": "(missed|skipped|ditched|no-showed | bailed|flaked on | blew off | slept through | miss|skip =base)",
+    "update": "<some> update|status | his|her|their|my|your update|status",
+    "gave": "(gave|given|sent|posted|provided|shared | give|send|post|provide|share =base)",
     "came": """(attended|joined|came|participated | showed|shown|turned up | made it | dialled|dialed|checked in
         | took|taken part | showed
         | (attend|join|come|show|participate | show|turn up | make it | dial|check in | take part) =base)""",
@@ -143,40 +150,50 @@ def _grammar(*patterns: str) -> Grammar:
 
 
 MENTION = _grammar(
-    "<who> <was> <tagged> [or <tagged>] [by (anyone | {by:person})]",
-    "(<nobody> | someone|we | {by:person}) <did> <tag> [or <tag>] <who>",
-    "<who> <got> <some> <ping> [from (anyone | {by:person})]",
-    "[there is|was|'s|are|were | i see] <no> <ping> of|for|to <who>",
+    "<who> <was> [<told> or | among those | one of the people] <tagged> [or (<tagged> | <told>)] [by <anyone>]",
+    "(<who> <was> (included in | part of) | <who> was|were left off|out [of] =denied) the|that <ping>",
+    "(<nobody> | someone|anyone|anybody|we | [agent] {by:person}) <did> [<told> or] <tag> [or <tag>] <who>",
+    "{by:person} 's message|post =message (<did> | does not =denied =auxiliary) <tag> <who>",
+    "{by:person} left <who> off|out [of] the|that <ping> =denied",
+    "at no point was|were <who> <tagged> =denied",
+    "<who> <got> <some> <ping> [from <anyone>]",
+    "<seen> <ping> of|for|to <who>",
     "(everyone [else] <was> <tagged> | {by:person} <tagged> everyone [else]) except|but [for] <who> =denied",
     "(never [got] | was not | did not get | have not been) (<tagged> | a <ping>) =denied =own",
 )
 PRESENCE = _grammar(
-    "<who> (was|were <not> | has|have <not> been) <there> {meeting}",
+    "<who> (was|were <not> | has|have|'s <not> been) <there> {meeting}",
+    "(missed|skipped | was not <there> | did|could not (make|attend|join | make it to)) {meeting} =denied =own",
     "<who> was|were <not> (present|there|here | in attendance)",
-    "<who> [was|were|has|have [been]] <not> <absent> =away [from|at|for|in {meeting}]",
-    "<who> was|were out|away|off for {meeting} =away",
-    "<who> <did> (missed|skipped|ditched|no-showed | bailed|flaked on | sat out | miss|skip =base) =away {meeting}",
-    "<who> <did> (<came> [to|for|at|in|into|on] | made | went|been to | (make | go to) =base) {meeting}",
+    "<who> [was|were|has|have|'s [been]] <not> <absent> =away [from|at|for|in {meeting}]",
+    "<who> (was|were out|away|off for|during | was the only one who|that|to missed|skipped|miss) {meeting} =away",
+    "<who> <did> <missed> =away {meeting}",
+    "<who> <did> (<came> [us] [to|for|at|in|into|on] | made | went|been to | (make | go to) =base) {meeting}",
     "<who> <did> (attended | showed|shown|turned up | (attend | show|turn up) =base | no-showed =away)",
-    "<who> <did> (posted | post =base) (in|at | an|any update in|at|for) {meeting}",
-    "(no sign of | [i|we] did not see | we were missing) <who> at|in|on|from {meeting} =denied",
+    "<who> <did> (posted|spoke | post|speak =base | <gave> <update>) in|at|for {meeting} [thread =here] =writing",
+    "(<who> <did> <gave> (<some> | his|her|their|my) {meeting} update | <no> {meeting} update from <who>) =writing",
+    "((no sign of | [i|we] did not see|have | we were missing) =denied | i|we saw) <who> at|in|on|from {meeting}",
+    "({vocative} we missed you at|in|on {meeting} | [we] missed you at|in|on {meeting} {vocative}) =denied =addressed",
+    "(we did|had|held|ran {meeting} | {meeting} (happened|ran | went ahead)) without <who> =denied",
     "everyone (was <there> | <came> [to]) {meeting} except <who> =denied",
     "everyone except|but <who> (was <there> | <came> [to]) {meeting} =denied",
 )
 RESPONSE = _grammar(
     "(<nobody> | <who>) <did> <replied> <whom>",
-    "<who> [has|have] ignored|ghosted|blanked =denied =answer (<request> | {asker:person} | us =mine)",
-    "<who> (left {asker:person} (on read | hanging) | owes {asker:person} a|an <reply>) =denied",
+    "<who> [has|have|is|are|'s [been]] ignored|ignoring|ghosted =denied =answer (<request> | {asker:person} | us)",
+    "<who> (left ({asker:person} (on read | hanging) | <topic> unanswered) | owes {asker:person} a|an <reply>) =denied",
+    "<who> (<did> (said | say =base) (anything | a word | nothing =denied) | went silent|quiet =denied) =vague",
     "<who> <did> <gave> [{asker:person}] <some> <reply> <whom>",
-    "[there is|was|'s|has [been]] (<no> <reply> | (nothing [back] | [radio] silence|crickets) =denied) <from> <whom>",
-    "[i|we am|are] (waiting on|for | awaiting) ([a|an] <reply> <from> | <who> ('s <reply> | to <replied>)) =denied"
-    " =auxiliary",
-    "[i|we am|are] waiting to hear [back] <from> =denied",
+    "(<seen> <reply> | [there is|was|'s|has [been]] (nothing [back] | [radio] silence|crickets) =denied) <from> <whom>",
+    """[<receiver> am|are|is|'s] =denied =auxiliary (waiting to hear [back] <from> | (waiting on|for | awaiting)
+        ([a|an] <reply> <from> | <who> ('s <reply> | to <replied> | for a|an <reply>)))""",
     "<receiver> <did> (heard | hear =base) [anything | a word|peep | nothing =denied] [back] <from>",
     "<receiver> <got> (<some> <reply> | nothing [back] =denied) <from> <whom>",
-    "<receiver> <got> (<some> <reply> | nothing back =denied) <whom> =bare",
+    "<receiver> <got> (<some> <reply> | nothing [back] =denied) <whom> =bare",
     "<receiver> <did> (heard | hear =base) [anything | nothing =denied] back =bare",
-    "[there is|was|'s|has [been]] <no> <reply> <whom> =bare =elided",
+    "<seen> <reply> <whom> =bare =elided",
     "<topic> (went|is|was|remains | has gone) unanswered|ignored =denied =answer [by {people}]",
     "<topic> (<was> answered =answer [by {people}] | <got> <some> <reply> [<from>])",
 )
+# After "Ana tagged Bo", "but not me" denies the same of someone else.
+CONTRAST = Grammar(Form("not|forgot|skipped {people}"), Form("{people} was|were|did not"), slots=_SLOTS)

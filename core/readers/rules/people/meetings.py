@@ -40,7 +40,8 @@ ROLL = term_of("roll")
 
 _INVITES = Phrases("""
     roll call, updates|update|blockers|attendance|agenda|post|drop|share|here|in-channel|thread|:thread:|go, say hi,
-    who is|'s here|in|around|present, sound off, went well, to order, first item|up, transcript
+    who is|'s here|in|around|present, sound off, went well, to order, first item|up, transcript,
+    check|report|dive in, status|reply|below|everyone|yesterday
 """)
 _ELSEWHERE = Phrases("""
     zoom|teams|webex|jitsi|huddle|voice|vc|link|dial|upstairs|kitchen|boardroom, google meet, on meet, in room|person,
@@ -65,7 +66,8 @@ _REPORT_WORDS = words_in("joined present attendees participants attending absent
 _ROSTER = re.compile(r"\b(?:(attendees|participants|present|attending)|absent|apologies|regrets): *([^.;\n]+)", re.I)
 _START_WORDS = words_in(
     "starting started starts start begins beginning begin begun open opening opened live underway way kicking kicks "
-    "kick time now thread order welcome roll rollcall updates update blockers go session"
+    "kick time now thread order welcome roll rollcall updates update blockers go session do have running agenda status reply "
+    "everyone here"
 )
 _END_WORDS = words_in(
     "done over ended ends end ending closed closing close finished wrapped wrapping wrap wraps adjourned adjourn "
@@ -97,22 +99,21 @@ def _subject(clause: Clause, at: int, _context: Context) -> Iterator[tuple[int, 
 
 
 _PARTS = {
-    "meeting": "{title} [for|on|with {subject}]",
-    "now": "([right] now|here | again|today|everyone|folks|all|team|please | in|on [this|the] channel|thread)*",
+    "meeting": "{title} [for|on|with|before {subject}]",
+    "now": "([right] now|here | again|today|everyone|folks|all|team | in here | in|on [this|the] channel|thread)*",
 }
 _SLOTS = {"title": _title, "subject": _subject, "people": several(anyone)}
 _FILLERS = words_in("officially just now hereby")
 _OPENING = Grammar(
-    Form("[it 's|is] <meeting> time|thread|o'clock <now>"),
+    Form("[it 's|is] <meeting> time|thread|o'clock <now> =group"),
     Form(
-        "<meeting> [part {subject}] [is|'s|has] (starting|started|starts|begins|beginning|begun|open|live|underway"
-        " | under way | kicking|kicks off | in session | called to order | now) <now> [on|in|at {subject} =elsewhere]"
+        "<meeting> [part {subject}] [is|'s|has] (starting|started|starts|begins|beginning|begun|open|live|on"
+        " | under way | underway | kicking|kicks off | in session | now) <now> [on|in|at {subject} =elsewhere]"
     ),
-    Form(
-        "[i|we am|are|will] (starting|opening|beginning | kicking off | [it 's|is] time for | welcome [everyone|all] to"
-        " | (lets | time to) (start|begin|open|do | kick off)) <meeting> <now>"
-    ),
-    Form("[i] call|calling <meeting> to order"),
+    Form("[i|we am|are|will] (starting|opening|beginning|running | kicking off | [it 's|is] time for) <meeting> <now>"),
+    Form("(lets | time to) (start|begin|open|do|have | kick off | get started with) <meeting> <now> =group"),
+    Form("(welcome [everyone|all] to | we are starting) <meeting> <now> =group"),
+    Form("[i [am]] call|calling <meeting> to order | <meeting> [is] called to order"),
     Form("lets get <meeting> started|going"),
     Form("<meeting> <now> =heading"),
     slots=_SLOTS,
@@ -198,7 +199,7 @@ def _opening(context: Context) -> OpenMeeting | None:
                 span=match.span,
                 title=title[:60] or match["title"],
                 elsewhere=bool(points_away) and not is_here(words) and "transcript" not in words,
-                sure=_ONLY_MEETINGS.occur_in(clause.words) or (invites and not match["heading"]),
+                sure=_ONLY_MEETINGS.occur_in(clause.words) or ((invites or match["group"]) and not match["heading"]),
             )
     return None
 

@@ -12,9 +12,10 @@ from core.text.sentences import sentences_of
 from core.text.subjects import is_content
 from core.text.tokens import Shape, Token
 
-# "Tom, what changed?", "tom: what changed?" and "What changed, Tom?"
+# "Tom, what changed?", "tom: what changed?", "Tom can you look?" and "What changed, Tom?"
 _VOCATIVE = re.compile(
-    r"(?:^|[.!?] +)(?:(?:hey|hi|and|so|ok|okay),? )?([^\s,:@]{1,30}(?: [^\s,:]{1,30})?)(?:[,:]| -) |, (\w{2,30})\?",
+    r"(?:^|[.!?] +)(?:(?:hey|hi|and|so|ok|okay),? )?([^\s,:@]{1,30}(?: [^\s,:]{1,30})??)"
+    r"(?:[,:]| -| what| when| please| (?:can|could|do|did|are|have) you) |, (\w{2,30})\?",
     re.IGNORECASE | re.MULTILINE,
 )
 
@@ -40,7 +41,7 @@ def mentions_in(context: Context, claims: Sequence[PeopleClaim]) -> list[Mention
 def addressees(context: Context, mentions: Sequence[Mention]) -> list[Who]:
     """Those who are mentioned, or called by name at the edge of a sentence."""
     found = [mention.who for mention in mentions if mention.who and mention.sure]
-    if "," in context.text or ":" in context.text or " - " in context.text:
+    if any(mark in context.text for mark in (",", ":", " - ", "?", " you ")):
         found += (context.names.called(first or last) for first, last in _VOCATIVE.findall(context.text))
     return [who for who in dict.fromkeys(found) if who and who != (context.message.sender.id,)]
 

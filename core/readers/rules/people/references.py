@@ -62,14 +62,16 @@ class Subject:
         return 1 - len(missing) / len(self.terms)
 
 
-def mentions_about(subject: Subject, people: Sequence[Who], context: Context) -> tuple[tuple[str, ...], bool]:
+def mentions_about(
+    subject: Subject, people: Sequence[Who], context: Context, least: float = _FITS
+) -> tuple[tuple[str, ...], bool]:
     """The messages on a subject that mention these people. A message is on the subject of what it replies to."""
     record, fitting = context.record, []
     for person_id in (person_id for who in people for person_id in who):
         turns = [filed.turn for filed in islice(mentions_of(record, person_id), _MOST)]
         for turn in (*turns, *(_with_words(subject, context) if len(turns) == _MOST else ())):
             replied_to = [turn.message.thread, *(filed.act.request for filed in acts_in(turn, Answer))]
-            if (fit := subject.fit([turn, *map(record.turn, replied_to)])) >= _FITS:
+            if (fit := subject.fit([turn, *map(record.turn, replied_to)])) >= least:
                 fitting.append((fit, turn))
     fit, best = max(fitting, key=itemgetter(0), default=(1, None))
     later = (

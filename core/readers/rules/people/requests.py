@@ -18,7 +18,6 @@ from core.text.periods import HOUR, WEEKDAYS
 from core.text.phrases import Phrases, words_in
 from core.text.sentences import sentences_of
 from core.text.subjects import FUNCTION_WORDS, term_of, terms_for
-from core.text.tokens import Shape
 from core.text.words import DIGIT, outline, trigger_words
 
 # These lists are matched against `trigger_words`, in which "don't" is `don t`.
@@ -28,7 +27,7 @@ _ASKING_THE_ROOM = Phrases("""
 """)
 _ASKING_WORDS = words_in("someone anyone somebody anybody lmk know any")
 _ASKING_SOMEONE = Phrases("""
-    please|pls|plz|kindly|ptal|eta|thoughts|requesting, can|could|would|will|do|did|are|have you|u, need|needs you|your,
+    please|pls|plz|kindly|ptal|eta|thoughts|requesting, can|could|would|will|do|did|are|have you|u, need|needs you|your|the,
     waiting on|for you|your, your call|turn|input, take|have a look, any chance|news
 """)
 _OPENERS = WH_WORDS | words_in(
@@ -36,21 +35,27 @@ _OPENERS = WH_WORDS | words_in(
     "share add write draft prepare report deploy merge sign summarise summarize list tell give post validate "
     "investigate generate test"
 )
-_ANSWERING = Phrases("""
+_PARTICLES = Phrases("""
     yes|yeah|yep|yup|ya|yea|aye|no|nope|nah|none|sure|ok|okay|k|kk|done|correct|right|absolutely|definitely,
     certainly|negative|affirmative|ack|roger|sent|lgtm|afraid|sorry|gladly|omw|dunno|probably|maybe|mine|both|neither,
     will do, on it, not yet|really|sure|quite|today|that|me|now, got it, of course, go ahead|for, sounds|looks good,
-    can do|t|not, i can|do|did|have|will|think|know|ll|don|didn|haven|ve, we do|did|can|are|have|will|don, happy to,
-    it|they|that|those is|s|are|re|was|were|does|do|did|should|will|has|have|can|doesn|isn, should be, here you|it|s,
-    all good|set|done|yours, about|around|roughly|because|under|until|use|try|just|either|only
+    can do|t|not, happy to, should be, here you|it|s, all good|set|done|yours, about|around|roughly|because
 """)
+# These may as well open a new subject.
+_ANSWERING = Phrases.of(_PARTICLES, Phrases("""
+    i|we can|do|did|have|are|re|will|think|know|ll|don|didn|haven|ve, under|until|use|try|just|either|only|too|all|back,
+    it|they|that|those is|s|are|re|was|were|does|do|did|should|will|has|have|can|doesn|isn
+"""))  # fmt: skip
 _HOLDING = Phrases("""
     will|ll check|look|get|find|ask|let, let me check|look|see|find|get, one sec|moment|minute, get back, give me a,
     hold on, brb, in a bit|meeting|sec
 """)
 _NEW_TOPIC = Phrases("""
-    unrelated|separately|fyi|psa|reminder|btw|anyone|anybody, separate|different|other|off topic|note|question, heads up
+    unrelated|separately|fyi|psa|reminder|btw|anyone|anybody, separate|different|other|off topic|note|question, heads up,
+    good morning|night|evening, morning all|everyone, gm|congrats|congratulations|welcome|lunch|brb, happy birthday,
+    heading|logging|signing out|off|home
 """)
+_OPEN_QUESTION = WH_WORDS | words_in("eta or thoughts status update")
 _REFERRING = words_in("it them they yes no done sent")
 # Too common to tie an answer to a question.
 _WEAK_TERMS = terms_for(
@@ -150,14 +155,18 @@ def _answers(
     if not (is_asked or is_first):
         return False if shared > 1 else None
     words = _after_names(_words_of(context.text), context)
-    if _NEW_TOPIC.occur_in(words[:4]) or (asks and not _ANSWERING.length_at(words, 0)):
+    is_aside = _NEW_TOPIC.occur_in(words[:5]) and not (shared > 1 or words[0] in ("yes", "yep", "sure"))
+    if is_aside or words in (["lol"], ["haha"]) or (asks and not _ANSWERING.length_at(words, 0)):
         return None
     if shared >= (1 if is_next else 2):
         return True
-    if is_next and (message.thread or (waited <= 6 * HOUR and _sounds_like_an_answer(words))):
+    # An answer leans on its question, so it has few words of its own: fewest where a yes or a no would do.
+    is_open = not _OPEN_QUESTION.isdisjoint(_words_of(request.text))
+    is_brief = len(_keywords(context.text)) <= (5 if is_open else 1)
+    if is_next and (message.thread or (waited <= 6 * HOUR and _sounds_like_an_answer(words, is_brief, context))):
         return is_asked or not filed.act.asked
     if is_next and is_asked and not between:
-        return message.spoken or (waited <= HOUR / 2 and _leans_on(filed.turn, context))
+        return message.spoken or (waited <= HOUR / 2 and is_brief and _leans_on(is_open, context))
     return False if shared or (is_next and not filed.act.asked) else None
 
 
@@ -165,23 +174,21 @@ def _is_just_before(request: Turn, context: Context) -> bool:
     return len(context.recent) < 2 or context.recent[1].order <= request.order
 
 
-def _sounds_like_an_answer(words: list[str]) -> bool:
-    if not words or words[0] == DIGIT:
+def _sounds_like_an_answer(words: list[str], is_brief: bool, context: Context) -> bool:
+    if not words or _HOLDING.length_at(words, 0):
+        return True
+    if _PARTICLES.length_at(words, 0) and not re.match(r"(?i)(?:no|right) (?!i |idea|prob|worr)\w", context.text):
         return True
     is_report = words[0].endswith("ed") and len(words[0]) > 4
-    return is_report or bool(_ANSWERING.length_at(words, 0) or _HOLDING.length_at(words, 0)) or words[0] in WEEKDAYS
+    return is_brief and (is_report or bool(_ANSWERING.length_at(words, 0)) or words[0] in (DIGIT, *WEEKDAYS))
 
 
-def _leans_on(request: Turn, context: Context) -> bool:
+def _leans_on(is_open: bool, context: Context) -> bool:
     """An answer says "it", or gives the figure, link or bare phrase that a "what" or a "when" asks for."""
-    words, sentences = outline(context.text), sentences_of(context.text)
-    if not _REFERRING.isdisjoint(words[:8]) or not sentences or not sentences[0].clauses:
-        return True
-    first = sentences[0].clauses[0]
-    has_value = DIGIT in words or any(token.number or token.shape is Shape.URL for token in sentences[0].tokens)
-    is_phrase = AUXILIARIES.isdisjoint(first.words) and "'s" not in first.words
-    asked = set(trigger_words(request.message.text))
-    return (has_value or is_phrase) and not asked.isdisjoint({*WH_WORDS, "eta", "link", "or"})
+    words = outline(context.text)
+    has_value = DIGIT in words or "http" in context.text
+    is_phrase = AUXILIARIES.isdisjoint(words[:-1][:5]) and "s" not in _words_of(context.text)[:4]
+    return not _REFERRING.isdisjoint(words[:8]) or has_value or len(words) < 2 or (is_open and is_phrase)
 
 
 def _after_names(words: list[str], context: Context) -> list[str]:
