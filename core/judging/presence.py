@@ -13,12 +13,8 @@ from core.record.record import Record
 def check_present(claim: Present, turn: Turn, record: Record) -> Ruling:
     if is_elsewhere(claim, record):
         return Ruling.unverifiable("It is about somewhere other than this channel.")
-    meetings = [meeting for each in claim.meetings if (meeting := find_meeting(record, each))]
-    if meetings:
-        return for_each_person(
-            claim.people,
-            lambda person_id: under_every_reading(_at(each, claim, person_id, record) for each in meetings),
-        )
+    if held := [meeting for each in claim.meetings if (meeting := find_meeting(record, each))]:
+        return for_each_person(claim.people, lambda who: under_every_reading(_at(m, claim, who, record) for m in held))
     if claim.unnamed and record.rules.closed_world:
         return for_each_person(claim.people, lambda person_id: _in_conversation(claim, person_id, turn, record))
     return Ruling.unverifiable("No such meeting is on record here.")
@@ -49,9 +45,8 @@ def _in_conversation(claim: Present, person_id: str, turn: Turn, record: Record)
     if said := next((each for each in record.turns(sender_key(person_id), since) if thread in (None, each.root)), None):
         return _from_presence(claim, f"{name} took part in this conversation.", said.cite())
     doubt = why_incomplete(record, [person_id], since, thread=thread)
-    return from_absence(
-        claim, f"{name} has not written in this conversation.", [], actual="absent", here=True, doubt=doubt
-    )
+    shown = f"{name} has not written in this conversation."
+    return from_absence(claim, shown, [], actual="absent", here=True, doubt=doubt)
 
 
 def _from_presence(claim: Present, shown: str, source: Evidence) -> Ruling:

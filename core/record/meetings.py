@@ -149,10 +149,9 @@ def _written(record: Record, opened: Filed[OpenMeeting]) -> Meeting:
         out_of_sight=opened.act.elsewhere,
     )
     for turn, certain in _written_during(record, opened, closing):
-        sender, is_away = turn.message.sender.id, any(_is_own_excuse(filed.act) for filed in acts_in(turn, Attend))
         meeting.turns += [turn] * certain
-        if not is_away:
-            meeting.admit(sender, turn.cite(), certain=certain and not opened.act.elsewhere)
+        if not any(filed.act.absent and not filed.act.who for filed in acts_in(turn, Attend)):
+            meeting.admit(turn.message.sender.id, turn.cite(), certain=certain and not opened.act.elsewhere)
     for filed in reversed(list(record.acts(key, Attend, opening.order))):
         who = holders(record, filed.act.who) or [filed.turn.message.sender.id]
         for person_id in who:
@@ -162,10 +161,6 @@ def _written(record: Record, opened: Filed[OpenMeeting]) -> Meeting:
                 source = filed.cite("attendance" if filed.act.who else "message")
                 meeting.admit(person_id, source, certain=filed.act.sure and len(who) == 1)
     return meeting
-
-
-def _is_own_excuse(act: Attend) -> bool:
-    return act.absent and not act.who
 
 
 def _written_during(

@@ -12,7 +12,7 @@ from core.text.phrases import Phrases, words_in
 from core.text.places import HERE
 from core.text.sentences import Clause
 from core.text.subjects import is_content
-from core.text.tokens import Shape
+from core.text.tokens import Shape, Token
 
 _FILLERS = words_in(
     "still already even actually just also ever yet definitely literally clearly totally certainly obviously "
@@ -40,21 +40,21 @@ def _rest(clause: Clause, at: int, _context: Context) -> Iterator[tuple[int, Cla
     """The rest of a clause, if it only says when, where and about what."""
     end = next((each for each in range(at, len(clause.words) - 2) if clause.words[each] == "and"), len(clause.words))
     rest = clause.part(at, end)
-    said = telling_positions(rest)
-    if not _QUALIFIED.occur_in(rest.words) and (not said or rest.words[said[0]] in _PREPOSITIONS):
+    if not _QUALIFIED.occur_in(rest.words) and all(token.word in _PREPOSITIONS for token in telling(rest)[:1]):
         yield len(clause.words), rest
 
 
-def telling_positions(clause: Clause) -> list[int]:
-    """Those of the words that say neither when nor "here", and are not idle."""
-    words = clause.words
+def telling(*clauses: Clause | None) -> list[Token]:
+    """Those of the tokens that say neither when nor "here", and are not idle."""
+    tokens = [token for clause in clauses if clause for token in clause.tokens]
+    words = [token.word for token in tokens]
     idle = time_positions(words) | HERE.positions(words) | _IDLE.positions(words)
-    for at, token in enumerate(clause.tokens):
-        if clause.word(at - 1) in ("at", "around") and (token.number or token.shape is Shape.FIGURES):
-            idle |= {at - 1, at, *([at + 1] if clause.word(at + 1) in ("am", "pm") else [])}
+    for at, token in enumerate(tokens):
+        if at and words[at - 1] in ("at", "around") and (token.number or token.shape is Shape.FIGURES):
+            idle |= {at - 1, at, at + (words[at + 1 : at + 2] in (["am"], ["pm"]))}
         elif token.word in _FILLERS or not token.is_wordlike or (token.word in ("on", "from") and at + 1 in idle):
             idle.add(at)
-    return [at for at in range(len(words)) if at not in idle]
+    return [token for at, token in enumerate(tokens) if at not in idle]
 
 
 def _words(clause: Clause, at: int, _context: Context) -> Iterator[tuple[int, Clause]]:
@@ -89,15 +89,8 @@ def _when(clause: Clause, at: int, _context: Context) -> Iterator[tuple[int, Cla
         yield end, clause.part(at, end)
 
 
-_SLOTS: dict[str, Slot] = {
-    "people": several(anyone),
-    "person": person,
-    "rest": _rest,
-    "words": _words,
-    "meeting": _meeting,
-    "when": _when,
-    "vocative": _vocative,
-}
+_SLOTS: dict[str, Slot] = {"people": several(anyone), "person": person, "vocative": _vocative}
+_SLOTS |= {"rest": _rest, "words": _words, "meeting": _meeting, "when": _when}
 # A verb in its =base form states a fact only after an =auxiliary.
 _PARTS = {
     "lead": """[{vocative}] [for the record|minutes | fwiw|afaik|iirc|note|as|yet|meanwhile|besides|hm|huh|yep|nope|nah
@@ -120,7 +113,7 @@ _PARTS = {
     "some": "(a|an|any [single] | <no>)",
     "no": "(no|zero | not a|one [single]) =denied",
     "tagged": "(tagged|pinged|mentioned|atted|highlighted | @ 'd|ed|mentioned)",
-    "tag": "(<tagged> | tag|ping|mention|@ =base | bother|bothered tagging|pinging|mentioning)",
+    "tag": "(<tagged> | tag|ping|mention|@ =base | bother|bothered tagging|pinging)",
     "told": "(told|notified|informed|invited|asked|included|copied|cced | looped in)",
     "ping": "[direct] ping|tag|mention|pings|tags|mentions",
     "replied": """(replied|responded|acknowledged|acked | answered =answer | got|gotten|came|wrote|written back
@@ -136,6 +129,7 @@ _PARTS = {
     "there": "(at|in|on | (present|there|here|around|seen | with us | in attendance) at|in|for|on|during | part of)",
     "absent": "(absent|missing|mia | a no-show | a no show | nowhere to be seen|found)",
     "missed": "(missed|skipped|ditched|no-showed | bailed|flaked on | blew off | slept through | miss|skip =base)",
+    "attended": "(was <there> | <came> [to])",
     "update": "<some> update|status | his|her|their|my|your update|status",
     "gave": "(gave|given|sent|posted|provided|shared | give|send|post|provide|share =base)",
     "came": """(attended|joined|came|participated | showed|shown|turned up | made it | dialled|dialed|checked in
@@ -175,8 +169,7 @@ PRESENCE = _grammar(
     "((no sign of | [i|we] did not see|have | we were missing) =denied | i|we saw) <who> at|in|on|from {meeting}",
     "({vocative} we missed you at|in|on {meeting} | [we] missed you at|in|on {meeting} {vocative}) =denied =addressed",
     "(we did|had|held|ran {meeting} | {meeting} (happened|ran | went ahead)) without <who> =denied",
-    "everyone (was <there> | <came> [to]) {meeting} except <who> =denied",
-    "everyone except|but <who> (was <there> | <came> [to]) {meeting} =denied",
+    "everyone (except|but <who> <attended> {meeting} | <attended> {meeting} except <who>) =denied",
 )
 RESPONSE = _grammar(
     "(<nobody> | <who>) <did> <replied> <whom>",
@@ -196,4 +189,4 @@ RESPONSE = _grammar(
     "<topic> (<was> answered =answer [by {people}] | <got> <some> <reply> [<from>])",
 )
 # After "Ana tagged Bo", "but not me" denies the same of someone else.
-CONTRAST = Grammar(Form("not|forgot|skipped {people}"), Form("{people} was|were|did not"), slots=_SLOTS)
+CONTRAST = Grammar(Form("not|forgot|skipped {people}"), Form("{people} was|were not"), slots=_SLOTS)

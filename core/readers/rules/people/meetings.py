@@ -3,12 +3,13 @@
 import re
 from collections.abc import Iterator
 from dataclasses import replace
+from functools import partial
 
 from core.acts.base import Act, Who
 from core.acts.people import MEETINGS, Attend, CloseMeeting, OpenMeeting
 from core.readers.context import Context
 from core.readers.names import stranger
-from core.readers.rules.grammar import Form, Grammar
+from core.readers.rules.grammar import Form, Grammar, Slot
 from core.readers.rules.slots import anyone, several
 from core.record.entries import Filed, Turn
 from core.text.mood import is_conditional, is_question
@@ -53,22 +54,12 @@ _EXCUSES = Phrases("""
     ooo|pto|regrets|apologies, count me out, on leave|holiday|vacation
 """)
 _MAYBE_AWAY = Phrases("""
-    running|be late, stuck in|on|at, another meeting|call, a conflict|clash, unrelated, wrong channel, to interrupt,
-    catch up, the notes|minutes|recording
+    late|stuck|conflict|clash|unrelated|interrupt|notes|recording, another meeting|call, wrong channel, catch up
 """)
-_EXCUSE_WORDS = words_in(
-    "make join attend come miss missing missed skip skipping regrets apologies out off without not away sick ooo pto "
-    "travelling traveling leave holiday vacation late stuck another conflict clash unrelated wrong interrupt catch "
-    "notes minutes recording won wont cant"
-)
+_EXCUSE_WORDS = _EXCUSES.trigger_words | _MAYBE_AWAY.trigger_words | words_in("won wont cant couldn m")
 _ROLL_ANSWER = re.compile(r"\W*(?:i['’]?m |i am |also )?(?:here|present|o/)(?: too| now)?(?:\W*$|[,.!])", re.IGNORECASE)
 _REPORT_WORDS = words_in("joined present attendees participants attending absent apologies regrets")
 _ROSTER = re.compile(r"\b(?:(attendees|participants|present|attending)|absent|apologies|regrets): *([^.;\n]+)", re.I)
-_START_WORDS = words_in(
-    "starting started starts start begins beginning begin begun open opening opened live underway way kicking kicks "
-    "kick time now thread order welcome roll rollcall updates update blockers go session do have running agenda status reply "
-    "everyone here"
-)
 _END_WORDS = words_in(
     "done over ended ends end ending closed closing close finished wrapped wrapping wrap wraps adjourned adjourn "
     "concluded concludes complete thanks thank that thats"
@@ -102,9 +93,9 @@ _PARTS = {
     "meeting": "{title} [for|on|with|before {subject}]",
     "now": "([right] now|here | again|today|everyone|folks|all|team | in here | in|on [this|the] channel|thread)*",
 }
-_SLOTS = {"title": _title, "subject": _subject, "people": several(anyone)}
-_FILLERS = words_in("officially just now hereby")
-_OPENING = Grammar(
+_SLOTS: dict[str, Slot] = {"title": _title, "subject": _subject, "people": several(anyone)}
+_grammar = partial(Grammar, slots=_SLOTS, parts=_PARTS, fillers=words_in("officially just now hereby"))
+_OPENING = _grammar(
     Form("[it 's|is] <meeting> time|thread|o'clock <now> =group"),
     Form(
         "<meeting> [part {subject}] [is|'s|has] (starting|started|starts|begins|beginning|begun|open|live|on"
@@ -116,29 +107,18 @@ _OPENING = Grammar(
     Form("[i [am]] call|calling <meeting> to order | <meeting> [is] called to order"),
     Form("lets get <meeting> started|going"),
     Form("<meeting> <now> =heading"),
-    slots=_SLOTS,
-    parts=_PARTS,
-    fillers=_FILLERS,
 )
-_CLOSING = Grammar(
-    Form(
-        "[that 's|is] <meeting> [is|'s|has] done|over|ended|closed|finished|wrapped|adjourned|concluded|complete [up]"
-    ),
+_CLOSING = _grammar(
+    Form("[that 's|is] <meeting> [is|'s|has] done|over|ended|closed|finished|wrapped|adjourned|concluded|complete"),
     Form("[lets | i|we am|are|will] (closing|ending|close|end|adjourn | wrapping|wrap up) [out] <meeting> <now>"),
     Form("([that 's|is the] end of | that concludes|ends|wraps [up] | that 's|is [a wrap on | it|all for]) <meeting>"),
     Form("[we are] adjourned | that 's|is a wrap"),
     Form("(thanks | thank you) all|everyone|team|folks | that 's|is it|all|everything [for today]", farewell=True),
-    slots=_SLOTS,
-    parts=_PARTS,
-    fillers=_FILLERS,
 )
-_REPORTS = Grammar(
+_REPORTS = _grammar(
     Form("{people} [has|have] joined [<meeting> | us]"),
     Form("{people} is|are present|attending"),
     Form("{people} (sent|sends|send [his|her|their] apologies|regrets | is|are absent) =absent"),
-    slots=_SLOTS,
-    parts=_PARTS,
-    fillers=_FILLERS,
 )
 
 
@@ -179,7 +159,7 @@ def _opening(context: Context) -> OpenMeeting | None:
     text = context.text
     if text.startswith("#startmeeting"):
         return OpenMeeting(span=(0, len(text)), title=f"{text.removeprefix('#startmeeting')[:60]} meeting".strip())
-    if MEETING_WORDS.isdisjoint(context.words) or (_START_WORDS.isdisjoint(context.words) and "🧵" not in text):
+    if MEETING_WORDS.isdisjoint(context.words):
         return None
     sentences = sentences_of(text)[:_MOST_SENTENCES]
     for sentence in (each for each in sentences if not MEETING_WORDS.isdisjoint(each.trigger_words)):

@@ -70,7 +70,10 @@ def mentions_about(
     for person_id in (person_id for who in people for person_id in who):
         turns = [filed.turn for filed in islice(mentions_of(record, person_id), _MOST)]
         for turn in (*turns, *(_with_words(subject, context) if len(turns) == _MOST else ())):
-            replied_to = [turn.message.thread, *(filed.act.request for filed in acts_in(turn, Answer))]
+            replied_to = [
+                turn.message.thread,
+                *(filed.act.request for filed in acts_in(turn, Answer) if filed.act.sure),
+            ]
             if (fit := subject.fit([turn, *map(record.turn, replied_to)])) >= least:
                 fitting.append((fit, turn))
     fit, best = max(fitting, key=itemgetter(0), default=(1, None))

@@ -3,14 +3,14 @@
 import re
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
-from itertools import islice
+from itertools import dropwhile, islice
 
 from core.acts.base import Who
 from core.acts.people import REQUESTS, Answer, Request, asked_key
 from core.acts.votes import Ballot
 from core.readers.context import RECENT, Context
 from core.readers.rules.people.mentions import lists_voters
-from core.record.entries import Filed, Turn
+from core.record.entries import Filed
 from core.record.mentions import ids_of
 from core.record.record import acts_in
 from core.text.mood import AUXILIARIES, WH_WORDS
@@ -27,8 +27,8 @@ _ASKING_THE_ROOM = Phrases("""
 """)
 _ASKING_WORDS = words_in("someone anyone somebody anybody lmk know any")
 _ASKING_SOMEONE = Phrases("""
-    please|pls|plz|kindly|ptal|eta|thoughts|requesting, can|could|would|will|do|did|are|have you|u, need|needs you|your|the,
-    waiting on|for you|your, your call|turn|input, take|have a look, any chance|news
+    please|pls|plz|kindly|ptal|eta|thoughts|requesting, can|could|would|will|do|did|are|have you|u, need|needs you|your,
+    need the, waiting on|for you|your, your call|turn|input, take|have a look, any chance|news
 """)
 _OPENERS = WH_WORDS | words_in(
     "is are does did can could should review check send confirm verify approve update fix run look extract provide "
@@ -51,9 +51,9 @@ _HOLDING = Phrases("""
     hold on, brb, in a bit|meeting|sec
 """)
 _NEW_TOPIC = Phrases("""
-    unrelated|separately|fyi|psa|reminder|btw|anyone|anybody, separate|different|other|off topic|note|question, heads up,
+    unrelated|separately|fyi|psa|reminder|btw|anyone|anybody, separate|different|other|off topic|note|question,
     good morning|night|evening, morning all|everyone, gm|congrats|congratulations|welcome|lunch|brb, happy birthday,
-    heading|logging|signing out|off|home
+    heads up, heading|logging|signing out|off|home
 """)
 _OPEN_QUESTION = WH_WORDS | words_in("eta or thoughts status update")
 _REFERRING = words_in("it them they yes no done sent")
@@ -110,7 +110,7 @@ def answers_in(context: Context, addressed: Sequence[Who], asks: Request | None)
             sure[asker] = request.id
             if len(called) <= len(sure):
                 break
-        elif answers is not None and not is_asked:
+        elif answers is not None:
             possible = possible or request.id
         is_asked_since |= is_asked
     for request_id in sure.values() or filter(None, [possible]):
@@ -141,7 +141,8 @@ def _answers(
     message, request = context.message, filed.turn.message
     shared = len(_keywords(context.text) & _keywords(request.text))
     is_near = message.thread in (request.thread, request.id)
-    if not (is_asked or shared or calls or (is_near and (message.thread or _is_just_before(filed.turn, context)))):
+    is_close = message.thread or len(context.recent) < 2 or context.recent[1].order <= filed.turn.order
+    if not (is_asked or shared or calls or (is_near and is_close)):
         return None
     between = [turn.message.sender.id for turn in context.recent if turn.order > filed.turn.order] if is_near else []
     is_first = is_near and is_latest and message.sender.id not in between and len(between) < RECENT
@@ -157,21 +158,17 @@ def _answers(
     words = _after_names(_words_of(context.text), context)
     is_aside = _NEW_TOPIC.occur_in(words[:5]) and not (shared > 1 or words[0] in ("yes", "yep", "sure"))
     if is_aside or words in (["lol"], ["haha"]) or (asks and not _ANSWERING.length_at(words, 0)):
-        return None
+        return False if is_asked and is_next else None
     if shared >= (1 if is_next else 2):
         return True
     # An answer leans on its question, so it has few words of its own: fewest where a yes or a no would do.
     is_open = not _OPEN_QUESTION.isdisjoint(_words_of(request.text))
-    is_brief = len(_keywords(context.text)) <= (5 if is_open else 1)
+    is_brief = len(_keywords(context.text)) <= (5 if is_open else 1) or "why" in _words_of(request.text)
     if is_next and (message.thread or (waited <= 6 * HOUR and _sounds_like_an_answer(words, is_brief, context))):
         return is_asked or not filed.act.asked
     if is_next and is_asked and not between:
         return message.spoken or (waited <= HOUR / 2 and is_brief and _leans_on(is_open, context))
-    return False if shared or (is_next and not filed.act.asked) else None
-
-
-def _is_just_before(request: Turn, context: Context) -> bool:
-    return len(context.recent) < 2 or context.recent[1].order <= request.order
+    return False if shared or (is_next and (is_asked or not filed.act.asked)) else None
 
 
 def _sounds_like_an_answer(words: list[str], is_brief: bool, context: Context) -> bool:
@@ -193,14 +190,8 @@ def _leans_on(is_open: bool, context: Context) -> bool:
 
 def _after_names(words: list[str], context: Context) -> list[str]:
     """Without the names and the greeting that they open with."""
-    start, names = 0, context.names
-    if words and context.text.startswith("@"):
-        start = 1
-    while start < min(len(words), 4) and (
-        words[start] in ("hey", "hi", "oh", "ah", "um") or names.is_part(words[start])
-    ):
-        start += 1
-    return words[start:]
+    rest = words[context.text.startswith("@") :]
+    return list(dropwhile(lambda word: word in ("hey", "hi", "oh", "ah", "um") or context.names.is_part(word), rest))
 
 
 @lru_cache(maxsize=512)

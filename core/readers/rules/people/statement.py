@@ -1,0 +1,83 @@
+"""What a claim about people says in its own clause, and what the words around it add."""
+
+from core.acts.base import Who
+from core.acts.people import Place, attendee_key, mention_key
+from core.readers.context import Context
+from core.readers.rules.grammar import Match
+from core.readers.rules.people.claim_forms import telling
+from core.readers.rules.people.references import Subject
+from core.text.mood import INTERJECTIONS, is_asserted, is_limited_in_time
+from core.text.periods import Period
+from core.text.phrases import Phrases, words_in
+from core.text.places import is_here, names_mail, names_private_talk
+from core.text.sentences import sentences_of
+
+ASKING = words_in("asked asking ask question questions pinged posted tagged")
+_INTRODUCING = ASKING | words_in("about re regarding whether sent")
+_EXCEPTIONS = Phrases("except, apart|aside from, other than, besides, not just|only|merely|simply, at least not")
+_FRAMING = words_in("in on at over during when whenever while back not")
+
+
+class Statement:
+    def __init__(self, match: Match, context: Context) -> None:
+        self.match, self.context, clause, sentence = match, context, match.clause, match.clause.sentence
+        self.negated = (len(match.every("denied")) + len(match.every("away"))) % 2 == 1
+        own = (context.message.sender.id,) if match["own"] else match["addressed"] and match["vocative"]
+        self.people: tuple[Who, ...] = (own,) if own else (*(match["people"] or ()), *(match["more"] or ()))
+        # Where in its clause it stands, without a hedge before it or a statement after.
+        self.start, self.rest = (match.place("start") or (0,))[0], match["rest"].words if match["rest"] else []
+        self.end = (match.place("rest") or (match.end,))[0] + len(self.rest)
+        self.span = clause.span(match.start if match["doubting"] else self.start, self.end)
+        self.following = [each for each in sentence.clauses if each.offset > clause.offset][:1]
+        self.preceding = [each for each in sentence.clauses if each.offset + len(each.words) <= clause.offset]
+        # What leads up to it: the start of its sentence, or else the sentence before.
+        earlier = [each for each in sentences_of(context.text) if each.end <= sentence.start and not clause.offset]
+        self.before = earlier[-1].part(0, len(earlier[-1].words)) if earlier else sentence.part(0, clause.offset)
+
+    def is_well_formed(self) -> bool:
+        """ "Missed standup" is about the speaker only where no other subject comes first."""
+        match = self.match
+        lead = match.clause.sentence.words[: match.clause.offset + self.start]
+        return not (
+            (match["base"] and not match["auxiliary"])
+            or (match["more"] and not self.negated)
+            or (match["own"] and lead and (match["vocative"] or lead[0] not in {"i", *INTERJECTIONS}))
+        ) and all(self._is_someone(who[0]) for who in self.people)
+
+    def _is_someone(self, who: str) -> bool:
+        """A word that is nobody's name here may still be that of someone who was mentioned, or listed at a meeting."""
+        turns = (turn for key in (mention_key, attendee_key) for turn in self.context.record.turns(key(who)))
+        return who[0] != "?" or "@" + who[1:] in self.context.text.lower() or any(turns)
+
+    def is_asserted(self) -> bool:
+        own = self.match.clause.part(0, self.end)
+        return is_asserted(own, min(self.start, len(own.words) - 1), doubting=bool(self.match["doubting"]))
+
+    def is_plain(self) -> bool:
+        """Whether nothing around it narrows it, as "on GitHub, ..." and "..., apart from Ana" do."""
+        clause, words = self.match.clause, self.match.clause.sentence.words
+        frames = (each for each in self.preceding[-1:] + self.following if each.word(0) in _FRAMING and self.negated)
+        return self.match.whole and not (
+            is_limited_in_time(clause)
+            or any(telling(each) and each.words[:2] != ["not", "my"] for each in frames)
+            or any(words[at] != "except" or "everyone" not in clause.words for at, _ in _EXCEPTIONS.spans(words))
+        )
+
+    def subject(self) -> Subject:
+        """By its own words or else by those before it: "I asked about the budget, and ..."."""
+        cue = next((at for at, word in enumerate(self.before.words) if word in _INTRODUCING), len(self.before.words))
+        own = Subject.of(telling(self.match["about"], self.match["topic"], self.match["rest"]), self.context)
+        return own or Subject.of(telling(self.before.sentence.part(cue + 1, len(self.before.words))), self.context)
+
+    def place(self, *, is_away: bool) -> Place:
+        clause, before = self.match.clause, self.before.words
+        if is_here(self.rest) or self.match["here"]:
+            return Place.HERE
+        is_away |= names_mail(before) or (names_mail(clause.words) and "about" not in self.rest)
+        is_away |= names_private_talk([*before, *clause.words, *clause.after]) or "called" in before
+        return Place.ELSEWHERE if is_away else Place.UNSTATED
+
+    def period(self, *others: str) -> Period | None:
+        around = (self.match["when"], *self.preceding[-1:], *self.following)
+        times = (word for each in around if each and not telling(each) for word in each.words)
+        return self.context.period([*others, *self.rest, *times])
