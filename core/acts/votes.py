@@ -28,6 +28,11 @@ def vote_key(vote: str) -> str:
     return f"vote:{vote}"
 
 
+def vote_term_key(term: str) -> str:
+    """The calls that are about a term."""
+    return f"vote-on:{term}"
+
+
 class Threshold(StrEnum):
     MAJORITY = "majority"  # more yes than no
     TWO_THIRDS = "two_thirds"  # of those who voted yes or no
@@ -59,9 +64,10 @@ class OpenVote(Act):
     proposal: str | None = None  # the earlier message that is voted on, where this one only says "+1" or "let's vote"
     hidden: bool = False  # ballots are cast out of our sight, as in a secret ballot or another app's poll
     counts: tuple[int, ...] = ()  # for each option, the count that another app's poll shows
+    terms: tuple[str, ...] = ()  # what it is about, as `core.text.subjects.terms_of` gives them; lookups go by these
 
     def keys(self) -> Iterable[str]:
-        return (VOTES.key,)
+        return (VOTES.key, *map(vote_term_key, self.terms))
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -105,6 +111,7 @@ class Ballot(Act):
     voter: Who = ()  # where it is not the sender: a relayed ballot, or one that a poll bot lists
     binding: bool = True  # False where the voter says so: "+1 (non-binding)"
     doubt: Doubt = Doubt.UNCLEAR  # only where it is not sure
+    heard_as: str = ""  # the voter's word for an option that was misheard in a spoken call
 
     def keys(self) -> Iterable[str]:
         return (vote_key(self.vote),)
@@ -153,7 +160,7 @@ class Voted(VoteClaim):
     option: str | None = None  # None for voting at all
     negated: bool = False
     only: bool = False  # and nobody else did
-    earlier: bool = False  # about a ballot that may have been changed since: "Bo first voted no"
+    earlier: bool = False  # about a ballot at any time, in any of the votes: "Bo first voted no", "I never voted no"
 
 
 class Result(StrEnum):

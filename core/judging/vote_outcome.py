@@ -47,11 +47,10 @@ def _allowed(claim: Outcome, vote: Vote) -> _Allowed | None:
         return None
     option = named[0] if named else YES
     own, rivals = tallies[option], [tally for other, tally in tallies.items() if other != option]
-    if claim.result is Result.MAJORITY:
-        return 2 * own.most > own.most + sum(rival.least for rival in rivals), (
-            2 * own.least <= vote.turnout(abstaining=True).most
-        )
     ahead = all(own.most > rival.least for rival in rivals), any(rival.most >= own.least for rival in rivals)
+    if claim.result is Result.MAJORITY:
+        # The largest share is often called a majority.
+        return ahead[0], 2 * own.least <= vote.turnout().most
     if claim.result is Result.AHEAD:
         return ahead
     if vote.is_motion:

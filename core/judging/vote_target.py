@@ -1,7 +1,7 @@
 """Claims about someone's ballot: "Ana voted for Redis", "Bo didn't vote", "I never voted no"."""
 
 from core.acts.votes import ABSTAIN, NO, YES, Voted
-from core.findings import Ruling, Severity
+from core.findings import Ruling, Severity, Verdict
 from core.judging.doubt import for_each_person, of_all_parts
 from core.judging.voting import cited, in_each_vote, who_voted, why_doubtful
 from core.record.ballots import ANY, OUT
@@ -21,7 +21,8 @@ def check_voted(claim: Voted, turn: Turn, record: Record) -> Ruling:
 
     if not claim.people:
         return Ruling.unverifiable("It does not say whose ballot it is about.")
-    return in_each_vote(claim, record, check)
+    once = Verdict.CONTRADICTED if claim.negated else Verdict.SUPPORTED
+    return in_each_vote(claim, record, check, settles=once if claim.earlier else None)
 
 
 def _of_person(person_id: str, claim: Voted, vote: Vote, lenient: Vote, record: Record) -> Ruling:

@@ -3,8 +3,8 @@
 from collections.abc import Callable, Iterable
 
 from core.acts.votes import ABSTAIN, VoteClaim
-from core.findings import Evidence, Ruling
-from core.judging.doubt import under_every_reading
+from core.findings import Evidence, Ruling, Verdict
+from core.judging.doubt import in_doubt, under_every_reading
 from core.record.ballots import Cast
 from core.record.record import Record
 from core.record.tally import Vote
@@ -14,11 +14,19 @@ _MOST_NAMES = 12
 _MOST_OPTIONS = 6
 
 
-def in_each_vote(claim: VoteClaim, record: Record, check: Callable[[Vote], Ruling]) -> Ruling:
+def in_each_vote(
+    claim: VoteClaim, record: Record, check: Callable[[Vote], Ruling], *, settles: Verdict | None = None
+) -> Ruling:
+    """With `settles`, that verdict in any one of the votes is the verdict."""
     votes = [vote for vote_id in claim.votes if (vote := vote_in(record, vote_id))]
     if not votes:
         return Ruling.unverifiable("No such vote is on record here.")
-    return under_every_reading(_out_of_sight(vote) or check(vote) for vote in votes)
+    rulings = [_out_of_sight(vote) or check(vote) for vote in votes]
+    rulings = [
+        ruling if vote.call.sure else in_doubt(ruling, "The call to vote may mean something else.")
+        for vote, ruling in zip(votes, rulings, strict=True)
+    ]
+    return next((ruling for ruling in rulings if ruling.verdict is settles), None) or under_every_reading(rulings)
 
 
 def _out_of_sight(vote: Vote) -> Ruling | None:

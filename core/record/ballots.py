@@ -91,7 +91,7 @@ def _meant(mark: Mark, turn: Turn, call: OpenVote) -> tuple[str, bool] | None:
     for option, its_emoji in zip(options, call.emoji, strict=False):
         if name == its_emoji:
             return option, True
-    if YES in options:
+    if YES in options or not (options or call.any_person or call.informal):
         if name in emoji.YES | emoji.NO:
             return (YES if name in emoji.YES else NO), True
         return (ABSTAIN, False) if name == "shrug" else (YES, False) if name in emoji.WARM else None

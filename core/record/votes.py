@@ -1,5 +1,6 @@
 """The votes on record."""
 
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import fields, replace
 from itertools import islice
@@ -8,6 +9,7 @@ from operator import attrgetter
 from core.acts.base import UNREAD, Unread
 from core.acts.votes import (
     ABSTAIN,
+    NO,
     PERSON_MARK,
     VOTE_RULES,
     VOTES,
@@ -42,14 +44,14 @@ def vote_in(record: Record, vote_id: str) -> Vote | None:
     end = min(closing.order if closing else END, END if rules.deadline is None else (rules.deadline, LAST_ARRIVAL))
     proposal = record.turn(call.proposal)
 
-    casts = [cast for each in turns for filed in acts_in(each, Ballot, key)[::-1] for cast in worded(filed, record)]
+    ballots = [filed for each in turns for filed in acts_in(each, Ballot, key)[::-1]]
+    casts = [cast for filed in ballots for cast in worded(filed, record)]
     casts += (cast for each in (turn, proposal) if each for cast in marked(each, call, record))
     casts += _unspoken(turn, call, proposal, end, record)
     casts.sort(key=attrgetter("order"))
     spellings = {option.casefold(): option for cast in reversed(casts) for option in sorted(cast.options)}
     spellings.update((option.casefold(), option) for option in call.options)
     casts = [_under_rules(cast, rules, end, spellings) for cast in casts]
-    options = dict.fromkeys([*call.options, *(option for cast in casts for option in sorted(cast.options))])
 
     # Where nobody called the vote, its beginning may be what a gap hides.
     since = (proposal or turn).order[0] - DAY * call.informal
@@ -59,7 +61,7 @@ def vote_in(record: Record, vote_id: str) -> Vote | None:
         call=call,
         question=proposal.cite() if proposal else opened[0].cite(),
         rules=rules,
-        labels={option: label_of(option, record) for option in options if option not in (ANY, OUT, ABSTAIN)},
+        labels=_labels(call, casts, [filed.act for filed in ballots], record),
         casts=tuple(casts),
         closing=closing,
         unrecorded=tuple(record.unrecorded(turn.order[0])),
@@ -69,6 +71,18 @@ def vote_in(record: Record, vote_id: str) -> Vote | None:
 
 def label_of(option: str, record: Record) -> str:
     return record.person(option[1:]).name if option.startswith(PERSON_MARK) else option
+
+
+def _labels(call: OpenVote, casts: list[Cast], ballots: list[Ballot], record: Record) -> dict[str, str]:
+    """Where the call names no options, the certain ballots show whether it is a motion."""
+    chosen = {option for cast in casts if not cast.doubt for option in cast.options} - {OUT, ABSTAIN}
+    offered = call.options or ((YES, NO) if chosen and chosen <= {YES, NO} else ())
+    named = (option for cast in casts for option in sorted(cast.options) if option not in (ANY, OUT, ABSTAIN))
+    labels = {option: label_of(option, record) for option in (*offered, *named)}
+    for option in labels.keys() & {ballot.options[0] for ballot in ballots if ballot.heard_as}:
+        [(word, _)] = Counter(ballot.heard_as for ballot in ballots if option in ballot.options).most_common(1)
+        labels[option] = word or option
+    return labels
 
 
 def _standing_rules(record: Record, before: Order) -> list[SetVoteRules]:
