@@ -1,4 +1,4 @@
-"""Who is in which voice channel, recorded as attendance wherever everyone could have seen it for themselves."""
+"""Record who is in a voice channel as attendance, in the text channels whose readers can all see it."""
 
 import asyncio
 from collections.abc import Sequence
@@ -17,7 +17,7 @@ from core.events import Attendance, Channel, Event, Gap, Join, Leave, MeetingEnd
 
 _PREFIX = "call"
 _HEARD = "heard"
-_GOODBYES = 5 * 60  # seconds for which those who stay on after a transcribed meeting are not in a new one
+_GRACE_PERIOD = 5 * 60  # seconds for which those who stay on after a transcribed meeting are not in a new one
 _SAME_CALL = 30 * 60  # after a longer absence, the same people in the same room may be in another meeting
 
 
@@ -33,7 +33,7 @@ class _Call:
     def voice_id(self) -> int:
         return int(self.meeting.split(":")[1])
 
-    def become(self, people: dict[str, Person], *, left_at: float, joined_at: float) -> list[Attendance]:
+    def update(self, people: dict[str, Person], *, left_at: float, joined_at: float) -> list[Attendance]:
         gone = [person for person in self.present.values() if person.id not in people]
         new = [person for person in people.values() if person.id not in self.present]
         self.present = dict(people)
@@ -56,33 +56,33 @@ class Calls:
         self._recorded: dict[int, dict[Channel, _Call]] = {}
         self._ended: LRUCache[tuple[Channel, str], bool] = LRUCache(5_000)
         self._handed_over: set[tuple[int, Channel]] = set()
-        self._goodbyes: dict[tuple[int, Channel], asyncio.Task[None]] = {}
+        self._grace_periods: dict[tuple[int, Channel], asyncio.Task[None]] = {}
 
     def hand_over(self, room: VoiceRoom, channel: Channel) -> None:
         """A transcribed meeting takes the call's place in that channel's record, until `take_back`."""
-        if waiting := self._goodbyes.pop((room.id, channel), None):
+        if waiting := self._grace_periods.pop((room.id, channel), None):
             waiting.cancel()
         self._handed_over.add((room.id, channel))
         self._report_in_turn(room)
 
     def take_back(self, room: VoiceRoom, channel: Channel) -> None:
-        """Not at once, or "the call" would come to mean the few seconds that it took everyone to hang up."""
+        """Resume after a grace period, or the few seconds in which people hang up would count as a new call."""
 
         async def later() -> None:
-            await asyncio.sleep(_GOODBYES)
-            self._end_goodbyes(room)
+            await asyncio.sleep(_GRACE_PERIOD)
+            self._end_grace_periods(room)
             self._report_in_turn(room)
 
-        self._goodbyes[room.id, channel] = self._session.inbox.spawn(later())
+        self._grace_periods[room.id, channel] = self._session.inbox.spawn(later())
 
     def on_guild_available(self, guild: discord.Guild) -> None:
-        """Start afresh from who is there now; `catch_up` squares that with each channel's record."""
+        """Start afresh from who is there now; `catch_up` reconciles that with each channel's record."""
         found = {
             room.id: {str(member.id): person_of(member) for member in room.members if not member.bot}
             for room in (*guild.voice_channels, *guild.stage_channels)
         }
 
-        async def step() -> None:
+        def step() -> None:
             for voice_id, people in found.items():
                 self._occupants[voice_id] = people
                 self._recorded.pop(voice_id, None)
@@ -100,13 +100,13 @@ class Calls:
             return
         person, at = person_of(member), self._session.clock.stamp()
 
-        async def step() -> None:
+        def step() -> None:
             if left:
                 self._occupants.get(left.id, {}).pop(person.id, None)
                 self._report(left, at)
             if entered:
                 self._occupants.setdefault(entered.id, {})[person.id] = person
-                self._end_goodbyes(entered)
+                self._end_grace_periods(entered)
                 self._report(entered, at, newcomer=person)
 
         self._session.inbox.in_turn(step)
@@ -116,7 +116,7 @@ class Calls:
             return
         at = self._session.clock.stamp()
 
-        async def step() -> None:
+        def step() -> None:
             self._occupants.pop(room.id, None)
             self._report(room, at)
 
@@ -144,7 +144,7 @@ class Calls:
                 events.append(Gap(at=last_seen, until=now, reason="OnRecord stopped during a meeting"))
             if is_heard or now - last_seen > _SAME_CALL or not people.keys() & call.present.keys():
                 people = {}
-            events += call.become(people, left_at=last_seen, joined_at=now)
+            events += call.update(people, left_at=last_seen, joined_at=now)
             if people:
                 self._recorded.setdefault(call.voice_id, {})[channel] = call
         for room in going_on.values():
@@ -154,16 +154,13 @@ class Calls:
         self._session.inbox.deliver(channel, events)
         return events
 
-    def _end_goodbyes(self, room: VoiceRoom) -> None:
-        for key in [key for key in self._goodbyes if key[0] == room.id]:
-            self._goodbyes.pop(key).cancel()
+    def _end_grace_periods(self, room: VoiceRoom) -> None:
+        for key in [key for key in self._grace_periods if key[0] == room.id]:
+            self._grace_periods.pop(key).cancel()
             self._handed_over.discard(key)
 
     def _report_in_turn(self, room: VoiceRoom) -> None:
-        async def step() -> None:
-            self._report(room, self._session.clock.now())
-
-        self._session.inbox.in_turn(step)
+        self._session.inbox.in_turn(lambda: self._report(room, self._session.clock.now()))
 
     def _report(self, room: VoiceRoom, at: float, newcomer: Person | None = None) -> None:
         people = self._occupants.get(room.id, {})
@@ -172,7 +169,7 @@ class Calls:
         for channel, call in list(recorded.items()):
             # A channel that may no longer follow the call hears that it is over, and nothing of who comes next.
             self._session.inbox.deliver(
-                channel, call.become(people if channel in audience else {}, left_at=at, joined_at=at)
+                channel, call.update(people if channel in audience else {}, left_at=at, joined_at=at)
             )
             if not call.present:
                 self._ended[channel, recorded.pop(channel).meeting] = True
@@ -189,7 +186,7 @@ class Calls:
         ]
 
     def _audience(self, room: VoiceRoom) -> list[Channel]:
-        """The recorded channels in which this room's attendance tells nobody anything that was hidden from them."""
+        """The recorded channels whose readers can all see this voice channel."""
         if room == room.guild.afk_channel or not room.permissions_for(room.guild.me).view_channel:
             return []
         is_recording, can_read = self._session.listener.is_recording, self._session.discovery.can_read

@@ -8,14 +8,12 @@ from math import inf
 import discord
 
 from adapters.discord.clock import INSTANT, time_of
-from adapters.discord.marks import MarkReader
 from adapters.discord.mentions import Mentions
 from adapters.discord.messages import Translator, edit_of, is_speech, url_of
-from adapters.discord.permissions import Room, how_to_grant, lacking
-from adapters.discord.refusals import UNKNOWN_CHANNEL
+from adapters.discord.permissions import UNKNOWN_CHANNEL, Room, how_to_grant, lacking
 from adapters.discord.rooms import place_of
 from adapters.discord.session import Session
-from adapters.discord.snapshot import Snapshot
+from adapters.discord.snapshot import ReactionReader, Snapshot
 from core.events import NO_TIME, Channel, Deletion, Event, Gap, Message
 
 log = logging.getLogger(__name__)
@@ -30,7 +28,7 @@ _REFUSED = (discord.Forbidden, discord.NotFound)
 async def read_history(
     session: Session, mentions: Mentions, channel: Channel, *, since: float | None, known: Sequence[Event]
 ) -> list[Event]:
-    """What Discord refuses is a gap. An outage raises, since a gap is for good and another try may need none."""
+    """A refusal becomes a gap. An outage raises instead, because a gap is permanent and a retry may succeed."""
     room = await session.rooms.get(int(channel.id))
     if room is None:
         reason = "the bot could not see this channel"
@@ -92,7 +90,7 @@ class _HistoryReader:
         # What cannot be read is missing only up to the first message that came live, if the bot was away at all.
         was_away = since is None or since < session.live_since
         self._missed_until = min(session.clock.now(), min(heard, default=inf) if was_away else inf)
-        self._marks = MarkReader(session, room.guild)
+        self._reactions = ReactionReader(session, room.guild)
         self._events: list[Event] = []
         self._on_record: defaultdict[int, list[Message]] = defaultdict(list)
         for message in known.messages.values():
@@ -171,7 +169,7 @@ class _HistoryReader:
                 edit = edit_of(message, otherwise_at=self._session.clock.now())
                 self._events += [edit] if self._known.is_news(edit) else []
         for source in sources:
-            self._events += await self._marks.changes(source, self._known.marks[str(source.id)], place.thread)
+            self._events += await self._reactions.changes(source, self._known.reactions[str(source.id)], place.thread)
 
     def _is_new(self, source: discord.Message) -> bool:
         return (

@@ -20,15 +20,15 @@ class Inbox:
     def __init__(self, listener: Listener, clock: Clock) -> None:
         self._listener = listener
         self._clock = clock
-        self._steps: asyncio.Queue[Callable[[], Awaitable[None]]] = asyncio.Queue()
+        self._steps: asyncio.Queue[Callable[[], Awaitable[None] | None]] = asyncio.Queue()
         self._waiting: dict[Channel, list[Translation]] = {}
         self._last_batch: dict[Channel, asyncio.Task[None]] = {}
         self._unrecorded_since: dict[Channel, float] = {}
         self._tasks: set[asyncio.Task[None]] = set()
         self.spawn(self._take_steps())
 
-    def in_turn(self, step: Callable[[], Awaitable[None]]) -> None:
-        """Run a step after all those before it. This is where an event finds its channel."""
+    def in_turn(self, step: Callable[[], Awaitable[None] | None]) -> None:
+        """Run a step, which may be a coroutine function, after all those queued before it."""
         self._steps.put_nowait(step)
 
     def deliver(self, channel: Channel, events: Sequence[Event]) -> None:
@@ -53,11 +53,7 @@ class Inbox:
     async def reached(self) -> None:
         """Wait for the steps taken in so far."""
         passed = asyncio.Event()
-
-        async def mark() -> None:
-            passed.set()
-
-        self.in_turn(mark)
+        self.in_turn(passed.set)
         await passed.wait()
 
     def spawn(self, work: Coroutine[Any, Any, None]) -> asyncio.Task[None]:
@@ -80,7 +76,8 @@ class Inbox:
         while True:
             step = await self._steps.get()
             try:
-                await step()
+                if pending := step():
+                    await pending
             except Exception:
                 log.exception("Could not handle an event from Discord")
 
@@ -94,7 +91,7 @@ class Inbox:
             except Exception:
                 log.exception("Could not read an event in #%s", channel.label)
                 self._unrecorded_since.setdefault(channel, since)
-        # Discord never sends an event again, so the record has to own up to one that was lost here.
+        # Discord never sends an event again, so one that was lost here must leave a gap.
         if channel in self._unrecorded_since:
             since = self._unrecorded_since.pop(channel)
             events.append(Gap(at=since, until=self._clock.now(), reason="some events could not be recorded"))

@@ -9,7 +9,7 @@ from cachetools import TTLCache
 
 from adapters.discord.cards import render
 from adapters.discord.messages import Translator, is_speech
-from adapters.discord.refusals import refusals
+from adapters.discord.permissions import refusals
 from adapters.discord.rooms import place_of
 from adapters.discord.sending import Sender
 from adapters.discord.session import Session

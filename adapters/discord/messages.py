@@ -2,15 +2,17 @@
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 
+import aiohttp
 import discord
 
 from adapters.discord.clock import time_of
 from adapters.discord.markup import mentioned_ids, plain, quoted
 from adapters.discord.people import People, webhook_sender
 from adapters.discord.rooms import Place
-from adapters.discord.voice.clips import with_clip
 from core.chat.placeholders import UNFINISHED, is_placeholder
+from core.errors import InputError
 from core.events import Edit, Message, Person, Poll
+from core.speech import VoiceMessage
 
 # A bot's answer to a slash command, or to one from a context menu.
 _ANSWERS = (discord.MessageType.chat_input_command, discord.MessageType.context_menu_command)
@@ -80,7 +82,7 @@ class Translator:
                 self._people.note(user)
             user_ids += mentioned_ids(words_of(source)) + ([] if source.webhook_id else [source.author.id])
         await self._people.look_up(self._guild, user_ids)
-        return [with_clip(self._message(source), source) for source in sources]
+        return [_with_clip(self._message(source), source) for source in sources]
 
     async def text(self, content: str) -> str:
         await self._people.look_up(self._guild, mentioned_ids(content))
@@ -139,3 +141,22 @@ def _reply_to(source: discord.Message) -> str | None:
 
 def _option(answer: discord.PollAnswer) -> str:
     return answer.text or (emoji_name(answer.emoji) if answer.emoji else "")
+
+
+def _with_clip(message: Message, source: discord.Message) -> Message:
+    # discord.py leaves the attributes unset where Discord leaves the fields out.
+    attachments = getattr(source, "attachments", ())
+    if not attachments or not source.flags.voice:
+        return message
+    return VoiceMessage.of(message, source=attachments[0].url, size=attachments[0].size)
+
+
+async def download(clip: VoiceMessage, most_bytes: int) -> bytes:
+    """Fetch a voice message. The request needs no token and no session, so a worker can make it."""
+    if clip.size > most_bytes:
+        raise InputError(f"it is over the limit of {most_bytes >> 20} MB")
+    async with aiohttp.ClientSession() as http, http.get(clip.source) as response:
+        if response.status in (403, 404):
+            raise InputError("Discord no longer has it")
+        response.raise_for_status()
+        return await response.read()

@@ -1,9 +1,13 @@
-"""Discord's permissions: what the bot lacks, in the words of Discord's own settings, and who can see what."""
+"""Discord's permissions and refusals: what the bot lacks, how to grant it, and who can see what."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from itertools import combinations_with_replacement
 from typing import NamedTuple, TypeAlias
 
 import discord
+
+from core.chat.platform import SendRefusedError
 
 # A Discord channel that holds messages, or a forum that holds threads of them.
 Room: TypeAlias = (
@@ -21,6 +25,21 @@ SWITCHES = {
     "embed_links": "Embed Links",
     "attach_files": "Attach Files",
     "add_reactions": "Add Reactions",
+}
+UNKNOWN_CHANNEL = 10003
+UNKNOWN_MEMBER = 10007
+UNKNOWN_MESSAGE = 10008
+THREAD_ARCHIVED = 50083
+THREAD_EXISTS = 160004
+THREAD_LOCKED = 160005
+
+_REASONS = {
+    UNKNOWN_CHANNEL: "The channel or thread no longer exists.",
+    UNKNOWN_MESSAGE: "The message no longer exists.",
+    40067: "The forum requires a tag on every post: turn that off in its settings.",
+    50001: "The bot lacks View Channel there: allow it under Edit Channel, Permissions.",
+    50007: "That person does not accept direct messages from this server.",
+    THREAD_LOCKED: "The thread is locked: unlock it, or allow the bot Manage Threads.",
 }
 
 
@@ -95,3 +114,19 @@ def _sees(channel: int, everyone: _Sight, roles: tuple[_Sight, ...], member: _Si
         if said := {each.channels[channel] for each in level} - {None}:
             return True in said
     return everyone.server or any(role.server for role in roles)
+
+
+def require(room: Room, *needed: str) -> None:
+    """Asking without the permission would count towards Discord's ban on repeated refusals."""
+    if missing := lacking(room, *needed):
+        raise SendRefusedError(how_to_grant(room, missing))
+
+
+@contextmanager
+def refusals() -> Iterator[None]:
+    try:
+        yield
+    except discord.HTTPException as error:
+        if error.status == 429 or error.status >= 500:
+            raise
+        raise SendRefusedError(_REASONS.get(error.code) or f"Discord refused: {error.text or error.status}") from error

@@ -13,12 +13,11 @@ from adapters.discord.commands import Commands
 from adapters.discord.history import deleted_among, read_history
 from adapters.discord.live import Live
 from adapters.discord.mentions import Mentions
-from adapters.discord.permissions import Room, lacking
-from adapters.discord.refusals import UNKNOWN_MEMBER
+from adapters.discord.messages import download
+from adapters.discord.permissions import UNKNOWN_MEMBER, Room, lacking
 from adapters.discord.rooms import PLATFORM
 from adapters.discord.sending import Sender
 from adapters.discord.session import Session
-from adapters.discord.voice import clips
 from core.chat.cards import Card
 from core.chat.platform import Destination, Listener
 from core.errors import InputError
@@ -36,6 +35,8 @@ class _Parts:
 
 
 class DiscordPlatform:
+    name = PLATFORM
+
     def __init__(
         self, *, token: str, channels: Collection[str] = (), api_url: str | None = None, gateway_url: str | None = None
     ) -> None:
@@ -45,10 +46,6 @@ class DiscordPlatform:
         self._gateway_url = gateway_url
         self._running: _Parts | None = None
 
-    @property
-    def name(self) -> str:
-        return PLATFORM
-
     async def run(self, listener: Listener) -> None:
         listed = [channel_id(text) for text in self._channels]
         async with Client(api_url=self._api_url, gateway_url=self._gateway_url) as client:
@@ -57,7 +54,7 @@ class DiscordPlatform:
             sender, calls, commands = Sender(session), Calls(session), Commands(session)
             mentions = Mentions(session, sender)
             live = Live(session, mentions)
-            # The session comes last: when it tells the bot to catch up, the others have taken stock.
+            # The session comes last: it starts the catch-up, which needs the others to be up to date.
             client.observers += [
                 session.rooms,
                 session.people,
@@ -141,12 +138,12 @@ class DiscordPlatform:
         return None
 
     async def download(self, clip: VoiceMessage, *, most_bytes: int) -> bytes:
-        return await clips.download(clip, most_bytes)
+        return await download(clip, most_bytes)
 
     async def call_of(self, channel: Channel, person_id: str, *, thread: str | None) -> Call:
         # The decoders load only now, and beside the event loop.
-        await asyncio.to_thread(import_module, "adapters.discord.voice.lookup")
-        from adapters.discord.voice.lookup import call_of
+        await asyncio.to_thread(import_module, "adapters.discord.voice.call")
+        from adapters.discord.voice.call import call_of
 
         parts = self._parts
         return await call_of(parts.session, parts.sender, parts.calls, channel, person_id=person_id, thread=thread)

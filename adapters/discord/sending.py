@@ -11,8 +11,16 @@ from cachetools import TTLCache
 from adapters.discord.cards import Rendered, carries, render
 from adapters.discord.client import REQUEST_ERRORS
 from adapters.discord.clock import time_of
-from adapters.discord.permissions import Room, lacking, sending
-from adapters.discord.refusals import THREAD_ARCHIVED, THREAD_EXISTS, UNKNOWN_MESSAGE, refusals, require
+from adapters.discord.permissions import (
+    THREAD_ARCHIVED,
+    THREAD_EXISTS,
+    UNKNOWN_MESSAGE,
+    Room,
+    lacking,
+    refusals,
+    require,
+    sending,
+)
 from adapters.discord.session import Session
 from core.chat.cards import Card
 from core.chat.platform import Destination, SendRefusedError
@@ -35,15 +43,15 @@ class Sender:
     async def post(self, to: Destination, card: Card, *, tag: str) -> str:
         rendered = render(card, tag=tag)
         with refusals():
-            room, reply_to = await self._room_of(to), _shown_in(to)
+            room, reply_to = await self._room_of(to), _target_id(to)
             if reply_to and isinstance(room, discord.TextChannel):
-                require(room, *_to_show(rendered))
+                require(room, *_permissions_for(rendered))
                 if thread := await self._thread_from(room, reply_to):
                     room, reply_to = thread, None
             return await self.send(room, rendered, reply_to=reply_to, nonce=tag)
 
     async def send(self, room: Room, rendered: Rendered, *, reply_to: int | None, nonce: str | None = None) -> str:
-        require(room, sending(room), *_to_show(rendered), *(["read_message_history"] if reply_to else []))
+        require(room, sending(room), *_permissions_for(rendered), *(["read_message_history"] if reply_to else []))
         if isinstance(room, discord.ForumChannel):
             post = await room.create_thread(
                 name=_THREAD_NAME, embed=rendered.embed, view=rendered.view(), files=rendered.files()
@@ -67,7 +75,7 @@ class Sender:
         return f"{room.id}/{message.id}"
 
     async def find(self, to: Destination, *, tag: str, since: float) -> list[str]:
-        since = max(since - _CLOCKS_DIFFER, time_of(_shown_in(to) or 0))
+        since = max(since - _CLOCKS_DIFFER, time_of(_target_id(to) or 0))
         found: list[discord.Message] = []
         with refusals():
             for room in await self._rooms_to_search(to, since):
@@ -87,7 +95,7 @@ class Sender:
         rendered, message = render(card, tag=tag), self._message(handle)
         with refusals():
             room = await self._room(message.channel.id)
-            require(room, *_to_show(rendered))
+            require(room, *_permissions_for(rendered))
             await _even_if_archived(
                 room, lambda: message.edit(embed=rendered.embed, view=rendered.view(), attachments=rendered.files())
             )
@@ -103,7 +111,7 @@ class Sender:
             await self._tidy(message.channel.id)
 
     async def whisper(self, to: Destination) -> None:
-        if message_id := _shown_in(to):
+        if message_id := _target_id(to):
             with refusals():
                 room = await self._room_of(to)
                 require(room, "add_reactions", "read_message_history")
@@ -111,7 +119,7 @@ class Sender:
                 await _even_if_archived(room, lambda: message.add_reaction(WHISPER))
 
     async def unwhisper(self, to: Destination) -> None:
-        if message_id := _shown_in(to):
+        if message_id := _target_id(to):
             with refusals(), suppress(discord.NotFound):
                 if room := await self._session.rooms.get(await self._room_id(to)):
                     message = self._message(f"{room.id}/{message_id}")
@@ -138,7 +146,7 @@ class Sender:
     async def _room_id(self, to: Destination) -> int:
         """Where the message is: a forum post's root is inside the post."""
         in_forum = isinstance(await self._session.rooms.get(int(to.channel.id)), discord.ForumChannel)
-        return int(to.thread or (in_forum and _shown_in(to)) or to.channel.id)
+        return int(to.thread or (in_forum and _target_id(to)) or to.channel.id)
 
     async def _room_of(self, to: Destination) -> Room:
         return await self._room(await self._room_id(to))
@@ -148,7 +156,7 @@ class Sender:
         if isinstance(room, discord.ForumChannel):
             own_id = self._session.client.own_id
             return [room, *(post for post in room.threads if post.owner_id == own_id and time_of(post.id) >= since)]
-        if isinstance(room, discord.TextChannel) and (message_id := _shown_in(to)):
+        if isinstance(room, discord.TextChannel) and (message_id := _target_id(to)):
             thread = await self._session.rooms.get(message_id)
             return [room, thread] if thread else [room]
         return [room]
@@ -184,7 +192,7 @@ class Sender:
                 await thread.edit(archived=True)
 
 
-def _shown_in(to: Destination) -> int | None:
+def _target_id(to: Destination) -> int | None:
     """The Discord message to answer. Spoken words have that of their line in the transcript, or none."""
     message_id = (to.message_id or "").partition(".")[0]
     return int(message_id) if message_id.isdecimal() else None
@@ -197,7 +205,7 @@ async def _is_ours_and_empty(thread: discord.Thread) -> bool:
     return types <= {discord.MessageType.thread_starter_message}
 
 
-def _to_show(rendered: Rendered) -> list[str]:
+def _permissions_for(rendered: Rendered) -> list[str]:
     return ["embed_links", "attach_files"] if rendered.attached else ["embed_links"]
 
 

@@ -1,4 +1,4 @@
-"""What the parts of the adapter share while it runs, and the news of the gateway's loss and return."""
+"""What the adapter's parts share while it runs. It tells the bot when the gateway is lost and when it returns."""
 
 import asyncio
 import logging
@@ -21,7 +21,7 @@ from core.events import Gap
 
 log = logging.getLogger(__name__)
 
-_PATIENCE = 10  # seconds
+_RECORDING_TIMEOUT = 10  # seconds
 
 
 class Session:
@@ -42,7 +42,7 @@ class Session:
     async def answer(self, request: Command | Press) -> Card | None:
         """Put a request to the bot, once it has recorded all that was said before it."""
         with suppress(TimeoutError):
-            async with asyncio.timeout(_PATIENCE):
+            async with asyncio.timeout(_RECORDING_TIMEOUT):
                 await self.inbox.reached()
                 await self.inbox.recorded(request.channel)
         try:
@@ -85,14 +85,14 @@ class Session:
 
     def on_guild_available(self, guild: discord.Guild) -> None:
         if (since := self._down_since.pop(guild.id, None)) is not None:
-            self._own_up_to_outage(guild, since)
+            self._record_outage(guild, since)
         if guild.id in self._loading:
             self._loading.remove(guild.id)
             # discord.py would wait two seconds more, in case there is another.
             if not self._loading:
                 self.on_ready()
 
-    def _own_up_to_outage(self, guild: discord.Guild, since: float) -> None:
+    def _record_outage(self, guild: discord.Guild, since: float) -> None:
         """One server can be down while the gateway is up. That is a gap in its channels, not a loss of them all."""
         gap = Gap(at=since, until=self.clock.now(), reason="the Discord server was unavailable")
         connected = self._connected

@@ -1,23 +1,28 @@
 """Find the files that a path stands for: itself, or those in a folder or a ZIP."""
 
+import re
 import stat
 import sys
 import tempfile
 import zipfile
+import zlib
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack
-from dataclasses import dataclass
-from functools import partial
+from dataclasses import dataclass, replace
+from functools import cache, partial
+from io import BytesIO
 from pathlib import Path, PurePosixPath
 from typing import IO
 
-from adapters.files import limits, word
+from adapters.files import limits
 from adapters.files.source import Source
 from core.errors import InputError
 
 STANDARD_INPUT = "-"
 _CLUTTER = frozenset({"__MACOSX", "Thumbs.db", "desktop.ini"})
 _OFFICE_MARKERS = frozenset({"[Content_Types].xml", "mimetype"})
+# Teams once wrote a cue as three lines: its times, the speaker and the words.
+_OLD_CUE = re.compile(r"^(\d[\d:.]{1,15} --> \d[\d:.]{1,15})\n(.{1,100})\n(?=.)(?!\d[\d:.]{1,15} -->)", re.MULTILINE)
 
 
 @dataclass(frozen=True, slots=True)
@@ -42,7 +47,7 @@ def open_bundles(path: Path, stack: ExitStack, on_read: Callable[[int], None]) -
             path = _spool(stack.enter_context(path.open("rb")), "stdin", name, stack)
         source = _file(path, name, PurePosixPath(path.name), on_read)
         if _is_zip(source):
-            if word.is_document(source):
+            if _is_word(source):
                 return [Bundle(name, [_document(source)], named=True)]
             return [Bundle(name, _archive(source, stack), named=False)]
     except OSError as error:
@@ -56,13 +61,7 @@ def _is_zip(source: Source) -> bool:
 
 
 def _readable(source: Source) -> Source:
-    return _document(source) if source.path.suffix.lower() == ".docx" and word.is_document(source) else source
-
-
-def _document(source: Source) -> Source:
-    with source.binary() as stream, zipfile.ZipFile(stream) as archive:
-        _check_archive(source, archive.infolist())
-    return word.as_text(source)
+    return _document(source) if source.path.suffix.lower() == ".docx" and _is_word(source) else source
 
 
 def _is_clutter(path: PurePosixPath) -> bool:
@@ -153,3 +152,30 @@ def _member_name(member: zipfile.ZipInfo) -> str:
         return member.filename if member.flag_bits & 0x800 else member.filename.encode("cp437").decode()
     except UnicodeError:
         return member.filename
+
+
+def _is_word(source: Source) -> bool:
+    try:
+        with source.opener() as stream, zipfile.ZipFile(stream) as archive:
+            return "word/document.xml" in archive.namelist()
+    except (zipfile.BadZipFile, zlib.error, EOFError, NotImplementedError, ValueError, OSError):
+        return False
+
+
+def _document(source: Source) -> Source:
+    """Teams and Otter give transcripts as Word documents."""
+    with source.binary() as stream, zipfile.ZipFile(stream) as archive:
+        _check_archive(source, archive.infolist())
+
+    @cache
+    def content() -> bytes:
+        from docx import Document
+
+        with source.binary() as stream:
+            try:
+                paragraphs = Document(stream).element.body.xpath(".//w:p")
+            except (KeyError, ValueError, SyntaxError, AttributeError):
+                raise InputError(f"{source.name}: this Word document is damaged; download it again") from None
+        return _OLD_CUE.sub(r"\n\1\n<v \2>", "\n".join(paragraph.text for paragraph in paragraphs)).encode()
+
+    return replace(source, opener=lambda: BytesIO(content()), encoding="utf-8")

@@ -7,9 +7,8 @@ from dataclasses import replace
 from pathlib import Path
 
 from adapters.files.bundles import Bundle, open_bundles
-from adapters.files.conversation import Conversation, Reading
+from adapters.files.conversation import Conversation, Reading, merge_into
 from adapters.files.formats.plain import openings_in
-from adapters.files.merging import merge_into
 from adapters.files.options import DateOrder, ReadOptions
 from adapters.files.recognise import READERS, recognise, slack_exports
 from adapters.files.skips import Skips

@@ -1,6 +1,7 @@
 """One file to read, wherever it lies: on disk, in a ZIP, or on standard input."""
 
 import io
+import re
 import zipfile
 import zlib
 from collections.abc import Callable, Iterator
@@ -18,6 +19,7 @@ from core.errors import InputError
 
 HEAD_SIZE = 64 * 1024
 _SAMPLE_SIZE = 16 * MEGABYTE
+_FENCE = re.compile(r"```\w*[ \t]*$", re.MULTILINE)
 _ENCODINGS = ["utf_8", "cp1252"]
 _ENCODINGS_WITH_NULS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32"]
 
@@ -73,16 +75,20 @@ class Source:
 
     def head(self, encoding: str | None) -> str:
         with self.text(encoding, counted=False) as text:
-            return tidy(text.read(HEAD_SIZE).lstrip("\ufeff"))
+            head = tidy(text.read(HEAD_SIZE).lstrip("\ufeff"))
+        return _FENCE.sub("", head) if _FENCE.match(head) else head
 
     def lines(self, encoding: str | None, *, counted: bool = True) -> Iterator[tuple[int, str]]:
-        """Each line without its end, numbered from 1."""
+        """Each line without its end, numbered from 1. A code fence around the whole file becomes blank lines."""
+        fenced = False
         with self.text(encoding, counted=counted) as text:
             for number, line in enumerate(iter(lambda: text.readline(LONGEST_RECORD + 1), ""), 1):
                 if len(line) > LONGEST_RECORD:
                     raise InputError(f"{self.name}, line {number}: over the limit of {LONGEST_RECORD // MEGABYTE} MB")
                 # Joining files leaves their byte order marks at the start of lines. Old editors end with Ctrl-Z.
-                yield number, tidy(line.lstrip("\ufeff").rstrip("\n\x1a"))
+                line = tidy(line.lstrip("\ufeff").rstrip("\n\x1a"))
+                fenced = fenced or (number == 1 and bool(_FENCE.match(line)))
+                yield number, "" if fenced and _FENCE.match(line) else line
 
 
 class _Counted(io.RawIOBase):

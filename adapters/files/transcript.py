@@ -1,6 +1,7 @@
 """Gather the lines of a file that has no platform ids, and make conversations of them."""
 
 import re
+from collections.abc import Callable, Iterator
 from dataclasses import replace
 from datetime import UTC, date, datetime, time
 from typing import Any
@@ -10,7 +11,7 @@ from adapters.files.conversation import Conversation, time_of
 from adapters.files.lines import Cast, Line, Lines, message_text
 from adapters.files.options import ReadOptions
 from adapters.files.records import NO_TEXT, read_record
-from adapters.files.skips import REPEAT, UNPARSED, UNREADABLE, BadRecordError, Skips
+from adapters.files.skips import HEADING, REPEAT, UNPARSED, UNREADABLE, BadRecordError, Skips
 from adapters.files.source import Source
 from adapters.files.times import DAY, Clock
 from core.events import NO_TIME, Event, Gap, Person
@@ -30,6 +31,22 @@ class Transcript:
         # A skipped record keeps its place, since ids default to the position in the file.
         self._lines = Lines()
         self._holes: set[int] = set()
+
+    def paragraphs(self, opens: Callable[[str], re.Match[str] | None]) -> Iterator[tuple[int, re.Match[str], str]]:
+        """Each message's line number, its opening line's match (which has a group `text`), and its whole text."""
+        current: tuple[int, re.Match[str]] | None = None
+        lines: list[str] = []
+        for number, line in self.source.lines(self.options.encoding):
+            if opening := opens(line):
+                if current:
+                    yield *current, "\n".join(lines).strip()
+                current, lines = (number, opening), [opening["text"].strip()]
+            elif current:
+                lines.append(line.strip())
+            elif line.strip():
+                self.skips.add(HEADING, f"line {number}")
+        if current:
+            yield *current, "\n".join(lines).strip()
 
     def add_said(
         self, who: str | Person, text: str, number: int, when: str | float | None, *, unsure: bool = False

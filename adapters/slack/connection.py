@@ -1,24 +1,34 @@
-"""One Socket Mode connection. The SDK would replace a lost one in silence, and the bot has to know."""
+"""Socket Mode connections. The SDK would replace a lost one silently, but the bot must know when events were missed."""
 
 import asyncio
+import logging
+import time
 from collections.abc import Awaitable, Callable
 from contextlib import suppress
-from typing import Any
+from typing import Any, TypeVar
 
 import aiohttp
 from slack_sdk.socket_mode.aiohttp import SocketModeClient
 from slack_sdk.socket_mode.response import SocketModeResponse
 
 from adapters.slack.api import SDK_LOG, Api, UnavailableError
-from adapters.slack.installation import socket_url
+from adapters.slack.installation import PLATFORM, socket_url
 from adapters.slack.tasks import Tasks
 from adapters.slack.translation.fields import number
+from adapters.slack.workspace import Workspace
 
 _PING_INTERVAL = 10
 _HELLO_TIMEOUT = 9  # less than the pause after which the SDK would try the same, spent address again
 _WATCH_INTERVAL = 0.1
 _CLOSE_TIMEOUT = 2
 _LINGER = 15
+log = logging.getLogger(__name__)
+
+T = TypeVar("T")
+
+_LONGEST_PAUSE = 30
+_HANDOVER_TIMEOUT = 8  # Slack gives about ten seconds' notice
+_SHORTEST_LIFE = 1.0
 
 
 class Connection(SocketModeClient):
@@ -85,3 +95,63 @@ class Connection(SocketModeClient):
             # If the socket has gone meanwhile Slack sends the event again, and a repeat is harmless.
             with suppress(ConnectionError, aiohttp.ClientError):
                 await self.send_socket_mode_response(SocketModeResponse(envelope["envelope_id"]))
+
+
+async def persist(attempt: Callable[[], Awaitable[T]]) -> T:
+    """Try for as long as Slack is out of reach."""
+    pause = 1
+    while True:
+        try:
+            return await attempt()
+        except UnavailableError as error:
+            log.warning("%s. Trying again in %d s.", error, pause)
+        await asyncio.sleep(pause)
+        pause = min(pause * 2, _LONGEST_PAUSE)
+
+
+async def stay_connected(slack: Workspace, connect: Callable[[], Connection], *, has_peers: bool) -> None:
+    async def opened() -> Connection:
+        connection = connect()
+        await connection.open()
+        return connection
+
+    while True:
+        connection = await persist(opened)
+        try:
+            if connection.others and not has_peers:
+                log.warning(
+                    "Slack counts %d other connection(s) for this app. If another copy of OnRecord is running, stop"
+                    " it: Slack gives each event to only one.",
+                    connection.others,
+                )
+            # With the socket already open, an invitation is either in this list or arrives as an event.
+            await persist(slack.membership.refresh_all)
+            await slack.listener.connected(PLATFORM)
+            while True:
+                born = time.monotonic()
+                await connection.ending()
+                if (successor := await _hand_over(connection, opened, born)) is None:
+                    break
+                slack.tasks.start(connection.linger())
+                connection = successor
+            log.warning("Lost the connection to Slack.")
+            await slack.listener.disconnected(PLATFORM)
+        finally:
+            await connection.shut()
+        await asyncio.sleep(born + _SHORTEST_LIFE - time.monotonic())
+
+
+async def _hand_over(old: Connection, opened: Callable[[], Awaitable[Connection]], born: float) -> Connection | None:
+    """Slack renews connections every few hours. If the new one is up before the old one closes, nothing is missed."""
+    if not await old.is_connected():
+        return None
+    await asyncio.sleep(born + _SHORTEST_LIFE - time.monotonic())
+    try:
+        async with asyncio.timeout(_HANDOVER_TIMEOUT):
+            new = await opened()
+    except (UnavailableError, TimeoutError):
+        return None
+    if await old.is_connected():
+        return new
+    await new.shut()
+    return None

@@ -1,9 +1,12 @@
 """The names behind Slack's ids, looked up once and never waited for past a deadline."""
 
 import asyncio
-import time
 from collections.abc import Callable
+from contextlib import suppress
+from math import inf
 from typing import TypeVar
+
+from cachetools import TTLCache
 
 from adapters.slack.api import Api, RefusedError
 from adapters.slack.tasks import Tasks
@@ -26,8 +29,8 @@ class Directory:
         self._bots: dict[str, Person] = {}
         self._channels: dict[str, str] = {}
         self._groups: dict[str, str] = {}
-        self._lookups: dict[str, asyncio.Task[None]] = {}
-        self._asked_at: dict[str, float] = {}
+        self._lookups: dict[str, asyncio.Task[object]] = {}
+        self._asked: TTLCache[str, bool] = TTLCache(inf, _ASK_AGAIN_AFTER)
         self._slots = asyncio.Semaphore(_LOOKUPS_AT_ONCE)
 
     def names(self) -> Names:
@@ -56,27 +59,26 @@ class Directory:
         translated = translate(names := self.names())
         return None if self._ask_for(names.unknown) else translated
 
-    async def with_names(self, translate: Callable[[Names], T], *, patience: float) -> T:
+    async def with_names(self, translate: Callable[[Names], T], *, wait: float) -> T:
         """Translate with the names that can be had in time; an id stands in for any other."""
         translated = translate(names := self.names())
         if lookups := self._ask_for(names.unknown):
-            await asyncio.wait(lookups, timeout=max(patience, 0))
+            await asyncio.wait(lookups, timeout=max(wait, 0))
             return translate(self.names())
         return translated
 
-    def _ask_for(self, unknown: set[str]) -> list[asyncio.Task[None]]:
+    def _ask_for(self, unknown: set[str]) -> list[asyncio.Task[object]]:
         for slack_id in unknown - self._lookups.keys():
-            if time.monotonic() - self._asked_at.get(slack_id, -float("inf")) > _ASK_AGAIN_AFTER:
+            if slack_id not in self._asked:
                 self._lookups[slack_id] = self._tasks.start(self._look_up(slack_id))
         return [self._lookups[slack_id] for slack_id in unknown & self._lookups.keys()]
 
     async def _look_up(self, slack_id: str) -> None:
         try:
             async with self._slots:
-                await self._fetch(slack_id)
-            self._asked_at[slack_id] = time.monotonic()
-        except RefusedError:
-            self._asked_at[slack_id] = time.monotonic()
+                with suppress(RefusedError):
+                    await self._fetch(slack_id)
+            self._asked[slack_id] = True
         finally:
             del self._lookups[slack_id]
 

@@ -9,6 +9,8 @@ from bisect import insort
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field, replace
 
+from cachetools import FIFOCache
+
 from adapters.slack.translation.fields import Record, part, string
 from adapters.slack.translation.history import after
 from core.events import Channel, Event, Join, Leave, MeetingStart, Person
@@ -27,7 +29,7 @@ class _Change:
 
 class Huddles:
     def __init__(self) -> None:
-        self._calls: dict[str, tuple[Channel, float]] = {}  # where and when each started
+        self._calls: FIFOCache[str, tuple[Channel, float]] = FIFOCache(_CALLS_KEPT)  # where and when each started
         self._changes: dict[str, list[_Change]] = {}
 
     def changed(self, person: Person, user: Record, at: float) -> list[tuple[Channel, Event]]:
@@ -54,8 +56,6 @@ class Huddles:
                 held = self._changes.get(event.person.id, ())
                 if not any((int(each.at), each.inside) == (int(stored.at), stored.inside) for each in held):
                     self._note(stored)
-        for call in list(self._calls)[:-_CALLS_KEPT]:
-            del self._calls[call]
         if not calls:
             return []
         moves = (each for changes in self._changes.values() for each in _moves(changes))

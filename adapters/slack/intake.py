@@ -4,29 +4,59 @@ import asyncio
 import logging
 import time
 from collections import defaultdict
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
+from dataclasses import replace
 from functools import partial
+
+from cachetools import LRUCache
 
 from adapters.slack.backfill import Backfill
 from adapters.slack.clips import with_clip
-from adapters.slack.ordering import Ordering, placed_after
 from adapters.slack.requests import Requests
 from adapters.slack.translation.fields import Record, number, part, string, time_of
 from adapters.slack.translation.history import after, emoji_name, events_from_history
 from adapters.slack.translation.people import Names
 from adapters.slack.workspace import Workspace
-from core.events import Event, Gap, Join, Leave, Reaction
+from core.events import Deletion, Edit, Event, Gap, Join, Leave, Reaction
 
 log = logging.getLogger(__name__)
 
 # Of the three seconds that Slack allows for an acknowledgement, the share that look-ups may use.
-_PATIENCE = 1.5
+_LOOKUP_TIMEOUT = 1.5
 _LOST = frozenset(
     {"channel_left", "group_left", "channel_deleted", "group_deleted", "channel_archive", "group_archive"}
 )
 _CHANGED = frozenset({"channel_rename", "group_rename", "channel_unarchive", "group_unarchive", "channel_shared"})
 # Membership has events of its own, which come even where a workspace hides these notices.
 _JOIN_NOTICES = frozenset({"channel_join", "channel_leave", "group_join", "group_leave"})
+_END_OF_SECOND = 0.99
+
+
+class Ordering:
+    """Orders an edit or a deletion among the messages of its second, since Slack stamps it only to the second."""
+
+    def __init__(self, *, has_peers: bool) -> None:
+        self._has_peers = has_peers
+        self._last_message: LRUCache[tuple[str, int], float] = LRUCache(10_000)  # by channel and second
+        self._preceding: LRUCache[tuple[str, float], float] = LRUCache(10_000)  # by channel and stamp
+
+    def note(self, channel_id: str, event: Record) -> float:
+        """Take in a message event as it arrives. For a change, returns the time of the message that it followed."""
+        stamp = time_of(event)
+        second = channel_id, int(stamp)
+        if event.get("subtype") not in ("message_changed", "message_deleted"):
+            self._last_message[second] = max(stamp, self._last_message.get(second, 0))
+            return 0
+        if self._has_peers:
+            # Each process hears only some messages. Dated late, a change can withdraw a finding but not cause one.
+            return int(stamp) + _END_OF_SECOND
+        # Slack may send it again, and its time is part of its key.
+        return self._preceding.setdefault((channel_id, stamp), self._last_message.get(second, 0))
+
+
+def _placed_after(preceding: float, event: Record, events: Sequence[Event]) -> list[Event]:
+    at = after(preceding, time_of(event))
+    return [replace(each, at=max(each.at, at)) if isinstance(each, Edit | Deletion) else each for each in events]
 
 
 class Intake:
@@ -60,7 +90,7 @@ class Intake:
                 await self._slack.membership.leave(event["channel"])
             case _ if kind in _CHANGED:
                 channel_id = string(event, "channel") or string(part(event, "channel"), "id")
-                await self._slack.membership.look_up(channel_id, patience=_PATIENCE, afresh=True)
+                await self._slack.membership.look_up(channel_id, wait=_LOOKUP_TIMEOUT, afresh=True)
 
     async def rate_limited(self, notice: Record) -> None:
         """Past 30,000 events an hour Slack drops them, and says only in which minute."""
@@ -85,7 +115,7 @@ class Intake:
             url = self._slack.me.channel_url(channel_id)
             told = partial(events_from_history, event, channel_url=url, seen_at=time.time())
             await self._translate(
-                channel_id, lambda names: with_clip(event, placed_after(preceding, event, told(names)))
+                channel_id, lambda names: with_clip(event, _placed_after(preceding, event, told(names)))
             )
         elif subject is event:
             self._requests.mention(channel_id, event, said)
@@ -113,22 +143,22 @@ class Intake:
             move, at = Join if joined else Leave, time_of(event, "event_ts")
             await self._translate(event["channel"], lambda names: [move(at=at, person=names.person(event["user"]))])
         elif joined:
-            await self._slack.membership.look_up(event["channel"], patience=_PATIENCE, afresh=True)
+            await self._slack.membership.look_up(event["channel"], wait=_LOOKUP_TIMEOUT, afresh=True)
         elif event["channel"] in self._slack.membership:
             await self._slack.membership.leave(event["channel"])
 
     async def _translate(self, channel_id: str, translate: Callable[[Names], list[Event]]) -> None:
-        deadline = time.monotonic() + _PATIENCE
+        deadline = time.monotonic() + _LOOKUP_TIMEOUT
         is_on = self._slack.listener.is_recording(self._slack.membership.channel(channel_id))
         events = self._slack.directory.at_once(translate) if is_on else None
         # Events keep their order, or a tally could overtake a ballot that is waiting for its voter's name.
         async with self._channel_locks[channel_id]:
-            await self._slack.membership.look_up(channel_id, patience=deadline - time.monotonic())
+            await self._slack.membership.look_up(channel_id, wait=deadline - time.monotonic())
             channel = self._slack.membership.channel(channel_id)
             if not self._slack.listener.is_recording(channel):
                 return
             if events is None:
-                events = await self._slack.directory.with_names(translate, patience=deadline - time.monotonic())
+                events = await self._slack.directory.with_names(translate, wait=deadline - time.monotonic())
             events += [*self._slack.huddles.match(channel, events), *self._backfill.thread_gaps(channel, events)]
         if events:
             await self._slack.listener.record(channel, events)

@@ -36,7 +36,7 @@ class Membership:
         self._tasks = tasks
         self._listener = listener
         self._joined: dict[str, Channel] = {}
-        self._checks: dict[str, asyncio.Task[None]] = {}
+        self._checks: dict[str, asyncio.Task[object]] = {}
         self._inferred: dict[str, Record] = {}
         self.public: set[str] = set()
         self.heard_from: dict[str, float] = {}  # by channel, until its history has been read
@@ -72,7 +72,7 @@ class Membership:
             await self.leave(channel_id)
 
     def note_message(self, message: Record, *, shared: bool) -> None:
-        """Slack sends a bot the messages of its own channels only, which tells something where it will tell no more."""
+        """A message proves that the bot is in its channel, even where a proxy blocks conversations.info."""
         channel_id = string(message, "channel")
         if message.get("channel_type") == "group" or message.get("subtype") == "channel_convert_to_private":
             self.public.discard(channel_id)
@@ -81,21 +81,18 @@ class Membership:
             known = {"id": channel_id, "is_member": True, "is_ext_shared": shared, "heard_from": just_before}
             self._inferred.setdefault(channel_id, known)
 
-    async def look_up(self, channel_id: str, *, patience: float, afresh: bool = False) -> None:
+    async def look_up(self, channel_id: str, *, wait: float, afresh: bool = False) -> None:
         """Make sure that a channel has been reported, if the bot is in it. A slow answer is acted on when it comes."""
         if channel_id.startswith("D") or (channel_id in self._joined and not afresh):
             return
         if afresh or channel_id not in self._checks or self._checks[channel_id].done():
             self._checks[channel_id] = self._tasks.start(self._check(channel_id))
-        await asyncio.wait([self._checks[channel_id]], timeout=max(patience, 0))
+        await asyncio.wait([self._checks[channel_id]], timeout=max(wait, 0))
 
     async def note_shared(self, channel_id: str) -> None:
         """Another organisation is in this channel, or has been invited to it."""
         if await self._listener.shared(self.channel(channel_id)):
-            self._tasks.start(self._announce_sharing(channel_id))
-
-    async def _announce_sharing(self, channel_id: str) -> None:
-        await self._posting.post(channel_id, None, _NOW_SHARED)
+            self._tasks.start(self._posting.post(channel_id, None, _NOW_SHARED))
 
     async def leave(self, channel_id: str) -> None:
         self._inferred.pop(channel_id, None)

@@ -7,14 +7,12 @@ from functools import partial
 from adapters.slack import access, clips, deletions
 from adapters.slack.api import Api
 from adapters.slack.backfill import Backfill
-from adapters.slack.connection import Connection
+from adapters.slack.connection import Connection, persist, stay_connected
 from adapters.slack.installation import PLATFORM, Installation, check_token_forms, identify, socket_url
-from adapters.slack.intake import Intake
-from adapters.slack.ordering import Ordering
+from adapters.slack.intake import Intake, Ordering
 from adapters.slack.posting import Posting, root_of
 from adapters.slack.requests import Requests
 from adapters.slack.routing import Router
-from adapters.slack.session import persist, stay_connected
 from adapters.slack.translation.fields import string
 from adapters.slack.workspace import Workspace
 from core.chat.cards import Card
@@ -24,6 +22,8 @@ from core.speech import VoiceMessage
 
 
 class SlackPlatform:
+    name = PLATFORM
+
     def __init__(self, *, bot_token: str, app_token: str, api_url: str | None = None, has_peers: bool = False) -> None:
         """`has_peers`: other processes may be connected too, and record into the same store."""
         self._has_peers = has_peers
@@ -34,10 +34,6 @@ class SlackPlatform:
         self._started = asyncio.Event()  # the next two are set by `run`
         self._me: Installation
         self._backfill: Backfill
-
-    @property
-    def name(self) -> str:
-        return PLATFORM
 
     async def run(self, listener: Listener) -> None:
         check_token_forms(*self._tokens)

@@ -5,14 +5,15 @@ from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 
+from cachetools import FIFOCache
+
 from adapters.slack.blocks import action_of
-from adapters.slack.commands import split_command
 from adapters.slack.posting import Posting
 from adapters.slack.translation.fields import Record, part, parts, string
 from adapters.slack.translation.history import message_from, thread_of
 from adapters.slack.translation.markup import Markup
 from adapters.slack.translation.people import Names
-from adapters.slack.workspace import Workspace
+from adapters.slack.workspace import Workspace, split_command
 from core.chat.cards import Card
 from core.chat.requests import Command, Press
 from core.events import Channel
@@ -20,7 +21,7 @@ from core.events import Channel
 log = logging.getLogger(__name__)
 
 CHECK_THIS = "check_this"
-_PATIENCE = 5.0
+_LOOKUP_TIMEOUT = 5.0
 _REMEMBERED = 2_000
 _FAILED = Card.saying("Something went wrong on my side, so I have no answer. Please try again.")
 
@@ -33,7 +34,7 @@ class Requests:
     def __init__(self, slack: Workspace, posting: Posting) -> None:
         self._slack = slack
         self._posting = posting
-        self._taken: dict[str, None] = {}
+        self._taken: FIFOCache[str, None] = FIFOCache(_REMEMBERED)
 
     def slash_command(self, body: Record) -> None:
         place = {"id": body["channel_id"], "name": string(body, "channel_name")}
@@ -75,14 +76,12 @@ class Requests:
         if key and key in self._taken:
             return
         self._taken[key] = None
-        if len(self._taken) > _REMEMBERED:
-            del self._taken[next(iter(self._taken))]
         self._slack.tasks.start(self._answer(place, read, string(body, "response_url")))
 
     async def _answer(self, place: Record, read: Parser, response_url: str) -> None:
-        await self._slack.membership.look_up(place["id"], patience=_PATIENCE)
+        await self._slack.membership.look_up(place["id"], wait=_LOOKUP_TIMEOUT)
         channel = self._slack.membership.channel(place["id"], string(place, "name"))
-        request = await self._slack.directory.with_names(partial(read, channel), patience=_PATIENCE)
+        request = await self._slack.directory.with_names(partial(read, channel), wait=_LOOKUP_TIMEOUT)
         try:
             card = await self._slack.listener.answer(
                 replace(request, bot_is_member=channel.id in self._slack.membership)

@@ -72,10 +72,6 @@ class Cutter:
         self._quiet = 0  # steps since the voice was last heard
         self._losses: deque[list[float]] = deque(maxlen=500)
 
-    @property
-    def speaking_since(self) -> float | None:
-        return self._steps[0].at if self._steps else None
-
     def hear(self, at: float, sound: bytes, *, lost: bool = False) -> list[Utterance]:
         """The utterances that this sound completes. Time that is skipped counts as silence."""
         done: list[Utterance] = []

@@ -16,11 +16,11 @@ from faster_whisper import WhisperModel
 from faster_whisper.tokenizer import Tokenizer
 from faster_whisper.transcribe import get_suppressed_tokens
 
-from adapters.speech import coverage, doubts
+from adapters.speech import doubts, passes
 from adapters.speech.doubts import Word
 from adapters.speech.models import model_folder
 from adapters.speech.options import DETECT_LANGUAGE, Device, EngineOptions
-from adapters.speech.packing import SPACING
+from adapters.speech.passes import SPACING
 from core.errors import InputError
 from core.events import UNKNOWN_SPEAKER, Gap
 from core.speech import BYTES_A_SECOND, RATE, Spoken, Utterance
@@ -76,16 +76,16 @@ class Engine:
             # The words around a skipped sentence may be given to the wrong utterance, so none of the pass is kept.
             return [self.transcribe([utterance], names)[0] for utterance in utterances]
         return [
-            _result(each, self._mended(each, draft, hotwords)) for each, draft in zip(utterances, drafts, strict=True)
+            _result(each, self._retried(each, draft, hotwords)) for each, draft in zip(utterances, drafts, strict=True)
         ]
 
-    def _mended(self, utterance: Utterance, draft: _Draft, hotwords: str) -> _Draft:
+    def _retried(self, utterance: Utterance, draft: _Draft, hotwords: str) -> _Draft:
         """Where a voice gave no words, try again: in two halves, or a single phrase in the full window."""
         if not draft.skipped:
             return draft
-        if halves := coverage.halves(utterance):
+        if halves := passes.halves(utterance):
             first, second = (
-                self._mended(half, _draft(half, self._listen(half.sound, hotwords), hotwords), hotwords)
+                self._retried(half, _draft(half, self._listen(half.sound, hotwords), hotwords), hotwords)
                 for half in halves
             )
             again = _Draft(first.words + second.words, first.skipped + second.skipped)
@@ -156,12 +156,12 @@ class Engine:
 
 def _draft(utterance: Utterance, words: list[Word], hotwords: str) -> _Draft:
     words = [] if doubts.is_invented(words, utterance.seconds, hotwords) else words
-    skipped = coverage.skipped(utterance, [word.at for word in words])
+    skipped = passes.skipped(utterance, [word.at for word in words])
     return _Draft(words, [(utterance.at + start, utterance.at + end) for start, end in skipped])
 
 
 def _result(utterance: Utterance, draft: _Draft) -> Spoken | Gap | None:
-    lost = [(at, until) for at, until in draft.skipped if until - at >= coverage.LEAST_SPEECH]
+    lost = [(at, until) for at, until in draft.skipped if until - at >= passes.LEAST_SPEECH]
     if not draft.words:
         return Gap(at=utterance.at, until=utterance.until, reason=NO_WORDS) if lost else None
     text = doubts.text_of(draft.words)

@@ -1,7 +1,10 @@
-"""What a user can choose about speech."""
+"""What a user can choose about speech, and whether it is installed."""
 
 from dataclasses import dataclass
 from enum import StrEnum
+from importlib.util import find_spec
+
+from core.errors import InputError
 
 DEFAULT_MODEL = "openai/whisper-base"
 DEFAULT_LANGUAGE = "en"
@@ -51,3 +54,12 @@ _PACINGS = {
     Preset.PODCAST: Pacing(pause=1.0, longest=25, threshold=0.6),
     Preset.SINGLE_SPEAKER: Pacing(pause=1.4, longest=28),
 }
+
+
+class NoSpeechError(InputError):
+    """The text bot works, but nothing can be heard."""
+
+
+def require_speech() -> None:
+    if not find_spec("faster_whisper"):
+        raise NoSpeechError("speech is not installed: it needs Python 3.11 to 3.14, and does not run on Intel Macs")

@@ -8,8 +8,7 @@ import sys
 from contextlib import suppress
 from typing import Any
 
-from adapters.speech.options import EngineOptions
-from adapters.speech.support import require_speech
+from adapters.speech.options import EngineOptions, require_speech
 
 log = logging.getLogger(__name__)
 

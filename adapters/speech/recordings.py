@@ -1,5 +1,6 @@
 """The sound in any audio or video file that PyAV reads, a few seconds at a time."""
 
+import os
 import re
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -9,7 +10,6 @@ import av
 from av.container import InputContainer
 
 from adapters.speech.cutting import Cutter
-from adapters.speech.endings import is_cut_short
 from adapters.speech.options import Pacing
 from core.errors import InputError
 from core.events import END_OF_TIME, Gap, Person
@@ -22,6 +22,11 @@ _MOST_BAD_PACKETS = 50
 _CLOCK = re.compile(r"(\d+):(\d\d):(\d\d(?:\.\d+)?)")
 # PyAV 18, the last for Python 3.11, refuses a file whose tags are not UTF-8 unless it is told not to.
 _ANY_TAGS: dict[str, Any] = {"metadata_errors": "ignore"} if av.__version__.startswith("18.") else {}
+_LARGEST_PAGE = 65_307  # of Ogg
+_PAGE_HEADER = 27
+_LAST_PAGE = 4
+_UNKNOWN_SIZE = 0x7FFF0000  # a recorder that writes to a pipe puts a size from here up
+_MP3_SIZE = re.compile(rb"(?:Xing|Info)\0\0\0[\x03\x07\x0b\x0f].{4}(.{4})", re.DOTALL)
 
 
 class Recording:
@@ -114,7 +119,7 @@ def open_recording(stream: IO[bytes], name: str, *, longest: float) -> Iterator[
     if not stream.read(1):
         raise InputError(f"{name}: the file is empty")
     stream.seek(0)
-    cut_short = is_cut_short(stream)
+    cut_short = _is_cut_short(stream)
     stream.seek(0)
     try:
         # A playlist would have FFmpeg open the files and addresses that it names.
@@ -127,3 +132,25 @@ def open_recording(stream: IO[bytes], name: str, *, longest: float) -> Iterator[
         if not container.streams.audio:
             raise InputError(f"{name}: it has no sound track")
         yield Recording(container, name, longest, cut_short=cut_short)
+
+
+def _is_cut_short(stream: IO[bytes]) -> bool:
+    """For Ogg, WAV and MP3, FFmpeg reports the length of what is there, so a truncated file looks whole."""
+    head = stream.read(4096)
+    size = stream.seek(0, os.SEEK_END)
+    if head.startswith(b"OggS"):
+        stream.seek(max(0, size - 2 * _LARGEST_PAGE))
+        return not _has_last_page(stream.read())
+    if head.startswith(b"RIFF"):
+        return size < int.from_bytes(head[4:8], "little") < _UNKNOWN_SIZE
+    stated = _MP3_SIZE.search(head) if head.startswith((b"ID3", b"\xff")) else None
+    return stated is not None and size < int.from_bytes(stated[1])
+
+
+def _has_last_page(tail: bytes) -> bool:
+    start = tail.rfind(b"OggS\0")
+    if start < 0 or len(tail) < start + _PAGE_HEADER:
+        return False
+    table = start + _PAGE_HEADER
+    body = table + tail[table - 1]
+    return bool(tail[start + 5] & _LAST_PAGE) and body + sum(tail[table:body]) <= len(tail)

@@ -10,7 +10,7 @@ from pathlib import Path
 from adapters.speech.engine import Engine
 from adapters.speech.finding import Track, tracks_in
 from adapters.speech.options import Preset
-from adapters.speech.packing import pack
+from adapters.speech.passes import pack
 from adapters.speech.recordings import Recording, open_recording
 from adapters.speech.transcripts import Transcript, speaker_named
 from core.errors import InputError

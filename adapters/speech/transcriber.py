@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from adapters.speech.options import EngineOptions
-from adapters.speech.packing import pack
+from adapters.speech.passes import pack
 from adapters.speech.process import EngineProcess
 from core.events import Gap, Person
 from core.speech import Spoken, Utterance

@@ -5,6 +5,7 @@ import json
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from hashlib import blake2s
+from operator import attrgetter
 
 from core.events import UNKNOWN_SPEAKER, Event, Gap, Join, MeetingEnd, MeetingStart, Person
 from core.speech import Spoken
@@ -26,12 +27,13 @@ class Transcript:
         lines = sorted((each for each in heard if isinstance(each, Spoken)), key=lambda line: line.at)
         gaps = {each for each in heard if isinstance(each, Gap)}.union(*(line.gaps for line in lines))
         seconds = max([seconds, *(line.until for line in lines), *(gap.at + 1 for gap in gaps)])
+        clipped = (replace(gap, until=min(gap.until, seconds)) for gap in gaps)
         return cls(
             title=title,
             seconds=seconds,
             speakers=tuple({speaker.id: speaker for speaker in speakers}.values()),
             lines=tuple(lines),
-            gaps=tuple(sorted((replace(gap, until=min(gap.until, seconds)) for gap in gaps), key=_span)),
+            gaps=tuple(sorted(clipped, key=attrgetter("at", "until"))),
         )
 
     def in_order(self) -> list[Spoken | Gap]:
@@ -53,10 +55,6 @@ class Transcript:
             *sorted(happened, key=lambda event: event.at),
             MeetingEnd(at=self.seconds, meeting=meeting),
         ]
-
-
-def _span(gap: Gap) -> tuple[float, float]:
-    return gap.at, gap.until
 
 
 def speaker_named(name: str | None) -> Person:

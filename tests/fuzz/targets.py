@@ -14,7 +14,7 @@ from tempfile import TemporaryDirectory
 from nacl.secret import Aead
 
 from adapters.discord import markup
-from adapters.discord.voice.packets import open_packet
+from adapters.discord.voice.receiver import open_packet
 from adapters.discord.voice.stream import SILENCE, Frame, Sound, Stream
 from adapters.files.options import DateOrder, ReadOptions
 from adapters.files.reading import read_paths

@@ -8,12 +8,16 @@ from contextlib import suppress
 import discord
 
 from adapters.discord.calls import Calls, heard_meeting
+from adapters.discord.cards import render
+from adapters.discord.messages import url_of
 from adapters.discord.people import person_of
-from adapters.discord.permissions import VoiceRoom
+from adapters.discord.permissions import Room, VoiceRoom, how_to_grant, lacking, refusals, shows_no_more_than, wanted_in
+from adapters.discord.rooms import place_of
+from adapters.discord.sending import Sender
 from adapters.discord.session import Session
 from adapters.discord.voice.link import Link
 from adapters.discord.voice.receiver import Receiver
-from adapters.discord.voice.stage import Stage
+from adapters.discord.voice.versions import check_versions
 from core.chat.cards import Card
 from core.errors import InputError
 from core.events import Channel, Person
@@ -26,17 +30,49 @@ _KEEP_ALIVE = 5.0
 _CONNECTING = 15.0
 _OWN_TRY_AFTER = 5.0  # until then discord.py's own attempts are left to work
 _GIVE_UP_AFTER = 120.0
+_LONGEST_NAME = 100
+
+
+async def call_of(
+    session: Session, sender: Sender, calls: Calls, channel: Channel, *, person_id: str, thread: str | None
+) -> "VoiceCall":
+    """The call that `/meeting start` means, if it may be transcribed where that was asked."""
+    check_versions()
+    text = await session.rooms.get(int(thread or channel.id))
+    if text is None:
+        raise InputError("I cannot see this channel.")
+    member = text.guild.get_member(int(person_id))
+    voice = member.voice.channel if member and member.voice else None
+    if voice is None:
+        raise InputError("Join a voice channel first, then ask again.")
+    if not isinstance(voice, discord.VoiceChannel):
+        raise InputError("I can hear voice channels, but not stages.")
+    for room, wanted in ((voice, []), (text, [name for name in wanted_in(text) if name != "add_reactions"])):
+        if missing := lacking(room, *wanted):
+            raise InputError(how_to_grant(room, missing))
+    if 0 < voice.user_limit <= len(voice.members) and not voice.permissions_for(text.guild.me).move_members:
+        raise InputError(f"{voice.name} is full. Raise its user limit by one, then ask again.")
+    readers = text.parent if isinstance(text, discord.Thread) else text
+    if readers != voice and (isinstance(readers, VoiceRoom | None) or not shows_no_more_than(readers, voice)):
+        raise InputError(
+            f"A transcript here could be read by people who cannot see {voice.name}. "
+            "Ask in that voice channel's own chat, or in a text channel that is as private as it is."
+        )
+    return VoiceCall(session, calls, voice, channel, sender, text)
 
 
 class VoiceCall:
     """Implements `core.speech.Call`."""
 
-    def __init__(self, session: Session, calls: Calls, room: VoiceRoom, channel: Channel, stage: Stage) -> None:
+    def __init__(
+        self, session: Session, calls: Calls, room: VoiceRoom, channel: Channel, sender: Sender, text: Room
+    ) -> None:
         self._session = session
         self._calls = calls
         self._room = room
         self._channel = channel
-        self._stage = stage
+        self._sender = sender
+        self._text = text  # where the transcript is posted
         self._present = {member.id: person_of(member) for member in room.members if member.id != session.client.own_id}
         self._link: Link | None = None
         self._watch: asyncio.Task[None] | None = None
@@ -48,7 +84,7 @@ class VoiceCall:
 
     @property
     def thread(self) -> str | None:
-        return self._stage.thread
+        return place_of(self._text).thread
 
     @property
     def people(self) -> list[Person]:
@@ -58,13 +94,18 @@ class VoiceCall:
         return self._session.clock.now()
 
     async def announce(self, card: Card) -> Posted:
-        return await self._stage.announce(card)
+        posted = await self.show(card)
+        if isinstance(self._text, discord.TextChannel):
+            name = f"Transcript: {self.title}"[:_LONGEST_NAME]
+            with refusals():
+                self._text = await self._text.get_partial_message(int(posted.id)).create_thread(name=name)
+        return posted
 
     async def show(self, card: Card) -> Posted:
-        return await self._stage.show(card)
+        return await self._post(self._text, card)
 
     async def tell(self, card: Card) -> None:
-        await self._stage.tell(card)
+        await self._post(self._room, card)
 
     async def join(self, ear: Ear) -> None:
         self._ear, self._receiver = ear, Receiver(ear, self._present.get, self.now)
@@ -104,6 +145,11 @@ class VoiceCall:
         if guild.id == self._room.guild.id and isinstance(room := guild.get_channel(self._room.id), VoiceRoom):
             self._room = room
             self._take_attendance(room)
+
+    async def _post(self, room: Room, card: Card) -> Posted:
+        with refusals():
+            message_id = (await self._sender.send(room, render(card), reply_to=None)).partition("/")[2]
+        return Posted(id=message_id, url=url_of(str(room.guild.id), room.id, int(message_id)))
 
     def _take_attendance(self, room: VoiceRoom) -> None:
         found = {member.id: person_of(member) for member in room.members if member.id != self._session.client.own_id}

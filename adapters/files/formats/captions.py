@@ -7,8 +7,8 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from adapters.files.conversation import Conversation
+from adapters.files.meetings import Piece, as_turns
 from adapters.files.speakers import looks_like_name, may_be_name
-from adapters.files.spoken import Piece, as_turns
 from adapters.files.transcript import Transcript
 
 _TIME = r"(?:(\d{1,4}):)?(\d{1,2}):(\d{1,2}(?:[.,]\d{1,9})?)"

@@ -11,7 +11,7 @@ from adapters.files.skips import BadRecordError
 from adapters.files.transcript import Transcript
 from core.errors import InputError
 
-_OPENING = re.compile(r'\s*(?:```\w*\s*)?(?:\{|\[\s*(?:[{\["\]]|null\b|$))')
+_OPENING = re.compile(r'\s*(?:\{|\[\s*(?:[{\["\]]|null\b|$))')
 _WRAPPERS = frozenset(
     {"messages", "conversation", "conversations", "chat", "chathistory", "chatmessages", "history", "transcript"}
     | {"turns", "log", "data", "items", "records", "results", "segments", "utterances"}

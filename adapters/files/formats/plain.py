@@ -5,7 +5,6 @@ from collections import Counter
 from collections.abc import Iterable
 
 from adapters.files.conversation import Conversation
-from adapters.files.paragraphs import paragraphs
 from adapters.files.skips import HEADING
 from adapters.files.speakers import looks_like_name, may_be_name
 from adapters.files.transcript import Transcript
@@ -129,7 +128,7 @@ def is_talk(lines: list[str]) -> bool:
 def read_plain(transcript: Transcript) -> list[Conversation]:
     speakers = _Speakers(line for _, line in transcript.source.lines(transcript.options.encoding, counted=False))
     started = False
-    for number, opening, text in paragraphs(transcript, speakers.opens):
+    for number, opening, text in transcript.paragraphs(speakers.opens):
         name = speakers.speaker_of(opening)
         started = started or bool(name)
         if not started:

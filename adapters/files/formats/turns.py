@@ -5,9 +5,8 @@ from collections.abc import Iterator
 from itertools import pairwise
 
 from adapters.files.conversation import Conversation
-from adapters.files.paragraphs import paragraphs
+from adapters.files.meetings import Piece, as_turns
 from adapters.files.speakers import looks_like_name
-from adapters.files.spoken import Piece, as_turns
 from adapters.files.transcript import Transcript
 
 # "Ana Ruiz  0:05", "[Ana Ruiz] 10:20:04", or the time alone where the speaker is not known.
@@ -36,7 +35,7 @@ def headings_in(lines: list[str]) -> int:
 
 
 def read_turns(transcript: Transcript) -> list[Conversation]:
-    turns = list(paragraphs(transcript, _heading))
+    turns = list(transcript.paragraphs(_heading))
     # Zoom gives the time of day, and the others the time into the recording.
     elapsed = not any(heading["zoom"] for _, heading, _ in turns)
     return as_turns(transcript, _pieces(transcript, turns), elapsed=elapsed)

@@ -10,7 +10,6 @@ from itertools import pairwise
 
 from adapters.files.conversation import Conversation
 from adapters.files.meetings import as_meeting
-from adapters.files.paragraphs import paragraphs
 from adapters.files.transcript import Transcript
 from core.errors import InputError
 from core.events import Event, Message, Reaction
@@ -54,7 +53,7 @@ def openings_in(lines: list[str]) -> int:
 
 def read_zoom_chat(transcript: Transcript) -> list[Conversation]:
     elapsed = understood = False
-    for number, opening, text in paragraphs(transcript, _OPENING.match):
+    for number, opening, text in transcript.paragraphs(_OPENING.match):
         if not (opening["recorded"] or opening["saved"]):
             transcript.add_unparsed(number)
             continue

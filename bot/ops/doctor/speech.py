@@ -4,8 +4,8 @@ from importlib import import_module
 from importlib.metadata import PackageNotFoundError, version
 
 from adapters.discord.voice.versions import TESTED
+from adapters.speech.options import NoSpeechError, require_speech
 from adapters.speech.process import EngineProcess
-from adapters.speech.support import NoSpeechError, require_speech
 from bot.config.settings import Settings
 from bot.ops.doctor.patience import apart
 from bot.ops.doctor.results import Results, failed, ok, skipped

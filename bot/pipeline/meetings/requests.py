@@ -8,7 +8,7 @@ from functools import partial
 from importlib import import_module
 from typing import TYPE_CHECKING
 
-from adapters.speech.support import NoSpeechError
+from adapters.speech.options import NoSpeechError
 from bot.config.logs import describe
 from bot.features.privacy.posts import expect_minutes
 from bot.pipeline.meetings import notices as wording

@@ -8,8 +8,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from adapters.speech.options import Device, Preset
-from adapters.speech.support import require_speech
+from adapters.speech.options import Device, Preset, require_speech
 from bot.surfaces.cli.progress import progress_bar
 
 if TYPE_CHECKING:

@@ -4,7 +4,7 @@ from dataclasses import replace
 import pytest
 from discord import DiscordServerError
 
-from adapters.discord import history, marks
+from adapters.discord import history, snapshot
 from core.events import NO_TIME, Deletion, Edit, Gap, Message, PollVote, Reaction
 
 
@@ -107,7 +107,7 @@ async def test_a_long_absence_ends_in_a_gap_and_deletes_nothing(discord, bot, mo
 
 async def test_threads_and_reactions_past_their_limits_are_gaps(discord, idle_bot, monkeypatch):
     monkeypatch.setattr(history, "THREADS", 1)
-    monkeypatch.setattr(marks, "REQUESTS", 1)
+    monkeypatch.setattr(snapshot, "REQUESTS", 1)
     older, newer = await discord.say("ana", "one"), await discord.say("ana", "two")
     for root in (older, newer):
         await discord.say("bo", "inside", thread=root)

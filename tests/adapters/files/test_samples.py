@@ -28,6 +28,7 @@ WAYS_TO_SAVE = {
     "windows": lambda text: text.replace("\n", "\r\n").encode("cp1252"),
     "old mac line ends": lambda text: text.replace("\n", "\r").encode(),
     "blank lines around": lambda text: f"\n\n{text}\n\n".encode(),
+    "copied with its code fence": lambda text: f"```text\n{text}\n```\n".encode(),
     "decomposed accents": lambda text: unicodedata.normalize("NFD", text).encode(),
     "fixed spaces": lambda text: text.replace("I vote", "I\xa0vote").encode(),
 }

@@ -108,10 +108,11 @@ def test_turns_under_a_name_and_a_time(files, content):
     assert all(message.spoken for message in read.messages)
 
 
-def test_a_numbered_voice_may_be_anyone(files):
-    read = files.read("Speaker 1  0:05\nI vote for Redis.\n\nAna  0:09\nThanks.\n")
+@pytest.mark.parametrize("mark", ["1", "a"])
+def test_a_numbered_voice_may_be_anyone(files, mark):
+    read = files.read(f"Speaker {mark.upper()}  0:05\nI vote for Redis.\n\nAna  0:09\nThanks.\n")
 
-    assert [message.sender.id for message in read.messages] == ["?speaker 1", "ana"]
+    assert [message.sender.id for message in read.messages] == [f"?speaker {mark}", "ana"]
     assert [join.person.name for join in read.of(Join)] == ["Ana"]
 
 

@@ -1,6 +1,4 @@
 import pytest
-from core.ledger.ledger import Ledger
-from core.ledger.summarise import summarise
 
 from adapters.files.options import InputFormat
 from core.errors import InputError

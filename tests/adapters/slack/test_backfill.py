@@ -2,9 +2,8 @@ from contextlib import asynccontextmanager
 from random import Random
 
 import pytest
-from core.ledger.ledger import END, Ledger
 
-from adapters.slack import history_reader
+from adapters.slack import backfill
 from core.chat.cards import Card
 from core.events import NO_TIME, Deletion, Edit, Gap, Message, Reaction
 
@@ -50,13 +49,13 @@ async def test_a_first_read_gives_history_with_threads_and_reactions(slack, idle
 
 
 async def test_a_first_read_is_bounded_and_says_so(slack, idle_bot):
-    for number in range(history_reader.FIRST_READ + 150):
+    for number in range(backfill.FIRST_READ + 150):
         await slack.say("ana", f"line {number}")
     await idle_bot.start()
 
     gap, *messages = await idle_bot.catch_up(None)
 
-    assert len(messages) == history_reader.FIRST_READ
+    assert len(messages) == backfill.FIRST_READ
     assert (gap.at, gap.until, gap.thread) == (NO_TIME, messages[0].at, None)
 
 
@@ -160,19 +159,19 @@ async def test_a_thread_that_cannot_be_read_is_a_gap_of_its_own(slack, bot):
 
 async def test_threads_past_the_bound_are_gaps(slack, bot):
     async with outage(slack, bot) as news:
-        roots = [await slack.say("ana", "topic") for _ in range(history_reader.MOST_THREADS + 2)]
+        roots = [await slack.say("ana", "topic") for _ in range(backfill.MOST_THREADS + 2)]
         for root in roots:
             await slack.say("bo", "reply", thread=root)
 
     assert [gap.thread for gap in only(Gap, news)] == roots[:2]
-    assert len(slack.calls("conversations.replies")) == history_reader.MOST_THREADS
+    assert len(slack.calls("conversations.replies")) == backfill.MOST_THREADS
 
 
 async def test_a_thread_older_than_the_look_back_gets_a_gap_when_it_stirs(slack, bot):
     async with outage(slack, bot):
         ancient = await slack.say("ana", "long ago")
     async with outage(slack, bot):
-        for _ in range(history_reader.LOOK_BACK + 100):
+        for _ in range(backfill.LOOK_BACK + 100):
             await slack.say("ana", "chatter")
     async with outage(slack, bot) as news:
         missed = await slack.say("bo", "my answer", thread=ancient)
@@ -205,7 +204,7 @@ async def test_a_rate_limit_is_waited_out(slack, bot):
 
 
 async def test_a_read_that_a_rate_limit_would_drag_out_settles_for_a_gap(slack, bot, monkeypatch):
-    monkeypatch.setattr(history_reader, "MOST_SECONDS", 0.5)
+    monkeypatch.setattr(backfill, "MOST_SECONDS", 0.5)
 
     async with outage(slack, bot) as news:
         await slack.say("ana", "missed")
@@ -247,12 +246,13 @@ async def test_after_any_outages_the_record_reads_as_slack_does(slack, bot, seed
             for _ in range(15):
                 await random_step(slack, random)
 
-    ledger = Ledger(await bot.recorded())
+    events = sorted(await bot.recorded(), key=lambda event: event.at)
     recorded = {}
-    for said in filter(None, (ledger.wording(said, END) for said in ledger.messages)):
-        reactions = only(Reaction, [event for _, event in ledger.annotations.get(said.id, ())])
-        last = {reaction.person.id: reaction.added for reaction in reactions}
-        recorded[said.id] = said.text, {person for person, added in last.items() if added}
+    for said in only(Message, events):
+        changes = [event for event in events if getattr(event, "message_id", None) == said.id]
+        last = {reaction.person.id: reaction.added for reaction in only(Reaction, changes)}
+        if not only(Deletion, changes):
+            recorded[said.id] = [said, *only(Edit, changes)][-1].text, {who for who, added in last.items() if added}
 
     assert recorded == {
         ts: (message["text"], set(message.get("reactions", {}).get("+1", ())))

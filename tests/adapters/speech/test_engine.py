@@ -16,7 +16,7 @@ from adapters.speech.cutting import Cutter
 from adapters.speech.engine import Engine
 from adapters.speech.models import model_folder
 from adapters.speech.options import DEFAULT_MODEL, Device, EngineOptions, Preset
-from adapters.speech.packing import pack
+from adapters.speech.passes import pack
 from core.errors import InputError
 from core.events import Gap, Person
 from core.speech import RATE, Utterance

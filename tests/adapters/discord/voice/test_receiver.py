@@ -7,8 +7,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from adapters.discord.voice.packets import open_packet
-from adapters.discord.voice.receiver import Receiver
+from adapters.discord.voice.receiver import Receiver, open_packet
 from core.events import Person
 from core.speech import RATE
 from tests.fakes.discord.dave_group import DaveGroup

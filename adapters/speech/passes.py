@@ -1,6 +1,6 @@
-"""Find voiced time that got no words. Whisper sometimes skips a sentence, most often where the voice changes."""
+"""What goes into one pass of the model: short utterances are packed, and one with skipped speech is halved."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from itertools import pairwise
 
@@ -11,10 +11,26 @@ LEAST_SPEECH = 0.5  # less voice than this with no words is a cough or a murmur
 _LEAST_WORD = 0.25
 _LONGEST_WORD = 1.5
 _SLACK = 0.2  # by which the end of a word may be misplaced
+SPACING = 0.6  # seconds of silence between two that are packed
+_ROOM = 24.0  # seconds
+
+
+def pack(waiting: Iterable[Utterance]) -> list[Utterance]:
+    """The first, and as many of its speaker's next as fit. Voices are never mixed, so no word can change speaker."""
+    packed: list[Utterance] = []
+    seconds = 0.0
+    for utterance in waiting:
+        if packed and utterance.speaker != packed[0].speaker:
+            continue
+        seconds += utterance.seconds + SPACING
+        if packed and seconds > _ROOM:
+            break
+        packed.append(utterance)
+    return packed
 
 
 def skipped(utterance: Utterance, word_ends: Sequence[float]) -> list[tuple[float, float]]:
-    """Each phrase in which no word ends, and each part of one that is too long for the word that ends it."""
+    """Voiced time that got no words. Whisper sometimes skips a sentence, most often where the voice changes."""
     stretches = []
     for start, end in utterance.phrases:
         inside = [min(max(at, start), end) for at in word_ends if start - _SLACK <= at <= end + _SLACK]
