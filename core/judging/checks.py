@@ -4,12 +4,15 @@ from collections.abc import Callable
 from typing import Any
 
 from core.acts.base import Claim
+from core.acts.decisions import Quotes, Recalls
 from core.acts.people import Mentioned, Present, Replied
 from core.acts.votes import Count, Outcome, Voted
 from core.findings import Ruling, Verdict
+from core.judging.decision import check_recalls
 from core.judging.doubt import in_doubt
 from core.judging.mention import check_mentioned
 from core.judging.presence import check_present
+from core.judging.quote import check_quotes
 from core.judging.response import check_replied
 from core.judging.vote_count import check_count
 from core.judging.vote_outcome import check_outcome
@@ -22,6 +25,8 @@ CHECKS: dict[type[Claim], Callable[[Any, Turn, Record], Ruling]] = {
     Count: check_count,
     Voted: check_voted,
     Outcome: check_outcome,
+    Recalls: check_recalls,
+    Quotes: check_quotes,
     Mentioned: check_mentioned,
     Present: check_present,
     Replied: check_replied,

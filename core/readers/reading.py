@@ -4,7 +4,8 @@ from dataclasses import replace
 
 from core.acts.approvals import Approved
 from core.acts.base import Act, Unread
-from core.events import Strike
+from core.events import Message, Strike
+from core.readers.amendments import amended
 from core.readers.context import Context
 from core.readers.rules import approvals, decisions, people, votes
 from core.readers.rules.approvals.claims import read_claim
@@ -22,12 +23,12 @@ def read(context: Context) -> tuple[Act, ...]:
         acts.append(Unread(span=(0, len(message.text)), why=message.unread))
     for reader in _READERS:
         acts += list(reader(context))
-    if not acts:
+    if not acts and all(isinstance(event, Message) for _, event in context.events):
         return ()
     if message.unsure:
         acts = [replace(act, sure=False) for act in acts]
     struck = {event.author_id for _, event in context.events if isinstance(event, Strike)}
-    return tuple(act for act in acts if not struck or act.author(message.sender.id) not in struck)
+    return amended([act for act in acts if not struck or act.author(message.sender.id) not in struck], context)
 
 
 def read_approved(context: Context) -> Approved | None:

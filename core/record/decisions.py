@@ -69,7 +69,8 @@ def list_decisions(record: Record, since: float, until: float) -> tuple[Decision
     for filed in record.acts(DECISIONS.key, Decide, (since, 0), (until, LAST_ARRIVAL)):
         later = (each.act for each in successors(record, filed) if each.turn.order[0] <= until)
         # A guess does not take a sure decision off the list.
-        if not any(act.basis is not Basis.ANNOUNCED and (act.sure or not filed.act.sure) for act in later):
+        is_replaced = any(act.basis is not Basis.ANNOUNCED and (act.sure or not filed.act.sure) for act in later)
+        if not (is_replaced or filed.act.removed):
             listed.append(replace(_summary(record, filed), earlier=_earlier(record, filed)))
     return tuple(reversed(listed))
 

@@ -111,6 +111,12 @@ def cite(message: Message, role: Role = "message", span: Span = (0, 0)) -> Evide
     )
 
 
+def quoted(words: str) -> str:
+    """For an explanation: on one line, cut short, and in quotation marks."""
+    words = " ".join(words.split()).rstrip(".")
+    return f'"{words[: LONGEST_QUOTE // 2]}{ELLIPSIS * (len(words) > LONGEST_QUOTE // 2)}"'
+
+
 def last_wording(events: Iterable[Placed]) -> Turn | None:
     """The turn, with no acts yet, that the events about one message add up to. None until the message itself is in."""
     turn, changes = None, []

@@ -22,7 +22,7 @@ def list_actions(record: Record, since: float, until: float) -> tuple[ActionSumm
     listed = []
     for task in record.acts(TASKS.key, Task, (since, 0), (until, LAST_ARRIVAL)):
         later = successor(record, task)
-        if later is None or later.turn.order[0] > until:
+        if not task.act.removed and (later is None or later.turn.order[0] > until):
             listed.append(_summary(record, task))
     return tuple(reversed(listed))
 

@@ -8,10 +8,28 @@ from core.text.words import trigger_words
 
 _Branch: TypeAlias = dict[str, "_Branch"]
 _END = " "  # no word is a space
+# The trigger words of other ways to write a token.
+_CONTRACTED = {
+    "will": ("ll", "won"), "are": ("re",), "am": ("m",), "have": ("ve",), "lets": ("let",), "please": ("pls", "plz"),
+    "going": ("gonna",), "ok": ("okay",), "you": ("u",),
+}  # fmt: skip
 
 
 def words_in(listing: str) -> frozenset[str]:
     return frozenset(listing.split())
+
+
+def _cue(slots: Sequence[str]) -> Iterator[str]:
+    """Marks are left out, and it ends where a word may be written as two."""
+    for position, slot in enumerate(slots):
+        spelt = [(word, trigger_words(word)) for word in slot.split("|")]
+        is_contracted = "not" in "|".join(slots[position + 1 : position + 2]).split("|")
+        words = {each for word, parts in spelt for each in (*parts[:1], *_CONTRACTED.get(word, ()))}
+        words |= {word + ending for word in words for ending in ("n", "nt", "t") if is_contracted}
+        if words and all(parts for _, parts in spelt):
+            yield "|".join(sorted(words))
+        if is_contracted or any(len(parts) != 1 or word in ("lets", "going") for word, parts in spelt):
+            return
 
 
 class Phrases:
@@ -41,6 +59,11 @@ class Phrases:
     def trigger_words(self) -> frozenset[str]:
         """Words of which a text must have one if it has any entry."""
         return frozenset(word for first in self.first_words for word in trigger_words(first)[:1])
+
+    @cached_property
+    def cues(self) -> "Phrases":
+        """To look for among a text's `trigger_words`, before it is parsed: it has an entry only if it has a cue."""
+        return Phrases(",".join(" ".join(_cue(entry)) for entry in self._entries))
 
     def length_at(self, words: Sequence[str], position: int) -> int:
         """The length of the longest entry that starts there; 0 for none."""

@@ -1,10 +1,84 @@
-"""Reading decisions."""
+"""Reading decisions, action items, and recollections of them or of what someone said."""
 
 from collections.abc import Iterator
 
 from core.acts.base import Act
+from core.acts.decisions import Accept, Decide, Task
 from core.readers.context import Context
+from core.readers.rules.decisions import forms, proposals, quoting, statements, tasks
+from core.readers.rules.decisions.deciding import decision
+from core.readers.rules.decisions.facts import facts_in
+from core.text.mood import lead_in
+from core.text.phrases import Phrases
+from core.text.sentences import Sentence
+from core.text.words import trigger_words
+
+_LISTING = Phrases.of(tasks.LABELS, tasks.HEADINGS).cues
+_DECLARING = Phrases.of(forms.LABELS, forms.SEALS, forms.CHOICES, forms.CONCLUDING).cues
+_RECALLING = Phrases.of(forms.RECALLING, forms.REMINDING, forms.HISTORY).cues
+_CUES = Phrases.of(
+    _LISTING, _DECLARING, _RECALLING, quoting.CUES, tasks.PROMISING.cues, forms.PROPOSING.cues, forms.CHANGES.cues
+)
 
 
 def read(context: Context) -> Iterator[Act]:
-    yield from ()
+    words = trigger_words(context.text)
+    is_cued = _CUES.occur_in(words) or statements.may_state(context.words) or statements.IT_IS(context.text)
+    acts = list(_read_sentences(context)) if is_cued else []
+    if not words or proposals.CUES.occur_in(words[:3]):
+        acts += () if any(isinstance(act, Decide) and act.sure for act in acts) else proposals.accepted(context)
+    if not words or tasks.ANSWERS.length_at(words, 0):
+        taken = None if any(isinstance(act, Accept) for act in acts) else tasks.accepted(context)
+        acts = [*(act for act in acts if not isinstance(act, Task)), taken] if taken else acts
+    yield from acts
+    if tasks.FINISHED.cues.occur_in(words):
+        yield from tasks.finished(context)
+
+
+def _read_sentences(context: Context) -> Iterator[Act]:
+    earlier, heading = None, None
+    for sentence in context.sentences():
+        if context.text[sentence.start : sentence.end].rstrip("*_ \n").endswith(":"):
+            heading = _heading(sentence)
+        elif heading and sentence.words:
+            yield from _listed(sentence, heading, context)
+        else:
+            yield from _read_sentence(sentence, earlier, context)
+        earlier = sentence
+
+
+def _heading(sentence: Sentence) -> str | None:
+    if tasks.HEADINGS.occur_in(sentence.words[:4]):
+        return "tasks"
+    return "decisions" if {"decisions", "decided", "agreed", "resolutions"} & set(sentence.words[:3]) else None
+
+
+def _listed(sentence: Sentence, heading: str, context: Context) -> list[Act]:
+    if heading == "tasks":
+        return list(tasks.listed(sentence, 0, context))
+    facts = facts_in(sentence, context.message, context.names)
+    return [decision(statements.whole(sentence), facts, context)] if len(sentence.words) > 2 else []
+
+
+def _read_sentence(sentence: Sentence, earlier: Sentence | None, context: Context) -> list[Act]:
+    """The first of these readings that fits."""
+    words, acts = sentence.trigger_words, list[Act]()
+    if _LISTING.occur_in(words[:4]):
+        start = lead_in(sentence.part(0, len(sentence.words)))
+        if length := tasks.LABELS.length_at(sentence.words, start):
+            return list(tasks.listed(sentence, start + length, context))
+    if _DECLARING.occur_in(words) or statements.IT_IS(sentence.source, sentence.start, sentence.end):
+        acts += statements.declared(sentence, context)
+    if not acts and quoting.CUES.occur_in(words):
+        acts += filter(None, [quoting.quotation(sentence, context)])
+    if not acts and _RECALLING.occur_in(words):
+        acts += statements.recalled(sentence, context)
+    if not acts and forms.PROPOSING.cues.occur_in(words):
+        acts += filter(None, [proposals.proposed(sentence)])
+    if not acts and tasks.PROMISING.cues.occur_in(words):
+        acts += tasks.promised(sentence, context)
+    if not acts and forms.CHANGES.cues.occur_in(words):
+        acts += statements.changed(sentence, earlier, context)
+    if not acts and statements.may_state(frozenset(words)):
+        acts += statements.stated(sentence, context, recalls=False)
+    return acts

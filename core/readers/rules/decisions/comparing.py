@@ -1,0 +1,206 @@
+"""Whether two facts are about the same matter and, if so, whether they agree."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import islice
+
+from core.acts.decisions import Fit
+from core.readers.rules.decisions.facts import WEAK, Fact
+from core.record.entries import Turn
+from core.record.record import Record
+from core.text.periods import WEEKDAYS
+from core.text.subjects import are_rivals, is_akin, terms_for, terms_of
+from core.text.values import Sort, Value
+from core.text.words import trigger_words
+
+# One of these on one side alone makes it another matter: a sale's end is not its start.
+_ASPECTS = terms_for("end close total minimum left remaining average earliest latest extra")
+# These pick out one of several things, however much they came up in the talk.
+_SELECTORS = terms_for("first second third last next old other previous another final early late my your their")
+_NEARBY = 30  # how many earlier messages may have named a decision's subject
+_ROUGHLY = 0.15
+
+
+@dataclass
+class Source:
+    """Words on record that a claim may be about."""
+
+    turn: Turn
+    facts: list[Fact]
+    topic: set[str]  # the terms of the rest of its message, and of what it answers, accepts or replaces
+    record: Record
+
+    @cached_property
+    def _before(self) -> list[Turn]:
+        return list(islice(self.record.turns(until=self.turn.order), _NEARBY))
+
+    @cached_property
+    def nearby(self) -> set[str]:
+        return {term for turn in self._before for term in terms_of(turn.message.text)}
+
+    def passed_over(self, choice: Iterable[str], chosen: Iterable[str]) -> bool:
+        """Whether an earlier message set the two side by side, as alternatives."""
+        both = {*choice, *chosen}
+        return any(
+            both <= terms_of(text)
+            and not {"or", "vs", "and", "than"}.isdisjoint(trigger_words(text.replace(",", " or ")))
+            for text in (turn.message.text for turn in self._before)
+        )
+
+
+@dataclass(frozen=True, slots=True)
+class Comparison:
+    fit: Fit
+    closeness: float  # of the subjects
+    source: Source
+    theirs: Fact
+    claimed: str | None = None
+    actual: str | None = None
+    typed: bool = False
+
+
+def compare(ours: Fact, source: Source, *, pointed: bool) -> Comparison | None:
+    """With the source's closest fact. `pointed` says that the speaker means something that was said before."""
+    found = (each for theirs in source.facts if (each := _compare(ours, theirs, source, pointed)))
+    return max(found, key=lambda each: (each.closeness, each.fit is Fit.SAME), default=None)
+
+
+def _compare(ours: Fact, theirs: Fact, source: Source, pointed: bool) -> Comparison | None:
+    known = theirs.terms.keys() | theirs.old_terms
+    chooses = bool(ours.choice) and not ours.values
+    subject = ours.terms.keys() - WEAK - set(ours.choice if chooses else ())
+    shared = {term for term in subject if is_akin(term, known)}
+    added = subject - shared
+    strange = {term for term in added if not is_akin(term, source.topic)}
+    missing = {term for term in theirs.subject if not is_akin(term, ours.terms)}
+    fit, claimed, actual = _values_fit(ours, theirs) if ours.values else (None, None, None)
+    is_named = False  # the choice itself shows which decision is meant
+    if chooses:
+        fit, is_named = _choice_fit(ours, theirs, source, pointed)
+        claimed, actual = ours.label, theirs.text_of(theirs.choice) or None
+    is_elliptical = not missing and len(strange) < len(added)
+    if not (shared or is_elliptical or is_named or (pointed and fit and not subject and not chooses)):
+        return None
+    closeness = 2 * len(shared) + len(added - strange) + 2 * is_named - len(strange) - len(missing) / 10 + bool(fit)
+    if _is_another_thing(ours, theirs, shared, added, missing):
+        return None
+    is_close = len(shared) + 2 * is_named > 1
+    is_placed = not strange or ((pointed or is_close) and all(is_akin(term, source.nearby) for term in strange))
+    if not is_placed or (added and missing and not is_close):
+        return Comparison(Fit.PARTLY, closeness - 2, source, theirs)
+    if not ours.values and not chooses:
+        fit = _words_fit(ours, theirs, shared, added, missing)
+    elif fit and (ours.negated, ours.dropped) != (theirs.negated, theirs.dropped):
+        is_opposite = fit is Fit.SAME and not (ours.dropped or theirs.dropped or added)
+        fit = Fit.DIFFERENT if is_opposite else Fit.PARTLY
+    elif fit is Fit.DIFFERENT and (ours.negated or ours.dropped):
+        fit = Fit.PARTLY
+    if fit is None or (theirs.is_hedged != ours.is_hedged):
+        fit = Fit.PARTLY
+    return Comparison(fit, closeness, source, theirs, claimed, actual, typed=bool(ours.values and actual))
+
+
+def _is_another_thing(ours: Fact, theirs: Fact, shared: set[str], added: set[str], missing: set[str]) -> bool:
+    """ "prod db" is not "staging db", nor "the webinar" "the webinar dry run"."""
+    pairs = theirs.compounds()
+    if are_rivals(ours.compounds(), pairs, added) or not _SELECTORS.isdisjoint(added):
+        return True
+    if ours.values and not _ASPECTS.isdisjoint(added | missing):
+        is_a_range = any(value.sort is Sort.DAY and 1 < len(value.readings) < 12 for value in theirs.values)
+        return not is_a_range
+    heads = {head for modifier, head in pairs if modifier in shared and head in missing}
+    return len(shared) < 2 and any(not theirs.terms[head].word.endswith(("s", "ed", "ing")) for head in heads)
+
+
+def _words_fit(ours: Fact, theirs: Fact, shared: set[str], added: set[str], missing: set[str]) -> Fit:
+    """For a statement with no value: it must use the source's own words."""
+    if shared & theirs.old_terms - theirs.terms.keys():
+        return Fit.DIFFERENT if len(shared) > 1 and ours.negated == theirs.negated else Fit.PARTLY
+    is_cut_short = theirs.clause.words[-1] == "not"  # "The filters are not"
+    if (added and missing) or (len(shared) < 2 and (missing or (added and not is_cut_short))):
+        return Fit.PARTLY
+    if (ours.negated != ours.dropped) == (theirs.negated != theirs.dropped):
+        order = [
+            [term for term in fact.terms if term in ours.terms and term in theirs.terms] for fact in (ours, theirs)
+        ]
+        is_swapped = len(order[0]) == 3 and order[0] == order[1][::-1]  # "A blocks B"
+        return Fit.PARTLY if is_swapped or len(added) * 3 > len(shared) else Fit.SAME
+    # "It doesn't work on Windows" leaves open whether it works.
+    is_narrower = len(missing) > 1 or (bool(missing or theirs.values) and theirs.negated)
+    return Fit.PARTLY if is_narrower else Fit.DIFFERENT
+
+
+def _choice_fit(ours: Fact, theirs: Fact, source: Source, pointed: bool) -> tuple[Fit | None, bool]:
+    if all(is_akin(term, theirs.terms) for term in ours.choice):
+        return Fit.SAME, pointed
+    own = [term for term in ours.choice if not is_akin(term, theirs.terms)]
+    if theirs.old_terms.issuperset(own):
+        return Fit.DIFFERENT, pointed
+    if any(is_akin(term, fact.terms) for fact in source.facts for term in own):
+        return None, False
+    chosen = [term for term in theirs.choice if term not in ours.terms]
+    if chosen and source.passed_over(own, chosen):
+        return Fit.DIFFERENT, pointed
+    is_parallel = (
+        chosen and len(own) == len(ours.choice) and ours.subject and ours.subject <= theirs.subject | source.topic
+    )
+    return (Fit.DIFFERENT if is_parallel else None), False
+
+
+def _values_fit(ours: Fact, theirs: Fact) -> tuple[Fit | None, str | None, str | None]:
+    """A value is wrong only if the source has another in its place, which none of ours accounts for."""
+    spare = [other for other in theirs.values if not any(agree(value, other) for value in ours.values)]
+    same: list[tuple[Value, Value]] = []
+    for value in ours.values:
+        if match := next((other for other in theirs.values if agree(value, other)), None):
+            same += [(value, match)] * (ours.bound(value) in ("", theirs.bound(match)))
+            continue
+        rivals = [other for other in spare if agree(value, other) is False and ours.bound(value) == theirs.bound(other)]
+        if rivals and not any(agree(value, other) is None and other.sort is value.sort for other in spare):
+            return Fit.DIFFERENT, value.text, rivals[0].text
+    if not same:
+        return None, None, None
+    return Fit.SAME if len(same) == len(ours.values) else Fit.PARTLY, same[0][0].text, same[0][1].text
+
+
+def agree(one: Value, other: Value) -> bool | None:
+    """None where the two cannot be compared."""
+    if {one.sort, other.sort} == {Sort.VERSION, Sort.COUNT}:
+        versions = [f"{each.number:g}" if each.sort is Sort.COUNT else str(each.number) for each in (one, other)]
+        return True if versions[0].split(".")[0] == versions[1].split(".")[0] and one.after == other.after else None
+    if one.sort is not other.sort or (one.per and other.per and one.per != other.per):
+        return None
+    if one.sort is Sort.DAY:
+        return _days_agree(one, other)
+    if one.unit and other.unit and not is_akin(one.unit, [other.unit]):
+        return None
+    if not one.readings.isdisjoint(other.readings):
+        return True
+    if one.sort in (Sort.CLOCK, Sort.PERSON):
+        is_unknown = any(str(each).startswith("?") for each in (*one.readings, *other.readings))
+        return None if is_unknown or (one.unit and not other.unit) else False
+    first, second = one.number, other.number
+    if isinstance(first, str) or isinstance(second, str):
+        shorter, longer = sorted((f"{first}.".replace("x.", ""), f"{second}.".replace("x.", "")), key=len)
+        return None if longer.startswith(shorter) else False
+    gap = abs(first - second) / max(first, second)
+    if one.rough or other.rough:
+        return True if gap <= _ROUGHLY else None if gap <= 2 * _ROUGHLY else False
+    if one.sort is Sort.DURATION and gap < 0.09 and max(first, second) > 2e6:
+        return True  # a month is 30 days, or four weeks
+    is_loose = one.sort is Sort.COUNT and (one.unit != other.unit or not one.unit) and one.after != other.after
+    return None if (is_loose and one.after and other.after) or (one.per and not other.per) else False
+
+
+def _days_agree(one: Value, other: Value) -> bool | None:
+    names = [
+        WEEKDAYS.get(word, WEEKDAYS.get(word[:-1])) for each in (one, other) for word in trigger_words(each.text)[:1]
+    ]
+    if one.weekly or other.weekly:
+        if None not in names:
+            return names[0] == names[1]
+        return True if one.soonest().readings & other.soonest().readings else None
+    if one.readings.isdisjoint(other.readings):
+        return None if "relative" in (one.unit, other.unit) else False
+    return True

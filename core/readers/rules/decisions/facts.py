@@ -1,0 +1,266 @@
+"""What a stretch of words states: its subject, its typed values, what it chooses, and whether it is negated."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field, replace
+from datetime import date
+from itertools import pairwise
+
+from core.acts.base import Span
+from core.events import NO_TIME, Message
+from core.readers.names import Names
+from core.text.mood import AUXILIARIES, NEGATIONS
+from core.text.phrases import Phrases, words_in
+from core.text.sentences import Clause, Sentence, sentences_of
+from core.text.subjects import DETERMINERS, is_content, term_of, terms_for
+from core.text.tokens import Shape, Token
+from core.text.values import Sort, Value, values_in
+
+APPROVE, DONE = term_of("approve"), "done"
+
+# Words about the deciding or the recalling, and not about the matter.
+_IDLE = words_in("""
+    decided decide decision agreed agree resolved settled confirmed reminder remember recall said say told plan planned
+    discussed picked chose chosen went go goes gone landed opted originally initially previously used heads #agreed
+    #accepted #decision good final locked official update note forget thought earlier yesterday k kk yup ugh doh welp
+    again everybody anyway meant correction course asks wondering record clear
+""")
+# They may be added to a statement, or left out, and it is still about the same thing.
+WEAK = terms_for("""
+    scheduled set happen date time day run take make put hold keep stay remain come need want use move change switch
+    push slip bump new week team thing stick call slot sharp each able give work current duration long length number
+    amount version scope happy planning expect postpone reschedule slide shift morning afternoon evening moving book
+""")
+_ALIKE = {
+    **dict.fromkeys(["done", "finished", "complete", "completed", "ready"], DONE),
+    **dict.fromkeys(["okayed", "greenlit", "lgtm", "authorised", "authorized", "sign-off", "signoff"], APPROVE),
+}
+# Each is the denial of another word.
+_OPPOSITES = {
+    word: term_of(line.split()[0])
+    for line in """
+        approve reject rejects rejected rejecting denied deny declined vetoed refused
+        work broken fails failing broke
+        pass failed
+        paid unpaid
+        available unavailable
+        compatible incompatible
+        safe unsafe
+        required optional
+        allowed banned forbidden
+    """.strip().splitlines()
+    for word in line.split()[1:]
+}
+_DROPPING = Phrases("""
+    drop|drops|dropping|dropped|cutting|cancel|cancelled|canceled|cancelling|skip|skipping|scrap|scrapped|scrapping,
+    kill|killing|killed|ditch|ditching|ditched|ban|against|stop|stopped|stopping|removing|remove|removed|descoped,
+    is|are|'s out|off|cut|dead, off limits, hate|hates|hated|dislike|dislikes|disliked|doubt|doubts|unwilling
+""")
+_NOT_A_DENIAL = Phrases("no later|earlier|more|less|fewer than, and no more, not only|just, no exceptions, not forget")
+_REJECTING = Phrases("rather than, instead of, and not, as opposed to")
+_HEDGES = Phrases("""
+    if|unless|once|provided|assuming|pending|except|only|maybe|might|perhaps|probably|possibly|hopefully|whether,
+    hope|hoping|try|trying|tentatively|tentative|almost|nearly|mostly|partly|partially|either|or,
+    as long as, subject to, not sure|certain, i guess|wish|wonder
+""")
+_NOT_A_HEDGE = Phrases("if anyone|someone asks|wonders, if i recall|remember, or so")
+_BOUNDS = Phrases("at least|most, more|less|fewer than, up to, under, over, after, before, until, within, since")
+_CHOOSING = Phrases("""
+    go|going|went|gone|stick|sticking|stuck|signing|signed|sign with, go|going|went|opted|opting for,
+    decided|settled|agreed|landed|standardise|standardize|standardising|standardizing on,
+    use|using|pick|picked|chose|choose|chosen|selected|adopt|adopting|adopted, call|calling it, called|named,
+    switch|switching|switched|moving|moved|migrating|migrate to
+""")
+_PLACING = Phrases("is|are|be|'s, is|are|be|'s in|at|on|under, to")
+_OWNING = Phrases("""
+    owns|own|leads|runs|handles|hosts|manages|covers|has|takes|gets, will own|lead|run|handle|host|manage|cover|do|take,
+    to own|lead|run|handle|host|do|take, is|'s|are responsible|accountable for, is|'s|are in charge of, is|'s|are on,
+    is|'s|are the|our, is|'s|are owning|leading|running|handling|hosting|managing|covering|doing|taking
+""")
+_OWNED = Phrases("is|are with, owned|led|run|handled|hosted by, assigned|belongs|goes|go to, owner is|:, is|are on")
+_OWNING_VERBS = terms_for("own lead run handle manage cover take responsible accountable charge owner assigned belongs")
+
+
+@dataclass(slots=True)
+class Fact:
+    """Positions are in the sentence."""
+
+    clause: Clause  # the part that states it
+    whole: Clause  # with what leans on it: "As agreed, ...", "..., not Friday"
+    values: list[Value] = field(default_factory=list)
+    terms: dict[str, Token] = field(default_factory=dict)  # in order, apart from the values
+    choice: list[str] = field(default_factory=list)  # the terms that name what is chosen: "go with SQS"
+    old_values: list[Value] = field(default_factory=list)  # "from Monday", "instead of Monday"
+    old_terms: set[str] = field(default_factory=set)
+    negated: bool = False
+    dropped: bool = False  # it is negative in its meaning, with no "not": "we're cutting the wizard"
+
+    @property
+    def subject(self) -> set[str]:
+        return self.terms.keys() - WEAK - set(self.choice)
+
+    @property
+    def is_hedged(self) -> bool:
+        words = self.clause.sentence.words[self.whole.offset : self.whole.offset + len(self.whole.words)]
+        after = self.whole.after[self.whole.after[:1] == [","] :]
+        words += after if after[:1] == ["but"] or _HEDGES.length_at(after, 0) else []
+        idle = _NOT_A_HEDGE.positions(words)
+        return any(start not in idle for start, _ in _HEDGES.spans(words))
+
+    @property
+    def label(self) -> str:
+        """Its value in a few words; empty where it has none."""
+        if self.values:
+            return self.values[0].text
+        return self.text_of(self.choice)
+
+    @property
+    def date(self) -> str | None:
+        """The last day that it may mean, unless that recurs."""
+        days = [value.soonest() for value in self.values if value.sort is Sort.DAY and value.unit != "recurring"]
+        last = max((int(reading) for day in days for reading in day.readings), default=0)
+        return date.fromordinal(last).isoformat() if last > date(1972, 1, 1).toordinal() else None
+
+    def text_of(self, terms: Sequence[str]) -> str:
+        source = self.clause.sentence.source
+        return " ".join(source[self.terms[term].start : self.terms[term].end] for term in terms if term in self.terms)
+
+    def bound(self, value: Value) -> str:
+        """The word that makes a value a limit, as in "at least 5"."""
+        words = self.clause.sentence.words
+        start = value.start - (words[value.start - 1 : value.start] == ["the"])
+        return " ".join(words[start - _BOUNDS.length_before(words, start) : start])
+
+    def compounds(self) -> set[tuple[str, str]]:
+        """Terms that stand side by side, or as in "the team's loop"."""
+        source, pairs = self.clause.sentence.source, pairwise(self.terms.items())
+        return {(one, other) for (one, first), (other, second) in pairs if not source[first.end : second.start].strip()}
+
+
+def facts_of(message: Message, names: Names, span: Span | None = None) -> list[Fact]:
+    start, end = span or (0, len(message.text))
+    facts = []
+    for sentence in sentences_of(message.text):
+        if sentence.start < end and start < sentence.end:
+            inside = [at for at, token in enumerate(sentence.tokens) if start <= token.start < end]
+            facts += facts_in(sentence, message, names, inside[0], inside[-1] + 1) if inside else []
+    return facts
+
+
+def facts_in(sentence: Sentence, message: Message, names: Names, start: int = 0, end: int | None = None) -> list[Fact]:
+    """One for each clause with a point of its own."""
+    end = len(sentence.words) if end is None else end
+    every = values_in(Clause(sentence, 0, len(sentence.words)), max(message.at, NO_TIME), message.sender.utc_offset)
+    values = [value for value in every if start <= value.start < end and not _is_aside(value, sentence.words)]
+    facts: list[Fact] = []
+    lead = start
+    for first, last in pairwise([start, *_edges(sentence, values, start, end), end]):
+        clause = sentence.part(first, last)
+        fact = _fact(clause, [value for value in values if first <= value.start < last], names)
+        is_denial = clause.word(0) == "not" and len(clause.words) <= 5 and bool(fact.terms or fact.values)
+        if facts and is_denial and clause.word(1) != "yet":
+            facts[-1].old_values += fact.values
+            facts[-1].old_terms |= fact.terms.keys()
+        elif facts and not fact.terms and (fact.values or last == end) and not fact.negated:
+            facts[-1].values += fact.values
+        elif fact.terms or fact.values:
+            facts.append(replace(fact, whole=sentence.part(lead, last)))
+        else:
+            continue
+        facts[-1].whole, lead = sentence.part(facts[-1].whole.offset, last), last
+    return facts
+
+
+def _is_aside(value: Value, words: Sequence[str]) -> bool:
+    """A day that says when something was decided or when it takes effect, or "Black Friday"."""
+    before, after = words[max(0, value.start - 2) : value.start], words[value.end : value.end + 2]
+    if value.sort is not Sort.DAY:
+        return value.text.lower() == "one" or (value.sort is Sort.DURATION and after[:1] == ["ago"])
+    is_when_agreed = (after[:1] == ["we"] and after[1:] in (["agreed"], ["decided"], ["said"])) or after[:1] == ["'s"]
+    return is_when_agreed or before[-1:] in (["black"], ["cyber"], ["last"]) or before == ["as", "of"]
+
+
+def _edges(sentence: Sentence, values: Sequence[Value], start: int, end: int) -> list[int]:
+    """Where its clauses begin, and each "and" between two statements."""
+    words, edges = sentence.words, {clause.offset for clause in sentence.clauses}
+    for at in (at for at in range(start + 2, end - 2) if words[at] == "and"):
+        sides = [{value.sort for value in values if (value.start < at) is side} for side in (True, False)]
+        has_verbs = not (AUXILIARIES.isdisjoint(words[start:at]) or AUXILIARIES.isdisjoint(words[at + 2 : at + 6]))
+        if has_verbs or (sides[0] & sides[1] and not any(value.start == at + 1 for value in values)):
+            edges.add(at)
+    return sorted(at for at in edges if start < at < end and not any(each.start < at < each.end for each in values))
+
+
+def _fact(clause: Clause, values: list[Value], names: Names) -> Fact:
+    words, offset = clause.words, clause.offset
+    fact = Fact(clause, clause)
+    rejected = _REJECTING.find(words)
+    end = rejected[0] if rejected else len(words)
+    owner = _owner(clause, names)
+    values = [*values, owner] if owner else values
+    taken = {at - offset for value in values for at in range(value.start, value.end)}
+    dropping = _DROPPING.positions(words[:end])
+    fact.dropped = bool(dropping)
+    for value in values:
+        before = [word for word in words[max(0, value.start - offset - 2) : value.start - offset] if word != "the"]
+        is_left = before[-1:] == ["from"] and any(each.sort is value.sort and each is not value for each in values)
+        is_old = value.start - offset > end or is_left or (before[-1:] == ["not"] and len(values) > 1)
+        (fact.old_values if is_old else fact.values).append(value)
+    idle = _NOT_A_DENIAL.positions(words)
+    denials = sum(word in NEGATIONS and word != "without" and at not in idle for at, word in enumerate(words[:end]))
+    for at, token in enumerate(clause.tokens):
+        term = None if at in taken or at in dropping else _term(clause, at)
+        if term and at > end:
+            fact.old_terms.add(term)
+        elif term and at < end and not (owner and term in _OWNING_VERBS):
+            fact.terms.setdefault(term, token)
+            denials += token.word in _OPPOSITES
+    fact.negated = denials % 2 == 1 and not (fact.old_values and fact.values)
+    fact.choice = next((terms for terms in _choices(clause, fact, end) if 0 < len(terms) <= 3), [])
+    return fact
+
+
+def _term(clause: Clause, at: int) -> str | None:
+    token, before, after = clause.tokens[at], clause.word(at - 1), clause.word(at + 1)
+    if (token.word, after) in (("signed", "off"), ("sign", "off"), ("go", "ahead"), ("green", "light")):
+        return APPROVE
+    if token.word in _ALIKE or token.word in _OPPOSITES:
+        return _ALIKE.get(token.word) or _OPPOSITES[token.word]
+    if token.word == "a" and token.capital and at and is_content(clause.tokens[at - 1]):
+        return "a"  # "variant A"
+    is_idle = token.word in _IDLE or (before, token.word) in (("go", "ahead"), ("green", "light"), ("we", "first"))
+    return term_of(token.word) if is_content(token) and not is_idle else None
+
+
+def _choices(clause: Clause, fact: Fact, end: int) -> Iterator[list[str]]:
+    words, tokens = clause.words[:end], clause.tokens
+    by_token = {token: term for term, token in fact.terms.items()}
+
+    def run(start: int) -> list[Token]:
+        start += clause.word(start) in DETERMINERS
+        return tokens[start : next((at for at in range(start, end) if tokens[at] not in by_token), end)]
+
+    def named(found: Sequence[Token]) -> list[str]:
+        return [by_token[token] for token in found if token in by_token]
+
+    yield named([token for token in tokens[1:end] if len(token.word) == 1 and token.capital])
+    if words[-2:] == ["it", "is"]:
+        yield named(tokens[:end])
+    for _, start in _CHOOSING.spans(words):
+        yield named(run(start))
+    for _, start in _PLACING.spans(words):
+        found = run(start)
+        yield named(found) if all(token.capital and token.shape is Shape.WORD for token in found) else []
+
+
+def _owner(clause: Clause, names: Names) -> Value | None:
+    """Whom the clause puts in charge: "Ana owns the migration", "the seating plan is with Arjun"."""
+    words = clause.words
+    for name in names.names_in(clause.tokens):
+        after = name.end + (clause.word(name.end) in ("you", "still", "now"))
+        is_doing = clause.word(after) in ("is", "'s") and clause.word(after + 1).endswith("ing")
+        owns = (_OWNING.length_at(words, after) or is_doing) and clause.word(name.start - 1) not in ("and", "or")
+        is_owned = _OWNED.length_before(words, name.start) and name.end == len(words)
+        if owns or is_owned or (words[name.end :] == ["'s"] and clause.word(name.start - 1) in ("is", "are")):
+            start, end, text = clause.offset + name.start, clause.offset + name.end, clause.text(name.start, name.end)
+            return Value(sort=Sort.PERSON, start=start, end=end, readings=frozenset(name.who), text=text.lstrip("@"))
+    return None

@@ -1,0 +1,82 @@
+"""The words by which people decide, propose, accept, change and recall."""
+
+from core.text.phrases import Phrases, words_in
+
+# These open a sentence.
+LABELS = Phrases("""
+    #agreed|#accepted|#decision|#decided|#resolved, decided|decision|decisions|agreed|resolved|resolution|settled :,
+    decided|decision|settled -|--, final decision|call|answer :|-|--, decision made|taken :|-|--, decisions made :,
+    final decision|call is, the decision is, it is|'s decided|settled|agreed|official :|-|--, be it resolved that,
+    it is|was resolved|agreed|decided that|to, resolved that|to, locked|locking in :, for the record :
+""")
+# These settle what follows a comma, or else what was just proposed.
+SEALS = Phrases("decided|settled|locked, that is|'s decided|settled|final, it is|'s decided|settled|official")
+CHOICES = Phrases("""
+    we are going|sticking with, we will go|stick with, going|sticking with, we go|stick with,
+    we are switching|moving to, we are going to go with, we are dropping|cancelling
+""")
+CONCLUDING = Phrases("lets go|stick with, lets do|use|say, lets make|call it, we will do|use")
+PROPOSING = Phrases("""
+    lets, how|what about, what if we, why not, why do not we, shall|should|can|could we, we should|could, proposal :,
+    i propose|suggest|recommend|move, i 'd|would suggest|propose|recommend, i think we should, my recommendation is,
+    proposing, suggestion|idea :, #idea|#proposed|#proposal, proposed :, any objection|objections to, ok if we,
+    maybe we should|could, i say we, motion to
+""")
+FIRM_ASSENT = Phrases("""
+    agreed|approved|deal|sold|confirmed, lets do it|that|this, do it, go for it, go ahead, make it so, ship it,
+    done deal, so be it, lets go with that|it|this
+""")
+ASSENT = Phrases("""
+    +1|:+1:|:thumbsup:|sgtm|lgtm|wfm|agree|seconded, i agree, works|fine|good|ok for|by|with me|us, that|this works,
+    sounds good|great|fine|right, sounds like a plan, love it|that, good|great idea|call|plan, i am in|down|good|fine,
+    i am on board, no objection|objections, yes please, makes sense, fair enough, perfect
+""")
+BARE_YES = words_in("yes yep yeah yup sure ok k kk fine alright definitely absolutely")
+RESERVATIONS = words_in("but though although however unless if except not no never maybe ? instead rather")
+
+# These may stand anywhere.
+DECIDED = Phrases("""
+    we decided|agreed|settled|resolved, we all|already|just|also|finally|had|have|'d decided|agreed|settled,
+    we have|had all|already|also decided|agreed, team|group|board|committee decided|agreed, it was decided|agreed
+""")
+RECALLING = Phrases.of(
+    DECIDED,
+    Phrases("""
+    as|like agreed|decided|discussed|planned, as|like we said|discussed|planned|agreed|decided, we said|picked|chose,
+    we went with|for, we landed on, we opted for, per the|our plan|decision|agreement|discussion, per the agreed,
+    the plan|decision|agreement is|was, the agreed, you guys|all decided|agreed|picked|chose, we already said|picked,
+    we all said, we set|locked, we had|have|'d picked|chosen|said, we ended up with|on|going
+    """),
+)
+REMINDING = Phrases("""
+    reminder, remember, do not forget, iirc, if i recall|remember, last i heard|checked, to recap, recap :, as you know
+""")
+HISTORY = Phrases(
+    "originally|initially|previously, used to, at first, we first, we had|'d first, the original|old plan"
+)
+MOVES = Phrases("""
+    moved|moving|moves|move|pushed|pushing|postponed|postponing|rescheduled|rescheduling|delayed|slips|slipped|slipping,
+    slides|shifted|shifting|shifts|switching|switched|changed|changing|bumped|bumping|raised|raising|lowered|lowering,
+    extended|extending|increased|increasing|reduced|reducing|becomes, brought|bringing forward, make it|that,
+    new date|time|deadline|plan|cap|limit|budget|price, goes up|down, change of plan|plans, update|correction :
+""")
+CHANGES = Phrases.of(
+    MOVES, Phrases("instead, is|are|'s now, now is|goes|starts|ships, from now on, after all, take over")
+)
+REVERSALS = Phrases("""
+    scratch|scrap|forget|ignore|cancel|undo|revert that|it|this, never mind, nvm, on hold, called off, is|'s off,
+    cancelled|canceled|scrapped|reverted|reverting|reconsider|rethink|reopen|reopening|tbd|veto, no longer, -1,
+    not happening, changed my|our mind|minds, on second thought|thoughts, up in the air, i object|disagree,
+    take that back
+""")
+# What makes a plain statement one about an arrangement, and not about how things happen to be.
+STATING = words_in("""
+    is are 's s be stays remains starts start begins begin ends end opens open closes close ships ship launches launch
+    goes go runs run costs cost happens lands expires expire arrives arrive leaves leave meets meet kicks gets get
+    lasts last due owns own leads handles hosts deploys
+""")
+PAST = words_in("was were had did been took went used")
+OWNING = Phrases("""
+    owns|own|owner|owned|responsible|leads|hosting|handling|handles|assigned, in charge, point of contact, on call,
+    the contact|lead|manager, is|'s doing|running|leading
+""")

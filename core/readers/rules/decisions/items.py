@@ -1,0 +1,59 @@
+"""Finding the decisions and tasks on record that some words are about."""
+
+from collections.abc import Iterable
+from dataclasses import replace
+from itertools import islice
+
+from core.acts.decisions import Decide, Item, Task, term_key
+from core.readers.context import Context
+from core.readers.rules.decisions.comparing import Source
+from core.readers.rules.decisions.facts import Fact, facts_of
+from core.record.decisions import ref_of, wording
+from core.record.entries import Filed
+from core.text.subjects import terms_of
+from core.text.values import Sort, Value
+
+MOST_TERMS = 12
+_MOST_LOOKUPS = 6
+_EACH_TERM = 6  # the newest, so that what is left out can only have been overtaken
+
+
+def items_about(terms: Iterable[str], context: Context, also: Iterable[Filed[Item]] = ()) -> list[Filed[Item]]:
+    """Newest first."""
+    keys = map(term_key, islice(terms, _MOST_LOOKUPS))
+    found = (filed for key in keys for filed in islice(context.record.acts(key, Item), _EACH_TERM))
+    unique = {(ref_of(each), type(each.act)): each for each in (*found, *also) if not each.act.removed}
+    return sorted(unique.values(), key=lambda filed: (filed.turn.order, filed.act.part), reverse=True)
+
+
+def source_of(item: Filed[Item], context: Context) -> Source:
+    """Its own words and those that it adopts, or else a person's correction of them."""
+    act, message, names = item.act, item.turn.message, context.names
+    turn, span = wording(context.record, item)
+    if act.text:
+        facts = facts_of(replace(message, text=act.text), names)
+    else:
+        facts = facts_of(turn.message, names, span)
+        if turn is not item.turn:
+            own = facts_of(message, names, act.span)
+            sorts = {value.sort for fact in own for value in fact.values}
+            facts = [*(_without(fact, sorts) for fact in facts), *own]
+    if isinstance(act, Task):
+        facts = [_as_assigned(fact, act, item, context) for fact in facts]
+    topic = {*act.terms, *(terms_of(message.text) if isinstance(act, Decide) else ())}
+    return Source(item.turn, facts, topic, context.record)
+
+
+def _without(fact: Fact, sorts: set[Sort]) -> Fact:
+    return replace(fact, values=[value for value in fact.values if value.sort not in sorts])
+
+
+def _as_assigned(fact: Fact, task: Task, item: Filed[Item], context: Context) -> Fact:
+    """With the task's owner and day as the record has them, and without the owner's name among its terms."""
+    names = [context.record.person(person_id).name for person_id in task.owner]
+    owner = Value(sort=Sort.PERSON, start=0, end=0, readings=frozenset(task.owner), text=" or ".join(names))
+    due = facts_of(replace(item.turn.message, text=task.due), context.names)
+    values = [*(replace(value, start=0) for each in due for value in each.values), *([owner] if task.owner else ())]
+    fact = _without(fact, {Sort.PERSON, *(value.sort for value in values)})
+    terms = {term: token for term, token in fact.terms.items() if not context.names.is_part(token.word)}
+    return replace(fact, values=[*fact.values, *values], terms=terms)

@@ -1,0 +1,190 @@
+"""Reports of what someone said or approved, compared with their own messages."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from itertools import islice
+
+from core.acts.approvals import Approve, Refuse, Stance
+from core.acts.base import Who
+from core.acts.decisions import Fit, Quotes
+from core.acts.people import Answer, Request
+from core.readers.context import Context
+from core.readers.rules.decisions.comparing import Comparison, Source, agree, compare
+from core.readers.rules.decisions.facts import APPROVE, Fact, facts_in, facts_of
+from core.readers.rules.decisions.forms import BARE_YES, RESERVATIONS, REVERSALS
+from core.readers.rules.grammar import Form, Grammar, Match
+from core.readers.rules.slots import SLOTS
+from core.record.entries import Turn, sender_key
+from core.record.record import acts_in
+from core.record.requests import answers_to
+from core.text.mood import has_question_mark, is_asserted, is_hearsay, is_question
+from core.text.phrases import Phrases, words_in
+from core.text.sentences import Clause, Sentence, sentences_of
+from core.text.subjects import stems_for, terms_of
+from core.text.words import stems
+
+_SAID = """
+    said|says|say|stated|states|state|wrote|writes|confirmed|confirms|confirm|reported|reports|mentioned|promised|promise|
+    claimed|claims|reckons|estimated|estimates|quoted|announced|noted|insisted|admitted|offered|volunteered|committed
+""".replace("\n", "").replace(" ", "")
+_APPROVED = "approved|approve|approves|okayed|greenlit|authorised|authorized|rejected|vetoed"
+CUES = Phrases(f"{_SAID}|{_APPROVED}|told|tell|per, according to, signed|sign off")
+
+
+def _words(clause: Clause, at: int, _context: Context) -> Iterator[tuple[int, None]]:
+    yield len(clause.words), None
+
+
+_GRAMMAR = Grammar(
+    Form("{person} <denied> (<told> | <said>) [<when>] [that] {words}"),
+    Form("{person} <denied> {words:approval}", approves=True),
+    Form("(according to | per) {person} [,] {words}"),
+    slots={
+        **SLOTS,
+        "words": _words,
+        "approval": lambda clause, at, _: [(len(clause.words), None)] * bool(_APPROVING.length_at(clause.words, at)),
+    },
+    parts={
+        "denied": "[has|have|had|did|'s] [not|never =negated]",
+        "said": _SAID,
+        "told": "told|tell|promised|assured us|me|you|everyone",
+        "when": """
+            above | earlier | yesterday | here | this morning | last week | in this|the thread|channel |
+            on monday|tuesday|wednesday|thursday|friday that
+        """,
+    },
+    fillers=words_in("already just also literally actually definitely clearly explicitly even ever himself herself"),
+)
+_APPROVING = Phrases(f"{_APPROVED}, signed|sign off")
+_ELSEWHERE = Phrases("""
+    on|over the phone|call, on|in a|our|his|her call|dm|email|meeting|text, in the meeting|email|ticket|doc|hallway|pr,
+    in|at standup|person|dm|dms|lunch, over lunch|coffee|email|dm|text, by|via email|phone|text|dm, offline, privately,
+    on the ticket|pr, on zoom|github|jira, last year|month|time|quarter
+""")
+_NO = Phrases("no|nope|nah|negative, not yet, afraid not")
+_EACH_TERM = 12
+_MOST_TERMS = 6
+_LATEST = 3  # of their messages, for a report with no subject: "Ana said Friday"
+
+
+def quotation(sentence: Sentence, context: Context) -> Quotes | None:
+    for clause in sentence.clauses:
+        for start in _starts(clause) if CUES.occur_in(clause.words) else ():
+            match = _GRAMMAR.match(sentence.part(clause.offset + start, len(sentence.words)), context)
+            if match and is_asserted(clause, min(start + match.start, len(clause.words) - 1)):
+                return _quotes(match, sentence, context)
+    return None
+
+
+def _starts(clause: Clause) -> list[int]:
+    """A report may follow "I think" or "as"."""
+    hedges = (at + 1 for at, word in enumerate(clause.words[:4]) if word in ("think", "sure", "as", "like", "believe"))
+    return [0, *(at for at in hedges if at < len(clause.words))]
+
+
+def _quotes(match: Match, sentence: Sentence, context: Context) -> Quotes | None:
+    who, negated, place = match["person"], bool(match["negated"]), match.place("words")
+    if place is None or (who == (context.message.sender.id,) and not negated and match["approves"]):
+        return None
+    facts = facts_in(sentence, context.message, context.names, match.clause.offset + place[0])
+    if (
+        not facts
+        or facts[0].clause.offset > match.clause.offset + place[0] + 1
+        or facts[0].clause.word(0) in ("what", "so")
+    ):
+        return None
+    fact = facts[0]
+    span = (match.span[0], fact.whole.span()[1])
+    claim = Quotes(span=span, claimed=fact.label or None, person=who, negated=negated)
+    if _ELSEWHERE.occur_in(sentence.words):
+        claim = replace(claim, elsewhere=True)
+    sources = _sources(fact, who, context)
+    compared = [found for source in sources if (found := compare(fact, source, pointed=True))]
+    if not compared:
+        return claim if who != (context.message.sender.id,) or negated else None
+    closest = max(found.closeness for found in compared)
+    best = max(
+        compared,
+        key=lambda found: (
+            found.fit is Fit.SAME,
+            found.fit is Fit.DIFFERENT and found.closeness > closest - 1.5,
+            found.closeness,
+        ),
+    )
+    other = next((source.turn for source in sources if _says_otherwise(source, fact, best, compared)), None)
+    return replace(
+        claim,
+        claimed=best.claimed or claim.claimed,
+        message=best.source.turn.id,
+        words=best.theirs.whole.span()
+        if best.theirs.clause.sentence in sentences_of(best.source.turn.message.text)
+        else (0, 0),
+        fit=best.fit if fact.subject or fact.values else Fit.PARTLY,
+        actual=best.actual,
+        unsettled_by=other.id if other else None,
+    )
+
+
+def _says_otherwise(source: Source, fact: Fact, best: Comparison, compared: list[Comparison]) -> bool:
+    is_later = source.turn.order > best.source.turn.order
+    found = next((each for each in compared if each.source is source), None)
+    if best.fit is Fit.SAME:
+        words = [word for sentence in sentences_of(source.turn.message.text) for word in sentence.words]
+        return is_later and (REVERSALS.occur_in(words) or (found is not None and found.fit is Fit.DIFFERENT))
+    if source is best.source:
+        return False
+    claimed = [value for value in fact.values if value.text == best.claimed]
+    has_it = any(agree(value, other) for each in source.facts for other in each.values for value in claimed)
+    is_close = found is not None and found.fit is Fit.PARTLY and found.closeness >= best.closeness - 2 - is_later
+    return is_close or (has_it and (found is not None or not all(each.subject for each in source.facts if each.values)))
+
+
+def _sources(fact: Fact, who: Who, context: Context) -> list[Source]:
+    """Their messages that have one of its words or answer a question that does, and their latest."""
+    record, turns = context.record, {}
+    wanted = [stem for term in islice(fact.terms, _MOST_TERMS) for stem in stems_for(term)]
+    wanted += sorted(stem for value in fact.values for stem in stems(value.text))
+    for person_id in who:
+        found = list(islice(record.turns(sender_key(person_id)), _LATEST))
+        for stem in wanted:
+            found += islice(record.search(stem, person_id), _EACH_TERM)
+            for asked in islice(record.search(stem), _LATEST):
+                found += [each.turn for each in answers_to(record, asked, person_id)] if acts_in(asked, Request) else []
+        turns.update({turn.id: turn for turn in found})
+    ordered = sorted(turns.values(), key=lambda turn: turn.order, reverse=True)
+    return [_source(turn, fact, context) for turn in ordered]
+
+
+def _source(turn: Turn, claimed: Fact, context: Context) -> Source:
+    """What they asserted in it, with the question that a bare yes or no takes its words from."""
+    terms, message = terms_of(turn.message.text), turn.message
+    reports = [filed.act.span for filed in acts_in(turn, Quotes)]
+    facts = [
+        fact
+        for sentence in sentences_of(message.text)
+        if len(message.text) < 400
+        or not claimed.terms.keys().isdisjoint(terms_of(message.text[sentence.start : sentence.end]))
+        for fact in facts_in(sentence, message, context.names)
+        if _is_their_own(fact) and not any(start <= fact.clause.span()[0] < end for start, end in reports)
+    ]
+    replies = [filed.act for filed in (*acts_in(turn, Stance), *acts_in(turn, Answer)) if filed.act.sure]
+    asked = context.record.turn(replies[0].request) if replies else None
+    if asked is None or asked is turn:
+        return Source(turn, facts, set(terms), context.record)
+    words = [word for sentence in sentences_of(message.text) for word in sentence.words]
+    is_no = isinstance(replies[0], Refuse) or bool(_NO.length_at(words, 0))
+    is_yes = isinstance(replies[0], Approve) or (words[:1] and words[0] in BARE_YES and RESERVATIONS.isdisjoint(words))
+    sorts = {value.sort for fact in facts for value in fact.values}
+    for question in facts_of(asked.message, context.names) if is_yes or is_no else ():
+        is_asked = has_question_mark(question.clause.sentence) or isinstance(replies[0], Stance)
+        if is_asked and not question.negated and sorts.isdisjoint(value.sort for value in question.values):
+            own = {term: token for term, token in question.terms.items() if not context.names.is_part(token.word)}
+            if APPROVE in claimed.terms and (isinstance(replies[0], Stance) or APPROVE in terms):
+                own[APPROVE] = question.clause.tokens[0]
+            facts.append(replace(question, terms=own, negated=is_no))
+    return Source(turn, facts, {*terms, *terms_of(asked.message.text)}, context.record)
+
+
+def _is_their_own(fact: Fact) -> bool:
+    clause = fact.clause
+    return not (is_question(clause) or clause.tokens[-1].quoted or is_hearsay(clause, len(clause.words) - 1))

@@ -1,0 +1,133 @@
+"""Recollections and plain statements, held to the decisions and tasks on record."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from itertools import islice, takewhile
+
+from core.acts.decisions import DECISIONS, Basis, Decide, Fit, Item, Recalls, Task
+from core.readers.context import Context
+from core.readers.rules.decisions.comparing import Comparison, agree, compare
+from core.readers.rules.decisions.facts import Fact, facts_of
+from core.readers.rules.decisions.forms import CHANGES, REVERSALS
+from core.readers.rules.decisions.items import items_about, source_of
+from core.record.decisions import predecessors, ref_of, successors
+from core.record.entries import Filed, Turn, line_key
+from core.record.record import acts_in
+from core.text.sentences import sentences_of
+from core.text.subjects import stems_for, terms_of
+from core.text.words import stems
+
+_MOST_LATER = 40  # of the messages since a decision that have one of its words; with more, it may have changed
+_NEXT_TURNS = 6
+
+
+def recollection(fact: Fact, context: Context, *, explicit: bool, history: bool = False) -> Recalls | None:
+    """None where nothing on record is about that."""
+    lately = context.lately(DECISIONS, Decide) if explicit else []
+    items = items_about([term for term in fact.terms if term in fact.subject or term in fact.choice], context, lately)
+    compared = [(item, each) for item in items if (each := compare(fact, source_of(item, context), pointed=explicit))]
+    if not explicit:
+        compared = [(item, each) for item, each in compared if each.fit is not Fit.PARTLY or each.typed]
+    if not compared:
+        return None
+    if history:
+        item, found = max(compared, key=lambda pair: (_recalls_old_value(fact, pair[1]), pair[1].closeness))
+        found = replace(found, fit=Fit.SAME) if _recalls_old_value(fact, found) else found
+    else:
+        item, found = _standing(fact, *max(compared, key=lambda pair: _rank(pair[1])), context)
+    fit = found.fit
+    if fit is Fit.DIFFERENT and any(_bears_out(*pair, item, found, context) for pair in compared):
+        fit = Fit.PARTLY
+    later = None if history or fit is Fit.PARTLY else next(_unsettling(fact, item, found, context), None)
+    return Recalls(
+        span=fact.whole.span(),
+        claimed=found.claimed or fact.label or None,
+        item=ref_of(item),
+        is_task=isinstance(item.act, Task),
+        fit=fit,
+        actual=found.actual,
+        explicit=explicit,
+        typed=found.typed,
+        history=history,
+        unsettled_by=later.id if later else None,
+    )
+
+
+def _rank(found: Comparison) -> tuple[bool, float]:
+    return found.fit is not Fit.PARTLY, round(found.closeness)
+
+
+def _recalls_old_value(fact: Fact, found: Comparison) -> bool:
+    old = found.theirs.old_values
+    return found.fit is Fit.SAME or (bool(fact.values) and all(any(agree(v, o) for o in old) for v in fact.values))
+
+
+def _standing(fact: Fact, item: Filed[Item], found: Comparison, context: Context) -> tuple[Filed[Item], Comparison]:
+    """Follow its changes. Each is about the same matter, however few words it has for that."""
+    for later in successors(context.record, item):
+        source = source_of(later, context)
+        source.topic |= fact.terms.keys()
+        change = compare(replace(fact, terms={term: fact.terms[term] for term in fact.choice}), source, pointed=True)
+        if change is None and fact.choice and found.fit is Fit.SAME and (new := [f for f in source.facts if f.choice]):
+            is_kept = isinstance(later.act, Decide) and later.act.restates
+            change = None if is_kept else Comparison(Fit.DIFFERENT, 0, source, new[0], fact.label, new[0].label)
+        if change and change.fit is not Fit.PARTLY and found.fit is not Fit.PARTLY:
+            item, found = later, replace(change, closeness=found.closeness)
+    return item, found
+
+
+def _bears_out(other: Filed[Item], rival: Comparison, item: Filed[Item], found: Comparison, context: Context) -> bool:
+    """Whether something else on record, which may be what is meant, agrees with the claim."""
+    if other.turn.order > item.turn.order and rival.fit is Fit.PARTLY and rival.closeness >= found.closeness - 1:
+        return True
+    if rival.fit is not Fit.SAME or rival.closeness < found.closeness - 1.5:
+        return False
+    return all(ref_of(each) != ref_of(other) for each in predecessors(context.record, item))
+
+
+def _unsettling(fact: Fact, item: Filed[Item], found: Comparison, context: Context) -> Iterator[Turn]:
+    """Later messages that may have changed the matter, though no decision was read in them."""
+    record, order = context.record, item.turn.order
+    subject = found.theirs.subject & fact.terms.keys() or fact.subject & found.source.topic
+    claimed = {
+        *fact.choice,
+        *(stem for value in fact.values if value.text == found.claimed for stem in stems(value.text)),
+    }
+    searched = {stem for term in (*subject, *claimed) for stem in stems_for(term)}
+    later: dict[str, Turn] = {}
+    for stem in sorted(searched):
+        turns = takewhile(lambda turn: turn.order > order, record.search(stem))
+        later.update((turn.id, turn) for turn in islice(turns, _MOST_LATER))
+    lines = {line_key(item.turn.message.thread), line_key(item.turn.id)}
+    following = [turn for key in sorted(lines) for turn in list(record.turns(key, order))[::-1][: _NEXT_TURNS + 1]]
+    later.update((turn.id, turn) for turn in following)
+    for turn in sorted(later.values(), key=lambda turn: turn.order, reverse=True):
+        is_about_it = not subject.isdisjoint(terms_of(turn.message.text))
+        if turn.order > order and _may_change(turn, fact, item, found, context, is_about_it=is_about_it):
+            yield turn
+
+
+def _may_change(
+    turn: Turn, fact: Fact, item: Filed[Item], found: Comparison, context: Context, *, is_about_it: bool
+) -> bool:
+    if claims := [filed.act for filed in acts_in(turn, Recalls) if filed.act.item == ref_of(item)]:
+        is_announcer = turn.message.sender.id == item.turn.message.sender.id
+        return is_announcer and any(claim.fit is Fit.DIFFERENT and not claim.explicit for claim in claims)
+    decided = [filed.act for filed in acts_in(turn, Decide)]
+    if any(act.restates and act.replaces == ref_of(item) for act in decided):
+        return False
+    words = [word for sentence in sentences_of(turn.message.text) for word in sentence.words]
+    is_elsewhere = any(act.basis is not Basis.INFERRED and act.subject for act in decided) and not is_about_it
+    if REVERSALS.occur_in(words) and (is_about_it or len(words) <= 8):
+        return True
+    facts, standing = facts_of(turn.message, context.names), found.theirs.values
+    if found.fit is Fit.DIFFERENT and not is_elsewhere:
+        claimed = [value for value in fact.values if value.text == found.claimed]
+        for other in (other for other in facts if not other.negated and (is_about_it or len(other.subject) < 3)):
+            if any(agree(value, each) for value in claimed for each in other.values):
+                return True
+            if fact.choice and not claimed and other.terms.keys() >= set(fact.choice) and CHANGES.occur_in(words):
+                return True
+    values = [value for other in facts for value in other.values]
+    is_repeated = any(agree(value, each) for value in standing for each in values)
+    return is_about_it and CHANGES.occur_in(words) and not is_repeated

@@ -1,0 +1,230 @@
+"""What each sentence does: declares, changes, recalls or announces."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+from core.acts.base import Act, Span
+from core.acts.decisions import DECISIONS, TASKS, Basis, Decide, Fit, Recalls, Task
+from core.readers.context import Context
+from core.readers.rules.decisions import forms
+from core.readers.rules.decisions.deciding import decision
+from core.readers.rules.decisions.facts import Fact, facts_in, facts_of
+from core.readers.rules.decisions.recalling import recollection
+from core.text.mood import PROPOSALS, has_question_mark, is_asserted, is_conditional, is_guess, lead_in
+from core.text.numbers import NUMBER_WORDS
+from core.text.periods import MONTHS, WEEKDAYS
+from core.text.phrases import Phrases, words_in
+from core.text.sentences import Clause, Sentence
+from core.text.subjects import terms_for
+from core.text.tokens import Shape
+from core.text.values import Sort
+from core.text.words import DIGIT
+
+# Figures that people set. Any other count, share or length of time may change by itself.
+_SETTINGS = terms_for("""
+    limit minimum budget target threshold price discount retention prize timeout contract fee due quota rate code name
+    notice bonus deposit release version canary rollout pilot trial warranty
+""")
+_CHANGING = Phrases("currently|today|now|already|yet, so far, right now, at the moment, there is|are|'s, for me, my")
+_FIRST_PERSON = words_in("i my me you your it that this they he she there here")
+_MOST_WORDS = 40  # in a plain statement
+_DAYS = frozenset({*WEEKDAYS, *(f"{day}s" for day in WEEKDAYS), *MONTHS, "noon"}) - {"may"}
+_FIGURES = frozenset({DIGIT, *NUMBER_WORDS}) - {"one"}
+_OWNING = words_in("owns own owner owned responsible leads hosting handling handles assigned charge contact manager")
+IT_IS = re.compile(r"\w it is\b(?! \w)", re.IGNORECASE).search
+
+
+def may_state(words: frozenset[str]) -> bool:
+    """By its trigger words: whether a text may give a value for something."""
+    has_value = not (_DAYS.isdisjoint(words) and _FIGURES.isdisjoint(words))
+    return (has_value and not forms.STATING.isdisjoint(words)) or not _OWNING.isdisjoint(words)
+
+
+def declared(sentence: Sentence, context: Context) -> Iterator[Act]:
+    """ "Decided: ...", "we're going with ...", "SQS it is"."""
+    clauses = sentence.clauses
+    for clause in clauses[:3]:
+        start = clause.offset + lead_in(clause)
+        words = sentence.words
+        if length := forms.LABELS.length_at(words, start) or _sealing(words, start):
+            rest = sentence.part(start + length, len(words))
+            is_a_fix = (
+                words[start] == "resolved" and not (length > 1 and words[start + 1] != ":") and not _is_shouted(clause)
+            )
+            if rest.words and not is_a_fix and not sentence.tokens[start].quoted and not has_question_mark(sentence):
+                facts = facts_in(sentence, context.message, context.names, rest.offset)
+                yield decision(span_to_end(rest), facts, context, changes=forms.CHANGES.occur_in(rest.words))
+            return
+        if len(clause.words) > 3:
+            break
+    if has_question_mark(sentence):
+        return
+    for clause in clauses:
+        start = lead_in(clause)
+        words = [word for word in clause.words[start:] if word not in ("just", "definitely", "officially")]
+        is_concluded = forms.CONCLUDING.length_at(words, 0) and (
+            words[-1] == "then" or clause.word(0) in ("ok", "fine")
+        )
+        is_chosen = (
+            words[-2:] == ["it", "is"] and 2 < len(words) <= 6 and _is_a_name(clause.part(start, len(clause.words) - 2))
+        )
+        if (forms.CHOICES.length_at(words, 0) or is_concluded or is_chosen) and not clause.tokens[start].quoted:
+            if not (is_conditional(clause) or is_guess(clause) or forms.REMINDING.occur_in(sentence.words)):
+                facts = facts_in(sentence, context.message, context.names, clause.offset)
+                if facts:
+                    yield decision(whole(sentence), facts, context, changes=forms.CHANGES.occur_in(sentence.words))
+            return
+
+
+def _sealing(words: Sequence[str], start: int) -> int:
+    length = forms.SEALS.length_at(words, start)
+    length += bool(length) and words[start + length : start + length + 1] == ["then"]
+    return length + 1 if length and words[start + length : start + length + 1] in ([","], [":"]) else 0
+
+
+def _is_shouted(clause: Clause) -> bool:
+    return clause.text().isupper()
+
+
+def _is_a_name(clause: Clause) -> bool:
+    return bool(clause.words) and _NOT_IN_A_NAME.isdisjoint(clause.words)
+
+
+_NOT_IN_A_NAME = words_in("""
+    i you we it that this there here what how where who which when why as if is are was think sure yes no yeah yep
+    course guess know believe way like maybe probably but and or indeed now then really actually apparently perhaps
+    suppose hope well oh ah because so whatever wherever seems looks case not think sometimes unfortunately
+""")
+
+
+def recalled(sentence: Sentence, context: Context) -> Iterator[Act]:
+    """ "We agreed on ...". The first of these on a subject is the decision itself."""
+    for fact in facts_in(sentence, context.message, context.names):
+        words = fact.whole.words
+        marker = forms.RECALLING.find(words) or forms.REMINDING.find(words) or forms.HISTORY.find(words)
+        if not marker or not _is_asserted_at(sentence, fact.whole.offset + marker[0]):
+            continue
+        if marker[0] and words[marker[0] - 1] in ("not", "never", "what", "whatever", "thought", "have", "to", "i"):
+            continue
+        is_reminder = not forms.RECALLING.occur_in(words)
+        history = forms.HISTORY.occur_in(words)
+        if is_reminder and not (fact.values or fact.choice or fact.negated or fact.dropped):
+            continue
+        claim = recollection(fact, context, explicit=True, history=history)
+        is_first = forms.DECIDED.length_at(words, marker[0]) and words[marker[0] - 1 : marker[0]] not in (
+            ["as"],
+            ["like"],
+        )
+        if claim and not (is_first and claim.fit is Fit.PARTLY and _is_far(fact, claim, context)):
+            yield claim
+        elif is_first and not history and fact.terms:
+            yield decision(whole(sentence), [fact], context)
+        elif not is_reminder:
+            yield Recalls(span=fact.whole.span(), claimed=fact.label or None, history=history)
+        elif not history and _is_arranged(fact):
+            yield decision(fact.whole.span(), [fact], context, Basis.ANNOUNCED)
+
+
+def _is_far(fact: Fact, claim: Recalls, context: Context) -> bool:
+    """Whether the closest thing on record has at most half of its subject."""
+    turn = context.record.turn(claim.item.message if claim.item else None)
+    known = {term for act in (turn.acts if turn else ()) if isinstance(act, Decide | Task) for term in act.terms}
+    return len(fact.subject - known) * 2 >= len(fact.subject) > 0
+
+
+def changed(sentence: Sentence, earlier: Sentence | None, context: Context) -> Iterator[Act]:
+    """ "Moved the launch to the 17th", which is no claim. Its subject may be in the sentence before."""
+    cue = forms.CHANGES.find(sentence.words)
+    if not cue or has_question_mark(sentence) or not _is_asserted_at(sentence, cue[0]):
+        return
+    facts = facts_in(sentence, context.message, context.names)
+    valued = [fact for fact in facts if (fact.values or fact.choice) and not fact.negated]
+    if not valued or PROPOSALS.occur_in(sentence.words[: cue[0]]):
+        return
+    span = whole(sentence)
+    if earlier and not valued[-1].subject:
+        span = (whole(earlier)[0], span[1])
+        facts = facts_of(context.message, context.names, span)
+    is_dated = any(value.sort in (Sort.DAY, Sort.CLOCK) for value in valued[-1].values)
+    is_moved = is_dated and forms.MOVES.occur_in(sentence.words) and {"to", "new"} & set(sentence.words)
+    if not (is_moved or _is_arranged(valued[-1]) or _touches_the_record(facts, context) or not valued[-1].subject):
+        return
+    act = decision(span, facts, context, changes=True)
+    if act.replaces and not act.restates:
+        yield act
+    elif not act.restates and (is_moved or _is_arranged(valued[-1])) and act.terms:
+        yield replace(act, basis=Basis.ANNOUNCED)
+
+
+def stated(sentence: Sentence, context: Context, *, recalls: bool) -> Iterator[Act]:
+    """ "Tickets are $85": a claim where the record has something on that, and otherwise an announcement."""
+    if len(sentence.trigger_words) > _MOST_WORDS or "?" in sentence.source[sentence.end - 1 : sentence.end]:
+        return
+    for fact in facts_in(sentence, context.message, context.names):
+        verb = _verb(fact, recalls=recalls)
+        if verb is None or not (fact.values or fact.choice) or not is_asserted(fact.clause, verb, future=True):
+            continue
+        is_arranged = _is_arranged(fact)
+        if not (is_arranged or _touches_the_record([fact], context)):
+            continue
+        claim = recollection(fact, context, explicit=False) if fact.subject else None
+        if claim:
+            yield replace(claim, sure=not _CHANGING.occur_in(fact.clause.words) or claim.fit is Fit.SAME)
+        elif is_arranged and not fact.negated:
+            act = decision(fact.whole.span(), [fact], context, Basis.ANNOUNCED)
+            yield from [act] if act.terms else ()
+
+
+def _verb(fact: Fact, *, recalls: bool) -> int | None:
+    """Where the verb is, if the clause says of a named thing how it is or will be."""
+    clause = fact.clause
+    start = lead_in(clause)
+    if not forms.PAST.isdisjoint(clause.words) or PROPOSALS.occur_in(
+        clause.sentence.words[: clause.offset + start + 2]
+    ):
+        return None
+    if clause.word(start) in _FIRST_PERSON or (clause.tokens[start].shape is Shape.NUMBER and not recalls):
+        return None
+    if any(value.sort is Sort.PERSON for value in fact.values):
+        return start
+    verb = next((at for at in range(start + 1, len(clause.words)) if clause.words[at] in forms.STATING), None)
+    return start if verb is None and recalls else verb
+
+
+def _is_arranged(fact: Fact) -> bool:
+    """Whether it gives a day, a price, a limit or an owner, which stay as they are until someone changes them."""
+    if _CHANGING.occur_in([word for word in fact.clause.words if word != "now"]):
+        return False
+    is_set = not _SETTINGS.isdisjoint(fact.terms)
+    return (is_set and bool(fact.choice)) or any(
+        is_set
+        or value.sort in (Sort.CLOCK, Sort.MONEY)
+        or (value.sort is Sort.DAY and value.unit != "relative")
+        or (value.sort is Sort.PERSON and forms.OWNING.occur_in(fact.clause.words))
+        for value in fact.values
+    )
+
+
+def _touches_the_record(facts: Sequence[Fact], context: Context) -> bool:
+    terms = {term for fact in facts for term in fact.terms}
+    items = (*context.lately(DECISIONS, Decide), *context.lately(TASKS, Task))
+    return any(not terms.isdisjoint(filed.act.terms) for filed in items)
+
+
+def _is_asserted_at(sentence: Sentence, position: int) -> bool:
+    clause = next((each for each in reversed(sentence.clauses) if each.offset <= position), None)
+    at = min(position - clause.offset, len(clause.words) - 1) if clause else 0
+    return clause is not None and is_asserted(clause, at, future=True)
+
+
+def whole(sentence: Sentence) -> Span:
+    return span_to_end(sentence.part(0, len(sentence.words)))
+
+
+def span_to_end(clause: Clause) -> Span:
+    """With any closing bracket or quotation mark, which a clause leaves out."""
+    sentence = clause.sentence
+    start = clause.span()[0]
+    start -= start > sentence.start and sentence.source[start - 1] in "\"“'`"
+    return start, start + len(sentence.source[start : sentence.end].rstrip(" \t\n.,;"))
