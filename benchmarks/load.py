@@ -1,6 +1,7 @@
-"""`onrecord run` under a steady load from a loopback Slack, and then a Bolt app that does nothing under the same.
+"""`onrecord run` under a steady load from a loopback Slack, and a Bolt app that does nothing under the same.
 
-Run `python -m benchmarks.load CHAT.jsonl... [--rate 500] [--channels 200] [--seconds 300]`, on Linux.
+Run `python -m benchmarks.load CHAT.jsonl... [--rate 500] [--channels 200] [--seconds 300] [--beside CHECKOUT]`,
+on Linux.
 """
 
 import argparse
@@ -14,6 +15,7 @@ from pathlib import Path
 from statistics import quantiles
 from tempfile import TemporaryDirectory
 
+from benchmarks.checkouts import command_of
 from benchmarks.traffic import BusySlack, read_chat
 from tests.fakes.process import COMMAND, isolated_environment
 
@@ -90,10 +92,13 @@ def show(name: str, run: Run) -> None:
 
 async def main(options: argparse.Namespace) -> None:
     gc.disable()  # a pause of the fake's would be charged to the app
-    show("OnRecord", ours := await measure(shlex.split(options.command), options, options.seconds))
-    show("idle Bolt app", theirs := await measure(BASELINE, options, options.baseline_seconds or options.seconds))
-    memory = max(ours.megabytes) / max(theirs.megabytes)
-    print(f"OnRecord takes {ours.cost / theirs.cost:.1f} times the processor time and {memory:.1f} times the memory")
+    commands = {"OnRecord": shlex.split(options.command)}
+    if options.beside:
+        commands["the other checkout"] = [*command_of(options.beside), "run"]
+    show("idle Bolt app", idle := await measure(BASELINE, options, options.baseline_seconds or options.seconds))
+    for name, command in commands.items():
+        show(name, run := await measure(command, options, options.seconds))
+        print(f"  {run.cost / idle.cost:.1f} times the idle app's processor time", flush=True)
 
 
 if __name__ == "__main__":
@@ -104,4 +109,5 @@ if __name__ == "__main__":
     parser.add_argument("--seconds", type=float, default=300)
     parser.add_argument("--baseline-seconds", type=float, help="if not the same")
     parser.add_argument("--command", default=shlex.join([COMMAND, "run"]), help="to run it under a profiler")
+    parser.add_argument("--beside", type=Path, metavar="CHECKOUT", help="another checkout, to compare with")
     asyncio.run(main(parser.parse_args()))

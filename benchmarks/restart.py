@@ -21,13 +21,13 @@ from benchmarks.load import megabytes, processor_seconds, until_idle
 from benchmarks.store import SENDERS, history
 from benchmarks.traffic import OPTIONS, read_chat
 from core.events import Channel, Message
-from core.judge import REOPENED
 from core.text.periods import DAY
 from tests.fakes.process import RunningBot
 from tests.fakes.slack import FakeSlack
 from tests.fakes.slack.world import TEAM
 
 _AT_ONCE = 5000
+_COMPARED = 400
 
 
 def miscount() -> list[tuple[str, str]]:
@@ -61,7 +61,7 @@ async def give_history(slack: FakeSlack, home: Path, channels: list[Channel]) ->
         slack.world.add_user(sender.name, user_id=sender.id)
     async with open_store(home) as store:
         for channel in channels:
-            for said in await store.recent_events(channel, 2 * REOPENED):
+            for said in await store.recent_events(channel, _COMPARED):
                 if isinstance(said, Message):
                     record = {
                         "type": "message",
