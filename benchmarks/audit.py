@@ -1,7 +1,7 @@
 """How fast `onrecord audit` reads real chat, starts, scales, and copes with the worst messages.
 
-Run `python -m benchmarks.audit CHAT.jsonl [--beside CHECKOUT]`. Times are processor time, start-up included, and each is
-the best of a few runs. The two checkouts take turns.
+Run `python -m benchmarks.audit CHAT.jsonl [--beside CHECKOUT]`. Times are processor time, start-up included, and each
+is the best of a few runs. The two checkouts take turns.
 """
 
 import argparse

@@ -69,6 +69,8 @@ async def measure(command: list[str], options: argparse.Namespace, seconds: floa
                 *command, cwd=folder, env=isolated_environment(folder, **settings), stdout=asyncio.subprocess.DEVNULL
             )
             try:
+                greetings = 0 if command == BASELINE else options.channels
+                await slack.until(lambda: len(slack.calls("chat.postMessage")) >= greetings, timeout=600)
                 await until_idle(slack)
                 before, memory = processor_seconds(app.pid), [megabytes(app.pid)]
                 for _ in range(SAMPLES):
