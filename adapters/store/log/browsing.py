@@ -49,9 +49,11 @@ class Selection:
     sender: str | None = None
 
 
-def public_keys(*, and_platform: str) -> Select[str]:
+def public_keys(*, and_platform: str, alone: Channel | None = None) -> Select[str]:
+    """With `alone`, the other channels of its platform are left out."""
     listed = channels.alias().c
-    return select(listed.key).where(listed.public | (listed.platform == and_platform))
+    keys = select(listed.key).where(listed.public | (listed.platform == and_platform))
+    return keys.where((listed.platform != alone.platform) | (listed.key == alone.key)) if alone else keys
 
 
 def is_among(db: Connection, key: str, keys: Keys) -> bool:

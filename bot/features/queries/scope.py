@@ -5,12 +5,15 @@ from dataclasses import dataclass
 
 from adapters.store.log.browsing import Keys, channels_on_record, is_among, public_keys
 from adapters.store.store import Store
-from bot.surfaces.http.platform import PLATFORM
+from bot.features.demo import MAIN
 from core.errors import InputError
 from core.events import Channel
 
+API_PLATFORM = "api"
 # What may be read without a grant. The API's channels have no members: the operator gave out every token.
-PUBLIC = public_keys(and_platform=PLATFORM)
+PUBLIC = public_keys(and_platform=API_PLATFORM)
+# A dropped file is shown to the operator who dropped it, but seldom says who else may read it.
+PUBLIC_TO_AGENTS = public_keys(and_platform=API_PLATFORM, alone=MAIN)
 
 
 class UnknownChannelError(InputError):

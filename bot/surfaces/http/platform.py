@@ -4,12 +4,13 @@ import asyncio
 import re
 from collections.abc import Sequence
 
+from bot.features.queries.scope import API_PLATFORM
 from core.chat.cards import Card
 from core.chat.platform import Destination, Listener, SendRefusedError
 from core.errors import InputError
 from core.events import Channel, Event, Person
 
-PLATFORM = "api"
+PLATFORM = API_PLATFORM
 CHANNEL_NAME = r"[A-Za-z0-9][A-Za-z0-9._-]{0,79}"
 
 _WORKSPACE = "local"

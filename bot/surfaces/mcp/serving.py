@@ -15,7 +15,7 @@ from adapters.reports.json_report import dump
 from adapters.store.store import Store
 from bot.config.settings import Settings
 from bot.config.storage import configured_store
-from bot.features.queries.scope import PUBLIC, Scope, UnknownChannelError
+from bot.features.queries.scope import PUBLIC_TO_AGENTS, Scope, UnknownChannelError
 from bot.features.witnesses.models import open_models
 from bot.surfaces.http.platform import api_channel
 from bot.surfaces.mcp.tools import Answer, Tools
@@ -55,7 +55,7 @@ async def scope_of(store: Store, names: Sequence[str]) -> Scope:
             if not ((own := api_channel(name)) and own.key == name):
                 raise InputError(f"--channel: nothing is on record in a channel called {name!r}") from None
             keys.add(name)
-    return Scope(store, frozenset(keys) if names else PUBLIC)
+    return Scope(store, frozenset(keys) if names else PUBLIC_TO_AGENTS)
 
 
 def server_for(tools: Tools) -> MCPServer:

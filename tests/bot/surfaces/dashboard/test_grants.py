@@ -6,6 +6,7 @@ import pytest
 
 from bot.config.live_settings import RefusedChangesError, apply_changes, save_changes
 from bot.config.settings import load_settings
+from bot.surfaces.mcp.serving import scope_of
 from tests.fakes.site import CLOSED, OPEN
 
 ROUTES = ("channels", "findings", "search?q=zanzibar", "report", "report?format=csv")
@@ -44,6 +45,16 @@ async def test_the_links_token_reads_no_private_channel_through_the_api(site_on_
 
     await site.start(show_private_channels=True)
     assert await routes_that_tell(site, CLOSED) == ROUTES
+
+
+async def test_a_dropped_file_is_offered_over_mcp_only_by_name(site):
+    async def offered(*names):
+        return [channel.name for channel in await (await scope_of(site.store, names)).channels()]
+
+    await site.say(OPEN, "Ana", "good morning")
+    await site.drop("board.txt", b"ana: the merger is on\nbo: good\n")
+
+    assert (await offered(), await offered("board.txt")) == (["room", OPEN.name], ["board.txt"])
 
 
 async def test_a_channel_that_turns_private_is_hidden_before_its_next_message_is_stored(site):

@@ -361,9 +361,6 @@ async def test_the_page_asks_for_what_a_file_does_not_say(page, site, tmp_path):
     await expect(page.locator("article time").first).to_have_attribute("datetime", "2026-04-03T09:00:00+00:00")
 
 
-@pytest.mark.xfail(
-    reason="the page reads only a channel's latest messages, where the report reads them all", strict=True
-)
 async def test_a_vote_from_the_first_day_of_a_month_is_listed(page, site):
     first = time.time() - 30 * DAY
     lines = [("ana", "Vote: Postgres or Redis?", 0), ("bo", "I vote for Redis", 60)]
