@@ -7,7 +7,7 @@ from pathlib import PurePosixPath
 from adapters.files.conversation import Conversation
 from adapters.files.formats import captions, csv_file, irc, json_file, plain, turns, zoom_chat
 from adapters.files.options import InputFormat
-from adapters.files.source import Source
+from adapters.files.source import NotTextError, Source
 from adapters.files.transcript import Transcript
 from core.errors import InputError
 
@@ -36,6 +36,8 @@ _SLACK_TIME = re.compile(r'"ts"\s*:\s*"\d{9,}\.\d+"')
 
 def recognise(source: Source, head: str, *, named: bool) -> InputFormat | None:
     ending = source.path.suffix.lower()
+    if head.startswith(("%PDF", "{\\rtf")):
+        raise NotTextError(f"{source.name}: PDF and RTF files are not read; save it as plain text")
     if json_file.is_json(head):
         return InputFormat.JSON
     if _DISCORD_TEXT.match(head):

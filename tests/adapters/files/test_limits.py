@@ -100,3 +100,12 @@ def test_an_accent_past_the_sample_is_refused_and_not_guessed(files, monkeypatch
 
     with pytest.raises(InputError, match=r"not all of it is .* --encoding"):
         files.read("Ana: hello there\nJosé: hola\n".encode("cp1252"))
+
+
+@pytest.mark.parametrize("content", ["{\\rtf1\\ansi\nAna: hello\\par\nBo: hi there\\par}", "%PDF-1.4\nTitle: hello\n"])
+def test_rtf_and_pdf_are_refused_by_name_and_passed_over_in_a_folder(files, content):
+    with pytest.raises(InputError, match="save it as plain text"):
+        files.read(content, "notes.txt")
+    files.write("ana: hi", "chat.txt")
+
+    assert files.open(files.folder).said == [("ana", "hi")]
