@@ -32,13 +32,14 @@ _QUALIFIED = Phrases("""
     the start|end|beginning|rest|whole|entire, first|second half|part, with anything|any, other|second|actual|real,
     twice, times, more
 """)
+_DOINGS = words_in("was is saw read got went overslept")
 _POINTING = words_in("the our this that 's both either")
 _MOST_TOKENS = 6
 
 
 def _rest(clause: Clause, at: int, _context: Context) -> Iterator[tuple[int, Clause]]:
     """The rest of a clause, if it only says when, where and about what."""
-    end = next((each for each in range(at, len(clause.words) - 2) if clause.words[each] == "and"), len(clause.words))
+    end = next((each for each in range(at, len(clause.words) - 2) if clause.words[each] in ("and", "due")), None)
     rest = clause.part(at, end)
     if not _QUALIFIED.occur_in(rest.words) and all(token.word in _PREPOSITIONS for token in telling(rest)[:1]):
         yield len(clause.words), rest
@@ -83,6 +84,14 @@ def _vocative(clause: Clause, at: int, context: Context) -> Iterator[tuple[int, 
         yield name.end, name.who
 
 
+def _same(clause: Clause, at: int, context: Context) -> Iterator[tuple[int, tuple[Who]]]:
+    """The subject that "Bo saw it and never replied" does not repeat."""
+    before = clause.sentence.part(0, clause.offset + at)
+    names = context.names.names_in(before.tokens) if before.words[-1:] in (["and"], ["but"]) else []
+    if len(names) == 1 and names[0].start == 0 and before.word(names[0].end) in _DOINGS:
+        yield at, (names[0].who,)
+
+
 def _when(clause: Clause, at: int, _context: Context) -> Iterator[tuple[int, Clause]]:
     times = time_positions(clause.words)
     if (end := next(each for each in range(at, len(clause.words) + 1) if each not in times)) > at:
@@ -90,20 +99,21 @@ def _when(clause: Clause, at: int, _context: Context) -> Iterator[tuple[int, Cla
 
 
 _SLOTS: dict[str, Slot] = {"people": several(anyone), "person": person, "vocative": _vocative}
-_SLOTS |= {"rest": _rest, "words": _words, "meeting": _meeting, "when": _when}
+_SLOTS |= {"rest": _rest, "words": _words, "meeting": _meeting, "when": _when, "same": _same}
 # A verb in its =base form states a fact only after an =auxiliary.
 _PARTS = {
     "lead": """[{vocative}] [for the record|minutes | fwiw|afaik|iirc|note|as|yet|meanwhile|besides|hm|huh|yep|nope|nah
+        | ngl|poor | as far as i (know | can tell|see) | (i [can] confirm | my|the records|log|logs show|shows) [that]
         | at least | to be fair|clear|honest | in fact|fairness | turns out | [i am] pretty|fairly|quite sure
         | [it] looks|seems|appears [like|that] | [i] think|believe|see|notice|noticed|swear|know|realized [that]
         | [the] [funny|weird|odd|annoying] thing|problem|point|fact|trouble is [that] | i am afraid|sorry|told
         | [it 's|is] [a] (shame|pity|sucks|annoying|weird|odd|funny|strange | too bad | love|like how) [that]
         | i do not think|believe [that] =denied =doubting] [{when}]""",
-    "who": "[neither =denied] [agent] {people} [or {more:people}]",
+    "who": "([neither =denied] [agent] {people} [or {more:people}] | {people:same})",
     "nobody": """(nobody|none | no|not [one | a single | a] agent|person|soul|human|message | none of you|us|them)
         [here =here | in this thread|channel =here | on the team] =denied""",
     "anyone": "(anyone|anybody | {by:person})",
-    "seen": "([there is|was|'s|are|were|has [been] | i see|have] <no> | i do|can not see|find|have a|an|any =denied)",
+    "seen": "([there is|was|'s|are|were|has [been] | i see|have] <no> | i do|have not see|seen|have a|an|any =denied)",
     "not": "[not|never =denied]",
     "did": """([did =auxiliary | has|have|had|'s] <not> [only] [bother|bothered|thought|think|remembered to =auxiliary]
         | (failed|forgot|neglected | has|have|is yet | was|were (unable | not able)) to =denied =auxiliary
@@ -128,12 +138,12 @@ _PARTS = {
     "from": "[[was|were | has|have [been]] received|come|came] from (anyone | {people} [or {more:people}])",
     "there": "(at|in|on | (present|there|here|around|seen | with us | in attendance) at|in|for|on|during | part of)",
     "absent": "(absent|missing|mia | a no-show | a no show | nowhere to be seen|found)",
-    "missed": "(missed|skipped|ditched|no-showed | bailed|flaked on | blew off | slept through | miss|skip =base)",
+    "missed": "(missed|skipped|ditched|ghosted|no-showed | bailed on | blew off | sat out | miss|skip =base)",
     "attended": "(was <there> | <came> [to])",
     "update": "<some> update|status | his|her|their|my|your update|status",
     "gave": "(gave|given|sent|posted|provided|shared | give|send|post|provide|share =base)",
     "came": """(attended|joined|came|participated | showed|shown|turned up | made it | dialled|dialed|checked in
-        | took|taken part | showed
+        | took|taken part | bother|bothered (showing|turning up | attending|joining|coming)
         | (attend|join|come|show|participate | show|turn up | make it | dial|check in | take part) =base)""",
 }
 
@@ -149,9 +159,8 @@ MENTION = _grammar(
     "(<nobody> | someone|anyone|anybody|we | [agent] {by:person}) <did> [<told> or] <tag> [or <tag>] <who>",
     "{by:person} 's message|post =message (<did> | does not =denied =auxiliary) <tag> <who>",
     "{by:person} left <who> off|out [of] the|that <ping> =denied",
-    "at no point was|were <who> <tagged> =denied",
     "<who> <got> <some> <ping> [from <anyone>]",
-    "<seen> <ping> of|for|to <who>",
+    "<seen> <ping> (of|for|to <who> | from <anyone> =own)",
     "(everyone [else] <was> <tagged> | {by:person} <tagged> everyone [else]) except|but [for] <who> =denied",
     "(never [got] | was not | did not get | have not been) (<tagged> | a <ping>) =denied =own",
 )
@@ -175,7 +184,6 @@ RESPONSE = _grammar(
     "(<nobody> | <who>) <did> <replied> <whom>",
     "<who> [has|have|is|are|'s [been]] ignored|ignoring|ghosted =denied =answer (<request> | {asker:person} | us)",
     "<who> (left ({asker:person} (on read | hanging) | <topic> unanswered) | owes {asker:person} a|an <reply>) =denied",
-    "<who> (<did> (said | say =base) (anything | a word | nothing =denied) | went silent|quiet =denied) =vague",
     "<who> <did> <gave> [{asker:person}] <some> <reply> <whom>",
     "(<seen> <reply> | [there is|was|'s|has [been]] (nothing [back] | [radio] silence|crickets) =denied) <from> <whom>",
     """[<receiver> am|are|is|'s] =denied =auxiliary (waiting to hear [back] <from> | (waiting on|for | awaiting)
@@ -184,7 +192,7 @@ RESPONSE = _grammar(
     "<receiver> <got> (<some> <reply> | nothing [back] =denied) <from> <whom>",
     "<receiver> <got> (<some> <reply> | nothing [back] =denied) <whom> =bare",
     "<receiver> <did> (heard | hear =base) [anything | nothing =denied] back =bare",
-    "<seen> <reply> <whom> =bare =elided",
+    "(<seen> <reply> <whom> | nothing [back] =denied) =bare =elided",
     "<topic> (went|is|was|remains | has gone) unanswered|ignored =denied =answer [by {people}]",
     "<topic> (<was> answered =answer [by {people}] | <got> <some> <reply> [<from>])",
 )

@@ -21,20 +21,19 @@ _ATTENDING = MEETING_WORDS | words_in("present absent attended attend attendance
 _REPLYING = words_in(
     "replied reply replies responded respond response responses answered answer answers unanswered acknowledged "
     "acknowledge acknowledgement acked ignored ghosted hanging heard hear peep silence followed weighed chimed "
-    "crickets replying responding answering ignoring silent"
+    "crickets replying responding answering ignoring"
 )
 # Words that are too common to set off a grammar without one of the others.
 _ATTENDING_WITH = {"up": words_in("turned turn show"), "wasn": {"there", "here"}, "wasnt": {"there", "here"}}
 _REPLYING_WITH = {
-    "back": words_in("got gotten get came come wrote written write"),
-    "nothing": words_in("from back asked said"),
-    "word": {"from", "said"},
-    "anything": {"said", "say"},
+    "back": words_in("got gotten get came come wrote written write said"),
+    "nothing": words_in("from back asked pinged"),
+    "word": {"from"},
     "read": {"left"},
 }
 _TRACKERS = words_in("pr ticket issue github gitlab jira forum tracker doc list ml")
 _DELIVERY = words_in("notification notifications notified muted dnd snoozed")
-_CONSEQUENCE = words_in("i we sorry because since but")
+_CONSEQUENCE = words_in("i we sorry because since but history log logs record audit checked scrolled")
 
 
 def claims_in(context: Context) -> Iterator[PeopleClaim]:
@@ -120,8 +119,10 @@ def _replied(said: Statement) -> Replied | None:
     asker, asked = _who_asked_whom(said)
     people = said.people or (asked if match["elided"] else ())
     # With nobody named, "got no response" is as likely to be about a server.
-    is_about_talk = not ASKING.isdisjoint(clause.sentence.words) or (match["asker"] and "response" not in clause.words)
-    if (match["bare"] and not is_about_talk) or not (negated or people or asker) or (match["vague"] and not subject):
+    is_about_talk = (match["asker"] or (subject and match["answer"])) and "response" not in clause.words
+    if (match["bare"] and not is_about_talk and ASKING.isdisjoint(clause.sentence.words)) or not (
+        negated or people or asker
+    ):
         return None
     if rest[:1] == ["for"] or (rest[:1] == ["by"] and not is_out_of_sight(rest)):
         return None  # "answered for it", "answered by changing the subject"
