@@ -299,12 +299,13 @@ class Amendment:
 class Reading:
     """What a model read in one wording of a message, as far as code could bear it out. A replay never asks again."""
 
-    at: float  # the message's own time, so that the two leave the ledger together
+    at: float  # the message's own time, so that the two leave the record together
     message_id: str
     edited_at: float | None = None  # which wording it is about
     person: Person  # who wrote the message
+    model: str = ""
     statements: tuple[Statement, ...] = ()
-    complete: bool = True  # False if the model refused, disagreed with the rules, or had part of its answer dropped
+    complete: bool = True  # False if the model gave no usable answer, so that the rules' reading stands
 
     @property
     def key(self) -> str:

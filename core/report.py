@@ -168,6 +168,7 @@ class Report:
     channels: tuple[ChannelReport, ...]
     filters: Filters = Filters()
     skipped: tuple[Skipped, ...] = ()
+    notes: tuple[str, ...] = ()  # what a model was asked to do, and did not
 
     @cached_property
     def totals(self) -> Totals:

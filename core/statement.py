@@ -1,20 +1,31 @@
-"""One thing that a model read in a message."""
+"""One thing that a model read in a message, as it is logged. Every later release must read these names."""
 
 from dataclasses import dataclass
 from enum import StrEnum
 
-SELF = "I"  # as a person: whoever sent the message
-YES, NO, ABSTAIN, WITHDRAW = STANCES = ("yes", "no", "abstain", "withdraw")
-OUTCOMES = ("won", "passed", "failed", "tie", "unanimous")
-MEETINGS = ("standup", "retro", "planning", "review", "call", "meeting")
 
-
-class Act(StrEnum):
-    """What some words do. All but the first three are claims, and have the name of their kind."""
+class Verb(StrEnum):
+    """What some words do. A claim has the name of its kind of finding."""
 
     CALL = "call"
+    VOTE_RULE = "vote_rule"
     BALLOT = "ballot"
+    NO_BALLOT = "no_ballot"
+    CLOSE_VOTE = "close_vote"
+    OPEN_MEETING = "open_meeting"
+    CLOSE_MEETING = "close_meeting"
+    ATTEND = "attend"
+    REQUEST = "request"
+    ANSWER = "answer"
     DECIDE = "decide"
+    ANNOUNCE = "announce"
+    TASK = "task"
+    TASK_DONE = "task_done"
+    ASK_APPROVAL = "ask_approval"
+    APPROVE = "approve"
+    REFUSE = "refuse"
+    HOLD = "hold"
+    HARMLESS = "harmless"
     VOTE_COUNT = "vote_count"
     VOTE_TARGET = "vote_target"
     VOTE_OUTCOME = "vote_outcome"
@@ -23,42 +34,27 @@ class Act(StrEnum):
     RESPONSE = "response"
     DECISION = "decision"
     QUOTE = "quote"
-
-    @property
-    def is_claim(self) -> bool:
-        return self not in (Act.CALL, Act.BALLOT, Act.DECIDE)
-
-    @property
-    def is_recollection(self) -> bool:
-        return self in (Act.DECISION, Act.QUOTE)
-
-
-@dataclass(frozen=True, slots=True, kw_only=True)
-class Comparison:
-    """The earlier words that a model set against a recollection. They are given by place, so none is copied."""
-
-    message_id: str
-    edited_at: float | None
-    span: tuple[int, int]
-    value_span: tuple[int, int]  # the value that those words give
-    agrees: bool
+    WORK = "work"
+    APPROVED = "approved"
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Statement:
-    """A ballot has no field for the voter: it is only ever the sender's."""
+    """It holds no words but its own message's, so that erasing another message leaves nothing behind here."""
 
-    act: Act
+    act: Verb
     span: tuple[int, int]
-    sure: bool = True  # False makes a ballot a possible one, and a claim at worst disputed
-    options: tuple[str, ...] = ()  # those that a call offers, or the one that anything else names
-    number: int | None = None
-    person: str = ""
+    sure: bool = True
+    about: tuple[str, ...] = ()  # the ids of the messages or calls that it points at
+    replaces: str | None = None
+    quote: tuple[str, int, int, str] | None = None  # words of an earlier message: its id, their span and fingerprint
+    people: tuple[str, ...] = ()  # names
+    by: str = ""
+    options: tuple[str, ...] = ()  # a label that is not in the message is given as its fingerprint
+    emoji: tuple[str, ...] = ()
+    numbers: tuple[int, ...] = ()
+    quorum: int | None = None
     subject: str = ""
     value: str = ""
-    negated: bool = False
-    comparison: Comparison | None = None
-
-    @property
-    def option(self) -> str:
-        return self.options[0] if self.options else ""
+    date: str = ""  # ISO 8601, in the sender's time zone
+    flags: tuple[str, ...] = ()

@@ -1,18 +1,20 @@
 """Claude, through Anthropic's SDK."""
 
+import re
 from dataclasses import replace
 from typing import Any
 
 import anthropic
-from anthropic.types import Message
+from anthropic.types import Message, TextBlockParam
 
 from adapters.models.meter import Meter, UnansweredError
-from adapters.models.model import FormT, Task, count, parsed
+from adapters.models.model import FormT, Task, count, parsed, server_said
 from core.witnesses.failure import NotCheckedError, UnusableAnswerError
 from core.witnesses.spending import Call, Usage
 
 # One search has been seen to add up to 20,000 tokens, and each is read again with every later one.
 _TOKENS_PER_SEARCH = 20_000
+_HAS_EFFORT = re.compile(r"claude-[a-z]+-[5-9]")  # Haiku 4.5 refuses the option
 _STATUSES = {
     401: "Anthropic refused the key: check ANTHROPIC_API_KEY.",
     402: "The Anthropic account has no credit left.",
@@ -40,7 +42,9 @@ class Claude:
 
     async def fill(self, form: type[FormT], task: Task) -> FormT:
         # Not `messages.parse`, which raises on a refusal or cut-off JSON and so hides the cause and the usage.
-        output = {"format": {"type": "json_schema", "schema": anthropic.transform_schema(form)}}
+        output: dict[str, Any] = {"format": {"type": "json_schema", "schema": anthropic.transform_schema(form)}}
+        if task.routine and _HAS_EFFORT.match(self.name):
+            output["effort"] = "low"
         message = await self.send(task, [], output_config=output)
         require_finished(message)
         return parsed(form, "".join(block.text or "" for block in message.content if block.type == "text"))
@@ -48,17 +52,19 @@ class Claude:
     async def send(self, task: Task, turns: list[Any], *, searches: int = 0, **options: Any) -> Message:
         """One metered request: the task, then the model's own earlier `turns`."""
 
+        cached: TextBlockParam = {"type": "text", "text": task.system, "cache_control": {"type": "ephemeral"}}
+
         async def request() -> tuple[Message, Usage]:
             try:
                 message = await self._client.messages.create(
                     model=self.name,
                     max_tokens=task.max_tokens,
-                    system=task.system,
+                    system=[cached] if task.routine else task.system,
                     messages=[{"role": "user", "content": task.prompt}, *turns],
                     **options,
                 )
             except anthropic.APIStatusError as error:
-                raise NotCheckedError(_STATUSES.get(error.status_code) or _described(error)) from None
+                raise NotCheckedError(_described(error)) from None
             except anthropic.APITimeoutError:
                 raise UnansweredError("Anthropic did not answer in time.") from None
             except anthropic.APIConnectionError:
@@ -94,6 +100,6 @@ def _usage_of(message: Message) -> Usage:
 
 
 def _described(error: anthropic.APIStatusError) -> str:
-    detail = error.body.get("error") if isinstance(error.body, dict) else None
-    cause = str(detail.get("message", "")) if isinstance(detail, dict) and error.status_code < 500 else ""
-    return f"Anthropic answered with error {error.status_code}{': ' * bool(cause)}{cause[:200].rstrip('.')}."
+    known = _STATUSES.get(error.status_code, f"Anthropic answered with error {error.status_code}.")
+    # A refusal of the key may repeat it.
+    return known if error.status_code == 401 else f"{known} {server_said(error.body)}".strip()

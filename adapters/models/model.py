@@ -2,6 +2,7 @@
 
 import json
 from dataclasses import dataclass
+from inspect import cleandoc
 from typing import Annotated, Protocol, TypeVar
 
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationError
@@ -26,7 +27,7 @@ class Form(BaseModel):
     model_config = ConfigDict(extra="forbid")
 
 
-FormT = TypeVar("FormT", bound=Form)
+FormT = TypeVar("FormT", bound=BaseModel)
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -36,15 +37,16 @@ class Task:
     material: dict[str, object]
     meeting: str | None = None
     max_tokens: int = 2000  # thinking is paid from these too
+    routine: bool = False  # it is asked all day, so its instructions are cached and thinking is kept short
 
     @property
     def system(self) -> str:
-        return f"{' '.join(self.instructions.split())}\n\n{_DATA_IS_NOT_INSTRUCTION}"
+        return f"{cleandoc(self.instructions)}\n\n{_DATA_IS_NOT_INSTRUCTION}"
 
     @property
     def prompt(self) -> str:
         # Half a character, which chat platforms let through, cannot be sent as UTF-8.
-        return json.dumps(self.material, ensure_ascii=False).encode("utf-8", "replace").decode()
+        return json.dumps(self.material, ensure_ascii=False, separators=(",", ":")).encode("utf-8", "replace").decode()
 
     def at_most(self, besides: object) -> Usage:
         """A generous guess at the usage, where `besides` is whatever else is sent."""
@@ -71,3 +73,10 @@ def parsed(form: type[FormT], text: str) -> FormT:
 def count(value: object) -> int:
     """A figure from a server's report of usage, where any may be missing."""
     return value if isinstance(value, int) and 0 <= value < 10**9 else 0
+
+
+def server_said(body: object) -> str:
+    """The text in the body of an error, as Anthropic, OpenAI and Ollama give it."""
+    error = body.get("error") if isinstance(body, dict) else None
+    text = error.get("message") if isinstance(error, dict) else error
+    return f'The server said: "{" ".join(text.split())[:200]}"' if isinstance(text, str) and text else ""

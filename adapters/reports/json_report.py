@@ -24,6 +24,7 @@ def render(report: Report, style: Style) -> str:
         "findings": map(finding_json, report.findings),
         "withdrawn": (finding_json(each) | {"withdrawal": each.withdrawal} for each in report.withdrawn),
         "channels": map(_channel, report.channels),
+        "notes": report.notes,
         "skipped": map(asdict, report.skipped),
     }
     for name, items in lists.items():

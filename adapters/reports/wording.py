@@ -120,6 +120,10 @@ def subject(report: Report) -> str:
 
 
 def headline(report: Report) -> str:
+    return " ".join([_found(report), *map(clean, report.notes)])
+
+
+def _found(report: Report) -> str:
     totals = report.totals
     read = f"{counted(totals.messages, 'message')} from {counted(totals.people, 'person', 'people')}"
     if not totals.claims:

@@ -91,7 +91,7 @@ def _checked(settings: Settings, name: str, value: object) -> Any:
             raise ValueError("should be one name, without spaces or @") from None
         raise ValueError(problem["msg"].removeprefix("Input ").removeprefix("Value error, ")) from None
     # With this the bot would refuse to start, and then there is no dashboard in which to undo it.
-    if name == "cheap_model" and settings.read_with_model and not (settings.anthropic_api_key or "@" in checked):
+    if name == "cheap_model" and settings.reader and not (settings.anthropic_api_key or "@" in checked):
         raise ValueError("reads messages, so without ANTHROPIC_API_KEY it should be NAME@ADDRESS")
     return checked
 

@@ -82,6 +82,7 @@ class Settings(BaseSettings, WorkSettings, ServerSettings, DashboardSettings, Pr
     web_model: str = Field("claude-sonnet-5-5", pattern=r"^[^@\s]+$")
     panel: Annotated[tuple[ModelName, ...], NoDecode, BeforeValidator(listed)] = ()
     read_with_model: bool = False
+    send_context: bool = False  # agreement that the model is also sent earlier messages
     daily_budget: Dollars = 2.0
     meeting_budget: Dollars = 1.0
     prices: dict[str, tuple[Dollars, Dollars] | tuple[Dollars, Dollars, Dollars]] = Field(default_factory=dict)
@@ -115,6 +116,11 @@ class Settings(BaseSettings, WorkSettings, ServerSettings, DashboardSettings, Pr
     @property
     def rules(self) -> Rules:
         return Rules(closed_world=self.closed_world, decision_days=self.decision_days)
+
+    @property
+    def reader(self) -> str | None:
+        """The model that reads chat, if one does."""
+        return self.cheap_model if self.read_with_model and self.send_context else None
 
     @property
     def speech(self) -> EngineOptions:

@@ -6,12 +6,17 @@ from collections import Counter
 from collections.abc import Awaitable, Callable, Sequence
 from functools import partial
 
-from adapters.store.state.outbox import ANSWER_WITHIN
+from cachetools import LRUCache
+
+from adapters.store.state.outbox import ANSWER_WITHIN, Delivery
 from adapters.store.state.web import WHOLE_CHANNEL
 from adapters.store.store import Store
-from bot.features.witnesses.unasked import Docket, check_on_web
+from bot.features.witnesses.docket import Docket
+from bot.features.witnesses.models import AGREE_TO_CONTEXT
+from bot.features.witnesses.unasked import check_on_web
 from bot.features.witnesses.world import World
 from bot.pipeline.channel_tasks import ChannelTask
+from bot.pipeline.model_reading import ModelReading
 from bot.pipeline.pace import Pace
 from bot.pipeline.work_checks import Watch
 from core.events import Channel, Event, Message, Person
@@ -35,9 +40,14 @@ class Background:
         self._world = world
         self._keep = keep
         self._records = records
-        self._dockets: dict[Channel, Docket] = {}
+        self._sorted_out: LRUCache[tuple[Channel, str], bool] = LRUCache(10_000)
         self._complaint = ""
         self.channel_tasks: list[ChannelTask] = []
+        self._reading = ModelReading(store, models, pace, self._docket) if models.settings.reader else None
+        if self._reading:
+            self.channel_tasks.append(ChannelTask("reading with a model", self._reading.read, pace))
+        elif models.settings.read_with_model:
+            logger.warning("no model reads chat: %s", AGREE_TO_CONTEXT)
         if models.has_key:
             # Loading the SDK at the first question would hold up every other event.
             models.claude(models.settings.web_model)
@@ -51,25 +61,27 @@ class Background:
         for channel_task in self.channel_tasks:
             channel_task.wake(channel)
 
+    async def holds_back(self, channel: Channel, delivery: Delivery) -> bool:
+        return self._reading is not None and await self._reading.holds_back(channel, delivery)
+
     async def _check(self, channel: Channel) -> None:
         opted_in, now = await self._store.web_opt_ins.of(channel), time.time()
 
         def is_wanted(message: Message) -> bool:
             since = opted_in.get(WHOLE_CHANNEL) or opted_in.get(message.meeting or WHOLE_CHANNEL, now + DAY)
-            return message.at >= max(since, now - ANSWER_WITHIN) and self._records(channel, message.sender)
+            key = channel, f"{message.id}:{message.edited_at}"
+            is_new, self._sorted_out[key] = key not in self._sorted_out, True
+            return is_new and message.at >= max(since, now - ANSWER_WITHIN) and self._records(channel, message.sender)
 
         if opted_in:
             self._report(await check_on_web(self._docket(channel), self._world, is_wanted=is_wanted))
 
     def _docket(self, channel: Channel) -> Docket:
-        if channel not in self._dockets:
-            self._dockets[channel] = Docket(
-                consult=partial(self._store.consult, channel), log=partial(self._keep, channel)
-            )
-        return self._dockets[channel]
+        consult, may_send = partial(self._store.consult, channel), partial(self._records, channel)
+        return Docket(consult=consult, log=partial(self._keep, channel), may_send=may_send)
 
     def _report(self, failures: Counter[str]) -> None:
         """Once for each run of the same trouble."""
         for reason in failures.keys() - {self._complaint}:
             self._complaint = reason
-            logger.warning("going on with the rules alone: %s", reason)
+            logger.warning("a claim was not checked on the web: %s", reason)

@@ -43,6 +43,7 @@ class ReplySender:
         *,
         may_speak: Callable[[Channel], bool],
         awaits_stragglers: Callable[[Channel, float], Awaitable[bool]],
+        awaits_model: Callable[[Channel, Delivery], Awaitable[bool]],
         judge: Callable[[Channel], Awaitable[object]],
         reader: Callable[[], str | None],
     ) -> None:
@@ -54,6 +55,7 @@ class ReplySender:
         self.may_speak = may_speak
         self.judge = judge
         self._awaits_stragglers = awaits_stragglers
+        self._awaits_model = awaits_model
         self._platforms = platforms
 
     async def deliver(self, channel: Channel) -> float | None:
@@ -63,7 +65,7 @@ class ReplySender:
             return None
         if (wait := delivery.due_at + self.pace.hold - time.time()) > 0:
             return wait
-        if await self._awaits_stragglers(channel, delivery.due_at):
+        if await self._awaits_stragglers(channel, delivery.due_at) or await self._awaits_model(channel, delivery):
             return _STRAGGLER_POLL
         with suppress(_OvertakenError):
             await _Attempt(self, self._platforms[channel.platform], self.roster.named(channel), delivery).run()

@@ -44,6 +44,7 @@ class Pipeline:
         self.catch_up = CatchUp(store, platforms, workers, pace, keep=self.keep, on_caught_up=self._resume)
         self.roster = Roster(store, settings, is_caught_up=self.catch_up.is_caught_up, on_change=self.follow)
         self.speech = Speech(store, self.roster, settings, platforms, keep=self.keep)
+        self._background = Background(store, world, pace, keep=self.keep, records=self.roster.records)
         sender = ReplySender(
             store,
             self.roster,
@@ -53,12 +54,12 @@ class Pipeline:
             may_speak=self._may_speak,
             awaits_stragglers=self._awaits_stragglers,
             judge=self._judge_the_rest,
-            reader=lambda: settings.cheap_model if settings.read_with_model else None,
+            awaits_model=self._background.holds_back,
+            reader=lambda: settings.reader,
         )
         self._delivering = ChannelTask("replying", sender.deliver, pace)
         self._judging = ChannelTask("checking", self._judge, pace)
         self._have_advanced = self._as_job(Queue.CHANNELS, "advance", self._advance)
-        self._background = Background(store, world, pace, keep=self.keep, records=self.roster.records)
         for channel_task in self._background.channel_tasks:
             channel_task.work = self._as_job(Queue.WITNESSES, channel_task.name, channel_task.work)
         self._transcribing = {

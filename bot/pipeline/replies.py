@@ -61,7 +61,9 @@ def announcement_card(mode: Mode, *, reader: str | None = None) -> Card:
         "on the server that your team runs me on."
     )
     if reader:
-        records += f" Some messages are also sent to a language model to be read ({reader.partition('@')[0]})."
+        records += (
+            f" Messages are also sent, with earlier ones, to a language model to be read ({reader.partition('@')[0]})."
+        )
     return Card(
         sections=(
             Section(

@@ -7,6 +7,7 @@ from core.acts.base import Act, Unread
 from core.events import Message, Strike
 from core.readers.amendments import amended
 from core.readers.context import Context
+from core.readers.model.merging import agreed, merged, reading_in
 from core.readers.rules import approvals, decisions, people, votes
 from core.readers.rules.approvals.claims import read_claim
 
@@ -23,6 +24,8 @@ def read(context: Context) -> tuple[Act, ...]:
         acts.append(Unread(span=(0, len(message.text)), why=message.unread))
     for reader in _READERS:
         acts += list(reader(context))
+    if reading := reading_in(context):
+        acts = merged(acts, reading, context)
     if not acts and all(isinstance(event, Message) for _, event in context.events):
         return ()
     if message.unsure:
@@ -33,4 +36,5 @@ def read(context: Context) -> tuple[Act, ...]:
 
 def read_approved(context: Context) -> Approved | None:
     """For words that are handed in to be checked: the approval that they claim, if that is all that they say."""
-    return read_claim(context)
+    by_rules, reading = read_claim(context), reading_in(context)
+    return agreed(by_rules, reading, context) if reading else by_rules

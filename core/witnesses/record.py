@@ -16,6 +16,7 @@ from core.witnesses.gate import Risk
 from core.witnesses.wording import unchecked_parts
 
 LONGEST_ASKED = 2000
+DRAFT = "?draft"  # no platform's id
 NO_CHANNEL = Channel(platform="check", workspace="", id="check")
 
 _MATTERS_OF_FACT = ("mention", "presence", "response", WORK)
@@ -29,6 +30,15 @@ def asked(text: str, now: float | None, judge: Judge | None = None) -> Message:
         raise InputError(f"a claim has at most {LONGEST_ASKED:,} characters, and this has {len(text):,}")
     at = max(now or NO_TIME, _just_after(judge) if judge else NO_TIME)
     return Message(id="check", at=at, sender=_ASKER, text=text.strip())
+
+
+def drafted(text: str, now: float | None, judge: Judge, *, sender: Person | str, thread: str | None) -> Message:
+    """The same, for words that someone is about to post. A sender who has not spoken yet is taken for a bot."""
+    if isinstance(sender, str):
+        newcomer = Person(id=sender.removeprefix("@").casefold(), name=sender, bot=True)
+        sender = _one_called(sender, people_of(judge), "sender") or newcomer
+    parent = judge.record.turn(thread)
+    return replace(asked("", now, judge), id=DRAFT, sender=sender, text=text, thread=parent.root if parent else thread)
 
 
 def people_of(judge: Judge) -> list[Person]:
@@ -49,7 +59,7 @@ def on_record(
     people = people_of(judge)
     asking = Asking(
         callers=frozenset(person.id for person in _called(caller, people)) if caller else frozenset(),
-        approvers=frozenset(_approver(name, people).id for name in approvers),
+        approvers=frozenset(_approver(name, people) for name in approvers),
         high_risk=risk is Risk.HIGH,
     )
     context = judge.context(message, remarks)
@@ -93,11 +103,16 @@ def _called(name: str, people: Sequence[Person]) -> list[Person]:
     return [person for person in people if person.id == name] or by_name
 
 
-def _approver(name: str, people: Sequence[Person]) -> Person:
+def _one_called(name: str, people: Sequence[Person], role: str) -> Person | None:
     found = _called(name, people)
     if len(found) > 1:
-        raise InputError(f"the approver {name!r} may be any of {', '.join(p.id for p in found)}: give the id")
-    return found[0] if found else Person(id=f"?{name}", name=name)
+        raise InputError(f"the {role} {name!r} may be any of {', '.join(p.id for p in found)}: give the id")
+    return next(iter(found), None)
+
+
+def _approver(name: str, people: Sequence[Person]) -> str:
+    found = _one_called(name, people, "approver")
+    return found.id if found else f"?{name}"
 
 
 def _fit_to_act_on(finding: Finding, counted: Sequence[Finding], record: Record, asking: Asking) -> Finding:

@@ -91,5 +91,16 @@ class Account(Protocol):
         """Put what a call cost in the place of its estimate."""
 
 
+class Unrecorded:
+    """An account for a single call, where the store may not open."""
+
+    async def reserve(self, call: Call, estimate: float, budget: Budget) -> int:
+        budget.admit(estimate, day=0, meeting=None)
+        return 0
+
+    async def settle(self, ticket: int, usage: Usage, cost: float) -> None:
+        pass
+
+
 def dollars(amount: float) -> str:
     return f"${amount:.4f}" if 0 < amount < 0.01 else f"${amount:,.2f}"

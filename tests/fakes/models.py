@@ -63,9 +63,9 @@ def searched(quotes, *, returned=None, stop="end_turn"):
     return turn(*search_blocks(pages), *(citing(*pair) for pair in quotes.items()), stop=stop, searches=1)
 
 
-def read(act, words, **fields):
-    blank = {"plain": True, "options": [], "number": 0, "person": "", "subject": "", "value": "", "negated": False}
-    return {"act": act, "words": words, **blank, **fields}
+def act(verb, *flags, words="", **fields):
+    """`about` and `replaces` give messages by their text."""
+    return {"act": verb, "words": words, "flags": list(flags), **fields}
 
 
 class FakeModels:
@@ -79,8 +79,7 @@ class FakeModels:
         # What the Models API says of each, beyond its id. None is as a proxy that does not pass that API on.
         self.catalogue = {name: {} for name in ("claude-haiku-5-5", "claude-sonnet-5-5", "claude-opus-5-5")}
         self.answers = {
-            "MessageReading": lambda asked: {"statements": self.readings.get(asked.material["message"], [])},
-            "Compared": {"stance": "unsettled", "message": 0, "quote": "", "value": ""},
+            "ChatReading": lambda asked: self.reading_of(asked.material),
             "Sorting": lambda asked: self.sorted_as("world", asked.material["message"]),
             "Review": {"fallacies": []},
             SEARCH: searched({}),
@@ -89,6 +88,7 @@ class FakeModels:
     async def __aenter__(self):
         app = web.Application(client_max_size=1 << 24)
         app.add_routes([web.post("/v1/messages", self._messages), web.post("/v1/chat/completions", self._completions)])
+        app.add_routes([web.post("/api/chat", self._ollama)])
         app.add_routes([web.get("/v1/models", self._models), web.get("/v1/models/{name}", self._models)])
         self._runner = web.AppRunner(app, handler_cancellation=True, shutdown_timeout=0.1)
         await self._runner.setup()
@@ -105,6 +105,18 @@ class FakeModels:
 
     def of(self, form):
         return [asked for asked in self.asked if asked.form == form]
+
+    def reading_of(self, material):
+        rows = [*material["earlier"], *material["read"]]
+        numbers = defaultdict(lambda: 999, {row.get("text"): row["n"] for row in rows})
+        acts = [
+            said | {"n": row["n"], "about": [numbers[text] for text in said.get("about", ())]}
+            for row in material["read"]
+            for said in self.readings.get(row["text"], ())
+        ]
+        return {
+            "acts": [said | {"replaces": numbers[said["replaces"]]} if "replaces" in said else said for said in acts]
+        }
 
     @staticmethod
     def sorted_as(sort, words, standalone=None):
@@ -131,7 +143,7 @@ class FakeModels:
 
         def judge(asked):
             given = next(answer for name, answer in by_model.items() if name in asked.model)
-            fields = ("stance", "confidence_percent", "reasoning")
+            fields = ("stance", "confidence_percent", "explanation")
             return given if isinstance(given, Raw) else dict(zip(fields, given, strict=True))
 
         self.answers["Judgement"] = judge
@@ -171,10 +183,16 @@ class FakeModels:
         answer = await self._answer(form, body, body["messages"][-1]["content"], request)
         return _sent(answer if isinstance(answer, Raw) else completion(json.dumps(answer)))
 
+    async def _ollama(self, request):
+        body = await request.json()
+        answer = await self._answer(body["format"]["title"], body, body["messages"][-1]["content"], request)
+        said = {"role": "assistant", "content": json.dumps(answer)}
+        return _sent(Raw({"message": said, "done_reason": "stop", "prompt_eval_count": 900, "eval_count": 40}))
 
-def completion(text, ending="stop"):
+
+def completion(text, ending="stop", prompt_tokens=4000):
     choice = {"message": {"role": "assistant", "content": text}, "finish_reason": ending}
-    return Raw({"choices": [choice], "usage": {"prompt_tokens": 1000, "completion_tokens": 100}})
+    return Raw({"choices": [choice], "usage": {"prompt_tokens": prompt_tokens, "completion_tokens": 100}})
 
 
 def _sent(raw):
@@ -193,7 +211,16 @@ def _what_anthropic_would_refuse(body):
             return "malformed allowed_domains"
     if any(message["role"] != "assistant" for message in body["messages"][1:]):
         return "a paused turn is continued without a user's turn"
-    return next(_schema_faults(body.get("output_config", {})), None)
+    output = body.get("output_config", {})
+    schema = output.get("format", {}).get("schema", {})
+    objects = [each for each in (schema, *schema.get("$defs", {}).values()) if "properties" in each]
+    if sum(len(each["properties"]) - len(each.get("required", ())) for each in objects) > 24:
+        return "a schema has at most 24 optional fields"
+    if any("reasoning" in each["properties"] for each in objects):
+        return "reasoning_extraction"
+    if "effort" in output and "haiku-4-5" in body["model"]:
+        return "this model does not take an effort"
+    return next(_schema_faults(output), None)
 
 
 def _schema_faults(node):

@@ -20,7 +20,9 @@ from core.events import Deletion, Edit, Message
 from tests.fakes.chatter import GENERAL, person
 from tests.fakes.waiting import until
 
-BRISK = Pace(hold=0.005, glance=0.05, first_retry=0.01, longest_retry=0.05, second_looks=(0.02,))
+BRISK = Pace(
+    gathering=0, model_rest=0.05, hold=0.005, glance=0.05, first_retry=0.01, longest_retry=0.05, second_looks=(0.02,)
+)
 
 
 @dataclass

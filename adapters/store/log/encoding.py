@@ -36,7 +36,7 @@ EVENT_LAYOUTS: dict[str, tuple[type[Event], str]] = {
     "objection": (events.Objection, "at message_id finding_id person"),
     "strike": (events.Strike, "at message_id author_id person"),
     "amendment": (events.Amendment, "at message_id person item action part text owner due"),
-    "reading": (events.Reading, "at message_id edited_at person statements complete"),
+    "reading": (events.Reading, "at message_id edited_at person model statements complete"),
     "web_check": (events.WebCheck, "at message_id edited_at person span ruling reason pending"),
     "work_check": (
         events.WorkCheck,

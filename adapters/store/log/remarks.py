@@ -4,10 +4,9 @@ from collections.abc import Mapping
 from typing import Any
 
 from core.findings import Evidence, Ruling, Severity, Verdict
-from core.statement import Act, Comparison, Statement
+from core.statement import Statement, Verb
 
-STATEMENT_FIELDS = "act span sure options number person subject value negated"
-COMPARISON_FIELDS = "message_id edited_at span value_span agrees"
+STATEMENT_FIELDS = "act span sure about replaces quote people by options emoji numbers quorum subject value date flags"
 RULING_FIELDS = "verdict explanation severity claimed actual hint"
 SOURCE_FIELDS = "sender quote url"
 
@@ -44,13 +43,19 @@ def decode_ruling(fields: dict[str, Any]) -> Ruling:
 
 
 def _encode_statement(statement: Statement) -> dict[str, Any]:
-    comparison = statement.comparison and _fields(statement.comparison, COMPARISON_FIELDS)
-    return _fields(statement, STATEMENT_FIELDS) | {"comparison": comparison}
+    return {name: value for name, value in _fields(statement, STATEMENT_FIELDS).items() if value or name == "sure"}
 
 
 def _decode_statement(fields: dict[str, Any]) -> Statement:
-    comparison = fields["comparison"] and Comparison(**_with_tuples(fields["comparison"]))
-    return Statement(**_with_tuples({**fields, "act": Act(fields["act"]), "comparison": comparison}))
+    if "comparison" in fields:  # as schema 0009 stored it
+        outcome = {"passed": "won", "failed": "lost"}.get(fields["value"], fields["value"])
+        fields |= {
+            "people": [fields["person"]] * bool(fields["person"]),
+            "numbers": [fields["number"]] * (fields["number"] is not None),
+            "flags": ["negated"] * fields["negated"] + [outcome] * (fields["act"] == Verb.VOTE_OUTCOME),
+        }
+    known = {name: fields[name] for name in STATEMENT_FIELDS.split() if name in fields}
+    return Statement(**_with_tuples({**known, "act": Verb(fields["act"])}))
 
 
 def _fields(value: object, layout: str) -> dict[str, Any]:

@@ -40,5 +40,11 @@ class Preferences:
         rows = await self._database.read(lambda db: db.execute(select(preferences)).all())
         return {Member(row.platform, row.workspace, row.person_id): Preference(row.preference) for row in rows}
 
+    async def opted_out(self, channel: Channel) -> set[str]:
+        chosen = (await self.all()).items()
+        return {
+            member.person_id for member, choice in chosen if member.belongs_to(channel) and choice is Preference.OFF
+        }
+
     async def save(self, member: Member, preference: Preference) -> None:
         await self._database.write(lambda db: save(db, member, preference))

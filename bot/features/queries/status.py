@@ -6,10 +6,10 @@ from typing import Any
 
 from adapters.reports.json_report import timestamp
 from adapters.store.log.browsing import Upkeep, upkeep_of
-from bot.features.queries.checking import STILL_HEARD
 from bot.features.queries.forms import channel_form
 from bot.features.queries.scope import Scope
 from bot.features.witnesses.models import Models
+from bot.features.witnesses.record import STILL_HEARD
 
 _MOST_LISTED = 100
 

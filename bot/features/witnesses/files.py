@@ -2,25 +2,21 @@
 
 import asyncio
 from collections import Counter
-from collections.abc import Callable, Sequence
-from typing import TypeVar
+from collections.abc import Callable, Iterator, Sequence
 
 from adapters.files.conversation import Conversation
 from bot.config.settings import Settings
 from bot.config.storage import configured_store
+from bot.features.witnesses.docket import Docket
 from bot.features.witnesses.models import ADD_A_KEY, open_models
-from bot.features.witnesses.unasked import Docket, check_on_web
+from bot.features.witnesses.reading import STRETCH, ModelReader
+from bot.features.witnesses.unasked import check_on_web
 from bot.features.witnesses.world import World
 from core.errors import InputError
-from core.events import Event, Message
+from core.events import Edit, Event, Message
 from core.judge import Judge
 from core.rules import Rules
 from core.witnesses.spending import dollars
-
-T = TypeVar("T")
-
-# Few enough that each reading reopens little, and arrives while its message can still be judged again.
-_EVENTS_AT_ONCE = 25
 
 
 async def add_remarks(
@@ -31,11 +27,11 @@ async def add_remarks(
     read: bool,
     web: bool,
     progress: Callable[[int, int], None],
-) -> list[str]:
-    """Put them before each conversation's events, and return what to tell the user. Only the meter is stored."""
+) -> tuple[list[str], str]:
+    """Put them before each conversation's events. Returns what was left undone, and the cost, which alone is stored."""
     if web and settings.anthropic_api_key is None:
         raise InputError(f"--web cannot search. {ADD_A_KEY}")
-    unread, not_checked = Counter[str](), Counter[str]()
+    not_checked = Counter[str]()
     done, total = 0, sum(len(conversation.events) for conversation in conversations)
     waiting = iter(conversations)
 
@@ -44,20 +40,15 @@ async def add_remarks(
         # The audit itself judges again, and reports any fault then.
         judge = Judge(conversation.channel, rules=rules, on_failure=lambda *_: None)
         remarks: list[Event] = []
-
-        async def consult(ask: Callable[[Judge], T]) -> T:
-            return ask(judge)
-
-        async def log(events: Sequence[Event]) -> None:
-            remarks.extend(events)
-            judge.advance(events)
-
-        docket = Docket(consult=consult, log=log)
-        for start in range(0, len(conversation.events), _EVENTS_AT_ONCE):
-            chunk = conversation.events[start : start + _EVENTS_AT_ONCE]
+        docket = Docket.in_memory(judge, remarks)
+        for chunk in _chunks(conversation.events):
             judge.advance(chunk)
-            if web and (fresh := sum(isinstance(event, Message) for event in chunk)):
-                not_checked.update(await check_on_web(docket, world, is_wanted=lambda _: True, newest=fresh))
+            fresh = [event.id for event in chunk if isinstance(event, Message)]
+            if reader:
+                edited = (event.message_id for event in chunk if isinstance(event, Edit))
+                await reader.read_among(docket, [*fresh, *edited])
+            if web and fresh:
+                not_checked.update(await check_on_web(docket, world, is_wanted=lambda _: True, newest=len(fresh)))
             done += len(chunk)
             progress(done, total)
         conversation.events[:0] = remarks
@@ -67,12 +58,16 @@ async def add_remarks(
             await go_through(conversation)
 
     async with configured_store(settings) as store, open_models(settings, store.account, per_meeting=False) as models:
-        world = World(models, store.web_cache)
+        world, reader = World(models, store.web_cache), ModelReader(models.reader()) if read else None
         before = await store.account.spending()
         await asyncio.gather(*(work() for _ in range(settings.model_concurrency)))
         after = await store.account.spending()
-    return [
-        *(f"Not read by the model: {count:,}. {reason}" for reason, count in unread.most_common(3)),
-        *(f"Not checked on the web: {count:,}. {reason}" for reason, count in not_checked.most_common(3)),
-        f"Model calls: {after.calls - before.calls:,}, costing {dollars(after.total - before.total)}.",
-    ]
+    undone = [f"Not checked on the web: {count:,}. {reason}" for reason, count in not_checked.most_common(3)]
+    cost = f"Model calls: {after.calls - before.calls:,}, costing {dollars(after.total - before.total)}."
+    return [*(reader.notes() if reader else ()), *undone], cost
+
+
+def _chunks(events: Sequence[Event]) -> Iterator[Sequence[Event]]:
+    """Each has as many messages as one call reads."""
+    starts = [at for at, event in enumerate(events) if isinstance(event, Message)][STRETCH::STRETCH]
+    return (events[start:end] for start, end in zip([0, *starts], [*starts, len(events)], strict=True))

@@ -1,39 +1,28 @@
-"""`onrecord check`: one claim before every witness in turn, and then the gate."""
+"""Check a claim or a draft: it goes before every witness in turn, and then the gate."""
 
-import time
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 
 from adapters.store.log.browsing import channels_on_record
 from adapters.store.store import Store
+from bot.features.witnesses import record
+from bot.features.witnesses.docket import Docket
 from bot.features.witnesses.models import Models
 from bot.features.witnesses.panel import ask_panel
+from bot.features.witnesses.reading import ModelReader
+from bot.features.witnesses.record import Question
 from bot.features.witnesses.world import NO_FACT, Checked, World, leaves_something_open, merged
 from core.errors import InputError
-from core.events import Channel, Gap, Message, Person
+from core.events import Channel, Message
 from core.findings import WORLD, Finding, Ruling, Status, Verdict
 from core.judge import Judge
 from core.judging.remarks import world_finding
 from core.report import is_called
 from core.witnesses.gate import GateResult, Risk, decide, to_revise
 from core.witnesses.panel import Panel
-from core.witnesses.record import NO_CHANNEL, asked, on_record, people_of, with_the_rest
+from core.witnesses.record import NO_CHANNEL, with_the_rest
 from core.witnesses.wording import why_no_claim
-
-# The service notes every few seconds that it still hears a channel.
-_STILL_HEARD = 120
-
-
-@dataclass(frozen=True, slots=True, kw_only=True)
-class Question:
-    claim: str
-    channel: str | None = None
-    context: str = ""
-    panel: bool = False
-    risk: Risk | None = None
-    caller: str | None = None
-    approvers: Sequence[str] = ()
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -41,6 +30,7 @@ class Result:
     findings: Sequence[Finding] = ()
     panel: Panel | None = None
     gate: GateResult | None = None
+    notes: Sequence[str] = ()
 
 
 async def inquire(question: Question, store: Store, models: Models) -> Result:
@@ -48,9 +38,12 @@ async def inquire(question: Question, store: Store, models: Models) -> Result:
         raise InputError(
             "the panel needs ANTHROPIC_API_KEY, or validators in ONRECORD_PANEL such as NAME@http://HOST:PORT"
         )
-    channel, message, findings, people = await _ask_the_record(question, store)
+    channel, on_record = await _ask_the_record(question, store, models)
+    message, people = on_record.message, on_record.people
     work = await _ask_the_checks(channel, message, store, models)
-    findings = sorted([*findings, *work], key=lambda finding: finding.span)
+    findings = sorted([*on_record.findings, *work], key=lambda finding: finding.span)
+    if not question.web:
+        return Result(findings=findings, notes=on_record.notes)
     if not work and (reason := why_no_claim(message.text)):
         return _no_claim(question, channel, message, reason)
     if not leaves_something_open(message, findings):
@@ -108,28 +101,16 @@ def _no_claim(question: Question, channel: Channel, message: Message, reason: st
     return Result(findings=[world_finding(channel, message, (0, len(message.text)), Ruling.unverifiable(reason))])
 
 
-async def _ask_the_record(question: Question, store: Store) -> tuple[Channel, Message, list[Finding], list[Person]]:
-    now = time.time()
+async def _ask_the_record(question: Question, store: Store, models: Models) -> tuple[Channel, record.Checked]:
     if question.channel is None:
-        message = asked(question.claim, now)
+        checked = await record.ask_the_record(question, Docket.in_memory(Judge(NO_CHANNEL)), None)
         why = "That is for a channel's record to settle: name the channel."
-        findings = on_record(Judge(NO_CHANNEL), message)
-        return NO_CHANNEL, message, [_unverifiable(finding, why) for finding in findings], []
+        return NO_CHANNEL, replace(checked, findings=[_unverifiable(finding, why) for finding in checked.findings])
     by_key = await store.database.read(partial(channels_on_record, keys=[question.channel]))
     channel = _channel_called(question.channel, by_key or await store.channels.with_events())
-    heard_until = await store.channels.heard_until(channel)
-    is_unheard = heard_until is not None and now - heard_until > _STILL_HEARD
-    gap = Gap(at=heard_until or 0, until=now, reason="OnRecord is not running") if is_unheard else None
-
-    def ask(judge: Judge) -> tuple[Channel, Message, list[Finding], list[Person]]:
-        # An imported record is taken as it stood at its end.
-        message = asked(question.claim, None if heard_until is None else now, judge)
-        findings = on_record(
-            judge, message, caller=question.caller, approvers=question.approvers, risk=question.risk, unheard=gap
-        )
-        return channel, message, findings, people_of(judge)
-
-    return await store.consult(channel, ask)
+    docket, heard_until = await Docket.in_store(store, channel), await store.channels.heard_until(channel)
+    reader = ModelReader(models.reader()) if models.settings.reader else None
+    return channel, await record.ask_the_record(question, docket, reader, heard_until=heard_until)
 
 
 def _unverifiable(finding: Finding, why: str) -> Finding:

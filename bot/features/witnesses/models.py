@@ -17,6 +17,7 @@ if TYPE_CHECKING:
     from adapters.models.claude import Claude
 
 ADD_A_KEY = "It needs an Anthropic key: set ANTHROPIC_API_KEY in the environment or in .env."
+AGREE_TO_CONTEXT = "it is sent earlier messages as well, so set ONRECORD_SEND_CONTEXT=true if you agree to that"
 DEFAULT_PANEL = ("claude-haiku-5-5", "claude-sonnet-5-5", "claude-opus-5-5")
 
 
@@ -34,6 +35,7 @@ class Models:
         """Transcripts give their meetings no ids of their own, so work on files is not metered `per_meeting`."""
         self.settings = settings
         self.has_key = settings.anthropic_api_key is not None
+        self._others: dict[str, Model] = {}
         self._client: AsyncAnthropic | None = None
         self._meter = Meter(
             account,
@@ -54,7 +56,7 @@ class Models:
         from adapters.models.chat_completions import ChatCompletions
 
         keys = {address.rstrip("/"): key.get_secret_value() for address, key in self.settings.endpoint_keys.items()}
-        return ChatCompletions(url, model, self._meter, key=keys.get(url.rstrip("/")))
+        return self._others.setdefault(name, ChatCompletions(url, model, self._meter, key=keys.get(url.rstrip("/"))))
 
     def claude(self, name: str) -> "Claude":
         if self.settings.anthropic_api_key is None:

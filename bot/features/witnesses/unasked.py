@@ -1,16 +1,14 @@
-"""The models' work on a channel's messages that nobody asked for. The service and `onrecord audit` share it."""
+"""Checks on the web that nobody asked for. The service and `onrecord audit --web` share them."""
 
 import asyncio
 from collections import Counter
-from collections.abc import Awaitable, Callable, Sequence
-from dataclasses import dataclass, field, replace
-from typing import Protocol, TypeVar
+from collections.abc import Callable, Sequence
+from dataclasses import replace
 
-from cachetools import LRUCache
-
+from bot.features.witnesses.docket import Docket
 from bot.features.witnesses.triage import Part
 from bot.features.witnesses.world import Checked, World, leaves_something_open, settled_among
-from core.events import Event, Message, WebCheck
+from core.events import Message, WebCheck
 from core.findings import WORLD, Finding
 from core.judge import Judge
 from core.judging.remarks import is_unanswered
@@ -18,23 +16,8 @@ from core.readers.model.grounding import addresses_a_model
 from core.witnesses.record import people_of
 from core.witnesses.worth import is_worth_checking
 
-T = TypeVar("T")
-
 NEWEST = 200  # a message that has fallen further back is not taken up any more
 _LONGEST_MESSAGE = 2000
-
-
-class Consult(Protocol):
-    async def __call__(self, ask: Callable[[Judge], T]) -> T: ...
-
-
-@dataclass(slots=True, kw_only=True)
-class Docket:
-    """One channel's judge, the way to add to its log, and what has been passed over in it."""
-
-    consult: Consult
-    log: Callable[[Sequence[Event]], Awaitable[object]]
-    sorted_out: LRUCache[tuple[str, float | None], bool] = field(default_factory=lambda: LRUCache(2 * NEWEST))
 
 
 async def check_on_web(
@@ -53,11 +36,8 @@ async def check_on_web(
         if events := [each.event(message) for each in checked if each.part.standalone]:
             await docket.log(events)
 
-    due, begun = await docket.consult(
-        lambda judge: (_due_for_web(docket, is_wanted, newest, judge), _unanswered(judge))
-    )
+    due, begun = await docket.consult(lambda judge: (_due_for_web(is_wanted, newest, judge), _unanswered(judge)))
     people = await docket.consult(people_of) if due else []
-    docket.sorted_out.update(((message.id, message.edited_at), True) for message, _ in due)
     await asyncio.gather(*(check(*pair) for pair in due))
     if begun:
         # Those that were just taken up again have their outcome, which this does not replace.
@@ -76,13 +56,12 @@ def _unanswered(judge: Judge) -> list[WebCheck]:
 
 
 def _due_for_web(
-    docket: Docket, is_wanted: Callable[[Message], bool], newest: int, judge: Judge
+    is_wanted: Callable[[Message], bool], newest: int, judge: Judge
 ) -> list[tuple[Message, list[Finding]]]:
     fresh = (
         message
         for message in (turn.message for turn in judge.record.newest(newest))
         if is_wanted(message)
-        and (message.id, message.edited_at) not in docket.sorted_out
         and not any(
             isinstance(each, WebCheck) and not each.pending and each.edited_at == message.edited_at
             for each in judge.events_about(message.id)

@@ -25,6 +25,7 @@ async def examine(settings: Settings, *, download: bool = False) -> list[Result]
         discord(settings),
         claude(settings),
         _run(settings, "models.model", models.check_other_models(settings), "check each model's server"),
+        _run(settings, "models.reading", models.check_reading(settings), "name a faster model", times=_SLOW),
         _run(settings, "voice.davey", speech.check_voice_libraries(settings), "install OnRecord again"),
         patience.collected(
             "speech.model",

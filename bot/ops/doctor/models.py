@@ -1,11 +1,17 @@
-"""The validators and the other models: each is looked up on its server, which costs nothing."""
+"""The validators and the other models: each is looked up on its server, and the one that reads chat is tried."""
 
 from collections import defaultdict
 
 from adapters.models.catalogue import Entry, KeyRefusedError, UnlistedError, claude_entries, served_names
 from bot.config.settings import Settings
-from bot.features.witnesses.models import DEFAULT_PANEL
+from bot.features.witnesses.docket import Docket
+from bot.features.witnesses.models import AGREE_TO_CONTEXT, DEFAULT_PANEL, open_models
+from bot.features.witnesses.reading import ModelReader
 from bot.ops.doctor.results import Result, Results, failed, ok, skipped, unreachable, warning
+from core.events import Message, Person
+from core.judge import Judge
+from core.witnesses.record import NO_CHANNEL
+from core.witnesses.spending import Unrecorded
 
 _KEY_FIX = "make a key at https://platform.claude.com/settings/keys, and put it in ANTHROPIC_API_KEY"
 _TRY_IT = 'try `onrecord check --panel "Water boils at 100 C"`, which calls the models'
@@ -86,3 +92,22 @@ async def _served(name: str, url: str, key: str | None, setting: str) -> Result:
     return doubt(
         "models.model", f"{url} does not list {name} (it has {listed})", f"load it there, or correct {setting}"
     )
+
+
+async def check_reading(settings: Settings) -> Results:
+    """One real call, since a list of models says nothing of credit, or of whether a model can fill in the form."""
+    if settings.read_with_model and not settings.reader:
+        yield warning("models.reading", "no model reads chat", AGREE_TO_CONTEXT)
+    if not (settings.anthropic_api_key or "@" in settings.cheap_model):
+        return
+    sample = Message(id="sample", at=0, sender=Person(id="ana", name="Ana"), text="Vote: tea or coffee?")
+    async with open_models(settings, Unrecorded()) as models:
+        reader = ModelReader(models.reader())
+        readings = await reader.read_aside(Docket.in_memory(Judge(NO_CHANNEL)), sample)
+    name, fix = settings.cheap_model, "mend that, or name another model in ONRECORD_CHEAP_MODEL"
+    if not readings:
+        yield failed("models.reading", f"{name} did not read a sample message. {next(iter(reader.unread))}", fix)
+    elif not readings[0].statements:
+        yield warning("models.reading", f"{name} saw no vote in {sample.text!r}", "name a stronger model")
+    else:
+        yield ok("models.reading", f"{name} read a sample message")

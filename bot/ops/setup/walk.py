@@ -15,6 +15,7 @@ from bot.ops.doctor.results import Outcome, Result
 from bot.ops.setup import env_file
 from bot.ops.setup.questions import agrees, ask, ask_secret, heading, say
 from core.errors import InputError
+from core.witnesses.spending import dollars
 
 Test = Callable[[Settings], Coroutine[None, None, list[Result]]]
 
@@ -66,9 +67,22 @@ class Walk:
         self._channels(can_test=invitation is not None)
 
     def anthropic(self) -> None:
-        heading("Checks on the web (optional)")
-        say("With an Anthropic key, people can ask for a claim about the world to be checked. Nothing else needs one.")
-        self._token("anthropic_api_key", "models.key", examination.claude)
+        heading("Claude (recommended)")
+        say(
+            "With an Anthropic key, Claude can read chat as a colleague would, in any language. OnRecord then finds",
+            "about twice as many decisions and false claims. A key also lets people check a claim on the web.",
+        )
+        if not self._token("anthropic_api_key", "models.key", examination.claude):
+            return
+        say(
+            "To read, Claude is sent every message of the recorded channels, with its sender's name and related",
+            "earlier messages. Those who opt out are left out. It costs about $0.10 for 1,000 messages, and stops at",
+            f"{dollars(self.settings.daily_budget)} a day.",
+        )
+        wanted = agrees("Send chat to Anthropic, for Claude to read?", default=self.settings.reader is not None)
+        for name in ("read_with_model", "send_context"):
+            if getattr(self.settings, name) != wanted:
+                self._save(name, str(wanted).lower(), wanted)
 
     def retention(self) -> None:
         heading("Retention")

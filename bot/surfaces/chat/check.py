@@ -4,26 +4,25 @@ import logging
 import time
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import partial
 
+from bot.features.witnesses.inquiry import inquire
 from bot.features.witnesses.models import ADD_A_KEY
+from bot.features.witnesses.record import Question
 from bot.features.witnesses.world import leaves_something_open
-from bot.features.work.inspector import Inspector, claims_work
+from bot.features.work.inspector import claims_work
 from bot.surfaces.chat.answer import Answer, Context, DeclinedError
 from bot.surfaces.chat.phrasing import UNJUDGED, in_quotes, section_of_more, verdict_section
-from bot.surfaces.chat.web import pending, with_the_web
+from bot.surfaces.chat.web import with_the_web
 from core.chat.cards import Card, Code, Section, Strong
 from core.chat.requests import Command
 from core.events import Message
-from core.findings import WORK, Finding, Status, Verdict, Withdrawal
-from core.judge import Judge
-from core.judging.remarks import world_finding
+from core.findings import Finding, Status, Verdict, Withdrawal
+from core.judging.remarks import searching
 from core.text.periods import DAY
-from core.witnesses.record import LONGEST_ASKED
+from core.witnesses.record import DRAFT, LONGEST_ASKED, drafted
 
 logger = logging.getLogger(__name__)
-
-# The id of a claim that was typed into the command, and so is no message.
-TYPED = "typed"
 
 _POINTERS = ("", "this", "that", "it", "please", "this please", "that please")
 _WORST_FIRST = (Verdict.CONTRADICTED, Verdict.DISPUTED, Verdict.UNVERIFIABLE, Verdict.SUPPORTED)
@@ -31,75 +30,56 @@ _MOST_CLAIMS = 8
 
 
 async def check(context: Context, command: Command) -> Answer | Card:
-    await context.store.advance(command.channel)
+    models, channel = context.world.models, command.channel
+    await context.store.advance(channel)
     message = await _message_meant(context, command)
-    findings = await findings_for(context, command, message)
+    findings = await context.store.findings_on(channel, message.id)
+    is_new = not findings and await context.store.message(channel, message.id) is None
+    findings = findings or await context.store.consult(channel, lambda judge: judge.check(message))
     standing = [finding for finding in findings if finding.status is not Status.WITHDRAWN]
     is_objected = any(finding.withdrawal is Withdrawal.NOT_RIGHT for finding in findings)
-    settings = context.world.models.settings
-    if message.id == TYPED and claims_work(settings, command.channel, message.text):
-        return _running(context, command, message, standing)
-    is_open = not is_objected and len(message.text) <= LONGEST_ASKED and leaves_something_open(message, standing)
-    if is_open and context.world.models.has_key:
-        return _pending(context, command, message, standing)
+    # A claim of work that was said is held to the branch as it stood then, by the service.
+    is_work = message.id == DRAFT and claims_work(models.settings, channel, message.text)
+    asks_again = is_work or (is_new and models.settings.reader is not None)
+
+    def is_for_the_web(found: Sequence[Finding]) -> bool:
+        is_open = len(message.text) <= LONGEST_ASKED and leaves_something_open(message, found)
+        return models.has_key and is_open and not (is_objected or is_work)
+
+    async def then() -> Answer:
+        found = standing
+        try:
+            if asks_again:
+                draft = Question(
+                    claim=message.text, channel=channel.key, web=False, sender=message.sender, thread=message.thread
+                )
+                found = list((await inquire(draft, context.store, models)).findings)
+            found = await with_the_web(context, channel, message, found) if is_for_the_web(found) else found
+        except Exception:
+            logger.exception("a check failed in %s", channel.key)
+            found = [*found, replace(waiting, status=Status.NOT_CHECKED, explanation="The cause is in OnRecord's log.")]
+        return _verdicts(message, found) if found else Answer(_no_claim_card(message), findings=[waiting])
+
+    if asks_again or is_for_the_web(standing):
+        waiting = searching(channel, message, (0, len(message.text)))
+        if asks_again:
+            waiting = replace(waiting, explanation="Running the checks…" if is_work else "Reading it…")
+        return replace(_verdicts(message, [waiting] if asks_again else [*standing, waiting]), then=then)
     if standing:
         return _verdicts(message, standing)
     if is_objected:
         return Card.saying("My correction of that message was marked as not right, so I have withdrawn it.")
-    return _no_claim_card(
-        message, advice="" if context.world.models.has_key else f"I cannot search the web. {ADD_A_KEY}"
-    )
-
-
-def _pending(context: Context, command: Command, message: Message, found: list[Finding]) -> Answer:
-    async def then() -> Answer:
-        try:
-            findings = await with_the_web(context, command.channel, message, found)
-        except Exception:
-            logger.exception("a check on the web failed in %s", command.channel.key)
-            failed = world_finding(command.channel, message, (0, len(message.text)), "The cause is in OnRecord's log.")
-            findings = [*found, failed]
-        return _verdicts(message, findings) if findings else Answer(_no_claim_card(message), findings=[waiting])
-
-    waiting = pending(command.channel, message)
-    return replace(_verdicts(message, [*found, waiting]), then=then)
-
-
-def _running(context: Context, command: Command, message: Message, found: list[Finding]) -> Answer:
-    """Only for a typed claim: one that was said is held to the branch as it stood then, by the service."""
-    waiting = replace(pending(command.channel, message), kind=WORK, explanation="Running the checks…")
-
-    async def then() -> Answer:
-        try:
-            checked = await Inspector(context.store, context.world.models.settings).check(command.channel, message)
-        except Exception:
-            logger.exception("a check of work failed in %s", command.channel.key)
-            checked = [replace(waiting, status=Status.NOT_CHECKED, explanation="The cause is in OnRecord's log.")]
-        return _verdicts(message, [*found, *checked])
-
-    return replace(_verdicts(message, [*found, waiting]), then=then)
+    return _no_claim_card(message, advice="" if models.has_key else f"I cannot search the web. {ADD_A_KEY}")
 
 
 def _verdicts(message: Message, findings: Sequence[Finding]) -> Answer:
-    return Answer(_verdicts_card(findings, typed=message.id == TYPED), findings=findings)
-
-
-async def findings_for(context: Context, command: Command, message: Message) -> list[Finding]:
-    """What was found when the message was said; for one that is not on record, what would be."""
-
-    def judge_it(judge: Judge) -> list[Finding]:
-        return judge.check(message)
-
-    stored = await context.store.findings_on(command.channel, message.id)
-    return stored or await context.store.consult(command.channel, judge_it)
+    return Answer(_verdicts_card(findings, typed=message.id == DRAFT), findings=findings)
 
 
 async def _message_meant(context: Context, command: Command) -> Message:
     if command.argument.lower().strip(" .?!") not in _POINTERS:
-        # The platform's clock may be ahead of ours, and the claim comes after all that was said.
-        latest = await context.store.consult(command.channel, lambda judge: judge.record.newest(1))
-        at = max([time.time(), *(turn.message.at for turn in latest)])
-        return Message(id=TYPED, at=at, sender=command.person, text=command.argument, thread=command.thread)
+        typed = partial(drafted, command.argument, time.time(), sender=command.person, thread=command.thread)
+        return await context.store.consult(command.channel, typed)
     message = command.message or await _latest_with_a_claim(context, command)
     if message is None:
         raise DeclinedError(

@@ -13,7 +13,6 @@ from core.chat.requests import Command
 from core.events import Channel, MeetingEnd, MeetingStart, Message
 from core.findings import Finding
 from core.judge import Judge
-from core.judging.remarks import searching
 from core.record.entries import CALLS
 from core.text.periods import HOUR
 from core.witnesses.record import people_of
@@ -51,10 +50,6 @@ async def web(context: Context, command: Command) -> Card:
         await opt_ins.add(channel, meeting if meeting and wanted == "meeting" else WHOLE_CHANNEL)
     news = (f"{name_of(command.person.name)} changed OnRecord's web checks in this channel.",), (_STATES[wanted],)
     return await announced(context, channel, news, "The setting")
-
-
-def pending(channel: Channel, message: Message) -> Finding:
-    return searching(channel, message, (0, len(message.text)))
 
 
 async def with_the_web(context: Context, channel: Channel, message: Message, found: Sequence[Finding]) -> list[Finding]:

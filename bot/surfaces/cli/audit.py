@@ -73,12 +73,10 @@ def audit(
     reporting.check_channels(filters, (conversation.channel for conversation in found.conversations))
     _refuse_period_without_dates(filters, found.conversations)
     rules = Rules(closed_world=closed_world)
-    if read_with_model or web:
-        models.consult(
-            [each for each in found.conversations if filters.admits(each.channel)], rules, read_with_model, web
-        )
-    channels = _judge_all(found.conversations, rules, filters)
-    report = Report(channels=channels, filters=filters, skipped=found.skipped)
+    chosen = [each for each in found.conversations if filters.admits(each.channel)]
+    undone = models.consult(chosen, rules, read_with_model, web) if read_with_model or web else []
+    channels = _judge_all(chosen, rules, filters)
+    report = Report(channels=channels, filters=filters, skipped=found.skipped, notes=tuple(undone))
     destination.write(report)
     if fail_on and report.reaches(fail_on):
         raise typer.Exit(1)
@@ -102,10 +100,9 @@ def _warn(_error: Exception, note: str) -> None:
     typer.echo(f"onrecord: {note}", err=True)
 
 
-def _judge_all(conversations: "list[Conversation]", rules: Rules, filters: Filters) -> tuple[ChannelReport, ...]:
+def _judge_all(chosen: "list[Conversation]", rules: Rules, filters: Filters) -> tuple[ChannelReport, ...]:
     from core.judge import Judge
 
-    chosen = [conversation for conversation in conversations if filters.admits(conversation.channel)]
     # Each event counts twice: once judged, and once summed up.
     done, total = 0, 2 * sum(len(conversation.events) for conversation in chosen)
     parts = []

@@ -96,8 +96,9 @@ def check(
     from adapters.reports import check_report
     from bot.config.settings import load_settings
     from bot.config.storage import configured_store
-    from bot.features.witnesses.inquiry import Question, inquire
+    from bot.features.witnesses.inquiry import inquire
     from bot.features.witnesses.models import open_models
+    from bot.features.witnesses.record import Question
 
     if not claim.strip():
         raise InputError("the claim is empty")

@@ -15,20 +15,26 @@ if TYPE_CHECKING:
 _PANEL = "Models (these send text to a model, and may cost money)"
 
 ReadOption = Annotated[
-    bool, typer.Option("--read-with-model", help="Have a model read too, in any language.", rich_help_panel=_PANEL)
+    bool,
+    typer.Option(
+        "--read-with-model", help="Have a model read the messages too, in any language.", rich_help_panel=_PANEL
+    ),
 ]
 WebOption = Annotated[
     bool, typer.Option("--web", help="Check claims about the world on the web.", rich_help_panel=_PANEL)
 ]
 
 
-def consult(conversations: "Sequence[Conversation]", rules: Rules, read: bool, web: bool) -> None:
+def consult(conversations: "Sequence[Conversation]", rules: Rules, read: bool, web: bool) -> list[str]:
+    """Returns what the models left undone."""
     import asyncio
 
     from bot.config.settings import load_settings
     from bot.features.witnesses.files import add_remarks
 
     with progress_bar("Asking models", worth_from=100) as progress:
-        notes = asyncio.run(add_remarks(conversations, load_settings(), rules, read=read, web=web, progress=progress))
-    for note in notes:
+        asking = add_remarks(conversations, load_settings(), rules, read=read, web=web, progress=progress)
+        undone, cost = asyncio.run(asking)
+    for note in (*undone, cost):
         typer.echo(clean(note), err=True)
+    return undone

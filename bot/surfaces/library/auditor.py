@@ -6,7 +6,7 @@ from dataclasses import asdict
 from datetime import datetime
 from os import PathLike
 from pathlib import Path
-from typing import Any, TypedDict, cast
+from typing import TYPE_CHECKING, Any, TypedDict, cast
 
 from adapters.files.builder import ChannelBuilder, Dial
 from adapters.files.lines import Cast, Line
@@ -14,9 +14,12 @@ from adapters.files.options import ReadOptions
 from adapters.files.records import read_record
 from adapters.files.times import Clock
 from adapters.reports.rendering import Format, format_for, format_named, render, save
+from bot.features.witnesses.docket import Docket
 from bot.surfaces.library.custom_kind import Check, custom_kind
 from bot.surfaces.library.gate import gate_on
+from bot.surfaces.library.running import run
 from core.errors import InputError
+from core.events import Message
 from core.findings import Finding, Severity, Status, Verdict
 from core.judge import ExtraCheck, Judge
 from core.judging.checks import CHECKS
@@ -25,6 +28,9 @@ from core.rules import Rules
 from core.witnesses.gate import GateResult
 from core.witnesses.panel import Opinion
 from core.witnesses.record import NO_CHANNEL
+
+if TYPE_CHECKING:
+    from bot.features.witnesses.reading import ModelReader
 
 _DEFAULT_CHANNEL = "conversation"
 
@@ -41,12 +47,14 @@ class Statistics(TypedDict):
 
 
 class Auditor:
-    """Checks each message's claims against the messages before it. It keeps all in memory, and calls no service.
+    """Checks each message's claims against the messages before it. It keeps the conversation in memory.
 
-    With `closed_world`, nothing happens outside the conversation, so silence in it is evidence.
+    With `closed_world`, nothing happens outside the conversation, so silence in it is evidence. With `model`,
+    that model is sent the messages to read; without it, no service is called.
     """
 
-    def __init__(self, *, closed_world: bool = False) -> None:
+    def __init__(self, *, closed_world: bool = False, model: str | None = None) -> None:
+        self._model = model
         self._rules = Rules(closed_world=closed_world)
         self._kinds = {claim.kind for claim in CHECKS}
         self._checks: list[ExtraCheck] = []  # every judge shares this list
@@ -57,6 +65,7 @@ class Auditor:
         self._cast = Cast()
         self._channels: dict[str, tuple[ChannelBuilder, Judge]] = {}
         self._position = 0
+        self._unread: dict[Judge, list[str]] = {}  # the ids of the messages that the model has yet to read
 
     def add_message(
         self,
@@ -79,7 +88,9 @@ class Auditor:
         )
         if line is None:
             raise InputError('"content" must be text')
-        return self._add(line)
+        judge, message_id = self._add(line)
+        self._read_with_model()
+        return [each for each in judge.storage.findings_on(message_id) if each.status is not Status.WITHDRAWN]
 
     def audit_conversation(self, messages: Iterable[Mapping[str, Any]]) -> list[Finding]:
         """Record messages given as in a conversation file, and return their findings. One bad record adds none."""
@@ -93,7 +104,11 @@ class Auditor:
                 raise InputError(f"message {number}: {error}") from None
         before = {finding.id for finding in self.get_findings()}
         for line in lines:
-            self._add(line)
+            if line is None:
+                self._position += 1
+            else:
+                self._add(line)
+        self._read_with_model()
         return [finding for finding in self.get_findings() if finding.id not in before]
 
     def register_claim_kind(self, name: str, pattern: str | re.Pattern[str], check: Check) -> None:
@@ -119,7 +134,7 @@ class Auditor:
             labels = ", ".join(repr(judge.channel.label) for _, judge in self._channels.values()) or "none"
             raise InputError(f"name one channel to check the claim against; the channels are {labels}")
         judge = judges[0] if judges else Judge(NO_CHANNEL, rules=self._rules, extra_checks=self._checks)
-        return gate_on(judge, claim, risk, caller=caller, approvers=approvers, validators=validators)
+        return gate_on(judge, claim, risk, model=self._model, caller=caller, approvers=approvers, validators=validators)
 
     def get_findings(self) -> list[Finding]:
         """Every finding that stands, channel by channel, oldest first."""
@@ -167,22 +182,26 @@ class Auditor:
             raise InputError("the timestamp may start with the day or the month; write it as 2026-03-02T09:14:00Z")
         return line
 
-    def _add(self, line: Line | None) -> list[Finding]:
+    def _add(self, line: Line) -> tuple[Judge, str]:
         self._position += 1
-        if line is None:
-            return []
         if line.channel not in self._channels:
             builder = ChannelBuilder(line, _DEFAULT_CHANNEL, self._cast, Dial())
             self._channels[line.channel] = builder, Judge(builder.channel, rules=self._rules, extra_checks=self._checks)
         builder, judge = self._channels[line.channel]
         events = builder.events_of(line, self._position)
-        # A message that arrives late can change the findings on others too.
-        changed = judge.advance(events)
-        return [
-            item
-            for item in changed
-            if f"message:{item.message_id}" == events[0].key and item.status is not Status.WITHDRAWN
-        ]
+        judge.advance(events)
+        message_id = next((event.id for event in events if isinstance(event, Message)), "")
+        if self._model:
+            self._unread.setdefault(judge, []).append(message_id)
+        return judge, message_id
+
+    def _read_with_model(self) -> None:
+        async def read(reader: "ModelReader | None") -> None:
+            for judge, ids in self._unread.items():
+                self._unread[judge] = await reader.read_among(Docket.in_memory(judge), ids) if reader else []
+
+        if any(self._unread.values()):
+            run(self._model, read)
 
     def _report(self) -> Report:
         judges = (judge for _, judge in self._channels.values())

@@ -1,8 +1,12 @@
 """The gate for a program that holds the conversation itself, and brings its own validators' results."""
 
 from collections.abc import Iterable, Mapping, Sequence
+from functools import partial
 from typing import Any
 
+from bot.features.witnesses.docket import Docket
+from bot.features.witnesses.record import Question, ask_the_record
+from bot.surfaces.library.running import run
 from core.errors import InputError
 from core.findings import Ruling
 from core.judge import Judge
@@ -10,7 +14,7 @@ from core.judging.remarks import world_finding
 from core.witnesses.gate import GateResult, Risk, decide, to_revise
 from core.witnesses.outward import is_private
 from core.witnesses.panel import Opinion, convene
-from core.witnesses.record import asked, on_record, people_of, unsettled, with_the_rest
+from core.witnesses.record import asked, unsettled, with_the_rest
 from core.witnesses.wording import why_no_claim
 
 
@@ -19,21 +23,24 @@ def gate_on(
     claim: str,
     risk: str,
     *,
+    model: str | None,
     caller: str | None,
     approvers: Sequence[str],
     validators: Iterable[Opinion | Mapping[str, Any]],
 ) -> GateResult:
     if str(risk).lower() not in list(Risk):
         raise InputError(f"the risk is low, medium or high, not {risk!r}")
-    level, message = Risk(risk.lower()), asked(claim, None, judge)
+    level, listed = Risk(risk.lower()), [approvers] if isinstance(approvers, str) else approvers
     opinions = [_opinion(each) for each in validators]
-    if reason := why_no_claim(message.text):
+    if reason := why_no_claim(asked(claim, None).text):
         return to_revise(reason, level)
-    listed = [approvers] if isinstance(approvers, str) else approvers
-    if findings := on_record(judge, message, caller=caller, approvers=listed, risk=level):
+    question = Question(claim=claim, risk=level, caller=caller, approvers=listed)
+    checked = run(model, partial(ask_the_record, question, Docket.in_memory(judge)))
+    message, findings = checked.message, checked.findings
+    if findings:
         return decide(with_the_rest(judge.channel, message, findings), None, level)
     whole = (0, len(message.text))
-    if is_private(message.text, people_of(judge)):
+    if is_private(message.text, checked.people):
         why = "That is the team's own matter, and the record does not settle it."
         return decide([unsettled(judge.channel, message, whole, why)], None, level)
     finding = world_finding(judge.channel, message, whole, Ruling.unverifiable("The record does not settle it."))

@@ -8,8 +8,8 @@ from adapters.reports.json_report import SCHEMA
 from bot.features.queries import checking, searching, status, tallying
 from bot.features.queries.scope import Scope
 from bot.features.trail.proving import prove
-from bot.features.witnesses.inquiry import Question
 from bot.features.witnesses.models import Models
+from bot.features.witnesses.record import Question
 from core.errors import InputError
 from core.witnesses.gate import Risk
 from core.witnesses.record import LONGEST_ASKED
@@ -59,8 +59,7 @@ class Tools:
         name = self._name(sender)
         if name is None:
             raise InputError('give `sender`, so that it is known who "I" is')
-        settings = self._models.settings
-        return await checking.check_draft(self._scope, settings, channel, content, sender=name, thread=thread)
+        return await checking.check_draft(self._scope, self._models, channel, content, sender=name, thread=thread)
 
     async def gate(
         self,

@@ -3,7 +3,7 @@
 from fastapi import APIRouter, HTTPException
 
 from bot.features.queries import checking
-from bot.features.witnesses.inquiry import Question
+from bot.features.witnesses.record import Question
 from bot.surfaces.http.api import answers
 from bot.surfaces.http.api.bodies import Claim, Draft, GatedClaim
 from bot.surfaces.http.api.callers import Caller, Calling
@@ -31,9 +31,9 @@ async def check_draft(caller: Calling, body: Draft) -> Json:
     sender = caller.own_name(body.sender)
     if sender is None:
         raise HTTPException(422, "sender: the operator's token speaks for anyone, so it must say for whom")
-    scope, settings = caller.scope, caller.service.settings
+    scope, models = caller.scope, caller.service.models
     return Json(
-        await checking.check_draft(scope, settings, body.channel, body.content, sender=sender, thread=body.thread)
+        await checking.check_draft(scope, models, body.channel, body.content, sender=sender, thread=body.thread)
     )
 
 

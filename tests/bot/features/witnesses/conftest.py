@@ -7,8 +7,9 @@ from pydantic import SecretStr
 
 from adapters.store.store import open_store
 from bot.config.settings import Settings
-from bot.features.witnesses.inquiry import Question, inquire
+from bot.features.witnesses.inquiry import inquire
 from bot.features.witnesses.models import open_models
+from bot.features.witnesses.record import Question
 from tests.fakes.models import KEY, FakeModels
 from tests.fakes.process import run_command
 from tests.fakes.room import Room
@@ -55,7 +56,7 @@ def ask(store, models_with):
 @pytest.fixture
 async def room(tmp_path, keyed):
     room = Room(tmp_path / "data")
-    await room.start(read_with_model=True, **keyed)
+    await room.start(read_with_model=True, send_context=True, **keyed)
     yield room
     await room.stop()
 

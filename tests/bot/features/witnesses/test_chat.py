@@ -3,9 +3,9 @@ import time
 
 import pytest
 
+from bot.features.witnesses.unasked import NEWEST
 from core.chat.plain import plain_text
 from core.events import MeetingStart, Message
-from core.judge import REOPENED
 from tests.fakes.chatter import GENERAL, message, person
 from tests.fakes.discord import FakeDiscord
 from tests.fakes.models import SEARCH, failure
@@ -108,7 +108,7 @@ async def test_only_a_channel_that_a_moderator_opted_in_is_checked_unasked(room,
     assert len(fake.of("Sorting")) == 1
 
 
-@pytest.mark.parametrize(("meanwhile", "outcome"), [(0, "contradicted"), (REOPENED + 1, "not_checked")])
+@pytest.mark.parametrize(("meanwhile", "outcome"), [(0, "contradicted"), (NEWEST + 1, "not_checked")])
 async def test_a_search_that_a_stop_cut_short_does_not_stay_pending(room, fake, keyed, meanwhile, outcome):
     await room.command("Ana", "web on")
     fake.next[SEARCH].append(lambda _: asyncio.Event().wait())

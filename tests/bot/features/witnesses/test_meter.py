@@ -4,6 +4,7 @@ import time
 import pytest
 from pydantic import SecretStr
 
+from adapters.models import chat_completions
 from adapters.models.model import Task
 from bot.features.witnesses.panel import Review
 from core.witnesses.failure import NotCheckedError, UnusableAnswerError
@@ -132,3 +133,42 @@ async def test_a_local_servers_failures_are_told_apart(models_with, fake, answer
 
     assert isinstance(raised.value, UnusableAnswerError) == (error is UnusableAnswerError)
     assert (await model.fill(Review, task())).fallacies == []
+
+
+async def test_a_server_that_refuses_max_tokens_is_sent_the_newer_parameter(fake, models_with):
+    fake.next["Review"].append(failure(400, "Unsupported parameter: use 'max_completion_tokens' instead."))
+    model = (await models_with()).named(f"gpt@{fake.url}")
+
+    for _ in range(2):
+        await model.fill(Review, task())
+
+    assert [next(key for key in asked.body if "tokens" in key) for asked in fake.asked] == [
+        "max_tokens",
+        *["max_completion_tokens"] * 2,
+    ]
+
+
+async def test_ollama_is_given_room_and_told_not_to_think(fake, models_with, monkeypatch):
+    monkeypatch.setattr(chat_completions, "OLLAMA_PORT", int(fake.url.rpartition(":")[2]))
+
+    await (await models_with()).named(f"llama3.2@{fake.url}").fill(Review, task())
+
+    assert (fake.asked[0].body["think"], fake.asked[0].body["options"]["num_ctx"]) == (False, 32_768)
+
+
+@pytest.mark.parametrize(
+    ("answer", "shown"),
+    [(failure(404, "model 'x' not found"), "model 'x' not found"), (completion("{}", prompt_tokens=3), "context size")],
+)
+async def test_a_servers_own_trouble_is_named(fake, models_with, answer, shown):
+    fake.answers["Review"] = answer
+
+    with pytest.raises(NotCheckedError, match=shown):
+        await (await models_with()).named(f"x@{fake.url}").fill(Review, task())
+
+
+def test_only_a_server_on_the_teams_own_network_is_free():
+    own = ["http://localhost:1", "http://10.0.0.7", "http://ollama:1", "http://gpu.internal", "http://[::1]:1"]
+
+    assert not any(map(chat_completions.is_hosted, own))
+    assert chat_completions.is_hosted("https://models.example.com/v1")

@@ -8,7 +8,8 @@ import pytest
 from bot.config.settings import Settings
 from bot.config.work import WorkSettings
 from bot.features.privacy.sweeping import sweep_revisions
-from bot.features.witnesses.inquiry import Question, inquire
+from bot.features.witnesses.inquiry import inquire
+from bot.features.witnesses.record import Question
 from bot.features.work import inspector
 from bot.features.work.readiness import diagnose
 from bot.features.work.scores import truth_scores
