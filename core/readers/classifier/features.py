@@ -1,0 +1,47 @@
+"""What the classifier sees of some words. Training uses the same function."""
+
+import re
+from collections.abc import Collection
+from functools import lru_cache
+
+from core.text.numbers import NUMBER_WORDS
+from core.text.periods import MONTHS, WEEKDAYS
+from core.text.subjects import FUNCTION_WORDS
+
+Feature = tuple[str, ...]
+
+_PIECE = re.compile(r"https?://\S+|@?[a-z][a-z_]*|[0-9][0-9a-z]*(?:[.,:][0-9]+)*|[?$€£%:,.!/=]")
+_CLASSES = {
+    **dict.fromkeys([*WEEKDAYS, *(f"{day}s" for day in WEEKDAYS)], "DAY"),
+    **dict.fromkeys(MONTHS.keys() - {"may"}, "MONTH"),
+    **dict.fromkeys(NUMBER_WORDS.keys() - {"one"}, "NUMBER"),
+    **dict.fromkeys("$€£", "MONEY"),
+    "okay": "ok", "pls": "please", "plz": "please", "u": "you", "tmrw": "tomorrow", "tonight": "today", "!": ".",
+}  # fmt: skip
+_SKELETON = FUNCTION_WORDS | {"ill", "im", "dont", "cant", "thats", "were", "tomorrow", "today", "next", "make"}
+
+
+@lru_cache(maxsize=50_000)
+def _read(piece: str) -> tuple[str, str]:
+    """A word or its class; and the same with only the ending of a word that carries meaning."""
+    word = "NUMBER" if piece[0].isdigit() else "PERSON" if piece[0] == "@" else "URL" if "//" in piece else piece
+    word = _CLASSES.get(word, word)
+    if word in _SKELETON or not word.islower():
+        return word, word
+    return word, next((f"-{ending}" for ending in ("ing", "ed", "s") if word.endswith(ending)), "-")
+
+
+def features(text: str, names: Collection[str], previous: str) -> list[Feature]:
+    """`names` are the words in it that are someone's name, and `previous` is the turn before, if it is another's."""
+    pieces = _PIECE.findall(text.lower().replace("'", "").replace("’", ""))
+    if names:
+        pieces = ["@" if piece in names else piece for piece in pieces]
+    words, shapes = zip(("^", "^"), *map(_read, pieces), ("$", "$"), strict=True)
+    after = "after?" if "?" in previous else "after"
+    return [
+        *zip(words),
+        *zip(words, words[1:], strict=False),
+        *zip(shapes, shapes[1:], shapes[2:], strict=False),
+        (after, words[1]),
+        (after,),
+    ]

@@ -1,0 +1,51 @@
+"""The classifier's weights, and its guess at what some words do. `training/train.py` writes the weights."""
+
+from collections.abc import Sequence
+from functools import cache
+from importlib.resources import files
+from itertools import repeat
+from math import exp, sqrt
+from typing import NamedTuple
+
+from core.readers.classifier.features import Feature
+
+SCALE = 20  # the file holds whole numbers: each weight times this
+BIAS: Feature = ("BIAS",)
+_BITS = 32
+
+
+class Guess(NamedTuple):
+    """Probabilities. What is left is that of ordinary talk."""
+
+    decide: float = 0
+    task: float = 0
+    propose: float = 0
+    recall: float = 0
+
+
+@cache
+def _weights() -> dict[Feature, int]:
+    """A feature's weights are packed into one integer, so that a single sum scores every class."""
+    lines = files(__package__).joinpath("weights.txt").read_text(encoding="utf-8").splitlines()
+    rows = (line.split("\t") for line in lines if not line.startswith("#"))
+    return {tuple(name.split()): sum(int(each) << _BITS * at for at, each in enumerate(row)) for name, *row in rows}
+
+
+def _unpacked(packed: int) -> list[int]:
+    half, weights = 1 << _BITS - 1, []
+    for _ in Guess._fields:
+        packed, weight = divmod(packed + half, 2 * half)
+        weights.append(weight - half)
+    return weights
+
+
+@cache
+def _biases() -> list[int]:
+    return _unpacked(_weights()[BIAS])
+
+
+def guess(features: Sequence[Feature]) -> Guess:
+    sums, length = _unpacked(sum(map(_weights().get, features, repeat(0)))), sqrt(len(features))
+    odds = [exp(min((total / length + bias) / SCALE, 30)) for total, bias in zip(sums, _biases(), strict=True)]
+    whole = 1 + sum(odds)
+    return Guess(*(each / whole for each in odds))
