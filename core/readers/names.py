@@ -86,6 +86,10 @@ class Names:
         """Whether a word that has no other use is someone's name, or part of it."""
         return word not in FUNCTION_WORDS and bool(self._known(self._directory.by_spelling.get((word,))))
 
+    def among(self, words: frozenset[str]) -> set[str]:
+        """Those of the words that are names, or parts of them."""
+        return set(filter(self.is_part, words & self._directory.first_words))
+
     def name_at(self, tokens: Sequence[Token], start: int) -> Name | None:
         """The longest name that starts at a token. An @handle that is nobody's gives a stranger."""
         if not 0 <= start < len(tokens) or not tokens[start].is_wordlike:

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Collection
 from functools import lru_cache
+from itertools import pairwise
 
 from core.text.numbers import NUMBER_WORDS
 from core.text.periods import MONTHS, WEEKDAYS
@@ -40,7 +41,7 @@ def features(text: str, names: Collection[str], previous: str) -> list[Feature]:
     after = "after?" if "?" in previous else "after"
     return [
         *zip(words),
-        *zip(words, words[1:], strict=False),
+        *pairwise(words),
         *zip(shapes, shapes[1:], shapes[2:], strict=False),
         (after, words[1]),
         (after,),

@@ -8,6 +8,7 @@ from core.readers.context import Context
 from core.readers.rules.decisions import forms, proposals, quoting, statements, tasks
 from core.readers.rules.decisions.deciding import decision
 from core.readers.rules.decisions.facts import facts_in
+from core.readers.rules.decisions.inferring import with_inferred
 from core.text.mood import lead_in
 from core.text.phrases import Phrases
 from core.text.sentences import Sentence
@@ -30,7 +31,7 @@ def read(context: Context) -> Iterator[Act]:
     if not words or tasks.ANSWERS.length_at(words, 0):
         taken = None if any(isinstance(act, Accept) for act in acts) else tasks.accepted(context)
         acts = [*(act for act in acts if not isinstance(act, Task)), taken] if taken else acts
-    yield from acts
+    yield from with_inferred(acts, context)
     if tasks.FINISHED.cues.occur_in(words):
         yield from tasks.finished(context)
 

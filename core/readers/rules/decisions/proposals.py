@@ -61,9 +61,13 @@ def accepted(context: Context) -> Iterator[Act]:
         return
     yield Accept(span=span, proposal=proposal.turn.id)
     is_sure = is_firm or any(each.turn.message.sender.id != sender for each in others)
-    made = next((each for each in context.lately(DECISIONS, Decide) if each.act.adopts == proposal.turn.id), None)
+    made = next(
+        (each for each in context.lately(DECISIONS, Decide) if proposal.turn.id in (each.act.adopts, each.turn.id)),
+        None,
+    )
     if made and is_sure and not made.act.sure:
-        yield replace(made.act, span=span, sure=True, basis=Basis.SETTLED, replaces=ref_of(made), restates=True)
+        sealed = replace(made.act, span=span, sure=True, basis=Basis.SETTLED, replaces=ref_of(made), restates=True)
+        yield replace(sealed, adopts=proposal.turn.id, adopted=proposal.act.span)
     elif not made and not acts_in(proposal.turn, Decide) and any(fact.terms or fact.values for fact in theirs):
         is_concrete = proposal.act.sure and any(fact.values or fact.choice or len(fact.subject) > 1 for fact in theirs)
         changes = any(forms.CHANGES.occur_in(fact.clause.words) for fact in theirs)

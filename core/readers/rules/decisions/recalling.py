@@ -65,6 +65,9 @@ def _recalls_old_value(fact: Fact, found: Comparison) -> bool:
 def _standing(fact: Fact, item: Filed[Item], found: Comparison, context: Context) -> tuple[Filed[Item], Comparison]:
     """Follow its changes. Each is about the same matter, however few words it has for that."""
     for later in successors(context.record, item):
+        is_anothers = later.turn.message.sender.id != item.turn.message.sender.id
+        if not later.act.sure and is_anothers and found.fit is Fit.SAME:
+            break  # it may only have been a wrong recollection
         source = source_of(later, context)
         source.topic |= fact.terms.keys()
         change = compare(replace(fact, terms={term: fact.terms[term] for term in fact.choice}), source, pointed=True)

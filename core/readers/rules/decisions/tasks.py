@@ -1,6 +1,6 @@
 """Action items: given, taken on, accepted, handed over and done."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from core.acts.base import Act, Span, Who
@@ -81,19 +81,18 @@ def promised(sentence: Sentence, context: Context) -> Iterator[Task]:
             return
 
 
-def inferred(sentence: Sentence, context: Context) -> Task | None:
-    """What the classifier took for a task, if someone owns it."""
-    owner = _owner(sentence, context)
-    if (
-        not owner
-        and not has_question_mark(sentence)
-        and not {"you", "please", "we", "someone", "anyone"} & set(sentence.words)
-    ):
+def inferred(sentences: Sequence[Sentence], context: Context) -> Task | None:
+    """What the classifier took for a task, if someone owns it. With no name and no "you", it is the speaker's."""
+    owned = ((sentence, _owner(sentence, context)) for sentence in sentences)
+    first, owner = next((pair for pair in owned if pair[1]), (sentences[0], ()))
+    words = {word for sentence in sentences for word in sentence.words}
+    asked = [who for act in context.acts if isinstance(act, Request) for who in act.asked]
+    if not owner and len(asked) == 1:
+        owner = asked[0]
+    elif not owner and words.isdisjoint(("?", "you", "please", "we", "someone", "anyone", "everyone", "all")):
         owner = (context.message.sender.id,)
-    if not owner:
-        asked = [who for act in context.acts if isinstance(act, Request) for who in act.asked]
-        owner = asked[0] if len(asked) == 1 else ()
-    return replace(task(whole(sentence), owner, context), sure=False) if owner else None
+    act = task((whole(first)[0], whole(sentences[-1])[1]), owner, context)
+    return replace(act, sure=False) if owner and act.terms else None
 
 
 def task(span: Span, owner: Who, context: Context) -> Task:

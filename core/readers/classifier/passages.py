@@ -1,0 +1,25 @@
+"""The classifier's guesses at a message."""
+
+from collections.abc import Iterator
+
+from core.acts.base import Span
+from core.readers.classifier.features import features
+from core.readers.classifier.model import Guess, guess
+from core.readers.context import Context
+from core.text.sentences import sentences_of
+
+_LONGEST = 240  # in characters; it learnt from lines of chat, so a longer message is taken a sentence at a time
+_FEWEST_WORDS = 2
+
+
+def guesses(context: Context) -> Iterator[tuple[Span, Guess]]:
+    """Code and quoted lines are left out."""
+    if len(context.words) < _FEWEST_WORDS or not (sentences := sentences_of(context.text)):
+        return
+    source, names = sentences[0].source, context.names.among(context.words)
+    last = context.recent[0] if context.recent else context.root
+    previous = last.message.text if last and last.message.sender.id != context.message.sender.id else ""
+    is_short = len(source) <= _LONGEST and "\n" not in source.strip()
+    for start, end in [(0, len(source))] if is_short else [(each.start, each.end) for each in sentences]:
+        if end - start <= _LONGEST:
+            yield (start, end), guess(features(source[start:end], names, previous))
