@@ -96,6 +96,17 @@ class Message:
     def key(self) -> str:
         return f"message:{self.id}"
 
+    def as_edit(self, at: float) -> "Edit":
+        """The edit that gave it this wording."""
+        return Edit(
+            at=at,
+            message_id=self.id,
+            text=self.text,
+            mentions=self.mentions,
+            pings_group=self.pings_group,
+            unread=self.unread,
+        )
+
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Edit:

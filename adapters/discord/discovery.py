@@ -62,28 +62,28 @@ class Discovery:
             if problem := problem_with(await self._rooms.get(room_id)):
                 log.warning("ONRECORD_DISCORD_CHANNELS lists %d: %s", room_id, problem)
 
-    def survey(self, guild: discord.Guild) -> None:
-        self._inbox.in_turn(lambda: self._survey(guild.id))
+    def scan(self, guild: discord.Guild) -> None:
+        self._inbox.in_turn(lambda: self._scan(guild.id))
 
-    on_guild_available = on_guild_join = on_guild_remove = survey
+    on_guild_available = on_guild_join = on_guild_remove = scan
 
     def on_guild_channel_create(self, changed: discord.abc.GuildChannel | discord.Thread | discord.Role) -> None:
-        self.survey(changed.guild)
+        self.scan(changed.guild)
 
     on_guild_channel_delete = on_guild_role_delete = on_guild_channel_create
 
     def on_guild_channel_update(self, _before: object, after: discord.abc.GuildChannel | discord.Role) -> None:
-        self.survey(after.guild)
+        self.scan(after.guild)
 
     on_guild_role_update = on_guild_channel_update
 
     def on_member_update(self, _before: discord.Member, after: discord.Member) -> None:
         if after.id == self._client.own_id:
-            self.survey(after.guild)
+            self.scan(after.guild)
 
     def on_thread_join(self, thread: discord.Thread) -> None:
         if thread.is_private():
-            self.survey(thread.guild)
+            self.scan(thread.guild)
 
     on_thread_create = on_thread_join
 
@@ -94,7 +94,7 @@ class Discovery:
     def on_raw_thread_delete(self, deleted: discord.RawThreadDeleteEvent) -> None:
         self._inbox.in_turn(lambda: self._drop(deleted.thread_id))
 
-    async def _survey(self, guild_id: int) -> None:
+    async def _scan(self, guild_id: int) -> None:
         guild = self._client.get_guild(guild_id)
         if guild and guild.unavailable:
             return

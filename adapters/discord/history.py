@@ -9,7 +9,7 @@ import discord
 
 from adapters.discord.clock import INSTANT, time_of
 from adapters.discord.mentions import Mentions
-from adapters.discord.messages import Translator, edit_of, is_speech, url_of
+from adapters.discord.messages import Translator, is_speech, url_of
 from adapters.discord.permissions import UNKNOWN_CHANNEL, Room, how_to_grant, lacking
 from adapters.discord.rooms import place_of
 from adapters.discord.session import Session
@@ -166,7 +166,7 @@ class _HistoryReader:
             if message.id not in self._known.messages:
                 self._events.append(message)
             elif message.edited_at or self._known.is_unfinished(message.id):
-                edit = edit_of(message, otherwise_at=self._session.clock.now())
+                edit = message.as_edit(message.edited_at or self._session.clock.now())
                 self._events += [edit] if self._known.is_news(edit) else []
         for source in sources:
             self._events += await self._reactions.changes(source, self._known.reactions[str(source.id)], place.thread)

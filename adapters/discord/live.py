@@ -10,7 +10,7 @@ from cachetools import LRUCache
 from adapters.discord.client import REQUEST_ERRORS
 from adapters.discord.clock import time_of
 from adapters.discord.mentions import Mentions
-from adapters.discord.messages import Translator, edit_of, emoji_name, is_speech, words_of
+from adapters.discord.messages import Translator, emoji_name, is_speech, words_of
 from adapters.discord.rooms import Place
 from adapters.discord.session import Session
 from core.events import Deletion, Event, Message, PollVote, Reaction, ReactionsCleared
@@ -26,7 +26,7 @@ class Live:
     def __init__(self, session: Session, mentions: Mentions) -> None:
         self._session = session
         self._mentions = mentions
-        self._wordings: LRUCache[int, int] = LRUCache(20_000)
+        self._fingerprints: LRUCache[int, int] = LRUCache(20_000)
         self._own: LRUCache[int, bool] = LRUCache(5_000)
         self._poll_answers: LRUCache[int, list[int]] = LRUCache(1_000)
         # A person can give one emoji twice: plainly, and as a super reaction.
@@ -46,7 +46,7 @@ class Live:
             self._own[message.id] = True
         if not is_speech(message, self._session.client.own_id) or self._mentions.take(message):
             return
-        self._wordings[message.id] = _fingerprint(message)
+        self._fingerprints[message.id] = _fingerprint(message)
         if message.poll:
             self._poll_answers[message.id] = [answer.id for answer in message.poll.answers]
 
@@ -59,21 +59,21 @@ class Live:
 
     def on_raw_message_edit(self, update: discord.RawMessageUpdateEvent) -> None:
         message = update.message
-        wording, before = _fingerprint(message), self._wordings.get(message.id)
+        wording, before = _fingerprint(message), self._fingerprints.get(message.id)
         # Link previews, pins and new threads are reported as edits too. A deferred answer arrives as an unmarked one.
         may_be_deferred = message.interaction_metadata is not None and not message.flags.loading
         if before == wording or not (message.edited_at or may_be_deferred):
             return
         if not is_speech(message, self._session.client.own_id):
             return
-        self._wordings[message.id] = wording
+        self._fingerprints[message.id] = wording
         if message.edited_at:
             self._session.clock.passed(message.edited_at.timestamp())
         at = self._session.clock.stamp()
 
         async def translate(guild: discord.Guild, place: Place) -> list[Event]:
             said = await Translator(self._session.people, guild, place).messages([message])
-            return [edit_of(each, otherwise_at=at) for each in said]
+            return [each.as_edit(each.edited_at or at) for each in said]
 
         self._route(update.guild_id, update.channel_id, translate)
 

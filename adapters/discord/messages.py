@@ -11,7 +11,7 @@ from adapters.discord.people import People, webhook_sender
 from adapters.discord.rooms import Place
 from core.chat.placeholders import UNFINISHED, is_placeholder
 from core.errors import InputError
-from core.events import Edit, Message, Person, Poll
+from core.events import Message, Person, Poll
 from core.speech import VoiceMessage
 
 # A bot's answer to a slash command, or to one from a context menu.
@@ -30,18 +30,6 @@ def emoji_name(emoji: discord.PartialEmoji | discord.Emoji | str) -> str:
 
 def url_of(workspace: str, room_id: int, message_id: int | None = None) -> str:
     return f"https://discord.com/channels/{workspace}/{room_id}" + (f"/{message_id}" if message_id else "")
-
-
-def edit_of(message: Message, *, otherwise_at: float) -> Edit:
-    """The edit that gave a message its present wording. Discord gives no time for one that ends "is thinking"."""
-    return Edit(
-        at=message.edited_at or otherwise_at,
-        message_id=message.id,
-        text=message.text,
-        mentions=message.mentions,
-        pings_group=message.pings_group,
-        unread=message.unread,
-    )
 
 
 def words_of(message: discord.Message) -> str:

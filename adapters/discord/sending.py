@@ -106,9 +106,9 @@ class Sender:
             await message.delete()
         if message.channel.id in self._in_use:
             # Whoever pressed "Not right" is reading a private answer there, whose buttons would go with the thread.
-            self._session.inbox.spawn(self._tidy(message.channel.id, after=LINGER))
+            self._session.inbox.spawn(self._remove_empty_thread(message.channel.id, after=LINGER))
         else:
-            await self._tidy(message.channel.id)
+            await self._remove_empty_thread(message.channel.id)
 
     async def whisper(self, to: Destination) -> None:
         if message_id := _target_id(to):
@@ -179,7 +179,7 @@ class Sender:
                     raise
         return None if isinstance(thread, discord.Thread) and thread.locked else thread
 
-    async def _tidy(self, room_id: int, *, after: float = 0) -> None:
+    async def _remove_empty_thread(self, room_id: int, *, after: float = 0) -> None:
         """Take away a thread of ours that is empty now. Without Manage Threads, all we can do is close it."""
         await asyncio.sleep(after)
         with suppress(*REQUEST_ERRORS):

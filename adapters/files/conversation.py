@@ -6,7 +6,7 @@ from hashlib import blake2s
 from operator import attrgetter
 
 from adapters.files.skips import Skips
-from core.events import Channel, Edit, Event, Message
+from core.events import Channel, Event, Message
 from core.report import Skipped
 
 FILE_PLATFORM = "file"
@@ -40,7 +40,7 @@ def file_channel(label: str, *identity: object) -> Channel:
 
 
 def set_apart(channel: Channel, differing: Message) -> Channel:
-    """The channel for a file that opens like another and then, at this message, goes its own way."""
+    """A channel of its own for a file that starts like another, but differs at this message."""
     return replace(channel, id=fingerprint(channel.id, differing.id, differing.sender.id, differing.text))
 
 
@@ -48,10 +48,11 @@ def merge_into(known: dict[str, Conversation], new: Conversation, skips: Skips) 
     while held := known.get(new.channel.key):
         messages = {event.id: event for event in held.events if isinstance(event, Message)}
         if new.channel.platform == FILE_PLATFORM and (differing := _first_difference(messages, new)):
-            new = Conversation(set_apart(new.channel, differing), new.events)
+            new = replace(new, channel=set_apart(new.channel, differing))
             continue
         keys = {event.key for event in held.events if not isinstance(event, Message)}
-        held.events += [event for event in _news(messages, new, skips) if event.key not in keys]
+        held.events += [event for event in _unseen(messages, new, skips) if event.key not in keys]
+        held.private |= new.private
         held.events.sort(key=time_of)
         return
     known[new.channel.key] = new
@@ -65,13 +66,13 @@ def _first_difference(messages: dict[str, Message], new: Conversation) -> Messag
     return None
 
 
-def _news(messages: dict[str, Message], new: Conversation, skips: Skips) -> Iterator[Event]:
+def _unseen(messages: dict[str, Message], new: Conversation, skips: Skips) -> Iterator[Event]:
     for event in new.events:
         if not isinstance(event, Message) or event.id not in messages:
             yield event
             continue
         skips.add("a message already read from another file")
         held = messages[event.id]
-        if event.text != held.text and event.edited_at and event.edited_at > (held.edited_at or 0):
-            mentions, group = event.mentions, event.pings_group
-            yield Edit(at=event.edited_at, message_id=event.id, text=event.text, mentions=mentions, pings_group=group)
+        differs = (event.text, event.unread) != (held.text, held.unread)
+        if differs and event.edited_at and event.edited_at > (held.edited_at or 0):
+            yield event.as_edit(event.edited_at)

@@ -42,7 +42,7 @@ def may_be_name(text: str) -> bool:
 
 
 def looks_like_name(text: str) -> bool:
-    """Whether it is a name on its own showing: one word, words with capitals, or a few that start no sentence."""
+    """Whether it is a name even if seen only once: one word, words with capitals, or a few that start no sentence."""
     bare = _ASIDE.sub("", text)
     words = bare.split()
     if not may_be_name(text):

@@ -26,8 +26,8 @@ UNKNOWN_METHOD = "unknown_method"  # a proxy may pass on only some of Slack's me
 _ATTEMPTS = 4
 _FIRST_PAUSE = 0.25
 _TIMEOUT = 30
-# Slack's word for these is that the call may have partly succeeded, or may succeed later.
-_PASSING = frozenset({"", "internal_error", "fatal_error", "service_unavailable", "request_timeout", "ratelimited"})
+# After these errors, the call may have partly succeeded, or may succeed later.
+_TRANSIENT = frozenset({"", "internal_error", "fatal_error", "service_unavailable", "request_timeout", "ratelimited"})
 
 # Below this level the SDK logs whole payloads, with people's words and a verification token in them.
 SDK_LOG = logging.getLogger("adapters.slack.sdk")
@@ -79,14 +79,14 @@ class Api:
                 # Slack's reading methods do not take JSON.
                 return await self.client.api_call(method, data={name: _form_value(given[name]) for name in given})
             except (SlackClientError, aiohttp.ClientError, OSError) as error:
-                limited, cause = self._understand(method, error)
+                limited, cause = self._classify(method, error)
                 if attempt == _ATTEMPTS or not (limited or repeatable):
                     raise UnavailableError(f"Slack did not answer {method}: {cause}") from error
             if not limited:
                 await asyncio.sleep(_FIRST_PAUSE * 2 ** (attempt - 1))
         raise AssertionError
 
-    def _understand(self, method: str, error: Exception) -> tuple[bool, str]:
+    def _classify(self, method: str, error: Exception) -> tuple[bool, str]:
         """Whether a failure is a rate limit, and its cause. A refusal is raised."""
         response = error.response if isinstance(error, SlackApiError) else None
         if not isinstance(response, AsyncSlackResponse):
@@ -99,7 +99,7 @@ class Api:
         code = string(body, "error")
         if response.status_code in (404, 405, 501):
             raise RefusedError(method, UNKNOWN_METHOD) from None
-        if response.status_code < 500 and code not in _PASSING:
+        if response.status_code < 500 and code not in _TRANSIENT:
             raise RefusedError(method, code, string(body, "needed")) from None
         return False, code or f"HTTP {response.status_code}"
 

@@ -31,7 +31,7 @@ MOST_REPLIES = 1_000  # in one thread
 MOST_REACTION_LISTS = 50
 # A reply's edits and reactions leave no trace on its root, so threads this recently active are read again.
 RECENTLY_ACTIVE = 3 * 86_400
-# Replies wait for the read, so under a tight rate limit it settles for what it has by then.
+# Replies wait for the read, so under a tight rate limit it stops after this long.
 MOST_SECONDS = 90
 
 
@@ -195,7 +195,7 @@ class Backfill:
         return sorted(fresh.values(), key=lambda event: event.at)
 
     def thread_gaps(self, channel: Channel, events: Sequence[Event]) -> list[Gap]:
-        """Gaps for old threads that come back to life. Slack has no list of those that did so during an outage."""
+        """Gaps for old threads that get a new reply. Slack cannot list those that got one during an outage."""
         return [
             replace(read.gap, thread=event.thread)
             for event in events
@@ -209,5 +209,5 @@ class Backfill:
 
     def _news(self, channel: Channel, records: list[Record], known: Snapshot, now: float, names: Names) -> list[Event]:
         url = self._slack.me.channel_url(channel.id)
-        told = (with_clip(each, events_from_history(each, names, channel_url=url, seen_at=now)) for each in records)
-        return [event for events in told for event in known.news(events, now)]
+        fetched = (with_clip(each, events_from_history(each, names, channel_url=url, seen_at=now)) for each in records)
+        return [event for events in fetched for event in known.news(events, now)]

@@ -97,7 +97,7 @@ class Connection(SocketModeClient):
                 await self.send_socket_mode_response(SocketModeResponse(envelope["envelope_id"]))
 
 
-async def persist(attempt: Callable[[], Awaitable[T]]) -> T:
+async def retry_until_reached(attempt: Callable[[], Awaitable[T]]) -> T:
     """Try for as long as Slack is out of reach."""
     pause = 1
     while True:
@@ -116,7 +116,7 @@ async def stay_connected(slack: Workspace, connect: Callable[[], Connection], *,
         return connection
 
     while True:
-        connection = await persist(opened)
+        connection = await retry_until_reached(opened)
         try:
             if connection.others and not has_peers:
                 log.warning(
@@ -125,12 +125,12 @@ async def stay_connected(slack: Workspace, connect: Callable[[], Connection], *,
                     connection.others,
                 )
             # With the socket already open, an invitation is either in this list or arrives as an event.
-            await persist(slack.membership.refresh_all)
+            await retry_until_reached(slack.membership.refresh_all)
             await slack.listener.connected(PLATFORM)
             while True:
-                born = time.monotonic()
+                opened_at = time.monotonic()
                 await connection.ending()
-                if (successor := await _hand_over(connection, opened, born)) is None:
+                if (successor := await _hand_over(connection, opened, opened_at)) is None:
                     break
                 slack.tasks.start(connection.linger())
                 connection = successor
@@ -138,14 +138,16 @@ async def stay_connected(slack: Workspace, connect: Callable[[], Connection], *,
             await slack.listener.disconnected(PLATFORM)
         finally:
             await connection.shut()
-        await asyncio.sleep(born + _SHORTEST_LIFE - time.monotonic())
+        await asyncio.sleep(opened_at + _SHORTEST_LIFE - time.monotonic())
 
 
-async def _hand_over(old: Connection, opened: Callable[[], Awaitable[Connection]], born: float) -> Connection | None:
+async def _hand_over(
+    old: Connection, opened: Callable[[], Awaitable[Connection]], opened_at: float
+) -> Connection | None:
     """Slack renews connections every few hours. If the new one is up before the old one closes, nothing is missed."""
     if not await old.is_connected():
         return None
-    await asyncio.sleep(born + _SHORTEST_LIFE - time.monotonic())
+    await asyncio.sleep(opened_at + _SHORTEST_LIFE - time.monotonic())
     try:
         async with asyncio.timeout(_HANDOVER_TIMEOUT):
             new = await opened()

@@ -54,7 +54,7 @@ class Directory:
             if len(self._people) >= _PRELOADED_PEOPLE:
                 return
 
-    def at_once(self, translate: Callable[[Names], T]) -> T | None:
+    def if_known(self, translate: Callable[[Names], T]) -> T | None:
         """The translation, unless it needs names that are still to come. Their look-ups are started."""
         translated = translate(names := self.names())
         return None if self._ask_for(names.unknown) else translated

@@ -113,9 +113,9 @@ class Intake:
         said = self._slack.command_in(subject)
         if said is None:
             url = self._slack.me.channel_url(channel_id)
-            told = partial(events_from_history, event, channel_url=url, seen_at=time.time())
+            translate = partial(events_from_history, event, channel_url=url, seen_at=time.time())
             await self._translate(
-                channel_id, lambda names: with_clip(event, _placed_after(preceding, event, told(names)))
+                channel_id, lambda names: with_clip(event, _placed_after(preceding, event, translate(names)))
             )
         elif subject is event:
             self._requests.mention(channel_id, event, said)
@@ -150,7 +150,7 @@ class Intake:
     async def _translate(self, channel_id: str, translate: Callable[[Names], list[Event]]) -> None:
         deadline = time.monotonic() + _LOOKUP_TIMEOUT
         is_on = self._slack.listener.is_recording(self._slack.membership.channel(channel_id))
-        events = self._slack.directory.at_once(translate) if is_on else None
+        events = self._slack.directory.if_known(translate) if is_on else None
         # Events keep their order, or a tally could overtake a ballot that is waiting for its voter's name.
         async with self._channel_locks[channel_id]:
             await self._slack.membership.look_up(channel_id, wait=deadline - time.monotonic())

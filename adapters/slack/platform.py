@@ -7,7 +7,7 @@ from functools import partial
 from adapters.slack import access, clips, deletions
 from adapters.slack.api import Api
 from adapters.slack.backfill import Backfill
-from adapters.slack.connection import Connection, persist, stay_connected
+from adapters.slack.connection import Connection, retry_until_reached, stay_connected
 from adapters.slack.installation import PLATFORM, Installation, check_token_forms, identify, socket_url
 from adapters.slack.intake import Intake, Ordering
 from adapters.slack.posting import Posting, root_of
@@ -37,8 +37,8 @@ class SlackPlatform:
 
     async def run(self, listener: Listener) -> None:
         check_token_forms(*self._tokens)
-        self._me = await persist(partial(identify, self._api))
-        await persist(partial(socket_url, self._app_api))
+        self._me = await retry_until_reached(partial(identify, self._api))
+        await retry_until_reached(partial(socket_url, self._app_api))
         self._me.warn_of_lacking_scopes()
 
         slack = Workspace(self._api, self._me, listener, self._posting)

@@ -1,11 +1,10 @@
-"""What the bot has on record of a channel's messages, set against what Slack now says of them."""
+"""Compare a channel's record with what Slack says now, to find missed edits, deletions and reactions."""
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from adapters.slack.translation.fields import Record, is_ts, time_of
-from adapters.slack.translation.history import edit_to
 from core.chat.placeholders import UNFINISHED
 from core.events import Deletion, Edit, Event, Gap, Join, Leave, MeetingStart, Message, Reaction
 
@@ -42,12 +41,12 @@ class Snapshot:
         is_marked = "edited" in record or "reactions" in record or "bot_id" in record
         return stored is not None and (is_marked or stored.sender.bot or stored.id in self._reactions)
 
-    def news(self, told: Sequence[Event], now: float) -> Sequence[Event]:
-        """Of the events that one record of the history gives, what has happened since.
+    def news(self, fetched: Sequence[Event], now: float) -> Sequence[Event]:
+        """Those of one history record's events that are not yet on record.
 
         Anything older that is not on record stays off it: the channel may have been switched off then.
         """
-        match told:
+        match fetched:
             case [Message() as message, *rest] if message.id in self.messages:
                 return [*self._edit(message, now), *self._changed_reactions(message, rest, now)]
             case [Deletion(message_id=message_id)]:
@@ -55,8 +54,8 @@ class Snapshot:
             case [Join() | Leave() as move] if any(_is_same(move, other) for other in self._moves):
                 return []
             case [MeetingStart(meeting=meeting), *_] if meeting in self._meetings:
-                return told
-        return told if told and told[0].at >= self._since else []
+                return fetched
+        return fetched if fetched and fetched[0].at >= self._since else []
 
     def vanished(self, message_id: str, now: float) -> list[Event]:
         # When it went is unknown. Dated now, it can withdraw a finding but never cause one.
@@ -70,20 +69,20 @@ class Snapshot:
         if current.unread == known.unread and (current.text == known.text or known.unread == UNFINISHED):
             return
         if current.edited_at is not None and current.edited_at + 1 > worded_at:
-            yield edit_to(current, max(current.edited_at, worded_at + _INSTANT))
+            yield current.as_edit(max(current.edited_at, worded_at + _INSTANT))
         elif current.sender.bot:
             # Slack does not mark a bot's edit of its blocks. A person's unedited text differs only by a new name.
-            yield edit_to(current, now)
+            yield current.as_edit(now)
 
-    def _changed_reactions(self, message: Message, told: Sequence[Event], now: float) -> Iterator[Event]:
+    def _changed_reactions(self, message: Message, fetched: Sequence[Event], now: float) -> Iterator[Event]:
         before = self._reactions[message.id]
-        standing = {(event.person.id, event.emoji): event for event in told if isinstance(event, Reaction)}
+        standing = {(event.person.id, event.emoji): event for event in fetched if isinstance(event, Reaction)}
         for key, reaction in standing.items():
             if key not in before:
                 yield reaction
             elif not before[key].added:
                 yield replace(reaction, at=self._after(before[key]))
-        if gaps := [replace(event, at=max(event.at, self._since)) for event in told if isinstance(event, Gap)]:
+        if gaps := [replace(event, at=max(event.at, self._since)) for event in fetched if isinstance(event, Gap)]:
             yield from gaps  # the list was cut short, so a missing name proves nothing
             return
         for key, reaction in before.items():

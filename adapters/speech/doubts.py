@@ -55,7 +55,7 @@ def is_over_noise(words: Sequence[Word], no_speech: float) -> bool:
     return no_speech > _NO_SPEECH and confidence(words) < _SURE
 
 
-def leans_on(words: Sequence[Word], hotwords: str) -> bool:
+def echoes_hints(words: Sequence[Word], hotwords: str) -> bool:
     """Where it cannot make the speech out, Whisper falls back on the words that it was told to expect."""
     hints = set(_WORD.findall(hotwords.casefold()))
     return confidence(words) < _SURE and not hints.isdisjoint(_WORD.findall(text_of(words).casefold()))

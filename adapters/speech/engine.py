@@ -100,7 +100,7 @@ class Engine:
         words = self._words(sound, hotwords, window)
         if window < _FULL_WINDOW and doubts.is_looping(words, seconds):
             return self._words(sound, hotwords, _FULL_WINDOW)
-        if doubts.leans_on(words, hotwords):
+        if doubts.echoes_hints(words, hotwords):
             return max(words, self._words(sound, "", window), key=doubts.confidence)
         return words
 

@@ -13,8 +13,8 @@ from adapters.discord.voice.stream import SILENCE, Frame, Hole, Stream
 from core.events import Person
 from core.speech import Ear
 
-_NAMELESS_FOR = 1.0  # seconds for which a packet waits to learn whose it is
-_MOST_NAMELESS = 500
+_UNATTRIBUTED_FOR = 1.0  # seconds for which a packet waits to learn whose it is
+_MOST_UNATTRIBUTED = 500
 _WORTH_A_GAP = 0.4  # seconds; a few frames fail at every change of keys
 _HOLES_APART = 1.0
 _LONGEST_HOLE = 10.0  # one that goes on is reported in parts
@@ -69,7 +69,7 @@ class Receiver:
         self._now = now
         self._users: dict[int, int] = {}  # by ssrc
         self._streams: dict[int, tuple[Person, Stream]] = {}  # by ssrc
-        self._nameless: deque[tuple[float, Packet]] = deque(maxlen=_MOST_NAMELESS)
+        self._unattributed: deque[tuple[float, Packet]] = deque(maxlen=_MOST_UNATTRIBUTED)
         self._hole: Hole | None = None
 
     def speaker(self, ssrc: int, user_id: int) -> None:
@@ -85,21 +85,21 @@ class Receiver:
     def datagram(self, content: bytes) -> None:
         key = self.keys.transport_key if self.keys else None
         if key and (packet := open_packet(content, key)) and not self._take(packet, now := self._now()):
-            self._nameless.append((now, packet))
+            self._unattributed.append((now, packet))
 
     def tick(self) -> None:
         now = self._now()
-        for _ in range(len(self._nameless)):
-            arrived, packet = self._nameless.popleft()
+        for _ in range(len(self._unattributed)):
+            arrived, packet = self._unattributed.popleft()
             if self._take(packet, arrived):
                 continue
-            if now - arrived < _NAMELESS_FOR:
-                self._nameless.append((arrived, packet))
+            if now - arrived < _UNATTRIBUTED_FOR:
+                self._unattributed.append((arrived, packet))
             elif packet.payload not in (b"", SILENCE):
                 self._note(Hole(arrived, arrived))
         for ssrc in self._streams:
             self._play(ssrc, now)
-        if self._hole and now - self._hole.until > _NAMELESS_FOR + _HOLES_APART:
+        if self._hole and now - self._hole.until > _UNATTRIBUTED_FOR + _HOLES_APART:
             self._report()
 
     def reset(self) -> None:

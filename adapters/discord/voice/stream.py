@@ -15,8 +15,8 @@ _REORDER = 0.06  # seconds for which a packet waits for those before it
 _MOST_HELD = 50
 _MOST_CONCEALED = 5  # frames; past this Opus would only drone
 _MOST_FILLED = 250
-_HUSH = bytes(round(_FRAME * BYTES_A_SECOND))
-_SLIP = 1.0  # seconds by which a sender's clock may part from ours before it is set again
+_ZEROS = bytes(round(_FRAME * BYTES_A_SECOND))
+_SLIP = 1.0  # seconds by which a sender's clock may drift from ours before it is reset
 _FAR = 3000  # sequence numbers; a jump this long is a sender that started afresh
 
 
@@ -92,7 +92,7 @@ class Stream:
             yield Hole(self._until, at)
         for number in range(min(lost, _MOST_FILLED)):
             yield Sound(
-                self._until + number * _FRAME, self._concealed() if number < _MOST_CONCEALED else _HUSH, lost=True
+                self._until + number * _FRAME, self._concealed() if number < _MOST_CONCEALED else _ZEROS, lost=True
             )
         # Only now, in order: davey takes a frame from before the first that it saw for a replay.
         opus = frame.payload if frame.payload == SILENCE else self._decrypt(frame.payload)
@@ -118,7 +118,7 @@ class Stream:
     def _concealed(self) -> bytes:
         """Opus takes a frame that has only its first byte for a lost one, and fills in for it."""
         filled = self._decoded(bytes([self._layout[0] & 0xFC])) if self._layout else None
-        return filled or _HUSH
+        return filled or _ZEROS
 
     def _decoded(self, opus: bytes) -> bytes | None:
         try:

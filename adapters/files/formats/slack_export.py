@@ -39,9 +39,6 @@ class SlackHistory:
         try:
             if not isinstance(record, dict):
                 raise BadRecordError("expected a Slack message")
-            if record.get("subtype") == "bot_add":
-                # An integration's arrival is its first post.
-                record = {**record, "subtype": "bot_message", "user": None}
             events = events_from_history(record, self._names, channel_url=self._url)
         except InputError as error:
             self._skips.damaged(place, error)

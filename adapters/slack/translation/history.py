@@ -7,7 +7,6 @@ from core.chat.placeholders import UNFINISHED, is_placeholder
 from core.events import (
     END_OF_TIME,
     Deletion,
-    Edit,
     Event,
     Gap,
     Join,
@@ -28,7 +27,7 @@ _SPEECH = frozenset(
 def events_from_history(
     record: Record, names: Names, *, channel_url: str | None = None, seen_at: float = END_OF_TIME
 ) -> list[Event]:
-    """All that a message record tells. One without a usable `ts` raises InputError.
+    """The events in a message record. One without a usable `ts` raises InputError.
 
     `channel_url` is like "https://acme.slack.com/archives/C123". `seen_at` is when the record was fetched.
     """
@@ -47,7 +46,7 @@ def events_from_history(
         case "huddle_thread":
             return _huddle(record, names, channel_url)
         case "bot_add":
-            # An integration's arrival is its own first line, and no sign of life from whoever added it.
+            # Credit this to the integration, or it would count as a message from whoever added it.
             record = {**record, "subtype": "bot_message", "user": None}
     message = message_from(record, names, channel_url)
     return [message, *_reactions(record, message, names, seen_at)] if message else []
@@ -151,34 +150,22 @@ def _change(record: Record, names: Names, channel_url: str | None) -> list[Event
         is_edit = content_of(previous, names) != content_of(current, names)
     else:
         is_edit = message.edited_at is not None or "streaming_state" in current
-    return [edit_to(message, at)] if is_edit else []
-
-
-def edit_to(message: Message, at: float) -> Edit:
-    """The edit that gave a message this wording."""
-    return Edit(
-        at=at,
-        message_id=message.id,
-        text=message.text,
-        mentions=message.mentions,
-        pings_group=message.pings_group,
-        unread=message.unread,
-    )
+    return [message.as_edit(at)] if is_edit else []
 
 
 def _huddle(record: Record, names: Names, channel_url: str | None, *, changed_at: float = 0) -> list[Event]:
     room = part(record, "room")
     meeting = string(room, "id") or record["ts"]
-    start = _sharpened(number(room, "date_start"), time_of(record)) or time_of(record)
+    start = _precise_time(number(room, "date_start"), time_of(record)) or time_of(record)
     title, url = string(room, "name") or "Huddle", permalink(channel_url, record)
     events: list[Event] = [MeetingStart(at=start, meeting=meeting, title=title, message_id=record["ts"], url=url)]
     for user in dict.fromkeys([*strings(room, "participant_history"), *strings(room, "participants")]):
         events.append(Join(at=start, person=names.person(user), meeting=meeting, timed=False))
     if room.get("has_ended") and (end := number(room, "date_end")):
-        events.append(MeetingEnd(at=max(_sharpened(end, changed_at), start), meeting=meeting))
+        events.append(MeetingEnd(at=max(_precise_time(end, changed_at), start), meeting=meeting))
     return events
 
 
-def _sharpened(second: float, reported_at: float) -> float:
+def _precise_time(second: float, reported_at: float) -> float:
     """A huddle's times are whole seconds. A report made within that second is more exact."""
     return reported_at if 0 <= reported_at - second < 1 else float(second)

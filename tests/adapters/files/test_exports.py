@@ -182,3 +182,25 @@ def test_what_an_export_does_not_show_is_unread(files, message, text, unread):
 @pytest.mark.parametrize(("content", "group"), [("@Backend look", True), ("<@&5>", True), ("@Ana a@b.example", False)])
 def test_a_ping_of_nobody_listed_is_a_roles(files, content, group):
     assert files.read(discord({"id": "31", "content": content, "mentions": [ANA]})).messages[0].pings_group is group
+
+
+def test_a_later_exports_edit_keeps_its_doubt(files):
+    first = {"type": "message", "ts": "1774257200.000100", "user": "U1", "text": "I vote for Redis"}
+    edited = first | {"edited": {"ts": "1774257300.000000"}, "blocks": [{"type": "a_future_block"}]}
+    lists = {"channels.json": [{"id": "C1", "name": "eng"}]}
+    exports = [
+        files.zip(lists | {"eng/2026-03-23.json": [record]}, f"{name}.zip")
+        for name, record in (("march", first), ("april", edited))
+    ]
+
+    [edit] = files.open(*exports).of(Edit)
+
+    assert "cannot read" in edit.unread
+
+
+def test_an_unlisted_channel_stays_private_where_two_exports_of_it_differ(files):
+    first = {"type": "message", "ts": "1774257200.000100", "user": "U1"}
+    lists = {"channels.json": [{"id": "C1", "name": "eng"}]}
+    exports = [files.zip(lists | {"hr/2026-03-23.json": [first | {"text": text}]}, f"{text}.zip") for text in "ab"]
+
+    assert [each.private for each in files.open(*exports).conversations] == [True, True]
