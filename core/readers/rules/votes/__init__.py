@@ -1,10 +1,40 @@
-"""Reading votes."""
+"""Reading votes: calls, ballots, closings, and claims about them."""
 
 from collections.abc import Iterator
 
 from core.acts.base import Act
+from core.acts.votes import Ballot, Count, Doubt, Voted
 from core.readers.context import Context
+from core.readers.rules.votes.calls import read_call, read_procedure
+from core.readers.rules.votes.casting import read_ballots, read_remarks
+from core.readers.rules.votes.claims import read_claims
+from core.readers.rules.votes.scene import calls_in_view
 
 
 def read(context: Context) -> Iterator[Act]:
-    yield from ()
+    calls = calls_in_view(context)
+    claims = read_claims(context, calls)
+    # "+1" is a ballot before it is a tally, and a tally casts none.
+    claims = [claim for claim in claims if not _is_a_ballot(claim, context)]
+    yield from claims
+    cast = [] if context.message.poll else read_ballots(context, calls)
+    cast = [] if any(_overlaps(act, claim) for act in cast if isinstance(act, Ballot) for claim in claims) else cast
+    is_sure = any(isinstance(act, Ballot) and (act.sure or act.doubt is Doubt.CONDITIONAL) and act.vote != context.message.id for act in cast)
+    if call := read_call(context, calls, has_voted=is_sure):
+        yield call
+        return
+    yield from cast
+    procedure = list(read_procedure(context, calls))
+    yield from procedure
+    is_own = all(isinstance(claim, Voted) and claim.people == ((context.message.sender.id,),) for claim in claims)
+    if calls and is_own and not (cast or procedure):
+        yield from read_remarks(context, calls)
+
+
+def _is_a_ballot(claim: Act, context: Context) -> bool:
+    words = context.text[slice(*claim.span)].lower()
+    return isinstance(claim, Count) and claim.measure == "net" and abs(claim.number) <= 1 and "summary" not in words
+
+
+def _overlaps(one: Act, other: Act) -> bool:
+    return one.span[0] < other.span[1] and other.span[0] < one.span[1]

@@ -1,0 +1,211 @@
+"""Ballots in words: "I vote for Redis", "B for me", "+1", "changing my vote to no"."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+from core.acts.votes import ABSTAIN, NO, YES, Ballot, Doubt
+from core.readers.context import Context
+from core.readers.rules import slots
+from core.readers.rules.grammar import Form, Grammar, Match
+from core.readers.rules.votes.options import FILLERS, SLOTS, is_turned, named, side
+from core.readers.rules.votes.scene import Call, Scene, units_of
+from core.text.mood import CONDITIONS, is_guess, is_hearsay, is_question
+from core.text.phrases import Phrases, words_in
+from core.text.sentences import Clause, sentences_of
+
+TRIGGERS = words_in("vote votes voting ballot unvote abstain abstaining abstention down")
+
+_PARTS = {
+    "for": "[for | in favour of | to [eliminate|execute|lynch|elect|remove|go with|use] | on | out]",
+    "choice": "(<for> {option:write_in} [(and|+) {option}] | to {option:side} [{about:topic}] | <motion>)",
+    "motion": "(for|to =side:yes | against =side:no) {about:topic} [{word}]",
+    "after": "[please|today|here|out | as well | of course | for now | this time] [(on|for|in|to|of) {subject:topic}] [in {round}] [{tail}]",
+    "mine": "my [own|final|official] (vote|votes|ballot|pick|choice)",
+    "changing": "[i | i am | i will | i have] (change|changing|changed|switch|switching|switched|move|moving|flip|flipping)",
+}
+_EXPLICIT = Grammar(
+    Form("(i [will|am|do | am going to | 'd like to] (vote|voting) | voting|#vote) <choice> <after>"),
+    Form("(vote|ballot) [{number}] {option} <after> =short"),
+    Form("[i | i am] (cast|casting|adding|add) (<mine> <choice> | my [own] {option:side}) <after>"),
+    Form("<mine> [is|are|goes|go|remains|stays | will be] [with|a] <choice> <after>"),
+    Form("{option:named} (gets|has|is|remains) <mine> <after>"),
+    Form("(put|count|mark) me [down|in] (for|as) [a] {option} <after>"),
+    Form("<changing> <mine> [from {old:option}] to [a] {option:write_in} <after>"),
+    Form("(+1|:+1:) [for|to|on] {option:named} <after>"),
+    Form("[i [will|am] | i am going to] (abstain|abstaining) [from voting] <after> =side:abstain"),
+    Form("[i | i am | i will] (withdraw|withdrawing|retract|retracting|rescind|pull|pulling|remove|removing) my vote|ballot|+1|-1 <after> =out"),
+    Form("([i am] taking | i take) (back my vote | my vote back) =out"),
+    Form("(unvote|#unvote) [{old:option}] =out"),
+    Form("([i am] not voting | i will not vote | [i am] sitting this [one] out) [on this [one]] =out"),
+    parts=_PARTS,
+    slots=SLOTS,
+    fillers=FILLERS,
+)
+# These are ballots only in answer to a vote.
+_ANSWERS = Grammar(
+    Form("{option} [(and|+) {option}] [for|from me | please | all the way | all day | it is | obv | thanks | ftw | sounds good | works [for me]] <after> =bare"),
+    Form("(i am [a] [strong|firm|big] | [it 's|is | that 's] a [strong|firm|big]) [for|team|with] {option} [it|this|that] [from me] <after>"),
+    Form("(i [will] (choose|pick|prefer|want|say|back|support|take) | i 'd (say|prefer|pick|go with|for)) {option} <after>"),
+    Form("[i | i am | i will] (go|going|sticking|stick|staying) with|for {option} <after>"),
+    Form("(<changing> [me] | make that|mine|it) [from {old:option}] [to] {option} <after>"),
+    Form("i (approve|agree|support) [it|this|that | {about:topic}] =side:yes"),
+    Form("i (object|oppose|reject|disagree) [it|this|that | {about:topic}] =side:no"),
+    Form("(yep|yup|yeah | hell|heck yes|yeah | seconded) [from me] =side:yes =bare"),
+    Form("(nope|nah | no way|thanks | absolutely not | hell|hard no) [from me] =side:no =bare"),
+    Form("{option:named} it =bare"),
+    Form("[my] {round} {option} <after>"),
+    parts=_PARTS,
+    slots=SLOTS,
+    fillers=FILLERS - {"then"},
+)
+_RELAYS = Grammar(
+    Form("{voter:anyone} [is|'s|votes|says|said | is voting] [a|for] {option} [too]"),
+    Form("{voter:anyone} {rest:between} (is|'s|votes|vote|wants|voting) [a|for] {option} [{tail}]"),
+    slots={
+        **SLOTS,
+        "anyone": slots.anyone,
+        "between": lambda clause, at, _: ((end, None) for end in range(at + 1, len(clause.words))),
+    },
+    fillers=FILLERS,
+)
+_SIGNS = {"+1": YES, ":+1:": YES, "-1": NO, ":-1:": NO, "0": ABSTAIN, "+0": ABSTAIN, "-0": ABSTAIN}
+_OWN_BALLOT = Phrases("""
+    my vote|ballot|mind|pick|+1|-1, i vote|voted|change, i am|will voting|vote|with, scratch that, take that|it back,
+    on second thought|thoughts, i give in, convinced|persuaded me, i am convinced|persuaded|sold, come|came round|around,
+    switching|switch|switched, ->, never mind, nvm, count me, changed|changing to
+""")
+_ECHOES = Phrases("same, ditto, me too, likewise, agreed|agree, seconded, sure, fine, ok, lgtm, sgtm, sounds good, ^")
+_INDIFFERENT = Phrases("either way|is|works, not mind|care, no preference|opinion, neutral, pass")
+_NOT_BINDING = Phrases("non-binding|nonbinding|nb, non|not binding")
+_QUALIFYING = words_in("but later though except only after once when")
+
+
+def explicit_ballot(scene: Scene, units: list[Clause]) -> Ballot | None:
+    """The last clause that says in so many words how the sender votes."""
+    for unit in reversed(units):
+        match = _EXPLICIT.match(unit, scene)
+        if match and not (match["short"] and unit.offset > 3) and (ballot := _ballot(match, scene)):
+            return ballot
+    return None
+
+
+def answer(scene: Scene, units: list[Clause]) -> Ballot | None:
+    """Words that are a ballot because a vote is going on. A bare option must open a sentence."""
+    found = []
+    for position, unit in enumerate(units):
+        match = _ANSWERS.match(unit, scene)
+        if match is None or (match["bare"] and match["tail"] and match["tail"][0] not in ("as", "not", "over")):
+            continue
+        is_addressed = scene.call and scene.call.is_election and len(units) > 1 and "because" not in unit.after[:2]
+        is_opening = position == 0 or match.end - match.start > 1 or not unit.offset or unit.before[-1] == ":"
+        if not (match["bare"] and is_addressed) and (ballot := _ballot(match, scene)):
+            found.append((ballot, match["bare"], is_opening or bool(found)))
+    ballots = [ballot for ballot, is_bare, _ in found if not is_bare][-1:] or [each[0] for each in found]
+    if not ballots:
+        return None
+    options = tuple(dict.fromkeys(option for ballot in ballots for option in ballot.options))
+    is_sure = ballots[0].sure and any(each[2] for each in found)
+    return replace(ballots[0], options=options, sure=is_sure and (len(options) == 1 or _allows_several(scene)))
+
+
+def signed_ballot(scene: Scene, units: list[Clause]) -> Ballot | None:
+    """ "+1" and whatever follows it, at the start of a clause."""
+    signs = [(unit, at) for unit in units for at, word in enumerate(unit.words) if word in _SIGNS]
+    signs = [(unit, at) for unit, at in signs if not unit.tokens[at].quoted and (unit.words[at] != "0" or at == 0)]
+    if not signs or scene.call is None:
+        return None
+    (unit, at), options = signs[0], tuple(dict.fromkeys(_SIGNS[unit.words[at]] for unit, at in signs))
+    if unit.words[at] == "0" and (unit is not units[0] or unit.word(1) in ("votes", "of", "errors", "failures")):
+        return None
+    is_plain = at == 0 or unit.words[at - 1] in ("am", "a", "me", "also", "so", "ok", "yes", "definitely", "big")
+    has_object = unit.word(at + 1) in ("for", "to", "on") and not _ANSWERS.match(unit.part(at), scene)
+    is_qualified = not _QUALIFYING.isdisjoint(unit.sentence.words[unit.offset + at :][:4])
+    is_sure = is_plain and len(options) == 1 and not (has_object and not scene.call.act.informal) and not is_qualified
+    ballot = Ballot(span=unit.span(), vote=scene.call.id, options=options, sure=is_sure)
+    return _weighed(ballot, unit, at)
+
+
+def _ballot(match: Match, scene: Scene) -> Ballot | None:
+    call, unit = scene.call, match.clause
+    if call is None or unit.tokens[match.start].quoted or is_hearsay(unit, match.start):
+        return None
+    if match["side"] in (YES, NO) and not call.may_be_motion:
+        return None
+    chosen = [(match["side"],)] if match["side"] else match.every("option")
+    options = tuple(dict.fromkeys(option for each in chosen for option in each))
+    is_sure = match.whole and (len(options) <= 1 or _allows_several(scene))
+    if match["about"] and is_turned(call, match["about"]):
+        options, is_sure = (YES, NO), False
+    said = unit.text(*place) if (place := match.place("option")) else ""
+    is_misheard = call.turn.message.spoken and said.istitle() and said.lower() not in call.turn.message.text.lower()
+    ballot = Ballot(
+        span=match.span,
+        vote=call.id,
+        options=options,
+        withdraws=bool(match["out"]),
+        sure=is_sure,
+        heard_as=said if is_misheard and options[0] in call.act.options and YES not in call.act.options else "",
+    )
+    ballot = _weighed(ballot, unit, match.start)
+    if ballot and ballot.doubt is Doubt.CONDITIONAL:
+        return replace(ballot, options=tuple(dict.fromkeys((*options, *options_named(scene, unit.sentence.clauses)))))
+    return ballot
+
+
+def _weighed(ballot: Ballot, unit: Clause, at: int) -> Ballot | None:
+    words = unit.sentence.words
+    ballot = replace(ballot, binding=not _NOT_BINDING.occur_in(words))
+    if CONDITIONS.occur_in(words[: unit.offset + len(unit.words) + 4]):
+        return replace(ballot, sure=False, doubt=Doubt.CONDITIONAL)
+    if (is_question(unit) and unit.after[:1] == ["?"]) or is_guess(unit.part(0, at + 1)):
+        return replace(ballot, sure=False, doubt=Doubt.REMARK)
+    return ballot
+
+
+def _allows_several(scene: Scene) -> bool:
+    return scene.call is not None and scene.call.act.multiple
+
+
+def relayed_ballots(scene: Scene, units: list[Clause]) -> Iterator[Ballot]:
+    """ "Ana is +1", "ana: +1", "Ravi is out but he told me he's a yes"."""
+    for sentence in dict.fromkeys(unit.sentence for unit in units) if scene.call else ():
+        whole = sentence.part(0, len(sentence.words))
+        parts = [whole, *(unit for unit in units if unit.sentence is sentence)] if len(whole.words) < 30 else []
+        match = next(filter(None, (_RELAYS.match(part, scene) for part in parts if part.words)), None)
+        if match and scene.call and scene.message.sender.id not in match["voter"]:
+            has_verb = match.end - match.start > 2
+            if has_verb and not is_question(match.clause):
+                vote, voter = scene.call.id, match["voter"]
+                yield Ballot(span=match.span, vote=vote, options=match["option"], voter=voter, sure=False, doubt=Doubt.RELAYED)
+
+
+def options_named(scene: Scene, units: list[Clause]) -> tuple[str, ...]:
+    found = (
+        option
+        for unit in units
+        for at, token in enumerate(unit.tokens)
+        if token.capital or len(token.word) > 1 or len(unit.words) < 4
+        if token.word not in ("i", "me", "you", "he", "she", "him", "her")
+        for _, options in named(unit, at, scene)
+        for option in options
+    )
+    return tuple(dict.fromkeys(found))
+
+
+def remark(context: Context, call: Call, *, is_active: bool, is_next: bool) -> Ballot | None:
+    """Words that no form reads, and that may yet be a ballot."""
+    scene, span = Scene(context, call), (0, len(context.text))
+    units = [unit for sentence in sentences_of(context.text) for unit in units_of(sentence)]
+    words = [word for sentence in sentences_of(context.text) for word in sentence.words]
+    is_short, in_thread = len(words) <= 12, context.message.thread == call.id
+    options = options_named(scene, units) if call.act.options or is_active else ()
+    if (is_active or options) and _OWN_BALLOT.occur_in(words):
+        return Ballot(span=span, vote=call.id, sure=False)
+    if is_active and is_short and call.may_be_motion and "?" not in words:
+        sides = (side(unit, at, scene) for unit in units for at, word in enumerate(unit.words) if word != "for")
+        options = tuple(dict.fromkeys(option for each in sides for _, (option,) in each))
+    is_terse = is_next and len(words) <= 4 and "?" not in words and not call.act.informal and bool(words)
+    may_be_any = is_active and is_short and (_INDIFFERENT.occur_in(words) or _ECHOES.length_at(words, 0))
+    if options or in_thread or is_terse or (may_be_any and not call.act.informal):
+        return Ballot(span=span, vote=call.id, options=options, sure=False, doubt=Doubt.REMARK)
+    return None

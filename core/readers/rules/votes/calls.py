@@ -1,0 +1,259 @@
+"""Calling a vote, closing it, and stating its rules."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import replace
+from itertools import pairwise
+
+from core.acts.base import Act
+from core.acts.votes import NO, YES, CloseVote, OpenVote, SetVoteRules, VoteRules
+from core.readers.context import Context
+from core.readers.rules.grammar import Form, Grammar
+from core.readers.rules.votes import procedure
+from core.readers.rules.votes.choices import alternatives, bulleted_options, emoji_options, is_numbered, marked_options
+from core.readers.rules.votes.options import FILLERS, SIDES, SLOTS
+from core.readers.rules.votes.scene import Call, Scene, is_beside, round_in, turns_since
+from core.record.entries import Turn
+from core.text import emoji
+from core.text.mood import AUXILIARIES, PROPOSALS, is_asserted, is_conditional, is_hearsay
+from core.text.phrases import Phrases, words_in
+from core.text.sentences import Clause, Sentence, sentences_of
+from core.text.subjects import term_of, terms, terms_for
+from core.text.tokens import tokenise
+
+TRIGGERS = words_in(
+    "vote votes voting poll polls revote runoff motion move moved election startvote endvote favour favor hands roll "
+    "react reply thumbs ballot ballots round nay against one a"
+)
+_CALLING = Grammar(
+    Form("[{label}] (vote|poll|revote|runoff|ballot) [{number}] [time] =heading"),
+    Form("(motion|resolution) [{number}] =heading =motion"),
+    Form("[{label}] vote|poll [{word}] (in this|the thread | below | here) [{rest}]"),
+    Form("{number} votes [today | are open] =open"),
+    Form("#startvote {rest}"),
+    Form("(lets | [it 's|is] time to | we will | we are going to) <voting> [<how> {rest}]"),
+    Form("(shall|can|should we) <voting> [<how> {rest}]"),
+    Form("[{addressee}] (please | [please] everyone [please]) <voting> [{rest}] =plea"),
+    Form("[{addressee}] [please] (cast|post|submit|place|give) your vote|votes|ballot|ballots [{rest}] =plea"),
+    Form("[{label}] (vote|poll|revote) (<how> {rest} | please [{rest}] | {side} or|/ {rest})"),
+    Form("[{label}] (vote|poll) for (the|our|a|an|your|who|which|what|one|where|when|next|this|new {rest} | =open {rest})"),
+    Form("[i am | i | we] (calling|call|opening|starting|need|holding|running) [for] a [quick|formal] vote|poll [{rest}]"),
+    Form("[{label}] (voting|vote|votes|poll|polls|election|by-election | round {number}) (is|are open | opens|begins|starts) [{rest}]"),
+    Form("(all [those] | those | who is|'s | anyone) in favour [{rest}] =motion"),
+    Form("[quick] show of hands [{rest}]"),
+    Form("([please] call the roll | roll call vote) [{rest}] =motion"),
+    Form("(i move that|to|we | i [would|'d] [like to] make a motion | motion to) {rest} =motion"),
+    Form("[please] [react [with] | give [this|it|me] [a]] (thumbs up | :+1:|+1|:white_check_mark:) [this] if you {rest} =motion"),
+    Form("[please] (react|reply|answer|respond) [with] {rest} =open"),
+    parts={
+        "voting": "(vote|revote | (have|take|do|hold|call|run) a [quick|formal] vote|poll|revote | put it|this|that to a|the vote)",
+        "how": "(on|about|between|whether|by|with|in|here|below|to|again|now|using|before)",
+    },
+    slots={**SLOTS, "label": lambda clause, at, _: _labels(clause, at), "addressee": lambda _, at, __: [(at + 1, 0)]},
+    fillers=words_in("now just then officially"),
+)
+_CLOSING = Grammar(
+    Form("[the|this] [{topic}] (vote|voting|poll|polls|ballot|election) [is|are|has|have] [been] (closed|over|ended)"),
+    Form("[i am | i | that] (closing|close|closes|ending|concludes) [the|this] (vote|voting|poll)"),
+    Form("#endvote"),
+    slots=SLOTS,
+    fillers=FILLERS,
+)
+_YES_OR_NO = Phrases("""
+    yes|y|aye|yay|yea or|/ no|n|nay, +1 or|/|, -1|0, +1 / 0, for or|/ against, :+1: or|/ :-1:, thumbs up or|/ down|thumbs,
+    approve or|/ reject
+""")
+_MAY_CALL = re.compile(r"[+]1|\b(?:yes|y|aye|yay) ?(?:/|or) ?n|[\u20e3👍✅🅰🇦]", re.IGNORECASE)
+_REMINDING = Phrases("reminder, remember, forget, have|has not, not yet, last call|chance, still open|need, yet to")
+_AGAIN = Phrases("again, revote|runoff|rerun|redo, new|another|second|next|separate|final vote|poll|round, start over")
+_NOT_A_LABEL = words_in(
+    "i we you he she they it my your his her their the that this a no not to will would can could should do did never "
+    "and who one each every any"
+)
+_ELECTING = words_in("who whom player players candidate nominee")
+_OF_ANY_CALL = terms_for(
+    "vote poll time open cast ballot quick call reply react favour yes clerk roll hands show say aye +1 -1 second put "
+    "take hold go come minute hour thread message option"
+)
+_MOST_TERMS = 40
+_MOST_SENTENCES = 40
+
+
+def _labels(clause: Clause, at: int) -> Iterator[tuple[int, None]]:
+    """The few words that say which vote it is: "new", "Day 2", "tabard colour"."""
+    for end, token in enumerate(clause.tokens[at : at + 3], at + 1):
+        if token.word in _NOT_A_LABEL or token.word in AUXILIARIES or token.word in ("'s", "'d"):
+            return
+        yield end, None
+
+
+def read_call(context: Context, calls: list[Call], *, has_voted: bool) -> OpenVote | None:
+    """With `has_voted`, the words were read as a ballot too, as "Vote: Dara" is. Then only a list of options calls one."""
+    message = context.message
+    if message.poll:
+        span, poll = (0, len(message.text)), message.poll
+        call = OpenVote(span=span, options=poll.options, multiple=poll.multiple)
+        return _completed(call, list(sentences_of(message.text)), context)
+    if TRIGGERS.isdisjoint(context.words) and not _MAY_CALL.search(context.text):
+        return None
+    cues = list(_cues(context))
+    if not cues:
+        return None
+    sentences = list(sentences_of(context.text))[:_MOST_SENTENCES]
+    kinds = {kind for _, kind in cues}
+    call = question_in(context.text, sentences)
+    if (kinds == {"open"} and not call.options) or (has_voted and (not call.options or "heading" not in kinds)):
+        return None
+    if "heading" in kinds and not call.options and _is_motion(cues[0][0], sentences):
+        kinds.add("motion")
+    if "motion" in kinds and not call.options:
+        call = replace(call, options=(YES, NO))
+    subject = {term for sentence in sentences for term in terms(sentence.tokens)} - _OF_ANY_CALL
+    if _repeats(call, kinds, subject, sentences, context, calls):
+        return None
+    if not subject and (proposal := _put_before(context)):
+        asked = question_in(proposal.message.text, list(sentences_of(proposal.message.text))[:_MOST_SENTENCES])
+        call = replace(asked, span=call.span, options=asked.options or call.options or (YES, NO), proposal=proposal.id)
+    if len(subject) < 3 and call.options == (YES, NO):
+        sentences += (each for turn in context.recent[:3] if not turn.acts or turn.id == call.proposal for each in sentences_of(turn.message.text))
+        return replace(_completed(call, sentences[:1], context), terms=terms_in(sentences))
+    call = _completed(call, sentences, context)
+    # A question that is put again is still about the same thing.
+    if calls and YES not in call.options and call.options and {*call.options} <= {*calls[0].act.options}:
+        return replace(call, terms=tuple(dict.fromkeys((*call.terms, *calls[0].act.terms)))[:_MOST_TERMS])
+    return call
+
+
+def _cues(context: Context) -> Iterator[tuple[Clause, str]]:
+    """The clauses that call a vote, each with its kind."""
+    if context.words & {"one", "a"} or not context.text.isascii():
+        marks = emoji_options(context.text) if ":" in context.text or not context.text.isascii() else []
+        if is_numbered([name for name, _, _ in marks]):
+            yield sentences_of(context.text)[0].part(0, 1), "open"
+    has_cue = _MAY_CALL.search(context.text)
+    for sentence in context.sentences(None if has_cue else TRIGGERS - {"one", "a"}):
+        for clause in sentence.clauses:
+            match = _CALLING.match(clause, Scene(context, None))
+            if match and not clause.tokens[match.start].quoted and not is_hearsay(clause, match.start):
+                is_heading = clause.after[:1] in ([":"], ["!"], ["]"], ["-"], ["--"]) or clause.words[-1] == "revote"
+                is_heading = (is_heading or clause.after in ([], ["."])) and (clause.offset < 4 or clause.after[:1] == [":"])
+                kind = next((each for each in ("motion", "heading", "open", "plea") if match[each]), "call")
+                if (is_heading or not match["heading"]) and (match["motion"] or not is_conditional(clause)):
+                    yield clause, kind if is_heading and clause.after[:1] in ([":"], ["]"]) or not match["heading"] else "open"
+            elif (found := _YES_OR_NO.find(clause.words)) and found[0] == 0 and clause.words[0] in ("+1", ":+1:"):
+                yield clause, "motion"
+
+
+def question_in(text: str, sentences: list[Sentence]) -> OpenVote:
+    """The options that a text lists, if any."""
+    span = (sentences[0].start, sentences[-1].end) if sentences else (0, 0)
+    marks = emoji_options(text)
+    names, labels = [name for name, _, _ in marks], [label for _, label, _ in marks]
+    if marks and not _are_sides(labels) and not (names[0] in emoji.YES and " " in labels[0] and not labels[0].istitle()):
+        counts = tuple(count or 0 for _, _, count in marks) if any(count for _, _, count in marks) else ()
+        return OpenVote(span=span, options=tuple(labels), emoji=tuple(names), counts=counts)
+    if marks and _are_sides(labels[:2]) and SIDES[YES].occur_in(labels[0].lower().split()):
+        return OpenVote(span=span, options=(YES, NO), emoji=tuple(names[:2]))
+    if started := re.match(r"#startvote[^?]*\?(.+)", text):
+        lists = [re.findall(r"[^\s,]+", started[1])]
+    elif len(marked := [label for _, label in marked_options(text)] or bulleted_options(text)) > 1:
+        lists = [marked]
+    else:
+        lists = [found for sentence in sentences if (found := alternatives(sentence))]
+    is_motion = any(_YES_OR_NO.occur_in(each.words) for each in sentences) or any(map(_are_sides, lists))
+    if is_motion or marks or (not lists and any(_asks_yes_or_no(each) for each in sentences)):
+        return OpenVote(span=span, options=(YES, NO))
+    if not lists:
+        return OpenVote(span=span, any_person=any(not _ELECTING.isdisjoint(each.words) for each in sentences))
+    # "Ship today or hold? Say ship or hold" lists the same options twice; two different lists are two questions.
+    words = [{word for label in each for word in label.lower().split()} for each in lists]
+    is_one = all(words[0] & other for other in words) and not any(" or " in label for label in lists[0])
+    return OpenVote(span=span, options=tuple(dict.fromkeys(lists[0])), sure=is_one)
+
+
+def _are_sides(labels: list[str]) -> bool:
+    words = [[token.word for token in tokenise(label)] for label in labels]
+    return sum(any(side.length_at(each, 0) for side in SIDES.values()) or each == ["not"] for each in words) >= min(
+        2, len(labels)
+    ) or words[-1:] == [["not"]]
+
+
+def _asks_yes_or_no(sentence: Sentence) -> bool:
+    starts = (clause.words[:2] for clause in sentence.clauses if not set(clause.words) & {"vote", "voting"})
+    return any(start[0] in AUXILIARIES for start in starts if "?" in sentence.words) or any(
+        pair in (("vote", "to"), ("on", "whether")) for pair in zip(sentence.words, sentence.words[1:], strict=False)
+    )
+
+
+def _is_motion(heading: Clause, sentences: list[Sentence]) -> bool:
+    """ "Vote: move standup to ten", but not "Vote: which day?" or "Poll: team name"."""
+    words = [word for word in heading.after if word.isalnum()]
+    return len(words) > 2 and not any({"who", "which", "what", "where", "when", "best"} & set(s.words) for s in sentences) and "for" not in words[:3]
+
+
+def _repeats(
+    call: OpenVote, kinds: set[str], subject: set[str], sentences: list[Sentence], context: Context, calls: list[Call]
+) -> bool:
+    """Whether it only urges people to take part in a vote that is open, or tells them how."""
+    last = next((each for each in calls if is_beside(each, context)), calls[0] if calls else None)
+    if last is None or last.closing or last.act.informal or round_in(context.text) not in (None, last.round):
+        return False
+    if any(_AGAIN.occur_in(sentence.words) for sentence in sentences):
+        return False
+    if any(_REMINDING.occur_in(sentence.words) for sentence in sentences):
+        return not call.options or not subject or not subject.isdisjoint(last.terms)
+    is_same = not call.options or {*map(str.lower, call.options)} == {*map(str.lower, last.act.options)}
+    if context.recent and context.recent[0].id == last.id and not kinds & {"heading"} and len(subject - last.terms) < 3:
+        return is_same
+    if "heading" in kinds or not is_same or not subject <= last.terms:
+        return False
+    return bool(subject) or not _put_before(context)
+
+
+def _put_before(context: Context) -> Turn | None:
+    """The proposal or question that a bare "let's vote" is about."""
+    for turn in [*context.recent[:4], *filter(None, [context.root])]:
+        if any(isinstance(act, OpenVote) or hasattr(act, "vote") for act in turn.acts):
+            break
+        sentences = sentences_of(turn.message.text)[:4]
+        if any(PROPOSALS.occur_in(each.words) or ("?" in each.words and "or" in each.words) for each in sentences):
+            return turn
+    return None
+
+
+def terms_in(sentences: list[Sentence]) -> tuple[str, ...]:
+    found = dict.fromkeys(term for sentence in sentences[:_MOST_SENTENCES] for term in terms(sentence.tokens))
+    for first, second in (pair for sentence in sentences[:2] for pair in pairwise(sentence.words)):
+        if second in ("back", "out", "off", "up", "over") and first.isalpha():
+            found[term_of(first + second)] = None
+    return tuple(term for term in found if term not in _OF_ANY_CALL or term == "call")[:_MOST_TERMS]
+
+
+def _completed(call: OpenVote, sentences: list[Sentence], context: Context) -> OpenVote:
+    listed = [sentence for option in call.options if option not in (YES, NO) for sentence in sentences_of(option)]
+    return replace(
+        call,
+        rules=procedure.rules_in(sentences, context),
+        multiple=call.multiple or (YES not in call.options and procedure.is_multiple(sentences)),
+        hidden=not context.message.poll and procedure.is_hidden(sentences),
+        terms=terms_in([*listed, *sentences]),
+    )
+
+
+def read_procedure(context: Context, calls: list[Call]) -> Iterator[Act]:
+    """A closing, or a rule that is stated apart from a call."""
+    still_open = [call for call in calls if not call.closing]
+    if not context.words.isdisjoint(("closed", "over", "ended", "closing", "close", "closes", "endvote", "concludes")):
+        for clause in context.clauses(TRIGGERS):
+            for call in sorted(still_open, key=lambda call: not is_beside(call, context)):
+                if (match := _CLOSING.match(clause, Scene(context, call))) and is_asserted(clause, match.end - 1):
+                    yield CloseVote(span=match.span, vote=call.id)
+                    return
+    for sentence in context.sentences(procedure.TRIGGERS - {"need", "needs"}):
+        if "?" in sentence.words or "if" in sentence.words:
+            continue
+        rules = replace(procedure.rules_in([sentence], context), deadline=None)
+        call = next((each for each in still_open if turns_since(each, context) is not None), None)
+        is_general = rules.quorum or not {"motions", "votes", "voting", "proposals"}.isdisjoint(sentence.words)
+        if rules != VoteRules() and (is_general if call is None else is_general or call.turn.message.sender == context.message.sender):
+            yield SetVoteRules(span=(sentence.start, sentence.end), vote=call.id if call else None, rules=rules)

@@ -1,0 +1,128 @@
+"""The votes that a message may be about, and the message as seen from one of them."""
+
+import re
+from collections.abc import Iterable, Iterator
+from functools import cached_property
+from itertools import islice
+
+from core.acts.votes import ABSTAIN, NO, PERSON_MARK, VOTES, YES, Ballot, CloseVote, OpenVote, vote_key, vote_term_key
+from core.readers.context import Context
+from core.record.entries import Filed, Turn
+from core.record.record import Record
+from core.text.sentences import Clause, Sentence
+from core.text.subjects import terms, terms_of
+
+_ROUND = re.compile(r"\b(?:day|round|ballot)\s+#?(\d{1,3})\b", re.IGNORECASE)
+_MOST_BALLOTS = 200  # how many of a vote's latest ballots are searched for the spelling of a write-in
+_MOST_TERMS = 8
+_MOST_FOR_A_TERM = 4
+_LABELS = ("vote", "votes", "pick", "ballot", "choice", "winner", "answer")
+
+
+def round_in(text: str) -> int | None:
+    return int(found[1]) if (found := _ROUND.search(text)) else None
+
+
+class Call:
+    """A vote, as a reader knows it."""
+
+    def __init__(self, filed: Filed[OpenVote], record: Record, closing: Turn | None = None) -> None:
+        self.turn = filed.turn
+        self.act = filed.act
+        self.id = filed.turn.id
+        self.closing = closing
+        self._record = record
+
+    @cached_property
+    def terms(self) -> frozenset[str]:
+        return frozenset(self.act.terms) or terms_of(self.turn.message.text)
+
+    @cached_property
+    def round(self) -> int | None:
+        return round_in(self.turn.message.text)
+
+    @cached_property
+    def ballots(self) -> list[Filed[Ballot]]:
+        """The latest, newest first. This is a lookup."""
+        return list(islice(self._record.acts(vote_key(self.id), Ballot, self.turn.order), _MOST_BALLOTS))
+
+    @cached_property
+    def options(self) -> tuple[str, ...]:
+        """Those that it names or, where it names none, those that people chose."""
+        if self.act.options:
+            return self.act.options
+        chosen = (option for filed in reversed(self.ballots) if filed.act.sure for option in filed.act.options)
+        return tuple(dict.fromkeys(option for option in chosen if option != ABSTAIN))
+
+    @property
+    def may_be_motion(self) -> bool:
+        return not self.act.any_person and set(self.options) <= {YES, NO}
+
+    @property
+    def is_election(self) -> bool:
+        return self.act.any_person or any(option.startswith(PERSON_MARK) for option in self.options)
+
+    def is_in(self, turn: Turn) -> bool:
+        """Whether a message is this call, a sure ballot in it, or its closing."""
+        return turn.id == self.id or any(
+            isinstance(act, Ballot | CloseVote) and act.vote == self.id and act.sure for act in turn.acts
+        )
+
+
+class Scene(Context):
+    """A context in which words are read as being about one vote or, with None, about one that is not on record."""
+
+    __slots__ = ("call",)
+
+    def __init__(self, context: Context, call: Call | None) -> None:
+        for name in Context.__slots__:
+            setattr(self, name, getattr(context, name))
+        self.call = call
+
+
+def calls_in_view(context: Context) -> list[Call]:
+    """Those of the message's own thread, then the channel's latest. Newest first."""
+    own, latest = context.in_thread(VOTES, OpenVote), context.lately(VOTES, OpenVote)
+    if not (own or latest):
+        return []
+    closings = [*context.in_thread(VOTES, CloseVote), *context.lately(VOTES, CloseVote)]
+    closed = {filed.act.vote: filed.turn for filed in closings if filed.act.sure}
+    opened = {filed.turn.id: filed for filed in (*own, *latest)}
+    return [Call(filed, context.record, closed.get(vote_id)) for vote_id, filed in opened.items()]
+
+
+def older_calls(context: Context, clause: Clause, known: Iterable[Call], most: int = _MOST_FOR_A_TERM) -> Iterator[Call]:
+    """The last votes about any of a clause's words, and the last of all, however long ago. Newest first."""
+    keys = [VOTES.key, *map(vote_term_key, list(dict.fromkeys(terms(clause.tokens)))[:_MOST_TERMS])]
+    found = (filed for key in keys for filed in islice(context.record.acts(key, OpenVote), most))
+    seen = {call.id for call in known}
+    for filed in sorted(found, key=lambda filed: filed.turn.order, reverse=True):
+        if filed.turn.id not in seen:
+            seen.add(filed.turn.id)
+            yield Call(filed, context.record)
+
+
+def is_beside(call: Call, context: Context) -> bool:
+    """Whether the message is where the vote is held: in its thread or, outside threads, in the channel."""
+    thread = context.message.thread
+    return thread in (call.turn.root, call.act.proposal) if thread else not call.turn.message.thread
+
+
+def turns_since(call: Call, context: Context) -> list[Turn] | None:
+    """What was said here since the call or its last sure ballot, newest first. None if that is long ago."""
+    for position, turn in enumerate(context.recent):
+        if call.is_in(turn):
+            return context.recent[:position]
+    return context.recent if context.message.thread and is_beside(call, context) else None
+
+
+def units_of(sentence: Sentence) -> list[Clause]:
+    """Its clauses, but with a label joined to its value: "my vote: Redis", "Redis: 4", "| Redis | 4 |"."""
+    units: list[Clause] = []
+    for clause in sentence.clauses:
+        if units and sentence.words[units[-1].offset + len(units[-1].words)] in (":", "|"):
+            is_figure = clause.tokens[0].number is not None
+            if is_figure or units[-1].words[-1] in _LABELS:
+                clause = sentence.part(units.pop().offset, clause.offset + len(clause.words))
+        units.append(clause)
+    return units
