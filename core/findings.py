@@ -63,6 +63,7 @@ class Evidence:
     sender_id: str | None = None
     # Ballots and decisions are our reading of a message, and so can be struck as misread.
     role: Literal["message", "ballot", "decision", "attendance"] = "message"
+    choice: str | None = None  # what a certain ballot is for
 
     @property
     def is_verbatim(self) -> bool:

@@ -11,6 +11,7 @@ NOT_RIGHT = "not_right"
 RETRACTION = Card.saying("I have withdrawn this correction: it was marked as not right.")
 
 _MOST_CORRECTIONS = 5
+_MOST_CHOICES = 4
 _MOST_NAMES = 15
 _MOST_QUOTES = 2
 _MOST_OUTPUT_LINES = 6
@@ -51,7 +52,7 @@ def correction(finding: Finding) -> Section:
         quotes[-1] += (f" and {more} more",)
     if len(quotes) == 1 and not ballots and not finding.hint:
         return Section(lines=((*opening, " ", *quotes[0]),))
-    return Section(lines=tuple(filter(None, (opening, tuple(_names(ballots)), *quotes))))
+    return Section(lines=tuple(filter(None, (opening, tuple(_who_voted(ballots)), *quotes))))
 
 
 def announcement_card(mode: Mode, *, reader: str | None = None) -> Card:
@@ -89,14 +90,27 @@ def _last_output(finding: Finding) -> list[Line]:
     return [(Code(shortened(line, _LONGEST_QUOTE)),) for line in lines if line.strip()]
 
 
-def _names(ballots: Sequence[Evidence]) -> Iterator[Span]:
-    for position, ballot in enumerate(ballots[:_MOST_NAMES]):
+def _who_voted(ballots: Sequence[Evidence]) -> Iterator[Span]:
+    """As in "Redis: Raj, Lena. Postgres: Kenji.", or just the names where all chose the same."""
+    choices = list(dict.fromkeys(ballot.choice for ballot in ballots))
+    if len(choices) < 2:
+        yield from _names(ballots)
+        return
+    for position, choice in enumerate(choices[:_MOST_CHOICES]):
+        label = shortened(choice or "doubtful", _LONGEST_NAME)
+        yield f"{' ' * (position > 0)}{label[:1].upper()}{label[1:]}: "
+        yield from _names([ballot for ballot in ballots if ballot.choice == choice], _MOST_NAMES // 2)
+        yield "."
+
+
+def _names(ballots: Sequence[Evidence], most: int = _MOST_NAMES) -> Iterator[Span]:
+    for position, ballot in enumerate(ballots[:most]):
         if position:
             yield ", "
         name = shortened(ballot.sender, _LONGEST_NAME)
         yield Link(name, ballot.url) if ballot.url else name
-    if len(ballots) > _MOST_NAMES:
-        yield f" and {len(ballots) - _MOST_NAMES} more"
+    if len(ballots) > most:
+        yield f" and {len(ballots) - most} more"
 
 
 def _quoted(evidence: Evidence, claimed_at: float) -> Line:

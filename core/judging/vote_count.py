@@ -6,7 +6,7 @@ from itertools import permutations
 
 from core.acts.votes import ABSTAIN, NO, YES, Bound, Count, Measure
 from core.findings import Ruling, Severity
-from core.judging.voting import all_ballots, cited, in_each_vote, who_voted, why_doubtful
+from core.judging.voting import all_ballots, cited, in_each_vote, why_doubtful
 from core.record.entries import Turn
 from core.record.record import Record
 from core.record.tally import COUNTLESS, Tally, Vote
@@ -52,7 +52,7 @@ def _compare(claim: Count, vote: Vote, lenient: Vote, shown: str, ways: Callable
     is_left_out = claim.number == usual.certain - 1 and any(ballot.voter == speaker for ballot in usual.ballots)
     stated = f"{claim.number:+d}" if claim.measure is Measure.NET else claim.number
     return Ruling.contradicted(
-        f"{shown}, not {stated}. {who_voted(vote)}".rstrip(),
+        f"{shown}, not {stated}.",
         cited(usual.ballots or all_ballots(vote), vote),
         severity=_severity(claim.number - usual.certain),
         actual=usual.certain,
@@ -110,15 +110,13 @@ def _check_score(claim: Count, vote: Vote, lenient: Vote) -> Ruling:
     shown, evidence = f"The record shows {actual}", cited(all_ballots(vote), vote)
     pairings = [list(zip(order, figures, strict=True)) for order in orders]
     if any(all(tallies[option].least == tallies[option].certain == n for option, n in each) for each in pairings):
-        return Ruling.supported(f"{shown}. {who_voted(vote)}", evidence, actual=actual)
+        return Ruling.supported(f"{shown}.", evidence, actual=actual)
     if any(all(allowed[option].allows(number) for option, number in each) for each in pairings):
         return Ruling.disputed(f"{shown}. {why_doubtful(vote)}", evidence, actual=actual)
     error = min(max(abs(tallies[option].certain - number) for option, number in each) for each in pairings)
     stated = "-".join(map(str, figures))
     denial = "" if stated == actual else f", not {stated}"
-    return Ruling.contradicted(
-        f"{shown}{denial}. {who_voted(vote)}", evidence, severity=_severity(error), actual=actual
-    )
+    return Ruling.contradicted(f"{shown}{denial}.", evidence, severity=_severity(error), actual=actual)
 
 
 def _votes_for(number: int, option: str, label: str) -> str:

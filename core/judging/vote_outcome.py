@@ -2,7 +2,7 @@
 
 from core.acts.votes import ABSTAIN, NO, YES, Outcome, Result, Threshold
 from core.findings import Ruling, Severity
-from core.judging.voting import cited, in_each_vote, who_voted, why_doubtful
+from core.judging.voting import cited, in_each_vote, why_doubtful
 from core.record.entries import Turn
 from core.record.record import Record
 from core.record.tally import Tally, Vote
@@ -24,7 +24,7 @@ def check_outcome(claim: Outcome, turn: Turn, record: Record) -> Ruling:
         ballots = (
             ballot for _, tally in sorted(ranking, key=lambda pair: pair[0] in favoured) for ballot in tally.ballots
         )
-        shown, evidence = f"{_told(vote)} {who_voted(vote)}".strip(), cited(ballots, vote)
+        shown, evidence = _told(vote), cited(ballots, vote)
         if not strictly[not claim.negated]:
             return Ruling.supported(shown, evidence, actual=actual)
         if leniently[claim.negated] or not vote.turnout().certain:

@@ -3,7 +3,7 @@
 from core.acts.votes import ABSTAIN, NO, YES, Voted
 from core.findings import Ruling, Severity, Verdict
 from core.judging.doubt import for_each_person, of_all_parts
-from core.judging.voting import cited, in_each_vote, who_voted, why_doubtful
+from core.judging.voting import cited, in_each_vote, why_doubtful
 from core.record.ballots import ANY, OUT
 from core.record.entries import Turn
 from core.record.record import Record
@@ -66,9 +66,9 @@ def _of_the_others(claim: Voted, vote: Vote, lenient: Vote) -> Ruling:
         return Ruling.disputed("The record does not show who else could have voted.")
     others = [each for each in lenient.standings.values() if each.voter.id not in named]
     if sure := [ballot for each in others if each.must_choose(wanted) for ballot in each.ballots]:
-        shown = f"The record shows that {sure[0].voter.name} did too. {who_voted(vote)}"
+        shown = f"The record shows that {sure[0].voter.name} did too."
         if vote.whole:
             return Ruling.contradicted(shown, cited(sure, vote), severity=Severity.ERROR)
     if not vote.whole or any(each.may_choose(wanted) for key, each in vote.standings.items() if key not in named):
-        return Ruling.disputed(f"{who_voted(vote)} {why_doubtful(vote)}")
-    return Ruling.supported(who_voted(vote))
+        return Ruling.disputed(f"The record shows nobody else. {why_doubtful(vote)}")
+    return Ruling.supported("The record shows nobody else.")

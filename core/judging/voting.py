@@ -1,6 +1,7 @@
-"""What the checks of claims about votes share: finding the votes meant, and saying who voted for what."""
+"""What the checks of claims about votes share: finding the votes meant, and citing their ballots."""
 
 from collections.abc import Callable, Iterable
+from dataclasses import replace
 
 from core.acts.votes import ABSTAIN, VoteClaim
 from core.findings import Evidence, Ruling, Verdict
@@ -56,9 +57,17 @@ def who_voted(vote: Vote) -> str:
 
 
 def cited(ballots: Iterable[Cast], vote: Vote) -> list[Evidence]:
-    """The call stands in where there is no ballot to show."""
-    return list(dict.fromkeys(ballot.source for ballot in ballots)) or [vote.question]
+    """Each with what it is for. The call stands in where there is no ballot to show."""
+
+    def choice(ballot: Cast) -> str | None:
+        return (
+            None if ballot.doubt else ", ".join(vote.labels.get(each, each) for each in sorted(ballot.options)) or None
+        )
+
+    return list(dict.fromkeys(replace(ballot.source, choice=choice(ballot)) for ballot in ballots)) or [vote.question]
 
 
 def all_ballots(vote: Vote) -> list[Cast]:
-    return [ballot for standing in vote.standings.values() for ballot in standing.ballots]
+    """Those for the leading option first."""
+    tallies = (*(tally for _, tally in vote.ranking()), vote.tally(ABSTAIN))
+    return [ballot for tally in tallies for ballot in tally.ballots]

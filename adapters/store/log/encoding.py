@@ -45,7 +45,7 @@ EVENT_LAYOUTS: dict[str, tuple[type[Event], str]] = {
 }
 TOOL_FIELDS = "command output exit_status edits"
 PERSON_FIELDS = "id name aliases bot utc_offset"
-EVIDENCE_FIELDS = "message_id sender quote url at sender_id role"
+EVIDENCE_FIELDS = "message_id sender quote url at sender_id role choice"
 FINDING_FIELDS = (
     "id channel channel_key message_id thread at url sender sender_id sender_is_bot claim span kind status verdict "
     "severity claimed actual explanation hint evidence withdrawal check"
@@ -123,8 +123,10 @@ def encode_finding(finding: Finding) -> Encoded:
     ]
     body["evidence"] = [_present(item, EVIDENCE_FIELDS) for item in finding.evidence]
     words += [
-        Words(f"quote.{position}", item.get("sender_id"), item.pop("quote"))
+        Words(f"{slot}.{position}", item.get("sender_id"), item.pop(slot))
         for position, item in enumerate(body["evidence"])
+        for slot in ("quote", "choice")
+        if slot in item
     ]
     return Encoded(FINDING, _to_json(body), words)
 
@@ -139,7 +141,10 @@ def decode_finding(body: str, words: Mapping[str, str]) -> Finding:
         verdict=fields["verdict"] and Verdict(fields["verdict"]),
         withdrawal=fields["withdrawal"] and Withdrawal(fields["withdrawal"]),
         evidence=tuple(
-            Evidence(**{"message_id": None, "quote": words.get(f"quote.{position}", ""), **item})
+            Evidence(
+                **{"message_id": None, "quote": words.get(f"quote.{position}", ""), **item},
+                choice=words.get(f"choice.{position}") or None,
+            )
             for position, item in enumerate(fields["evidence"])
         ),
     )

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
-from core.acts.base import Who
+from core.acts.base import Claim, Who
 from core.acts.people import Attend, Mentioned, PeopleClaim, Place, Present, Replied, attendance_key
 from core.readers.context import Context
 from core.readers.rules.people.claim_forms import CONTRAST, MENTION, PRESENCE, RESPONSE, telling
@@ -75,7 +75,8 @@ def _mentioned(said: Statement) -> Mentioned | None:
     elif not subject and said.negated and _CONSEQUENCE.isdisjoint([*said.before.words, match.clause.words[0]]):
         # "The invoice run failed and nobody pinged me" may be about that alone.
         news = Subject.of(telling(said.before), context)
-        is_clear = len(news.terms) < 2 or bool(mentions_about(news, said.people, context, least=0.01)[0])
+        is_tally = any(isinstance(act, Claim) for act in context.acts)
+        is_clear = is_tally or len(news.terms) < 2 or bool(mentions_about(news, said.people, context, least=0.01)[0])
     return Mentioned(
         span=said.span,
         sure=is_clear and "again" not in match.clause.words and rest[:1] != ["by"],

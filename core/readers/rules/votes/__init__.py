@@ -19,7 +19,10 @@ def read(context: Context) -> Iterator[Act]:
     yield from claims
     cast = [] if context.message.poll else read_ballots(context, calls)
     cast = [] if any(_overlaps(act, claim) for act in cast if isinstance(act, Ballot) for claim in claims) else cast
-    is_sure = any(isinstance(act, Ballot) and (act.sure or act.doubt is Doubt.CONDITIONAL) and act.vote != context.message.id for act in cast)
+    is_sure = any(
+        isinstance(act, Ballot) and (act.sure or act.doubt is Doubt.CONDITIONAL) and act.vote != context.message.id
+        for act in cast
+    )
     if call := read_call(context, calls, has_voted=is_sure):
         yield call
         return

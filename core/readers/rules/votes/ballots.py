@@ -19,9 +19,11 @@ _PARTS = {
     "for": "[for | in favour of | to [eliminate|execute|lynch|elect|remove|go with|use] | on | out]",
     "choice": "(<for> {option:write_in} [(and|+) {option}] | to {option:side} [{about:topic}] | <motion>)",
     "motion": "(for|to =side:yes | against =side:no) {about:topic} [{word}]",
-    "after": "[please|today|here|out | as well | of course | for now | this time] [(on|for|in|to|of) {subject:topic}] [in {round}] [{tail}]",
+    "after": "[please|today|here|out | as well | of course | for now | this time] [(on|for|in|to|of) "
+    "{subject:topic}] [in {round}] [{tail}]",
     "mine": "my [own|final|official] (vote|votes|ballot|pick|choice)",
-    "changing": "[i | i am | i will | i have] (change|changing|changed|switch|switching|switched|move|moving|flip|flipping)",
+    "changing": "[i | i am | i will | i have] "
+    "(change|changing|changed|switch|switching|switched|move|moving|flip|flipping)",
 }
 _EXPLICIT = Grammar(
     Form("(i [will|am|do | am going to | 'd like to] (vote|voting) | voting|#vote) <choice> <after>"),
@@ -33,7 +35,10 @@ _EXPLICIT = Grammar(
     Form("<changing> <mine> [from {old:option}] to [a] {option:write_in} <after>"),
     Form("(+1|:+1:) [for|to|on] {option:named} <after>"),
     Form("[i [will|am] | i am going to] (abstain|abstaining) [from voting] <after> =side:abstain"),
-    Form("[i | i am | i will] (withdraw|withdrawing|retract|retracting|rescind|pull|pulling|remove|removing) my vote|ballot|+1|-1 <after> =out"),
+    Form(
+        "[i | i am | i will] (withdraw|withdrawing|retract|retracting|rescind|pull|pulling|remove|removing) my "
+        "vote|ballot|+1|-1 <after> =out"
+    ),
     Form("([i am] taking | i take) (back my vote | my vote back) =out"),
     Form("(unvote|#unvote) [{old:option}] =out"),
     Form("([i am] not voting | i will not vote | [i am] sitting this [one] out) [on this [one]] =out"),
@@ -43,9 +48,18 @@ _EXPLICIT = Grammar(
 )
 # These are ballots only in answer to a vote.
 _ANSWERS = Grammar(
-    Form("{option} [(and|+) {option}] [for|from me | please | all the way | all day | it is | obv | thanks | ftw | sounds good | works [for me]] <after> =bare"),
-    Form("(i am [a] [strong|firm|big] | [it 's|is | that 's] a [strong|firm|big]) [for|team|with] {option} [it|this|that] [from me] <after>"),
-    Form("(i [will] (choose|pick|prefer|want|say|back|support|take) | i 'd (say|prefer|pick|go with|for)) {option} <after>"),
+    Form(
+        "{option} [(and|+) {option}] [for|from me | please | all the way | all day | it is | obv | thanks | ftw | "
+        "sounds good | works [for me]] <after> =bare"
+    ),
+    Form(
+        "(i am [a] [strong|firm|big] | [it 's|is | that 's] a [strong|firm|big]) [for|team|with] {option} "
+        "[it|this|that] [from me] <after>"
+    ),
+    Form(
+        "(i [will] (choose|pick|prefer|want|say|back|support|take) | i 'd (say|prefer|pick|go with|for)) {option} "
+        "<after>"
+    ),
     Form("[i | i am | i will] (go|going|sticking|stick|staying) with|for {option} <after>"),
     Form("(<changing> [me] | make that|mine|it) [from {old:option}] [to] {option} <after>"),
     Form("i (approve|agree|support) [it|this|that | {about:topic}] =side:yes"),
@@ -71,7 +85,8 @@ _RELAYS = Grammar(
 _SIGNS = {"+1": YES, ":+1:": YES, "-1": NO, ":-1:": NO, "0": ABSTAIN, "+0": ABSTAIN, "-0": ABSTAIN}
 _OWN_BALLOT = Phrases("""
     my vote|ballot|mind|pick|+1|-1, i vote|voted|change, i am|will voting|vote|with, scratch that, take that|it back,
-    on second thought|thoughts, i give in, convinced|persuaded me, i am convinced|persuaded|sold, come|came round|around,
+    on second thought|thoughts, i give in, convinced|persuaded me, i am convinced|persuaded|sold, come|came
+        round|around,
     switching|switch|switched, ->, never mind, nvm, count me, changed|changing to
 """)
 _ECHOES = Phrases("same, ditto, me too, likewise, agreed|agree, seconded, sure, fine, ok, lgtm, sgtm, sounds good, ^")
@@ -176,7 +191,9 @@ def relayed_ballots(scene: Scene, units: list[Clause]) -> Iterator[Ballot]:
             has_verb = match.end - match.start > 2
             if has_verb and not is_question(match.clause):
                 vote, voter = scene.call.id, match["voter"]
-                yield Ballot(span=match.span, vote=vote, options=match["option"], voter=voter, sure=False, doubt=Doubt.RELAYED)
+                yield Ballot(
+                    span=match.span, vote=vote, options=match["option"], voter=voter, sure=False, doubt=Doubt.RELAYED
+                )
 
 
 def options_named(scene: Scene, units: list[Clause]) -> tuple[str, ...]:

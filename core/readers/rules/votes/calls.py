@@ -36,17 +36,29 @@ _CALLING = Grammar(
     Form("[{addressee}] (please | [please] everyone [please]) <voting> [{rest}] =plea"),
     Form("[{addressee}] [please] (cast|post|submit|place|give) your vote|votes|ballot|ballots [{rest}] =plea"),
     Form("[{label}] (vote|poll|revote) (<how> {rest} | please [{rest}] | {side} or|/ {rest})"),
-    Form("[{label}] (vote|poll) for (the|our|a|an|your|who|which|what|one|where|when|next|this|new {rest} | =open {rest})"),
-    Form("[i am | i | we] (calling|call|opening|starting|need|holding|running) [for] a [quick|formal] vote|poll [{rest}]"),
-    Form("[{label}] (voting|vote|votes|poll|polls|election|by-election | round {number}) (is|are open | opens|begins|starts) [{rest}]"),
+    Form(
+        "[{label}] (vote|poll) for (the|our|a|an|your|who|which|what|one|where|when|next|this|new {rest} | =open "
+        "{rest})"
+    ),
+    Form(
+        "[i am | i | we] (calling|call|opening|starting|need|holding|running) [for] a [quick|formal] vote|poll [{rest}]"
+    ),
+    Form(
+        "[{label}] (voting|vote|votes|poll|polls|election|by-election | round {number}) (is|are open | "
+        "opens|begins|starts) [{rest}]"
+    ),
     Form("(all [those] | those | who is|'s | anyone) in favour [{rest}] =motion"),
     Form("[quick] show of hands [{rest}]"),
     Form("([please] call the roll | roll call vote) [{rest}] =motion"),
     Form("(i move that|to|we | i [would|'d] [like to] make a motion | motion to) {rest} =motion"),
-    Form("[please] [react [with] | give [this|it|me] [a]] (thumbs up | :+1:|+1|:white_check_mark:) [this] if you {rest} =motion"),
+    Form(
+        "[please] [react [with] | give [this|it|me] [a]] (thumbs up | :+1:|+1|:white_check_mark:) [this] if you "
+        "{rest} =motion"
+    ),
     Form("[please] (react|reply|answer|respond) [with] {rest} =open"),
     parts={
-        "voting": "(vote|revote | (have|take|do|hold|call|run) a [quick|formal] vote|poll|revote | put it|this|that to a|the vote)",
+        "voting": "(vote|revote | (have|take|do|hold|call|run) a [quick|formal] vote|poll|revote | put it|this|that "
+        "to a|the vote)",
         "how": "(on|about|between|whether|by|with|in|here|below|to|again|now|using|before)",
     },
     slots={**SLOTS, "label": lambda clause, at, _: _labels(clause, at), "addressee": lambda _, at, __: [(at + 1, 0)]},
@@ -60,7 +72,8 @@ _CLOSING = Grammar(
     fillers=FILLERS,
 )
 _YES_OR_NO = Phrases("""
-    yes|y|aye|yay|yea or|/ no|n|nay, +1 or|/|, -1|0, +1 / 0, for or|/ against, :+1: or|/ :-1:, thumbs up or|/ down|thumbs,
+    yes|y|aye|yay|yea or|/ no|n|nay, +1 or|/|, -1|0, +1 / 0, for or|/ against, :+1: or|/ :-1:, thumbs up or|/
+        down|thumbs,
     approve or|/ reject
 """)
 _MAY_CALL = re.compile(r"[+]1|\b(?:yes|y|aye|yay) ?(?:/|or) ?n|[\u20e3👍✅🅰🇦]", re.IGNORECASE)
@@ -88,7 +101,8 @@ def _labels(clause: Clause, at: int) -> Iterator[tuple[int, None]]:
 
 
 def read_call(context: Context, calls: list[Call], *, has_voted: bool) -> OpenVote | None:
-    """With `has_voted`, the words were read as a ballot too, as "Vote: Dara" is. Then only a list of options calls one."""
+    """With `has_voted`, the words were read as a ballot too, as "Vote: Dara" is. Then only a list of options calls
+    one."""
     message = context.message
     if message.poll:
         span, poll = (0, len(message.text)), message.poll
@@ -115,7 +129,12 @@ def read_call(context: Context, calls: list[Call], *, has_voted: bool) -> OpenVo
         asked = question_in(proposal.message.text, list(sentences_of(proposal.message.text))[:_MOST_SENTENCES])
         call = replace(asked, span=call.span, options=asked.options or call.options or (YES, NO), proposal=proposal.id)
     if len(subject) < 3 and call.options == (YES, NO):
-        sentences += (each for turn in context.recent[:3] if not turn.acts or turn.id == call.proposal for each in sentences_of(turn.message.text))
+        sentences += (
+            each
+            for turn in context.recent[:3]
+            if not turn.acts or turn.id == call.proposal
+            for each in sentences_of(turn.message.text)
+        )
         return replace(_completed(call, sentences[:1], context), terms=terms_in(sentences))
     call = _completed(call, sentences, context)
     # A question that is put again is still about the same thing.
@@ -136,10 +155,15 @@ def _cues(context: Context) -> Iterator[tuple[Clause, str]]:
             match = _CALLING.match(clause, Scene(context, None))
             if match and not clause.tokens[match.start].quoted and not is_hearsay(clause, match.start):
                 is_heading = clause.after[:1] in ([":"], ["!"], ["]"], ["-"], ["--"]) or clause.words[-1] == "revote"
-                is_heading = (is_heading or clause.after in ([], ["."])) and (clause.offset < 4 or clause.after[:1] == [":"])
+                is_heading = (is_heading or clause.after in ([], ["."])) and (
+                    clause.offset < 4 or clause.after[:1] == [":"]
+                )
                 kind = next((each for each in ("motion", "heading", "open", "plea") if match[each]), "call")
                 if (is_heading or not match["heading"]) and (match["motion"] or not is_conditional(clause)):
-                    yield clause, kind if is_heading and clause.after[:1] in ([":"], ["]"]) or not match["heading"] else "open"
+                    yield (
+                        clause,
+                        kind if (is_heading and clause.after[:1] in ([":"], ["]"])) or not match["heading"] else "open",
+                    )
             elif (found := _YES_OR_NO.find(clause.words)) and found[0] == 0 and clause.words[0] in ("+1", ":+1:"):
                 yield clause, "motion"
 
@@ -149,7 +173,11 @@ def question_in(text: str, sentences: list[Sentence]) -> OpenVote:
     span = (sentences[0].start, sentences[-1].end) if sentences else (0, 0)
     marks = emoji_options(text)
     names, labels = [name for name, _, _ in marks], [label for _, label, _ in marks]
-    if marks and not _are_sides(labels) and not (names[0] in emoji.YES and " " in labels[0] and not labels[0].istitle()):
+    if (
+        marks
+        and not _are_sides(labels)
+        and not (names[0] in emoji.YES and " " in labels[0] and not labels[0].istitle())
+    ):
         counts = tuple(count or 0 for _, _, count in marks) if any(count for _, _, count in marks) else ()
         return OpenVote(span=span, options=tuple(labels), emoji=tuple(names), counts=counts)
     if marks and _are_sides(labels[:2]) and SIDES[YES].occur_in(labels[0].lower().split()):
@@ -188,7 +216,11 @@ def _asks_yes_or_no(sentence: Sentence) -> bool:
 def _is_motion(heading: Clause, sentences: list[Sentence]) -> bool:
     """ "Vote: move standup to ten", but not "Vote: which day?" or "Poll: team name"."""
     words = [word for word in heading.after if word.isalnum()]
-    return len(words) > 2 and not any({"who", "which", "what", "where", "when", "best"} & set(s.words) for s in sentences) and "for" not in words[:3]
+    return (
+        len(words) > 2
+        and not any({"who", "which", "what", "where", "when", "best"} & set(s.words) for s in sentences)
+        and "for" not in words[:3]
+    )
 
 
 def _repeats(
@@ -255,5 +287,7 @@ def read_procedure(context: Context, calls: list[Call]) -> Iterator[Act]:
         rules = replace(procedure.rules_in([sentence], context), deadline=None)
         call = next((each for each in still_open if turns_since(each, context) is not None), None)
         is_general = rules.quorum or not {"motions", "votes", "voting", "proposals"}.isdisjoint(sentence.words)
-        if rules != VoteRules() and (is_general if call is None else is_general or call.turn.message.sender == context.message.sender):
+        if rules != VoteRules() and (
+            is_general if call is None else is_general or call.turn.message.sender == context.message.sender
+        ):
             yield SetVoteRules(span=(sentence.start, sentence.end), vote=call.id if call else None, rules=rules)

@@ -67,7 +67,9 @@ def is_named(call: Call, context: Context) -> bool:
 def _explicit(context: Context, calls: list[Call], units: list[Clause], *, is_signed: bool) -> list[Act]:
     """In each of the latest votes whose options it names; but yes, no or a new option goes to one vote."""
     found: list[Ballot] = []
-    worded = [unit for unit in units if not ballots.TRIGGERS.isdisjoint(unit.words) or "#vote" in unit.words or is_signed]
+    worded = [
+        unit for unit in units if not ballots.TRIGGERS.isdisjoint(unit.words) or "#vote" in unit.words or is_signed
+    ]
     for call in _likeliest(context, calls):
         is_stale = (call.closing or call.act.informal) and context.order[0] - (call.closing or call.turn).order[0] > DAY
         if not is_stale and (ballot := ballots.explicit_ballot(Scene(context, call), worded)):
@@ -83,9 +85,9 @@ def _explicit(context: Context, calls: list[Call], units: list[Clause], *, is_si
         return []
     unit = next(unit for unit in worded if unit.span()[1] >= ballot.span[1])
     for call in older_calls(context, unit, calls):
-        if not call.act.informal and call.act.options and YES not in call.act.options:
-            if old := ballots.explicit_ballot(Scene(context, call), worded):
-                return [old]
+        is_listed = not call.act.informal and call.act.options and YES not in call.act.options
+        if is_listed and (old := ballots.explicit_ballot(Scene(context, call), worded)):
+            return [old]
     if listed := next((call for call in calls if not call.closing and turns_since(call, context) is not None), None):
         return [Ballot(span=ballot.span, vote=listed.id, sure=False)]
     if answered := _answer_to_question(context, units):
@@ -198,7 +200,9 @@ def _signed(context: Context, calls: list[Call], units: list[Clause], read: Ball
     if matter:
         words = terms_in(list(sentences_of(matter.message.text)))
         ticket = re.findall(r"https?://\S+?(\d+)\b/?(?:\s|$)", matter.message.text)[:1]
-        act = OpenVote(span=(0, len(context.text)), options=(YES, NO), informal=True, proposal=matter.id, terms=(*ticket, *words))
+        act = OpenVote(
+            span=(0, len(context.text)), options=(YES, NO), informal=True, proposal=matter.id, terms=(*ticket, *words)
+        )
         targets.insert(0, (_opened(context, act), True))
     elif call is None:
         targets = [(each, False) for each in motions[:1] if not each.act.informal and not each.closing]
@@ -234,9 +238,8 @@ def _matter(context: Context, motions: list[Call]) -> tuple[Call | None, Turn | 
         elif any(isinstance(act, OpenVote) for act in turn.acts):
             break
         elif is_recent and not is_counted and not any(isinstance(act, Ballot) for act in turn.acts):
-            if _TICKET.match(turn.message.text) and not (matter and _TICKET.match(matter.message.text)):
-                matter = turn
-            elif matter is None and turn in context.recent[:3] and _PROPOSAL.search(turn.message.text):
+            is_ticket = _TICKET.match(turn.message.text) and not (matter and _TICKET.match(matter.message.text))
+            if is_ticket or (matter is None and turn in context.recent[:3] and _PROPOSAL.search(turn.message.text)):
                 matter = turn
     return None, matter, counters
 

@@ -105,9 +105,16 @@ def alternatives(sentence: Sentence) -> list[str]:
 
 def _is_item(clause: Clause, last: Clause) -> bool:
     """In "lunch, ramen or tacos?" the first word is the subject. It does no harm as an option that nobody chooses."""
-    is_alike = clause.tokens[-1].capital == last.tokens[-1].capital or clause.tokens[-1].capital == last.tokens[0].capital
+    is_alike = (
+        clause.tokens[-1].capital == last.tokens[-1].capital or clause.tokens[-1].capital == last.tokens[0].capital
+    )
     is_call = clause.words[-1] in ("vote", "poll", "votes", "all", "everyone", "team", "folks")
-    return is_alike and not is_call and is_content(clause.tokens[-1]) and (len(clause.words) <= 3 or clause.tokens[-1].capital)
+    return (
+        is_alike
+        and not is_call
+        and is_content(clause.tokens[-1])
+        and (len(clause.words) <= 3 or clause.tokens[-1].capital)
+    )
 
 
 def _item(clause: Clause) -> str:

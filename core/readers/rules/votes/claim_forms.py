@@ -66,21 +66,35 @@ def _ticket(clause: Clause, at: int, scene: Scene) -> Iterator[tuple[int, frozen
         yield from SLOTS["topic"](clause.part(0, at + 1), at, scene)
 
 
-_SLOTS = {**SLOTS, "count": _count, "signed": _signed, "score": _score, "counted": _counted, "ticket": _ticket, "heading": _heading}
+_SLOTS = {
+    **SLOTS,
+    "count": _count,
+    "signed": _signed,
+    "score": _score,
+    "counted": _counted,
+    "ticket": _ticket,
+    "heading": _heading,
+}
 _PARTS = {
     "hedge": """[[i am] pretty sure | i think|believe|reckon|see|mean | [it] looks|seems [like] | for the record | iirc
-        | nice|glad|good|funny that | apparently | fwiw | remember | i know | recall | note | now that | as] [<time>]""",
+        | nice|glad|good|funny that | apparently | fwiw | remember | i know | recall | note | now that | as]
+        [<time>]""",
     "time": "([on|in|during] {round} | [on] {when})",
-    "scope": """(<time> | (on|in|for|about|of|at) {subject:topic} | so far | in [the] end | overall | total | in total|all
+    "scope": """(<time> | (on|in|for|about|of|at) {subject:topic} | so far | in [the] end | overall | total | in
+        total|all
         | altogether | as well | either | yet | here | at all | outright | right now | this time | from the group)*""",
     "end": "<scope> [and {rest}]",
     "it": "[it|that|this [one] | [the] {round} | [{when}] {subject:topic}]",
     "is": "(is|'s|was|are|were | has|have been)",
-    "bound": """[only|exactly | at least =bound:at_least | at most =bound:at_most | (about|around|roughly|like|~) =bound:about]""",
+    "bound": """[only|exactly | at least =bound:at_least | at most =bound:at_most | (about|around|roughly|like|~)
+        =bound:about]""",
     "n": "<bound> {n:count}",
-    "voters": "(people|persons|person|players|player|members|member|agents|voters|folks|others =vague | of us|you|them)",
-    "has": "[only] (has|have|got|gets|received|had =past | has|have got|received | is|are|was|sits|stands at|on | finished|ended at|on|with | with)",
-    "there": """[{heading} | {subject:topic} :] [<it> (<is> | makes|leaves | stands at | came to | finished|ended [at]) [at] | there <is> | we (have|got|had|are at)
+    "voters": "(people|persons|person|players|player|members|member|agents|voters|folks|others =vague | of "
+              "us|you|them)",
+    "has": "[only] (has|have|got|gets|received|had =past | has|have got|received | is|are|was|sits|stands at|on | "
+           "finished|ended at|on|with | with)",
+    "there": """[{heading} | {subject:topic} :] [<it> (<is> | makes|leaves | stands at | came to | finished|ended
+        [at]) [at] | there <is> | we (have|got|had|are at)
         | i (count|counted|see|have|make it) | that gives us]""",
     "figure": """(<n> (vote|votes) (for|to|on) {option:named} =strong | <n> [x] {option:counted} [vote|votes =strong]
         | <n> (vote|votes) {option:side} =strong | <n> (for|to) {option:named}
@@ -92,9 +106,11 @@ _PARTS = {
         | ((for|to | in favour of) =side:yes | against =side:no) {about:topic} | [it|this|that] down =side:no
         | for herself|himself|myself|themselves|itself =self)""",
     "chose": "(picked|chose|backed|selected|supported | went|opted for|with)",
-    "who": "[only =only] {people} [both|all|each|yourself|himself|herself] [originally|initially|first|earlier =earlier]",
+    "who": "[only =only] {people} [both|all|each|yourself|himself|herself] [originally|initially|first|earlier "
+           "=earlier]",
     "not": "(did|has|have|had not [even|ever] | [has|have|had] never [once] =earlier) =negated",
-    "margin": "[[by] {score} | with {n:count} vote|votes | by {margin:count} [vote|votes] | fair and square | easily|narrowly|comfortably | by a landslide|mile | unanimously =also]",
+    "margin": "[[by] {score} | with {n:count} vote|votes | by {margin:count} [vote|votes] | fair and square | "
+              "easily|narrowly|comfortably | by a landslide|mile | unanimously =also]",
     "all": "(everyone [who voted] | [we|they] all [of us] [agents|members] | the whole|entire team|group|room)",
 }  # fmt: skip
 
@@ -105,13 +121,17 @@ def _grammar(*forms: Form) -> Grammar:
 
 COUNTS = _grammar(
     Form("<hedge> <there> <figure> ([and|/|vs|to] <figure>)* [it|this|that] <end>"),
-    Form("<hedge> <there> <n> (vote|votes) ((for|to | in favour of) =side:yes | against =side:no) {about:topic} <end> =strong"),
-    Form("<hedge> {subject:topic} <has> <n> ([vote|votes] {option:side} [vote|votes] | vote|votes =side:yes =loose) <end> =strong"),
+    Form("<hedge> <there> <n> (vote|votes) ((for|to | in favour of) =side:yes | against =side:no) {about:topic} "
+         "<end> =strong"),
+    Form("<hedge> {subject:topic} <has> <n> ([vote|votes] {option:side} [vote|votes] | vote|votes =side:yes =loose) "
+         "<end> =strong"),
     Form("<hedge> <n> [<voters>] <voted> (for|to =side:yes | against =side:no) {about:topic} <end> =strong"),
     Form("<hedge> nobody <voted> for {option:named} <end> =strong", n=0),
     Form("<hedge> [all] <n> <voters> <voted> <end> =strong", measure=Measure.TURNOUT),
-    Form("<hedge> <there> <n> [total] vote|votes|ballots [<is>] (cast|received|in|total|altogether | so far | in total|all) <end> =strong", measure=Measure.TURNOUT),
-    Form("<hedge> <there> [a] {score} [vote] [[for|to | in favour of] {option} [{about:topic}]] <end>", measure=Measure.SCORE),
+    Form("<hedge> <there> <n> [total] vote|votes|ballots [<is>] (cast|received|in|total|altogether | so far | in "
+         "total|all) <end> =strong", measure=Measure.TURNOUT),
+    Form("<hedge> <there> [a] {score} [vote] [[for|to | in favour of] {option} [{about:topic}]] <end>",
+         measure=Measure.SCORE),
     Form("{option:named} {n:signed} =strong"),
     Form("{subject:ticket} [summary|result|vote|votes] [is] {n:signed} [{rest}] =strong", measure=Measure.NET),
     Form("[final] (result|summary|total|vote|tally) [is] {n:signed} [{rest}] =strong", measure=Measure.NET),
@@ -128,30 +148,43 @@ TARGETS = _grammar(
     Form("<hedge> <who> (gave [it|this | {subject:topic}] a | was|were [a] =weak) {option:side} [it] <scope>"),
     Form("<hedge> <who> (+1ed|upvoted =side:yes | -1ed|downvoted =side:no) [{subject:topic}] <scope>"),
     Form("<hedge> {people} 's [{round}] vote|ballot (was|went) <choice> <scope>"),
-    Form("<hedge> {people} <is> the only one|ones|person|player (who|that|to) ((<voted> | vote) <choice> | <chose> {option:named}) <scope> =only"),
-    Form("<hedge> {people} (switched|changed|moved) [his|her|their vote] [from {old:option}] to {option} <scope> =weak =earlier"),
+    Form("<hedge> {people} <is> the only one|ones|person|player (who|that|to) ((<voted> | vote) <choice> | <chose> "
+         "{option:named}) <scope> =only"),
+    Form("<hedge> {people} (switched|changed|moved) [his|her|their vote] [from {old:option}] to {option} <scope> "
+         "=weak =earlier"),
 )  # fmt: skip
 OUTCOMES = _grammar(
-    Form("<hedge> ({option} | i =self) [has|have] (won|wins|win =plural | (did|does) not win =negated | is|was elected|chosen|selected | is|was the winner | takes|has|have it) [{subject:topic} | {round}] <margin> <end>", result=Result.WON),
+    Form("<hedge> ({option} | i =self) [has|have] (won|wins|win =plural | (did|does) not win =negated | is|was "
+         "elected|chosen|selected | is|was the winner | takes|has|have it) [{subject:topic} | {round}] <margin> <end>",
+         result=Result.WON),
     Form("<hedge> [the] winner [is|was] {option:named} <margin> <end>", result=Result.WON),
     Form("<hedge> the {option:side} have it <margin> <end>", result=Result.WON),
     Form("<hedge> (we | the team|group|board|committee|room) voted <choice> <margin> <end> =loose", result=Result.WON),
-    Form("<hedge> {option:named} (leads [{rival:named}] | <is> (winning|leading|ahead | in the lead) | (has|got|received) [the] most votes) <margin> <end>", result=Result.AHEAD),
+    Form("<hedge> {option:named} (leads [{rival:named}] | <is> (winning|leading|ahead | in the lead) | "
+         "(has|got|received) [the] most votes) <margin> <end>", result=Result.AHEAD),
     Form("<hedge> {option:named} [has] lost [{subject:topic} | {round}] <margin> <end>", result=Result.LOST),
-    Form("<hedge> ([the|a] majority [of us] | most [people | of us]) (<voted> <choice> | <chose> {option:named}) <end>", result=Result.MAJORITY),
+    Form("<hedge> ([the|a] majority [of us] | most [people | of us]) (<voted> <choice> | <chose> {option:named}) "
+         "<end>", result=Result.MAJORITY),
     Form("<hedge> {option:named} (has|got|won) a|the majority <end>", result=Result.MAJORITY),
-    Form("<hedge> <it> ([has] (passed|passes|carried|carries) | <is> (approved|adopted|carried|passed|accepted) | went through | (did|does) not pass|carry =negated) <margin> <end> =side:yes =verdict", result=Result.WON),
-    Form("<hedge> <it> ([has] (failed|fails) | <is> (rejected|defeated) | (<is> | got) voted down) <margin> <end> =side:no =verdict", result=Result.WON),
-    Form("<hedge> <it> [<is> | ended|finished [in] | we have] [not =negated] (a tie|draw|deadlock | tied|deadlocked | a dead heat) [between {option:named} and {option:named}] [[at] {score}] <end>", result=Result.TIE),
+    Form("<hedge> <it> ([has] (passed|passes|carried|carries) | <is> (approved|adopted|carried|passed|accepted) | "
+         "went through | (did|does) not pass|carry =negated) <margin> <end> =side:yes =verdict", result=Result.WON),
+    Form("<hedge> <it> ([has] (failed|fails) | <is> (rejected|defeated) | (<is> | got) voted down) <margin> <end> "
+         "=side:no =verdict", result=Result.WON),
+    Form("<hedge> <it> [<is> | ended|finished [in] | we have] [not =negated] (a tie|draw|deadlock | tied|deadlocked "
+         "| a dead heat) [between {option:named} and {option:named}] [[at] {score}] <end>", result=Result.TIE),
     Form("<hedge> {option:named} and {option:named} [<is>] (tied|level) <end>", result=Result.TIE),
-    Form("<hedge> (<it> | we|they|officers|everyone) [<is>] [not =negated] unanimous [(for | in favour of) {option:named} | {option:side}] <end>", result=Result.UNANIMOUS),
-    Form("<hedge> <all> (<voted> <choice> | <chose> {option:named} | <is> {option:side}) <end>", result=Result.UNANIMOUS),
-    Form("<hedge> (nobody [has] (objected|opposed|dissented | voted against|no|-1 [it|this|that] | <is> against [it]) | there <is> no objections) <end>", result=Result.UNOPPOSED),
+    Form("<hedge> (<it> | we|they|officers|everyone) [<is>] [not =negated] unanimous [(for | in favour of) "
+         "{option:named} | {option:side}] <end>", result=Result.UNANIMOUS),
+    Form("<hedge> <all> (<voted> <choice> | <chose> {option:named} | <is> {option:side}) <end>",
+         result=Result.UNANIMOUS),
+    Form("<hedge> (nobody [has] (objected|opposed|dissented | voted against|no|-1 [it|this|that] | <is> against "
+         "[it]) | there <is> no objections) <end>", result=Result.UNOPPOSED),
 )  # fmt: skip
 
 VOTE_WORDS = VOTE_NOUNS | words_in("voted voting ayes nays noes abstained abstentions abstention upvoted downvoted")
 TRIGGERS = VOTE_WORDS | words_in(
-    "won wins win winner elected chosen selected takes leads winning leading ahead lead lost majority most passed passes "
+    "won wins win winner elected chosen selected takes leads winning leading ahead lead lost majority most passed "
+    "passes "
     "pass carried carries approved adopted accepted through failed fails rejected defeated tie tied draw deadlock "
     "deadlocked unanimous unanimously everyone everybody objected object opposed dissented objections against picked "
     "chose backed went opted gave switched changed favour favor yeses yes pick one two three four five six seven eight "

@@ -64,7 +64,9 @@ def _read(clause: Clause, context: Context, calls: list[Call]) -> tuple[Match, l
     words = set(clause.words)
     is_explicit = not VOTE_WORDS.isdisjoint(words)
     has_number = any(token.number is not None for token in clause.tokens)
-    if not (has_number or not TRIGGERS.isdisjoint(words)) or clause.before[-2:-1] == ["all"] and clause.word(0) == "but":
+    if not (has_number or not TRIGGERS.isdisjoint(words)) or (
+        clause.before[-2:-1] == ["all"] and clause.word(0) == "but"
+    ):
         return None
     grammars = [TARGETS, OUTCOMES, *[COUNTS] * (has_number or not words.isdisjoint(("nobody", "no", "single")))]
     if not is_out_of_sight(clause.words):
@@ -115,11 +117,19 @@ def _may_mean(match: Match, call: Call, context: Context) -> bool:
     """Builds pass and teams win too, so words that name no vote must come soon after one."""
     is_explicit = not VOTE_WORDS.isdisjoint(match.clause.sentence.words)
     age, since = context.order[0] - call.turn.order[0], turns_since(call, context)
-    if (match["side"] in (YES, NO) and not call.may_be_motion) or (match["weak"] and call.is_election and not is_explicit):
+    if (match["side"] in (YES, NO) and not call.may_be_motion) or (
+        match["weak"] and call.is_election and not is_explicit
+    ):
         return False
     if call.act.informal and call.may_be_motion:
-        is_tally = match["n"] is not None and match["measure"] is not Measure.SCORE and (match["strong"] or match["measure"])
-        return bool(is_explicit or is_tally) and (age < HOUR or since is not None) and (_is_anchored(match) or (since is not None and len(since) < 6))
+        is_tally = (
+            match["n"] is not None and match["measure"] is not Measure.SCORE and (match["strong"] or match["measure"])
+        )
+        return (
+            bool(is_explicit or is_tally)
+            and (age < HOUR or since is not None)
+            and (_is_anchored(match) or (since is not None and len(since) < 6))
+        )
     if match["verdict"] and not is_explicit and not match["score"]:
         return since is not None and len(since) <= 2 and age < 3 * DAY
     if _is_anchored(match):
@@ -145,7 +155,7 @@ def _votes_meant(match: Match, call: Call, calls: list[Call], context: Context, 
         return [call]
     if call.is_election or number == EVERY or match["past"] or match["people"]:
         voters = {person_id for who in match["people"] or () for person_id in who}
-        rounds = [each for each in rounds if each is call and len(rounds) == 1 or _has_part(each, voters)] or [call]
+        rounds = [each for each in rounds if (each is call and len(rounds) == 1) or _has_part(each, voters)] or [call]
     else:
         rounds = [call]
     if _is_anchored(match):
@@ -164,7 +174,9 @@ def _round_before(match: Match) -> int | None:
     """The round in "On Day 2, Bo voted ..."."""
     before = match.clause.before[-4:]
     is_named = len(before) > 2 and before[-1] == "," and before[-3] in ("day", "round") and before[-2].isdecimal()
-    return int(before[-2]) if is_named and before[0] in ("on", "in", "day", "round") and match.clause.offset <= 4 else None
+    return (
+        int(before[-2]) if is_named and before[0] in ("on", "in", "day", "round") and match.clause.offset <= 4 else None
+    )
 
 
 def _is_same_question(one: Call, other: Call) -> bool:
@@ -178,7 +190,11 @@ def _is_same_question(one: Call, other: Call) -> bool:
 def _ran_beside(earlier: Call, later: Call) -> bool:
     last = next((filed.turn for filed in earlier.ballots if filed.act.sure), None)
     if last is None:
-        return not earlier.closing and abs(later.turn.order[0] - earlier.turn.order[0]) < HOUR and bool(earlier.act.options)
+        return (
+            not earlier.closing
+            and abs(later.turn.order[0] - earlier.turn.order[0]) < HOUR
+            and bool(earlier.act.options)
+        )
     return last.order > later.turn.order
 
 
@@ -192,7 +208,9 @@ def _claims(match: Match, context: Context, meant: list[Call], call: Call | None
     if not match["people"]:
         is_sure = is_sure and not (_REWEIGHING.occur_in(words) or match["vague"])
         # In a game, "everyone" leaves out the one who was voted for, and "we" may be any few.
-        is_sure = is_sure and not (call and call.is_election and (match["loose"] or match["result"] is Result.UNANIMOUS))
+        is_sure = is_sure and not (
+            call and call.is_election and (match["loose"] or match["result"] is Result.UNANIMOUS)
+        )
     common: dict[str, Any] = {
         "span": clause.span(match.start, _end_of(match)),
         "votes": tuple(call.id for call in meant),
@@ -222,7 +240,14 @@ def _claims(match: Match, context: Context, meant: list[Call], call: Call | None
     if score := match["score"]:
         # A result's score is given from either side: "it failed 2-3", "it failed 3-2".
         option = chosen[0] if chosen and not result else None
-        yield Count(**common, claimed="-".join(map(str, score)), measure=Measure.SCORE, option=option, number=score[0], others=score[1:])
+        yield Count(
+            **common,
+            claimed="-".join(map(str, score)),
+            measure=Measure.SCORE,
+            option=option,
+            number=score[0],
+            others=score[1:],
+        )
     numbers = match.every("n") or ([] if match["n"] is None else [match["n"]])
     measure, bound = match["measure"] or Measure.OPTION, Bound(match["bound"] or Bound.EXACT)
     if measure is Measure.OPTION and len(numbers) != len(chosen):

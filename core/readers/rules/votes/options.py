@@ -40,7 +40,8 @@ _GENERAL = terms_for(
 _BEFORE_MARKERS = words_in("option choice number plan variant design proposal")
 _TAILS = Phrases("""
     and, yet, then, with, without, alongside, along, when, after, based, despite, like, instead, rather, over, early,
-    in lockstep|line, right, as, same, the same, until, for being|the same, due, to protect|save|avoid, not, even, on the basis
+    in lockstep|line, right, as, same, the same, until, for being|the same, due, to protect|save|avoid, not, even, on
+        the basis
 """)
 _STOPPING = terms_for("drop stop ban remove kill cancel end disable reject revert skip block")
 _LONGEST_PHRASE = 7
@@ -72,7 +73,9 @@ def named(clause: Clause, at: int, scene: Scene) -> Iterator[tuple[int, tuple[st
     found = [*_by_words(clause, start, labels), *_by_marker(clause, start, call)]
     yield from found
     if not found and (not call.act.options or call.act.any_person or labels):
-        for end, who in slots.person(clause, at, scene) if clause.words[at] not in ("i", "me") or (call.is_election and at) else ():
+        for end, who in (
+            slots.person(clause, at, scene) if clause.words[at] not in ("i", "me") or (call.is_election and at) else ()
+        ):
             names = [_terms_in(scene.record.person(person_id).name) for person_id in who]
             listed = tuple(label for label in labels if any(_terms_in(label) <= name for name in names))
             if listed or not call.act.options:
@@ -94,10 +97,10 @@ def _by_words(clause: Clause, start: int, labels: Sequence[str]) -> list[tuple[i
             break
         has_content = has_content or is_content(token)
         exact = [label for label in fitting if said == _terms_in(label)]
-        if len(exact or fitting) == 1 and token.is_wordlike and (exact or has_content):
-            # To leave out the "no" of "no retries" is not to choose it.
-            if NEGATIONS.isdisjoint(_terms_in((exact or fitting)[0]) - said):
-                found.append((end, tuple(exact or fitting)))
+        # To leave out the "no" of "no retries" is not to choose it.
+        fitting = exact or [label for label in fitting if has_content and NEGATIONS.isdisjoint(_terms_in(label) - said)]
+        if len(fitting) == 1 and token.is_wordlike:
+            found.append((end, tuple(fitting)))
     return found[::-1]
 
 
@@ -179,14 +182,16 @@ def topic(clause: Clause, at: int, scene: Scene) -> Iterator[tuple[int, frozense
     found = []
     for end, token in enumerate(clause.tokens[at : at + _LONGEST_PHRASE], at + 1):
         term = term_of(token.word)
-        if token.word in ("it", "this", "that", "one") or (term in _GENERAL and not (scene.call and term in scene.call.terms)):
+        if token.word in ("it", "this", "that", "one") or (
+            term in _GENERAL and not (scene.call and term in scene.call.terms)
+        ):
             found.append((end, frozenset(shared)))
         elif is_content(token) and (scene.call is None or is_akin(term, scene.call.terms)):
             shared.add(term)
             found.append((end, frozenset(shared)))
-        elif token.word not in DETERMINERS and token.word not in _JOINING:
-            break
-        elif token.word in ("my", "your", "his", "her", "their") and scene.call:
+        elif (token.word not in DETERMINERS and token.word not in _JOINING) or (
+            token.word in ("my", "your", "his", "her", "their") and scene.call
+        ):
             break
     return reversed(found)
 
@@ -242,7 +247,10 @@ def rest(clause: Clause, at: int, _scene: Scene) -> Iterator[tuple[int, list[str
 
 SLOTS: dict[str, Any] = {
     **slots.SLOTS,
-    **{each.__name__.rstrip("_"): each for each in (named, side, option, write_in, topic, round_, when, tail, word, rest)},
+    **{
+        each.__name__.rstrip("_"): each
+        for each in (named, side, option, write_in, topic, round_, when, tail, word, rest)
+    },
 }
 FILLERS = words_in(
     ": | = actually really just also too still now already definitely obviously clearly literally indeed officially "

@@ -30,7 +30,7 @@ _THRESHOLDS = (
         ranked, weighted
     """)),
     (Threshold.TWO_THIRDS, Phrases("two-thirds|2/3, two thirds")),
-    (Threshold.UNANIMOUS, Phrases("be unanimous, unanimity, needs|requires|need unanimous, everyone must|has agree|to")),
+    (Threshold.UNANIMOUS, Phrases("be|needs|requires|need unanimous, unanimity, everyone must|has agree|to")),
     (Threshold.MAJORITY, Phrases("simple majority, majority wins|rules|decides")),
 )  # fmt: skip
 _VETO = Phrases("a veto, vetoes, can veto, any|one|single -1|no|objection blocks|kills|stops|defeats")
@@ -90,7 +90,9 @@ def _deadline(sentence: Sentence, context: Context) -> float | None:
         clock, day = values.get(Sort.CLOCK), values.get(Sort.DAY)
         weekday = next((WEEKDAYS[word] for word in words.words if word in WEEKDAYS), None)
         zone = 0 if clock and clock.unit == "utc" else offset if clock and clock.unit in ("", "local") else None
-        days = (weekday - weekday_of(now, zone or offset)) % 7 if weekday is not None else int("tomorrow" in words.words)
+        days = (
+            (weekday - weekday_of(now, zone or offset)) % 7 if weekday is not None else int("tomorrow" in words.words)
+        )
         if day and not days and "today" not in words.words:
             return None
         if clock and zone is not None:

@@ -91,7 +91,9 @@ def calls_in_view(context: Context) -> list[Call]:
     return [Call(filed, context.record, closed.get(vote_id)) for vote_id, filed in opened.items()]
 
 
-def older_calls(context: Context, clause: Clause, known: Iterable[Call], most: int = _MOST_FOR_A_TERM) -> Iterator[Call]:
+def older_calls(
+    context: Context, clause: Clause, known: Iterable[Call], most: int = _MOST_FOR_A_TERM
+) -> Iterator[Call]:
     """The last votes about any of a clause's words, and the last of all, however long ago. Newest first."""
     keys = [VOTES.key, *map(vote_term_key, list(dict.fromkeys(terms(clause.tokens)))[:_MOST_TERMS])]
     found = (filed for key in keys for filed in islice(context.record.acts(key, OpenVote), most))
