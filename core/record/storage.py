@@ -1,10 +1,11 @@
 """Where one channel's record is kept: the interface, and the form of it that lives in memory."""
 
 from bisect import bisect_left, bisect_right, insort
+from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from operator import attrgetter, itemgetter
-from typing import Protocol
+from typing import Protocol, cast
 
 from core.events import Event, Message, Person
 from core.findings import Finding
@@ -76,8 +77,9 @@ class MemoryStorage:
         self._seen: set[str] = set()  # the keys of events other than messages
         self._about: dict[str, list[Placed]] = {}
         self._turns: dict[str, Turn] = {}
-        self._index: dict[str, list[Entry]] = {}
-        self._words: dict[str, list[Turn]] | None = None  # built when it is first searched
+        self._newest = START
+        self._index: defaultdict[str, list[Entry]] = defaultdict(list)
+        self._words: defaultdict[str, list[Entry]] = defaultdict(list)  # empty until it is first searched
         self._needs: dict[str, tuple[Order, Needs]] = {}
         self._needed_by: dict[str, set[str]] = {}
         self._people: dict[str, Sequence[tuple[Order, Person]]] = {}
@@ -108,22 +110,16 @@ class MemoryStorage:
         return self._turns.get(message_id)
 
     def put(self, entry: Entry) -> None:
+        is_newest = entry.order > self._newest
+        self._newest = max(self._newest, entry.order)
         if isinstance(entry, Turn):
             if old := self._turns.get(entry.id):
-                for entries in map(self._index.__getitem__, keys_of(old)):
-                    del entries[bisect_left(entries, old.order, key=_order)]
-                for turns in self._word_lists(old):
-                    del turns[bisect_left(turns, old.order, key=_order)]
+                for filed in self._lists_for(old):
+                    del filed[bisect_left(filed, old.order, key=_order)]
             self._turns[entry.id] = entry
             self.horizon = max(self.horizon, entry.order)
-            for turns in self._word_lists(entry):
-                insort(turns, entry, key=_order)
-        for key in keys_of(entry):
-            filed = self._index.setdefault(key, [])
-            if filed and filed[-1].order > entry.order:
-                insort(filed, entry, key=_order)
-            else:
-                filed.append(entry)
+        for filed in self._lists_for(entry):
+            filed.insert(len(filed) if is_newest else bisect_right(filed, entry.order, key=_order), entry)
 
     def before(self, key: str, order: Order) -> Iterator[Entry]:
         entries = self._index.get(key, ())
@@ -135,20 +131,16 @@ class MemoryStorage:
         return map(entries.__getitem__, range(bisect_right(entries, order, key=_order), len(entries)))
 
     def search(self, stem: str, order: Order, sender_id: str | None) -> Iterator[Turn]:
-        if self._words is None:
-            self._words = {}
-            for entry in self._index.get(ALL, ()):
-                if isinstance(entry, Turn):
-                    for turns in self._word_lists(entry):
-                        turns.append(entry)
-        turns = self._words.get(stem, [])
+        for entry in () if self._words else self._index[ALL]:
+            for word in stems(cast(Turn, entry).message.text):
+                self._words[word].append(entry)
+        turns = cast(list[Turn], self._words[stem])
         found = map(turns.__getitem__, range(bisect_left(turns, order, key=_order) - 1, -1, -1))
         return (turn for turn in found if sender_id in (None, turn.message.sender.id))
 
-    def _word_lists(self, turn: Turn) -> list[list[Turn]]:
-        if self._words is None:
-            return []
-        return [self._words.setdefault(stem, []) for stem in stems(turn.message.text)]
+    def _lists_for(self, entry: Entry) -> list[list[Entry]]:
+        words = stems(entry.message.text) if self._words and isinstance(entry, Turn) else ()
+        return [*map(self._index.__getitem__, keys_of(entry)), *map(self._words.__getitem__, words)]
 
     def put_needs(self, turn: Turn, needs: Needs) -> None:
         if old := self._needs.pop(turn.id, None):

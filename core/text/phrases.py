@@ -65,6 +65,10 @@ class Phrases:
         """To look for among a text's `trigger_words`, before it is parsed: it has an entry only if it has a cue."""
         return Phrases(",".join(" ".join(_cue(entry)) for entry in self._entries))
 
+    @cached_property
+    def every_word(self) -> frozenset[str]:
+        return frozenset(trigger_words(self._listing))
+
     def length_at(self, words: Sequence[str], position: int) -> int:
         """The length of the longest entry that starts there; 0 for none."""
         if not 0 <= position < len(words) or words[position] not in self.first_words:

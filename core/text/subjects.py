@@ -153,15 +153,13 @@ def are_rivals(ours: set[tuple[str, str]], theirs: set[tuple[str, str]], unshare
 
 def is_akin(term: str, others: Iterable[str]) -> bool:
     """Whether a term is among others, allowing for a longer or shorter form: "heal" and "healer"."""
-    return any(
-        other == term or (min(len(term), len(other)) >= 4 and term.isalpha() and _differ_by_an_ending(term, other))
-        for other in others
-    )
+    return not _kin(term).isdisjoint(others)
 
 
-def _differ_by_an_ending(one: str, other: str) -> bool:
-    shorter, longer = sorted((one, other), key=len)
-    return longer.startswith(shorter) and longer[len(shorter) :] in _ENDINGS
+@lru_cache(maxsize=4096)
+def _kin(term: str) -> frozenset[str]:
+    forms = (form for ending in _ENDINGS for form in (term + ending, term.removesuffix(ending)) if len(form) >= 4)
+    return frozenset({term, *(forms if len(term) >= 4 and term.isalpha() else ())})
 
 
 _ENDINGS = words_in("er or al ion ation ment anc enc ly y ic ag ur iv ity")

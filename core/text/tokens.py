@@ -38,7 +38,7 @@ class Token:
 
 
 _TOKEN = re.compile(
-    r"""(?P<plain>[a-z]+(?=[ ,.?!]|\Z))
+    r"""(?=\S)(?:(?P<plain>[a-z]+(?=[ ,.?!]|\Z))
       | (?P<url>https?://[^\s<>)\]]+)
       | (?P<tagged>@-?(?:['’]?e?d|mention(?:ed)?)\b)
       | (?P<mention>(?<!\w)@\w+(?:[.-]\w+)*)
@@ -50,7 +50,7 @@ _TOKEN = re.compile(
           | \d+(?:\.(?:\d+|x)){2,} | \d+x\d+s?\b)
       | (?P<ordinal>\d{1,2}(?:st|nd|rd|th)\b)
       | (?P<number>\d{1,3}(?:,\d{3}){1,5}(?:\.\d{1,9})?(?!\d) | \d{1,15}(?:\.\d{1,9})?)
-      | (?P<mark>--+|\.\.+|->|=>|[^\s*_`\ufe0f\u200d])""",
+      | (?P<mark>--+|\.\.+|->|=>|[^\s*_`\ufe0f\u200d]))""",
     re.VERBOSE,
 )
 _SHAPES = {"url": Shape.URL, "figures": Shape.FIGURES, "mark": Shape.MARK}
@@ -78,7 +78,7 @@ def tokenise(text: str, start: int = 0, end: int | None = None) -> list[Token]:
     tokens: list[Token] = []
     has_numbers = False
     for match in _TOKEN.finditer(text, start, len(text) if end is None else end):
-        raw, kind = match.group(), match.lastgroup
+        raw, kind = match[0], match.lastgroup
         if kind == "plain" and raw not in _SPECIAL:
             tokens.append(Token(raw, _WORD, match.start(), match.end()))
             continue

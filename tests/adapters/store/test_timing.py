@@ -6,9 +6,23 @@ from random import Random
 
 import pytest
 
-from core.events import Join, Leave, MeetingEnd, MeetingStart, Message, OptOut, Reaction, Strike
+from core.events import (
+    Amendment,
+    Edit,
+    Join,
+    Leave,
+    MeetingEnd,
+    MeetingStart,
+    Message,
+    OptOut,
+    Poll,
+    PollVote,
+    Reaction,
+    Strike,
+)
 from core.findings import Status, Verdict
 from core.judge import Judge
+from core.record.summarise import summarise
 from tests.fakes.chatter import GENERAL, NAMES, batches, chatter, message, person
 
 LENGTH = 2000
@@ -30,11 +44,23 @@ MORE_PHRASES = (
     "We decided to use Redis for the cache",
     '{name} said "lunch anyone"',
     "I'll write the release notes by Friday",
+    "done with the release notes",
+    "How about we move the cache to Valkey?",
+    "Agreed",
+    "yes",
+    "UNVOTE",
+    "Moved the launch to March 17",
+    "{name} said the launch is on March 2",
+    "Standup time! Who's here?",
+    "here",
+    "Can I deploy the cache to production?",
+    "approved",
+    "It was unanimous",
 )
 
 
 def other_events(random, among):
-    """What `chatter` lacks: newcomers, calls, opt-outs, strikes, and answers to messages from long before."""
+    """What `chatter` lacks, such as newcomers, calls, opt-outs, strikes, and changes to messages from long before."""
     spoken = [event for event in among if isinstance(event, Message)]
     for number, before in enumerate(spoken):
         at, roll, name = before.at + 1, random.random(), random.choice([*NAMES, f"Guest{number // 150}"])
@@ -53,6 +79,17 @@ def other_events(random, among):
             yield MeetingStart(at=at, meeting=call, title="Standup")
             yield from (Join(at=at + 1, person=who, meeting=call), Leave(at=at + 2, person=who, meeting=call))
             yield MeetingEnd(at=at + 3, meeting=call)
+        elif roll < 0.3:
+            item, action = random.choice(("decision", "task")), random.choice(("record", "confirm", "remove", "done"))
+            yield Amendment(at=at, message_id=old.id, person=who, item=item, action=action)
+        elif roll < 0.305:
+            yield message(f"poll{number}", name, "Offsite?", at=at, poll=Poll(options=("Lisbon", "Osaka")))
+            yield PollVote(at=at + 1, message_id=f"poll{number}", person=who, option=number % 2)
+            yield message(f"count{number}", name, "1 vote for Osaka", at=at + 2)
+        elif roll < 0.31:
+            yield message(f"reply{number}", name, "no, not yet", at=at, reply_to=old.id)
+        elif roll < 0.315:
+            yield Edit(at=at, message_id=old.id, text=random.choice(MORE_PHRASES).format(name=name))
 
 
 @cache
@@ -80,17 +117,28 @@ def delivered(random, events):
 
 
 def verdicts(findings):
-    return {(f.message_id, f.kind, f.span, f.verdict) for f in findings if f.status is not Status.WITHDRAWN}
+    standing = (f for f in findings if f.status is not Status.WITHDRAWN)
+    return {(f.message_id, f.span, f.explanation, f.evidence, f.kind, f.verdict) for f in standing}
 
 
 def acts(judge):
-    return {turn.id: turn.acts for turn in judge.record.turns()}
+    return {turn.id: turn.acts for turn in judge.record.turns()} | {"lists": summarise(judge.record)}
 
 
-def test_the_history_has_claims_of_every_verdict():
-    found = [verdict for *_, verdict in verdicts(history(0)[1].findings)]
+def test_the_history_has_claims_of_every_kind_and_verdict():
+    *_, kinds, found = zip(*verdicts(history(0)[1].findings), strict=True)
 
     assert min(map(found.count, Verdict)) > 5
+    assert set(kinds) >= {
+        "mention",
+        "presence",
+        "response",
+        "vote_count",
+        "vote_target",
+        "vote_outcome",
+        "decision",
+        "quote",
+    }
 
 
 @pytest.mark.parametrize("seed", range(3))

@@ -13,6 +13,7 @@ from core.text.phrases import Phrases, words_in
 from core.text.sentences import CONJUNCTIONS, sentences_of
 from core.text.subjects import is_akin, term_of
 from core.text.tokens import Shape, Token, tokenise
+from core.text.words import trigger_words
 
 _YES = Phrases("""
     yes, yep, yup, yeah, aye, +1, approved, approve, approving, i approve, lgtm, go, go ahead, go for it, do it,
@@ -78,6 +79,8 @@ _STATING = (
     )
 )
 _ALL = Phrases.of(_YES, _WEAK_YES, _NO, _NOT_YET, _PLEASANTRIES, _UNDER_WAY, _DILIGENCE, _ABOUT_SOMETHING)
+_WHILE_ACTING = Phrases.of(_PLEASANTRIES, _UNDER_WAY, _WEAK_YES)
+_WHILE_APPROVING = Phrases.of(_YES, _WEAK_YES, _PLEASANTRIES, _DILIGENCE)
 _AROUND_THE_VERB = words_in("and to good it that them away")
 _PUNCTUATION = words_in(". , ! - -- ;")
 _LONGEST = 200  # characters
@@ -88,7 +91,7 @@ def read_answer(context: Context) -> list[Act]:
     if context.message.unread or (context.words and _ALL.trigger_words.isdisjoint(context.words) and len(text) > 30):
         return []
     requests = context.in_thread(APPROVALS, AskApproval) or context.lately(APPROVALS, AskApproval)
-    if not requests:
+    if not requests or _says_more(context, requests):
         return []
     request, is_clear = _meant(requests, context)
     span, sentences = (0, len(text)), sentences_of(text)
@@ -99,11 +102,7 @@ def read_answer(context: Context) -> list[Act]:
     is_asker = context.message.sender.id == request.turn.message.sender.id
     if words and _is_covered(words, _PLEASANTRIES):
         return [Harmless(span=span)]
-    if (
-        words
-        and is_asker
-        and _is_covered(words, Phrases.of(_PLEASANTRIES, _UNDER_WAY, _WEAK_YES), _echo(words, request))
-    ):
+    if words and is_asker and _is_covered(words, _WHILE_ACTING, _echo(words, request)):
         return [Harmless(span=span, requests=(request.turn.id,))]
     sure = is_clear and request.act.sure
     if words and _approves(words, request):
@@ -116,11 +115,21 @@ def read_answer(context: Context) -> list[Act]:
     return []
 
 
+def _says_more(context: Context, requests: list[Filed[AskApproval]]) -> bool:
+    """A quick look, which spares most chatter a full reading: it is no refusal, and has words that no list has."""
+    words = trigger_words(context.text)
+    if not words or not context.text[0].isalpha() or _NO.cues.length_at(words, 0):
+        return False
+    asked, names = " ".join(each.turn.message.text for each in requests).lower(), context.names
+    strange = [word for word in context.words - _ALL.every_word if len(word) > 3 and word[:4] not in asked]
+    most = 4 if _ABOUT_SOMETHING.cues.occur_in(words) else 1
+    return len(strange) > most and sum(not names.is_part(word) for word in strange) > most
+
+
 def _approves(words: list[str], request: Filed[AskApproval]) -> bool:
     if _is_covered(words, _WEAK_YES):
         return True
-    allowed = Phrases.of(_YES, _WEAK_YES, _PLEASANTRIES, _DILIGENCE)
-    return _YES.occur_in(words) and _is_covered(words, allowed, _echo(words, request))
+    return _YES.occur_in(words) and _is_covered(words, _WHILE_APPROVING, _echo(words, request))
 
 
 def _echo(words: list[str], request: Filed[AskApproval]) -> set[int]:
