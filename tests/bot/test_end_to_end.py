@@ -32,7 +32,7 @@ def assert_corrects_the_demo(workspace, claim):
     assert (reply.channel, reply.thread, reply.pings, reply.buttons) == ("general", claim, [], ["Not right"])
     assert "The record shows 6 votes for GROK, not 5. GROK's own vote may have been left out." in reply.text
     assert "GROK, OPUS, GEMINI, ATLAS, NEXUS, CLIO" in reply.text
-    assert "@ATLAS was mentioned." in reply.text
+    assert "GEMINI mentioned @ATLAS." in reply.text
     assert "are you there? I vote for GROK" in reply.text
     assert len(set(reply.links)) == 6
 
