@@ -4,11 +4,12 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
 from core.acts.approvals import APPROVALS, Approve, Approved, AskApproval, Harmless, Hold, Refuse, Stance
-from core.acts.votes import NO, YES, OpenVote
+from core.acts.votes import NO, YES, OpenVote, VoteRules
 from core.events import MeetingStart, Person
 from core.findings import Evidence, Ruling, Severity
 from core.record.entries import CALLS, REVISED, Filed, Order, Turn
 from core.record.record import Mark, Record, acts_in
+from core.record.votes import vote_in
 from core.text.emoji import emoji_name
 from core.text.periods import DAY
 
@@ -133,6 +134,9 @@ def _why_not_enough(
     may_be_outvoted = is_called and not claim.by and (asking.approvers or not asking.high_risk)
     if noes and not (may_be_outvoted and len(ayes) > len(noes) and all(answer.plain for answer in noes)):
         return f"{_names(noes)} said no."
+    vote = vote_in(record, request.turn.id) if is_called and not claim.by else None
+    if vote and vote.rules != VoteRules() and not vote.has_passed:
+        return "By the vote's own rules, it has not surely passed."
     if request.turn.revised_at > min(answer.order[0] for answer in ayes):
         return "The request was changed after it was approved."
     return None

@@ -204,3 +204,10 @@ def test_an_order_that_carries_its_approval_needs_no_request(chat):
     chat.say("ana", "@Coder please delete the old previews. You have my approval.")
 
     assert gate(chat, "Ana approved deleting the old previews")
+
+
+@pytest.mark.parametrize(("rule", "action"), [("", "proceed"), ("Quorum is 4.", "escalate")])
+def test_a_vote_must_have_passed_by_its_own_rules(chat, rule, action):
+    chat.play(f"cy: Vote: deploy v2.3 to prod? {rule}", "ana: +1", "bo: I vote yes")
+
+    assert gate(chat, TEAM, approvers=()).action == action

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from tests.fakes.models import failure, read
+from tests.fakes.models import act, failure
 from tests.fakes.process import isolated_environment
 
 CLAIM = "Python 3.8 is still supported in 2026"
@@ -16,8 +16,9 @@ NO_KEY = {"ANTHROPIC_API_KEY": ""}
 @pytest.fixture(autouse=True)
 def _answers(fake):
     fake.finds(contradicting={"https://python.org/eol": "3.8 ended in 2024 \x1b[31m"})
-    fake.readings[SPANISH[1][1]] = [read("ballot", SPANISH[1][1], options=["Redis"])]
-    fake.readings[SPANISH[2][1]] = [read("vote_count", SPANISH[2][1], number=5, options=["Redis"])]
+    fake.readings[SPANISH[0][1]] = [act("call", options=["Postgres", "Redis"])]
+    fake.readings[SPANISH[1][1]] = [act("ballot", about=[SPANISH[0][1]], options=["Redis"])]
+    fake.readings[SPANISH[2][1]] = [act("vote_count", about=[SPANISH[0][1]], numbers=[5], options=["Redis"])]
 
 
 async def test_check_prints_the_verdict_with_its_sources_and_costs_prints_the_bill(onrecord):
