@@ -164,3 +164,9 @@ def test_a_claim_about_somewhere_else_is_not_contradicted_from_here(chat, claim)
     chat.say("ana", "@Bo the rollout plan is up")
 
     assert chat.accusations("cy", claim) == []
+
+
+def test_a_poll_bots_list_of_voters_only_disputes_the_denial(chat):
+    chat.say(Person(id="poll", name="Polly", bot=True), "Lunch poll\nTacos: @Bo\nSoup: @Cy")
+
+    assert chat.verdict("bo", "nobody tagged me") is YELLOW

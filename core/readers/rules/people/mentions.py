@@ -47,8 +47,8 @@ def addressees(context: Context, mentions: Sequence[Mention]) -> list[Who]:
 
 
 def lists_voters(context: Context) -> bool:
-    """Whether the message is a poll bot's display of a vote."""
-    return any(
+    """Whether the message is a poll bot's display of a vote, whether or not its counts could be read."""
+    return (context.message.sender.bot and "poll" in context.words and "\n" in context.text) or any(
         (isinstance(act, OpenVote) and act.counts) or (isinstance(act, Ballot) and act.voter and act.sure)
         for act in context.acts
     )

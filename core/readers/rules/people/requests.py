@@ -56,7 +56,7 @@ _NEW_TOPIC = Phrases("""
     heads up, heading|logging|signing out|off|home
 """)
 _OPEN_QUESTION = WH_WORDS | words_in("eta or thoughts status update")
-_REFERRING = words_in("it them they yes no done sent")
+_REFERRING, _VALUES = words_in("it them they yes no done sent"), (DIGIT, *WEEKDAYS)
 # Too common to tie an answer to a question.
 _WEAK_TERMS = terms_for(
     "today tomorrow time need know look want work make take see good new thing day week morning question help use "
@@ -81,8 +81,8 @@ def request_in(context: Context, addressed: Sequence[Who]) -> Request | None:
         return None
     for sentence in () if lists_voters(context) else sentences_of(text):
         words = sentence.trigger_words
-        asks = _QUESTION_MARK.search(sentence.source, sentence.start, sentence.end) or _ASKING_THE_ROOM.occur_in(words)
-        asks = asks or _UNMARKED.match(sentence.source, sentence.start, sentence.end)
+        own = sentence.source[sentence.start : sentence.end]
+        asks = _QUESTION_MARK.search(own) or _UNMARKED.match(own) or _ASKING_THE_ROOM.occur_in(words)
         if not asks and addressed:
             asks = _ASKING_SOMEONE.occur_in(words) or not _OPENERS.isdisjoint(_after_names(words, context)[:1])
         if asks:
@@ -101,7 +101,7 @@ def answers_in(context: Context, addressed: Sequence[Who], asks: Request | None)
         request, asker = filed.turn, filed.turn.message.sender.id
         is_asked = any(each in own_ids for who in filed.act.asked for each in who)
         if message.reply_to or request.id in voted_on:
-            answers = request.id == message.reply_to or request.id in voted_on or None
+            answers: bool | None = request.id == message.reply_to or request.id in voted_on or None
         elif asker in sure or (called and asker not in called and message.thread != request.id):
             continue
         else:
@@ -176,8 +176,7 @@ def _sounds_like_an_answer(words: list[str], is_brief: bool, context: Context) -
         return True
     if _PARTICLES.length_at(words, 0) and not re.match(r"(?i)(?:no|right) (?!i |idea|prob|worr)\w", context.text):
         return True
-    is_report = words[0].endswith("ed") and len(words[0]) > 4
-    return is_brief and (is_report or bool(_ANSWERING.length_at(words, 0)) or words[0] in (DIGIT, *WEEKDAYS))
+    return is_brief and (words[0][3:].endswith("ed") or _ANSWERING.length_at(words, 0) > 0 or words[0] in _VALUES)
 
 
 def _leans_on(is_open: bool, context: Context) -> bool:
