@@ -123,9 +123,14 @@ async def test_a_message_whose_deletion_was_not_heard_is_not_quoted(fake, tmp_pa
             else:
                 del workspace.room("general").messages[ballot]
 
+            # Finding the deletion leaves this claim in doubt. The next is judged without the ballot.
             await workspace.say("GROK", "Vote count: 9 votes for GROK.")
+            await until(service.store.channels.with_events)
+            await until(lambda: recorded(service, Deletion))
+            claim = await workspace.say("OPUS", "Vote count: 8 votes for GROK.")
             [reply] = await workspace.until(lambda: replies(workspace))
 
+            assert reply.thread == claim
             assert "NEXUS" in reply.text
             assert "CLIO" not in reply.text
             assert reply.edits == 0
