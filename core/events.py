@@ -50,11 +50,38 @@ UNKNOWN_SPEAKER = Person(id="?", name="Unknown speaker")
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
+class Terms:
+    """The rules of a formal vote."""
+
+    id: str  # its buttons carry this
+    deadline: float
+    voters: tuple[Person, ...] = ()  # empty for everyone
+    quorum: int = 0
+    threshold: str = "majority"  # or "most", "two_thirds" or "unanimous"
+    needed: int = 0  # the fewest votes with which an option wins
+    veto: bool = False
+    early: bool = False  # it closes once the result is certain
+    request: str = ""  # on a request for approval: how many are needed, and a digest of the caller and the approvers
+    valid_for: float = 0  # how long an approval may be used
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Closing:
+    """How a formal vote ended."""
+
+    counts: tuple[int, ...]  # for each of its poll's options
+    winner: int | None
+    early: bool = False
+    cancelled_by: str = ""
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
 class Poll:
-    """A platform's own poll. Its question is the text of the message that carries it."""
+    """A platform's own poll or, with `terms`, a formal vote. Its question is its message's text."""
 
     options: tuple[str, ...]
     multiple: bool = False
+    terms: Terms | None = None
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -91,10 +118,16 @@ class Message:
     unsure: bool = False  # transcribed with low confidence
     unread: str | None = None  # why some of it is missing from `text`, such as an unknown block or an open stream
     tool: ToolRun | None = None  # what the sender ran just before any `text`; its output is nobody's words
+    closes: Closing | None = None  # on OnRecord's own statement of the result of the vote whose thread this is
 
     @property
     def key(self) -> str:
         return f"message:{self.id}"
+
+    @property
+    def terms(self) -> Terms | None:
+        """Set on the card of a formal vote."""
+        return self.poll and self.poll.terms
 
     def as_edit(self, at: float) -> "Edit":
         """The edit that gave it this wording."""
@@ -179,6 +212,41 @@ class PollVote:
     @property
     def key(self) -> str:
         return f"poll-vote:{self.message_id}:{self.person.id}:{self.option}:{self.added:d}:{self.at!r}"
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class VoteCall:
+    """A formal vote was asked for. Once its card is posted, that is logged as a message with the same poll."""
+
+    at: float
+    message_id: str  # the id of its terms, which is no message's
+    person: Person
+    text: str
+    poll: Poll
+
+    @property
+    def key(self) -> str:
+        return f"vote-call:{self.message_id}"
+
+    @property
+    def terms(self) -> Terms:
+        assert self.poll.terms
+        return self.poll.terms
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class RequestStep:
+    """An approval was "used" or "revoked", its caller was "declined" a go-ahead, or a card "failed" to be posted."""
+
+    at: float
+    message_id: str  # as for its call
+    action: str
+    by: str = ""
+    text: str = ""  # why it failed
+
+    @property
+    def key(self) -> str:
+        return f"request-step:{self.message_id}:{self.action}"
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -372,7 +440,7 @@ Remark: TypeAlias = Reading | WebCheck | WorkCheck
 # Events about one message, which matter for as long as that message does.
 Annotation: TypeAlias = Edit | Deletion | Reaction | ReactionsCleared | PollVote | Objection | Strike | Amendment
 Attendance: TypeAlias = Join | Leave | MeetingStart | MeetingEnd
-Event: TypeAlias = Message | Annotation | Remark | Attendance | Gap | OptOut
+Event: TypeAlias = Message | Annotation | Remark | Attendance | Gap | OptOut | VoteCall | RequestStep
 
 
 def is_standing(event: Event) -> bool:

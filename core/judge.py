@@ -132,7 +132,8 @@ class Judge:
     def _take(self, order: Order, event: Event, agenda: Agenda) -> None:
         if isinstance(event, Message):
             agenda.add(order, event.id)
-            self._meet(order, event.sender, agenda)
+            for person in (event.sender, *(event.terms.voters if event.terms else ())):
+                self._meet(order, person, agenda)
         elif isinstance(event, Attendance | Gap | OptOut):
             notice = Notice(event, order)
             self.storage.put(notice)

@@ -19,7 +19,7 @@ features:
   slash_commands:
     - command: /audit
       description: Ask about this channel's record
-      usage_hint: report | votes | mentions | presence | decisions | check | scores | digest | mode | me | help
+      usage_hint: report | vote | votes | mentions | presence | decisions | check | scores | digest | mode | me | help
       should_escape: true
 oauth_config:
   scopes:

@@ -8,6 +8,7 @@ import discord
 
 from adapters.discord.cards import Rendered, pressed, render
 from adapters.discord.client import REQUEST_ERRORS
+from adapters.discord.markup import mentioned_ids
 from adapters.discord.messages import Translator, is_speech
 from adapters.discord.people import person_of
 from adapters.discord.permissions import Room
@@ -139,8 +140,8 @@ class Commands:
                 return Card.saying("Only what people and other bots have said can be checked.")
             return Command(**asked, name="check", message=message)
         [chosen] = data.get("options") or [{"name": ""}]
-        argument, named = await self._argument(interaction, place, chosen, data.get("resolved", {}))
-        return Command(**asked, name=chosen["name"], argument=argument, named=named)
+        typed = await self._typed(interaction, place, chosen, data.get("resolved", {}))
+        return Command(**asked, name=chosen["name"], **typed)
 
     async def _target(self, interaction: discord.Interaction, place: Place, data: dict[str, Any]) -> Message | None:
         payload = data["resolved"]["messages"][data["target_id"]]
@@ -151,15 +152,16 @@ class Commands:
         [message] = await Translator(self._session.people, interaction.guild, place).messages([source])
         return message
 
-    async def _argument(
+    async def _typed(
         self, interaction: discord.Interaction, place: Place, chosen: dict[str, Any], resolved: dict[str, Any]
-    ) -> tuple[str, Person | None]:
+    ) -> dict[str, Any]:
         guild, people = interaction.guild, self._session.people
         if guild is None:
-            return "", None
+            return {}
         specs = [spec for spec in self._session.listener.commands if spec.name == chosen["name"]]
         order = {option.name: position for spec in specs for position, option in enumerate(spec.options)}
-        words: list[str] = []
+        words: dict[str, str] = {}
+        mentions: list[Person] = []
         named = None
         # They come in the order in which they were typed.
         for option in sorted(chosen.get("options", []), key=lambda option: order.get(option["name"], len(order))):
@@ -167,7 +169,9 @@ class Commands:
                 user = discord.User(state=interaction._state, data=resolved["users"][option["value"]])
                 await people.look_up(guild, [user.id])
                 named = people.person(guild, user)
-                words.append(f"@{named.name}")
+                words[option["name"]] = f"@{named.name}"
             else:
-                words.append(await Translator(people, guild, place).text(str(option["value"])))
-        return " ".join(words), named
+                words[option["name"]] = await Translator(people, guild, place).text(str(option["value"]))
+                mentions += (people.by_id(guild, each) for each in mentioned_ids(str(option["value"])))
+        options = tuple(words.items())
+        return {"argument": " ".join(words.values()), "named": named, "mentions": tuple(mentions), "options": options}

@@ -79,6 +79,7 @@ class Mentions:
             name=name,
             argument=asked.text,
             named=named[0] if named else None,
+            mentions=tuple(named),
             message=about,
             public=True,
         )

@@ -7,13 +7,15 @@ from importlib import import_module
 
 import discord
 
+from adapters.discord import voters
 from adapters.discord.calls import Calls
 from adapters.discord.client import Client
+from adapters.discord.clock import time_of
 from adapters.discord.commands import Commands
 from adapters.discord.history import deleted_among, read_history
 from adapters.discord.live import Live
 from adapters.discord.mentions import Mentions
-from adapters.discord.messages import download
+from adapters.discord.messages import download, url_of
 from adapters.discord.permissions import UNKNOWN_MEMBER, Room, lacking
 from adapters.discord.rooms import PLATFORM
 from adapters.discord.sending import Sender
@@ -21,7 +23,7 @@ from adapters.discord.session import Session
 from core.chat.cards import Card
 from core.chat.platform import Destination, Listener
 from core.errors import InputError
-from core.events import Channel, Event, Message
+from core.events import Channel, Event, Message, Person
 from core.speech import Call, VoiceMessage
 
 
@@ -132,6 +134,15 @@ class DiscordPlatform:
         room, member = found
         held = room.permissions_for(member)
         return held.administrator or held.manage_channels or held.manage_messages
+
+    def posted_as(self, channel: Channel, handle: str) -> tuple[str, float, str]:
+        room_id, message_id = map(int, handle.split("/"))
+        return str(message_id), time_of(message_id), url_of(channel.workspace, room_id, message_id)
+
+    async def people_called(self, channel: Channel, name: str) -> list[list[Person]]:
+        client = self._parts.session.client
+        guild = client.get_guild(int(channel.workspace))
+        return await voters.people_called(client, guild, name) if guild else []
 
     async def time_zone(self, workspace: str, person_id: str) -> str | None:
         """Discord does not know it."""

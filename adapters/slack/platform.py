@@ -4,7 +4,7 @@ import asyncio
 from collections.abc import Collection, Sequence
 from functools import partial
 
-from adapters.slack import access, clips, deletions
+from adapters.slack import access, clips, deletions, voters
 from adapters.slack.api import Api
 from adapters.slack.backfill import Backfill
 from adapters.slack.connection import Connection, retry_until_reached, stay_connected
@@ -17,7 +17,7 @@ from adapters.slack.translation.fields import string
 from adapters.slack.workspace import Workspace
 from core.chat.cards import Card
 from core.chat.platform import Destination, Listener
-from core.events import Channel, Event, Message
+from core.events import Channel, Event, Message, Person
 from core.speech import VoiceMessage
 
 
@@ -95,6 +95,12 @@ class SlackPlatform:
 
     async def is_moderator(self, channel: Channel, person_id: str) -> bool:
         return await access.is_moderator(self._api, channel, person_id)
+
+    def posted_as(self, channel: Channel, handle: str) -> tuple[str, float, str]:
+        return handle, float(handle), f"{self._me.channel_url(channel.id)}/p{handle.replace('.', '')}"
+
+    async def people_called(self, channel: Channel, name: str) -> list[list[Person]]:
+        return await voters.people_called(self._api, name)
 
     async def time_zone(self, workspace: str, person_id: str) -> str | None:
         return string(await access.user_info(self._api, person_id), "tz") or None

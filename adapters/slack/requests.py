@@ -103,5 +103,11 @@ def _typed(user_id: str, said: str, thread: str | None, channel: Channel, names:
     name, argument = split_command(markup.mrkdwn(said))
     named = next(iter(markup.mentions.values()), None)
     return Command(
-        channel=channel, person=names.person(user_id), thread=thread, name=name, argument=argument, named=named
+        channel=channel,
+        person=names.person(user_id),
+        thread=thread,
+        name=name,
+        argument=argument,
+        named=named,
+        mentions=tuple(markup.mentions.values()),
     )

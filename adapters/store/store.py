@@ -22,6 +22,7 @@ from adapters.store.record import findings
 from adapters.store.record.judging import Judges
 from adapters.store.state.channels import Channels
 from adapters.store.state.digests import Digests
+from adapters.store.state.formal_votes import FormalVotes
 from adapters.store.state.outbox import Outbox
 from adapters.store.state.preferences import Preferences
 from adapters.store.state.shares import Shares
@@ -75,6 +76,7 @@ class Store:
         self.judges = Judges(database, rules)
         self.digests = Digests(database)
         self.shares = Shares(database)
+        self.votes = FormalVotes(database)
         self.eraser = Eraser(database, self.judges)
         self.erasures = Erasures(self.eraser)
         self.revisions = Revisions(self.eraser)

@@ -31,6 +31,7 @@ from bot.config.misspellings import PREFIX, TOML_FILE, Misspelling, dotted
 from bot.config.privacy import PrivacySettings
 from bot.config.server import ServerSettings
 from bot.config.setting_types import Address, AnyCase, AnyCaseMode, Dollars, Domains, ModelName, Token, listed
+from bot.config.votes import VoteSettings
 from bot.config.work import WorkSettings
 from core.errors import InputError
 from core.rules import Rules
@@ -41,7 +42,7 @@ _PASSWORDS = re.compile(r"://[^/:@]*:([^/]+)@|[?&\s]password=([^&\s]+)")
 _warned_of: set[Misspelling] = set()
 
 
-class Settings(BaseSettings, WorkSettings, ServerSettings, DashboardSettings, PrivacySettings):
+class Settings(BaseSettings, WorkSettings, ServerSettings, DashboardSettings, PrivacySettings, VoteSettings):
     """The dashboard changes some of these in place, so read them when they are needed and keep no copy."""
 
     model_config = SettingsConfigDict(

@@ -61,6 +61,10 @@ class Objections:
         misread = _readings(finding).get(press.value)
         if not (misread and misread.message_id and misread.sender_id):
             return Card.saying("That is no longer on record.")
+        said = await self._store.message(press.channel, misread.message_id)
+        root = said and await self._store.message(press.channel, said.thread or said.reply_to or said.id)
+        if root and root.terms:
+            return Card.saying("In a formal vote only the voter can change a ballot, and the result stands.")
         strike = Strike(at=time.time(), message_id=misread.message_id, author_id=misread.sender_id, person=press.person)
         await self._apply(press.channel, [strike])
         return Card.saying(Strong("Struck."), f" I no longer count that as {_whose(misread)}.")

@@ -11,6 +11,7 @@ from bot.config.live_settings import apply_changes
 from bot.config.settings import Settings
 from bot.features.objections import STRIKE, Objections
 from bot.features.privacy.visibility import Visibility
+from bot.features.votes.holding import Presses
 from bot.features.witnesses.models import Models
 from bot.features.witnesses.world import World
 from bot.pipeline import counters
@@ -92,6 +93,7 @@ class Service:
             STRIKE: objections.strike,
             **self.router.actions,
             **self.speech.actions,
+            **Presses(store, self.platforms, self.roster.records).actions,
         }
 
     def is_recording(self, channel: Channel) -> bool:

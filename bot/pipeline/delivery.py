@@ -7,6 +7,7 @@ from collections.abc import Awaitable, Callable, Mapping
 from contextlib import suppress
 from dataclasses import replace
 
+from adapters.store.state.formal_votes import CARD
 from adapters.store.state.modes import Mode
 from adapters.store.state.outbox import ANSWER_WITHIN, Delivery, State
 from adapters.store.store import Store
@@ -46,7 +47,9 @@ class ReplySender:
         awaits_model: Callable[[Channel, Delivery], Awaitable[bool]],
         judge: Callable[[Channel], Awaitable[object]],
         reader: Callable[[], str | None],
+        for_votes: "type[Attempt]",
     ) -> None:
+        self._for_votes = for_votes
         self.reader = reader
         self.store = store
         self.roster = roster
@@ -63,16 +66,19 @@ class ReplySender:
         delivery = await self.store.outbox.next(channel) if self.may_speak(channel) else None
         if delivery is None or delivery.due_at is None:
             return None
+        is_vote = delivery.subject.startswith(CARD)
         if (wait := delivery.due_at + self.pace.hold - time.time()) > 0:
-            return wait
+            # A deadline may be days away, and what is due is looked for all the time.
+            return None if is_vote and wait > self.pace.hold else wait
         if await self._awaits_stragglers(channel, delivery.due_at) or await self._awaits_model(channel, delivery):
             return _STRAGGLER_POLL
         with suppress(_OvertakenError):
-            await _Attempt(self, self._platforms[channel.platform], self.roster.named(channel), delivery).run()
+            attempt = self._for_votes if is_vote else Attempt
+            await attempt(self, self._platforms[channel.platform], self.roster.named(channel), delivery).run()
         return 0
 
 
-class _Attempt:
+class Attempt:
     """One round of work on one delivery."""
 
     def __init__(self, sender: ReplySender, platform: Platform, channel: Channel, delivery: Delivery) -> None:
@@ -83,7 +89,10 @@ class _Attempt:
         self._channel = channel
         self._delivery = delivery
         self._sent_at = delivery.sent_at  # as it is stored
-        self._to = Destination(channel=channel, message_id=delivery.message_id, thread=delivery.thread)
+
+    @property
+    def _to(self) -> Destination:
+        return Destination(channel=self._channel, message_id=self._delivery.message_id, thread=self._delivery.thread)
 
     async def run(self) -> None:
         try:
@@ -189,7 +198,9 @@ class _Attempt:
         if not isinstance(self._platform, ChecksMessages):
             return False
         stored = [await self._store.message(self._channel, each) for each in sorted({*message_ids, claim_id})]
-        deleted = await self._platform.deleted_among(self._channel, [message for message in stored if message])
+        deleted = await self._platform.deleted_among(
+            self._channel, [each for each in stored if each and not each.terms]
+        )
         # The claim has only just been heard. If it cannot be found either, history is being withheld.
         if not deleted or claim_id in deleted:
             return False

@@ -19,6 +19,7 @@ from bot.pipeline.pace import Pace
 from bot.pipeline.queues import Queue
 from bot.pipeline.restraint import Restraint
 from bot.pipeline.roster import Roster
+from bot.pipeline.vote_delivery import VoteAttempt
 from bot.pipeline.workers import Job, Workers
 from core.chat.platform import Platform
 from core.events import Channel, Event
@@ -56,6 +57,7 @@ class Pipeline:
             judge=self._judge_the_rest,
             awaits_model=self._background.holds_back,
             reader=lambda: settings.reader,
+            for_votes=VoteAttempt,
         )
         self._delivering = ChannelTask("replying", sender.deliver, pace)
         self._judging = ChannelTask("checking", self._judge, pace)

@@ -80,4 +80,6 @@ def as_reported(recorded: Sequence[Event]) -> list[Event]:
         for event in recorded
         # An edit that overtook its own message finished nothing, and has to be found again.
         if not (isinstance(event, Edit) and event.message_id in unfinished)
+        # The card of a formal vote shows more than its question, and deleting it does not undo the vote.
+        and not (isinstance(event, Message) and event.terms)
     ]

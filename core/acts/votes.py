@@ -10,6 +10,7 @@ from enum import StrEnum
 from typing import ClassVar
 
 from core.acts.base import Act, Claim, Topic, Who
+from core.findings import Verdict
 from core.text.periods import DAY
 
 YES, NO, ABSTAIN = "yes", "no", "abstain"
@@ -179,3 +180,13 @@ class Outcome(VoteClaim):
     result: Result
     options: tuple[str, ...] = ()  # the option that it is said of, or those that are tied; empty if none is named
     negated: bool = False
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Declared(VoteClaim):
+    """OnRecord's own statement of a formal vote's result. No reader of words yields one."""
+
+    kind: ClassVar[str] = "vote_result"
+
+    def rests_on_evidence_alone(self, verdict: Verdict) -> bool:
+        return True

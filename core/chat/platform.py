@@ -6,7 +6,7 @@ from typing import Protocol, runtime_checkable
 
 from core.chat.cards import Card
 from core.chat.requests import Command, CommandSpec, Press
-from core.events import Channel, Event, Message
+from core.events import Channel, Event, Message, Person
 
 
 class SendRefusedError(Exception):
@@ -109,6 +109,17 @@ class HasPublicChannels(Protocol):
 
     def is_public(self, channel: Channel) -> bool:
         """From what is known already, and False where that is not enough."""
+
+
+@runtime_checkable
+class HoldsVotes(Protocol):
+    """A platform whose cards have buttons that people can press."""
+
+    def posted_as(self, channel: Channel, handle: str) -> tuple[str, float, str]:
+        """The id, time and link of one of the bot's posts, as anyone else's message would have them."""
+
+    async def people_called(self, channel: Channel, name: str) -> list[list[Person]]:
+        """For each person, user group or role with that name or id, who is in it. May raise InputError."""
 
 
 @runtime_checkable

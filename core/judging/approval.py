@@ -7,6 +7,7 @@ from core.acts.approvals import APPROVALS, Approve, Approved, AskApproval, Harml
 from core.acts.votes import NO, YES, OpenVote, VoteRules
 from core.events import MeetingStart, Person
 from core.findings import Evidence, Ruling, Severity
+from core.judging.formal import why_no_go_ahead
 from core.record.entries import CALLS, REVISED, Filed, Order, Turn
 from core.record.record import Mark, Record, acts_in
 from core.record.votes import vote_in
@@ -147,6 +148,8 @@ def doubt_since(
 ) -> Ruling | None:
     """What, from a request or a decision on, should make an agent ask again. With no `touching`, any message may."""
     since = start.order[0]
+    if why := why_no_go_ahead(start, record):
+        return Ruling.disputed(why, evidence)
     if record.now - since > record.rules.decision_days * DAY:
         return Ruling.disputed(f"That is over {record.rules.decision_days:g} days old.", evidence)
     if record.gaps(since):

@@ -6,10 +6,11 @@ from typing import Any
 from core.acts.base import Claim
 from core.acts.decisions import Quotes, Recalls
 from core.acts.people import Mentioned, Present, Replied
-from core.acts.votes import Count, Outcome, Voted
+from core.acts.votes import Count, Declared, Outcome, Voted
 from core.findings import Ruling, Verdict
 from core.judging.decision import check_recalls
 from core.judging.doubt import in_doubt
+from core.judging.formal import check_declared
 from core.judging.mention import check_mentioned
 from core.judging.presence import check_present
 from core.judging.quote import check_quotes
@@ -25,6 +26,7 @@ CHECKS: dict[type[Claim], Callable[[Any, Turn, Record], Ruling]] = {
     Count: check_count,
     Voted: check_voted,
     Outcome: check_outcome,
+    Declared: check_declared,
     Recalls: check_recalls,
     Quotes: check_quotes,
     Mentioned: check_mentioned,

@@ -2,8 +2,10 @@
 
 from core.acts.votes import ABSTAIN, NO, YES, Outcome, Result, Threshold
 from core.findings import Ruling, Severity
+from core.judging.formal import result_text
 from core.judging.voting import cited, in_each_vote, why_doubtful
 from core.record.entries import Turn
+from core.record.formal import FormalVote
 from core.record.record import Record
 from core.record.tally import Tally, Vote
 
@@ -55,6 +57,8 @@ def _allowed(claim: Outcome, vote: Vote) -> _Allowed | None:
         return ahead
     if vote.is_motion:
         won = vote.could_pass() if option == YES else vote.could_pass()[::-1]
+    elif isinstance(vote, FormalVote):
+        won = vote.could_win(option)
     else:
         is_short = vote.turnout(abstaining=True).least < (vote.rules.quorum or 0) or own.least < (
             vote.rules.needed or 0
@@ -82,6 +86,8 @@ def _unanimous(named: list[str], tallies: dict[str, Tally], vote: Vote) -> _Allo
 
 
 def _told(vote: Vote) -> str:
+    if isinstance(vote, FormalVote):
+        return result_text(vote, vote.result) if vote.result else "The vote is still open."
     ranking = [(vote.labels[option], tally.certain) for option, tally in vote.ranking() if tally.certain]
     if not ranking:
         return "The record shows no certain ballot."

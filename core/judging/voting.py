@@ -33,7 +33,8 @@ def in_each_vote(
 def _out_of_sight(vote: Vote) -> Ruling | None:
     if vote.is_hidden:
         return Ruling.unverifiable("The ballots of that vote are cast out of the record's sight.")
-    if not (vote.call.counts or any(each.ballots or each.doubtful for each in vote.standings.values())):
+    is_known = vote.call.counts or vote.turn.message.terms
+    if not (is_known or any(each.ballots or each.doubtful for each in vote.standings.values())):
         return Ruling.unverifiable("No ballots of that vote are on record here.")
     return None
 

@@ -5,6 +5,7 @@ from dataclasses import replace
 from core.acts.approvals import Approved
 from core.acts.base import Act, Unread
 from core.events import Message, Strike
+from core.readers import formal
 from core.readers.amendments import amended
 from core.readers.context import Context
 from core.readers.model.merging import agreed, merged, reading_in
@@ -22,9 +23,10 @@ def read(context: Context) -> tuple[Act, ...]:
     message, acts = context.message, context.acts
     if message.unread:
         acts.append(Unread(span=(0, len(message.text)), why=message.unread))
-    for reader in _READERS:
+    is_formal = message.terms or message.closes
+    for reader in (formal.read,) if is_formal else _READERS:
         acts += list(reader(context))
-    if reading := reading_in(context):
+    if not is_formal and (reading := reading_in(context)):
         acts = merged(acts, reading, context)
     if not acts and all(isinstance(event, Message) for _, event in context.events):
         return ()

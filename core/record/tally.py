@@ -96,7 +96,8 @@ class Vote:
         for cast in self.casts:
             self._take(cast, standings.setdefault(cast.voter.id, Standing(cast.voter)))
         unspoken = [*self.unrecorded]
-        if self.speaker and not (self.speaker.id in standings and standings[self.speaker.id].ballots):
+        has_voted = self.speaker and self.speaker.id in standings and standings[self.speaker.id].ballots
+        if self.speaker and not has_voted and not self.turn.message.terms:
             unspoken.append(self.speaker)
         for person in unspoken:
             if not self.rules.voters or any(person.id in who for who in self.rules.voters):

@@ -23,6 +23,7 @@ from core.acts.votes import (
 )
 from core.record.ballots import ANY, OUT, Cast, marked, worded
 from core.record.entries import END, LAST_ARRIVAL, Filed, Order, Turn
+from core.record.formal import formal_vote
 from core.record.record import Record, acts_in
 from core.record.tally import Tally, Vote
 from core.summary import BallotSummary, OptionSummary, VoteSummary
@@ -36,6 +37,8 @@ def vote_in(record: Record, vote_id: str) -> Vote | None:
     turn = record.turn(vote_id)
     if turn is None or not (opened := acts_in(turn, OpenVote)):
         return None
+    if terms := turn.message.terms:
+        return formal_vote(opened[0], terms, record)
     call, key = opened[0].act, vote_key(vote_id)
     turns = list(record.turns(key, turn.order))[::-1]
     closing = next((each for each in turns if any(one.act.sure for one in acts_in(each, CloseVote, key))), None)

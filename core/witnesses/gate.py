@@ -18,6 +18,14 @@ class Risk(StrEnum):
         return {Risk.LOW: 0.60, Risk.MEDIUM: 0.75, Risk.HIGH: 0.90}[self]
 
 
+class Need(StrEnum):
+    """How many of a request's approvers must approve."""
+
+    ANY = "any"
+    MAJORITY = "majority"
+    ALL = "all"
+
+
 class Action(StrEnum):
     PROCEED = "proceed"
     ABORT = "abort"

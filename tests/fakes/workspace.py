@@ -33,6 +33,7 @@ class Workspace(Protocol):
     violations: list[str]
 
     def add_person(self, name, *, admin=False, bot=False): ...
+    def add_group(self, name, *members): ...  # a user group or a role
     async def add_channel(self, name, *, with_bot=True, members=None): ...  # `members` makes it private to them
     async def connected(self): ...  # returns once the bot is listening
     async def until(self, condition): ...  # returns the condition's first true value

@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 
 from adapters.store.log import remarks
 from core import events
-from core.events import Event, Person, Poll, Remark, ToolRun
+from core.events import Closing, Event, Person, Poll, Remark, Terms, ToolRun
 from core.findings import Evidence, Finding, Severity, Status, Verdict, Withdrawal
 
 MESSAGE = "message"
@@ -20,13 +20,16 @@ FINDING = "finding"
 EVENT_LAYOUTS: dict[str, tuple[type[Event], str]] = {
     MESSAGE: (
         events.Message,
-        "id at sender text thread reply_to mentions pings_group url poll edited_at meeting spoken unsure unread tool",
+        "id at sender text thread reply_to mentions pings_group url poll edited_at meeting spoken unsure unread tool "
+        "closes",
     ),
     "edit": (events.Edit, "at message_id text mentions pings_group unread"),
     "deletion": (events.Deletion, "at message_id"),
     "reaction": (events.Reaction, "at message_id person emoji added seen_at"),
     "reactions_cleared": (events.ReactionsCleared, "at message_id emoji"),
     "poll_vote": (events.PollVote, "at message_id person option added seen_at"),
+    "vote_call": (events.VoteCall, "at message_id person text poll"),
+    "request_step": (events.RequestStep, "at message_id action by text"),
     "join": (events.Join, "at person meeting timed"),
     "leave": (events.Leave, "at person meeting"),
     "meeting_start": (events.MeetingStart, "at meeting title message_id url heard"),
@@ -44,6 +47,8 @@ EVENT_LAYOUTS: dict[str, tuple[type[Event], str]] = {
     ),
 }
 TOOL_FIELDS = "command output exit_status edits"
+TERMS_FIELDS = "id deadline voters quorum threshold needed veto early request valid_for"
+CLOSING_FIELDS = "counts winner early cancelled_by"
 PERSON_FIELDS = "id name aliases bot utc_offset"
 EVIDENCE_FIELDS = "message_id sender quote url at sender_id role choice"
 FINDING_FIELDS = (
@@ -95,6 +100,10 @@ def encode_event(event: Event) -> Encoded:
     if poll := body.get("poll"):
         body["poll"] = {"options": len(poll.options), "multiple": poll.multiple}
         words += [Words(f"option.{position}", author, option) for position, option in enumerate(poll.options)]
+        if terms := poll.terms:
+            body["poll"]["terms"] = _present(terms, TERMS_FIELDS) | {"voters": list(map(encode_person, terms.voters))}
+    if "closes" in body:
+        body["closes"] = _present(body["closes"], CLOSING_FIELDS)
     return Encoded(name, _to_json(body), words)
 
 
@@ -108,7 +117,11 @@ def decode_event(name: str, body: str, words: Mapping[str, str]) -> Event:
         fields["mentions"] = tuple(map(decode_person, fields["mentions"]))
     if poll := fields.get("poll"):
         options = tuple(words.get(f"option.{position}", "") for position in range(poll["options"]))
-        fields["poll"] = Poll(options=options, multiple=poll["multiple"])
+        if terms := poll.get("terms"):
+            terms = Terms(**terms | {"voters": tuple(map(decode_person, terms["voters"]))})
+        fields["poll"] = Poll(options=options, multiple=poll["multiple"], terms=terms)
+    if closes := fields.get("closes"):
+        fields["closes"] = Closing(**{"winner": None, **closes, "counts": tuple(closes["counts"])})
     if tool := json.loads(words.get("tool") or "{}"):
         fields["tool"] = ToolRun(**tool | {"edits": tuple(tool["edits"])})
     if issubclass(kind, Remark):

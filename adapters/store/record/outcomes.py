@@ -9,6 +9,7 @@ from adapters.store.database import tables
 from adapters.store.database.transactions import Database
 from adapters.store.log.encoding import FINDING, decode_finding
 from adapters.store.log.entries import HERE, Log, chunks
+from core.acts.votes import Declared
 from core.events import Channel
 from core.scores.outcomes import Change, Outcome, Revision, own_messages, whether_it_held
 
@@ -43,7 +44,7 @@ def _outcomes(log: Log, channel: Channel, since: float) -> Iterator[Outcome]:
         finding = revisions[-1].finding
         # An edit or a deletion names nobody, and is taken for the author's.
         own = [change for each in exposed[key] for who, change in changes[each] if who in (None, finding.sender_id)]
-        if (held := whether_it_held(revisions, own)) is not None:
+        if finding.kind != Declared.kind and (held := whether_it_held(revisions, own)) is not None:
             yield Outcome(
                 agent=f"{channel.platform}:{channel.workspace}:{finding.sender_id}",
                 sender_id=finding.sender_id,

@@ -1,6 +1,7 @@
 """One step through a channel's log: worked out on a snapshot, then committed in one short write."""
 
 import logging
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 from sqlalchemy import Connection
@@ -19,7 +20,7 @@ from core.events import Channel
 from core.findings import Finding
 from core.judge import Judge
 from core.readers.reading import READER_VERSION
-from core.record.entries import Order
+from core.record.entries import Order, Turn
 from core.record.record import turns_among
 from core.rules import Rules
 
@@ -51,6 +52,7 @@ class Step:
     sources: list[tuple[str, str]]  # findings' ids, each with a message that it was made from but may not quote
     reread: set[str]  # the ids of the messages that were judged again for no event's sake
     unjudged: list[int]  # the numbers of those whose claims wait until the whole log is in
+    cards: set[str]  # the ids of the formal votes whose cards may be out of date
 
     @property
     def is_refiling(self) -> bool:
@@ -69,6 +71,7 @@ class Step:
             return None
         self.changes.write(log, reindexing=self.is_refiling)
         progress.reread(log, self.unjudged)
+        outbox.touch_votes(log, self.cards)
         if self.changed:
             findings.save(log, self.changed, quiet=self.reread)
             findings.cite(log, self.sources)
@@ -114,7 +117,17 @@ def work_out(db: Connection, record: OpenRecord, start: Progress) -> Step | None
         sources=sources,
         reread=reread,
         unjudged=unjudged,
+        cards=set() if is_refiling else {card for turn, _ in read for card in _cards_near(turn, storage)},
     )
+
+
+def _cards_near(turn: Turn, storage: SqlStorage) -> Iterator[str]:
+    """A card that was erased no longer shows that it was one."""
+    if turn.deleted:
+        yield turn.id
+    for root in map(storage.turn, filter(None, (turn.message.thread, turn.message.reply_to))):
+        if root and root.message.terms:
+            yield root.id
 
 
 def log_failure(error: Exception, note: str) -> None:

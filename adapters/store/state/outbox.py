@@ -31,7 +31,7 @@ class State(StrEnum):
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Delivery:
-    """The reply to one message or, with no `message_id`, the channel's announcement."""
+    """The reply to one message or, with no `message_id`, the channel's announcement or a post of a formal vote."""
 
     subject: str
     message_id: str | None
@@ -74,17 +74,28 @@ def note_changes(log: Log, changed: Sequence[Finding], *, quiet: Collection[str]
             heard = select(tables.log.c.key).filter_by(channel_id=log.channel_id, imported=False)
             for key in log.db.scalars(heard.where(tables.log.c.key.in_(unanswered))).all():
                 claim = subjects[key]
-                _open(log, subject=key, message_id=claim.message_id, thread=claim.thread)
+                add(log, subject=key, message_id=claim.message_id, thread=claim.thread)
 
 
 def announce(log: Log) -> None:
     """Once in a channel's life."""
     if not log.db.scalar(select(outbox.c.subject).filter_by(channel_id=log.channel_id, subject=_ANNOUNCEMENT)):
-        _open(log, subject=_ANNOUNCEMENT)
+        add(log, subject=_ANNOUNCEMENT)
 
 
-def _open(log: Log, **values: object) -> None:
-    log.db.execute(insert(outbox).values(channel_id=log.channel_id, due_at=time.time(), **values))
+def add(log: Log, **values: object) -> None:
+    log.db.execute(insert(outbox).values({"channel_id": log.channel_id, "due_at": time.time(), **values}))
+
+
+def touch(log: Log, *which: ColumnElement[bool]) -> None:
+    """Make them due."""
+    these = update(outbox).where(outbox.c.channel_id == log.channel_id, *which)
+    log.db.execute(these.values(revision=outbox.c.revision + 1, due_at=time.time()))
+
+
+def touch_votes(log: Log, card_ids: Collection[str]) -> None:
+    for chunk in chunks(card_ids):
+        touch(log, outbox.c.message_id.is_(None), outbox.c.thread.in_(chunk))
 
 
 class Outbox:

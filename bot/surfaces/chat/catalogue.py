@@ -3,7 +3,7 @@
 from collections.abc import Awaitable, Callable
 from dataclasses import dataclass
 
-from bot.surfaces.chat import check, decisions, digest, me, mentions, mode, presence, report, scores, votes, web
+from bot.surfaces.chat import check, decisions, digest, me, mentions, mode, presence, report, scores, vote, votes, web
 from bot.surfaces.chat.answer import Answer, Context
 from core.chat.cards import Card, Code, Line, Section
 from core.chat.requests import Command, CommandSpec, OptionSpec
@@ -55,6 +55,7 @@ LISTED = (
         check.check,
         (OptionSpec(name="claim", description="Such as: Bo voted for Redis. Left out, the last claim made here"),),
     ),
+    Entry("vote", "Open a formal vote, with buttons, rules and a deadline", vote.vote, vote.OPTIONS),
     Entry("votes", "Recent votes: who voted for what, and doubtful ballots", votes.votes),
     Entry(
         "decisions",

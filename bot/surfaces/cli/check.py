@@ -4,20 +4,21 @@ With --work, the repository's checks instead.
 """
 
 from enum import StrEnum
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import Annotated, Any
 
 import typer
 
 from bot.surfaces.cli.store_options import ClosedWorldSetting, HomeOption
 from core.errors import InputError
-from core.witnesses.gate import Risk
+from core.witnesses.gate import Need, Risk
 from core.work.grading import Strictness
-
-if TYPE_CHECKING:
-    from bot.features.witnesses.inquiry import Result
 
 _LONGEST_CONTEXT = 8000
 _LONGEST_NAME = 80
+_HOW_TO_ASK = (
+    "--wait and --need go with --request, which needs --channel and --approver, "
+    "and takes no --work, --context, --domain or --panel"
+)
 
 
 class Shown(StrEnum):
@@ -30,6 +31,10 @@ ShownOption = Annotated[Shown, typer.Option("--format", "-f", case_sensitive=Fal
 
 def _of_work(flag: str, about: str, metavar: str | None = None) -> Any:
     return typer.Option(flag, help=about, metavar=metavar, case_sensitive=False, rich_help_panel="Work")
+
+
+def _asking(flag: str, about: str, metavar: str | None = None) -> Any:
+    return typer.Option(flag, help=about, metavar=metavar, case_sensitive=False, rich_help_panel="Asking for approval")
 
 
 def check(
@@ -51,6 +56,13 @@ def check(
     ] = None,
     approver: Annotated[
         list[str] | None, typer.Option(metavar="NAME", help="Count only these people's ballots; may be repeated.")
+    ] = None,
+    ask: Annotated[
+        bool, _asking("--request", "Ask the approvers to approve exactly these words, with buttons.")
+    ] = False,
+    wait: Annotated[float | None, _asking("--wait", "How long to wait. A timeout escalates.", "SECONDS")] = None,
+    need: Annotated[
+        Need | None, _asking("--need", "any, majority (the default) or all of the approvers.", "HOW")
     ] = None,
     work: Annotated[bool, _of_work("--work", "Run the checks in onrecord.toml on this repository.")] = False,
     agent: Annotated[
@@ -74,6 +86,8 @@ def check(
     """
     import asyncio
 
+    if (work or context or domain or panel or not (channel and approver)) if ask else (wait is not None or need):
+        raise InputError(_HOW_TO_ASK)
     if work:
         from bot.surfaces.cli.check_work import Request, check_work
 
@@ -96,7 +110,9 @@ def check(
     from adapters.reports import check_report
     from bot.config.settings import load_settings
     from bot.config.storage import configured_store
-    from bot.features.witnesses.inquiry import inquire
+    from bot.features.queries.scope import Scope
+    from bot.features.votes.requesting import ApprovalRequest, request_approval
+    from bot.features.witnesses.inquiry import Result, inquire
     from bot.features.witnesses.models import open_models
     from bot.features.witnesses.record import Question
 
@@ -117,11 +133,14 @@ def check(
         approvers=approver or (),
     )
 
-    async def ask() -> "Result":
+    async def answer() -> Result:
         async with configured_store(settings) as store, open_models(settings, store.account) as models:
+            if ask:
+                asked = ApprovalRequest(claim, channel or "", approver or (), caller, need or Need.MAJORITY, wait or 0)
+                return Result(gate=await request_approval(Scope(store, None), settings, asked, risk or Risk.HIGH))
             return await inquire(question, store, models)
 
-    result = asyncio.run(ask())
+    result = asyncio.run(answer())
     render = check_report.as_json if shown is Shown.JSON else check_report.as_text
     typer.echo(render(result.findings, result.panel, result.gate))
     if result.gate is not None and not result.gate:

@@ -66,13 +66,15 @@ def server_for(tools: Tools) -> MCPServer:
     offered: list[Callable[..., Awaitable[Answer]]] = [
         *asking_the_web,
         tools.check_draft,
+        tools.request_approval,
         tools.tally,
         tools.search,
         tools.prove,
         tools.status,
     ]
     for tool in offered:
-        hints = ToolAnnotations(read_only_hint=True, open_world_hint=tool in asking_the_web)
+        posts = tool == tools.request_approval
+        hints = ToolAnnotations(read_only_hint=not posts, open_world_hint=posts or tool in asking_the_web)
         server.add_tool(_answering(tool), description=getdoc(tool), annotations=hints, structured_output=False)
     return server
 

@@ -8,10 +8,11 @@ from adapters.reports.json_report import SCHEMA
 from bot.features.queries import checking, searching, status, tallying
 from bot.features.queries.scope import Scope
 from bot.features.trail.proving import prove
+from bot.features.votes import requesting
 from bot.features.witnesses.models import Models
 from bot.features.witnesses.record import Question
 from core.errors import InputError
-from core.witnesses.gate import Risk
+from core.witnesses.gate import Need, Risk
 from core.witnesses.record import LONGEST_ASKED
 
 Answer = dict[str, Any]
@@ -86,6 +87,23 @@ class Tools:
             approvers=approvers,
         )
         return await checking.check_claim(self._scope, self._models, question)
+
+    async def request_approval(
+        self,
+        action: Annotated[str, Field(description="What you will do, in one line. An approval covers exactly this.")],
+        channel: Channel,
+        approvers: Annotated[tuple[str, ...], Field(description="People, user groups or roles, by name or id.")],
+        need: Annotated[Literal["any", "majority", "all"], Field(description="How many of them.")] = "majority",
+        wait: Annotated[float, Field(description="Seconds until it times out. With 0 it stays open for an hour.")] = 0,
+        caller: Me = None,
+    ) -> Answer:
+        """Post a card with buttons that asks people to approve an action, and wait for their answer.
+
+        Act only if `gate.action` is `proceed`, and only once. `abort`: it was refused or revoked; do not ask again.
+        `escalate`: see the reason. If it is not answered yet, call again with the same arguments to get the answer.
+        """
+        request = requesting.ApprovalRequest(action, channel, approvers, self._name(caller), Need(need), wait)
+        return requesting.answer_form(await requesting.request_approval(self._scope, self._models.settings, request))
 
     async def tally(
         self,

@@ -6,9 +6,13 @@ from dataclasses import dataclass, field
 
 from adapters.store.log.encoding import person_of
 from adapters.store.log.scrollback import Scrollback
+from adapters.store.store import Store
+from bot.features.votes.cards import result_card, vote_card
+from bot.features.votes.holding import TELLER, held
 from bot.ops.service import Service
 from bot.surfaces.room.platform import Post, RoomPlatform
 from bot.surfaces.room.replies import Reply, reply_to
+from core.chat.cards import Card
 from core.events import UNKNOWN_SPEAKER, Channel, Event, Message, Person, Reaction, ReactionsCleared
 from core.findings import Finding, Status
 from core.record.entries import wordings
@@ -23,6 +27,7 @@ class Entry:
     marks: dict[str, dict[str, str]]
     findings: list[Finding]  # those that stand
     reply: Reply | None
+    card: Card | None  # for a formal vote, or its result
     thread: list["Entry | Post"] = field(default_factory=list)
 
     @property
@@ -51,12 +56,21 @@ async def read_chat(service: Service, room: RoomPlatform, channel: Channel, *, r
             marks=marks_on(stretch.events, said.id),
             findings=[finding for finding in found[said.id] if finding.status is not Status.WITHDRAWN],
             reply=reply_to(service, channel, found[said.id], stretch),
+            card=await _card_of(service.store, channel, said.message, found[said.id]),
         )
     posts = [] if stretch.later else room.posts_in(channel, reader_id)
-    people = {person.id: person for person in map(person_of, stretch.events) if person and person != UNKNOWN_SPEAKER}
+    people = {person.id: person for person in map(person_of, stretch.events) if person}
+    people = {key: person for key, person in people.items() if person not in (UNKNOWN_SPEAKER, TELLER)}
     return Chat(
         entries=_threaded(entries, posts), people=list(people.values()), earlier=stretch.earlier, later=stretch.later
     )
+
+
+async def _card_of(store: Store, channel: Channel, message: Message, findings: list[Finding]) -> Card | None:
+    found = await held(store, channel, message.thread or message.id) if message.terms or message.closes else None
+    if found and message.terms:
+        return vote_card(found.vote, (await store.votes.called(channel, message.terms.id)).steps)
+    return found and result_card(found.vote, findings[0].id if findings else None)
 
 
 def _threaded(entries: dict[str, Entry], posts: list[Post]) -> list[Entry | Post]:

@@ -13,6 +13,7 @@ from secrets import token_hex
 
 from cachetools import FIFOCache
 
+from adapters.store.state.formal_votes import CARD
 from adapters.store.store import Store
 from bot.features.demo import AGENT, MAIN, MESSAGE_IDS, OPENING
 from bot.features.privacy.caches import forgettable
@@ -79,8 +80,8 @@ class RoomPlatform:
         return [*demo_messages()] if self._with_demo and channel == MAIN and since is None else []
 
     async def post(self, to: Destination, card: Card, *, tag: str) -> str:
-        # The page says what the room is, in the place of the announcement.
-        if to.message_id is None and not tag.startswith("hello-"):
+        # The page says what the room is, in the place of the announcement, and shows votes from the record.
+        if to.message_id is None and not tag.startswith(("hello-", CARD)):
             self._posts[tag] = Post(id=tag, at=time.time(), channel=to.channel, thread=to.thread, card=card)
         return tag
 
@@ -113,6 +114,15 @@ class RoomPlatform:
     async def is_moderator(self, channel: Channel, person_id: str) -> bool:
         """Whoever they write as, it is the operator."""
         return True
+
+    def posted_as(self, channel: Channel, handle: str) -> tuple[str, float, str]:
+        return f"card-{handle}", time.time(), link_to(channel, f"card-{handle}")
+
+    async def people_called(self, channel: Channel, name: str) -> list[list[Person]]:
+        """Someone who has not written here yet can be added under that name."""
+        people = await self._store.consult(channel, lambda judge: judge.record.people())
+        known = [[each] for each in people if each.id == name or each.name.casefold() == name.casefold()]
+        return known or [[Person(id=name.casefold(), name=name)]]
 
     async def time_zone(self, workspace: str, person_id: str) -> str | None:
         return None

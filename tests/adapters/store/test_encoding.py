@@ -15,6 +15,7 @@ from tests.fakes.chatter import GENERAL, message
 ANA = Person(id="U1", name="Ana", aliases=("ana.b",), bot=True, utc_offset=3600)
 ANA_JSON = '{"aliases":["ana.b"],"bot":true,"id":"U1","name":"Ana","utc_offset":3600}'
 
+TERMS = events.Terms(id="v", deadline=9.0, voters=(ANA,), quorum=2)
 STORED = [
     (
         events.Message(
@@ -51,6 +52,27 @@ STORED = [
         "edit",
         '{"at":2.0,"mentions":[],"message_id":"7","pings_group":false}',
         {"text": "Which one?"},
+    ),
+    (
+        events.VoteCall(at=1.0, message_id="v", person=ANA, text="Go?", poll=Poll(options=("yes",), terms=TERMS)),
+        "vote_call",
+        '{"at":1.0,"message_id":"v","person":ANA,"poll":{"multiple":false,"options":1,"terms":{"deadline":9.0,'
+        '"early":false,"id":"v","needed":0,"quorum":2,"request":"","threshold":"majority","valid_for":0,"veto":false,'
+        '"voters":[ANA]}}}',
+        {"text": "Go?", "option.0": "yes"},
+    ),
+    (
+        events.Message(id="9", at=9.0, sender=ANA, text="No.", closes=events.Closing(counts=(0, 1), winner=None)),
+        "message",
+        '{"at":9.0,"closes":{"cancelled_by":"","counts":[0,1],"early":false},"id":"9","pings_group":false,'
+        '"sender":ANA,"spoken":false,"unsure":false}',
+        {"text": "No."},
+    ),
+    (
+        events.RequestStep(at=2.0, message_id="v", action="used", by="bot"),
+        "request_step",
+        '{"action":"used","at":2.0,"by":"bot","message_id":"v"}',
+        {"text": ""},
     ),
     (events.Deletion(at=3.0, message_id="8"), "deletion", '{"at":3.0,"message_id":"8"}', {}),
     (
@@ -254,7 +276,8 @@ def test_no_type_of_event_and_no_field_is_left_out_of_the_format():
     assert set(layouts) == set(get_args(Event)) == {type(case[0]) for case in STORED}
 
     layouts |= {Person: encoding.PERSON_FIELDS, Evidence: encoding.EVIDENCE_FIELDS, Finding: encoding.FINDING_FIELDS}
-    for kind, layout in (layouts | {Poll: "options multiple"}).items():
+    layouts |= {events.Terms: encoding.TERMS_FIELDS, events.Closing: encoding.CLOSING_FIELDS}
+    for kind, layout in (layouts | {Poll: "options multiple terms"}).items():
         assert set(layout.split()) == {field.name for field in fields(kind)}, kind
 
 

@@ -40,6 +40,10 @@ class Community:
             self.changes.gateway.dispatch("GUILD_ROLE_CREATE", created)
         return role_id
 
+    def add_group(self, name, *members):
+        for member in members:
+            self.member(member).roles.append(self.role(name))
+
     def add_person(self, name, *, admin=False, bot=False, **details):
         known = [each for each in self.server.members.values() if each.name == name]
         member = known[0] if known else self.server.add_member(name, bot=bot, **details)

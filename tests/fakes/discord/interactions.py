@@ -1,5 +1,6 @@
 """Application commands and button presses: their registration, delivery, deadline and answers."""
 
+import re
 import time
 from dataclasses import dataclass, field
 
@@ -60,7 +61,12 @@ class Interactions:
         if declared is None:
             return None
         options, users = [], {}
-        for option in declared["options"]:
+        # As in Discord's client, "name:" moves on to that option.
+        first, *named = re.split(rf" ({'|'.join(each['name'] for each in declared['options'])}): ", " ".join(words))
+        if name == "vote" and first:
+            values = zip(["question", *named[::2]], [first, *named[1::2]], strict=True)
+            options, words = [{"name": key, "type": 3, "value": value} for key, value in values], []
+        for option in () if options else declared["options"]:
             choices = [choice["value"] for choice in option.get("choices", [])]
             if not words or (choices and words[0] not in choices):
                 if option["required"]:

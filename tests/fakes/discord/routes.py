@@ -15,10 +15,13 @@ class Routes:
         self._server = changes.server
         self.nonces = {}  # clear it, and the few minutes for which Discord remembers them have passed
         self.interactions_endpoint_url = None
+        self.has_members_intent = True  # the switch in the Developer Portal
         self.table = {
             "GET /users/@me": lambda call: self._server.bot.user(),
             "GET /oauth2/applications/@me": self._application,
             "POST /users/@me/channels": self._open_direct,
+            "GET /guilds/{guild_id}/members": self._members,
+            "GET /guilds/{guild_id}/members/search": self._search_members,
             "GET /guilds/{guild_id}/members/{member_id}": self._member,
             f"GET {_ROOM}": lambda call, room_id: self._server.room_json(self._room(room_id)),
             f"PATCH {_ROOM}": self._change_thread,
@@ -62,6 +65,20 @@ class Routes:
         names = {"id": self._server.bot.id, "name": "OnRecord", "description": "", "icon": None, "verify_key": ""}
         names["interactions_endpoint_url"] = self.interactions_endpoint_url
         return {**names, "bot_public": False, "bot_require_code_grant": False, "owner": self._server.owner.user()}
+
+    def _members(self, call, guild_id):
+        if not self.has_members_intent:
+            raise RefusalError(403, 50001, "Missing Access")
+        later = sorted((each for each in self._server.members if int(each) > int(call.query.get("after", 0))), key=int)
+        return [self._server.members[each].json() for each in later[: int(call.query.get("limit", 1))]]
+
+    def _search_members(self, call, guild_id):
+        start, members = call.query["query"].lower(), self._server.members.values()
+        return [
+            each.json()
+            for each in members
+            if any((name or "").lower().startswith(start) for name in (each.name, each.nick))
+        ]
 
     def _member(self, call, guild_id, member_id):
         if member_id not in self._server.members:

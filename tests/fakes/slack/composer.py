@@ -19,6 +19,9 @@ def compose(world, typed):
             reach = piece.lower().replace("all", "channel")
             text += f"<!{reach}>"
             leaves.append({"type": "broadcast", "range": reach})
+        elif group_id := next((key for key, handle in world.groups.items() if handle == piece), None):
+            text += f"<!subteam^{group_id}|@{piece}>"
+            leaves.append({"type": "usergroup", "usergroup_id": group_id})
         else:
             user_id = world.add_user(piece)["id"]
             text += f"<@{user_id}>"

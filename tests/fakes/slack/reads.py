@@ -103,8 +103,11 @@ class Reads:
             raise SlackError("bot_not_found")
         return {"bot": {"id": arguments["bot"], "name": self._world.name_of(user["id"]), "user_id": user["id"]}}
 
-    async def _usergroups(self, _):
-        return {"usergroups": [{"id": key, "handle": handle} for key, handle in self._world.groups.items()]}
+    async def _usergroups(self, arguments):
+        groups = [{"id": key, "handle": handle} for key, handle in self._world.groups.items()]
+        for group in groups if arguments.get("include_users") else ():
+            group["users"] = self._world.group_members.get(group["id"], [])
+        return {"usergroups": groups}
 
 
 def _within(message, arguments):

@@ -22,6 +22,10 @@ class FakeSlack(SlackServer):
         """`fields` go into Slack's user record, such as `is_restricted`, `team_id` or `tz`."""
         return self.world.add_user(name, is_admin=admin, is_bot=bot, **fields)["id"]
 
+    def add_group(self, name, *members):
+        self.world.groups[group_id := self.world.new_id("S")] = name
+        self.world.group_members[group_id] = list(map(self.person_id, members))
+
     def person_id(self, name):
         return self.world.add_user(name)["id"]
 

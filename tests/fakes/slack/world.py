@@ -63,6 +63,7 @@ class World:
         self.users = {}
         self.conversations = {}
         self.groups = {}
+        self.group_members = {}
         self._serial = count(1)
         self._last = 0
         self._stamps = Counter()

@@ -103,7 +103,7 @@ async function upload(files, options = {}) {
   }
 }
 
-const wordsOf = (message) => message.querySelector(".text").textContent;
+const wordsOf = (message) => message.querySelector(".text, .card p").textContent;
 
 const deeds = {
   "ask-to-remove": () => document.getElementById("removal").showModal(),

@@ -3,9 +3,10 @@
 from fastapi import APIRouter, HTTPException
 
 from bot.features.queries import checking
+from bot.features.votes import requesting
 from bot.features.witnesses.record import Question
 from bot.surfaces.http.api import answers
-from bot.surfaces.http.api.bodies import Claim, Draft, GatedClaim
+from bot.surfaces.http.api.bodies import Approval, Claim, Draft, GatedClaim
 from bot.surfaces.http.api.callers import Caller, Calling
 from bot.surfaces.http.refusals import Json
 from core.witnesses.gate import Risk
@@ -23,6 +24,17 @@ async def check_claim(caller: Calling, body: Claim) -> Json:
 async def gate(caller: Calling, body: GatedClaim) -> Json:
     """Whether to act on a claim. The status is 200 whatever the answer: act only if `gate.action` is `proceed`."""
     return await _inquire(caller, body, body.risk)
+
+
+@router.post("/approvals", response_model=answers.GatedCheck)
+async def request_approval(caller: Calling, body: Approval) -> Json:
+    """Ask people to approve an action, with buttons in their channel. Act only if `gate.action` is `proceed`."""
+    name = caller.own_name(body.caller)
+    request = requesting.ApprovalRequest(body.action, body.channel, body.approvers, name, body.need, body.wait)
+    gate = await requesting.request_approval(caller.scope, caller.service.settings, request, body.risk)
+    if await caller.is_revoked():
+        raise HTTPException(401, "that token was revoked while it waited")
+    return Json(requesting.answer_form(gate))
 
 
 @router.post("/check-draft", response_model=answers.DraftCheck)

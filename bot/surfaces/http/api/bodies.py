@@ -7,7 +7,9 @@ from pydantic import AwareDatetime, BaseModel, BeforeValidator, ConfigDict, Fiel
 
 from adapters.files.tidying import tidy
 from bot.features.queries.checking import LONGEST_CONTEXT, LONGEST_MESSAGE
-from core.witnesses.gate import Risk
+from bot.features.votes.calling import LONGEST_QUESTION
+from bot.features.votes.requesting import LONGEST_WAIT
+from core.witnesses.gate import Need, Risk
 from core.witnesses.record import LONGEST_ASKED
 
 MESSAGE_ID = r"^[A-Za-z0-9][A-Za-z0-9._:@-]{0,127}$"
@@ -76,3 +78,17 @@ class Claim(_Body):
 
 class GatedClaim(Claim):
     risk: Annotated[Risk, Field(strict=False)] = Risk.MEDIUM
+
+
+class Approval(_Body):
+    action: Annotated[str, Field(min_length=1, max_length=LONGEST_QUESTION, examples=["deploy 2.3 to prod"]), _Tidied]
+    """What you will do. An approval covers exactly these words."""
+    channel: Name
+    approvers: Annotated[list[Name], Field(min_length=1, max_length=100)]
+    """People, user groups or roles, by name or id."""
+    need: Annotated[Need, Field(strict=False)] = Need.MAJORITY
+    wait: Annotated[float, Field(ge=0, le=LONGEST_WAIT)] = 0
+    """Seconds. With 0 the request stays open for an hour, and sending it again fetches the answer."""
+    caller: Name | None = None
+    """An agent's token fixes it."""
+    risk: Annotated[Risk, Field(strict=False)] = Risk.HIGH

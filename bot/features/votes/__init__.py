@@ -1,0 +1,1 @@
+"""Formal votes, and the requests for approval that are held as votes."""
