@@ -22,7 +22,7 @@ def result_text(vote: FormalVote, result: Closing, *, labelled: bool = True) -> 
     counts, won = result.counts, result.winner
     if result.cancelled_by:
         return f"Cancelled by {result.cancelled_by}."
-    if sum(counts) < vote.terms.quorum:
+    if sum(counts) < vote.terms.quorum and not result.early:
         return f"No quorum: {sum(counts)} took part, and it needed {vote.terms.quorum}."
     if vote.is_motion:
         outcome = "Passed" if won is not None else "Did not pass"
@@ -73,12 +73,13 @@ def doubt_about_approval(vote: FormalVote, record: Record) -> str | None:
     for turn in record.turns(since=card.order):
         message, sender = turn.message, turn.message.sender.id
         is_under = card.id in (message.thread, message.reply_to)
+        said = max(turn.order, (message.edited_at or 0, 0))
         if sender in ayes:
-            is_heeded = turn.order > ayes[sender]
+            is_heeded = said > ayes[sender]
         elif sender in approvers:
-            is_heeded = is_under or turn.order > min(ayes.values())
+            is_heeded = is_under or said > min(ayes.values())
         else:
-            is_heeded = is_under and turn.order > max(ayes.values())
+            is_heeded = is_under and said > max(ayes.values())
         if is_heeded and not any(_leaves_it_standing(act, card.id) for act in turn.acts):
             return f'{message.sender.name} may have put that in doubt: "{turn.cite().quote}"'
     return None

@@ -73,9 +73,9 @@ def fit_to_show(question: str) -> str:
 def refuse_a_flood(call: VoteCall, earlier: Sequence[Called], settings: Settings) -> None:
     if not call.person.bot:
         return
-    by_agents = [(each.call, each) for each in earlier if each.call and each.call.person.bot]
+    by_agents = [(each.call, each.is_closed or each.steps) for each in earlier if each.call and each.call.person.bot]
     lately = [other.person.id for other, _ in by_agents if other.at > call.at - HOUR]
-    waiting = [other.person.id for other, each in by_agents if not each.is_closed and other.terms.deadline > call.at]
+    waiting = [other.person.id for other, has_ended in by_agents if not has_ended and other.terms.deadline > call.at]
     most = settings.requests_per_hour
     if lately.count(call.person.id) >= most or len(lately) >= _AGENTS_AT_THE_LIMIT * most:
         raise FloodError(f"the limit of {most} requests an hour here is reached (ONRECORD_REQUESTS_PER_HOUR)")

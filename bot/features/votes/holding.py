@@ -14,6 +14,7 @@ from core.chat.requests import Press
 from core.events import Channel, Closing, Message, Person, PollVote, RequestStep
 from core.judge import Judge
 from core.judging.formal import formal_in, result_text
+from core.record.ballots import OUT
 from core.record.formal import FormalVote
 
 BALLOT, CANCEL, REVOKE = "ballot", "cancel_vote", "revoke"
@@ -95,11 +96,11 @@ class Presses:
         if not self._records(press.channel, press.person):
             why = "That was not counted, since I am off here or you have opted out. To come back: "
             return Card.saying(why, Code("/audit me on"))
-        own = (cast.order[0] for cast in vote.casts if cast.voter.id == press.person.id)
-        at = max(time.time(), max(vote.turn.order[0], *own, 0) + _INSTANT)
+        own = [cast for cast in vote.casts if cast.voter.id == press.person.id]
+        at = max(time.time(), max(vote.turn.order[0], *(cast.order[0] for cast in own), 0) + _INSTANT)
         ballot = PollVote(at=at, message_id=vote.id, person=press.person, option=int(position))
-        # The record keeps the first of two equal answers, so the earlier one is taken back.
-        events = replace(ballot, added=False), ballot
+        earlier = (at for at, choice in enumerate((*vote.choices, OUT)) if any(choice in cast.options for cast in own))
+        events = *(replace(ballot, option=option, added=False) for option in {*earlier, ballot.option}), ballot
         closed = [result_key(vote.terms.id)]
         if at > vote.terms.deadline or not await self._store.votes.add(
             press.channel, vote.terms.id, events, unless=closed
