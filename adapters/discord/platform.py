@@ -139,10 +139,10 @@ class DiscordPlatform:
         room_id, message_id = map(int, handle.split("/"))
         return str(message_id), time_of(message_id), url_of(channel.workspace, room_id, message_id)
 
-    async def people_called(self, channel: Channel, name: str) -> list[list[Person]]:
+    async def people_called(self, channel: Channel, names: Sequence[str]) -> list[list[list[Person]]]:
         client = self._parts.session.client
         guild = client.get_guild(int(channel.workspace))
-        return await voters.people_called(client, guild, name) if guild else []
+        return [await voters.people_called(client, guild, name) if guild else [] for name in names]
 
     async def time_zone(self, workspace: str, person_id: str) -> str | None:
         """Discord does not know it."""

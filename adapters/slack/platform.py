@@ -99,8 +99,8 @@ class SlackPlatform:
     def posted_as(self, channel: Channel, handle: str) -> tuple[str, float, str]:
         return handle, float(handle), f"{self._me.channel_url(channel.id)}/p{handle.replace('.', '')}"
 
-    async def people_called(self, channel: Channel, name: str) -> list[list[Person]]:
-        return await voters.people_called(self._api, name)
+    async def people_called(self, channel: Channel, names: Sequence[str]) -> list[list[list[Person]]]:
+        return await voters.people_called(self._api, names)
 
     async def time_zone(self, workspace: str, person_id: str) -> str | None:
         return string(await access.user_info(self._api, person_id), "tz") or None

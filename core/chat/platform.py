@@ -118,8 +118,8 @@ class HoldsVotes(Protocol):
     def posted_as(self, channel: Channel, handle: str) -> tuple[str, float, str]:
         """The id, time and link of one of the bot's posts, as anyone else's message would have them."""
 
-    async def people_called(self, channel: Channel, name: str) -> list[list[Person]]:
-        """For each person, user group or role with that name or id, who is in it. May raise InputError."""
+    async def people_called(self, channel: Channel, names: Sequence[str]) -> list[list[list[Person]]]:
+        """For each name or id, the people in each person, user group or role that has it. May raise InputError."""
 
 
 @runtime_checkable

@@ -31,4 +31,6 @@ def read(context: Context) -> Iterator[Act]:
         # Its facts are the question's and the winner's: the figures in the result are only counts.
         text = f"{question} {value}".strip()
         act = decision(span, facts_of(replace(card.message, text=text), context.names), context)
-        yield replace(act, text=text, adopts=card.id, subject=question.rstrip("?") * bool(value), value=value, question=None)
+        yield replace(
+            act, text=text, adopts=card.id, subject=question.rstrip("?") * bool(value), value=value, question=None
+        )

@@ -87,9 +87,8 @@ async def people_named(
     platform: HoldsVotes, channel: Channel, names: Sequence[str], known: Sequence[Person] = ()
 ) -> list[Person]:
     """Those whom the names of people, user groups and roles mean now, after the `known` ones."""
-    people = list(known)
-    for name in names:
-        found = await platform.people_called(channel, name.removeprefix("@"))
+    people, names = list(known), [name.removeprefix("@") for name in names[: MOST_VOTERS + 1]]
+    for name, found in zip(names, await platform.people_called(channel, names) if names else (), strict=True):
         if len(found) > 1:
             raise InputError(f'"{name[:80]}" is the name of more than one: give an id or a mention')
         if not found or not found[0]:

@@ -72,7 +72,11 @@ def _rules(terms: Terms) -> str:
     if terms.request:
         share = "all" if terms.needed == len(terms.voters) > 1 else terms.needed
         return f"It needs {share} of: {_names(terms.voters)}. An approval covers exactly these words, once."
-    needs = f"at least {terms.needed} votes, and more than any other answer" if terms.needed else _THRESHOLDS[terms.threshold]
+    needs = (
+        f"at least {terms.needed} votes, and more than any other answer"
+        if terms.needed
+        else _THRESHOLDS[terms.threshold]
+    )
     quorum = f", with a quorum of {terms.quorum}" if terms.quorum else ""
     who = f"{len(terms.voters)} may vote" if terms.voters else "Anyone here may vote"
     return f"{who}. It needs {needs}{quorum}." + " Any no is a veto." * terms.veto

@@ -118,11 +118,11 @@ class RoomPlatform:
     def posted_as(self, channel: Channel, handle: str) -> tuple[str, float, str]:
         return f"card-{handle}", time.time(), link_to(channel, f"card-{handle}")
 
-    async def people_called(self, channel: Channel, name: str) -> list[list[Person]]:
+    async def people_called(self, channel: Channel, names: Sequence[str]) -> list[list[list[Person]]]:
         """Someone who has not written here yet can be added under that name."""
         people = await self._store.consult(channel, lambda judge: judge.record.people())
-        known = [[each] for each in people if each.id == name or each.name.casefold() == name.casefold()]
-        return known or [[Person(id=name.casefold(), name=name)]]
+        known = ([[each] for each in people if name.casefold() in (each.id, each.name.casefold())] for name in names)
+        return [each or [[Person(id=name.casefold(), name=name)]] for each, name in zip(known, names, strict=True)]
 
     async def time_zone(self, workspace: str, person_id: str) -> str | None:
         return None
