@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from datetime import UTC, date, datetime, timedelta
 from enum import Enum, auto
 
+from core.text.numbers import NUMBER_WORDS
 from core.text.periods import MONTHS, WEEKDAYS
 from core.text.phrases import Phrases, words_in
 from core.text.sentences import Clause
@@ -59,8 +60,12 @@ _ZONES = {"utc": "utc", "gmt": "utc", "et": "et", "est": "et", "edt": "et", "eas
           "cest": "cet", "bst": "bst", "ist": "ist", "jst": "jst", "aest": "aest", "mountain": "mt", "mt": "mt",
           "local": "local", "my": "local", "your": "local", "server": "local"}  # fmt: skip
 _PAST_THE_HOUR = {("half", "past"): 30, ("quarter", "past"): 15, ("quarter", "to"): -15, ("quarter", "after"): 15}
-_ORDINALS = "first second third fourth fifth sixth seventh eighth ninth tenth eleventh twelfth thirteenth fourteenth"
-_SPELT_DAYS = {word: day for day, word in enumerate(f"{_ORDINALS} fifteenth".split(), 1)} | {"twentieth": 20}
+_ORDINALS = """
+    first second third fourth fifth sixth seventh eighth ninth tenth eleventh twelfth thirteenth fourteenth fifteenth
+    sixteenth seventeenth eighteenth nineteenth twentieth
+"""
+_SPELT_DAYS = {word: day for day, word in enumerate(_ORDINALS.split(), 1)}
+_SPELT_DAYS |= {f"twenty-{word}": 20 + day for word, day in _SPELT_DAYS.items() if day < 10} | {"thirtieth": 30}
 _BEFORE_A_DATE = words_in("in by until for to on of is early late mid")
 _BEFORE_A_LENGTH = words_in("for of is about take takes her him me need needs")
 _BEFORE_A_CLOCK = words_in("at until by")
@@ -72,6 +77,7 @@ _FIRST_WORDS = frozenset().union(
     WEEKDAYS,
     MONTHS,
     _SPELT_DAYS,
+    NUMBER_WORDS,
     (f"{day}s" for day in WEEKDAYS),
     words_in("today tonight tomorrow noon midday midnight half quarter a an $ € £"),
 )
@@ -92,9 +98,8 @@ def _values(clause: Clause, today: date) -> Iterator[Value]:
     position = 0
     while position < len(clause.words):
         token = clause.tokens[position]
-        may_start = (
-            token.shape in _FIGURES or token.word in _FIRST_WORDS or (token.word[0] == "v" and "." in token.word)
-        )
+        is_version = token.word[0] == "v" and "." in token.word
+        may_start = token.shape in _FIGURES or token.word.partition("-")[0] in _FIRST_WORDS or is_version
         value = next(filter(None, (read(clause, position) for read in readers)), None) if may_start else None
         if value is None:
             position += 1
@@ -267,6 +272,9 @@ def _amount(clause: Clause, position: int) -> Value | None:
         return value(Sort.DURATION, 3, _SECONDS[clause.words[position + 2]] / 2)
     if token.word in ("a", "an") and following in _SECONDS and clause.word(position - 1) in _BEFORE_A_LENGTH:
         return value(Sort.DURATION, 2, _SECONDS[following])
+    count, _, period = token.word.partition("-")
+    if count in NUMBER_WORDS and period in _SECONDS:
+        return value(Sort.DURATION, 1, NUMBER_WORDS[count] * _SECONDS[period])
     if token.shape is Shape.FIGURES or (token.word[0] == "v" and "." in token.word and token.word[1].isdigit()):
         return value(Sort.VERSION, 1, token.word.removeprefix("v"))
     if token.shape is not Shape.NUMBER or token.number is None:

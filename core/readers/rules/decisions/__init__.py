@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from core.acts.base import Act
-from core.acts.decisions import Accept, Decide, Task
+from core.acts.decisions import Accept, Basis, Decide, Recalls, Task
 from core.readers.context import Context
 from core.readers.rules.decisions import forms, proposals, quoting, statements, tasks
 from core.readers.rules.decisions.deciding import decision
@@ -24,13 +24,17 @@ _CUES = Phrases.of(
 
 def read(context: Context) -> Iterator[Act]:
     words = trigger_words(context.text)
-    is_cued = _CUES.occur_in(words) or statements.may_state(context.words) or statements.IT_IS(context.text)
+    is_cued = (
+        _CUES.occur_in(words) or statements.may_state(context.words, context.text) or statements.IT_IS(context.text)
+    )
     acts = list(_read_sentences(context)) if is_cued else []
     if not words or proposals.CUES.occur_in(words[:3]):
         acts += () if any(isinstance(act, Decide) and act.sure for act in acts) else proposals.accepted(context)
     if not words or tasks.ANSWERS.length_at(words, 0):
         taken = None if any(isinstance(act, Accept) for act in acts) else tasks.accepted(context)
         acts = [*(act for act in acts if not isinstance(act, Task)), taken] if taken else acts
+    if not any(isinstance(act, Decide) and act.basis is Basis.SETTLED for act in acts):
+        acts += proposals.carried(context)
     yield from with_inferred(acts, context)
     if tasks.FINISHED.cues.occur_in(words):
         yield from tasks.finished(context)
@@ -74,12 +78,16 @@ def _read_sentence(sentence: Sentence, earlier: Sentence | None, context: Contex
         acts += filter(None, [quoting.quotation(sentence, context)])
     if not acts and _RECALLING.occur_in(words):
         acts += statements.recalled(sentence, context)
-    if not acts and forms.PROPOSING.cues.occur_in(words):
+    if acts:
+        return acts
+    if forms.PROPOSING.cues.occur_in(words):
         acts += filter(None, [proposals.proposed(sentence)])
     if not acts and tasks.PROMISING.cues.occur_in(words):
         acts += tasks.promised(sentence, context)
     if not acts and forms.CHANGES.cues.occur_in(words):
         acts += statements.changed(sentence, earlier, context)
-    if not acts and statements.may_state(frozenset(words)):
-        acts += statements.stated(sentence, context, recalls=False)
+    is_changed = any(isinstance(act, Decide) for act in acts)
+    if not is_changed and statements.may_state(frozenset(words), sentence.source[sentence.start : sentence.end]):
+        stated = statements.stated(sentence, context, recalls=False)
+        acts += [act for act in stated if not acts or isinstance(act, Recalls)]
     return acts

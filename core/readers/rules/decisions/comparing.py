@@ -1,5 +1,6 @@
 """Whether two facts are about the same matter and, if so, whether they agree."""
 
+import re
 from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
@@ -10,7 +11,7 @@ from core.readers.rules.decisions.facts import WEAK, Fact
 from core.record.entries import Turn
 from core.record.record import Record
 from core.text.periods import WEEKDAYS
-from core.text.subjects import are_rivals, is_akin, terms_for, terms_of
+from core.text.subjects import PREPOSITIONS, are_rivals, is_akin, terms_for, terms_of
 from core.text.values import Sort, Value
 from core.text.words import trigger_words
 
@@ -20,6 +21,10 @@ _ASPECTS = terms_for("end close total minimum left remaining average earliest la
 _SELECTORS = terms_for("first second third last next old other previous another final early late my your their")
 _NEARBY = 30  # how many earlier messages may have named a decision's subject
 _ROUGHLY = 0.15
+_BETWEEN_OPTIONS = re.compile(r"[,/?\n]|:\w+:|\b(?:or|and|vs|versus|rather than|instead of)\b", re.IGNORECASE)
+_OFFERS = re.compile(
+    r"\b(?:or|vs|versus|rather than|instead of)\b|[,?]\s(?:\S+ ){0,2}\S+(?:[,?]| and )", re.IGNORECASE
+).search
 
 
 @dataclass
@@ -30,6 +35,7 @@ class Source:
     facts: list[Fact]
     topic: set[str]  # the terms of the rest of its message, and of what it answers, accepts or replaces
     record: Record
+    follows: bool = False  # it changes a decision that is known to be the one meant
 
     @cached_property
     def _before(self) -> list[Turn]:
@@ -41,12 +47,14 @@ class Source:
 
     def passed_over(self, choice: Iterable[str], chosen: Iterable[str]) -> bool:
         """Whether an earlier message set the two side by side, as alternatives."""
-        both = {*choice, *chosen}
-        return any(
-            both <= terms_of(text)
-            and not {"or", "vs", "and", "than"}.isdisjoint(trigger_words(text.replace(",", " or ")))
-            for text in (turn.message.text for turn in self._before)
-        )
+        for text in (turn.message.text for turn in self._before):
+            pieces = [terms_of(piece) for piece in _BETWEEN_OPTIONS.split(text)] if _OFFERS(text) else []
+            ours = [at for at, piece in enumerate(pieces) if piece.issuperset(choice)]
+            if any(
+                0 < abs(at - other) <= 3 for at in ours for other, piece in enumerate(pieces) if piece & set(chosen)
+            ):
+                return True
+        return False
 
 
 @dataclass(frozen=True, slots=True)
@@ -79,8 +87,9 @@ def _compare(ours: Fact, theirs: Fact, source: Source, pointed: bool) -> Compari
     if chooses:
         fit, is_named = _choice_fit(ours, theirs, source, pointed)
         claimed, actual = ours.label, theirs.text_of(theirs.choice) or None
+    is_bare = not subject and any(value.sort is not Sort.COUNT or source.follows for value in ours.values)
     is_elliptical = not missing and len(strange) < len(added)
-    if not (shared or is_elliptical or is_named or (pointed and fit and not subject and not chooses)):
+    if not (shared or is_elliptical or is_named or (pointed and fit and is_bare)):
         return None
     closeness = 2 * len(shared) + len(added - strange) + 2 * is_named - len(strange) - len(missing) / 10 + bool(fit)
     if _is_another_thing(ours, theirs, shared, added, missing):
@@ -92,13 +101,16 @@ def _compare(ours: Fact, theirs: Fact, source: Source, pointed: bool) -> Compari
     if not ours.values and not chooses:
         fit = _words_fit(ours, theirs, shared, added, missing)
     elif fit and (ours.negated, ours.dropped) != (theirs.negated, theirs.dropped):
-        is_opposite = fit is Fit.SAME and not (ours.dropped or theirs.dropped or added)
+        is_opposite = fit is Fit.SAME and not (ours.dropped or theirs.dropped or added or len(missing) > 1)
         fit = Fit.DIFFERENT if is_opposite else Fit.PARTLY
     elif fit is Fit.DIFFERENT and (ours.negated or ours.dropped):
         fit = Fit.PARTLY
     if fit is None or (theirs.is_hedged != ours.is_hedged):
         fit = Fit.PARTLY
-    return Comparison(fit, closeness, source, theirs, claimed, actual, typed=bool(ours.values and actual))
+    is_proper = chooses and shared and all(fact.terms[fact.choice[0]].capital for fact in (ours, theirs) if fact.choice)
+    return Comparison(
+        fit, closeness, source, theirs, claimed, actual, typed=bool(actual and (ours.values or is_proper))
+    )
 
 
 def _is_another_thing(ours: Fact, theirs: Fact, shared: set[str], added: set[str], missing: set[str]) -> bool:
@@ -117,34 +129,39 @@ def _words_fit(ours: Fact, theirs: Fact, shared: set[str], added: set[str], miss
     """For a statement with no value: it must use the source's own words."""
     if shared & theirs.old_terms - theirs.terms.keys():
         return Fit.DIFFERENT if len(shared) > 1 and ours.negated == theirs.negated else Fit.PARTLY
-    is_cut_short = theirs.clause.words[-1] == "not"  # "The filters are not"
-    if (added and missing) or (len(shared) < 2 and (missing or (added and not is_cut_short))):
+    if (added and missing) or (len(shared) < 2 and (missing or not (added and theirs.leans_back))):
         return Fit.PARTLY
     if (ours.negated != ours.dropped) == (theirs.negated != theirs.dropped):
-        order = [
-            [term for term in fact.terms if term in ours.terms and term in theirs.terms] for fact in (ours, theirs)
-        ]
+        order = [[term for term in one.terms if term in other.terms] for one, other in ((ours, theirs), (theirs, ours))]
         is_swapped = len(order[0]) == 3 and order[0] == order[1][::-1]  # "A blocks B"
-        return Fit.PARTLY if is_swapped or len(added) * 3 > len(shared) else Fit.SAME
-    # "It doesn't work on Windows" leaves open whether it works.
-    is_narrower = len(missing) > 1 or (bool(missing or theirs.values) and theirs.negated)
-    return Fit.PARTLY if is_narrower else Fit.DIFFERENT
+        is_wider = theirs.negated and _is_narrowed(theirs, missing)
+        return (
+            Fit.PARTLY
+            if is_swapped or is_wider or (len(added) * 2 > len(shared) and not theirs.leans_back)
+            else Fit.SAME
+        )
+    return Fit.PARTLY if len(missing) > 2 or (theirs.negated and _is_narrowed(theirs, missing)) else Fit.DIFFERENT
+
+
+def _is_narrowed(fact: Fact, missing: set[str]) -> bool:
+    """ "It doesn't work on Windows" leaves open whether it works."""
+    words, tokens = fact.clause.words, fact.clause.tokens
+    after = next((at for at, word in enumerate(words) if word in PREPOSITIONS and word != "off"), len(words))
+    return bool(fact.values) or any(fact.terms[term] in tokens[after:] for term in missing)
 
 
 def _choice_fit(ours: Fact, theirs: Fact, source: Source, pointed: bool) -> tuple[Fit | None, bool]:
-    if all(is_akin(term, theirs.terms) for term in ours.choice):
-        return Fit.SAME, pointed
     own = [term for term in ours.choice if not is_akin(term, theirs.terms)]
+    if not own:
+        return Fit.SAME, pointed
     if theirs.old_terms.issuperset(own):
         return Fit.DIFFERENT, pointed
     if any(is_akin(term, fact.terms) for fact in source.facts for term in own):
         return None, False
-    chosen = [term for term in theirs.choice if term not in ours.terms]
+    chosen = [term for term in theirs.choice or theirs.subject if term not in ours.terms]
     if chosen and source.passed_over(own, chosen):
         return Fit.DIFFERENT, pointed
-    is_parallel = (
-        chosen and len(own) == len(ours.choice) and ours.subject and ours.subject <= theirs.subject | source.topic
-    )
+    is_parallel = chosen and theirs.choice and len(own) == len(ours.choice) and ours.subject
     return (Fit.DIFFERENT if is_parallel else None), False
 
 

@@ -1,5 +1,6 @@
 """What a stretch of words states: its subject, its typed values, what it chooses, and whether it is negated."""
 
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from datetime import date
@@ -8,7 +9,7 @@ from itertools import pairwise
 from core.acts.base import Span
 from core.events import NO_TIME, Message
 from core.readers.names import Names
-from core.text.mood import AUXILIARIES, NEGATIONS
+from core.text.mood import AUXILIARIES, CONDITIONS, NEGATIONS
 from core.text.phrases import Phrases, words_in
 from core.text.sentences import Clause, Sentence, sentences_of
 from core.text.subjects import DETERMINERS, is_content, term_of, terms_for
@@ -21,14 +22,14 @@ APPROVE, DONE = term_of("approve"), "done"
 _IDLE = words_in("""
     decided decide decision agreed agree resolved settled confirmed reminder remember recall said say told plan planned
     discussed picked chose chosen went go goes gone landed opted originally initially previously used heads #agreed
-    #accepted #decision good final locked official update note forget thought earlier yesterday k kk yup ugh doh welp
+    #accepted #decision motion vote locked official update note forget thought earlier yesterday k kk yup ugh doh welp
     again everybody anyway meant correction course asks wondering record clear
 """)
 # They may be added to a statement, or left out, and it is still about the same thing.
 WEAK = terms_for("""
     scheduled set happen date time day run take make put hold keep stay remain come need want use move change switch
     push slip bump new week team thing stick call slot sharp each able give work current duration long length number
-    amount version scope happy planning expect postpone reschedule slide shift morning afternoon evening moving book
+    amount version scope happy expect postpone reschedule slide shift morning afternoon evening moving aim
 """)
 _ALIKE = {
     **dict.fromkeys(["done", "finished", "complete", "completed", "ready"], DONE),
@@ -67,7 +68,8 @@ _BOUNDS = Phrases("at least|most, more|less|fewer than, up to, under, over, afte
 _CHOOSING = Phrases("""
     go|going|went|gone|stick|sticking|stuck|signing|signed|sign with, go|going|went|opted|opting for,
     decided|settled|agreed|landed|standardise|standardize|standardising|standardizing on,
-    use|using|pick|picked|chose|choose|chosen|selected|adopt|adopting|adopted, call|calling it, called|named,
+    use|using|pick|picked|chose|choose|chosen|selected|adopt|adopting|adopted|book|buy|hire,
+    call|calling it, called|named,
     switch|switching|switched|moving|moved|migrating|migrate to
 """)
 _PLACING = Phrases("is|are|be|'s, is|are|be|'s in|at|on|under, to")
@@ -77,6 +79,7 @@ _OWNING = Phrases("""
     is|'s|are the|our, is|'s|are owning|leading|running|handling|hosting|managing|covering|doing|taking
 """)
 _OWNED = Phrases("is|are with, owned|led|run|handled|hosted by, assigned|belongs|goes|go to, owner is|:, is|are on")
+_POINTING = words_in("it them that those")
 _OWNING_VERBS = terms_for("own lead run handle manage cover take responsible accountable charge owner assigned belongs")
 
 
@@ -102,7 +105,7 @@ class Fact:
     def is_hedged(self) -> bool:
         words = self.clause.sentence.words[self.whole.offset : self.whole.offset + len(self.whole.words)]
         after = self.whole.after[self.whole.after[:1] == [","] :]
-        words += after if after[:1] == ["but"] or _HEDGES.length_at(after, 0) else []
+        words += after if after[:1] == ["but"] or CONDITIONS.length_at(after, after[:1] == ["only"]) else []
         idle = _NOT_A_HEDGE.positions(words)
         return any(start not in idle for start, _ in _HEDGES.spans(words))
 
@@ -119,6 +122,11 @@ class Fact:
         days = [value.soonest() for value in self.values if value.sort is Sort.DAY and value.unit != "recurring"]
         last = max((int(reading) for day in days for reading in day.readings), default=0)
         return date.fromordinal(last).isoformat() if last > date(1972, 1, 1).toordinal() else None
+
+    @property
+    def leans_back(self) -> bool:
+        """Whether it takes words from what came before: "I approve it", "the filters are not"."""
+        return self.clause.word(len(self.clause.words) - 1) == "not" or not _POINTING.isdisjoint(self.clause.words)
 
     def text_of(self, terms: Sequence[str]) -> str:
         source = self.clause.sentence.source
@@ -162,6 +170,8 @@ def facts_in(sentence: Sentence, message: Message, names: Names, start: int = 0,
             facts[-1].old_terms |= fact.terms.keys()
         elif facts and not fact.terms and (fact.values or last == end) and not fact.negated:
             facts[-1].values += fact.values
+        elif facts and facts[-1].terms.keys() == terms_for(clause.before[0]) and names.is_part(clause.before[0]):
+            facts[-1] = replace(fact, whole=facts[-1].whole)  # "Ana, ..."
         elif fact.terms or fact.values:
             facts.append(replace(fact, whole=sentence.part(lead, last)))
         else:
@@ -182,10 +192,15 @@ def _is_aside(value: Value, words: Sequence[str]) -> bool:
 def _edges(sentence: Sentence, values: Sequence[Value], start: int, end: int) -> list[int]:
     """Where its clauses begin, and each "and" between two statements."""
     words, edges = sentence.words, {clause.offset for clause in sentence.clauses}
+    edges.update(at for at in range(start + 2, end - 2) if words[at] in ("when", "if", "unless"))
     for at in (at for at in range(start + 2, end - 2) if words[at] == "and"):
         sides = [{value.sort for value in values if (value.start < at) is side} for side in (True, False)]
         has_verbs = not (AUXILIARIES.isdisjoint(words[start:at]) or AUXILIARIES.isdisjoint(words[at + 2 : at + 6]))
-        if has_verbs or (sides[0] & sides[1] and not any(value.start == at + 1 for value in values)):
+        if (
+            has_verbs
+            or words[at + 1] == "no"
+            or (sides[0] & sides[1] and not any(value.start == at + 1 for value in values))
+        ):
             edges.add(at)
     return sorted(at for at in edges if start < at < end and not any(each.start < at < each.end for each in values))
 
@@ -255,6 +270,10 @@ def _choices(clause: Clause, fact: Fact, end: int) -> Iterator[list[str]]:
 def _owner(clause: Clause, names: Names) -> Value | None:
     """Whom the clause puts in charge: "Ana owns the migration", "the seating plan is with Arjun"."""
     words = clause.words
+    called = names.name_at(clause.sentence.tokens, 0) if clause.word(0) == "you" else None
+    if called and called.end + 1 == clause.offset and clause.word(1) in ("own", "lead", "handle", "run"):
+        text = clause.sentence.part(0, called.end).text().lstrip("@")
+        return Value(sort=Sort.PERSON, start=0, end=called.end, readings=frozenset(called.who), text=text)
     for name in names.names_in(clause.tokens):
         after = name.end + (clause.word(name.end) in ("you", "still", "now"))
         is_doing = clause.word(after) in ("is", "'s") and clause.word(after + 1).endswith("ing")
@@ -262,5 +281,6 @@ def _owner(clause: Clause, names: Names) -> Value | None:
         is_owned = _OWNED.length_before(words, name.start) and name.end == len(words)
         if owns or is_owned or (words[name.end :] == ["'s"] and clause.word(name.start - 1) in ("is", "are")):
             start, end, text = clause.offset + name.start, clause.offset + name.end, clause.text(name.start, name.end)
+            text = re.sub(r"['’]s$", "", text)
             return Value(sort=Sort.PERSON, start=start, end=end, readings=frozenset(name.who), text=text.lstrip("@"))
     return None

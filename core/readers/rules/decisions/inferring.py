@@ -3,54 +3,86 @@
 from collections.abc import Sequence
 
 from core.acts.base import Act, Claim, Span
-from core.acts.decisions import Accept, Basis, Decide, Propose, Task
+from core.acts.decisions import Accept, Basis, Decide, Fit, Propose, Recalls, Task
 from core.acts.votes import Ballot, OpenVote
-from core.readers.classifier.model import Guess
+from core.readers.classifier.features import features
+from core.readers.classifier.model import Guess, guess
 from core.readers.classifier.passages import guesses
 from core.readers.context import Context
 from core.readers.rules.decisions import forms, statements, tasks
 from core.readers.rules.decisions.deciding import decision
-from core.readers.rules.decisions.facts import facts_of
+from core.readers.rules.decisions.facts import facts_in
+from core.record.decisions import item_at
 from core.text.mood import has_question_mark
+from core.text.sentences import Sentence
 
 _LIKELY = Guess(decide=0.4, task=0.4, propose=0.4, recall=0.4)
 _LEAST = min(_LIKELY)
 
 
 def with_inferred(acts: list[Act], context: Context) -> list[Act]:
-    for span, guess in guesses(context):
-        if max(guess) >= _LEAST:
-            inside = [act for act in acts if act.span[0] < span[1] and span[0] < act.span[1]]
-            found = _inferred(span, guess, inside, context)
+    for span, likely in guesses(context):
+        if max(likely) >= _LEAST:
+            found = _inferred(span, likely, [act for act in acts if _overlap(act.span, span)], context)
             # An announcement that the classifier takes for a decision is listed as one.
-            is_listed = any(isinstance(act, Decide) and act.basis is Basis.INFERRED for act in found)
-            acts = [*(act for act in acts if not (is_listed and act in inside and _is_announced(act))), *found]
+            listed = [act.span for act in found if isinstance(act, Decide | Recalls)]
+            acts = [
+                *(act for act in acts if not (_is_announced(act) and any(_overlap(act.span, s) for s in listed))),
+                *found,
+            ]
     return acts
+
+
+def _overlap(one: Span, other: Span) -> bool:
+    return one[0] < other[1] and other[0] < one[1]
 
 
 def _is_announced(act: Act) -> bool:
     return isinstance(act, Decide) and act.basis is Basis.ANNOUNCED
 
 
-def _inferred(span: Span, guess: Guess, read: Sequence[Act], context: Context) -> list[Act]:
+def _inferred(span: Span, likely: Guess, read: Sequence[Act], context: Context) -> list[Act]:
     sentences = [each for each in context.sentences() if span[0] <= each.start < span[1] and each.words]
     is_voting = any(isinstance(act, Ballot | OpenVote) and act.sure for act in context.acts)
     is_settled = any(isinstance(act, Claim | Decide | Accept | Task) and not _is_announced(act) for act in read)
     if not sentences or is_settled:
         return []
     span = (statements.whole(sentences[0])[0], statements.whole(sentences[-1])[1])
-    if guess.decide >= _LIKELY.decide and not has_question_mark(sentences[-1]):
-        facts = facts_of(context.message, context.names, span)
-        changes = any(forms.CHANGES.occur_in(each.words) for each in sentences)
-        act = decision(span, facts, context, Basis.INFERRED, changes=changes)
-        is_new = not act.restates or any(_is_announced(each) for each in read)
-        return [act] if act.terms and is_new and not (is_voting and len(facts) < 2) else []
+    if likely.decide >= _LIKELY.decide and not has_question_mark(sentences[-1]):
+        return _decided(sentences, context) if not (is_voting and len(context.words) < 6) else []
     if is_voting:
         return []
-    if guess.task >= _LIKELY.task:
+    if likely.task >= _LIKELY.task:
         return [*filter(None, [tasks.inferred(sentences, context)])]
-    if guess.propose >= _LIKELY.propose and not read:
+    if likely.propose >= _LIKELY.propose and not read:
         return [Propose(span=span, sure=False)]
-    if guess.recall >= _LIKELY.recall and not read:
+    if likely.recall >= _LIKELY.recall and not read:
         return [act for each in sentences for act in statements.stated(each, context, recalls=True)]
     return []
+
+
+def _decided(sentences: Sequence[Sentence], context: Context) -> list[Act]:
+    """In its likeliest sentence, with the one before where that alone does not say what it is about."""
+    names = context.names.among(context.words)
+    scores = [guess(features(each.source[each.start : each.end], names, "")).decide for each in sentences]
+    facts = [facts_in(each, context.message, context.names) for each in sentences]
+    last = max(
+        range(len(sentences)),
+        key=lambda at: (
+            any(fact.terms or fact.values for fact in facts[at]),
+            scores[at] + any(fact.values for fact in facts[at]) / 3,
+        ),
+    )
+    first = last - (
+        last > 0 and bool(facts[last - 1]) and all(not fact.subject or fact.leans_back for fact in facts[last])
+    )
+    span = (statements.whole(sentences[first])[0], statements.whole(sentences[last])[1])
+    changes = any(forms.CHANGES.occur_in(each.words) for each in sentences)
+    act = decision(
+        span, [fact for each in facts[first : last + 1] for fact in each], context, Basis.INFERRED, changes=changes
+    )
+    earlier = item_at(context.record, act.replaces, Decide)
+    if earlier and act.restates and earlier.act.basis is not Basis.ANNOUNCED:
+        claims = statements.stated(sentences[last], context, recalls=True)
+        return [claim for claim in claims if isinstance(claim, Recalls) and claim.fit is Fit.SAME]
+    return [act] if act.terms else []

@@ -5,11 +5,13 @@ from dataclasses import replace
 from itertools import islice
 
 from core.acts.decisions import Decide, Item, Task, term_key
+from core.acts.votes import CloseVote
 from core.readers.context import Context
 from core.readers.rules.decisions.comparing import Source
 from core.readers.rules.decisions.facts import Fact, facts_of
 from core.record.decisions import ref_of, wording
 from core.record.entries import Filed
+from core.record.record import acts_in
 from core.text.subjects import terms_of
 from core.text.values import Sort, Value
 
@@ -30,7 +32,9 @@ def source_of(item: Filed[Item], context: Context) -> Source:
     """Its own words and those that it adopts, or else a person's correction of them."""
     act, message, names = item.act, item.turn.message, context.names
     turn, span = wording(context.record, item)
-    if act.text:
+    if isinstance(act, Decide) and act.value and not act.adopts and acts_in(item.turn, CloseVote):
+        facts = [replace(fact, choice=list(fact.terms)) for fact in facts_of(replace(message, text=act.value), names)]
+    elif act.text:
         facts = facts_of(replace(message, text=act.text), names)
     else:
         facts = facts_of(turn.message, names, span)

@@ -4,23 +4,28 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from core.acts.base import Act
-from core.acts.decisions import DECISIONS, PROPOSALS, Accept, Basis, Decide, Propose
-from core.acts.votes import OpenVote
+from core.acts.decisions import DECISIONS, PROPOSALS, Accept, Basis, Decide, Item, Propose
+from core.acts.people import Request
+from core.acts.votes import CloseVote, OpenVote
 from core.readers.context import Context
 from core.readers.rules.decisions import forms
 from core.readers.rules.decisions.comparing import agree
 from core.readers.rules.decisions.deciding import decision
 from core.readers.rules.decisions.facts import facts_of
+from core.readers.rules.decisions.items import MOST_TERMS
 from core.readers.rules.decisions.statements import whole
 from core.record.decisions import ref_of
 from core.record.entries import Filed
 from core.record.record import acts_in
+from core.record.votes import vote_in
 from core.text.mood import lead_in
 from core.text.phrases import Phrases
 from core.text.sentences import Sentence, sentences_of
+from core.text.subjects import terms_of
 
 _AGREEING = Phrases.of(forms.FIRM_ASSENT, forms.ASSENT, forms.SEALS)
 CUES = Phrases.of(_AGREEING, Phrases("|".join(forms.BARE_YES))).cues
+_LONGEST_ASIDE = 40
 _PATIENCE = 4  # how many turns may come between a proposal and its acceptance
 
 
@@ -76,6 +81,30 @@ def accepted(context: Context) -> Iterator[Act]:
             yield decision(span, theirs, context, basis, changes=changes, adopts=proposal)
 
 
+def carried(context: Context) -> Iterator[Decide]:
+    """A motion that has passed when it is closed; or the option that won, where the closing words name it."""
+    span, names = (0, len(context.text)), context.names
+    for closing in (act for act in context.acts if isinstance(act, CloseVote) and act.sure):
+        vote = vote_in(context.record, closing.vote)
+        if vote is None or vote.closing or vote.call.any_person:
+            continue
+        if vote.has_passed:
+            moved = context.record.turn(vote.call.proposal)
+            words = Propose(span=(0, len(moved.message.text)) if moved else vote.call.span)
+            motion = Filed(moved or vote.turn, words)
+            facts = facts_of(motion.turn.message, names, words.span)
+            changes = any(forms.CHANGES.occur_in(fact.clause.words) for fact in facts)
+            yield decision(span, facts, context, changes=changes, adopts=motion)
+        elif not vote.is_motion and (ranking := vote.ranking()):
+            (winner, lead), *others = ranking
+            label = vote.labels.get(winner, winner)
+            is_clear = all(lead.certain > tally.most for _, tally in others)
+            if is_clear and terms_of(label) and terms_of(label) <= terms_of(context.text):
+                act = decision(span, facts_of(replace(context.message, text=label), names), context)
+                terms = dict.fromkeys([*act.terms, *sorted(terms_of(vote.turn.words(vote.call.span)))])
+                yield replace(act, subject="", value=label, question=vote.id, terms=tuple(terms)[:MOST_TERMS])
+
+
 def _open_proposal(context: Context) -> Filed[Propose] | None:
     """The latest, if nothing but agreement has come since. A motion that is put to a vote is settled by its ballots."""
     turns = [*context.recent[:_PATIENCE], *filter(None, [context.root])]
@@ -84,6 +113,7 @@ def _open_proposal(context: Context) -> Filed[Propose] | None:
             return None
         if found := acts_in(turn, Propose):
             return found[0]
-        if not acts_in(turn, Accept) and (turn.acts or len(turn.message.text) > 40):
+        moves_on = any(isinstance(act, Request | Item) for act in turn.acts) or len(turn.message.text) > _LONGEST_ASIDE
+        if moves_on and not acts_in(turn, Accept):
             return None
     return None

@@ -17,7 +17,7 @@ from core.readers.rules.slots import SLOTS
 from core.record.entries import Turn, sender_key
 from core.record.record import acts_in
 from core.record.requests import answers_to
-from core.text.mood import has_question_mark, is_asserted, is_hearsay, is_question
+from core.text.mood import is_asserted, is_hearsay, is_question
 from core.text.phrases import Phrases, words_in
 from core.text.sentences import Clause, Sentence, sentences_of
 from core.text.subjects import stems_for, terms_of
@@ -28,7 +28,7 @@ _SAID = """
     claimed|claims|reckons|estimated|estimates|quoted|announced|noted|insisted|admitted|offered|volunteered|committed
 """.replace("\n", "").replace(" ", "")
 _APPROVED = "approved|approve|approves|okayed|greenlit|authorised|authorized|rejected|vetoed"
-CUES = Phrases(f"{_SAID}|{_APPROVED}|told|tell|per, according to, signed|sign off")
+CUES = Phrases(f"{_SAID}|{_APPROVED}|told|tell|per, according to, signed|sign off, asked for")
 
 
 def _words(clause: Clause, at: int, _context: Context) -> Iterator[tuple[int, None]]:
@@ -38,6 +38,7 @@ def _words(clause: Clause, at: int, _context: Context) -> Iterator[tuple[int, No
 _GRAMMAR = Grammar(
     Form("{person} <denied> (<told> | <said>) [<when>] [that] {words}"),
     Form("{person} <denied> {words:approval}", approves=True),
+    Form("{person} <denied> asked|ask for {words}"),
     Form("(according to | per) {person} [,] {words}"),
     slots={
         **SLOTS,
@@ -94,11 +95,15 @@ def _quotes(match: Match, sentence: Sentence, context: Context) -> Quotes | None
     ):
         return None
     fact = facts[0]
+    if match["approves"]:  # a day says when they did
+        fact.values = [value for value in fact.values if not (value.weekly or value.unit == "relative")]
     span = (match.span[0], fact.whole.span()[1])
     claim = Quotes(span=span, claimed=fact.label or None, person=who, negated=negated)
     if _ELSEWHERE.occur_in(sentence.words):
         claim = replace(claim, elsewhere=True)
     sources = _sources(fact, who, context)
+    for source in sources if negated else ():
+        source.facts = [each for each in source.facts if not is_hearsay(each.clause, len(each.clause.words) - 1)]
     compared = [found for source in sources if (found := compare(fact, source, pointed=True))]
     if not compared:
         return claim if who != (context.message.sender.id,) or negated else None
@@ -119,7 +124,7 @@ def _quotes(match: Match, sentence: Sentence, context: Context) -> Quotes | None
         words=best.theirs.whole.span()
         if best.theirs.clause.sentence in sentences_of(best.source.turn.message.text)
         else (0, 0),
-        fit=best.fit if fact.subject or fact.values else Fit.PARTLY,
+        fit=best.fit,
         actual=best.actual,
         unsettled_by=other.id if other else None,
     )
@@ -176,7 +181,8 @@ def _source(turn: Turn, claimed: Fact, context: Context) -> Source:
     is_yes = isinstance(replies[0], Approve) or (words[:1] and words[0] in BARE_YES and RESERVATIONS.isdisjoint(words))
     sorts = {value.sort for fact in facts for value in fact.values}
     for question in facts_of(asked.message, context.names) if is_yes or is_no else ():
-        is_asked = has_question_mark(question.clause.sentence) or isinstance(replies[0], Stance)
+        is_asked = any(question.clause.span()[0] in range(*filed.act.span) for filed in acts_in(asked, Request))
+        is_asked = is_asked or isinstance(replies[0], Stance)
         if is_asked and not question.negated and sorts.isdisjoint(value.sort for value in question.values):
             own = {term: token for term, token in question.terms.items() if not context.names.is_part(token.word)}
             if APPROVE in claimed.terms and (isinstance(replies[0], Stance) or APPROVE in terms):
@@ -186,5 +192,4 @@ def _source(turn: Turn, claimed: Fact, context: Context) -> Source:
 
 
 def _is_their_own(fact: Fact) -> bool:
-    clause = fact.clause
-    return not (is_question(clause) or clause.tokens[-1].quoted or is_hearsay(clause, len(clause.words) - 1))
+    return not (is_question(fact.clause) or fact.clause.tokens[-1].quoted)

@@ -14,7 +14,7 @@ from core.record.decisions import predecessors, ref_of, successors
 from core.record.entries import Filed, Turn, line_key
 from core.record.record import acts_in
 from core.text.sentences import sentences_of
-from core.text.subjects import stems_for, terms_of
+from core.text.subjects import are_rivals, stems_for, terms_of
 from core.text.words import stems
 
 _MOST_LATER = 40  # of the messages since a decision that have one of its words; with more, it may have changed
@@ -69,7 +69,7 @@ def _standing(fact: Fact, item: Filed[Item], found: Comparison, context: Context
         if not later.act.sure and is_anothers and found.fit is Fit.SAME:
             break  # it may only have been a wrong recollection
         source = source_of(later, context)
-        source.topic |= fact.terms.keys()
+        source.topic, source.follows = source.topic | fact.terms.keys(), True
         change = compare(replace(fact, terms={term: fact.terms[term] for term in fact.choice}), source, pointed=True)
         if change is None and fact.choice and found.fit is Fit.SAME and (new := [f for f in source.facts if f.choice]):
             is_kept = isinstance(later.act, Decide) and later.act.restates
@@ -126,7 +126,10 @@ def _may_change(
     facts, standing = facts_of(turn.message, context.names), found.theirs.values
     if found.fit is Fit.DIFFERENT and not is_elsewhere:
         claimed = [value for value in fact.values if value.text == found.claimed]
-        for other in (other for other in facts if not other.negated and (is_about_it or len(other.subject) < 3)):
+        for other in facts:
+            is_rival = are_rivals(fact.compounds(), other.compounds(), fact.terms.keys() - other.terms.keys())
+            if other.negated or is_rival or not (is_about_it or len(other.subject) < 3):
+                continue
             if any(agree(value, each) for value in claimed for each in other.values):
                 return True
             if fact.choice and not claimed and other.terms.keys() >= set(fact.choice) and CHANGES.occur_in(words):

@@ -32,13 +32,16 @@ _MOST_WORDS = 40  # in a plain statement
 _DAYS = frozenset({*WEEKDAYS, *(f"{day}s" for day in WEEKDAYS), *MONTHS, "noon"}) - {"may"}
 _FIGURES = frozenset({DIGIT, *NUMBER_WORDS}) - {"one"}
 _OWNING = words_in("owns own owner owned responsible leads hosting handling handles assigned charge contact manager")
+_NAMES_ONE = re.compile(r" (?:is|are) (?:(?:in|at|with) )?[A-Z@]| is \w+ing the ").search
 IT_IS = re.compile(r"\w it is\b(?! \w)", re.IGNORECASE).search
 
 
-def may_state(words: frozenset[str]) -> bool:
+def may_state(words: frozenset[str], text: str) -> bool:
     """By its trigger words: whether a text may give a value for something."""
     has_value = not (_DAYS.isdisjoint(words) and _FIGURES.isdisjoint(words))
-    return (has_value and not forms.STATING.isdisjoint(words)) or not _OWNING.isdisjoint(words)
+    return (
+        (has_value and not forms.STATING.isdisjoint(words)) or not _OWNING.isdisjoint(words) or bool(_NAMES_ONE(text))
+    )
 
 
 def declared(sentence: Sentence, context: Context) -> Iterator[Act]:
@@ -103,7 +106,9 @@ def recalled(sentence: Sentence, context: Context) -> Iterator[Act]:
     for fact in facts_in(sentence, context.message, context.names):
         words = fact.whole.words
         marker = forms.RECALLING.find(words) or forms.REMINDING.find(words) or forms.HISTORY.find(words)
-        if not marker or not _is_asserted_at(sentence, fact.whole.offset + marker[0]):
+        if not marker or not _is_asserted_at(
+            sentence, fact.whole.offset + marker[0] - (fact.whole.word(marker[0] - 1) == "'d")
+        ):
             continue
         if marker[0] and words[marker[0] - 1] in ("not", "never", "what", "whatever", "thought", "have", "to", "i"):
             continue
@@ -184,6 +189,8 @@ def _verb(fact: Fact, *, recalls: bool) -> int | None:
         clause.sentence.words[: clause.offset + start + 2]
     ):
         return None
+    if clause.words[start : start + 2] in (["it", "'s"], ["it", "is"], ["we", "are"]) and fact.subject:
+        return start + 1 if fact.values and recalls else None
     if clause.word(start) in _FIRST_PERSON or (clause.tokens[start].shape is Shape.NUMBER and not recalls):
         return None
     if any(value.sort is Sort.PERSON for value in fact.values):

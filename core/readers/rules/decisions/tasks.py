@@ -74,7 +74,7 @@ def promised(sentence: Sentence, context: Context) -> Iterator[Task]:
         start = lead_in(clause)
         length = PROMISING.length_at(clause.words, start)
         if length and not (has_question_mark(sentence) or is_conditional(clause) or is_guess(clause)):
-            act = task(whole(sentence), (context.message.sender.id,), context)
+            act = task(span_to_end(clause.part(start)), (context.message.sender.id,), context)
             is_work = not terms_for(clause.word(start + length)) & _NO_WORK and NEGATIONS.isdisjoint(clause.words)
             if is_work and act.due and len(act.terms) > 1 and not clause.tokens[start].quoted:
                 yield act
