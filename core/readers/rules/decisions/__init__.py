@@ -36,7 +36,7 @@ def read(context: Context) -> Iterator[Act]:
     if not any(isinstance(act, Decide) and act.basis is Basis.SETTLED for act in acts):
         acts += proposals.carried(context)
     yield from with_inferred(acts, context)
-    if tasks.FINISHED.cues.occur_in(words):
+    if tasks.FINISHED.cues.occur_in(words) and tasks.may_have_one(context):
         yield from tasks.finished(context)
 
 

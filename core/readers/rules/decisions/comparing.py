@@ -8,6 +8,7 @@ from itertools import islice
 
 from core.acts.decisions import Fit
 from core.readers.rules.decisions.facts import WEAK, Fact
+from core.readers.rules.decisions.forms import STATING
 from core.record.entries import Turn
 from core.record.record import Record
 from core.text.periods import WEEKDAYS
@@ -122,7 +123,8 @@ def _is_another_thing(ours: Fact, theirs: Fact, shared: set[str], added: set[str
         is_a_range = any(value.sort is Sort.DAY and 1 < len(value.readings) < 12 for value in theirs.values)
         return not is_a_range
     heads = {head for modifier, head in pairs if modifier in shared and head in missing}
-    return len(shared) < 2 and any(not theirs.terms[head].word.endswith(("s", "ed", "ing")) for head in heads)
+    words = (theirs.terms[head].word for head in heads)
+    return len(shared) < 2 and any(word not in STATING and not word.endswith(("s", "ed", "ing")) for word in words)
 
 
 def _words_fit(ours: Fact, theirs: Fact, shared: set[str], added: set[str], missing: set[str]) -> Fit:

@@ -10,6 +10,7 @@ from core.acts.base import Span
 from core.events import NO_TIME, Message
 from core.readers.names import Names
 from core.text.mood import AUXILIARIES, CONDITIONS, NEGATIONS
+from core.text.periods import WEEKDAYS
 from core.text.phrases import Phrases, words_in
 from core.text.sentences import Clause, Sentence, sentences_of
 from core.text.subjects import DETERMINERS, is_content, term_of, terms_for
@@ -112,9 +113,12 @@ class Fact:
     @property
     def label(self) -> str:
         """Its value in a few words; empty where it has none."""
-        if self.values:
-            return self.values[0].text
-        return self.text_of(self.choice)
+        if not self.values:
+            return self.text_of(self.choice)
+        value, sentence = self.values[0], self.clause.sentence
+        return (
+            sentence.part(value.start, value.end + 1).text() if value.sort is Sort.COUNT and value.unit else value.text
+        )
 
     @property
     def date(self) -> str | None:
@@ -242,7 +246,11 @@ def _term(clause: Clause, at: int) -> str | None:
         return _ALIKE.get(token.word) or _OPPOSITES[token.word]
     if token.word == "a" and token.capital and at and is_content(clause.tokens[at - 1]):
         return "a"  # "variant A"
-    is_idle = token.word in _IDLE or (before, token.word) in (("go", "ahead"), ("green", "light"), ("we", "first"))
+    is_idle = (
+        token.word in _IDLE
+        or token.word in WEEKDAYS
+        or (before, token.word) in (("go", "ahead"), ("green", "light"), ("we", "first"))
+    )
     return term_of(token.word) if is_content(token) and not is_idle else None
 
 

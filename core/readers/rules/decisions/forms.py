@@ -78,5 +78,5 @@ STATING = words_in("""
 PAST = words_in("was were had did been took went used")
 OWNING = Phrases("""
     owns|own|owner|owned|responsible|leads|hosting|handling|handles|assigned, in charge, point of contact, on call,
-    the contact|lead|manager, is|'s doing|running|leading
+    the contact|lead|manager, is|'s doing|running|leading|with
 """)

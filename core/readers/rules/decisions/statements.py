@@ -159,7 +159,7 @@ def changed(sentence: Sentence, earlier: Sentence | None, context: Context) -> I
     if act.replaces and not act.restates:
         yield act
     elif not act.restates and (is_moved or _is_arranged(valued[-1])) and act.terms:
-        yield replace(act, basis=Basis.ANNOUNCED)
+        yield replace(act, basis=Basis.INFERRED, sure=False) if is_moved else replace(act, basis=Basis.ANNOUNCED)
 
 
 def stated(sentence: Sentence, context: Context, *, recalls: bool) -> Iterator[Act]:

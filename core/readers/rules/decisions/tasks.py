@@ -3,24 +3,26 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from core.acts.base import Act, Span, Who
+from core.acts.base import Span, Who
 from core.acts.decisions import TASKS, Task, TaskDone
 from core.acts.people import Request
+from core.events import Message
 from core.readers.context import Context
 from core.readers.names import stranger
-from core.readers.rules.decisions.facts import WEAK, facts_of
+from core.readers.rules.decisions.facts import WEAK, Fact, facts_of
 from core.readers.rules.decisions.items import MOST_TERMS, items_about
 from core.readers.rules.decisions.statements import span_to_end, whole
 from core.record.decisions import ref_of, successors
 from core.record.entries import Filed, Turn
 from core.record.record import acts_in
-from core.text.mood import NEGATIONS, has_question_mark, is_conditional, is_guess, lead_in
+from core.text.mood import NEGATIONS, has_question_mark, is_conditional, is_guess, is_question, lead_in
 from core.text.periods import MONTHS, WEEKDAYS
 from core.text.phrases import Phrases, words_in
 from core.text.sentences import Sentence, sentences_of
 from core.text.subjects import is_akin, is_content, terms_for, terms_of
 from core.text.tokens import Shape
 from core.text.values import Sort
+from core.text.words import trigger_words
 
 LABELS = Phrases("""
     #action, action|actions|todo|todos|to-do|to-dos :, action item|items|point|points :, next steps :,
@@ -28,13 +30,20 @@ LABELS = Phrases("""
 """)
 HEADINGS = Phrases("action items|points, next steps, actions|todos|to-dos|follow-ups")
 PROMISING = Phrases("i will|shall, ill, i am going to, i can take|do|handle|own|cover, leave it|that with|to me")
-_ASKING = Phrases("can|could|would|will you, please, mind, need you to, want to, you are on, over to you")
-_TAKING = Phrases("""
-    on it, will do, can do, i am on it, i will do|take|handle it|that|this, i can do|take it|that|this, i got it|this,
-    leave it with|to me, consider it done, sure thing, got it, no problem|worries, np, roger, you got it, happy to,
-    yes|yep|yeah|yup|ya|sure|ok|k|kk|alright|fine|aye|absolutely|:+1:|:thumbsup:|:saluting_face:, of course, mine
+_ASKING = Phrases("can|could|would|will you|u, please|pls, mind, need you to")
+_ASKING_ANYONE = Phrases("can|could|would|will|need someone|anyone|somebody|anybody, who can|will|wants|s, volunteers")
+_UNDERTAKING = Phrases("""
+    on it, will do, can do, i am on it, i will|can do|take|handle it|that|this, ill do|take it|that, mine,
+    leave it with|to me, consider it done, you got it, happy to
 """)
-_REFUSING = Phrases("no|nope|sorry|nah, can not, not me|today|now, i will not, ask|try")
+_TAKING = Phrases.of(
+    _UNDERTAKING,
+    Phrases("""
+    yes|yep|yeah|yup|ya|sure|ok|k|kk|alright|fine|aye|absolutely|roger|np|:+1:|:thumbsup:|:saluting_face:, of course,
+    sure thing, got it, no problem|worries
+    """),
+)
+_REFUSING = Phrases("no|nope|sorry|nah|but, can|will not, not me|today|now")
 FINISHED = Phrases("""
     done|finished|completed|merged|sent|shipped|fixed|booked|posted|published|uploaded|submitted|filed|ordered|deployed,
     updated|sorted|paid|signed|rotated|written|drafted|wrote|called|emailed|handled|landed|pushed|created|added|shared,
@@ -43,16 +52,18 @@ FINISHED = Phrases("""
 _UNFINISHED = NEGATIONS | words_in(
     "will almost nearly half when once if until going should tomorrow yet soon be partly"
 )
+_OUTRIGHT = words_in("done finished completed")  # these are looked up however old the task
 _SOON = Phrases("""
     eod|eow|cob|asap, end of day|week|month|sprint, end of the|this|next day|week|month|sprint,
     this|next week|month|sprint|morning|afternoon|evening|weekend, over the weekend
 """)
 _DEADLINES = _SOON.first_words | {*WEEKDAYS, *MONTHS, "today", "tonight", "tomorrow", "tmrw", "by"}
-_BEFORE_A_DAY = words_in("by before on until due for the next this eod")
+_BEFORE_A_DAY = words_in("by before on until due for from the next this eod")
 _NO_WORK = terms_for(
     "be try see look check think let leave wait keep know say bet admit vote go come join miss stay pass"
 )
 ANSWERS = Phrases.of(_TAKING, _REFUSING).cues
+_LONGEST_ANSWER = 25
 _PATIENCE = 4  # how many turns may come between a request and its "ok"
 
 
@@ -96,40 +107,35 @@ def inferred(sentences: Sequence[Sentence], context: Context) -> Task | None:
 
 
 def task(span: Span, owner: Who, context: Context) -> Task:
-    facts = facts_of(context.message, context.names, span)
-    terms = [term for fact in facts for term, token in fact.terms.items() if not context.names.is_part(token.word)]
-    terms = [term for term in dict.fromkeys(terms) if term not in WEAK][:MOST_TERMS]
-    act = replace(_with_due(Task(span=span, owner=owner), context), terms=tuple(terms))
-    # The same work again is the same task, with a new owner or day.
+    """The same work again is the same task, with a new owner or day."""
+    act = replace(_described(span, context.message, context), owner=owner)
     for filed in context.lately(TASKS, Task):
-        shared = set(terms) & set(filed.act.terms)
-        if len(shared) > 1 and len(shared) * 3 >= 2 * max(len(terms), len(filed.act.terms)):
+        shared = set(act.terms) & set(filed.act.terms)
+        if len(shared) > 1 and len(shared) * 3 >= 2 * max(len(act.terms), len(filed.act.terms)):
             return replace(act, replaces=ref_of(filed))
     return act
 
 
-def _with_due(act: Task, context: Context) -> Task:
-    """The day after "by" or "before", or else the last that it names."""
-    found = []
-    for fact in facts_of(context.message, context.names, act.span):
-        sentence = fact.clause.sentence
-        days = [
-            (value.start, value.end, replace(fact, values=[value]).date)
-            for value in fact.values
-            if value.sort is Sort.DAY
-        ]
-        days = days or [(start, end, None) for start, end in _SOON.spans(sentence.words)]
-        for start, end, day in days:
-            while start and sentence.words[start - 1] in _BEFORE_A_DAY:
-                start -= 1
-            if sentence.words[start] not in ("for", "the", "until"):
-                found.append(
-                    (sentence.words[start] in ("by", "before", "due"), start, sentence.part(start, end).text(), day)
-                )
-    if not found:
-        return act
-    _, _, due, day = max(found, key=lambda each: each[:2])
-    return replace(act, due=due, date=day)
+def _described(span: Span, message: Message, context: Context) -> Task:
+    """What it is about, and when it is due: on the day after "by" or "before", or else the last that it names."""
+    names = context.names
+    facts = facts_of(message, names, span)
+    terms = (term for fact in facts for term, token in fact.terms.items() if not names.is_part(token.word))
+    _, _, due, day = max((each for fact in facts for each in _deadlines(fact)), default=(False, 0, "", ""))
+    kept = [term for term in dict.fromkeys(terms) if term not in WEAK]
+    return Task(span=span, terms=tuple(kept[:MOST_TERMS]), due=due, date=day or None)
+
+
+def _deadlines(fact: Fact) -> Iterator[tuple[bool, int, str, str]]:
+    """Whether each is marked as one, where it stands, its words and its date."""
+    sentence = fact.clause.sentence
+    days = [(each.start, each.end, replace(fact, values=[each]).date) for each in fact.values if each.sort is Sort.DAY]
+    for start, end, day in days or [(start, end, None) for start, end in _SOON.spans(sentence.words)]:
+        while start and sentence.words[start - 1] in _BEFORE_A_DAY:
+            start -= 1
+        if sentence.words[start] not in ("for", "the", "until", "from"):
+            words = sentence.part(start, end)
+            yield words.word(0) in ("by", "before", "due"), words.span()[0], words.text(), day or ""
 
 
 def _owner(sentence: Sentence, context: Context, start: int = 0) -> Who:
@@ -155,56 +161,36 @@ def _owner(sentence: Sentence, context: Context, start: int = 0) -> Who:
 
 def accepted(context: Context) -> Task | None:
     """ "On it", from whoever was just asked; or "I'll take it", from anyone, to a request put to the room."""
-    if (
-        not any(isinstance(act, Task | Request) for turn in _just_before(context) for act in turn.acts)
-        or len(context.words) > 25
-    ):
+    words = [word for sentence in sentences_of(context.text)[:2] for word in sentence.words]
+    is_yes, sender = _TAKING.length_at(words, 0), context.message.sender.id
+    is_refusal = _REFUSING.occur_in(words[:4]) and not _TAKING.length_at(words, 0) > 1
+    if not (is_yes or is_refusal) or "?" in words or len(words) > _LONGEST_ANSWER:
         return None
-    sentences = sentences_of(context.text)
-    words = [word for sentence in sentences[:2] for word in sentence.words]
-    length, sender = _TAKING.length_at(words, 0), context.message.sender.id
-    is_refusal = bool(_REFUSING.length_at(words, 0))
-    if not (length or is_refusal) or "?" in words or len(words) > 25:
-        return None
-    is_firm = any(end - start > 1 for start, end in _TAKING.spans(words)) or PROMISING.occur_in(words)
+    is_firm = _UNDERTAKING.occur_in(words) or PROMISING.occur_in(words)
     for turn in _just_before(context):
-        given = [filed for filed in acts_in(turn, Task) if sender in filed.act.owner]
         if turn.message.sender.id == sender:
             break
-        if given and (is_refusal or not {"not", "but"}.isdisjoint(words[:4])):
-            return replace(_adopting(given[0], context), owner=(), sure=False)
-        if given:
-            return _adopting(given[0], context)
-        for request in acts_in(turn, Request) if is_firm and not is_refusal else ():
-            asked = turn.words(request.act.span).lower().replace(",", " ").split()
-            is_open = not request.act.asked and not {"someone", "anyone", "who", "somebody", "volunteers"}.isdisjoint(
-                asked
-            )
-            is_theirs = any(sender in who for who in request.act.asked)
-            if (is_theirs and _is_committed(words)) or (
-                is_open and _is_committed(words) and words[0] in ("i", "on", "mine")
-            ):
-                terms = tuple(sorted(terms_of(turn.words(request.act.span)) - WEAK))[:MOST_TERMS]
-                return _adopting(Filed(turn, Task(span=request.act.span, terms=terms, part=-1)), context)
+        if given := [filed for filed in acts_in(turn, Task) if sender in filed.act.owner]:
+            act = _adopting(turn, given[0].act, context)
+            return replace(act, replaces=ref_of(given[0]), owner=() if is_refusal else act.owner, sure=not is_refusal)
+        for request in () if is_refusal else acts_in(turn, Request):
+            asked = trigger_words(turn.words(request.act.span))
+            is_open = not request.act.asked and is_firm and _ASKING_ANYONE.occur_in(asked)
+            if is_open or (any(sender in who for who in request.act.asked) and (is_firm or _ASKING.occur_in(asked))):
+                act = _described(request.act.span, turn.message, context)
+                return replace(_adopting(turn, act, context), sure=is_firm) if act.terms else None
     return None
 
 
-def _is_committed(words: list[str]) -> bool:
-    return any(words[start] in ("on", "will", "can", "i", "leave", "consider") for start, _ in _TAKING.spans(words))
-
-
-def _adopting(given: Filed[Task], context: Context) -> Task:
-    act = replace(
-        given.act,
-        span=(0, len(context.text)),
-        sure=True,
-        owner=(context.message.sender.id,),
-        adopts=given.act.adopts or given.turn.id,
-        adopted=given.act.adopted if given.act.adopts else given.act.span,
-        replaces=ref_of(given) if given.act.part >= 0 else None,
-        done=False,
+def _adopting(turn: Turn, given: Task, context: Context) -> Task:
+    """The sender takes it on, by any day that they name."""
+    adopts, adopted = (given.adopts, given.adopted) if given.adopts else (turn.id, given.span)
+    span, owner = (0, len(context.text)), (context.message.sender.id,)
+    act = Task(
+        span=span, owner=owner, adopts=adopts, adopted=adopted, terms=given.terms, due=given.due, date=given.date
     )
-    return _with_due(act, context)
+    own = _described(span, context.message, context)
+    return replace(act, due=own.due, date=own.date) if own.due else act
 
 
 def _just_before(context: Context) -> list[Turn]:
@@ -212,34 +198,34 @@ def _just_before(context: Context) -> list[Turn]:
     return sorted(turns, key=lambda turn: turn.id != context.message.reply_to)
 
 
-def finished(context: Context) -> Iterator[Act]:
-    """The owner says so, naming the work or answering in its thread."""
+def may_have_one(context: Context) -> bool:
     sender = context.message.sender.id
-    theirs = [
-        filed for filed in (*context.in_thread(TASKS, Task), *context.lately(TASKS, Task)) if sender in filed.act.owner
-    ]
-    if not theirs and context.words.isdisjoint(("done", "finished")):
-        return
+    items = (*context.in_thread(TASKS, Task), *context.lately(TASKS, Task))
+    return not _OUTRIGHT.isdisjoint(context.words) or any(sender in filed.act.owner for filed in items)
+
+
+def finished(context: Context) -> Iterator[TaskDone]:
+    """The owner says so, naming the work, or with a bare "done" where only one task can be meant."""
+    sender = context.message.sender.id
     for clause in context.clauses():
-        if (
-            not FINISHED.occur_in(clause.words)
-            or not _UNFINISHED.isdisjoint(clause.words)
-            or has_question_mark(clause.sentence)
-        ):
+        if not FINISHED.occur_in(clause.words) or not _UNFINISHED.isdisjoint(clause.words) or is_question(clause):
             continue
         terms = terms_of(clause.text()) - WEAK
-        older = items_about(sorted(terms), context) if {"done", "finished"} & set(clause.words) else []
-        tasks = [
-            *theirs,
-            *(Filed(each.turn, each.act) for each in older if isinstance(each.act, Task) and sender in each.act.owner),
-        ]
-        near = {turn.id for turn in _just_before(context)}
-        best = max(tasks, key=lambda filed: sum(is_akin(term, filed.act.terms) for term in terms), default=None)
-        shared = sum(is_akin(term, best.act.terms) for term in terms) if best else 0
-        is_bare = len(clause.sentence.words) <= 3 and not terms - terms_of(" ".join(clause.words[-1:]))
-        if best and (
-            shared * 2 >= min(len(terms), 4) > 0
-            or (is_bare and (best.turn.id in near or len({each.act.terms for each in theirs}) == 1))
-        ):
+        items = [*context.in_thread(TASKS, Task), *context.lately(TASKS, Task)]
+        if not _OUTRIGHT.isdisjoint(clause.words):
+            items += (
+                Filed(each.turn, each.act) for each in items_about(sorted(terms), context) if isinstance(each.act, Task)
+            )
+        theirs = [filed for filed in items if sender in filed.act.owner]
+        best = max(theirs, key=lambda filed: sum(is_akin(term, filed.act.terms) for term in terms), default=None)
+        if best is None:
+            continue
+        is_named = 2 * sum(is_akin(term, best.act.terms) for term in terms) >= min(len(terms), 4) > 0
+        is_bare = len(clause.words) <= 3 and len(terms) <= 1 and FINISHED.length_before(clause.words, len(clause.words))
+        is_meant = (
+            any(turn.id == best.turn.id for turn in _just_before(context))
+            or len({each.act.terms for each in theirs}) == 1
+        )
+        if is_named or (is_bare and is_meant and not terms - terms_of(clause.words[-1])):
             yield TaskDone(span=clause.span(), task=ref_of([best, *successors(context.record, best)][-1]))
             return
