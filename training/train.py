@@ -17,6 +17,7 @@ import numpy as np
 
 from core.readers.classifier.features import Feature, features
 from core.readers.classifier.model import BIAS, SCALE, Guess
+from core.readers.classifier.passages import passages
 from core.text.subjects import FUNCTION_WORDS
 from core.text.words import trigger_words
 
@@ -31,6 +32,7 @@ LABELS = {**dict.fromkeys(("none", "say", "quote"), OTHER), **{name: at for at, 
 NEGATIVES = (
     ("chat/irc_ubuntu.jsonl", 10_000, 0.5, "Ubuntu IRC logs, Kummerfeld et al., ACL 2019 (CC BY 4.0)"),
     ("chat/irc_dspace.jsonl", 10_000, 0.1, "DSpace IRC logs, DuraSpace (CC BY 4.0)"),
+    ("games/talk.jsonl", 2_000, 0.3, "nitrimandylis/LLM-Mafia (MIT)"),
     ("meetings/ami.jsonl", 2_500, 0.2, "the AMI Meeting Corpus (CC BY 4.0)"),
 )
 FEWEST_EXAMPLES = 2  # for a feature to get a weight
@@ -75,7 +77,8 @@ def read_examples(folder: Path) -> list[Example]:
 
 def read_negatives(path: Path, count: int, weight: float) -> list[Example]:
     rows = map(json.loads, path.read_text(encoding="utf-8").splitlines()[:count])
-    turns = [(row["sender"], row["content"]) for row in rows if row.get("content")]
+    texts = [(row["sender"], row["content"]) for row in rows if row.get("content")]
+    turns = [(sender, text[start:end]) for sender, text in texts for start, end in passages(text)]
     return [Example(seen, OTHER, weight=weight) for seen in featured(turns)]
 
 

@@ -9,7 +9,14 @@ from core.readers.context import Context
 from core.text.sentences import sentences_of
 
 _LONGEST = 240  # in characters; it learnt from lines of chat, so a longer message is taken a sentence at a time
+_SHORTEST = 20  # of a sentence in a longer message
 _FEWEST_WORDS = 2
+
+
+def passages(text: str) -> list[Span]:
+    if len(text) <= _LONGEST and "\n" not in text.strip():
+        return [(0, len(text))]
+    return [(each.start, each.end) for each in sentences_of(text) if _SHORTEST <= each.end - each.start <= _LONGEST]
 
 
 def guesses(context: Context) -> Iterator[tuple[Span, Guess]]:
@@ -19,7 +26,5 @@ def guesses(context: Context) -> Iterator[tuple[Span, Guess]]:
     source, names = sentences[0].source, context.names.among(context.words)
     last = context.recent[0] if context.recent else context.root
     previous = last.message.text if last and last.message.sender.id != context.message.sender.id else ""
-    is_short = len(source) <= _LONGEST and "\n" not in source.strip()
-    for start, end in [(0, len(source))] if is_short else [(each.start, each.end) for each in sentences]:
-        if end - start <= _LONGEST:
-            yield (start, end), guess(features(source[start:end], names, previous))
+    for start, end in passages(source):
+        yield (start, end), guess(features(source[start:end], names, previous))

@@ -21,6 +21,7 @@ _ASPECTS = terms_for("end close total minimum left remaining average earliest la
 # These pick out one of several things, however much they came up in the talk.
 _SELECTORS = terms_for("first second third last next old other previous another final early late my your their")
 _NEARBY = 30  # how many earlier messages may have named a decision's subject
+_MOST_LEFT_OUT = 2  # of the source's terms, for each that is shared
 _ROUGHLY = 0.15
 _BETWEEN_OPTIONS = re.compile(r"[,/?\n]|:\w+:|\b(?:or|and|vs|versus|rather than|instead of)\b", re.IGNORECASE)
 _OFFERS = re.compile(
@@ -96,8 +97,9 @@ def _compare(ours: Fact, theirs: Fact, source: Source, pointed: bool) -> Compari
     if _is_another_thing(ours, theirs, shared, added, missing):
         return None
     is_close = len(shared) + 2 * is_named > 1
-    is_placed = not strange or ((pointed or is_close) and all(is_akin(term, source.nearby) for term in strange))
-    if not is_placed or (added and missing and not is_close):
+    may_be_placed = len(strange) <= min(len(shared) + is_named, pointed + is_close)
+    is_placed = may_be_placed and all(is_akin(term, source.nearby) for term in strange)
+    if not is_placed or (added and missing and not is_close) or len(missing) > _MOST_LEFT_OUT * (len(shared) + 1):
         return Comparison(Fit.PARTLY, closeness - 2, source, theirs)
     if not ours.values and not chooses:
         fit = _words_fit(ours, theirs, shared, added, missing)
@@ -142,7 +144,8 @@ def _words_fit(ours: Fact, theirs: Fact, shared: set[str], added: set[str], miss
             if is_swapped or is_wider or (len(added) * 2 > len(shared) and not theirs.leans_back)
             else Fit.SAME
         )
-    return Fit.PARTLY if len(missing) > 2 or (theirs.negated and _is_narrowed(theirs, missing)) else Fit.DIFFERENT
+    is_unclear = len(missing) > 2 or theirs.clause.word(0) == "not" or ours.old_terms or theirs.old_terms
+    return Fit.PARTLY if is_unclear or (theirs.negated and _is_narrowed(theirs, missing)) else Fit.DIFFERENT
 
 
 def _is_narrowed(fact: Fact, missing: set[str]) -> bool:

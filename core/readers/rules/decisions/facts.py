@@ -9,6 +9,7 @@ from itertools import pairwise
 from core.acts.base import Span
 from core.events import NO_TIME, Message
 from core.readers.names import Names
+from core.readers.rules.decisions.forms import MOVES
 from core.text.mood import AUXILIARIES, CONDITIONS, NEGATIONS
 from core.text.periods import WEEKDAYS
 from core.text.phrases import Phrases, words_in
@@ -58,7 +59,7 @@ _DROPPING = Phrases("""
     is|are|'s out|off|cut|dead, off limits, hate|hates|hated|dislike|dislikes|disliked|doubt|doubts|unwilling
 """)
 _NOT_A_DENIAL = Phrases("no later|earlier|more|less|fewer than, and no more, not only|just, no exceptions, not forget")
-_REJECTING = Phrases("rather than, instead of, and not, as opposed to")
+_REJECTING = Phrases("rather than, instead of, and not, without, as opposed to")
 _HEDGES = Phrases("""
     if|unless|once|provided|assuming|pending|except|only|maybe|might|perhaps|probably|possibly|hopefully|whether,
     hope|hoping|try|trying|tentatively|tentative|almost|nearly|mostly|partly|partially|either|or,
@@ -73,13 +74,14 @@ _CHOOSING = Phrases("""
     call|calling it, called|named,
     switch|switching|switched|moving|moved|migrating|migrate to
 """)
-_PLACING = Phrases("is|are|be|'s, is|are|be|'s in|at|on|under, to")
+_PLACING = Phrases("is|are|be|'s, is|are|be|'s in|at|on|under")
 _OWNING = Phrases("""
     owns|own|leads|runs|handles|hosts|manages|covers|has|takes|gets, will own|lead|run|handle|host|manage|cover|do|take,
     to own|lead|run|handle|host|do|take, is|'s|are responsible|accountable for, is|'s|are in charge of, is|'s|are on,
     is|'s|are the|our, is|'s|are owning|leading|running|handling|hosting|managing|covering|doing|taking
 """)
 _OWNED = Phrases("is|are with, owned|led|run|handled|hosted by, assigned|belongs|goes|go to, owner is|:, is|are on")
+_NUMBERED = terms_for("day night round week phase step stage player agent option item level tier part pr issue ticket")
 _POINTING = words_in("it them that those")
 _OWNING_VERBS = terms_for("own lead run handle manage cover take responsible accountable charge owner assigned belongs")
 
@@ -185,8 +187,10 @@ def facts_in(sentence: Sentence, message: Message, names: Names, start: int = 0,
 
 
 def _is_aside(value: Value, words: Sequence[str]) -> bool:
-    """A day that says when something was decided or when it takes effect, or "Black Friday"."""
+    """A day that says when something was decided or when it takes effect; "Black Friday"; the 2 of "phase 2"."""
     before, after = words[max(0, value.start - 2) : value.start], words[value.end : value.end + 2]
+    if value.sort is Sort.COUNT and value.after in _NUMBERED:
+        return True
     if value.sort is not Sort.DAY:
         return value.text.lower() == "one" or (value.sort is Sort.DURATION and after[:1] == ["ago"])
     is_when_agreed = (after[:1] == ["we"] and after[1:] in (["agreed"], ["decided"], ["said"])) or after[:1] == ["'s"]
@@ -225,7 +229,7 @@ def _fact(clause: Clause, values: list[Value], names: Names) -> Fact:
         is_old = value.start - offset > end or is_left or (before[-1:] == ["not"] and len(values) > 1)
         (fact.old_values if is_old else fact.values).append(value)
     idle = _NOT_A_DENIAL.positions(words)
-    denials = sum(word in NEGATIONS and word != "without" and at not in idle for at, word in enumerate(words[:end]))
+    denials = sum(word in NEGATIONS and at not in idle for at, word in enumerate(words[:end]))
     for at, token in enumerate(clause.tokens):
         term = None if at in taken or at in dropping else _term(clause, at)
         if term and at > end:
@@ -234,7 +238,7 @@ def _fact(clause: Clause, values: list[Value], names: Names) -> Fact:
             fact.terms.setdefault(term, token)
             denials += token.word in _OPPOSITES
     fact.negated = denials % 2 == 1 and not (fact.old_values and fact.values)
-    fact.choice = next((terms for terms in _choices(clause, fact, end) if 0 < len(terms) <= 3), [])
+    fact.choice = next((terms for terms in _choices(clause, fact, end, names) if 0 < len(terms) <= 3), [])
     return fact
 
 
@@ -254,7 +258,7 @@ def _term(clause: Clause, at: int) -> str | None:
     return term_of(token.word) if is_content(token) and not is_idle else None
 
 
-def _choices(clause: Clause, fact: Fact, end: int) -> Iterator[list[str]]:
+def _choices(clause: Clause, fact: Fact, end: int, names: Names) -> Iterator[list[str]]:
     words, tokens = clause.words[:end], clause.tokens
     by_token = {token: term for term, token in fact.terms.items()}
 
@@ -270,9 +274,13 @@ def _choices(clause: Clause, fact: Fact, end: int) -> Iterator[list[str]]:
         yield named(tokens[:end])
     for _, start in _CHOOSING.spans(words):
         yield named(run(start))
-    for _, start in _PLACING.spans(words):
+    moved = (at + 1 for at, word in enumerate(words) if word == "to" and MOVES.occur_in(words[:at]))
+    for start in (*(start for _, start in _PLACING.spans(words)), *moved):
         found = run(start)
-        yield named(found) if all(token.capital and token.shape is Shape.WORD for token in found) else []
+        is_proper = all(
+            token.capital and token.shape is Shape.WORD and not names.is_part(token.word) for token in found
+        )
+        yield named(found) if is_proper else []
 
 
 def _owner(clause: Clause, names: Names) -> Value | None:
@@ -285,6 +293,7 @@ def _owner(clause: Clause, names: Names) -> Value | None:
     for name in names.names_in(clause.tokens):
         after = name.end + (clause.word(name.end) in ("you", "still", "now"))
         is_doing = clause.word(after) in ("is", "'s") and clause.word(after + 1).endswith("ing")
+        is_doing = is_doing and clause.word(after + 2) in ("the", "our", "up")
         owns = (_OWNING.length_at(words, after) or is_doing) and clause.word(name.start - 1) not in ("and", "or")
         is_owned = _OWNED.length_before(words, name.start) and name.end == len(words)
         if owns or is_owned or (words[name.end :] == ["'s"] and clause.word(name.start - 1) in ("is", "are")):

@@ -7,13 +7,13 @@ LABELS = Phrases("""
     #agreed|#accepted|#decision|#decided|#resolved, decided|decision|decisions|agreed|resolved|resolution|settled :,
     decided|decision|settled -|--, final decision|call|answer :|-|--, decision made|taken :|-|--, decisions made :,
     final decision|call is, the decision is, it is|'s decided|settled|agreed|official :|-|--, be it resolved that,
-    it is|was resolved|agreed|decided that|to, resolved that|to, locked|locking in :, for the record :
+    it is|was resolved|agreed|decided that|to, resolved that|to, locked|locking in :
 """)
 # These settle what follows a comma, or else what was just proposed.
 SEALS = Phrases("decided|settled|locked, that is|'s decided|settled|final, it is|'s decided|settled|official")
 CHOICES = Phrases("""
     we are going|sticking with, we will go|stick with, going|sticking with, we go|stick with,
-    we are switching|moving to, we are going to go with, we are dropping|cancelling
+    we are switching|moving to, we are going to go with|for, we will go for, we are dropping|cancelling
 """)
 CONCLUDING = Phrases("lets go|stick with, lets do|use|say, lets make|call it, we will do|use")
 PROPOSING = Phrases("""

@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from dataclasses import replace
 from itertools import islice
 
+from core.acts.base import Span
 from core.acts.decisions import Decide, Item, Task, term_key
 from core.acts.votes import CloseVote
 from core.readers.context import Context
@@ -16,6 +17,7 @@ from core.text.subjects import terms_of
 from core.text.values import Sort, Value
 
 MOST_TERMS = 12
+_ONE_TOPIC = 240  # characters
 _MOST_LOOKUPS = 6
 _EACH_TERM = 6  # the newest, so that what is left out can only have been overtaken
 
@@ -44,8 +46,13 @@ def source_of(item: Filed[Item], context: Context) -> Source:
             facts = [*(_without(fact, sorts) for fact in facts), *own]
     if isinstance(act, Task):
         facts = [_as_assigned(fact, act, item, context) for fact in facts]
-    topic = {*act.terms, *(terms_of(message.text) if isinstance(act, Decide) else ())}
+    topic = {*act.terms, *(terms_around(message.text, act.span) if isinstance(act, Decide) else ())}
     return Source(item.turn, facts, topic, context.record)
+
+
+def terms_around(text: str, span: Span) -> frozenset[str]:
+    """Of a short message, all its terms. A long one may be about many things."""
+    return terms_of(text if len(text) <= _ONE_TOPIC else text[max(0, span[0] - _ONE_TOPIC // 4) : span[1]])
 
 
 def _without(fact: Fact, sorts: set[Sort]) -> Fact:

@@ -1,7 +1,9 @@
 """Reports of what someone said or approved, compared with their own messages."""
 
+from collections import Counter
 from collections.abc import Iterator
 from dataclasses import replace
+from heapq import nlargest
 from itertools import islice
 
 from core.acts.approvals import Approve, Refuse, Stance
@@ -21,7 +23,7 @@ from core.text.mood import is_asserted, is_hearsay, is_question
 from core.text.phrases import Phrases, words_in
 from core.text.sentences import Clause, Sentence, sentences_of
 from core.text.subjects import stems_for, terms_of
-from core.text.words import stems
+from core.text.words import stem, stems
 
 _SAID = """
     said|says|say|stated|states|state|wrote|writes|confirmed|confirms|confirm|reported|reports|mentioned|promised|promise|
@@ -63,7 +65,9 @@ _ELSEWHERE = Phrases("""
     on the ticket|pr, on zoom|github|jira, last year|month|time|quarter
 """)
 _NO = Phrases("no|nope|nah|negative, not yet, afraid not")
-_EACH_TERM = 12
+_EACH_TERM = 40
+_CLOSEST = 8
+_SHORT = 240  # characters; of a longer message, only the sentences with the most of the reported words are read
 _MOST_TERMS = 6
 _LATEST = 3  # of their messages, for a report with no subject: "Ana said Friday"
 
@@ -101,7 +105,7 @@ def _quotes(match: Match, sentence: Sentence, context: Context) -> Quotes | None
     claim = Quotes(span=span, claimed=fact.label or None, person=who, negated=negated)
     if _ELSEWHERE.occur_in(sentence.words):
         claim = replace(claim, elsewhere=True)
-    sources = _sources(fact, who, context)
+    sources, is_complete = _sources(fact, who, context)
     for source in sources if negated else ():
         source.facts = [each for each in source.facts if not is_hearsay(each.clause, len(each.clause.words) - 1)]
     compared = [found for source in sources if (found := compare(fact, source, pointed=True))]
@@ -124,7 +128,7 @@ def _quotes(match: Match, sentence: Sentence, context: Context) -> Quotes | None
         words=best.theirs.whole.span()
         if best.theirs.clause.sentence in sentences_of(best.source.turn.message.text)
         else (0, 0),
-        fit=best.fit,
+        fit=best.fit if is_complete or best.fit is Fit.SAME else Fit.PARTLY,
         actual=best.actual,
         unsettled_by=other.id if other else None,
     )
@@ -144,38 +148,42 @@ def _says_otherwise(source: Source, fact: Fact, best: Comparison, compared: list
     return is_close or (has_it and (found is not None or not all(each.subject for each in source.facts if each.values)))
 
 
-def _sources(fact: Fact, who: Who, context: Context) -> list[Source]:
-    """Their messages that have one of its words or answer a question that does, and their latest."""
-    record, turns = context.record, {}
-    wanted = [stem for term in islice(fact.terms, _MOST_TERMS) for stem in stems_for(term)]
-    wanted += sorted(stem for value in fact.values for stem in stems(value.text))
+def _sources(fact: Fact, who: Who, context: Context) -> tuple[list[Source], bool]:
+    """Their messages with most of its words, or that answer a question with one; and whether no closer can be left."""
+    record, turns, hits, is_complete = context.record, {}, Counter[str](), False
+    wanted = {word for term in islice(fact.terms, _MOST_TERMS) for word in stems_for(term)}
+    wanted.update(word for value in fact.values for word in stems(value.text))
     for person_id in who:
-        found = list(islice(record.turns(sender_key(person_id)), _LATEST))
-        for stem in wanted:
-            found += islice(record.search(stem, person_id), _EACH_TERM)
-            for asked in islice(record.search(stem), _LATEST):
-                found += [each.turn for each in answers_to(record, asked, person_id)] if acts_in(asked, Request) else []
-        turns.update({turn.id: turn for turn in found})
-    ordered = sorted(turns.values(), key=lambda turn: turn.order, reverse=True)
-    return [_source(turn, fact, context) for turn in ordered]
+        for word in sorted(wanted):
+            found = list(islice(record.search(word, person_id), _EACH_TERM))
+            is_complete |= len(found) < _EACH_TERM
+            asked = (turn for turn in islice(record.search(word), _LATEST) if acts_in(turn, Request))
+            found += (each.turn for turn in asked for each in answers_to(record, turn, person_id))
+            turns.update({turn.id: turn for turn in found})
+            hits.update({turn.id for turn in found})
+        if not fact.subject:
+            turns.update({turn.id: turn for turn in islice(record.turns(sender_key(person_id)), _LATEST)})
+    closest = sorted(turns.values(), key=lambda turn: (hits[turn.id], turn.order), reverse=True)
+    is_complete &= len(closest) <= _CLOSEST or hits[closest[_CLOSEST].id] < hits[closest[0].id]
+    ordered = sorted(closest[:_CLOSEST], key=lambda turn: turn.order, reverse=True)
+    return [_source(turn, fact, wanted, context) for turn in ordered], is_complete
 
 
-def _source(turn: Turn, claimed: Fact, context: Context) -> Source:
+def _source(turn: Turn, claimed: Fact, wanted: set[str], context: Context) -> Source:
     """What they asserted in it, with the question that a bare yes or no takes its words from."""
-    terms, message = terms_of(turn.message.text), turn.message
-    reports = [filed.act.span for filed in acts_in(turn, Quotes)]
+    message, sentences = turn.message, list(sentences_of(turn.message.text))
+    if len(message.text) > _SHORT:
+        sentences = nlargest(2, sentences, key=lambda each: len(wanted.intersection(map(stem, each.trigger_words))))
+    reports = [range(*filed.act.span) for filed in acts_in(turn, Quotes)]
+    stated = [fact for sentence in sentences for fact in facts_in(sentence, message, context.names)]
     facts = [
-        fact
-        for sentence in sentences_of(message.text)
-        if len(message.text) < 400
-        or not claimed.terms.keys().isdisjoint(terms_of(message.text[sentence.start : sentence.end]))
-        for fact in facts_in(sentence, message, context.names)
-        if _is_their_own(fact) and not any(start <= fact.clause.span()[0] < end for start, end in reports)
+        fact for fact in stated if _is_their_own(fact) and not any(fact.clause.span()[0] in each for each in reports)
     ]
+    terms = {term for fact in stated for term in fact.terms}
     replies = [filed.act for filed in (*acts_in(turn, Stance), *acts_in(turn, Answer)) if filed.act.sure]
     asked = context.record.turn(replies[0].request) if replies else None
-    if asked is None or asked is turn:
-        return Source(turn, facts, set(terms), context.record)
+    if asked is None or asked is turn or len(asked.message.text) > _SHORT:
+        return Source(turn, facts, terms, context.record)
     words = [word for sentence in sentences_of(message.text) for word in sentence.words]
     is_no = isinstance(replies[0], Refuse) or bool(_NO.length_at(words, 0))
     is_yes = isinstance(replies[0], Approve) or (words[:1] and words[0] in BARE_YES and RESERVATIONS.isdisjoint(words))

@@ -11,13 +11,16 @@ from core.readers.rules.decisions.facts import Fact, facts_of
 from core.readers.rules.decisions.forms import CHANGES, REVERSALS
 from core.readers.rules.decisions.items import items_about, source_of
 from core.record.decisions import predecessors, ref_of, successors
-from core.record.entries import Filed, Turn, line_key
+from core.record.entries import LAST_ARRIVAL, Filed, Turn, line_key
 from core.record.record import acts_in
+from core.text.periods import HOUR
+from core.text.phrases import Phrases
 from core.text.sentences import sentences_of
 from core.text.subjects import are_rivals, stems_for, terms_of
-from core.text.words import stems
+from core.text.words import stems, trigger_words
 
-_MOST_LATER = 40  # of the messages since a decision that have one of its words; with more, it may have changed
+_CUES = Phrases.of(CHANGES, REVERSALS).cues
+_MOST_LATER = 200  # of the messages since a decision that have one of its words; with more, it may have changed
 _NEXT_TURNS = 6
 
 
@@ -73,7 +76,10 @@ def _standing(fact: Fact, item: Filed[Item], found: Comparison, context: Context
         change = compare(replace(fact, terms={term: fact.terms[term] for term in fact.choice}), source, pointed=True)
         if change is None and fact.choice and found.fit is Fit.SAME and (new := [f for f in source.facts if f.choice]):
             is_kept = isinstance(later.act, Decide) and later.act.restates
-            change = None if is_kept else Comparison(Fit.DIFFERENT, 0, source, new[0], fact.label, new[0].label)
+            actual = new[0].text_of(new[0].choice)
+            change = (
+                None if is_kept or fact.values else Comparison(Fit.DIFFERENT, 0, source, new[0], fact.label, actual)
+            )
         if change and change.fit is not Fit.PARTLY and found.fit is not Fit.PARTLY:
             item, found = later, replace(change, closeness=found.closeness)
     return item, found
@@ -92,22 +98,20 @@ def _unsettling(fact: Fact, item: Filed[Item], found: Comparison, context: Conte
     """Later messages that may have changed the matter, though no decision was read in them."""
     record, order = context.record, item.turn.order
     subject = found.theirs.subject & fact.terms.keys() or fact.subject & found.source.topic
-    claimed = {
-        *fact.choice,
-        *(stem for value in fact.values if value.text == found.claimed for stem in stems(value.text)),
-    }
-    searched = {stem for term in (*subject, *claimed) for stem in stems_for(term)}
+    claimed = {*fact.choice, *stems(found.claimed or "")}
     later: dict[str, Turn] = {}
-    for stem in sorted(searched):
-        turns = takewhile(lambda turn: turn.order > order, record.search(stem))
-        later.update((turn.id, turn) for turn in islice(turns, _MOST_LATER))
-    lines = {line_key(item.turn.message.thread), line_key(item.turn.id)}
-    following = [turn for key in sorted(lines) for turn in list(record.turns(key, order))[::-1][: _NEXT_TURNS + 1]]
-    later.update((turn.id, turn) for turn in following)
+    for stem in sorted({stem for term in (*subject, *claimed) for stem in stems_for(term)}):
+        turns = list(islice(takewhile(lambda turn: turn.order > order, record.search(stem)), _MOST_LATER))
+        yield from turns[_MOST_LATER - 1 :]
+        later.update((turn.id, turn) for turn in turns)
+    for key in (line_key(item.turn.message.thread), line_key(item.turn.id)):
+        following = list(islice(record.turns(key, order, (order[0] + HOUR, LAST_ARRIVAL)), _MOST_LATER))
+        later.update((turn.id, turn) for turn in following[-_NEXT_TURNS:] if turn.order > order)
     for turn in sorted(later.values(), key=lambda turn: turn.order, reverse=True):
-        is_about_it = not subject.isdisjoint(terms_of(turn.message.text))
-        if turn.order > order and _may_change(turn, fact, item, found, context, is_about_it=is_about_it):
-            yield turn
+        text = turn.message.text
+        if _CUES.occur_in(trigger_words(text)) or "-1" in text or turn.acts or not claimed.isdisjoint(stems(text)):
+            is_about_it = not subject.isdisjoint(terms_of(text))
+            yield from [turn] if _may_change(turn, fact, item, found, context, is_about_it=is_about_it) else ()
 
 
 def _may_change(

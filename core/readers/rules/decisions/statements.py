@@ -16,7 +16,7 @@ from core.text.numbers import NUMBER_WORDS
 from core.text.periods import MONTHS, WEEKDAYS
 from core.text.phrases import Phrases, words_in
 from core.text.sentences import Clause, Sentence
-from core.text.subjects import terms_for
+from core.text.subjects import is_content, terms_for
 from core.text.tokens import Shape
 from core.text.values import Sort
 from core.text.words import DIGIT
@@ -28,6 +28,7 @@ _SETTINGS = terms_for("""
 """)
 _CHANGING = Phrases("currently|today|now|already|yet, so far, right now, at the moment, there is|are|'s, for me, my")
 _FIRST_PERSON = words_in("i my me you your it that this they he she there here")
+_JOINING = words_in("the a at on of in and $ € £ %")
 _MOST_WORDS = 40  # in a plain statement
 _DAYS = frozenset({*WEEKDAYS, *(f"{day}s" for day in WEEKDAYS), *MONTHS, "noon"}) - {"may"}
 _FIGURES = frozenset({DIGIT, *NUMBER_WORDS}) - {"one"}
@@ -91,14 +92,9 @@ def _is_shouted(clause: Clause) -> bool:
 
 
 def _is_a_name(clause: Clause) -> bool:
-    return bool(clause.words) and _NOT_IN_A_NAME.isdisjoint(clause.words)
-
-
-_NOT_IN_A_NAME = words_in("""
-    i you we it that this there here what how where who which when why as if is are was think sure yes no yeah yep
-    course guess know believe way like maybe probably but and or indeed now then really actually apparently perhaps
-    suppose hope well oh ah because so whatever wherever seems looks case not think sometimes unfortunately
-""")
+    return all(is_content(token) or token.word in _JOINING for token in clause.tokens) and any(
+        map(is_content, clause.tokens)
+    )
 
 
 def recalled(sentence: Sentence, context: Context) -> Iterator[Act]:
@@ -141,7 +137,12 @@ def _is_far(fact: Fact, claim: Recalls, context: Context) -> bool:
 def changed(sentence: Sentence, earlier: Sentence | None, context: Context) -> Iterator[Act]:
     """ "Moved the launch to the 17th", which is no claim. Its subject may be in the sentence before."""
     cue = forms.CHANGES.find(sentence.words)
-    if not cue or has_question_mark(sentence) or not _is_asserted_at(sentence, cue[0]):
+    if (
+        not cue
+        or len(sentence.words) > _MOST_WORDS
+        or has_question_mark(sentence)
+        or not _is_asserted_at(sentence, cue[0])
+    ):
         return
     facts = facts_in(sentence, context.message, context.names)
     valued = [fact for fact in facts if (fact.values or fact.choice) and not fact.negated]
