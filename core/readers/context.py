@@ -63,14 +63,15 @@ class Context:
 
     def lately(self, topic: Topic, kind: type[ActT]) -> list[Filed[ActT]]:
         """The topic's latest acts anywhere in the channel, newest first."""
-        found: list[Filed[ActT]] = []
+        return [filed for turn in self.turns_lately(topic) for filed in acts_in(turn, kind, topic.key)]
+
+    def turns_lately(self, topic: Topic) -> Iterator[Turn]:
         since = self.order[0] - topic.seconds
         for entry in islice(self._storage.before(topic.key, self.order), topic.count):
             if entry.order[0] < since:
                 break
             if isinstance(entry, Turn):
-                found += acts_in(entry, kind, topic.key)
-        return found
+                yield entry
 
     def in_thread(self, topic: Topic, kind: type[ActT]) -> list[Filed[ActT]]:
         """The topic's latest acts in this message's thread, however old, newest first and ending with the root's."""
@@ -87,9 +88,7 @@ class Context:
         sentences = sentences_of(self.text)
         for position, sentence in enumerate(sentences):
             if triggers is None or len(sentences) == 1 or not triggers.isdisjoint(sentence.trigger_words):
-                following = sentences[position + 1].words if position + 1 < len(sentences) else []
-                if not is_joke([*sentence.words, *following]) and not is_taken_back(following[:8]):
-                    yield sentence
+                yield from [sentence] if is_meant(sentences, position) else ()
 
     def clauses(self, triggers: frozenset[str] | None = None) -> Iterator[Clause]:
         return (clause for sentence in self.sentences(triggers) for clause in sentence.clauses)
@@ -97,3 +96,9 @@ class Context:
     def period(self, words: Sequence[str]) -> Period | None:
         """The time that words such as "yesterday" name, in the speaker's zone."""
         return period_in(words, self.message.at, self.message.sender.utc_offset)
+
+
+def is_meant(sentences: Sequence[Sentence], position: int) -> bool:
+    """Whether a sentence is neither said in jest nor taken back by the next."""
+    following = sentences[position + 1].words if position + 1 < len(sentences) else []
+    return not is_joke([*sentences[position].words, *following]) and not is_taken_back(following[:8])

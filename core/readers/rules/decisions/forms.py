@@ -17,7 +17,7 @@ CHOICES = Phrases("""
 """)
 CONCLUDING = Phrases("lets go|stick with, lets do|use|say, lets make|call it, we will do|use")
 PROPOSING = Phrases("""
-    lets, how|what about, what if we, why not, why do not we, shall|should|can|could we, we should|could, proposal :,
+    lets, how|what about, what if we, shall|should|can|could we, we should|could, proposal :,
     i propose|suggest|recommend|move, i 'd|would suggest|propose|recommend, i think we should, my recommendation is,
     proposing, suggestion|idea :, #idea|#proposed|#proposal, proposed :, any objection|objections to, ok if we,
     maybe we should|could, i say we, motion to

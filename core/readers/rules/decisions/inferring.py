@@ -8,13 +8,13 @@ from core.acts.votes import Ballot, OpenVote
 from core.readers.classifier.features import features
 from core.readers.classifier.model import Guess, guess
 from core.readers.classifier.passages import guesses
-from core.readers.context import Context
+from core.readers.context import Context, is_meant
 from core.readers.rules.decisions import forms, statements, tasks
 from core.readers.rules.decisions.deciding import decision
 from core.readers.rules.decisions.facts import facts_in
 from core.record.decisions import item_at
 from core.text.mood import has_question_mark
-from core.text.sentences import Sentence
+from core.text.sentences import Sentence, sentences_of
 
 _LIKELY = Guess(decide=0.4, task=0.4, propose=0.4, recall=0.4)
 _LEAST = min(_LIKELY)
@@ -42,7 +42,10 @@ def _is_announced(act: Act) -> bool:
 
 
 def _inferred(span: Span, likely: Guess, read: Sequence[Act], context: Context) -> list[Act]:
-    sentences = [each for each in context.sentences() if span[0] <= each.start < span[1] and each.words]
+    every = sentences_of(context.text)
+    sentences = [
+        each for at, each in enumerate(every) if span[0] <= each.start < span[1] and each.words and is_meant(every, at)
+    ]
     is_voting = any(isinstance(act, Ballot | OpenVote) and act.sure for act in context.acts)
     is_settled = any(isinstance(act, Claim | Decide | Accept | Task) and not _is_announced(act) for act in read)
     if not sentences or is_settled:

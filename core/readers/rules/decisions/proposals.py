@@ -81,28 +81,24 @@ def accepted(context: Context) -> Iterator[Act]:
             yield decision(span, theirs, context, basis, changes=changes, adopts=proposal)
 
 
-def carried(context: Context) -> Iterator[Decide]:
+def carried(closing: CloseVote, context: Context) -> Iterator[Decide]:
     """A motion that has passed when it is closed; or the option that won, where the closing words name it."""
-    span, names = (0, len(context.text)), context.names
-    for closing in (act for act in context.acts if isinstance(act, CloseVote) and act.sure):
-        vote = vote_in(context.record, closing.vote)
-        if vote is None or vote.closing or vote.call.any_person:
-            continue
-        if vote.has_passed:
-            moved = context.record.turn(vote.call.proposal)
-            words = Propose(span=(0, len(moved.message.text)) if moved else vote.call.span)
-            motion = Filed(moved or vote.turn, words)
-            facts = facts_of(motion.turn.message, names, words.span)
-            changes = any(forms.CHANGES.occur_in(fact.clause.words) for fact in facts)
-            yield decision(span, facts, context, changes=changes, adopts=motion)
-        elif not vote.is_motion and (ranking := vote.ranking()):
-            (winner, lead), *others = ranking
-            label = vote.labels.get(winner, winner)
-            is_clear = all(lead.certain > tally.most for _, tally in others)
-            if is_clear and terms_of(label) and terms_of(label) <= terms_of(context.text):
-                act = decision(span, facts_of(replace(context.message, text=label), names), context)
-                terms = dict.fromkeys([*act.terms, *sorted(terms_of(vote.turn.words(vote.call.span)))])
-                yield replace(act, subject="", value=label, question=vote.id, terms=tuple(terms)[:MOST_TERMS])
+    span, vote = (0, len(context.text)), vote_in(context.record, closing.vote)
+    if vote is None or vote.closing or vote.call.any_person or not closing.sure:
+        return
+    if vote.has_passed:
+        moved = context.record.turn(vote.call.proposal)
+        motion = Filed(moved or vote.turn, Propose(span=(0, len(moved.message.text)) if moved else vote.call.span))
+        facts = facts_of(motion.turn.message, context.names, motion.act.span)
+        changes = any(forms.CHANGES.occur_in(fact.clause.words) for fact in facts)
+        yield decision(span, facts, context, changes=changes, adopts=motion)
+    elif not vote.is_motion and (ranking := vote.ranking()):
+        (winner, lead), *others = ranking
+        label = vote.labels.get(winner, winner)
+        if all(lead.certain > tally.most for _, tally in others) and set() < terms_of(label) <= terms_of(context.text):
+            act = decision(span, facts_of(replace(context.message, text=label), context.names), context)
+            terms = dict.fromkeys([*act.terms, *sorted(terms_of(vote.turn.words(vote.call.span)))])
+            yield replace(act, subject="", value=label, question=vote.id, terms=tuple(terms)[:MOST_TERMS])
 
 
 def _open_proposal(context: Context) -> Filed[Propose] | None:

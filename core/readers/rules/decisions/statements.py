@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from core.acts.base import Act, Span
-from core.acts.decisions import DECISIONS, TASKS, Basis, Decide, Fit, Recalls, Task
+from core.acts.decisions import DECISIONS, TASKS, Basis, Fit, Item, Recalls
 from core.readers.context import Context
 from core.readers.rules.decisions import forms
 from core.readers.rules.decisions.deciding import decision
@@ -16,7 +16,7 @@ from core.text.numbers import NUMBER_WORDS
 from core.text.periods import MONTHS, WEEKDAYS
 from core.text.phrases import Phrases, words_in
 from core.text.sentences import Clause, Sentence
-from core.text.subjects import is_content, terms_for
+from core.text.subjects import is_content, term_of, terms_for
 from core.text.tokens import Shape
 from core.text.values import Sort
 from core.text.words import DIGIT
@@ -33,16 +33,26 @@ _MOST_WORDS = 40  # in a plain statement
 _DAYS = frozenset({*WEEKDAYS, *(f"{day}s" for day in WEEKDAYS), *MONTHS, "noon"}) - {"may"}
 _FIGURES = frozenset({DIGIT, *NUMBER_WORDS}) - {"one"}
 _OWNING = words_in("owns own owner owned responsible leads hosting handling handles assigned charge contact manager")
-_NAMES_ONE = re.compile(r" (?:is|are) (?:(?:in|at|with) )?[A-Z@]| is \w+ing the ").search
+_NAMES_ONE = re.compile(r" (?:is|are) (?:(?:in|at|with|out) ?)?[A-Z@]| is \w+ing the ").search
+_DATED_OR_PRICED = re.compile(
+    r"[$€£/]\d|\d(?::\d\d|-\d\d-| ?[ap]m|st|nd|rd|th)|\b(?:at|May|dollars|euros|bucks|pounds)\b"
+).search
 IT_IS = re.compile(r"\w it is\b(?! \w)", re.IGNORECASE).search
 
 
-def may_state(words: frozenset[str], text: str) -> bool:
-    """By its trigger words: whether a text may give a value for something."""
-    has_value = not (_DAYS.isdisjoint(words) and _FIGURES.isdisjoint(words))
-    return (
-        (has_value and not forms.STATING.isdisjoint(words)) or not _OWNING.isdisjoint(words) or bool(_NAMES_ONE(text))
-    )
+def may_state(words: frozenset[str], text: str, context: Context) -> bool:
+    """Before it is parsed: whether a text may arrange something, or give a value for something that was arranged."""
+    if not _OWNING.isdisjoint(words):
+        return True
+    if forms.STATING.isdisjoint(words):
+        return False
+    has_figure = not _FIGURES.isdisjoint(words)
+    if not _DAYS.isdisjoint(words) or (has_figure and _DATED_OR_PRICED(text)) or " is with " in text:
+        return True
+    if not (has_figure or _NAMES_ONE(text)):
+        return False
+    terms = set(map(term_of, words))
+    return not _SETTINGS.isdisjoint(terms) or _touches_the_record(terms, context)
 
 
 def declared(sentence: Sentence, context: Context) -> Iterator[Act]:
@@ -130,7 +140,7 @@ def recalled(sentence: Sentence, context: Context) -> Iterator[Act]:
 def _is_far(fact: Fact, claim: Recalls, context: Context) -> bool:
     """Whether the closest thing on record has at most half of its subject."""
     turn = context.record.turn(claim.item.message if claim.item else None)
-    known = {term for act in (turn.acts if turn else ()) if isinstance(act, Decide | Task) for term in act.terms}
+    known = {term for act in (turn.acts if turn else ()) if isinstance(act, Item) for term in act.terms}
     return len(fact.subject - known) * 2 >= len(fact.subject) > 0
 
 
@@ -152,9 +162,10 @@ def changed(sentence: Sentence, earlier: Sentence | None, context: Context) -> I
     if earlier and not valued[-1].subject:
         span = (whole(earlier)[0], span[1])
         facts = facts_of(context.message, context.names, span)
+    terms = {term for fact in facts for term in fact.terms}
     is_dated = any(value.sort in (Sort.DAY, Sort.CLOCK) for value in valued[-1].values)
     is_moved = is_dated and forms.MOVES.occur_in(sentence.words) and {"to", "new"} & set(sentence.words)
-    if not (is_moved or _is_arranged(valued[-1]) or _touches_the_record(facts, context) or not valued[-1].subject):
+    if not (is_moved or _is_arranged(valued[-1]) or _touches_the_record(terms, context) or not valued[-1].subject):
         return
     act = decision(span, facts, context, changes=True)
     if act.replaces and not act.restates:
@@ -172,7 +183,7 @@ def stated(sentence: Sentence, context: Context, *, recalls: bool) -> Iterator[A
         if verb is None or not (fact.values or fact.choice) or not is_asserted(fact.clause, verb, future=True):
             continue
         is_arranged = _is_arranged(fact)
-        if not (is_arranged or _touches_the_record([fact], context)):
+        if not (is_arranged or _touches_the_record(fact.subject, context)):
             continue
         claim = recollection(fact, context, explicit=False) if fact.subject else None
         if claim:
@@ -214,10 +225,9 @@ def _is_arranged(fact: Fact) -> bool:
     )
 
 
-def _touches_the_record(facts: Sequence[Fact], context: Context) -> bool:
-    terms = {term for fact in facts for term in fact.terms}
-    items = (*context.lately(DECISIONS, Decide), *context.lately(TASKS, Task))
-    return any(not terms.isdisjoint(filed.act.terms) for filed in items)
+def _touches_the_record(terms: set[str], context: Context) -> bool:
+    turns = (turn for topic in (DECISIONS, TASKS) for turn in context.turns_lately(topic))
+    return any(isinstance(act, Item) and not terms.isdisjoint(act.terms) for turn in turns for act in turn.acts)
 
 
 def _is_asserted_at(sentence: Sentence, position: int) -> bool:

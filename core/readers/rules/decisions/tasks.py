@@ -25,10 +25,10 @@ from core.text.values import Sort
 from core.text.words import trigger_words
 
 LABELS = Phrases("""
-    #action, action|actions|todo|todos|to-do|to-dos :, action item|items|point|points :, next steps :,
+    #action, action|actions|todo|todos :, action item|items|point|points :, next steps :,
     follow-up|follow-ups :
 """)
-HEADINGS = Phrases("action items|points, next steps, actions|todos|to-dos|follow-ups")
+HEADINGS = Phrases("action items|points, next steps, actions|todos|follow-ups")
 PROMISING = Phrases("i will|shall, ill, i am going to, i can take|do|handle|own|cover, leave it|that with|to me")
 _ASKING = Phrases("can|could|would|will you|u, please|pls, mind, need you to")
 _ASKING_ANYONE = Phrases("can|could|would|will|need someone|anyone|somebody|anybody, who can|will|wants|s, volunteers")
@@ -161,6 +161,8 @@ def _owner(sentence: Sentence, context: Context, start: int = 0) -> Who:
 
 def accepted(context: Context) -> Task | None:
     """ "On it", from whoever was just asked; or "I'll take it", from anyone, to a request put to the room."""
+    if not any(isinstance(act, Task | Request) for turn in _just_before(context) for act in turn.acts):
+        return None
     words = [word for sentence in sentences_of(context.text)[:2] for word in sentence.words]
     is_yes, sender = _TAKING.length_at(words, 0), context.message.sender.id
     is_refusal = _REFUSING.occur_in(words[:4]) and not _TAKING.length_at(words, 0) > 1
@@ -199,9 +201,9 @@ def _just_before(context: Context) -> list[Turn]:
 
 
 def may_have_one(context: Context) -> bool:
-    sender = context.message.sender.id
-    items = (*context.in_thread(TASKS, Task), *context.lately(TASKS, Task))
-    return not _OUTRIGHT.isdisjoint(context.words) or any(sender in filed.act.owner for filed in items)
+    sender, turns = context.message.sender.id, context.turns_lately(TASKS)
+    is_owner = any(isinstance(act, Task) and sender in act.owner for turn in turns for act in turn.acts)
+    return is_owner or bool(context.message.thread) or not _OUTRIGHT.isdisjoint(context.words)
 
 
 def finished(context: Context) -> Iterator[TaskDone]:
