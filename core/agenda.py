@@ -4,10 +4,11 @@ from collections.abc import Collection, Iterator
 from heapq import heappop, heappush
 from itertools import islice, takewhile
 
+from core.acts.base import Act
 from core.acts.catalogue import TOPICS
 from core.readers.context import RECENT
 from core.record.entries import ALL, END, LAST_ARRIVAL, START, Entry, Order, Turn, keys_of, line_key
-from core.record.record import turn_key, word_key
+from core.record.record import acts_in, turn_key, word_key
 from core.record.storage import Storage
 from core.text.words import stems
 
@@ -48,7 +49,7 @@ class Agenda:
         self._add_all(self._storage.after(line_key(new.id), order))
         line = self._storage.after(line_key(new.message.thread), order)
         self._add_all(line if new.message.thread and not keys.isdisjoint(TOPICS) else islice(line, RECENT))
-        for topic in (TOPICS[key] for key in keys & TOPICS.keys()):
+        for topic in (TOPICS[key] for key in keys & TOPICS.keys() if _shown(old, key) != _shown(new, key)):
             displacing = next(islice(self._storage.after(topic.key, order), topic.count - 1, None), None)
             self.sweep(order, min(displacing.order if displacing else END, (order[0] + topic.seconds, LAST_ARRIVAL)))
 
@@ -67,3 +68,8 @@ class Agenda:
         for entry in entries:
             if isinstance(entry, Turn):
                 self.add(entry.order, entry.id)
+
+
+def _shown(turn: Turn | None, key: str) -> object:
+    """What `Context.lately` tells of a turn."""
+    return turn and (turn.message, [filed.act for filed in acts_in(turn, Act, key)])

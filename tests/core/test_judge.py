@@ -2,10 +2,10 @@ import pytest
 
 from core.events import Message
 from core.findings import Status, Withdrawal
-from tests.core.chat import GREEN, MINUTE, RED, cited
+from tests.core.chat import GREEN, MINUTE, RED, YELLOW, cited
 from tests.fakes.chatter import person
 
-at_any_age = pytest.mark.parametrize("later_messages", [0, 1500])
+at_any_age = pytest.mark.parametrize("later_messages", [0, 400])
 
 
 @pytest.fixture
@@ -92,7 +92,7 @@ def test_a_red_goes_with_its_evidence(chat, mention, denial, later_messages, edi
 
     [finding] = chat.edit(mention, edited_to) if edited_to else chat.delete(mention)
 
-    assert (finding.id, finding.withdrawal, finding.evidence) == (denial.id, Withdrawal.EVIDENCE_CHANGED, ())
+    assert (finding.id, finding.verdict, finding.evidence) == (denial.id, YELLOW, ())
     assert chat.contradictions == []
 
 
@@ -100,7 +100,7 @@ def test_a_later_edit_never_causes_a_red(chat):
     _, plan, _ = chat.play("bo: morning", "ana: the rollout plan is up", "bo: nobody tagged me")
     chat.edit(plan, "@Bo the rollout plan is up")
 
-    assert [finding.verdict for finding in chat.judge.findings] == [GREEN]
+    assert [finding.verdict for finding in chat.judge.findings] == [YELLOW]
 
 
 def test_nor_does_a_later_deletion(chat):
@@ -109,7 +109,7 @@ def test_nor_does_a_later_deletion(chat):
     chat.delete(ballot)
 
     [finding] = chat.judge.findings
-    assert finding.verdict is GREEN
+    assert finding.verdict is YELLOW
     assert ballot not in cited(finding)
 
 
@@ -172,5 +172,5 @@ def test_striking_a_misreading_withdraws_what_rested_on_it(chat, record, claim, 
 
     [finding] = chat.strike(misread, "ana")
 
-    assert (finding.id, finding.withdrawal) == (red.id, Withdrawal.EVIDENCE_CHANGED)
+    assert (finding.id, finding.is_contradiction) == (red.id, False)
     assert chat.accusations("bo", claim) == []

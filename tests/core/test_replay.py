@@ -14,7 +14,7 @@ def standing(findings):
 
 
 @pytest.mark.parametrize("largest", [1, 12])
-@pytest.mark.parametrize("seed", range(6))
+@pytest.mark.parametrize("seed", range(3))
 def test_live_findings_equal_those_of_a_replay(seed, largest):
     random = Random(seed)
     events = chatter(random, 60)

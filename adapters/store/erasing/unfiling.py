@@ -31,7 +31,7 @@ def unfile(log: Log, numbers: Collection[int], again: Iterable[str] = ()) -> lis
         if isinstance(event, Message) and (turn := stored.turn(event.id)):
             changes.file(turn, None)
             if turn.acts:
-                agenda.replaced(turn, turn)  # a later act may hold a label that was taken from these
+                agenda.replaced(None, turn)  # a later act may hold a label that was taken from these
         elif isinstance(event, Attendance | Gap | OptOut):
             changes.file(notice := Notice(event, (event.at, seq)), None)
             # A wider gap or a longer absence takes the place of one that goes.

@@ -19,7 +19,9 @@ for makes the match partial, and an act from a partial match is never sure.
 import re
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cache, cached_property, reduce
+from itertools import repeat
+from operator import or_
 from typing import Any, TypeAlias
 
 from core.acts.base import Span
@@ -86,6 +88,7 @@ class Grammar:
         self._slots = slots or {}
         self._parts = parts or {}
         self._fillers = fillers
+        self._piece = cache(self._compile_piece)
 
     def match(self, clause: Clause, context: Context) -> Match | None:
         """The first form that accounts for the whole clause, interjections and emoji at its ends aside."""
@@ -93,8 +96,10 @@ class Grammar:
 
     def matches(self, clause: Clause, context: Context) -> Iterator[Match]:
         """Every way to read the whole clause."""
-        for form, pattern in self._candidates(clause):
-            for start in range(lead_in(clause) + 1):
+        candidates = self._candidates(clause)
+        starts = range(lead_in(clause) + 1 if candidates else 0)
+        for form, pattern in candidates:
+            for start in starts:
                 for end, kept in pattern.step(clause, start, (), context):
                     if self._is_idle(clause, end, len(clause.words)):
                         yield Match(form, clause, start, end, not clause.sentence.is_cut, kept)
@@ -113,15 +118,23 @@ class Grammar:
         return max(partial, key=lambda match: match.end - match.start, default=None)
 
     def _candidates(self, clause: Clause) -> list[tuple[Form, _Pattern]]:
-        words = set(clause.words)
-        return [each for each in self._compiled if words and not any(map(words.isdisjoint, each[1].required))]
+        bits_of, forms = self._index
+        met = reduce(or_, map(bits_of.get, clause.words, repeat(0)), 0)
+        return [(form, pattern) for form, pattern, needed in forms if met & needed == needed and clause.words]
 
     def _is_idle(self, clause: Clause, start: int, end: int) -> bool:
         return all(token.word in self._fillers or not token.is_wordlike for token in clause.tokens[start:end])
 
     @cached_property
-    def _compiled(self) -> list[tuple[Form, _Pattern]]:
-        return [(form, self._compile(form.pattern)) for form in self._forms]
+    def _index(self) -> tuple[dict[str, int], list[tuple[Form, _Pattern, int]]]:
+        """Each set of required words has a bit. This gives the bits that each word meets, and that each form needs."""
+        patterns = [self._compile(form.pattern) for form in self._forms]
+        bits = {words: 1 << at for at, words in enumerate({words for each in patterns for words in each.required})}
+        bits_of: dict[str, int] = {}
+        for words, bit in bits.items():
+            bits_of.update({word: bits_of.get(word, 0) | bit for word in words})
+        needs = (sum(map(bits.__getitem__, set(each.required))) for each in patterns)
+        return bits_of, list(zip(self._forms, patterns, needs, strict=True))
 
     def _compile(self, pattern: str) -> _Pattern:
         pieces = _PIECE.findall(pattern)[::-1]
@@ -144,7 +157,7 @@ class Grammar:
                 branches[-1].append(self._piece(piece))
         return _either([_sequence(branch) for branch in branches])
 
-    def _piece(self, piece: str) -> _Pattern:
+    def _compile_piece(self, piece: str) -> _Pattern:
         if piece.startswith("<") and piece.endswith(">"):
             return self._compile(self._parts[piece[1:-1]])
         if piece.startswith("{"):

@@ -5,6 +5,7 @@ from dataclasses import replace
 import pytest
 from sqlalchemy import Engine, event
 
+from adapters.store.database import read_queue
 from adapters.store.database import transactions as database
 from adapters.store.record import judging, steps
 from core.events import Deletion
@@ -208,3 +209,23 @@ async def test_messages_are_read_off_the_event_loop(store, monkeypatch):
 
     assert len(threads) == 1
     assert threads != [threading.current_thread()]
+
+
+async def test_a_long_step_in_one_channel_holds_up_no_other(store, monkeypatch):
+    released, work_out = threading.Event(), steps.work_out
+
+    def stalling(db, record, start):
+        if record.judge.channel == OTHER:
+            released.wait(30)
+        return work_out(db, record, start)
+
+    monkeypatch.setattr(steps, "work_out", stalling)
+    monkeypatch.setattr(read_queue, "_PATIENCE", 0.01)
+    await asyncio.gather(store.record(OTHER, demo_messages()), store.record(GENERAL, demo_messages()))
+    stalled = asyncio.create_task(store.advance(OTHER))
+
+    judged = await asyncio.create_task(store.advance(GENERAL))
+    was_stalled = not stalled.done()
+    released.set()
+
+    assert (was_stalled, figures(judged), figures(await stalled)) == (True, [("vote_count", 6)], [("vote_count", 6)])

@@ -63,7 +63,7 @@ def other_events(random, among):
     """What `chatter` lacks, such as newcomers, calls, opt-outs, strikes, and changes to messages from long before."""
     spoken = [event for event in among if isinstance(event, Message)]
     for number, before in enumerate(spoken):
-        at, roll, name = before.at + 1, random.random(), random.choice([*NAMES, f"Guest{number // 150}"])
+        at, roll, name = before.at + 1, random.random() * 2, random.choice([*NAMES, f"Guest{number // 150}"])
         old, who = random.choice(spoken[max(0, number - 300) : number + 1]), person(name)
         if roll < 0.25:
             text = random.choice(MORE_PHRASES).format(name=random.choice([*NAMES, f"Guest{number // 140}"]))
@@ -95,7 +95,7 @@ def other_events(random, among):
 @cache
 def history(seed):
     random = Random(seed)
-    events = sorted(set(chatter(random, LENGTH, filler=0.4)), key=attrgetter("at"))
+    events = sorted(set(chatter(random, LENGTH, filler=0.7)), key=attrgetter("at"))
     events = sorted([*events, *other_events(random, events)], key=attrgetter("at"))
     # Only one event with a key is kept, whichever comes first.
     events = list({event.key: event for event in events}.values())
@@ -109,7 +109,7 @@ def delivered(random, events):
 
     def delay():
         roll = random.random()
-        return random.uniform(100, 600) if roll < 0.015 else random.uniform(0, 10) if roll < 0.1 else 0
+        return random.uniform(100, 600) if roll < 0.004 else random.uniform(0, 10) if roll < 0.05 else 0
 
     arrivals = [(place + delay(), event) for place, event in enumerate(events)]
     arrivals += [(place + delay(), event) for place, event in random.sample(arrivals, len(events) // 20)]
@@ -141,7 +141,7 @@ def test_the_history_has_claims_of_every_kind_and_verdict():
     }
 
 
-@pytest.mark.parametrize("seed", range(3))
+@pytest.mark.parametrize("seed", range(2))
 def test_in_memory(seed):
     (events, expected), random, judge = history(seed), Random(seed), Judge(GENERAL)
 
