@@ -50,7 +50,7 @@ def vote_in(record: Record, vote_id: str) -> Vote | None:
     ballots = [filed for each in turns for filed in acts_in(each, Ballot, key)[::-1]]
     casts = [cast for filed in ballots for cast in worded(filed, record)]
     casts += (cast for each in (turn, proposal) if each for cast in marked(each, call, record))
-    casts += _unspoken(turn, call, proposal, end, record)
+    casts += _unread(turn, end, record)
     casts.sort(key=attrgetter("order"))
     spellings = {option.casefold(): option for cast in reversed(casts) for option in sorted(cast.options)}
     spellings.update((option.casefold(), option) for option in call.options)
@@ -101,18 +101,13 @@ def _rules(standing: Sequence[SetVoteRules], called: VoteRules, stated: Sequence
     return rules
 
 
-def _unspoken(turn: Turn, call: OpenVote, proposal: Turn | None, end: Order, record: Record) -> Iterator[Cast]:
-    """What was not read may be any ballot of its sender, and to propose a thing may be to vote for it."""
-    for filed in record.acts(UNREAD, Unread, turn.order, end):
-        if filed.turn.message.thread in (None, turn.root):
-            yield _possible(filed.turn, ANY, "some of the message could not be read")
-    if proposal and YES in call.options:
-        yield replace(_possible(proposal, YES, "they made the proposal"), weak=True)
-
-
-def _possible(turn: Turn, option: str, why: str) -> Cast:
-    voter = turn.message.sender
-    return Cast(voter=voter, options=frozenset((option,)), order=turn.order, source=turn.cite("ballot"), doubt=why)
+def _unread(call: Turn, end: Order, record: Record) -> Iterator[Cast]:
+    """What was not read may be any ballot of its sender."""
+    for filed in record.acts(UNREAD, Unread, call.order, end):
+        turn, why = filed.turn, "some of the message could not be read"
+        if turn.message.thread in (None, call.root):
+            options, source = frozenset((ANY,)), turn.cite("ballot")
+            yield Cast(voter=turn.message.sender, options=options, order=turn.order, source=source, doubt=why)
 
 
 def _under_rules(cast: Cast, rules: VoteRules, end: Order, spellings: dict[str, str]) -> Cast:

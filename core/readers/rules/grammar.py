@@ -90,6 +90,12 @@ class Grammar:
         self._fillers = fillers
         self._piece = cache(self._compile_piece)
 
+    @property
+    def words(self) -> frozenset[str]:
+        """All those that its forms spell out."""
+        patterns = " ".join((*(form.pattern for form in self._forms), *self._parts.values()))
+        return frozenset(word for piece in _PIECE.findall(patterns) for word in piece.split("|")) | self._fillers
+
     def match(self, clause: Clause, context: Context) -> Match | None:
         """The first form that accounts for the whole clause, interjections and emoji at its ends aside."""
         return next(self.matches(clause, context), None)

@@ -1,7 +1,7 @@
 import pytest
-from core.ledger.summarise import summarise
 
 from core.events import END_OF_TIME, Person, Poll, ReactionsCleared
+from core.record.summarise import summarise
 from tests.core.chat import DAY, GREEN, RED, YELLOW, cited
 
 CHOICE = "ana: Vote: Postgres or Redis?"
@@ -11,7 +11,7 @@ NUMBERED = "Vote by reacting: :one: Postgres, :two: Redis"
 
 def tally(chat):
     """The certain ballots in the channel's one vote."""
-    [vote] = summarise(chat.judge.ledger).votes
+    [vote] = summarise(chat.judge.record).votes
     return {option.option.lower(): option.certain for option in vote.options if option.certain}
 
 
@@ -88,7 +88,7 @@ def test_what_is_no_ballot(chat, text):
 def test_plus_one_outside_a_vote_is_agreement(chat):
     chat.play("ana: the new logo looks great", "bo: +1", "cy: +1")
 
-    assert summarise(chat.judge.ledger).votes == ()
+    assert summarise(chat.judge.record).votes == ()
     assert chat.accusations("ana", "5 votes for the new logo") == []
 
 
@@ -225,6 +225,6 @@ def test_a_ballot_belongs_to_one_vote(chat):
     chat.wait(DAY)
     chat.play("ana: Vote: should we drop the old API?", "bo: -1")
 
-    votes = summarise(chat.judge.ledger).votes
+    votes = summarise(chat.judge.record).votes
 
     assert [[ballot.source.sender for ballot in vote.ballots] for vote in votes] == [["Bo", "Cy"], ["Bo"]]

@@ -3,10 +3,10 @@
 from collections.abc import Iterator
 
 from core.acts.base import Act
-from core.acts.votes import Ballot, Count, Doubt, Voted
+from core.acts.votes import NO, YES, Ballot, Count, Doubt, Voted
 from core.readers.context import Context
 from core.readers.rules.votes.calls import read_call, read_procedure
-from core.readers.rules.votes.casting import read_ballots, read_remarks
+from core.readers.rules.votes.casting import carried_over, read_ballots, read_remarks
 from core.readers.rules.votes.claims import read_claims
 from core.readers.rules.votes.scene import calls_in_view
 
@@ -25,6 +25,8 @@ def read(context: Context) -> Iterator[Act]:
     )
     if call := read_call(context, calls, has_voted=is_sure):
         yield call
+        if call.options in ((), (YES, NO)):
+            yield from carried_over(context, context.recent)
         return
     yield from cast
     procedure = list(read_procedure(context, calls))

@@ -12,11 +12,12 @@ from core.readers.rules.votes.scene import Call, Scene, units_of
 from core.text.mood import CONDITIONS, is_guess, is_hearsay, is_question
 from core.text.phrases import Phrases, words_in
 from core.text.sentences import Clause, sentences_of
+from core.text.subjects import terms
 
 TRIGGERS = words_in("vote votes voting ballot unvote abstain abstaining abstention down")
 
 _PARTS = {
-    "for": "[for | in favour of | to [eliminate|execute|lynch|elect|remove|go with|use] | on | out]",
+    "for": "[for | in favour of | to [eliminate|execute|lynch|elect|remove|use | go with] | on | out]",
     "choice": "(<for> {option:write_in} [(and|+) {option}] | to {option:side} [{about:topic}] | <motion>)",
     "motion": "(for|to =side:yes | against =side:no) {about:topic} [{word}]",
     "after": "[please|today|here|out | as well | of course | for now | this time] [(on|for|in|to|of) "
@@ -57,7 +58,7 @@ _ANSWERS = Grammar(
         "[it|this|that] [from me] <after>"
     ),
     Form(
-        "(i [will] (choose|pick|prefer|want|say|back|support|take) | i 'd (say|prefer|pick|go with|for)) {option} "
+        "(i [will] (choose|pick|prefer|want|say|back|support|take) | i 'd (say|prefer|pick | go with|for)) {option} "
         "<after>"
     ),
     Form("[i | i am | i will] (go|going|sticking|stick|staying) with|for {option} <after>"),
@@ -87,12 +88,13 @@ _OWN_BALLOT = Phrases("""
     my vote|ballot|mind|pick|+1|-1, i vote|voted|change, i am|will voting|vote|with, scratch that, take that|it back,
     on second thought|thoughts, i give in, convinced|persuaded me, i am convinced|persuaded|sold, come|came
         round|around,
-    switching|switch|switched, ->, never mind, nvm, count me, changed|changing to
+    switching|switch|switched, never mind, nvm, count me, changed|changing to
 """)
 _ECHOES = Phrases("same, ditto, me too, likewise, agreed|agree, seconded, sure, fine, ok, lgtm, sgtm, sounds good, ^")
 _INDIFFERENT = Phrases("either way|is|works, not mind|care, no preference|opinion, neutral, pass")
 _NOT_BINDING = Phrases("non-binding|nonbinding|nb, non|not binding")
-_QUALIFYING = words_in("but later though except only after once when")
+_QUALIFYING = Phrases("but not|only, later, except, only, after, once, when, to|for not")
+_BEFORE_A_SIGN = words_in("am a my me also so ok yes yeah yep definitely big strong and")
 
 
 def explicit_ballot(scene: Scene, units: list[Clause]) -> Ballot | None:
@@ -132,12 +134,20 @@ def signed_ballot(scene: Scene, units: list[Clause]) -> Ballot | None:
     (unit, at), options = signs[0], tuple(dict.fromkeys(_SIGNS[unit.words[at]] for unit, at in signs))
     if unit.words[at] == "0" and (unit is not units[0] or unit.word(1) in ("votes", "of", "errors", "failures")):
         return None
-    is_plain = at == 0 or unit.words[at - 1] in ("am", "a", "me", "also", "so", "ok", "yes", "definitely", "big")
-    has_object = unit.word(at + 1) in ("for", "to", "on") and not _ANSWERS.match(unit.part(at), scene)
-    is_qualified = not _QUALIFYING.isdisjoint(unit.sentence.words[unit.offset + at :][:4])
-    is_sure = is_plain and len(options) == 1 and not (has_object and not scene.call.act.informal) and not is_qualified
+    is_plain = (
+        at == 0 or unit.words[at - 1] in _BEFORE_A_SIGN or (unit.words[at - 1] == ":" and _is_number(unit, at - 2))
+    )
+    its_object = set(terms(unit.tokens[at + 1 :])) if unit.word(at + 1) in ("for", "to", "on") else set()
+    is_elsewhere = its_object and its_object.isdisjoint(scene.call.terms) and not scene.call.act.informal
+    is_qualified = _QUALIFYING.occur_in(unit.sentence.words[unit.offset + at :][:5])
+    is_sure = is_plain and len(options) == 1 and not is_elsewhere and not is_qualified
     ballot = Ballot(span=unit.span(), vote=scene.call.id, options=options, sure=is_sure)
     return _weighed(ballot, unit, at)
+
+
+def _is_number(unit: Clause, at: int) -> bool:
+    """As "PR-12" is in "PR-12: +1"."""
+    return unit.word(at)[-1:].isdigit()
 
 
 def _ballot(match: Match, scene: Scene) -> Ballot | None:
@@ -170,9 +180,11 @@ def _ballot(match: Match, scene: Scene) -> Ballot | None:
 def _weighed(ballot: Ballot, unit: Clause, at: int) -> Ballot | None:
     words = unit.sentence.words
     ballot = replace(ballot, binding=not _NOT_BINDING.occur_in(words))
-    if CONDITIONS.occur_in(words[: unit.offset + len(unit.words) + 4]):
+    # What follows a "+1" is often a remark of its own, so there a condition must come at once.
+    end = unit.offset + (at + 1 if unit.words[at] in _SIGNS else len(unit.words))
+    if CONDITIONS.occur_in(words[: end + 4]):
         return replace(ballot, sure=False, doubt=Doubt.CONDITIONAL)
-    if (is_question(unit) and unit.after[:1] == ["?"]) or is_guess(unit.part(0, at + 1)):
+    if (is_question(unit) and "?" in words[end : end + 3]) or is_guess(unit.part(0, at + 1)):
         return replace(ballot, sure=False, doubt=Doubt.REMARK)
     return ballot
 
@@ -187,7 +199,12 @@ def relayed_ballots(scene: Scene, units: list[Clause]) -> Iterator[Ballot]:
         whole = sentence.part(0, len(sentence.words))
         parts = [whole, *(unit for unit in units if unit.sentence is sentence)] if len(whole.words) < 30 else []
         match = next(filter(None, (_RELAYS.match(part, scene) for part in parts if part.words)), None)
-        if match and scene.call and scene.message.sender.id not in match["voter"]:
+        if (
+            match
+            and scene.call
+            and scene.message.sender.id not in match["voter"]
+            and not _is_number(match.clause, match.start)
+        ):
             has_verb = match.end - match.start > 2
             if has_verb and not is_question(match.clause):
                 vote, voter = scene.call.id, match["voter"]
@@ -216,7 +233,7 @@ def remark(context: Context, call: Call, *, is_active: bool, is_next: bool) -> B
     words = [word for sentence in sentences_of(context.text) for word in sentence.words]
     is_short, in_thread = len(words) <= 12, context.message.thread == call.id
     options = options_named(scene, units) if call.act.options or is_active else ()
-    if (is_active or options) and _OWN_BALLOT.occur_in(words):
+    if ((is_active or options) and _OWN_BALLOT.occur_in(words)) or (options and "->" in words):
         return Ballot(span=span, vote=call.id, sure=False)
     if is_active and is_short and call.may_be_motion and "?" not in words:
         sides = (side(unit, at, scene) for unit in units for at, word in enumerate(unit.words) if word != "for")

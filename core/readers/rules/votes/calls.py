@@ -19,7 +19,7 @@ from core.text.mood import AUXILIARIES, PROPOSALS, is_asserted, is_conditional, 
 from core.text.phrases import Phrases, words_in
 from core.text.sentences import Clause, Sentence, sentences_of
 from core.text.subjects import term_of, terms, terms_for
-from core.text.tokens import tokenise
+from core.text.tokens import Shape, tokenise
 
 TRIGGERS = words_in(
     "vote votes voting poll polls revote runoff motion move moved election startvote endvote favour favor hands roll "
@@ -164,7 +164,12 @@ def _cues(context: Context) -> Iterator[tuple[Clause, str]]:
                         clause,
                         kind if (is_heading and clause.after[:1] in ([":"], ["]"])) or not match["heading"] else "open",
                     )
-            elif (found := _YES_OR_NO.find(clause.words)) and found[0] == 0 and clause.words[0] in ("+1", ":+1:"):
+            elif (
+                (found := _YES_OR_NO.find(clause.words))
+                and found[0] == 0
+                and clause.words[0] in ("+1", ":+1:")
+                and not {"-1", ":-1:"}.isdisjoint(clause.words[:5])
+            ):
                 yield clause, "motion"
 
 
@@ -258,6 +263,8 @@ def terms_in(sentences: list[Sentence]) -> tuple[str, ...]:
     for first, second in (pair for sentence in sentences[:2] for pair in pairwise(sentence.words)):
         if second in ("back", "out", "off", "up", "over") and first.isalpha():
             found[term_of(first + second)] = None
+    links = (token.word for sentence in sentences[:2] for token in sentence.tokens if token.shape is Shape.URL)
+    found.update(dict.fromkeys(number for link in links for number in re.findall(r"\d+$", link)))
     return tuple(term for term in found if term not in _OF_ANY_CALL or term == "call")[:_MOST_TERMS]
 
 

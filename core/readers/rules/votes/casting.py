@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
-from itertools import chain, islice
+from itertools import islice, takewhile
 
 from core.acts.base import Act
 from core.acts.votes import NO, YES, Ballot, Count, Doubt, OpenVote
@@ -15,16 +15,21 @@ from core.record.entries import Filed, Turn, line_key
 from core.text.periods import DAY, HOUR
 from core.text.sentences import Clause, sentences_of
 from core.text.subjects import terms_of
-from core.text.words import DIGIT
 
 _SIGN = re.compile(r"(?<![\w.])[+−-][01](?![\w.:]\w)|^(?:\S+:\s+)?0(?![\w.:/]\w)|👍|👎|:thumbs")
-_TICKET = re.compile(r"\W{0,3}(?:\w+[ ,:]+){0,3}?(?:https?://\S+[/=](?:[A-Z]+-)?\d+\b|\[?[A-Z]{2,}-\d+|(?:PR ?)?#\d+)")
+_LINKED = r"https?://\S+/(?:issues?/|pull/|merge_requests/|[A-Z]{2,}-|show_bug\.cgi\?id=)(\d+)\b"
+_NUMBERED = r"^\W{0,3}(?:(?i:next|ok)\W+(?:up\W+|is\W+)?)?(?:[A-Z]{2,}-|(?:PR ?)?#|PR )(\d+)\b"
+_TICKET = re.compile(f"{_NUMBERED}|{_LINKED}")
+_TITLED = re.compile(rf"{_NUMBERED}\]? ?[-–:]\s+\w+\W+\w+|{_LINKED}")
+_FIGURE = re.compile(r"(?<![\w.])[+−-]\d")
+_SAME_BREATH = 600  # seconds within which a "+1" may be meant for the matter before, or after
 _PROPOSAL = re.compile(
     r"\b(?:propos(?:e|al)|i suggest|(?:should|shall|can) we|how about|what about|any objections?|let'?s|thinking of)\b",
     re.IGNORECASE,
 )
 _FORMAL = re.compile(r"\b(?:aye|nay|against|favou?r|opposed|abstain\w*|approve|reject|from me|for me|a yes|a no)\b")
 _LONGEST_ANSWER = 400  # in characters; in a longer message only an explicit ballot is sure
+_LONGEST_REMARK = 120  # in a vote that nobody called
 _FURTHEST_MATTER = 60  # in messages; a "+1" further than this from its vote is only a possible ballot
 
 
@@ -43,7 +48,7 @@ def read_ballots(context: Context, calls: list[Call]) -> list[Act]:
     found: list[Act] = []
     if is_explicit or is_signed:
         found = _explicit(context, calls, units, is_signed=bool(is_signed))
-    if not found and is_short:
+    if not found and is_short and (is_signed or not (calls and calls[0].closing and calls[0].is_open_election)):
         found = (_signed(context, calls, units) if is_signed else []) or _answers(context, calls, units)
     return found
 
@@ -66,7 +71,6 @@ def is_named(call: Call, context: Context) -> bool:
 
 def _explicit(context: Context, calls: list[Call], units: list[Clause], *, is_signed: bool) -> list[Act]:
     """In each of the latest votes whose options it names; but yes, no or a new option goes to one vote."""
-    found: list[Ballot] = []
     worded = [
         unit for unit in units if not ballots.TRIGGERS.isdisjoint(unit.words) or "#vote" in unit.words or is_signed
     ]
@@ -75,10 +79,9 @@ def _explicit(context: Context, calls: list[Call], units: list[Clause], *, is_si
         if not is_stale and (ballot := ballots.explicit_ballot(Scene(context, call), worded)):
             is_new = not call.act.options and not set(ballot.options) <= set(call.options)
             if not (is_new and (call is not calls[0] or (call.closing and not call.is_election))):
-                found.append(ballot)
-    if found:
-        # "I vote yes on the budget" names its vote, and so outranks a later one that it only fits.
-        return _with_others(found[0], context, calls, units)
+                return _with_others(ballot, context, calls, units)
+        if call.is_open_election:
+            break
     opening = _opened(context, OpenVote(span=(0, 0), informal=True))
     ballot = ballots.explicit_ballot(Scene(context, opening), worded)
     if ballot is None:
@@ -194,54 +197,96 @@ def _opened(context: Context, act: OpenVote) -> Call:
 def _signed(context: Context, calls: list[Call], units: list[Clause], read: Ballot | None = None) -> list[Act]:
     """A "+1" is for the last matter put to the room: a motion, a ticket or a proposal."""
     motions = [call for call in calls if call.may_be_motion and is_beside(call, context)]
-    call, matter, counters = _matter(context, motions)
-    found: list[Act] = []
-    targets = [(call, matter is None and not _is_aside(call, context))] if call else []
+    earlier = _earlier(context)
+    call, matter = _matter(context, motions, earlier)
+    target = _opened(context, _raised(matter, context)) if matter else call
+    if target is None and (target := next((each for each in motions if not each.act.informal), None)) is None:
+        return []
+    scene = Scene(context, target)
+    ballot = replace(read, vote=target.id) if read else ballots.signed_ballot(scene, units)
+    if ballot is None or (target.closing and not call):
+        return []
+    relayed, possible = list(ballots.relayed_ballots(scene, units)), replace(ballot, sure=False, doubt=Doubt.REMARK)
+    # Whoever keeps the count may mean "PR-12: +1" as a count.
+    is_counter = any(_is_tally(turn) and turn.message.sender == context.message.sender for turn in earlier)
+    if relayed or not (call or matter) or _is_aside(target, context) or (is_counter and _TICKET.match(context.text)):
+        ballot = possible
+    is_anothers = relayed and relayed[0].voter[0].startswith("?")
+    found: list[Act] = [*relayed, *[ballot] * (not is_anothers)]
     if matter:
-        words = terms_in(list(sentences_of(matter.message.text)))
-        ticket = re.findall(r"https?://\S+?(\d+)\b/?(?:\s|$)", matter.message.text)[:1]
-        act = OpenVote(
-            span=(0, len(context.text)), options=(YES, NO), informal=True, proposal=matter.id, terms=(*ticket, *words)
-        )
-        targets.insert(0, (_opened(context, act), True))
-    elif call is None:
-        targets = [(each, False) for each in motions[:1] if not each.act.informal and not each.closing]
-    for target, is_sure in targets:
-        scene = Scene(context, target)
-        relayed = list(ballots.relayed_ballots(scene, units))
-        ballot = replace(read, vote=target.id) if read else ballots.signed_ballot(scene, units)
-        if ballot is None:
-            continue
-        if target.id == context.message.id:
-            found.append(target.act)
-        # Whoever keeps the count may mean "PR-12: +1" as a count.
-        is_count = context.message.sender.id in counters and DIGIT in context.words and _TICKET.match(context.text)
-        if not is_sure or is_count or relayed:
-            ballot = replace(ballot, sure=False, doubt=Doubt.REMARK)
-        found += [ballot, *relayed]
+        found = [target.act, *found, *carried_over(context, earlier)]
+        if not _TICKET.search(matter.message.text):
+            found.append(replace(possible, options=(YES,), voter=(matter.message.sender.id,), doubt=Doubt.RELAYED))
+    # Where one matter runs into the next with no tally between, a "+1" may be for either.
+    untallied = list(takewhile(lambda turn: not _is_tally(turn), earlier))
+    for other in motions:
+        is_near = other.act.informal and _in_one_breath(other.turn, context) and any(map(other.is_in, untallied))
+        if other.id != target.id and (is_near or other is call):
+            found.append(replace(possible, vote=other.id))
     return found
 
 
-def _matter(context: Context, motions: list[Call]) -> tuple[Call | None, Turn | None, set[str]]:
-    """The motion last active here, any ticket or proposal raised since, and who has announced tallies."""
-    matter, counters, is_counted = None, set(), False
-    turns = context.record.turns(line_key(context.message.thread))
-    for turn in chain(islice(turns, _FURTHEST_MATTER), filter(None, [context.root])):
+def carried_over(context: Context, earlier: list[Turn]) -> Iterator[Ballot]:
+    """For a vote that opens now, the "+1"s that people gave just before it, in no vote or in one that nobody called."""
+    for turn in takewhile(lambda turn: _in_one_breath(turn, context) and not _is_tally(turn), earlier):
+        votes = [context.record.turn(act.vote) for act in turn.acts if isinstance(act, Ballot)]
+        if any(isinstance(act, OpenVote) and not act.informal for each in (turn, *votes) if each for act in each.acts):
+            return
+        if sign := re.search(r"(?<![\w.])([+-])1\b", turn.message.text):
+            options, voter = (YES if sign[1] == "+" else NO,), (turn.message.sender.id,)
+            yield Ballot(
+                span=(0, 0), vote=context.message.id, options=options, voter=voter, sure=False, doubt=Doubt.RELAYED
+            )
+
+
+def _in_one_breath(turn: Turn, context: Context) -> bool:
+    return context.order[0] - turn.order[0] < _SAME_BREATH
+
+
+def _is_tally(turn: Turn) -> bool:
+    text = turn.message.text
+    is_figure = _TICKET.match(text) and _FIGURE.search(text) and not any(isinstance(act, Ballot) for act in turn.acts)
+    return bool(is_figure) or any(isinstance(act, Count) for act in turn.acts)
+
+
+def _earlier(context: Context) -> list[Turn]:
+    """Newest first."""
+    turns = islice(context.record.turns(line_key(context.message.thread)), _FURTHEST_MATTER)
+    return [*turns, *filter(None, [context.root])]
+
+
+def _ticket_in(text: str) -> str | None:
+    return (found := _TICKET.search(text)) and (found[1] or found[2])
+
+
+def _raised(matter: Turn, context: Context) -> OpenVote:
+    words = (*filter(None, [_ticket_in(matter.message.text)]), *terms_in(list(sentences_of(matter.message.text))))
+    return OpenVote(span=(0, len(context.text)), options=(YES, NO), informal=True, proposal=matter.id, terms=words)
+
+
+def _matter(context: Context, motions: list[Call], earlier: list[Turn]) -> tuple[Call | None, Turn | None]:
+    """The motion that was last active here, and any ticket or proposal that has been raised since."""
+    titled, named, proposed = None, None, None
+    for position, turn in enumerate(earlier):
+        text = turn.message.text
         is_recent = context.order[0] - turn.order[0] < (DAY if context.message.thread else HOUR)
         if call := next((each for each in motions if each.is_in(turn)), None):
-            is_over = call.act.informal and (not is_recent or (matter is not None and is_counted))
-            is_same = matter and not call.act.informal and not _PROPOSAL.search(matter.message.text)
-            return None if is_over else call, None if is_same else matter, counters
-        if any(isinstance(act, Count) for act in turn.acts):
-            counters.add(turn.message.sender.id)
-            is_counted = True
-        elif any(isinstance(act, OpenVote) for act in turn.acts):
+            if call.act.informal and not is_recent:
+                break
+            is_new = (
+                titled
+                and _ticket_in(titled.message.text) not in call.terms
+                and (call.act.informal or call.closing or any(map(_is_tally, earlier[:position])))
+            )
+            is_ticket = call.act.informal and next(iter(call.act.terms), "").isdigit()
+            return call, titled if is_new else None if is_ticket else proposed
+        if any(isinstance(act, OpenVote) for act in turn.acts):
             break
-        elif is_recent and not is_counted and not any(isinstance(act, Ballot) for act in turn.acts):
-            is_ticket = _TICKET.match(turn.message.text) and not (matter and _TICKET.match(matter.message.text))
-            if is_ticket or (matter is None and turn in context.recent[:3] and _PROPOSAL.search(turn.message.text)):
-                matter = turn
-    return None, matter, counters
+        if is_recent and not _FIGURE.search(text):
+            titled = titled or (turn if _TITLED.search(text) else None)
+            named = named or (turn if _TICKET.search(text) else None)
+            proposed = proposed or (turn if position < 3 and _PROPOSAL.search(text) else None)
+    return None, titled or named or proposed
 
 
 def read_remarks(context: Context, calls: list[Call]) -> Iterator[Ballot]:
@@ -250,7 +295,11 @@ def read_remarks(context: Context, calls: list[Call]) -> Iterator[Ballot]:
     for call in _likeliest(context, calls):
         since = turns_since(call, context)
         is_active = is_first and since is not None and _is_in_play(call, context)
-        if call.closing or not (is_active or (YES not in call.act.options and _is_in_play(call, context))):
+        if (
+            call.closing
+            or (call.act.informal and len(context.text) > _LONGEST_REMARK)
+            or not (is_active or (YES not in call.act.options and _is_in_play(call, context)))
+        ):
             continue
         is_first = False
         if len(context.text) <= _LONGEST_ANSWER:

@@ -3,13 +3,15 @@
 from collections.abc import Iterator
 
 from core.acts.votes import ABSTAIN, Measure, Result
+from core.readers.context import Context
 from core.readers.rules.grammar import Form, Grammar
-from core.readers.rules.votes.options import FILLERS, SLOTS, VOTE_NOUNS, option
+from core.readers.rules.votes.options import FILLERS, SIDES, SLOTS, VOTE_NOUNS, option
 from core.readers.rules.votes.scene import Scene
-from core.text.phrases import words_in
+from core.text.phrases import Phrases, words_in
 from core.text.sentences import Clause
-from core.text.subjects import FUNCTION_WORDS
+from core.text.subjects import FUNCTION_WORDS, is_content, term_of
 from core.text.tokens import Shape
+from core.text.words import DIGIT
 
 TALLYING = VOTE_NOUNS | words_in(
     "tally count result results score standings total totals recorded final current summary notes minutes record update"
@@ -96,12 +98,13 @@ _PARTS = {
     "there": """[{heading} | {subject:topic} :] [<it> (<is> | makes|leaves | stands at | came to | finished|ended
         [at]) [at] | there <is> | we (have|got|had|are at)
         | i (count|counted|see|have|make it) | that gives us]""",
-    "figure": """(<n> (vote|votes) (for|to|on) {option:named} =strong | <n> [x] {option:counted} [vote|votes =strong]
+    "figure": """(<n> (vote|votes) (for|to|on) {option:named} =strong | <n> [x =strong] {option:counted} [vote|votes
+        =strong]
         | <n> (vote|votes) {option:side} =strong | <n> (for|to) {option:named}
         | [vote|votes =strong] {option} [vote|votes =strong] [-] <n> [vote|votes =strong]
         | {option:named} <has> <n> [vote|votes =strong] | <n> [<voters>] <voted> <choice> =strong)""",
     "voted": "[have|has|had] [both|all|each] (voted | cast [a|their|his|her] vote|votes|ballot|ballots)",
-    "choice": """([for | in favour of | to [eliminate|execute|lynch|elect|remove|go with] | out] {option:named} [out]
+    "choice": """([for | in favour of | to [eliminate|execute|lynch|elect|remove | go with] | out] {option:named} [out]
         | [with] [a] {option:side} [it|this|that | (on|to|of) {subject:topic}] | to {option:side} [{subject:topic}]
         | ((for|to | in favour of) =side:yes | against =side:no) {about:topic} | [it|this|that] down =side:no
         | for herself|himself|myself|themselves|itself =self)""",
@@ -132,7 +135,7 @@ COUNTS = _grammar(
          "total|all) <end> =strong", measure=Measure.TURNOUT),
     Form("<hedge> <there> [a] {score} [vote] [[for|to | in favour of] {option} [{about:topic}]] <end>",
          measure=Measure.SCORE),
-    Form("{option:named} {n:signed} =strong"),
+    Form("{option:named} {n:signed} =strong =listed"),
     Form("{subject:ticket} [summary|result|vote|votes] [is] {n:signed} [{rest}] =strong", measure=Measure.NET),
     Form("[final] (result|summary|total|vote|tally) [is] {n:signed} [{rest}] =strong", measure=Measure.NET),
     Form("<there> {n:signed} (vote|votes | in favour) [{rest}] =strong", measure=Measure.NET),
@@ -182,11 +185,57 @@ OUTCOMES = _grammar(
 )  # fmt: skip
 
 VOTE_WORDS = VOTE_NOUNS | words_in("voted voting ayes nays noes abstained abstentions abstention upvoted downvoted")
-TRIGGERS = VOTE_WORDS | words_in(
-    "won wins win winner elected chosen selected takes leads winning leading ahead lead lost majority most passed "
-    "passes "
-    "pass carried carries approved adopted accepted through failed fails rejected defeated tie tied draw deadlock "
-    "deadlocked unanimous unanimously everyone everybody objected object opposed dissented objections against picked "
-    "chose backed went opted gave switched changed favour favor yeses yes pick one two three four five six seven eight "
-    "nine ten eleven twelve <digit>"
+_OF_TARGETS = words_in(
+    "voted ballot abstained picked chose backed selected supported opted objected switched changed +1ed -1ed upvoted "
+    "downvoted"
 )
+_OF_TARGETS_TOO = Phrases("went for|with, was|were against|in|a|for|+1|-1|opposed, 's vote, did vote, a +1|-1|thumbs")
+_OF_DENIALS = words_in("vote abstain object pick choose back")
+_OF_OUTCOMES = words_in(
+    "won wins win winner elected chosen selected takes leads winning leading ahead lead lost majority most passed "
+    "passes pass carried carries carry approved adopted accepted through failed fails rejected defeated tie tied draw "
+    "deadlock deadlocked heat unanimous everyone objected opposed dissented objections against voted ayes noes nays "
+    "yeses chose picked"
+)
+_SMALL_NUMBERS = words_in("zero one two three four five six seven eight nine ten eleven twelve")
+TRIGGERS = (
+    VOTE_WORDS
+    | _OF_TARGETS
+    | _OF_OUTCOMES
+    | _SMALL_NUMBERS
+    | {DIGIT, "everybody", "favor", "pick", "object", "went", "gave", "favour"}
+)
+_KNOWN = COUNTS.words | OUTCOMES.words | TALLYING | {word for each in SIDES.values() for word in each.first_words}
+
+
+def grammars_for(clause: Clause) -> list[Grammar]:
+    """A cheap test of which ones may match."""
+    words = set(clause.words)
+    is_denial = not (words.isdisjoint(_OF_DENIALS) or words.isdisjoint(("not", "never")))
+    is_target = is_denial or not _OF_TARGETS.isdisjoint(words) or _OF_TARGETS_TOO.occur_in(clause.words)
+    numbers = (at for at, token in enumerate(clause.tokens) if token.number is not None)
+    is_figure = (
+        "votes" in words or "nobody" in words or any(clause.word(at - 1) not in ("day", "round") for at in numbers)
+    )
+    tests = (
+        is_target,
+        not _OF_OUTCOMES.isdisjoint(words),
+        (is_figure and len(clause.words) > 1) or clause.word(0)[:1] == "+",
+    )
+    return [grammar for grammar, may_match in zip((TARGETS, OUTCOMES, COUNTS), tests, strict=True) if may_match]
+
+
+def has_subject(clause: Clause, context: Context) -> bool:
+    """Whether someone is named near its start."""
+    tokens = clause.tokens[:8]
+    return any(token.word in ("i", "you", "he", "she") for token in tokens) or bool(context.names.names_in(tokens))
+
+
+def strange_terms(clause: Clause, context: Context) -> set[str]:
+    """Those that only a vote's own words could account for in a tally or a result."""
+    is_free = (at for at, token in enumerate(clause.tokens) if token.word == "and" or token.shape is Shape.SIGNED)
+    tokens = clause.tokens[: next(is_free, None)]
+    strange = (
+        token for token in tokens if token.shape is Shape.WORD and token.word not in _KNOWN and is_content(token)
+    )
+    return {term_of(token.word) for token in strange if not context.names.is_part(token.word)}

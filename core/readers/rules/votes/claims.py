@@ -1,13 +1,23 @@
 """Claims about votes, and which vote each one is about."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
+from functools import cache
 from typing import Any
 
 from core.acts.votes import NO, YES, Bound, Count, Measure, Outcome, Result, VoteClaim, Voted, option_for
 from core.readers.context import Context
 from core.readers.rules.grammar import Grammar, Match
-from core.readers.rules.votes.claim_forms import COUNTS, OUTCOMES, TALLYING, TARGETS, TRIGGERS, VOTE_WORDS
+from core.readers.rules.votes.claim_forms import (
+    COUNTS,
+    TALLYING,
+    TARGETS,
+    TRIGGERS,
+    VOTE_WORDS,
+    grammars_for,
+    has_subject,
+    strange_terms,
+)
 from core.readers.rules.votes.options import EVERY, LATEST, is_turned
 from core.readers.rules.votes.scene import Call, Scene, is_beside, older_calls, turns_since, units_of
 from core.text.mood import is_asserted
@@ -23,6 +33,7 @@ _REWEIGHING = Phrases("""
 """)
 _SUMMING_UP = words_in("ok so thanks not carried excellent great that 's we result")
 _MOST_ROUNDS = 12
+_MOST_UNSPOKEN = 50  # a larger figure is a count only beside a word such as "votes"
 
 
 def read_claims(context: Context, calls: list[Call]) -> list[VoteClaim]:
@@ -53,6 +64,8 @@ def _stands_alone(match: Match, claim: VoteClaim, context: Context) -> bool:
     if not isinstance(claim, Count) or match["strong"] or match["result"]:
         return True
     words = match.clause.sentence.words[: match.clause.offset + match.end]
+    if claim.number > _MOST_UNSPOKEN or (claim.measure is Measure.OPTION and words[-1] in ("+1", "-1")):
+        return False
     if claim.measure is Measure.NET:
         return abs(claim.number) > 1 and not _SUMMING_UP.isdisjoint(words) and len(match["rest"] or ()) != 1
     is_side = claim.option in (YES, NO) or (claim.measure is Measure.SCORE and claim.option is not None)
@@ -61,23 +74,27 @@ def _stands_alone(match: Match, claim: VoteClaim, context: Context) -> bool:
 
 
 def _read(clause: Clause, context: Context, calls: list[Call]) -> tuple[Match, list[VoteClaim]] | None:
-    words = set(clause.words)
-    is_explicit = not VOTE_WORDS.isdisjoint(words)
-    has_number = any(token.number is not None for token in clause.tokens)
-    if not (has_number or not TRIGGERS.isdisjoint(words)) or (
-        clause.before[-2:-1] == ["all"] and clause.word(0) == "but"
-    ):
+    grammars, is_explicit = grammars_for(clause), not VOTE_WORDS.isdisjoint(clause.words)
+    if TARGETS in grammars and not has_subject(clause, context):
+        grammars.remove(TARGETS)
+    if not grammars or (clause.word(0) == "but" and "all" in clause.before[-3:]):
         return None
-    grammars = [TARGETS, OUTCOMES, *[COUNTS] * (has_number or not words.isdisjoint(("nobody", "no", "single")))]
+    strange, is_game = strange_terms(clause, context), bool(calls) and calls[0].round and calls[0].is_open_election
+
+    @cache
+    def match_in(grammar: Grammar, call: Call) -> Match | None:
+        may_match = grammar is TARGETS or len(strange - call.terms) <= 1
+        return grammar.match(clause, Scene(context, call)) if may_match else None
+
     if not is_out_of_sight(clause.words):
-        if read := _in_votes(clause, context, calls, grammars):
+        if read := _in_votes(calls, calls, context, grammars, match_in):
             return read
-        if is_explicit or not words.isdisjoint(("won", "lost")):
+        if (is_explicit or "won" in clause.words) and not is_game:
             older = list(older_calls(context, clause, calls))
-            if older and (read := _in_votes(clause, context, [*calls, *older], grammars, skip=len(calls))):
+            if read := _in_votes(older, [*calls, *older], context, grammars, match_in, tried=calls):
                 return read
-    for grammar in grammars if is_explicit else ():
-        match = grammar.match(clause, Scene(context, None))
+    for grammar in grammars if is_explicit and not is_game else ():
+        match = grammar.match(clause, Scene(context, None)) if len(strange) < 7 else None
         if match and _is_stated(match) and (grammar is not COUNTS or match["strong"]):
             return match, list(_claims(match, context, [], None))
     return None
@@ -88,21 +105,36 @@ def _is_stated(match: Match) -> bool:
 
 
 def _in_votes(
-    clause: Clause, context: Context, calls: list[Call], grammars: list[Grammar], skip: int = 0
+    candidates: list[Call],
+    calls: list[Call],
+    context: Context,
+    grammars: list[Grammar],
+    match_in: Callable[[Grammar, Call], Match | None],
+    tried: Sequence[Call] = (),
 ) -> tuple[Match, list[VoteClaim]] | None:
-    for call in calls[skip:]:
+    # Words read the same in all the rounds in which any person is an option, so one of those is enough.
+    has_tried_election = any(call.is_open_election for call in tried)
+    for call in candidates:
+        if has_tried_election and call.is_open_election:
+            continue
+        has_tried_election = has_tried_election or call.is_open_election
         for grammar in grammars:
-            match = grammar.match(clause, Scene(context, call))
+            match = match_in(grammar, call)
             if match is None or not _may_mean(match, call, context):
                 continue
             if not _is_stated(match):
                 return None
-            meant = _votes_meant(match, call, calls, context, grammar)
+
+            def reading(
+                other: Call, grammar: Grammar = grammar, match: Match = match, call: Call = call
+            ) -> Match | None:
+                return match if other.is_open_election and call.is_open_election else match_in(grammar, other)
+
+            meant = _votes_meant(match, call, calls, context, reading)
             # An option that is spelt another way in another round is not the same claim there.
-            again = [(each, grammar.match(clause, Scene(context, each))) for each in meant]
-            first = again[0][1] if again else match
-            is_same = all(other and first and other.every("option") == first.every("option") for _, other in again)
-            claims = _claims(first or match, context, meant, meant[0] if meant else call)
+            first, *others = [reading(each) or match for each in meant] or [match]
+            is_same = all(other.every("option") == first.every("option") for other in others)
+            claims = _claims(first, context, meant, meant[0] if meant else call)
             return match, [claim if is_same else replace(claim, sure=False) for claim in claims]
     return None
 
@@ -121,6 +153,8 @@ def _may_mean(match: Match, call: Call, context: Context) -> bool:
         match["weak"] and call.is_election and not is_explicit
     ):
         return False
+    if match["listed"] and not (call.act.options and 0 < match["n"] < _MOST_UNSPOKEN and ":" in match.clause.words):
+        return False
     if call.act.informal and call.may_be_motion:
         is_tally = (
             match["n"] is not None and match["measure"] is not Measure.SCORE and (match["strong"] or match["measure"])
@@ -137,11 +171,13 @@ def _may_mean(match: Match, call: Call, context: Context) -> bool:
     return is_explicit or (since is not None and age < 3 * DAY)
 
 
-def _votes_meant(match: Match, call: Call, calls: list[Call], context: Context, grammar: Grammar) -> list[Call]:
+def _votes_meant(
+    match: Match, call: Call, calls: list[Call], context: Context, reading: Callable[[Call], Match | None]
+) -> list[Call]:
     """By default the latest that fits. Others count where they ran beside it, or where a round or a time is named."""
     if call.is_election:
         calls = [*calls, *older_calls(context, match.clause.part(0, 0), calls, _MOST_ROUNDS)]
-    others = [each for each in calls if each is not call and grammar.match(match.clause, Scene(context, each))]
+    others = [each for each in calls if each is not call and reading(each)]
     rounds = [call, *(each for each in others if _is_same_question(each, call))]
     number = match["round"] if match["round"] is not None else _round_before(match)
     if number is not None and number > 0:

@@ -164,9 +164,15 @@ def write_in(clause: Clause, at: int, scene: Scene) -> Iterator[tuple[int, tuple
     """An option or, where the call names none, a few words that make a new one."""
     known = list(option(clause, at, scene))
     yield from known
-    if not known and scene.call and not scene.call.act.options:
-        start = at + (clause.words[at] == "the")
-        yield from ((end, (clause.text(start, end),)) for end in _phrase_ends(clause, start))
+    if known or scene.call is None or scene.call.act.options:
+        return
+    start = at + (clause.words[at] == "the")
+    for end in _phrase_ends(clause, start):
+        tokens = clause.tokens[start:end]
+        is_name = all(token.capital or token.shape is Shape.MENTION for token in tokens)
+        is_verb = tokens[0].word.endswith(("ing", "ed")) and clause.word(at - 1) in ("is", "was")
+        if (is_name or not (scene.call.is_election or is_verb)) and not scene.names.names_in(tokens):
+            yield end, (clause.text(start, end),)
 
 
 def _phrase_ends(clause: Clause, start: int) -> range:

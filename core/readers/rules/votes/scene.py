@@ -9,11 +9,13 @@ from core.acts.votes import ABSTAIN, NO, PERSON_MARK, VOTES, YES, Ballot, CloseV
 from core.readers.context import Context
 from core.record.entries import Filed, Turn
 from core.record.record import Record
+from core.text.periods import DAY, HOUR
 from core.text.sentences import Clause, Sentence
 from core.text.subjects import terms, terms_of
 
 _ROUND = re.compile(r"\b(?:day|round|ballot)\s+#?(\d{1,3})\b", re.IGNORECASE)
 _MOST_BALLOTS = 200  # how many of a vote's latest ballots are searched for the spelling of a write-in
+_SHORT_LIVED = (DAY, HOUR / 2)  # how long a choice and a motion that nobody called stay in view
 _MOST_TERMS = 8
 _MOST_FOR_A_TERM = 4
 _LABELS = ("vote", "votes", "pick", "ballot", "choice", "winner", "answer")
@@ -54,13 +56,17 @@ class Call:
         chosen = (option for filed in reversed(self.ballots) if filed.act.sure for option in filed.act.options)
         return tuple(dict.fromkeys(option for option in chosen if option != ABSTAIN))
 
-    @property
+    @cached_property
     def may_be_motion(self) -> bool:
         return not self.act.any_person and set(self.options) <= {YES, NO}
 
-    @property
+    @cached_property
     def is_election(self) -> bool:
         return self.act.any_person or any(option.startswith(PERSON_MARK) for option in self.options)
+
+    @cached_property
+    def is_open_election(self) -> bool:
+        return not self.act.options and self.is_election
 
     def is_in(self, turn: Turn) -> bool:
         """Whether a message is this call, a sure ballot in it, or its closing."""
@@ -83,6 +89,11 @@ class Scene(Context):
 def calls_in_view(context: Context) -> list[Call]:
     """Those of the message's own thread, then the channel's latest. Newest first."""
     own, latest = context.in_thread(VOTES, OpenVote), context.lately(VOTES, OpenVote)
+    latest = [
+        each
+        for each in latest
+        if not each.act.informal or context.order[0] - each.turn.order[0] < _SHORT_LIVED[each.act.options == (YES, NO)]
+    ]
     if not (own or latest):
         return []
     closings = [*context.in_thread(VOTES, CloseVote), *context.lately(VOTES, CloseVote)]
