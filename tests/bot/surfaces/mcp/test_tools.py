@@ -77,7 +77,8 @@ async def test_the_sdks_client_drives_every_tool_over_stdio_beside_a_running_bot
         assert await served.store.events(ENG) == before
 
     assert {tool.name for tool in listed} == set(re.findall(r"^\| `(\w+)` \|", PAGE, re.M))
-    assert all(tool.annotations.read_only_hint and tool.description for tool in listed)
+    assert all(tool.description for tool in listed)
+    assert [tool.name for tool in listed if not tool.annotations.read_only_hint] == ["request_approval"]
     assert (status["agent"], [(each["channel"], each["live"]) for each in status["channels"]]) == (
         "coder",
         [("eng", True)],
