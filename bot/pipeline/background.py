@@ -20,7 +20,8 @@ from bot.pipeline.model_reading import ModelReading
 from bot.pipeline.pace import Pace
 from bot.pipeline.work_checks import Watch
 from core.events import Channel, Event, Message, Person
-from core.text.periods import DAY
+from core.findings import Status
+from core.text.periods import DAY, WEEK
 
 logger = logging.getLogger(__name__)
 
@@ -41,6 +42,7 @@ class Background:
         self._keep = keep
         self._records = records
         self._sorted_out: LRUCache[tuple[Channel, str], bool] = LRUCache(10_000)
+        self._resumed: set[Channel] = set()
         self._complaint = ""
         self.channel_tasks: list[ChannelTask] = []
         self._reading = ModelReading(store, models, pace, self._docket) if models.settings.reader else None
@@ -74,7 +76,11 @@ class Background:
             return is_new and message.at >= max(since, now - ANSWER_WITHIN) and self._records(channel, message.sender)
 
         if opted_in:
-            self._report(await check_on_web(self._docket(channel), self._world, is_wanted=is_wanted))
+            # A stop may have left a search pending further back than a round looks.
+            found = [] if channel in self._resumed else await self._store.findings(channel, since=now - WEEK)
+            self._resumed.add(channel)
+            pending = [finding.message_id for finding in found if finding.status is Status.PENDING]
+            self._report(await check_on_web(self._docket(channel), self._world, is_wanted=is_wanted, pending=pending))
 
     def _docket(self, channel: Channel) -> Docket:
         consult, may_send = partial(self._store.consult, channel), partial(self._records, channel)

@@ -21,7 +21,12 @@ _LONGEST_MESSAGE = 2000
 
 
 async def check_on_web(
-    docket: Docket, world: World, *, is_wanted: Callable[[Message], bool], newest: int = NEWEST
+    docket: Docket,
+    world: World,
+    *,
+    is_wanted: Callable[[Message], bool],
+    newest: int = NEWEST,
+    pending: Sequence[str] = (),
 ) -> Counter[str]:
     """No other message is given as context, so that nobody's words can change what another is held to have claimed."""
     not_checked = Counter[str]()
@@ -36,7 +41,9 @@ async def check_on_web(
         if events := [each.event(message) for each in checked if each.part.standalone]:
             await docket.log(events)
 
-    due, begun = await docket.consult(lambda judge: (_due_for_web(is_wanted, newest, judge), _unanswered(judge)))
+    due, begun = await docket.consult(
+        lambda judge: (_due_for_web(is_wanted, newest, judge), _unanswered(judge, pending))
+    )
     people = await docket.consult(people_of) if due else []
     await asyncio.gather(*(check(*pair) for pair in due))
     if begun:
@@ -45,11 +52,11 @@ async def check_on_web(
     return not_checked
 
 
-def _unanswered(judge: Judge) -> list[WebCheck]:
+def _unanswered(judge: Judge, older: Sequence[str]) -> list[WebCheck]:
     """Between two rounds, these are the searches that a stop or a crash cut short."""
     return [
         each
-        for events in (judge.events_about(turn.id) for turn in judge.record.newest(NEWEST))
+        for events in map(judge.events_about, {*older, *(turn.id for turn in judge.record.newest(NEWEST))})
         for each in events
         if isinstance(each, WebCheck) and each.pending and is_unanswered(each, events)
     ]

@@ -45,7 +45,8 @@ def merged(by_rules: Sequence[Act], reading: Reading, context: Context) -> list[
     left_out = (Approved, Worked) if any(isinstance(act, Worked) for act in by_rules) else (Approved,)
     by_model = [act for act in acts_of(reading, context) if not isinstance(act, left_out)]
     if not (reading.complete and reading.model) or any(isinstance(act, OpenVote) and act.counts for act in by_rules):
-        return [*by_rules, *(act for act in by_model if not any(_are_rivals(act, rule) for rule in by_rules))]
+        added = [act for act in by_model if not any(rule.sure and _are_rivals(act, rule) for rule in by_rules)]
+        return [*(rule for rule in by_rules if not any(_are_rivals(act, rule) for act in added)), *added]
     has_no_ballot = any(said.act is Verb.NO_BALLOT and said.sure for said in reading.statements)
     result = [_checked(act, [rule for rule in by_rules if rule.sure and _are_rivals(act, rule)]) for act in by_model]
     for rule in by_rules:

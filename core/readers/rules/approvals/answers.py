@@ -5,6 +5,7 @@ from itertools import takewhile
 
 from core.acts.approvals import APPROVALS, Approve, AskApproval, Harmless, Hold, Refuse, Stance
 from core.acts.base import Act
+from core.acts.votes import NO, YES, Ballot
 from core.readers.context import Context
 from core.record.entries import Filed, Turn
 from core.record.record import acts_in
@@ -124,6 +125,17 @@ def _says_more(context: Context, requests: list[Filed[AskApproval]]) -> bool:
     strange = [word for word in context.words - _ALL.every_word if len(word) > 3 and word[:4] not in asked]
     most = 4 if _ABOUT_SOMETHING.cues.occur_in(words) else 1
     return len(strange) > most and sum(not names.is_part(word) for word in strange) > most
+
+
+def read_ballot(context: Context) -> list[Act]:
+    """A sure ballot on a motion is an answer too. A yes must be all that its message says."""
+    for act in context.acts:
+        if isinstance(act, Ballot) and act.sure and act.options in ((YES,), (NO,)):
+            is_all = not (context.text[: act.span[0]] + context.text[act.span[1] :]).strip(" .!")
+            if act.options == (NO,):
+                return [Refuse(span=act.span, request=act.vote, plain=is_all)]
+            return [Approve(span=act.span, request=act.vote, sure=is_all and act.binding)]
+    return []
 
 
 def _approves(words: list[str], request: Filed[AskApproval]) -> bool:

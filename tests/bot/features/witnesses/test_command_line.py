@@ -1,6 +1,7 @@
 import asyncio
 import json
 import subprocess
+import sys
 from pathlib import Path
 
 import pytest
@@ -35,7 +36,7 @@ async def test_the_gate_needs_no_key_and_only_proceed_exits_with_0(onrecord, tra
     await onrecord("import", transcript(*vote), **NO_KEY)
 
     async def gate(claim, *more):
-        options = "--risk", "high", "--channel", "ops", "--caller", "agent", "--format", "json"
+        options = "--risk", "medium", "--channel", "ops", "--caller", "agent", "--format", "json"
         done = await onrecord("check", claim, *options, *more, **NO_KEY)
         return done.returncode, json.loads(done.stdout)["gate"]["action"]
 
@@ -76,12 +77,12 @@ async def test_audit_calls_a_model_only_when_a_flag_asks(onrecord, transcript, f
 
 
 async def test_audit_says_what_an_outage_left_unread(onrecord, transcript, fake):
-    fake.answers["MessageReading"] = failure(529)
+    fake.answers["ChatReading"] = failure(529)
 
     done = await onrecord("audit", transcript(*SPANISH), "--read-with-model")
 
     assert (done.returncode, len(fake.asked)) == (0, 3)  # one call, tried three times
-    assert "Not read by the model: 3. Anthropic is overloaded." in done.stderr
+    assert "did not read 3 messages, so only the rules did. Anthropic is overloaded." in done.stderr
 
 
 async def test_the_scoring_runs_with_a_key_in_one_command(fake, tmp_path, shared):
@@ -89,13 +90,13 @@ async def test_the_scoring_runs_with_a_key_in_one_command(fake, tmp_path, shared
     messages = [{"id": n, "sender": who, "content": text} for n, (who, text) in enumerate(history, 1)]
     probe = {"sender": sender, "content": claim, "kind": "vote_count", "expect": "contradicted", "evidence": [2]}
     (tmp_path / "cases.jsonl").write_text(json.dumps({"id": "own", "messages": messages, "probes": [probe]}))
-    script = Path(__file__).parents[4] / "benchmarks/score_with_model.sh"
+    scoring = {"ONRECORD": str(Path(sys.executable).with_name("onrecord")), "ONRECORD_SCORE_MODEL": "claude-haiku-5-5"}
 
     done = await asyncio.to_thread(
         subprocess.run,
-        [script, shared / "tools/score.py", "claims", "cases.jsonl"],
+        [sys.executable, shared / "tools/score.py", "claims", "cases.jsonl"],
         cwd=tmp_path,
-        env=isolated_environment(tmp_path, **fake.environment),
+        env=isolated_environment(tmp_path, **fake.environment, **scoring),
         capture_output=True,
         check=True,
     )

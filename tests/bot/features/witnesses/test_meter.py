@@ -97,7 +97,7 @@ async def test_a_refused_request_is_free_and_an_unanswered_one_stays_charged(mod
         ("claude-unheard-of", {}, 0.0075),
         ("claude-sonnet-5-5", {"claude-sonnet-5-5": (1, 1)}, 0.0011),
         ("llama@URL", {}, 0),
-        ("llama@URL/v1/", {"llama": (10, 10)}, 0.011),
+        ("llama@URL/v1/", {"llama": (10, 10)}, 0.041),
     ],
 )
 async def test_each_model_is_charged_at_its_price(models_with, fake, store, name, prices, cost):

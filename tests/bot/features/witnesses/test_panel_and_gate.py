@@ -123,7 +123,7 @@ async def test_a_vote_in_a_channel_that_is_no_longer_heard_opens_no_gate(ask, st
     actions = []
     for heard_until in (now, now - 600):
         await store.channels.note_heard([GENERAL.key], heard_until)
-        actions.append((await ask("the team approved the deploy", channel="general", risk=Risk.HIGH)).gate.action)
+        actions.append((await ask("the team approved deploying today", channel="general", risk=Risk.HIGH)).gate.action)
 
     assert actions == ["proceed", "escalate"]
 

@@ -170,9 +170,9 @@ async def test_a_file_is_read_a_stretch_at_a_time(onrecord, fake, transcript):
 
     assert [each["verdict"] for each in json.loads(done.stdout)["findings"]] == ["contradicted"]
     assert [len(asked.material["read"]) for asked in fake.asked] == [30, 2]
-    assert {"from": "Ana", "text": CALL, "is": "call: Pizza | sushi"}.items() <= fake.asked[1].material["earlier"][
-        -2
-    ].items()
+    assert {"from": "Ana", "text": CALL, "is": "call: Pizza | sushi; request"}.items() <= fake.asked[1].material[
+        "earlier"
+    ][-2].items()
 
 
 @pytest.mark.parametrize("answer", [turn("null"), turn("Looks fine to me!"), turn("", stop="refusal"), failure(500)])

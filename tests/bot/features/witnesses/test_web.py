@@ -84,7 +84,7 @@ async def test_only_listed_domains_count_and_the_list_can_be_extended(ask, fake)
         ),
         (SEARCH, failure(429), "rate limit"),
         (SEARCH, failure(529), "overloaded"),
-        (SEARCH, failure(400, "web search is disabled"), "error 400: web search is disabled"),
+        (SEARCH, failure(400, "web search is disabled"), 'error 400. The server said: "web search is disabled"'),
         (SEARCH, turn("I cannot help.", stop="refusal"), "declined"),
         (SEARCH, Raw("<html>Sign in</html>"), "not a message"),
         (SEARCH, searched({}, stop="pause_turn"), "reached its limit"),

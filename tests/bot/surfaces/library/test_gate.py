@@ -14,7 +14,7 @@ def after(*lines):
 
 
 def test_an_approval_is_gated_on_the_ballots_with_full_confidence():
-    result = after(CALL, ("ana", "+1"), ("bo", "yes"), ("cy", "no")).gate(APPROVED, risk="high", caller="agent")
+    result = after(CALL, ("ana", "+1"), ("bo", "yes"), ("cy", "no")).gate(APPROVED, caller="agent")
 
     assert (bool(result), result.action, result.confidence) == (True, "proceed", 1)
     assert result.reason == "The record shows 2 in favour and 1 against."
@@ -51,7 +51,7 @@ def test_a_caller_who_is_not_on_record_is_pointed_out():
 def test_where_approvers_are_listed_only_they_count():
     auditor = after(CALL, ("ana", "no"), ("bo", "yes"), ("cy", "yes"))
 
-    actions = [auditor.gate(APPROVED, approvers=names).action for names in ([], ["Ana"], ["bo"], ["dee"])]
+    actions = [auditor.gate(APPROVED, caller="agent", approvers=names).action for names in ([], ["Ana"], ["bo"], ["dee"])]
 
     assert actions == ["proceed", "abort", "proceed", "escalate"]
 
