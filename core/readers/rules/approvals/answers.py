@@ -25,7 +25,11 @@ _YES = Phrases("""
     you have my approval|go-ahead|blessing|ok|permission, go right ahead, yes please, approved from my side|end,
     approved on my side|end, good from my side|end, go on, send it, that works, all good, signing off,
     consider it approved, you are approved, approval granted, for sure, sure thing, agreed, that 's|is fine|approved,
-    it 's|is approved|fine, it 's a go|yes, that 's a go|yes, absolutely, of course
+    it 's|is approved|fine, it 's a go|yes, that 's a go|yes, absolutely, of course, yea|ya|yah, sgtm, fire away,
+    let it rip, be my guest, by all means, go nuts, feel free, definitely, affirmative, ok to go|proceed,
+    fine to go|proceed, happy with that|this, i am happy|fine|ok|good with that|this|it, all yours, greenlit, cleared,
+    you got it, you bet, sign-off granted|given, signed, accepted, thumbs up, thumbs up from me, good by me,
+    good with me, go for launch
 """)
 # On their own they are a yes; beside a thank-you they may only acknowledge.
 _WEAK_YES = Phrases("ok, sure, fine, :+1:, :thumbsup:, :white_check_mark:, :heavy_check_mark:")
@@ -50,20 +54,38 @@ _PLEASANTRIES = Phrases("""
     ping|tell me when it 's|is done, let me know when it 's|is done|live|out, let me know when done,
     let me know how it goes, keep me|us posted, ping me if you need me|anything, if you need me|anything,
     shout if you need anything|me, :four_leaf_clover:, :crossed_fingers:, :pray:, :tada:, :rocket:, :raised_hands:,
-    :clap:, :heart:, :ok_hand:, :muscle:
+    :clap:, :heart:, :ok_hand:, :muscle:, :fire:, :100:, :partying_face:, :smile:, :joy:, :coffee:, :wave:,
+    oh|ok|ah|very|so|super good|nice|cool|great, great, neat, nice nice, woo|woot|hooray|yesss, haha|lol|hehe, gg,
+    godspeed, good|great news, that 's|is great|awesome|brilliant|exciting, about time, at last, long time coming,
+    here we go, kudos, legend|legends, you rock, happy friday, good afternoon|evening,
+    have a good|great|nice day|lunch|night|trip, thanks team|folks|guys, thank you all|both|everyone, thanks so much,
+    thank you so|very much, my pleasure, you too, enjoy, enjoy lunch, see you, see you all, lunch time, coffee time,
+    afk, afk for a bit, stepping out|away, stepping out|away for lunch, stepping out|away for a bit,
+    heading|going|off into|to a|my meeting|call, in a meeting, in meetings, logging|signing off for the day|night,
+    i am around|here|online all day|afternoon, if anything comes up, let me know if you need anything|me|help,
+    ping me if anything comes up, ping me when done, post here when done, post here when it 's|is done,
+    drop a note when done, drop a note when it 's|is done
 """)
 # What the one who asked says on setting to work.
 _UNDER_WAY = Phrases("""
     on it, will do, got it, noted, understood, great, starting, proceeding, going ahead, kicking it off, now, shortly,
     preparing, queued, running|sending|doing|starting it|that, will post|update here, will confirm, when done,
     i will post|update here, i will confirm|report, i will let you know, i will start|proceed, in a minute|moment,
-    i will report back, will report back, when it 's|is done
+    i will report back, will report back, when it 's|is done, ack, acknowledged, roger, roger that, copy that,
+    confirmed, approval received|noted, thanks for the go-ahead, i will, i am, will, right away, under way, underway,
+    in progress,
+    starting|preparing|beginning|running|queuing the rollout|deploy|deployment|release|job|run|migration|change|merge,
+    kicking off, kicking off the rollout|deploy|deployment|release|job|run|migration, as approved|requested|planned,
+    post|share an update, post|share the result|results|summary|link, keep you posted|updated, here, in this thread,
+    when it completes|finishes, when complete|finished, once it 's|is done|live|complete, once done|complete, and
 """)
 # What an approver says that they did first.
 _DILIGENCE = Phrases("""
     reviewed, checked, i reviewed|checked|read it, read|checked|reviewed it,
     read|checked|reviewed the diff|plan|list|draft, i have reviewed|checked|read it, had a look, took a look, all good,
     looks fine|right|correct|great|clean|safe, that 's right|correct, correct, makes sense, no objections|concerns,
+    numbers|diff|plan|list|staging|everything look|looks good|fine|right|correct|clean, checks out, that checks out,
+    looked it over, looked over it, double checked, verified, good call|idea|plan|catch, no issues, all fine,
     no objections|concerns here, no objections|concerns from me, whenever|when you are ready, when ready, any time
 """)
 # These may go on for a few words that name a thing: "nice work on the tests".

@@ -17,7 +17,9 @@ _ASKS = Phrases("""
     are you ok|fine|happy if i|we, are you happy for me to, do you want me to, want me to, do|will you approve, approve,
     can|could you approve|authorise|authorize, can|could you sign off on, permission|approval to, go ahead with|and,
     can|could i get approval|sign-off|permission to|for|on, do i have your approval|permission|go-ahead to,
-    proceed with
+    proceed with, any chance you could approve, are you good with, are you good with me,
+    is it ok|fine|alright for me to, can|could i get a|your go|go-ahead|ok to|for|on, do i have the go-ahead to|for,
+    do i have the green light to|for, can|could you ok|greenlight, am i allowed|authorised|authorized to
 """)
 _REQUESTS = Phrases("""
     requesting|need|seeking approval|permission|sign-off|authorisation|authorization to|for|on, please approve,
