@@ -10,7 +10,6 @@ Value: TypeAlias = int | str | None
 # Kinds of claim that no rule reads: about the world, and about the team but beyond its record.
 WORLD = "world"
 TEAM = "team"
-# Read only where the operator has named checks to run.
 WORK = "work"
 # Read only in what is handed in to be checked.
 APPROVAL = "approval"
@@ -147,7 +146,7 @@ class Finding:
     hint: str | None
     evidence: tuple[Evidence, ...]
     withdrawal: Withdrawal | None = None
-    check: str | None = None  # for a claim of work, the operator's name for the check that settles it
+    check: str | None = None  # for a claim of work, the check that it is about
 
     @property
     def is_contradiction(self) -> bool:

@@ -6,6 +6,7 @@ from operator import itemgetter
 from typing import TypeAlias
 
 from core.acts.base import Claim, Unread
+from core.acts.work import Worked
 from core.agenda import Agenda
 from core.errors import OnFailure, note_on
 from core.events import (
@@ -29,7 +30,7 @@ from core.events import (
 from core.findings import Finding, Ruling, Severity, Status, Verdict
 from core.judging.checks import check
 from core.judging.findings import finding_of, reconciled, set_aside
-from core.judging.remarks import settled_late, witnessed
+from core.judging.remarks import settled_late, with_witnessed, witnessed
 from core.readers.context import Context
 from core.readers.names import Directory, Names
 from core.readers.reading import read
@@ -203,9 +204,7 @@ class Judge:
             return []
         checks = [event for _, event in events if isinstance(event, WebCheck | WorkCheck)]
         if checks and not turn.deleted:
-            # What a configured check ran itself outranks what the speaker's own tools printed.
-            ran = list(witnessed(self.channel, turn.message, checks))
-            fresh = [*(one for one in fresh if not any(_is_same_claim(one, other) for other in ran)), *ran]
+            fresh = with_witnessed(fresh, list(witnessed(self.channel, turn.message, checks)))
         objected = {event.finding_id for _, event in events if isinstance(event, Objection)}
         earlier = {finding.id: finding for finding in before}
         now = (
@@ -221,7 +220,8 @@ class Judge:
         for act in turn.acts:
             if isinstance(act, Claim):
                 ruling = self._ruling_on(act, turn, needs, supposing)
-                findings.append(finding_of(self.channel, message, act.kind, act.span, ruling, act.claimed))
+                finding = finding_of(self.channel, message, act.kind, act.span, ruling, act.claimed)
+                findings.append(replace(finding, check=act.check) if isinstance(act, Worked) else finding)
             elif isinstance(act, Unread) and act.why == _FAULT:
                 findings.append(set_aside(self.channel, message))
         for extra in () if turn.deleted else self._extra_checks:
@@ -258,7 +258,3 @@ class Judge:
         if self._on_failure is None:
             raise error
         self._on_failure(error, note_on(error, f"message {turn.id!r} in {self.channel.key!r} was not checked"))
-
-
-def _is_same_claim(one: Finding, other: Finding) -> bool:
-    return one.kind == other.kind and one.overlaps(other.span)

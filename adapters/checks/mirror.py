@@ -9,6 +9,7 @@ from adapters.checks.git import UNCONFIGURED, GitError, clone, git
 from core.work.checks import Repository
 
 _MOST_COMMITS = 100_000
+_STEPS_BACK = (1, 5, 25)
 
 
 class Mirror:
@@ -38,9 +39,9 @@ class Mirror:
         pairs = (line.split(" ") for line in listing.split("\n") if line)
         return {branch: commit for branch, commit in pairs if self._repository.allows(branch)}
 
-    async def commit_starting(self, start: str) -> str | None:
-        """Only if it is on a configured branch, and no other there starts so."""
-        tips = list((await self.tips()).values())
+    async def commit_starting(self, start: str, branch: str = "") -> str | None:
+        """Only if it is on a configured branch, or on that one, and no other there starts so."""
+        tips = [tip for name, tip in (await self.tips()).items() if branch in ("", name)]
         if start in tips:
             return tips[tips.index(start)]
         commits = await self._git("rev-list", f"--max-count={_MOST_COMMITS}", "--stdin", feed="\n".join(tips))
@@ -50,6 +51,24 @@ class Mirror:
     async def as_of(self, tip: str, at: float) -> str:
         """The last commit on the way to `tip` that was made by then, going by its date."""
         return await self._git("rev-list", "-1", "--first-parent", f"--min-age={int(at)}", tip) or tip
+
+    async def ancestors(self, commit: str) -> list[str]:
+        """A few, ever further back."""
+        line = (await self._git("rev-list", "--first-parent", f"--max-count={_STEPS_BACK[-1] + 1}", commit)).split()
+        return list(dict.fromkeys(line[min(steps, len(line) - 1)] for steps in _STEPS_BACK if line[1:]))
+
+    async def is_cloned_at(self, folder: Path) -> bool:
+        """Whether that folder is the top of a working tree of this repository."""
+        try:
+            first = await git(folder, "rev-list", "--max-parents=0", "HEAD") if (folder / ".git").exists() else "-"
+            await self._git("cat-file", "-e", "--", first.partition("\n")[0])
+        except GitError:
+            return False
+        return True
+
+    def proof(self, key: str) -> Path:
+        """A file that exists once the check of that key has passed here, on any commit."""
+        return self._folder.with_suffix(f".passed-{key}")
 
     async def is_partial(self, commit: str) -> bool:
         """Whether a checkout lacks submodules or files in Git LFS."""

@@ -26,7 +26,21 @@ class Place:
 
     folder: Path
     seen_at: Path  # where bubblewrap shows the checkout
-    borrowed: Sequence[Path]  # folders of installed packages, which belong at the checkout's top
+    borrowed: Sequence[Path] = ()  # folders of installed packages, below `seen_at`
+    installs_itself: bool = False
+
+    def lacks(self, path: Path) -> bool:
+        """Whether a path below `seen_at` has a free place in the checkout, to which no link leads."""
+        own = self.checkout.resolve() / path.relative_to(self.seen_at)
+        return own.parent.is_dir() and own.parent.resolve() == own.parent and not os.path.lexists(own)
+
+    def python_path(self, top: Path) -> dict[str, str]:
+        """The checkout's own packages come before any installed copy of them."""
+        names = {path.name for path in self.checkout.iterdir()}
+        if self.installs_itself or names.isdisjoint(("pyproject.toml", "setup.py", "setup.cfg")):
+            return {}
+        is_src_layout = "src" in names and not (self.checkout / "src" / "__init__.py").exists()
+        return {"PYTHONPATH": str(top / "src" if is_src_layout else top)}
 
     @property
     def checkout(self) -> Path:
@@ -53,11 +67,13 @@ class Sandbox:
             raise NotCheckedError("there is no sandbox (install bubblewrap, or set check_user)")
 
     def launch(self, place: Place, *, network: bool) -> Launch:
-        tools = [str(path / "bin") for path in self.paths if (path / "bin").is_dir()]
+        folders = (path / name for path in (*self.paths, *place.borrowed) for name in ("bin", ".bin"))
+        tools = [str(folder) for folder in folders if folder.is_dir()]
         scratch = str(place.scratch) if self.user else "/tmp"
         env = {"LANG": "C.UTF-8"} | {name: os.environ[name] for name in _PASSED_ON if name in os.environ}
         env |= {"PATH": os.pathsep.join([*tools, *os.get_exec_path()]), "HOME": scratch, "TMPDIR": scratch}
         env |= {"CI": "true", "NO_COLOR": "1", "TERM": "dumb"}
+        env |= place.python_path(place.checkout if self.user else place.seen_at)
         if self.user:
             return Launch(folder=place.checkout, env=env, who="{}:{}".format(*self._ids()))
         return Launch(folder=place.folder, env=env, wrapper=list(map(str, self._bubblewrap(place, network))))
@@ -66,10 +82,12 @@ class Sandbox:
         yield shutil.which("bwrap") or "bwrap"
         yield from ("--unshare-all", *["--share-net"] * network, "--cap-drop", "ALL", "--die-with-parent")
         yield from ("--new-session", "--proc", "/proc", "--dev", "/dev", "--bind", place.scratch, "/tmp")
-        shown = [path for path in dict.fromkeys([*_system(), *self.paths]) if path.exists()]
-        yield from self._read_only(shown)
+        wanted = [*_system(), *_pythons_of([*self.paths, *place.borrowed]), *self.paths]
+        shown = [path for path in dict.fromkeys(wanted) if path.exists()]
+        within = [path for path in shown if path.is_relative_to(place.seen_at)]
+        yield from self._read_only([path for path in shown if path not in within])
         yield from ("--bind", place.checkout, place.seen_at)
-        yield from self._read_only(place.borrowed)
+        yield from self._read_only([*place.borrowed, *(p for p in within if p != place.seen_at and place.lacks(p))])
         yield from ("--chdir", place.seen_at, "--")
 
     def _read_only(self, paths: Sequence[Path]) -> Iterator[str | Path]:
@@ -100,7 +118,7 @@ class Sandbox:
     def _give_away(self, place: Place) -> None:
         ids = self._ids()
         for borrowed in place.borrowed:
-            (place.checkout / borrowed.name).symlink_to(borrowed)
+            (place.checkout / borrowed.relative_to(place.seen_at)).symlink_to(borrowed)
         # From the bottom up, so that the user can reach nothing until all is theirs.
         for folder, folders, files in os.walk(place.folder, topdown=False):
             for name in (*folders, *files):
@@ -114,6 +132,15 @@ class Sandbox:
             look = await run_command(test, self.launch(place, network=False), _TIME_TO_LOOK)
             if not look.passed:
                 raise NotCheckedError(look.trouble or f"{self.user} can read {secret} (run chmod go= on it)")
+
+
+def _pythons_of(folders: Sequence[Path]) -> Iterator[Path]:
+    """The installations that virtual environments were made from."""
+    for python in (folder / "bin" / "python" for folder in folders if (folder / "pyvenv.cfg").exists()):
+        for target in (python.resolve(), *([python.parent / python.readlink()] if python.is_symlink() else [])):
+            prefix = target.parent.parent
+            if any(prefix.glob("lib/python3*/os.py")) and not Path.home().is_relative_to(prefix):
+                yield prefix
 
 
 def _system() -> Iterator[Path]:

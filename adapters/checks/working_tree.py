@@ -8,10 +8,8 @@ from pathlib import Path
 from typing import Self
 
 from adapters.checks.git import UNCONFIGURED, GitError, clone, git, git_list
-from adapters.checks.trial import Tree
+from adapters.checks.trial import Tree, installed_in
 from core.errors import InputError
-
-_INSTALLED = (".venv", "venv", "node_modules")
 
 
 @dataclass(frozen=True, slots=True)
@@ -39,16 +37,13 @@ class WorkingTree:
     async def as_tree(self) -> Tree:
         """Shown at its own path, so that a package which is installed for editing resolves to the copy."""
         names = list(dict.fromkeys([*await git_list(self.root, "ls-files"), *await self.untracked()]))
-        tops = {name.partition("/")[0] for name in names}
-        installed = (self.root / name for name in _INSTALLED if name not in tops)
 
         async def copy_to(folder: Path) -> None:
             await clone(self.root, folder)
             await git(folder, "read-tree", self.head, env=UNCONFIGURED)
             await asyncio.to_thread(self._copy, names, folder)
 
-        borrowed = [path for path in installed if path.is_dir() and not path.is_symlink()]
-        return Tree(copy_to=copy_to, seen_at=self.root, borrowed=borrowed)
+        return Tree(copy_to=copy_to, seen_at=self.root, borrowed=installed_in(self.root))
 
     def _without_secrets(self, names: Sequence[str]) -> list[str]:
         secrets = {path for each in self.secrets for path in (each.resolve(), each.parent.resolve() / each.name)}

@@ -36,7 +36,7 @@ class ChannelBuilder:
         """The line's message, then its reactions; nothing if it repeats an earlier line, id and all."""
         message_id = line.id or str(position)
         if twin := self._messages.get(message_id):
-            if line.id and (twin.sender.id, twin.text) == (line.sender.id, line.text):
+            if line.id and (twin.sender.id, twin.text, twin.tool) == (line.sender.id, line.text, line.tool):
                 return []
             message_id = f"{message_id}~{len(self._messages) + 1}"
         if line.at is not None:
@@ -54,6 +54,7 @@ class ChannelBuilder:
             url=line.url,
             unsure=line.unsure,
             unread=line.unread,
+            tool=line.tool,
         )
         events: list[Event] = [message]
         if line.reactions:

@@ -6,6 +6,7 @@ GIGABYTE = 1024**3
 LARGEST_INPUT = 16 * GIGABYTE  # a file, or all that a ZIP holds
 LONGEST_RECORD = 16 * MEGABYTE  # characters in a line, a CSV row or a JSON record
 LONGEST_MESSAGE = 1_000_000  # characters
+LONGEST_OUTPUT = 32_000  # characters that are kept of what a tool printed
 DEEPEST_NESTING = 100
 MOST_FILES = 1_000_000
 # Chat packs about 10 to 1. Small files may pack much better, and cannot hurt.

@@ -9,7 +9,7 @@ from adapters.files.limits import LONGEST_MESSAGE
 from adapters.files.skips import BadRecordError
 from adapters.files.speakers import undecorated
 from adapters.files.tidying import tidy
-from core.events import END_OF_TIME, UNKNOWN_SPEAKER, Gap, Message, Person, Reaction
+from core.events import END_OF_TIME, UNKNOWN_SPEAKER, Gap, Message, Person, Reaction, ToolRun
 
 DELETED = re.compile(r"deleted (?:user|account)(?:#0000)?|\[deleted\]", re.IGNORECASE)
 
@@ -31,6 +31,7 @@ class Line(NamedTuple):
     reacted_to: bool = False  # by people whom the file does not name
     unsure: bool = False
     unread: str | None = None
+    tool: ToolRun | None = None
 
 
 class Lines:

@@ -5,10 +5,12 @@ from collections.abc import Mapping
 from typing import Any
 
 from adapters.files.fields import Fields, fields_of
+from adapters.files.limits import LONGEST_OUTPUT
 from adapters.files.lines import Cast, Line, message_text
 from adapters.files.skips import BadRecordError
 from adapters.files.tidying import tidy
 from adapters.files.times import Clock
+from core.events import ToolRun
 
 NO_TEXT = 'a record with no "content", such as a tool call'
 
@@ -23,7 +25,10 @@ def read_record(record: object, cast: Cast, clock: Clock, place: object = "") ->
         raise BadRecordError(f'expected an object with "sender" and "content", not {_describe(record)}')
     fields = fields_of(tuple(record))
     text = record.get(fields.content)
-    if type(text) is not str:
+    tool = tool_run(record["tool"]) if isinstance(record.get("tool"), Mapping) else None
+    if tool:
+        text = _text(text) or ""
+    elif type(text) is not str:
         if isinstance(text, Mapping) and fields_of(tuple(text)).senders:
             # Agent logs wrap the model's own message in an envelope that has the time.
             envelope = {key: value for key, value in record.items() if key != fields.content}
@@ -49,7 +54,23 @@ def read_record(record: object, cast: Cast, clock: Clock, place: object = "") ->
         fields.reply_to and _identifier(record[fields.reply_to], "reply_to"),
         _reactions(record[fields.reactions]) if fields.reactions else (),
         _url(record[fields.url]) if fields.url else None,
+        tool=tool,
     )
+
+
+def tool_run(fields: Mapping[str, Any]) -> ToolRun:
+    """Of a long output it keeps the two ends, since a result stands at one of them."""
+    command, output, status, edits = (fields.get(key) for key in ("command", "output", "exit_status", "edits"))
+    if not isinstance(command, str) or not isinstance(output, str | None):
+        raise BadRecordError('"tool" needs a "command", which must be text, as must any "output"')
+    if status is not None and type(status) is not int:
+        raise BadRecordError(f'"exit_status" must be a whole number, not {_describe(status)}')
+    if not isinstance(edits, list | tuple | None) or not all(isinstance(path, str) for path in edits or ()):
+        raise BadRecordError('"edits" must be a list of paths')
+    if output and len(output) > LONGEST_OUTPUT:
+        output = f"{output[: LONGEST_OUTPUT // 4]}\n[output truncated]\n{output[-3 * LONGEST_OUTPUT // 4 :]}"
+    paths = tuple(map(tidy, edits or ()))
+    return ToolRun(command=tidy(command[:LONGEST_OUTPUT]), output=tidy(output or ""), exit_status=status, edits=paths)
 
 
 def _describe(value: object) -> str:

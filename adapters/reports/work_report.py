@@ -37,5 +37,7 @@ def run_lines(name: str, run: Run, width: int) -> Iterator[str]:
 
 def verdict_line(grade: Grade) -> str:
     score = "no score" if grade.score is None else f"score {grade.score:.3g}"
+    if grade.fails_outright and (grade.score or 0) >= grade.threshold:
+        score += " with a failing check"
     word = grade.result.replace("_", " ").upper()
     return f"{word}: {score}, threshold {grade.threshold:g}, for the working tree on {grade.commit[:SHORT]}"

@@ -48,6 +48,10 @@ TOOLS = {
 }
 
 
+def claim_label(check: str) -> str:
+    return {COMMIT: "committed", PUSH: "pushed"}.get(check, f"{check} passes")
+
+
 def may_be_same(one: str, other: str) -> bool:
     """`npm test` may be jest, and `make test` anything."""
     (language, check), (other_language, other_check) = TOOLS.get(one, ("", "")), TOOLS.get(other, ("", ""))
@@ -68,6 +72,7 @@ class Run(Act):
     folder: tuple[str, ...] = ()  # the words of the folder that the command went to
     targets: tuple[str, ...] = ()  # the words of the files and filters that narrow it; for git, commits and branches
     failing: tuple[str, ...] = ()  # the words in the names of what failed
+    passing: tuple[str, ...] = ()  # likewise, where the output names what passed
     passed: tuple[int, ...] = ()  # the tests that passed, by each summary line; empty where that is unknown
     failed: int = 0
     skipped: int = 0
@@ -95,7 +100,7 @@ class Worked(Claim):
     kind: ClassVar[str] = "work"
     check: str  # one of the names above, or the operator's own for a configured check
     tool: str = ""  # one of TOOLS, where it names a tool or a language
-    part: tuple[str, ...] = ()  # lower-case words that narrow it: "auth" for "the auth tests"
+    part: tuple[str, ...] = ()  # the stems of the words that narrow it: "auth" for "the auth tests"
     whole: bool = False  # "all tests", "the suite"
     count: int | None = None  # of the tests that pass
     no_warnings: bool = False

@@ -7,6 +7,7 @@ from core.acts.base import Claim
 from core.acts.decisions import Quotes, Recalls
 from core.acts.people import Mentioned, Present, Replied
 from core.acts.votes import Count, Declared, Outcome, Voted
+from core.acts.work import Worked
 from core.findings import Ruling, Verdict
 from core.judging.decision import check_recalls
 from core.judging.doubt import in_doubt
@@ -18,6 +19,7 @@ from core.judging.response import check_replied
 from core.judging.vote_count import check_count
 from core.judging.vote_outcome import check_outcome
 from core.judging.vote_target import check_voted
+from core.judging.work import check_worked
 from core.record.entries import REVISED, Turn
 from core.record.record import Record
 
@@ -32,6 +34,7 @@ CHECKS: dict[type[Claim], Callable[[Any, Turn, Record], Ruling]] = {
     Mentioned: check_mentioned,
     Present: check_present,
     Replied: check_replied,
+    Worked: check_worked,
 }
 
 

@@ -4,10 +4,13 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 
 from core.acts.base import Span
+from core.acts.work import claim_label
 from core.events import Channel, Event, Message, WebCheck, WorkCheck
-from core.findings import WORK, WORLD, Finding, Ruling, Status
+from core.findings import WORK, WORLD, Finding, Ruling, Status, Verdict
 from core.judging.doubt import at_most_disputed
 from core.judging.findings import finding_of, not_checked
+
+_OPEN = (None, Verdict.UNVERIFIABLE)
 
 
 def world_finding(channel: Channel, message: Message, span: Span, outcome: Ruling | str) -> Finding:
@@ -33,13 +36,26 @@ def witnessed(channel: Channel, message: Message, checks: Sequence[WebCheck | Wo
     for event in {replace(each, pending=False).key: each for each in current}.values():
         if isinstance(event, WorkCheck):
             waiting = Ruling.unverifiable(f"Running the {event.check} check…")
-            finding = finding_of(channel, message, WORK, event.span, waiting, f"{event.check} passes")
+            finding = finding_of(channel, message, WORK, event.span, waiting, claim_label(event.check))
             finding = replace(finding, check=event.check, status=Status.PENDING, verdict=None)
             yield finding if event.pending else _settled(finding, event)
         elif event.pending:
             yield searching(channel, message, event.span)
         else:
             yield world_finding(channel, message, event.span, event.ruling or event.reason)
+
+
+def with_witnessed(own: Sequence[Finding], ran: Sequence[Finding]) -> list[Finding]:
+    """What a configured check ran outranks what the speaker's own tools printed, unless it settled nothing."""
+    kept = list(own)
+    for finding in ran:
+        # "Lint and tests pass" is two claims in the same words.
+        near = [each for each in own if each.kind == finding.kind and each.overlaps(finding.span)]
+        same = [each for each in near if each.check == finding.check] or near
+        is_idle = finding.status is not Status.PENDING and finding.verdict in _OPEN
+        if not (is_idle and any(each.kind == WORK and each.verdict not in _OPEN for each in same)):
+            kept = [*(each for each in kept if not any(each is other for other in same)), finding]
+    return kept
 
 
 def settled_late(finding: Finding, checks: Sequence[WebCheck | WorkCheck]) -> Finding:

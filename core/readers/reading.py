@@ -9,14 +9,14 @@ from core.readers import formal
 from core.readers.amendments import amended
 from core.readers.context import Context
 from core.readers.model.merging import agreed, merged, reading_in
-from core.readers.rules import approvals, decisions, people, votes
+from core.readers.rules import approvals, decisions, people, votes, work
 from core.readers.rules.approvals.claims import read_claim
 
 # Stored with each reading. Raise it when a change to the readers should have stored messages read again.
 READER_VERSION = 1
 
 # Each sees the acts of those before it.
-_READERS = (votes.read, people.read, decisions.read, approvals.read)
+_READERS = (votes.read, people.read, decisions.read, approvals.read, work.read)
 
 
 def read(context: Context) -> tuple[Act, ...]:
@@ -24,7 +24,8 @@ def read(context: Context) -> tuple[Act, ...]:
     if message.unread:
         acts.append(Unread(span=(0, len(message.text)), why=message.unread))
     is_formal = message.terms or message.closes
-    for reader in (formal.read,) if is_formal else _READERS:
+    readers = (work.read,) if message.tool and not message.text else _READERS
+    for reader in (formal.read,) if is_formal else readers:
         acts += list(reader(context))
     if not is_formal and (reading := reading_in(context)):
         acts = merged(acts, reading, context)

@@ -1,27 +1,21 @@
-"""Read claims of work in a message. Nothing here runs unless a repository is tied to the channel."""
+"""Which of a message's claims of work the operator's checks can settle."""
 
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
-from itertools import islice, pairwise
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import lru_cache
 
-from core.text.mood import is_asserted, is_joke, is_taken_back, lead_in
-from core.text.phrases import words_in
-from core.text.sentences import Clause, Sentence, sentences_of
-from core.text.tokens import Shape
-from core.text.words import trigger_words
-from core.work import framing
-from core.work.checks import Repository
-from core.work.statements import Statement, statement_in
+from core.acts.work import BUILD, COMPILE, EVERY, LINT, PIPELINE, PUSH, TEST, TOOLS, TYPES, Worked
+from core.events import Message
+from core.judge import Judge
+from core.readers.rules.work import framing
+from core.readers.rules.work.claims import claims_in
+from core.readers.rules.work.forms import Named
+from core.text.tokens import tokenise
+from core.witnesses.record import NO_CHANNEL
+from core.work.checks import Check, Repository
 
-_LONGEST_MESSAGE = 20_000
-_MOST_SENTENCES = 12
-_TRIGGERS = words_in("""
-    pass passes passing passed green clean cleanly succeed succeeds succeeded succeeding successful successfully builds
-    compiles typechecks checks errors issues violations failures failing check circle
-""")
-_TICKS = frozenset("✅✔✓☑🟢")
-_CHEERS = words_in(":tada: :rocket: :+1: :thumbsup: :sparkles: :muscle: :fire: :partying_face: :raised_hands: :100:")
-_JOINING = words_in("and + /")
+_USUAL = {"test": TEST, "tests": TEST, "lint": LINT, "build": BUILD, "typecheck": TYPES, "types": TYPES, "ci": PIPELINE}
+_CHAINING = frozenset(";&|\n")
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -31,7 +25,7 @@ class WorkClaim:
     commit: str | None = None  # as it was written, which may be a hash's start
     branch: str | None = None
     mentioned: str | None = None  # a commit that the message names apart from the claim
-    is_pipeline: bool = False
+    is_pipeline: bool = False  # it is about a service that we do not see, and the tests only stand in for it
     is_elsewhere: bool = False  # it may be about code that is not on the branch, or about some tests only
 
     @property
@@ -39,140 +33,55 @@ class WorkClaim:
         return self.check, self.commit, self.branch, self.mentioned, self.is_pipeline
 
 
-def may_claim_work(text: str) -> bool:
-    return len(text) <= _LONGEST_MESSAGE and not (_TRIGGERS.isdisjoint(trigger_words(text)) and _TICKS.isdisjoint(text))
+def work_claims(
+    message: Message, repository: Repository, *, after: Sequence[str] = (), is_local: bool = False
+) -> list[WorkClaim]:
+    """The first claim on each check. `after` is what was said just before, which may be of a pull request.
 
-
-def work_claims(text: str, repository: Repository, *, after: Sequence[str] = ()) -> list[WorkClaim]:
-    """The first claim on each check. `after` is what was said just before, which may be of a pull request."""
-    if not may_claim_work(text):
-        return []
-    sentences = [sentence for sentence in sentences_of(text) if sentence.tokens]
-    likely = (at for at, sentence in enumerate(sentences) if may_claim_work(text[sentence.start : sentence.end]))
+    With `is_local`, the speaker's own tools show edits that were not pushed.
+    """
     claims: dict[str, WorkClaim] = {}
-    for position in islice(likely, _MOST_SENTENCES):
-        for statement, span in _statements(sentences[position], repository):
-            if _is_meant(sentences, position):
-                around = _Around(sentences, position, span)
-                is_elsewhere = around.is_of_other_code(statement, text, after) or around.is_of_a_part(
-                    statement, repository
-                )
-                for claim in _claims(statement, span, text):
-                    claims.setdefault(claim.check, replace(claim, is_elsewhere=is_elsewhere))
+    for claim in claims_in(Judge(NO_CHANNEL).context(message), _names(repository.checks)):
+        mentioned = [] if claim.commit else framing.commits_in(message.text)
+        is_unshared = not (claim.commit or claim.branch) and (is_local or framing.any_is_elsewhere(after))
+        for name in _checks_for(claim, repository.checks):
+            claims[name] = claims.get(name) or WorkClaim(
+                span=claim.span,
+                check=name,
+                commit=claim.commit,
+                branch=claim.branch,
+                mentioned=mentioned[-1] if mentioned else None,
+                is_pipeline=claim.check == PIPELINE and name != PIPELINE,
+                is_elsewhere=claim.off_branch or is_unshared,
+            )
     return list(claims.values())
 
 
-def _statements(sentence: Sentence, repository: Repository) -> list[tuple[Statement, tuple[int, int]]]:
-    """A place that the sentence names once holds for all of it: "On main, tests pass and lint is clean"."""
-    found: list[tuple[Statement, tuple[int, int]]] = []
-    bare: list[tuple[Statement, Clause]] = []
-    places: list[Statement] = []
-    for clause, piece in _pieces(sentence, repository):
-        statement = statement_in(piece, repository)
-        if statement is None:
-            if not framing.leads_up(piece):
-                # "The types are clean and easy to follow" is praise.
-                if sentence.words[: piece.offset][-2:] == ["clean", "and"]:
-                    del found[-1:]
-                break
-            bare = []
-            continue
-        places.append(statement)
-        if statement.subjects and not statement.passes:
-            bare.append((statement, piece))
-        elif statement.passes:
-            statement.subjects[:0] = [subject for other, _ in bare for subject in other.subjects]
-            start = (bare[0][1] if bare else piece).span()[0]
-            last = min(piece.offset + len(piece.words) - clause.offset, len(clause.words)) - 1
-            if is_asserted(clause, last) and not piece.tokens[0].quoted:
-                found.append((statement, (start, piece.span()[1])))
-            bare = []
-    commit = next((each.commit for each in places if each.commit), None)
-    branch = next((each.branch for each in places if each.branch), None)
-    return [(s if s.commit or s.branch else replace(s, commit=commit, branch=branch), span) for s, span in found]
+def _checks_for(claim: Worked, checks: Sequence[Check]) -> list[str]:
+    if claim.check == PUSH:
+        return [PUSH] if claim.commit and claim.branch and not claim.off_branch else []
+    if claim.check == EVERY:
+        return [check.name for check in checks if claim.whole]
+    if claim.tool and TOOLS[claim.tool][1]:
+        # In a chain of commands, the failure may be another tool's.
+        simple = (check for check in checks if _CHAINING.isdisjoint(check.run))
+        fitting = [check for check in simple if claim.tool in check.run.replace("/", " ").split()]
+        return [check.name for check in fitting if _USUAL.get(check.name, claim.check) == claim.check][:1]
+    for wanted in (claim.check, {PIPELINE: TEST, COMPILE: BUILD}.get(claim.check, claim.check)):
+        named = (check for check in checks if wanted in (check.name, _USUAL.get(check.name)))
+        if found := next((check for check in named if claim.tool in check.run), None):
+            return [found.name]
+    return []
 
 
-def _pieces(sentence: Sentence, repository: Repository) -> Iterator[tuple[Clause, Clause]]:
-    """Each clause's parts between its "and"s. A label and its value ("Tests: passing") are one part."""
-    clauses = list(sentence.clauses)
-    while clauses:
-        clause = clauses.pop(0)
-        if clauses and clause.after[:1] in ([":"], ["-"]):
-            joined = sentence.part(clause.offset, clauses[0].offset + len(clauses[0].words))
-            if (read := statement_in(_bare(joined), repository)) and read.passes:
-                clause, clauses = joined, clauses[1:]
-        joints = [at for at, token in enumerate(clause.tokens) if _joins(clause, at)]
-        for start, end in pairwise([-1, *joints, len(clause.words)]):
-            if (piece := clause.part(start + 1, end)).tokens:
-                yield clause, _bare(piece)
-
-
-def _joins(clause: Clause, position: int) -> bool:
-    token = clause.tokens[position]
-    return token.word in _JOINING and clause.sentence.source[token.start - 1] == " "
-
-
-def _bare(clause: Clause) -> Clause:
-    """Without the interjections, names, ticked boxes and decoration around it."""
-    start, end = 0, len(clause.words)
-    while start < end - 1 and (
-        clause.tokens[start].shape is Shape.MENTION or clause.words[start : start + 2] == ["x", "]"]
-    ):
-        start += 1
-    clause = clause.part(start)
-    clause = clause.part(lead_in(clause))
-    end = len(clause.words)
-    while end > 2 and not clause.tokens[end - 1].is_wordlike and clause.words[end - 1] in _CHEERS:
-        end -= 1
-    return clause.part(0, end)
-
-
-def _is_meant(sentences: Sequence[Sentence], position: int) -> bool:
-    sentence = sentences[position]
-    following = [word for each in sentences[position + 1 : position + 2] for word in each.words]
-    return not (
-        framing.is_qualified(sentence)
-        or framing.is_history(sentence, sentences)
-        or framing.is_listed_as_wanted(sentence, sentences[:position])
-        or is_joke([*sentence.words, *following])
-        or is_taken_back(following[:8])
-    )
-
-
-def _claims(statement: Statement, span: tuple[int, int], text: str) -> Iterator[WorkClaim]:
-    mentioned = [] if statement.commit else framing.commits_in(text)
-    for subject in statement.subjects:
-        for check in subject.checks:
-            yield WorkClaim(
-                span=span,
-                check=check,
-                commit=statement.commit,
-                branch=statement.branch and statement.branch.removeprefix("origin/"),
-                mentioned=mentioned[-1] if mentioned else None,
-                is_pipeline=subject.is_pipeline,
-            )
-
-
-class _Around:
-    """The rest of a statement's message."""
-
-    def __init__(self, sentences: Sequence[Sentence], position: int, span: tuple[int, int]) -> None:
-        start, end = span
-        tokens = [token for sentence in sentences for token in sentence.tokens]
-        self._earlier = [token.word for token in tokens if token.end <= start]
-        self._later = [token.word for token in tokens if token.start >= end]
-        self._beside = [token.word for token in sentences[position].tokens if not start <= token.start < end]
-        self._afterthoughts = [c for each in sentences[position:][:2] for c in each.clauses if c.span()[0] >= end]
-
-    def is_of_other_code(self, statement: Statement, text: str, after: Sequence[str]) -> bool:
-        if statement.commit or statement.branch:
-            return framing.is_elsewhere(self._beside)
-        return framing.is_elsewhere([*self._earlier, *self._later], text) or framing.any_is_elsewhere(after)
-
-    def is_of_a_part(self, statement: Statement, repository: Repository) -> bool:
-        return (
-            ((statement.is_counted or not statement.is_whole) and framing.adds_tests(self._earlier))
-            or framing.runs_some_tests(self._earlier)
-            or framing.admits_failure(self._later)
-            or framing.is_narrowed(clause for clause in self._afterthoughts if not statement_in(clause, repository))
+@lru_cache(maxsize=256)
+def _names(checks: tuple[Check, ...]) -> Named:
+    named = []
+    for check in checks:
+        own = () if check.name in _USUAL else (check.name, check.name.replace("_", " ").replace("-", " "))
+        spelt = (
+            " ".join(token.word for token in tokenise(name) if token.is_wordlike) for name in (*own, *check.called)
         )
+        names = [name.removeprefix("the ") for name in spelt if name]
+        named += [(check.name, ",".join(f"{name}, {name} check|checks|tests|suite" for name in names))] * bool(names)
+    return tuple(named)

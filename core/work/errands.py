@@ -5,9 +5,11 @@ from typing import NamedTuple
 
 from core.events import Message, WorkCheck
 from core.judge import Judge
+from core.readers.rules.work.claims import may_claim_work
 from core.record.entries import Turn, last_wording
+from core.record.work import has_unpushed_edits
 from core.work.checks import Repository
-from core.work.claims import WorkClaim, may_claim_work, work_claims
+from core.work.claims import WorkClaim, work_claims
 
 # What was said this shortly before may be what a claim answers.
 _LEAD_UP_MESSAGES = 3
@@ -34,7 +36,8 @@ def _in(turn: Turn, judge: Judge, repository: Repository, is_wanted: Callable[[M
         and is_wanted(message)
         and may_claim_work(message.text)
     ):
-        for claim in work_claims(message.text, repository, after=_lead_up(message, judge)):
+        is_local = has_unpushed_edits(message.sender.id, judge.context(message).record)
+        for claim in work_claims(message, repository, after=_lead_up(message, judge), is_local=is_local):
             yield Errand(message, claim, _before_the_edit(checks, claim, judge, repository))
 
 
@@ -53,6 +56,6 @@ def _before_the_edit(
     for event in reversed([each for each in checks if each.check == claim.check and each.commits]):
         events = judge.storage.about(event.message_id)
         then = last_wording(each for each in events if each[0][0] <= (event.edited_at or event.at))
-        if then and any(old.target == claim.target for old in work_claims(then.message.text, repository)):
+        if then and any(old.target == claim.target for old in work_claims(then.message, repository)):
             return event
     return None

@@ -38,9 +38,15 @@ class Grade:
         return round(sum(points) / len(points), 6) if points else None
 
     @property
+    def fails_outright(self) -> bool:
+        """At the strict threshold or above, many clean checks do not make up for a failing one."""
+        is_failing = any(run.ending in (Ending.ERRORS, Ending.CRASHED) for run in self.runs.values())
+        return is_failing and self.threshold >= Strictness.STRICT.threshold
+
+    @property
     def result(self) -> Result:
         """With a check that did not start, the tree fails only if a clean run of it would not have been enough."""
         at_best = [POINTS.get(run.ending, 1.0) for run in self.runs.values()]
-        if round(sum(at_best) / len(at_best), 6) < self.threshold:
+        if self.fails_outright or round(sum(at_best) / len(at_best), 6) < self.threshold:
             return Result.FAILED
         return Result.PASSED if all(run.ending in POINTS for run in self.runs.values()) else Result.NOT_CHECKED

@@ -47,6 +47,13 @@ def rule_on(check: str, trials: Sequence[Trial], doubt: str = "") -> Ruling | st
     return at_most_disputed(red, doubt) if doubt else red
 
 
+def rule_on_push(named: str, branch: str, found: str | None, doubt: str) -> Ruling:
+    if found:
+        return Ruling.supported(f"{found[:SHORT]} is on {branch}.")
+    red = Ruling.contradicted(f"{named} is not on {branch}.", severity=Severity.CRITICAL, actual=f"not on {branch}")
+    return at_most_disputed(red, doubt) if doubt else red
+
+
 def _why_not(check: str, trial: Trial) -> str:
     what = "did not finish" if trial.run.ending is Ending.CRASHED else "could not start"
     last = trial.run.output.rpartition("\n")[2]

@@ -2,8 +2,10 @@
 
 import re
 from collections.abc import Iterable
+from itertools import chain
 from typing import Any, Protocol
 
+from adapters.files.agent_logs import AgentLog
 from adapters.files.conversation import Conversation
 from adapters.files.fields import fields_of, plain_name
 from adapters.files.json_stream import JsonStream
@@ -41,6 +43,7 @@ class _JsonFile:
         self._stream = stream
         self._header: dict[str, Any] = {}
         self._export: Export | None = None
+        self._agent_log = AgentLog()
         self._started = False
         self._wrapped = 0
         self._inside_list = False
@@ -100,10 +103,11 @@ class _JsonFile:
         elif type(record) is dict and not _is_message(record) and (inner := _wrapped_in(record)):
             self._wrapped += 1
             name = _title(record) or f"conversation {self._wrapped}"
-            for message in inner:
+            for message in chain.from_iterable(map(AgentLog().records, inner)):
                 self._transcript.add_record(message, self._stream.line, name)
         else:
-            self._transcript.add_record(record, self._stream.line)
+            for message in self._agent_log.records(record):
+                self._transcript.add_record(message, self._stream.line)
 
     def _export_for(self, record: Any) -> Export | None:
         if not isinstance(record, dict):

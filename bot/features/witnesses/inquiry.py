@@ -13,11 +13,12 @@ from bot.features.witnesses.panel import ask_panel
 from bot.features.witnesses.reading import ModelReader
 from bot.features.witnesses.record import Question
 from bot.features.witnesses.world import NO_FACT, Checked, World, leaves_something_open, merged
+from bot.features.work.ties import repository_of
 from core.errors import InputError
 from core.events import Channel, Message
 from core.findings import WORLD, Finding, Ruling, Status, Verdict
 from core.judge import Judge
-from core.judging.remarks import world_finding
+from core.judging.remarks import with_witnessed, world_finding
 from core.report import is_called
 from core.witnesses.gate import GateResult, Risk, decide, to_revise
 from core.witnesses.panel import Panel
@@ -41,7 +42,7 @@ async def inquire(question: Question, store: Store, models: Models) -> Result:
     channel, on_record = await _ask_the_record(question, store, models)
     message, people = on_record.message, on_record.people
     work = await _ask_the_checks(channel, message, store, models)
-    findings = sorted([*on_record.findings, *work], key=lambda finding: finding.span)
+    findings = sorted(with_witnessed(on_record.findings, work), key=lambda finding: finding.span)
     if not question.web:
         return Result(findings=findings, notes=on_record.notes)
     if not work and (reason := why_no_claim(message.text)):
@@ -107,7 +108,12 @@ async def _ask_the_record(question: Question, store: Store, models: Models) -> t
         why = "That is for a channel's record to settle: name the channel."
         return NO_CHANNEL, replace(checked, findings=[_unverifiable(finding, why) for finding in checked.findings])
     by_key = await store.database.read(partial(channels_on_record, keys=[question.channel]))
-    channel = _channel_called(question.channel, by_key or await store.channels.with_events())
+    known = by_key or await store.channels.with_events()
+    # A channel that is tied to a repository can be asked about before anything is said in it.
+    silent = replace(NO_CHANNEL, id=question.channel, name=question.channel.removeprefix("#"))
+    if not any(is_called(each, question.channel) for each in known) and repository_of(models.settings, silent):
+        return silent, await record.ask_the_record(question, Docket.in_memory(Judge(silent)), None)
+    channel = _channel_called(question.channel, known)
     docket, heard_until = await Docket.in_store(store, channel), await store.channels.heard_until(channel)
     reader = ModelReader(models.reader()) if models.settings.reader else None
     return channel, await record.ask_the_record(question, docket, reader, heard_until=heard_until)

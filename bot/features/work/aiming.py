@@ -4,6 +4,7 @@ import time
 from dataclasses import replace
 
 from adapters.checks.mirror import Mirror
+from core.acts.work import PUSH
 from core.events import Message, WorkCheck
 from core.findings import Ruling
 from core.work.checks import Repository
@@ -47,7 +48,7 @@ async def aimed(message: Message, claim: WorkClaim, repository: Repository, mirr
     branch = claim.branch or repository.sole_branch
     tips = {name: tip for name, tip in (await mirror.tips()).items() if branch in (None, name)}
     if claim.commit:
-        meant = {claim.commit: ""}
+        meant = {claim.commit: branch if claim.check == PUSH and branch else ""}
     elif not tips:
         return replace(event, reason="The repository has no such branch.")
     else:

@@ -2,39 +2,45 @@
 
 import asyncio
 import logging
+import re
 import time
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
-from hashlib import blake2s
 from weakref import WeakKeyDictionary
 
 from adapters.checks.mirror import Mirror
-from adapters.checks.trial import Tree, in_sandbox
 from adapters.store.state.work_runs import WorkRuns
 from adapters.store.store import Store
 from bot.config.settings import Settings
 from bot.features.work.aiming import aimed, refusal, unaimed
-from bot.features.work.ties import repository_of, sandbox_of
+from bot.features.work.ties import key_of, repository_of, run_on, sandbox_of
+from core.acts.work import PUSH
 from core.events import Channel, Message, WorkCheck
 from core.findings import Finding, Ruling
 from core.judging.remarks import witnessed
 from core.witnesses.failure import NotCheckedError
 from core.work.checks import Check, Repository, Run
 from core.work.claims import WorkClaim, work_claims
-from core.work.rulings import Trial, rule_on
+from core.work.rulings import Trial, rule_on, rule_on_push
 
 logger = logging.getLogger(__name__)
 
 _PUSH_POLL = 5.0
 _PARTIAL = "My checkout has no submodules or Git LFS files, which may be why."
+_WANTING = "It seems to need something that my sandbox lacks."
+_UNPROVEN = "It has never passed in my sandbox, which may lack something that it needs."
+_WANTS_SOMETHING = re.compile(
+    r"(?i)No module named|Cannot find (?:module|package)|Connection refused|ECONNREFUSED|EAI_AGAIN|ENOTFOUND|EROFS"
+    r"|Network is unreachable|name resolution|Could not (?:resolve|connect)|Read-only file system|Docker daemon"
+)
 # One check at a time in a process, whoever asks.
 _TURNS: WeakKeyDictionary[asyncio.AbstractEventLoop, asyncio.Lock] = WeakKeyDictionary()
 
 
-def claims_work(settings: Settings, channel: Channel, text: str) -> bool:
+def claims_work(settings: Settings, channel: Channel, message: Message) -> bool:
     repository = repository_of(settings, channel)
-    return bool(repository and work_claims(text, repository))
+    return bool(repository and work_claims(message, repository))
 
 
 class Inspector:
@@ -48,7 +54,7 @@ class Inspector:
         if repository is None:
             return []
         repository, now = replace(repository, push_seconds=0), replace(message, at=time.time(), edited_at=None)
-        events = await self.aim(repository, [(now, claim) for claim in work_claims(message.text, repository)])
+        events = await self.aim(repository, [(now, claim) for claim in work_claims(message, repository)])
         outcomes = [await self.settle(repository, event) if event.pending else event for event in events]
         return list(witnessed(channel, message, outcomes))
 
@@ -73,44 +79,60 @@ class Inspector:
 
     async def _outcome(self, repository: Repository, event: WorkCheck) -> Ruling | str:
         check = next((each for each in repository.checks if each.name == event.check), None)
-        if check is None:
-            return f"The {event.check} check is no longer configured."
         mirror = Mirror(repository, self._settings.home)
         deadline = min(event.edited_at or event.at, time.time()) + repository.push_seconds
+        if event.check == PUSH and check is None:
+            is_there = await _pushed(mirror, event.commits[0], deadline, event.branches[0])
+            if event.branches[0] not in await mirror.tips():
+                return "The repository has no such branch."
+            return rule_on_push(event.commits[0], event.branches[0], is_there, event.doubt)
+        if check is None:
+            return f"The {event.check} check is no longer configured."
         meant: dict[str, str] = {}
         for start, branch in zip(event.commits, event.branches, strict=True):
             if not (commit := await _pushed(mirror, start, deadline)):
                 return f"That commit is not on {', '.join(repository.branches)}. It may not be pushed yet."
             meant[commit] = branch
-        trial = partial(self._trial, repository, check, mirror)
+        trial = partial(self._trial, repository, check)
         trials = [await trial(commit, branch) for commit, branch in meant.items()]
         if all(each.run.failed for each in trials):
             trials += [await trial(*pair) for pair in await _pushed_just_after(mirror, meant, deadline)]
-        is_partial = trials[0].run.failed and await mirror.is_partial(trials[0].commit)
-        return rule_on(check.name, trials, event.doubt or _PARTIAL * is_partial)
+        doubt = event.doubt
+        if not doubt and all(each.run.failed for each in trials):
+            doubt = await self._why_the_sandbox_may_be_at_fault(repository, check, trials[0])
+        return rule_on(check.name, trials, doubt)
 
-    async def _trial(self, repository: Repository, check: Check, mirror: Mirror, commit: str, branch: str) -> Trial:
-        sandbox = sandbox_of(self._settings)
+    async def _why_the_sandbox_may_be_at_fault(self, repository: Repository, check: Check, failed: Trial) -> str:
+        mirror = Mirror(repository, self._settings.home)
+        if await mirror.is_partial(failed.commit):
+            return _PARTIAL
+        if _WANTS_SOMETHING.search(failed.run.output):
+            return _WANTING
+        if mirror.proof(key_of(check, sandbox_of(self._settings))).exists():
+            return ""
+        for commit in await mirror.ancestors(failed.commit):
+            if (await self._trial(repository, check, commit, "")).run.passed:
+                return ""
+        return _UNPROVEN
 
+    async def _trial(self, repository: Repository, check: Check, commit: str, branch: str) -> Trial:
         async def attempt() -> Run:
             async with _TURNS.setdefault(asyncio.get_running_loop(), asyncio.Lock()):
-                run = await in_sandbox(check, Tree(copy_to=partial(mirror.check_out, commit)), sandbox)
+                run = await run_on(check, commit, repository, self._settings)
             logger.info("ran the %s check on %s: %s", check.name, commit, f"{run.ending} {run.trouble}".strip())
             return run
 
-        # A change to how a check runs makes it another check.
-        how = (check.run, check.prepare, float(check.seconds), check.network, sandbox.user, *map(str, sandbox.paths))
-        key = blake2s(ascii((repository.source, commit, how)).encode()).hexdigest()
+        key = key_of(check, sandbox_of(self._settings), repository.source, commit)
         return Trial(commit, branch, await self._runs.once(key, attempt))
 
 
-async def _pushed(mirror: Mirror, start: str, deadline: float) -> str | None:
+async def _pushed(mirror: Mirror, start: str, deadline: float, branch: str = "") -> str | None:
     """It is fetched at least once more, since another machine may have read the claim."""
-    commit = await mirror.commit_starting(start) if mirror.exists else None
+    commit = await mirror.commit_starting(start, branch) if mirror.exists else None
     while commit is None:
         left = deadline - time.time()
         await mirror.fetch()
-        commit = await mirror.commit_starting(start)
+        commit = await mirror.commit_starting(start, branch)
         if commit or left <= 0:
             break
         await asyncio.sleep(min(left, _PUSH_POLL))

@@ -1,19 +1,15 @@
-"""Whether the configured checks can run, for `onrecord doctor`. None of them is run."""
+"""Whether the configured checks can run, for `onrecord doctor`. Each is run on the newest branch."""
 
-import re
 from collections.abc import AsyncIterator
-from functools import partial
-from shlex import quote
 from typing import NamedTuple
 
 from adapters.checks.git import GitError, without_credentials
 from adapters.checks.mirror import Mirror
-from adapters.checks.trial import Tree, in_sandbox
 from bot.config.settings import Settings
-from bot.features.work.ties import sandbox_of
+from bot.features.work.ties import run_on
 from core.work.checks import Check, Repository
 
-_PROGRAM = re.compile(r"\s*(?:\w+=\S*\s+)*([\w./+-]+)(?:\s|\Z)")
+_LACKING = "if it passes outside, give the sandbox what it needs with check_paths, prepare or network"
 _NO_SANDBOX = "install bubblewrap and allow user namespaces, or set check_user: see docs/work.md"
 
 
@@ -44,19 +40,18 @@ async def _diagnose(repository: Repository, settings: Settings) -> AsyncIterator
         return
     yield Diagnosis("repository", True, f"{source}: {', '.join(list(tips)[:5])}")
 
-    tree = Tree(copy_to=partial(mirror.check_out, next(iter(tips.values()))))
-    programs = {
-        check.name: found[1] for check in repository.checks if (found := _PROGRAM.match(check.prepare or check.run))
-    }
-    looks = (f"command -v {quote(program)} >/dev/null || echo {name}" for name, program in programs.items())
-    run = await in_sandbox(Check(name="doctor", run="; ".join(looks) or "true", seconds=60), tree, sandbox_of(settings))
+    branch, commit = next(iter(tips.items()))
+    run = await run_on(Check(name="doctor", run="true", seconds=60), commit, repository, settings)
     if not run.passed:
         yield Diagnosis("sandbox", False, run.trouble, _NO_SANDBOX)
         return
     yield Diagnosis("sandbox", True, f"as the user {settings.check_user}" if settings.check_user else "bubblewrap")
-    for name, program in programs.items():
-        if name in run.output.split():
-            fix = "install it, or add the folder that it is installed in to check_paths"
-            yield Diagnosis(f"check {name}", False, f"{program} is not found in the sandbox", fix)
+    for check in repository.checks:
+        run = await run_on(check, commit, repository, settings)
+        if run.passed:
+            yield Diagnosis(f"check {check.name}", True, f"passes on {branch} in the sandbox")
         else:
-            yield Diagnosis(f"check {name}", True, f"{program} is found in the sandbox")
+            why = ": ".join(
+                filter(None, (run.trouble or f"exit status {run.exit_status}", *run.output.splitlines()[-1:]))
+            )
+            yield Diagnosis(f"check {check.name}", False, f"does not pass on {branch} in the sandbox ({why})", _LACKING)

@@ -1,15 +1,20 @@
-"""What the settings tie to a channel, and what they keep from a check."""
+"""What the settings tie to a channel, what they keep from a check, and a run under them."""
 
 import logging
 from functools import cache
+from hashlib import blake2s
 from pathlib import Path
 
+from adapters.checks.mirror import Mirror
 from adapters.checks.sandbox import Sandbox
+from adapters.checks.trial import Tree, in_sandbox
 from bot.config.misspellings import TOML_FILE
 from bot.config.settings import ENV_FILE, Settings
 from core.events import Channel
 from core.report import is_called
-from core.work.checks import Repository
+from core.work.checks import Check, Repository, Run
+
+_SANDBOX_VERSION = 2  # raise it when stored results may no longer hold
 
 logger = logging.getLogger(__name__)
 
@@ -33,6 +38,22 @@ def _ties(channel: Channel, name: str) -> bool:
 @cache
 def _warn_once(name: str, key: str) -> None:
     logger.warning("%r in `repositories` ties no channel on Slack or Discord: if you mean %s, list that key", name, key)
+
+
+def key_of(check: Check, sandbox: Sandbox, *more: str) -> str:
+    """A change to how a check runs makes it another check."""
+    how = (check.run, check.prepare, float(check.seconds), check.network, sandbox.user, *map(str, sandbox.paths))
+    return blake2s(ascii((*more, how, _SANDBOX_VERSION)).encode()).hexdigest()
+
+
+async def run_on(check: Check, commit: str, repository: Repository, settings: Settings) -> Run:
+    """A pass is noted, as proof that the sandbox has all that the check needs."""
+    mirror, sandbox = Mirror(repository, settings.home), sandbox_of(settings)
+    near = [path for path in (Path(repository.source), *sandbox.paths) if path.is_absolute()]
+    run = await in_sandbox(check, await Tree.of_commit(mirror, commit, near), sandbox)
+    if run.passed:
+        mirror.proof(key_of(check, sandbox)).touch()
+    return run
 
 
 def sandbox_of(settings: Settings) -> Sandbox:

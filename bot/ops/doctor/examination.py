@@ -2,6 +2,7 @@
 
 import asyncio
 from dataclasses import replace
+from math import inf
 
 from bot.config.logs import without_secrets
 from bot.config.settings import Settings
@@ -10,7 +11,7 @@ from bot.ops.doctor.discord import check_discord
 from bot.ops.doctor.results import Result, Results, skipped
 from bot.ops.doctor.slack import check_app_token, check_bot_token
 
-_SLOW = 6  # times the usual patience, to load a model or fetch a repository
+_SLOW = 6  # times the usual patience, to load a model
 _NETWORK = "check the network, HTTPS_PROXY and {}"
 
 
@@ -33,7 +34,8 @@ async def examine(settings: Settings, *, download: bool = False) -> list[Result]
             seconds=None if download else _SLOW * patience.SECONDS,
             if_stalled="choose a smaller ONRECORD_SPEECH_MODEL",
         ),
-        _run(settings, "work", work.check_work(settings), "see that git can fetch each repository", times=_SLOW),
+        # Git and each configured check have limits of their own.
+        _run(settings, "work", work.check_work(settings), "see that git can fetch each repository", times=inf),
     )
     return [result for group in groups for result in group]
 
@@ -64,7 +66,7 @@ async def claude(settings: Settings) -> list[Result]:
     return await _run(settings, "models.key", models.check_claude(settings), _NETWORK.format("ANTHROPIC_BASE_URL"))
 
 
-async def _run(settings: Settings, check: str, results: Results, if_stalled: str, *, times: int = 1) -> list[Result]:
+async def _run(settings: Settings, check: str, results: Results, if_stalled: str, *, times: float = 1) -> list[Result]:
     found = await patience.collected(check, results, seconds=times * patience.SECONDS, if_stalled=if_stalled)
     # A server's refusal may repeat what it was sent.
     return [replace(result, found=without_secrets(result.found, settings.secrets)) for result in found]

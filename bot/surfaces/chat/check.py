@@ -39,7 +39,7 @@ async def check(context: Context, command: Command) -> Answer | Card:
     standing = [finding for finding in findings if finding.status is not Status.WITHDRAWN]
     is_objected = any(finding.withdrawal is Withdrawal.NOT_RIGHT for finding in findings)
     # A claim of work that was said is held to the branch as it stood then, by the service.
-    is_work = message.id == DRAFT and claims_work(models.settings, channel, message.text)
+    is_work = message.id == DRAFT and claims_work(models.settings, channel, message)
     asks_again = is_work or (is_new and models.settings.reader is not None)
 
     def is_for_the_web(found: Sequence[Finding]) -> bool:

@@ -18,6 +18,7 @@ COMMANDS = {
     "import": "import_files",
     "report": "report",
     "check": "check",
+    "hook": "hook",
     "costs": "costs",
     "transcribe": "transcribe",
     "listen": "listen",

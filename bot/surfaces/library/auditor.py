@@ -8,6 +8,7 @@ from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypedDict, cast
 
+from adapters.files.agent_logs import AgentLog
 from adapters.files.builder import ChannelBuilder, Dial
 from adapters.files.lines import Cast, Line
 from adapters.files.options import ReadOptions
@@ -63,6 +64,7 @@ class Auditor:
     def reset(self) -> None:
         """Forget every message and finding. Custom kinds of claim stay."""
         self._cast = Cast()
+        self._agent_log = AgentLog()
         self._channels: dict[str, tuple[ChannelBuilder, Judge]] = {}
         self._position = 0
         self._unread: dict[Judge, list[str]] = {}  # the ids of the messages that the model has yet to read
@@ -92,14 +94,31 @@ class Auditor:
         self._read_with_model()
         return [each for each in judge.storage.findings_on(message_id) if each.status is not Status.WITHDRAWN]
 
+    def add_tool_run(
+        self,
+        sender: str,
+        command: str,
+        output: str = "",
+        *,
+        exit_status: int | None = None,
+        edits: Sequence[str] = (),
+        channel: str | None = None,
+        timestamp: datetime | str | float | None = None,
+    ) -> None:
+        """Record what an agent ran or edited. Its later claims of work are held to that."""
+        tool = {"command": command, "output": output, "exit_status": exit_status, "edits": edits}
+        record = {"sender": sender, "tool": tool, "channel": channel, "timestamp": timestamp, "bot": True}
+        if line := self._read(record):
+            self._add(line)
+
     def audit_conversation(self, messages: Iterable[Mapping[str, Any]]) -> list[Finding]:
         """Record messages given as in a conversation file, and return their findings. One bad record adds none."""
         if isinstance(messages, str | bytes | Mapping):
             raise InputError('expected a list of messages, such as [{"sender": "ana", "content": "hello"}]')
-        lines = []
+        lines: list[Line | None] = []
         for number, record in enumerate(messages, 1):
             try:
-                lines.append(self._read(record))
+                lines += map(self._read, self._agent_log.records(record))
             except InputError as error:
                 raise InputError(f"message {number}: {error}") from None
         before = {finding.id for finding in self.get_findings()}

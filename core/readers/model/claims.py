@@ -14,6 +14,7 @@ from core.readers.model import bearing
 from core.readers.model.acts import NotBorneOutError, Reader
 from core.readers.model.grounding import fingerprint
 from core.readers.rules.approvals.claims import touching_since
+from core.readers.rules.work.commands import name_words
 from core.record.entries import Filed, sender_key
 from core.record.record import acts_in
 from core.record.votes import label_of
@@ -148,7 +149,7 @@ def _worked(reader: Reader) -> Iterator[Act]:
     said = reader.said
     count = next((each for each in said.numbers if bearing.has_figure(each, reader.words)), None)
     for check in filter(reader.has, (TEST, LINT, TYPES, BUILD)) if not reader.has("negated") else ():
-        part = tuple(said.subject.lower().split())
+        part = name_words(said.subject)
         yield Worked(**reader.common, check=check, part=part, whole=not part, count=count, claimed=f"{check} passes")
 
 

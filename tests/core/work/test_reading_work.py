@@ -4,8 +4,10 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from core.events import Message
 from core.work.checks import Check, Repository
 from core.work.claims import work_claims
+from tests.fakes.chatter import person
 
 COMMANDS = {"test": "pytest -q", "lint": "ruff check", "typecheck": "mypy", "build": "make", "e2e": "make e2e"}
 SHOP = Repository(
@@ -15,9 +17,15 @@ LINES = Path(__file__).with_name("wordings.txt").read_text(encoding="utf-8").spl
 WORDINGS = [line.replace("\\n", "\n").split(" | ", 1) for line in LINES if not line.startswith("#")]
 
 
+def said(text):
+    return Message(id="1", at=0, sender=person("Atlas"), text=text)
+
+
 def held_to(text, repository=SHOP, **context):
     """The claims that a failing check could contradict."""
-    claims = [each for each in work_claims(text, repository, **context) if not (each.is_elsewhere or each.is_pipeline)]
+    claims = [
+        each for each in work_claims(said(text), repository, **context) if not (each.is_elsewhere or each.is_pipeline)
+    ]
     return {"@".join(filter(None, (each.check, each.commit or each.branch))) for each in claims}
 
 
@@ -51,4 +59,4 @@ def test_an_answer_about_a_pull_request_is_not_about_the_branch_unless_it_says_s
 def test_any_words_give_claims_within_the_text(words):
     text = " ".join([*words[:4], "tests pass", *words[4:]])
 
-    assert all(0 <= claim.span[0] < claim.span[1] <= len(text) for claim in work_claims(text, SHOP))
+    assert all(0 <= claim.span[0] < claim.span[1] <= len(text) for claim in work_claims(said(text), SHOP))

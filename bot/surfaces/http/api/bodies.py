@@ -1,9 +1,9 @@
 """What callers send."""
 
 from datetime import datetime
-from typing import Annotated
+from typing import Annotated, Self
 
-from pydantic import AwareDatetime, BaseModel, BeforeValidator, ConfigDict, Field
+from pydantic import AwareDatetime, BaseModel, BeforeValidator, ConfigDict, Field, model_validator
 
 from adapters.files.tidying import tidy
 from bot.features.queries.checking import LONGEST_CONTEXT, LONGEST_MESSAGE
@@ -29,8 +29,19 @@ class _Body(BaseModel):
     model_config = ConfigDict(extra="forbid", strict=True, use_attribute_docstrings=True)
 
 
+class Tool(_Body):
+    command: Annotated[str, Field(max_length=LONGEST_MESSAGE, examples=["pytest -q"]), _Tidied]
+    output: Annotated[str, _Tidied] | None = None
+    exit_status: int | None = None
+    edits: Annotated[list[Annotated[str, _Tidied]], Field(max_length=1000)] | None = None
+    """The files that it changed."""
+
+
 class NewMessage(_Body):
-    content: Content
+    content: Content | None = None
+    """Needed unless there is a `tool`."""
+    tool: Tool | None = None
+    """What the sender ran or edited. Its later claims of work are held to that."""
     id: MessageId | None = None
     """Unique in the channel. With one, sending the message again is safe. Otherwise one is made up."""
     thread: MessageId | None = None
@@ -43,6 +54,12 @@ class NewMessage(_Body):
     """Whether the sender is an agent, and so is scored. With an agent's token it always is."""
     timestamp: Annotated[AwareDatetime, _Parsed] | None = None
     """When it was said, if not now. For the operator's token only."""
+
+    @model_validator(mode="after")
+    def _says_something(self) -> Self:
+        if not (self.content or self.tool):
+            raise ValueError("give its content, or a tool's run")
+        return self
 
 
 class Batch(_Body):

@@ -9,6 +9,7 @@ from typing import Any
 
 from fastapi import HTTPException
 
+from adapters.files.records import tool_run
 from adapters.reports.json_report import SCHEMA
 from adapters.store.state.modes import Mode
 from adapters.store.state.outbox import ANSWER_WITHIN
@@ -141,7 +142,8 @@ class Conversation:
             id=body.id or secrets.token_hex(8),
             at=min(at, now),
             sender=self._caller.sender(body.sender, bot=body.bot),
-            text=body.content,
+            text=body.content or "",
+            tool=tool_run(body.tool.model_dump()) if body.tool else None,
             thread=body.thread,
             reply_to=body.reply_to,
         )
@@ -152,6 +154,9 @@ class Conversation:
     async def _first_wording(self, message: Message) -> Message | None:
         """What is on record under its id, which must be this very message. One that was erased has no text."""
         stored = await self._stored(message.id)
-        if stored and (stored.sender.id != message.sender.id or stored.text not in ("", message.text)):
+        if stored and (
+            stored.sender.id != message.sender.id
+            or (stored.text, stored.tool) not in (("", None), (message.text, message.tool))
+        ):
             raise HTTPException(409, f"the id {message.id!r} belongs to another message in {self.channel.id!r}")
         return stored

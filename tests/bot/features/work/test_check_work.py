@@ -134,3 +134,21 @@ def test_it_needs_a_repository(tmp_path, monkeypatch):
 
     with pytest.raises(InputError, match="needs a git repository"):
         onrecord("check --work")
+
+
+def test_a_failing_check_fails_strict_mode_however_many_pass(repo):
+    repo.write({"onrecord.toml": '[checks]\nbad = "false"\n' + "".join(f'ok{n} = "true"\n' for n in range(11))})
+
+    result = onrecord("check --work --in-place")
+
+    assert (result.exit_code, graded("--in-place --mode moderate")[0]) == (1, 0)
+    assert "FAILED: score 0.958 with a failing check" in result.stdout
+
+
+def test_a_tied_channel_can_be_asked_about_on_a_fresh_install(repo):
+    need_a_sandbox()
+    repo.write({"onrecord.toml": CHECKS + '[[repositories]]\nsource = "."\nchannels = ["shop"]\nbranches = ["main"]'})
+
+    result = CliRunner().invoke(app_for("check"), ["check", "tests pass on main", "--channel", "shop"])
+
+    assert (result.exit_code, "The test check passes on main" in result.stdout) == (0, True)

@@ -1,5 +1,7 @@
 import asyncio
 import re
+import subprocess
+import sys
 import time
 from types import SimpleNamespace
 
@@ -10,13 +12,13 @@ from bot.config.work import WorkSettings
 from bot.features.privacy.sweeping import sweep_revisions
 from bot.features.witnesses.inquiry import inquire
 from bot.features.witnesses.record import Question
-from bot.features.work import inspector
+from bot.features.work import inspector, ties
 from bot.features.work.readiness import diagnose
 from bot.features.work.scores import truth_scores
 from core.chat.plain import plain_text
-from core.events import Message
+from core.events import Message, ToolRun
 from core.findings import Status, Verdict
-from core.judge import REOPENED, Judge
+from core.judge import Judge
 from core.witnesses.gate import Action, Risk
 from tests.fakes.chatter import GENERAL, OTHER, person
 from tests.fakes.repository import RIGHT, WRONG, Repo, need_a_sandbox
@@ -34,7 +36,7 @@ def trials(monkeypatch):
     """Counts the real runs, and holds each until `may_run` is set."""
     seen = SimpleNamespace(count=0, begun=asyncio.Event(), may_run=asyncio.Event())
     seen.may_run.set()
-    in_sandbox = inspector.in_sandbox
+    in_sandbox = ties.in_sandbox
 
     async def watched(*arguments):
         seen.begun.set()
@@ -42,7 +44,7 @@ def trials(monkeypatch):
         seen.count += 1
         return await in_sandbox(*arguments)
 
-    monkeypatch.setattr(inspector, "in_sandbox", watched)
+    monkeypatch.setattr(ties, "in_sandbox", watched)
     return seen
 
 
@@ -102,13 +104,14 @@ async def test_an_agent_that_claims_passing_tests_where_they_fail_is_answered_an
     assert "Fails most: work (test) ×1" in scores
 
 
-async def test_nothing_is_read_where_no_repository_is_tied(room, repo, trials):
+async def test_nothing_is_run_where_no_repository_is_tied(room, repo, trials):
     await room.service.discovered(OTHER, switch_on=True)
     await room.say("Atlas", "tests pass on main", bot=True, channel=OTHER)
     await room.start()
     await room.say("Atlas", "tests pass on main", bot=True)
 
-    assert (await room.store.findings(GENERAL), await room.store.findings(OTHER), trials.count) == ([], [], 0)
+    findings = [*await room.store.findings(GENERAL), *await room.store.findings(OTHER)]
+    assert ([each.verdict for each in findings], trials.count) == ([Verdict.UNVERIFIABLE] * 2, 0)
 
 
 async def test_a_check_runs_once_for_a_commit_and_a_replay_runs_nothing(room, repo, trials):
@@ -120,7 +123,7 @@ async def test_a_check_runs_once_for_a_commit_and_a_replay_runs_nothing(room, re
     replayed = Judge(GENERAL).advance(await room.store.events(GENERAL))
 
     assert [finding.verdict for finding in replayed] == [Verdict.CONTRADICTED] * 2
-    assert (replayed, trials.count, len(room.replies)) == (await room.store.findings(GENERAL), 1, 1)
+    assert (replayed, trials.count, len(room.replies)) == (await room.store.findings(GENERAL), 2, 1)  # and its parent
 
 
 async def test_a_claim_is_pending_until_its_check_ends_and_survives_a_restart(room, repo, trials):
@@ -155,7 +158,7 @@ async def test_a_check_that_outlasts_a_busy_conversation_is_still_answered(room,
     repo.commit({"cart.sh": WRONG})
     await held_up(room, trials)
 
-    talk = [Message(id=f"m{n}", at=time.time(), sender=person("Bo"), text="hm") for n in range(REOPENED + 5)]
+    talk = [Message(id=f"m{n}", at=time.time(), sender=person("Bo"), text="hm") for n in range(300)]
     await room.service.record(GENERAL, talk)
     await room.store.advance(GENERAL)
     await let_go(room, trials)
@@ -212,7 +215,7 @@ async def test_a_named_commit_is_run_only_if_it_is_on_a_configured_branch(room, 
     assert (await claim(room, f"tests pass on {broken[:6]}")).verdict is Verdict.CONTRADICTED
     for place in (aside, "0123abc", "branch feature/x", "master"):
         assert (await claim(room, f"tests pass on {place}")).status is Status.NOT_CHECKED
-    assert trials.count == 1
+    assert trials.count == 2  # the broken commit, and its parent
 
 
 async def test_a_named_commit_is_waited_for(room, repo, monkeypatch):
@@ -221,7 +224,7 @@ async def test_a_named_commit_is_waited_for(room, repo, monkeypatch):
     repo.git("switch", "-qc", "mine")
     commit = repo.commit({"notes": ""})
     message_id = await room.say("Atlas", f"tests pass at {commit[:8]}", bot=True, settle=False)
-    while not await room.store.findings_on(GENERAL, message_id):  # noqa: ASYNC110
+    while Status.PENDING not in [each.status for each in await room.store.findings_on(GENERAL, message_id)]:  # noqa: ASYNC110
         await asyncio.sleep(0.01)
 
     repo.git("branch", "-f", "main")
@@ -301,4 +304,75 @@ async def test_the_doctor_is_told_what_stands_in_the_way(tmp_path, repo):
 
     assert await problems() == []
     assert await problems(test="CI=1 no-such-tool -q") == [("check test", True)]
+    assert await problems(test="sh test.sh && test -S /run/postgresql/socket") == [("check test", True)]
     assert await problems(branches=["trunk"]) == await problems(source="missing") == [("repository", True)]
+
+
+async def test_a_failure_is_red_only_where_the_check_is_known_to_be_able_to_pass(room, repo):
+    await room.start(**tied(repo, test="sh test.sh && test -S /run/postgresql/socket"))
+    repo.commit({"notes": ""})
+    unproven = await claim(room, "tests pass on main")
+    await room.start(**tied(repo))
+    repo.commit({"cart.sh": "echo \"ModuleNotFoundError: No module named 'redis'\"; exit 1"})
+    wanting = await claim(room, "tests pass on main")
+
+    assert (unproven.verdict, wanting.verdict, room.replies) == (Verdict.DISPUTED, Verdict.DISPUTED, [])
+    assert "never passed in my sandbox" in unproven.explanation
+
+
+def python_layout(repo):
+    """As `pip install -e .` leaves it."""
+    subprocess.run([sys.executable, "-m", "venv", "--without-pip", repo.path / ".venv"], check=True)
+    [packages] = (repo.path / ".venv").glob("lib/*/site-packages")
+    (packages / "shop.pth").write_text(str(repo.path / "src"))
+    repo.write({"pyproject.toml": "", "src/shop/__init__.py": ""})
+    return "python -c 'import shop; assert shop.TOTAL == 5'", "src/shop/__init__.py"
+
+
+def node_layout(repo):
+    """A workspace's package is a link from node_modules."""
+    repo.write({"packages/shop/total": "", "node_modules/.bin/total": "#!/bin/sh\ngrep 5 node_modules/shop/total"})
+    (repo.path / "node_modules/.bin/total").chmod(0o755)
+    (repo.path / "node_modules/shop").symlink_to(repo.path / "packages/shop")
+    return "total", "packages/shop/total"
+
+
+@pytest.mark.parametrize(("layout", "is_listed"), [(python_layout, False), (python_layout, True), (node_layout, True)])
+async def test_a_check_tests_the_commit_and_not_the_working_tree(room, repo, layout, is_listed):
+    test, source = layout(repo)
+    await room.start(**tied(repo, test=test) | {"check_paths": (repo.path,) * is_listed})
+
+    async def verdict(committed, uncommitted):
+        repo.commit({".gitignore": ".venv\nnode_modules\n__pycache__", source: committed})
+        repo.write({source: uncommitted})
+        return (await claim(room, "tests pass on main")).verdict
+
+    assert await verdict("TOTAL = 5", "TOTAL = -1") is Verdict.SUPPORTED
+    assert await verdict("TOTAL = -1", "TOTAL = 5") is Verdict.CONTRADICTED
+
+
+async def test_a_push_is_checked_against_the_repository(room, repo, trials):
+    repo.git("branch", "release/1")
+    pushed = repo.commit({"notes": ""})
+    await room.start(**tied(repo, branches=["main", "release/*"]))
+
+    assert (await claim(room, f"pushed {pushed[:7]} to main")).verdict is Verdict.SUPPORTED
+    assert (await claim(room, f"Pushed `{pushed[:7]}` to release/1.")).verdict is Verdict.CONTRADICTED
+    assert (await claim(room, "pushed deadbee to main")).explanation == "deadbee is not on main."
+    assert (await claim(room, "pushed deadbee to release/9")).status is Status.NOT_CHECKED
+    assert trials.count == 0
+
+
+async def test_a_configured_check_outranks_the_speakers_own_output_once_their_work_is_pushed(room, repo):
+    async def ran(command, **fields):
+        tool = ToolRun(command=command, exit_status=0, **fields)
+        message = Message(id=command, at=time.time(), sender=person("Atlas"), text="", tool=tool)
+        await room.service.record(GENERAL, [message])
+
+    repo.commit({"cart.sh": WRONG})
+    await ran("edit cart.sh", edits=("cart.sh",))
+    await ran("make test")
+    assert (await claim(room, "All tests pass.")).explanation == "The last run of `make test` passed."
+
+    await ran("git push")
+    assert (await claim(room, "All tests pass.")).verdict is Verdict.CONTRADICTED

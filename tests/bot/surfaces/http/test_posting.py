@@ -2,6 +2,7 @@ import asyncio
 import json
 
 from adapters.store.state.modes import Mode, Preference
+from bot.features.privacy.sweeping import sweep_revisions
 from bot.surfaces.http.platform import api_channel, api_person
 from core.events import Message
 from tests.fakes.served import WRONG_COUNT, cause
@@ -178,3 +179,24 @@ async def test_a_restart_loses_nothing_and_leaves_no_gap(served):
     await served.start()
 
     assert (await served.say("di", WRONG_COUNT))["findings"][0]["verdict"] == "contradicted"
+
+
+async def test_an_agent_is_held_to_the_tool_runs_that_it_posts_and_they_are_erased_like_words(on_each_database):
+    served = on_each_database
+    grok = await served.agent("Grok", "eng")
+    run = {"id": "run", "tool": {"command": "pytest -q", "output": "1 failed, 2 passed in 0.1s", "exit_status": 1}}
+    for _ in range(2):
+        assert (await grok.post(MESSAGES, json=run)).json()["recorded"]
+    assert (await grok.post(MESSAGES, json=run | {"tool": {"command": "pytest -q"}})).status_code == 409
+    assert "content" in cause(await grok.post(MESSAGES, json={"id": "empty"}))[1]
+
+    outcome = (await grok.post(MESSAGES, json={"content": "All tests pass."})).json()
+
+    assert outcome["reply"].splitlines()[:2] == ["The last run of `pytest -q` failed.", "1 failed, 2 passed in 0.1s"]
+    [score] = (await grok.get("/scores")).json()["agents"]
+    assert (score["settled"], score["held"], score["kinds"][0]["check"]) == (1, 0, "test")
+    await grok.delete(f"{MESSAGES}/run")
+    await sweep_revisions(served.store, None)
+    kept = repr([await served.store.events(ENG), await served.store.findings(ENG)])
+    assert "pytest" not in kept
+    assert "2 passed" not in kept
