@@ -54,7 +54,8 @@ def featured(turns: Sequence[tuple[str, str]]) -> Iterator[list[Feature]]:
     """Of each turn, given as a sender and a text."""
     names = {word for sender, _ in turns for word in trigger_words(sender) if len(word) > 1} - FUNCTION_WORDS
     for (sender, text), (last_sender, last_text) in zip(turns, [("", ""), *turns], strict=False):
-        yield features(text, names.intersection(trigger_words(text)), last_text if last_sender != sender else "")
+        previous = last_text if last_sender != sender else ""
+        yield list(features(text, names.intersection(trigger_words(text)), previous))
 
 
 def read_examples(folder: Path) -> list[Example]:

@@ -1,9 +1,9 @@
 """What the classifier sees of some words. Training uses the same function."""
 
 import re
-from collections.abc import Collection
+from collections.abc import Collection, Iterator
 from functools import lru_cache
-from itertools import pairwise
+from itertools import chain, pairwise
 
 from core.text.numbers import NUMBER_WORDS
 from core.text.periods import MONTHS, WEEKDAYS
@@ -32,17 +32,12 @@ def _read(piece: str) -> tuple[str, str]:
     return word, next((f"-{ending}" for ending in ("ing", "ed", "s") if word.endswith(ending)), "-")
 
 
-def features(text: str, names: Collection[str], previous: str) -> list[Feature]:
+def features(text: str, names: Collection[str], previous: str) -> Iterator[Feature]:
     """`names` are the words in it that are someone's name, and `previous` is the turn before, if it is another's."""
     pieces = _PIECE.findall(text.lower().replace("'", "").replace("’", ""))
     if names:
         pieces = ["@" if piece in names else piece for piece in pieces]
     words, shapes = zip(("^", "^"), *map(_read, pieces), ("$", "$"), strict=True)
     after = "after?" if "?" in previous else "after"
-    return [
-        *zip(words),
-        *pairwise(words),
-        *zip(shapes, shapes[1:], shapes[2:], strict=False),
-        (after, words[1]),
-        (after,),
-    ]
+    triples = zip(shapes, shapes[1:], shapes[2:], strict=False)
+    return chain(zip(words), pairwise(words), triples, [(after, words[1]), (after,)])

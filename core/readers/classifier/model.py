@@ -1,6 +1,6 @@
 """The classifier's weights, and its guess at what some words do. `training/train.py` writes the weights."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable
 from functools import cache
 from importlib.resources import files
 from itertools import repeat
@@ -44,8 +44,9 @@ def _biases() -> list[int]:
     return _unpacked(_weights()[BIAS])
 
 
-def guess(features: Sequence[Feature]) -> Guess:
-    sums, length = _unpacked(sum(map(_weights().get, features, repeat(0)))), sqrt(len(features))
+def guess(features: Iterable[Feature]) -> Guess:
+    weights = list(map(_weights().get, features, repeat(0)))
+    sums, length = _unpacked(sum(weights)), sqrt(len(weights))
     odds = [exp(min((total / length + bias) / SCALE, 30)) for total, bias in zip(sums, _biases(), strict=True)]
     whole = 1 + sum(odds)
-    return Guess(*(each / whole for each in odds))
+    return Guess._make([each / whole for each in odds])

@@ -21,9 +21,12 @@ def passages(text: str) -> list[Span]:
 
 def guesses(context: Context) -> Iterator[tuple[Span, Guess]]:
     """Code and quoted lines are left out."""
-    if len(context.words) < _FEWEST_WORDS or not (sentences := sentences_of(context.text)):
+    source = context.text
+    if "`" in source or ">" in source or "~~" in source:
+        source = next((sentence.source for sentence in sentences_of(source)), "")
+    if len(context.words) < _FEWEST_WORDS or not source:
         return
-    source, names = sentences[0].source, context.names.among(context.words)
+    names = context.names.among(context.words)
     last = context.recent[0] if context.recent else context.root
     previous = last.message.text if last and last.message.sender.id != context.message.sender.id else ""
     for start, end in passages(source):

@@ -1,5 +1,6 @@
 """Reports of what someone said or approved, compared with their own messages."""
 
+import re
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import replace
@@ -65,6 +66,8 @@ _ELSEWHERE = Phrases("""
     on the ticket|pr, on zoom|github|jira, last year|month|time|quarter
 """)
 _NO = Phrases("no|nope|nah|negative, not yet, afraid not")
+_SPEAKERS = words_in("i you u he she")
+_HANDLE = re.compile(r"@|[^\W\d][-_.]?\d|[^\x00-\x7f]").search  # a name that trigger words would not show
 _EACH_TERM = 40
 _CLOSEST = 8
 _SHORT = 240  # characters; of a longer message, only the sentences with the most of the reported words are read
@@ -73,6 +76,11 @@ _LATEST = 3  # of their messages, for a report with no subject: "Ana said Friday
 
 
 def quotation(sentence: Sentence, context: Context) -> Quotes | None:
+    words = frozenset(sentence.trigger_words)
+    if _SPEAKERS.isdisjoint(words) and not (
+        context.names.among(words) or context.message.spoken or _HANDLE(context.text)
+    ):
+        return None
     for clause in sentence.clauses:
         for start in _starts(clause) if CUES.occur_in(clause.words) else ():
             match = _GRAMMAR.match(sentence.part(clause.offset + start, len(sentence.words)), context)
