@@ -103,6 +103,6 @@ def _read_sentence(sentence: Sentence, earlier: Sentence | None, context: Contex
     if not is_changed and statements.may_state(
         frozenset(words), sentence.source[sentence.start : sentence.end], context
     ):
-        stated = statements.stated(sentence, context, recalls=False)
+        stated = statements.stated(sentence, context)
         acts += [act for act in stated if not acts or isinstance(act, Recalls)]
     return acts

@@ -37,7 +37,6 @@ class Source:
     facts: list[Fact]
     topic: set[str]  # the terms of the rest of its message, and of what it answers, accepts or replaces
     record: Record
-    follows: bool = False  # it changes a decision that is known to be the one meant
 
     @cached_property
     def _before(self) -> list[Turn]:
@@ -76,6 +75,20 @@ def compare(ours: Fact, source: Source, *, pointed: bool) -> Comparison | None:
     return max(found, key=lambda each: (each.closeness, each.fit is Fit.SAME), default=None)
 
 
+def compare_values(ours: Fact, source: Source) -> Comparison | None:
+    """With a source that is known to be about the same matter. None where it leaves the value as it was."""
+    found = []
+    for theirs in (fact for fact in source.facts if not (fact.negated or fact.dropped or fact.is_hedged)):
+        fit, claimed, actual = _values_fit(ours, theirs)
+        if not ours.values and ours.choice and theirs.choice:
+            fit = Fit.SAME if all(is_akin(term, theirs.terms) for term in ours.choice) else Fit.DIFFERENT
+            claimed, actual = ours.label, theirs.text_of(theirs.choice)
+        if fit and fit is not Fit.PARTLY and not (ours.negated or ours.dropped):
+            closeness = len(ours.subject & theirs.subject) - len(theirs.subject - ours.subject) / 10
+            found.append(Comparison(fit, closeness, source, theirs, claimed, actual, typed=bool(ours.values)))
+    return max(found, key=lambda each: (each.closeness, each.fit is Fit.SAME), default=None)
+
+
 def _compare(ours: Fact, theirs: Fact, source: Source, pointed: bool) -> Comparison | None:
     known = theirs.terms.keys() | theirs.old_terms
     chooses = bool(ours.choice) and not ours.values
@@ -89,7 +102,7 @@ def _compare(ours: Fact, theirs: Fact, source: Source, pointed: bool) -> Compari
     if chooses:
         fit, is_named = _choice_fit(ours, theirs, source, pointed)
         claimed, actual = ours.label, theirs.text_of(theirs.choice) or None
-    is_bare = not subject and any(value.sort is not Sort.COUNT or source.follows for value in ours.values)
+    is_bare = not subject and any(value.sort is not Sort.COUNT for value in ours.values)
     is_elliptical = not missing and len(strange) < len(added)
     if not (shared or is_elliptical or is_named or (pointed and fit and is_bare)):
         return None
@@ -97,18 +110,20 @@ def _compare(ours: Fact, theirs: Fact, source: Source, pointed: bool) -> Compari
     if _is_another_thing(ours, theirs, shared, added, missing):
         return None
     is_close = len(shared) + 2 * is_named > 1
-    may_be_placed = len(strange) <= min(len(shared) + is_named, pointed + is_close)
+    may_be_placed = is_named or len(strange) <= min(len(shared) + pointed, 2 * pointed + is_close)
+    may_be_placed &= all(term.isalpha() for term in strange)  # "v1" and "Q3" pick out one of several
     is_placed = may_be_placed and all(is_akin(term, source.nearby) for term in strange)
     if not is_placed or (added and missing and not is_close) or len(missing) > _MOST_LEFT_OUT * (len(shared) + 1):
         return Comparison(Fit.PARTLY, closeness - 2, source, theirs)
     if not ours.values and not chooses:
         fit = _words_fit(ours, theirs, shared, added, missing)
     elif fit and (ours.negated, ours.dropped) != (theirs.negated, theirs.dropped):
-        is_opposite = fit is Fit.SAME and not (ours.dropped or theirs.dropped or added or len(missing) > 1)
+        is_open = strange or (added and missing and not theirs.leans_back) or len(missing) > 1
+        is_opposite = fit is Fit.SAME and not (ours.dropped or theirs.dropped or is_open)
         fit = Fit.DIFFERENT if is_opposite else Fit.PARTLY
     elif fit is Fit.DIFFERENT and (ours.negated or ours.dropped):
         fit = Fit.PARTLY
-    if fit is None or (theirs.is_hedged != ours.is_hedged):
+    if fit is None or (theirs.is_hedged > ours.is_hedged) or (ours.is_hedged > theirs.is_hedged and not ours.values):
         fit = Fit.PARTLY
     is_proper = chooses and shared and all(fact.terms[fact.choice[0]].capital for fact in (ours, theirs) if fact.choice)
     return Comparison(
@@ -121,7 +136,7 @@ def _is_another_thing(ours: Fact, theirs: Fact, shared: set[str], added: set[str
     pairs = theirs.compounds()
     if are_rivals(ours.compounds(), pairs, added) or not _SELECTORS.isdisjoint(added):
         return True
-    if ours.values and not _ASPECTS.isdisjoint(added | missing):
+    if ours.values and not _ASPECTS.isdisjoint(added | (missing - {"total"})):
         is_a_range = any(value.sort is Sort.DAY and 1 < len(value.readings) < 12 for value in theirs.values)
         return not is_a_range
     heads = {head for modifier, head in pairs if modifier in shared and head in missing}

@@ -25,13 +25,15 @@ _IDLE = words_in("""
     decided decide decision agreed agree resolved settled confirmed reminder remember recall said say told plan planned
     discussed picked chose chosen went go goes gone landed opted originally initially previously used heads #agreed
     #accepted #decision motion vote locked official update note forget thought earlier yesterday k kk yup ugh doh welp
-    again everybody anyway meant correction course asks wondering record clear
+    again everybody anyway meant correction standardised standardized selected according course asks wondering record
+    clear
 """)
 # They may be added to a statement, or left out, and it is still about the same thing.
 WEAK = terms_for("""
     scheduled set happen date time day run take make put hold keep stay remain come need want use move change switch
     push slip bump new week team thing stick call slot sharp each able give work current duration long length number
-    amount version scope happy expect postpone reschedule slide shift morning afternoon evening moving aim
+    amount version scope happy expect postpone reschedule slide shift morning afternoon evening moving aim person month
+    year hour minute all-in effective ahead
 """)
 _ALIKE = {
     **dict.fromkeys(["done", "finished", "complete", "completed", "ready"], DONE),
@@ -76,12 +78,14 @@ _CHOOSING = Phrases("""
 """)
 _PLACING = Phrases("is|are|be|'s, is|are|be|'s in|at|on|under")
 _OWNING = Phrases("""
-    owns|own|leads|runs|handles|hosts|manages|covers|has|takes|gets, will own|lead|run|handle|host|manage|cover|do|take,
+    owns|own|leads|runs|handles|hosts|manages|covers|has|takes|gets, takes over,
+    will own|lead|run|handle|host|manage|cover|do|take,
     to own|lead|run|handle|host|do|take, is|'s|are responsible|accountable for, is|'s|are in charge of, is|'s|are on,
     is|'s|are the|our, is|'s|are owning|leading|running|handling|hosting|managing|covering|doing|taking
 """)
 _OWNED = Phrases("is|are with, owned|led|run|handled|hosted by, assigned|belongs|goes|go to, owner is|:, is|are on")
 _NUMBERED = terms_for("day night round week phase step stage player agent option item level tier part pr issue ticket")
+_FROM = words_in("from starting effective beginning")
 _POINTING = words_in("it them that those")
 _OWNING_VERBS = terms_for("own lead run handle manage cover take responsible accountable charge owner assigned belongs")
 
@@ -124,8 +128,13 @@ class Fact:
 
     @property
     def date(self) -> str | None:
-        """The last day that it may mean, unless that recurs."""
-        days = [value.soonest() for value in self.values if value.sort is Sort.DAY and value.unit != "recurring"]
+        """The last day that it may mean, unless that recurs or is only when it takes effect."""
+        words = self.clause.sentence.words
+        days = [
+            value.soonest()
+            for value in self.values
+            if value.sort is Sort.DAY and value.unit != "recurring" and _FROM.isdisjoint(words[: value.start][-2:])
+        ]
         last = max((int(reading) for day in days for reading in day.readings), default=0)
         return date.fromordinal(last).isoformat() if last > date(1972, 1, 1).toordinal() else None
 
@@ -142,6 +151,8 @@ class Fact:
         """The word that makes a value a limit, as in "at least 5"."""
         words = self.clause.sentence.words
         start = value.start - (words[value.start - 1 : value.start] == ["the"])
+        if MOVES.occur_in(words[max(0, start - 4) : start]):
+            return ""
         return " ".join(words[start - _BOUNDS.length_before(words, start) : start])
 
     def compounds(self) -> set[tuple[str, str]]:
@@ -194,7 +205,8 @@ def _is_aside(value: Value, words: Sequence[str]) -> bool:
     if value.sort is not Sort.DAY:
         return value.text.lower() == "one" or (value.sort is Sort.DURATION and after[:1] == ["ago"])
     is_when_agreed = (after[:1] == ["we"] and after[1:] in (["agreed"], ["decided"], ["said"])) or after[:1] == ["'s"]
-    return is_when_agreed or before[-1:] in (["black"], ["cyber"], ["last"]) or before == ["as", "of"]
+    is_at_once = value.unit == "relative" and (before == ["as", "of"] or not _FROM.isdisjoint(before))
+    return is_when_agreed or before[-1:] in (["black"], ["cyber"], ["last"]) or is_at_once
 
 
 def _edges(sentence: Sentence, values: Sequence[Value], start: int, end: int) -> list[int]:
@@ -237,6 +249,8 @@ def _fact(clause: Clause, values: list[Value], names: Names) -> Fact:
         elif term and at < end and not (owner and term in _OWNING_VERBS):
             fact.terms.setdefault(term, token)
             denials += token.word in _OPPOSITES
+    for value in (value for value in fact.values if value.per):
+        fact.terms.setdefault(term_of(value.per), clause.sentence.tokens[value.end - 1])
     fact.negated = denials % 2 == 1 and not (fact.old_values and fact.values)
     fact.choice = next((terms for terms in _choices(clause, fact, end, names) if 0 < len(terms) <= 3), [])
     return fact

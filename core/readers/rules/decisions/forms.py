@@ -5,15 +5,18 @@ from core.text.phrases import Phrases, words_in
 # These open a sentence.
 LABELS = Phrases("""
     #agreed|#accepted|#decision|#decided|#resolved, decided|decision|decisions|agreed|resolved|resolution|settled :,
-    decided|decision|settled -|--, final decision|call|answer :|-|--, decision made|taken :|-|--, decisions made :,
-    final decision|call is, the decision is, it is|'s decided|settled|agreed|official :|-|--, be it resolved that,
-    it is|was resolved|agreed|decided that|to, resolved that|to, locked|locking in :
+    decided|decision|settled -|--, final decision|call|answer :|-|--, decision made|taken|recorded :|-|--,
+    decisions made :, final decision|call is, the decision is, it is|'s decided|settled|agreed|official :|-|--,
+    be it resolved that, it is|was resolved|agreed|decided that|to, resolved that|to, locked|locking in :
 """)
 # These settle what follows a comma, or else what was just proposed.
-SEALS = Phrases("decided|settled|locked, that is|'s decided|settled|final, it is|'s decided|settled|official")
+SEALS = Phrases("""
+    decided|settled|locked, agreed then, that is|'s decided|settled|final, it is|'s decided|settled|official
+""")
 CHOICES = Phrases("""
     we are going|sticking with, we will go|stick with, going|sticking with, we go|stick with,
-    we are switching|moving to, we are going to go with|for, we will go for, we are dropping|cancelling
+    we are switching|moving to, we are going to go with|for, we will go for, we are dropping|cancelling,
+    we are standardising|standardizing on
 """)
 CONCLUDING = Phrases("lets go|stick with, lets do|use|say, lets make|call it, we will do|use")
 PROPOSING = Phrases("""
@@ -45,7 +48,8 @@ RECALLING = Phrases.of(
     as|like agreed|decided|discussed|planned, as|like we said|discussed|planned|agreed|decided, we said|picked|chose,
     we went with|for, we landed on, we opted for, per the|our plan|decision|agreement|discussion, per the agreed,
     the plan|decision|agreement is|was, the agreed, you guys|all decided|agreed|picked|chose, we already said|picked,
-    we all said, we set|locked, we had|have|'d picked|chosen|said, we ended up with|on|going
+    we all said, we set|locked, we had|have|'d picked|chosen|said, we ended up with|on|going,
+    we selected|standardised|standardized, team|group|board|committee picked|chose|selected|went, according to the plan
     """),
 )
 REMINDING = Phrases("""
@@ -61,7 +65,7 @@ MOVES = Phrases("""
     new date|time|deadline|plan|cap|limit|budget|price, goes up|down, change of plan|plans, update|correction :
 """)
 CHANGES = Phrases.of(
-    MOVES, Phrases("instead, is|are|'s now, now is|goes|starts|ships, from now on, after all, take over")
+    MOVES, Phrases("instead, is|are|'s now, now is|goes|starts|ships, from now on, after all, take|takes|taking over")
 )
 REVERSALS = Phrases("""
     scratch|scrap|forget|ignore|cancel|undo|revert that|it|this, never mind, nvm, on hold, called off, is|'s off,
@@ -73,10 +77,10 @@ REVERSALS = Phrases("""
 STATING = words_in("""
     is are 's s be stays remains starts start begins begin ends end opens open closes close ships ship launches launch
     goes go runs run costs cost happens lands expires expire arrives arrive leaves leave meets meet kicks gets get
-    lasts last due owns own leads handles hosts deploys
+    will need needs comes come moves lasts last due owns own leads handles hosts deploys
 """)
 PAST = words_in("was were had did been took went used")
 OWNING = Phrases("""
-    owns|own|owner|owned|responsible|leads|hosting|handling|handles|assigned, in charge, point of contact, on call,
-    the contact|lead|manager, is|'s doing|running|leading|with
+    owns|own|owner|owned|responsible|leads|hosting|handling|handles|assigned, takes over, in charge, point of contact,
+    on call, the contact|lead|manager, is|'s doing|running|leading|with
 """)

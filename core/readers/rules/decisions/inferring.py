@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from core.acts.base import Act, Claim, Span
-from core.acts.decisions import Accept, Basis, Decide, Fit, Propose, Recalls, Task
+from core.acts.decisions import Accept, Basis, Decide, Propose, Recalls, Task
 from core.acts.votes import Ballot, OpenVote
 from core.readers.classifier.features import features
 from core.readers.classifier.model import Guess, guess
@@ -14,15 +14,17 @@ from core.readers.rules.decisions.deciding import decision
 from core.readers.rules.decisions.facts import facts_in
 from core.record.decisions import item_at
 from core.text.mood import has_question_mark
+from core.text.phrases import Phrases
 from core.text.sentences import Sentence, sentences_of
 
 _LIKELY = Guess(decide=0.4, task=0.4, propose=0.4, recall=0.4)
-_LEAST = min(_LIKELY)
+_BALLOT_WORDS = 6  # with fewer, a ballot is only that
+_CONCLUDING = Phrases("ok|fine|alright|then|lets|right|sorry|actually|ugh|welp, we will")
 
 
 def with_inferred(acts: list[Act], context: Context) -> list[Act]:
     for span, likely in guesses(context):
-        if max(likely) >= _LEAST:
+        if max(likely.task, likely.propose, likely.decide + likely.recall) >= min(_LIKELY):
             found = _inferred(span, likely, [act for act in acts if _overlap(act.span, span)], context)
             # An announcement that the classifier takes for a decision is listed as one.
             listed = [act.span for act in found if isinstance(act, Decide | Recalls)]
@@ -52,15 +54,18 @@ def _inferred(span: Span, likely: Guess, read: Sequence[Act], context: Context) 
         return []
     span = (statements.whole(sentences[0])[0], statements.whole(sentences[-1])[1])
     if likely.decide >= _LIKELY.decide and not has_question_mark(sentences[-1]):
-        return _decided(sentences, context) if not (is_voting and len(context.words) < 6) else []
+        found = [] if is_voting and len(context.words) < _BALLOT_WORDS else _decided(sentences, context)
+        taken = [act.span for act in (*found, *read)]
+        rest = (each for each in sentences if not any(_overlap((each.start, each.end), other) for other in taken))
+        return [*found, *(act for each in rest for act in statements.stated(each, context, loosely=True))]
     if is_voting:
         return []
     if likely.task >= _LIKELY.task:
         return [*filter(None, [tasks.inferred(sentences, context)])]
     if likely.propose >= _LIKELY.propose and not read:
         return [Propose(span=span, sure=False)]
-    if likely.recall >= _LIKELY.recall and not read:
-        return [act for each in sentences for act in statements.stated(each, context, recalls=True)]
+    if likely.recall + likely.decide >= _LIKELY.recall and not read:
+        return [act for each in sentences for act in statements.stated(each, context, loosely=True)]
     return []
 
 
@@ -85,7 +90,10 @@ def _decided(sentences: Sequence[Sentence], context: Context) -> list[Act]:
         span, [fact for each in facts[first : last + 1] for fact in each], context, Basis.INFERRED, changes=changes
     )
     earlier = item_at(context.record, act.replaces, Decide)
-    if earlier and act.restates and earlier.act.basis is not Basis.ANNOUNCED:
-        claims = statements.stated(sentences[last], context, recalls=True)
-        return [claim for claim in claims if isinstance(claim, Recalls) and claim.fit is Fit.SAME]
+    # With no word of change or of concluding, to speak of what is settled is to recall it.
+    is_plain = not changes and not any(_CONCLUDING.occur_in(each.words) for each in sentences)
+    is_own = earlier is not None and earlier.turn.message.sender.id == context.message.sender.id
+    is_settled = earlier is not None and earlier.act.sure and earlier.act.basis is Basis.SETTLED
+    if earlier and ((is_plain and (act.restates or not is_own)) or (act.restates and is_settled)):
+        return [each for each in statements.stated(sentences[last], context, loosely=True) if isinstance(each, Recalls)]
     return [act] if act.terms else []

@@ -8,7 +8,7 @@ from core.acts.base import Span
 from core.acts.decisions import Decide, Item, Task, term_key
 from core.acts.votes import CloseVote
 from core.readers.context import Context
-from core.readers.rules.decisions.comparing import Source
+from core.readers.rules.decisions.comparing import Source, agree
 from core.readers.rules.decisions.facts import Fact, facts_of
 from core.record.decisions import ref_of, wording
 from core.record.entries import Filed
@@ -42,8 +42,9 @@ def source_of(item: Filed[Item], context: Context) -> Source:
         facts = facts_of(turn.message, names, span)
         if turn is not item.turn:
             own = facts_of(message, names, act.span)
-            sorts = {value.sort for fact in own for value in fact.values}
-            facts = [*(_without(fact, sorts) for fact in facts), *own]
+            values = [value for fact in own for value in fact.values]
+            is_amended = any(agree(one, other) is False for fact in facts for one in fact.values for other in values)
+            facts = [*(_without(fact, {value.sort for value in values if is_amended}) for fact in facts), *own]
     if isinstance(act, Task):
         facts = [_as_assigned(fact, act, item, context) for fact in facts]
     topic = {*act.terms, *(terms_around(message.text, act.span) if isinstance(act, Decide) else ())}

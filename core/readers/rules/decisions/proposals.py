@@ -19,12 +19,13 @@ from core.record.entries import Filed
 from core.record.record import acts_in
 from core.record.votes import vote_in
 from core.text.mood import lead_in
-from core.text.phrases import Phrases
+from core.text.phrases import Phrases, words_in
 from core.text.sentences import Sentence, sentences_of
 from core.text.subjects import terms_of
 
 _AGREEING = Phrases.of(forms.FIRM_ASSENT, forms.ASSENT, forms.SEALS)
 CUES = Phrases.of(_AGREEING, Phrases("|".join(forms.BARE_YES))).cues
+_PROCEDURE = words_in("vote see talk discuss begin wrap hope hear look check")  # "let's see" proposes nothing
 _LONGEST_ASIDE = 40
 _PATIENCE = 4  # how many turns may come between a proposal and its acceptance
 
@@ -33,7 +34,13 @@ def proposed(sentence: Sentence) -> Propose | None:
     for clause in sentence.clauses:
         start = clause.offset + lead_in(clause)
         length = forms.PROPOSING.length_at(sentence.words, start)
-        if length and not _AGREEING.length_at(sentence.words, start) and not sentence.tokens[start].quoted:
+        is_procedure = not _PROCEDURE.isdisjoint(sentence.words[start + length : start + length + 2])
+        if (
+            length
+            and not is_procedure
+            and not _AGREEING.length_at(sentence.words, start)
+            and not sentence.tokens[start].quoted
+        ):
             span = whole(sentence)
             return Propose(span=span) if len(sentence.words) > start + length else None
     return None

@@ -62,9 +62,12 @@ _GRAMMAR = Grammar(
 _APPROVING = Phrases(f"{_APPROVED}, signed|sign off")
 _ELSEWHERE = Phrases("""
     on|over the phone|call, on|in a|our|his|her call|dm|email|meeting|text, in the meeting|email|ticket|doc|hallway|pr,
-    in|at standup|person|dm|dms|lunch, over lunch|coffee|email|dm|text, by|via email|phone|text|dm, offline, privately,
-    on the ticket|pr, on zoom|github|jira, last year|month|time|quarter
+    in|at standup|person|dm|dms|lunch, over lunch|coffee|email|dm|text, by|via email|phone|text|dm,
+    on the ticket|pr, on zoom|github|jira
 """)
+_UNSEEN = Phrases(
+    "offline|privately that|he|she|they|it|we|the, last year|month|time|quarter that|he|she|they|it|we|the"
+)
 _NO = Phrases("no|nope|nah|negative, not yet, afraid not")
 _SPEAKERS = words_in("i you u he she")
 _HANDLE = re.compile(r"@|[^\W\d][-_.]?\d|[^\x00-\x7f]").search  # a name that trigger words would not show
@@ -111,7 +114,7 @@ def _quotes(match: Match, sentence: Sentence, context: Context) -> Quotes | None
         fact.values = [value for value in fact.values if not (value.weekly or value.unit == "relative")]
     span = (match.span[0], fact.whole.span()[1])
     claim = Quotes(span=span, claimed=fact.label or None, person=who, negated=negated)
-    if _ELSEWHERE.occur_in(sentence.words):
+    if _ELSEWHERE.occur_in(sentence.words) or _UNSEEN.occur_in(sentence.words[: fact.clause.offset + 2]):
         claim = replace(claim, elsewhere=True)
     sources, is_complete = _sources(fact, who, context)
     for source in sources if negated else ():
@@ -152,7 +155,8 @@ def _says_otherwise(source: Source, fact: Fact, best: Comparison, compared: list
         return False
     claimed = [value for value in fact.values if value.text == best.claimed]
     has_it = any(agree(value, other) for each in source.facts for other in each.values for value in claimed)
-    is_close = found is not None and found.fit is Fit.PARTLY and found.closeness >= best.closeness - 2 - is_later
+    is_close = found is not None and found.fit is Fit.PARTLY and found.closeness >= best.closeness - 1 - 2 * is_later
+    is_close &= not best.typed or any(each.values for each in source.facts)
     return is_close or (has_it and (found is not None or not all(each.subject for each in source.facts if each.values)))
 
 

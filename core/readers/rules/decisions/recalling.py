@@ -4,9 +4,9 @@ from collections.abc import Iterator
 from dataclasses import replace
 from itertools import islice, takewhile
 
-from core.acts.decisions import DECISIONS, Basis, Decide, Fit, Item, Recalls, Task
+from core.acts.decisions import DECISIONS, Basis, Decide, Fit, Item, Propose, Recalls, Task
 from core.readers.context import Context
-from core.readers.rules.decisions.comparing import Comparison, agree, compare
+from core.readers.rules.decisions.comparing import Comparison, agree, compare, compare_values
 from core.readers.rules.decisions.facts import Fact, facts_of
 from core.readers.rules.decisions.forms import CHANGES, REVERSALS
 from core.readers.rules.decisions.items import items_about, source_of
@@ -67,20 +67,13 @@ def _recalls_old_value(fact: Fact, found: Comparison) -> bool:
 
 def _standing(fact: Fact, item: Filed[Item], found: Comparison, context: Context) -> tuple[Filed[Item], Comparison]:
     """Follow its changes. Each is about the same matter, however few words it has for that."""
-    for later in successors(context.record, item):
+    for later in successors(context.record, item) if found.fit is not Fit.PARTLY else ():
         is_anothers = later.turn.message.sender.id != item.turn.message.sender.id
-        if not later.act.sure and is_anothers and found.fit is Fit.SAME:
-            break  # it may only have been a wrong recollection
         source = source_of(later, context)
-        source.topic, source.follows = source.topic | fact.terms.keys(), True
-        change = compare(replace(fact, terms={term: fact.terms[term] for term in fact.choice}), source, pointed=True)
-        if change is None and fact.choice and found.fit is Fit.SAME and (new := [f for f in source.facts if f.choice]):
-            is_kept = isinstance(later.act, Decide) and later.act.restates
-            actual = new[0].text_of(new[0].choice)
-            change = (
-                None if is_kept or fact.values else Comparison(Fit.DIFFERENT, 0, source, new[0], fact.label, actual)
-            )
-        if change and change.fit is not Fit.PARTLY and found.fit is not Fit.PARTLY:
+        is_a_change = any(CHANGES.occur_in(each.whole.words) for each in source.facts)
+        if found.fit is Fit.SAME and is_anothers and not (later.act.sure or is_a_change):
+            break  # it may only have been a wrong recollection
+        if change := compare_values(fact, source):
             item, found = later, replace(change, closeness=found.closeness)
     return item, found
 
@@ -140,4 +133,5 @@ def _may_change(
                 return True
     values = [value for other in facts for value in other.values]
     is_repeated = any(agree(value, each) for value in standing for each in values)
-    return is_about_it and CHANGES.occur_in(words) and not is_repeated
+    is_only_proposed = bool(acts_in(turn, Propose)) and not decided
+    return is_about_it and CHANGES.occur_in(words) and not (is_repeated or is_only_proposed)

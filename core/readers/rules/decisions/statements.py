@@ -23,8 +23,8 @@ from core.text.words import DIGIT
 
 # Figures that people set. Any other count, share or length of time may change by itself.
 _SETTINGS = terms_for("""
-    limit minimum budget target threshold price discount retention prize timeout contract fee due quota rate code name
-    notice bonus deposit release version canary rollout pilot trial warranty
+    limit minimum budget target threshold price discount retention prize timeout contract fee due quota allowance
+    notice bonus deposit canary pilot trial warranty
 """)
 _CHANGING = Phrases("currently|today|now|already|yet, so far, right now, at the moment, there is|are|'s, for me, my")
 _FIRST_PERSON = words_in("i my me you your it that this they he she there here")
@@ -32,7 +32,9 @@ _JOINING = words_in("the a at on of in and $ € £ %")
 _MOST_WORDS = 40  # in a plain statement
 _DAYS = frozenset({*WEEKDAYS, *(f"{day}s" for day in WEEKDAYS), *MONTHS, "noon"}) - {"may"}
 _FIGURES = frozenset({DIGIT, *NUMBER_WORDS}) - {"one"}
-_OWNING = words_in("owns own owner owned responsible leads hosting handling handles assigned charge contact manager")
+_OWNING = words_in(
+    "owns own owner owned responsible leads leading hosting handling handles assigned charge contact manager"
+)
 _NAMES_ONE = re.compile(r" (?:is|are) (?:(?:in|at|with|out) ?)?[A-Z@]| is \w+ing the ").search
 _DATED_OR_PRICED = re.compile(
     r"[$€£/]\d|\d(?::\d\d|-\d\d-| ?[ap]m|st|nd|rd|th)|\b(?:at|May|dollars|euros|bucks|pounds)\b"
@@ -63,9 +65,11 @@ def declared(sentence: Sentence, context: Context) -> Iterator[Act]:
         words = sentence.words
         if length := forms.LABELS.length_at(words, start) or _sealing(words, start):
             rest = sentence.part(start + length, len(words))
-            is_a_fix = (
-                words[start] == "resolved" and not (length > 1 and words[start + 1] != ":") and not _is_shouted(clause)
+            # "Resolved: disk full" closes an alert.
+            is_formal = rest.word(0) in ("that", "to", "we") or (
+                clause.text().isupper() and not context.message.sender.bot
             )
+            is_a_fix = words[start : start + 2] == ["resolved", ":"] and not is_formal
             if rest.words and not is_a_fix and not sentence.tokens[start].quoted and not has_question_mark(sentence):
                 facts = facts_in(sentence, context.message, context.names, rest.offset)
                 yield decision(span_to_end(rest), facts, context, changes=forms.CHANGES.occur_in(rest.words))
@@ -95,10 +99,6 @@ def _sealing(words: Sequence[str], start: int) -> int:
     length = forms.SEALS.length_at(words, start)
     length += bool(length) and words[start + length : start + length + 1] == ["then"]
     return length + 1 if length and words[start + length : start + length + 1] in ([","], [":"]) else 0
-
-
-def _is_shouted(clause: Clause) -> bool:
-    return clause.text().isupper()
 
 
 def _is_a_name(clause: Clause) -> bool:
@@ -174,26 +174,32 @@ def changed(sentence: Sentence, earlier: Sentence | None, context: Context) -> I
         yield replace(act, basis=Basis.INFERRED, sure=False) if is_moved else replace(act, basis=Basis.ANNOUNCED)
 
 
-def stated(sentence: Sentence, context: Context, *, recalls: bool) -> Iterator[Act]:
-    """ "Tickets are $85": a claim where the record has something on that, and otherwise an announcement."""
+def stated(sentence: Sentence, context: Context, *, loosely: bool = False) -> Iterator[Act]:
+    """ "Tickets are $85": a claim where the record has something on that, and otherwise an announcement.
+
+    Where the classifier vouches for the sentence it is read `loosely`, and needs no verb that the rules know.
+    """
     if len(sentence.trigger_words) > _MOST_WORDS or "?" in sentence.source[sentence.end - 1 : sentence.end]:
         return
     for fact in facts_in(sentence, context.message, context.names):
-        verb = _verb(fact, recalls=recalls)
-        if verb is None or not (fact.values or fact.choice) or not is_asserted(fact.clause, verb, future=True):
+        verb = _verb(fact, loosely=loosely)
+        if (
+            verb is None
+            or not (fact.values or fact.choice)
+            or not is_asserted(fact.clause, verb, future=True, needs=True)
+        ):
             continue
         is_arranged = _is_arranged(fact)
-        if not (is_arranged or _touches_the_record(fact.subject, context)):
+        if not (is_arranged or loosely or _touches_the_record(fact.subject, context)):
             continue
         claim = recollection(fact, context, explicit=False) if fact.subject else None
         if claim:
             yield replace(claim, sure=not _CHANGING.occur_in(fact.clause.words) or claim.fit is Fit.SAME)
-        elif is_arranged and not fact.negated:
-            act = decision(fact.whole.span(), [fact], context, Basis.ANNOUNCED)
-            yield from [act] if act.terms else ()
+        elif (is_arranged or loosely) and not fact.negated and fact.subject:
+            yield replace(decision(fact.whole.span(), [fact], context, Basis.ANNOUNCED), sure=is_arranged)
 
 
-def _verb(fact: Fact, *, recalls: bool) -> int | None:
+def _verb(fact: Fact, *, loosely: bool) -> int | None:
     """Where the verb is, if the clause says of a named thing how it is or will be."""
     clause = fact.clause
     start = lead_in(clause)
@@ -202,13 +208,13 @@ def _verb(fact: Fact, *, recalls: bool) -> int | None:
     ):
         return None
     if clause.words[start : start + 2] in (["it", "'s"], ["it", "is"], ["we", "are"]) and fact.subject:
-        return start + 1 if fact.values and recalls else None
-    if clause.word(start) in _FIRST_PERSON or (clause.tokens[start].shape is Shape.NUMBER and not recalls):
+        return start + 1 if fact.values and loosely else None
+    if clause.word(start) in _FIRST_PERSON or (clause.tokens[start].shape is Shape.NUMBER and not loosely):
         return None
     if any(value.sort is Sort.PERSON for value in fact.values):
         return start
     verb = next((at for at in range(start + 1, len(clause.words)) if clause.words[at] in forms.STATING), None)
-    return start if verb is None and recalls else verb
+    return start if verb is None and loosely else verb
 
 
 def _is_arranged(fact: Fact) -> bool:
@@ -216,8 +222,9 @@ def _is_arranged(fact: Fact) -> bool:
     if _CHANGING.occur_in([word for word in fact.clause.words if word != "now"]):
         return False
     is_set = not _SETTINGS.isdisjoint(fact.terms)
-    return (is_set and bool(fact.choice)) or any(
+    return any(
         is_set
+        or (value.sort is Sort.VERSION and term_of("release") in fact.terms)
         or value.sort in (Sort.CLOCK, Sort.MONEY)
         or (value.sort is Sort.DAY and value.unit != "relative")
         or (value.sort is Sort.PERSON and forms.OWNING.occur_in(fact.clause.words))

@@ -30,11 +30,11 @@ LABELS = Phrases("""
 """)
 HEADINGS = Phrases("action items|points, next steps, actions|todos|follow-ups")
 PROMISING = Phrases("i will|shall, ill, i am going to, i can take|do|handle|own|cover, leave it|that with|to me")
-_ASKING = Phrases("can|could|would|will you|u, please|pls, mind, need you to")
+_ASKING = Phrases("can|could|would|will you|u, please|pls, mind, need you to, you ok|able|happy|good to")
 _ASKING_ANYONE = Phrases("can|could|would|will|need someone|anyone|somebody|anybody, who can|will|wants|s, volunteers")
 _UNDERTAKING = Phrases("""
     on it, will do, can do, i am on it, i will|can do|take|handle it|that|this, ill do|take it|that, mine,
-    leave it with|to me, consider it done, you got it, happy to
+    i got it|this, i have got it|this, leave it with|to me, consider it done, you got it, happy to
 """)
 _TAKING = Phrases.of(
     _UNDERTAKING,
