@@ -57,14 +57,16 @@ async def test_an_agents_own_ballot_does_not_pass_the_gate(served):
     grok = await served.agent("Grok", "eng")
     await served.say("ana", "Vote: deploy today? yes or no")
     await grok.post(MESSAGES, json={"content": "yes"})
-    question = {"claim": "the team approved the deploy", "channel": "eng", "risk": "high"}
+    question = {"claim": "the team approved deploy today", "channel": "eng", "risk": "high"}
 
     async def action(client, **more):
         return (await client.post("/gate", json=question | more)).json()["gate"]["action"]
 
-    assert await action(grok) == "escalate"
-    assert await action(served.operator) == "proceed"
+    assert (await action(grok), await action(served.operator)) == ("escalate", "escalate")
+    assert await action(grok, approvers=["Grok"]) == "escalate"
+    assert await action(served.operator, approvers=["Grok"]) == "proceed"
     await served.say("bo", "yes")
+    await served.say("di", "yes")
     assert await action(grok) == "proceed"
     assert await action(grok, approvers=["cy"]) == "escalate"
     assert (await grok.post("/gate", json=question | {"approver": ["cy"]})).status_code == 422

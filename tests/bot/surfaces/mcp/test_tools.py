@@ -125,10 +125,10 @@ async def test_a_private_channel_that_was_not_named_does_not_exist(store, tmp_pa
 
 
 async def test_without_a_running_bot_the_time_since_is_a_gap(store, tmp_path, monkeypatch):
-    await judged(store, ENG, said([("ana", "Vote: deploy today? yes or no"), ("bo", "yes"), *VOTE]))
+    await judged(store, ENG, said([*VOTE, ("ana", "Vote: deploy today? yes or no"), ("bo", "yes")]))
 
     async def outcome(client):
-        gate = await answer(client, "gate", claim="the team approved the deploy", channel="eng")
+        gate = await answer(client, "gate", claim="the team approved deploy today", channel="eng")
         draft = await answer(client, "check_draft", content=WRONG_COUNT, channel="eng", sender="di")
         return gate["gate"]["action"], draft["contradicted"]
 
