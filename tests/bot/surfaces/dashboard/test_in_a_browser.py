@@ -87,9 +87,7 @@ async def test_without_the_token_the_page_says_where_to_find_it(page, site):
 
     await page.get_by_label("Token").fill(site.token)
     await page.keyboard.press("Enter")
-    await expect(page.locator(".reply")).to_contain_text(
-        "The last decision on record here says March 10, not March 12."
-    )
+    await expect(page.locator(".reply")).to_contain_text('The last decision on record here is "we launch on March 10"')
     assert (page.url, await page.evaluate("document.cookie")) == (f"{site.address}/room", "")
 
 

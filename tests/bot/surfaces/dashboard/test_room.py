@@ -20,7 +20,8 @@ from core.events import Message
 from core.text.periods import DAY
 from tests.fakes.site import OPEN, PAGES, slack_export, words_in
 
-REPLY = "OnRecordreplied in the thread The last decision on record here says March 10, not March 12."
+CORRECTION = 'The last decision on record here is "we launch on March 10".'
+REPLY = f"OnRecordreplied in the thread {CORRECTION}"
 LOG = "ana: Vote: Postgres or Redis?\nbo: I vote for Redis\ncy: I vote for Redis\nana: Nobody voted for Redis\n"
 
 
@@ -80,10 +81,11 @@ async def test_the_examples_in_the_docs_and_on_the_page(site):
 
 async def test_a_reply_follows_the_edit_and_the_deletion_of_its_claim(site):
     await site.do("Scout", "edit", message="demo-10", text="We agreed to launch on March 14.")
-    assert "says March 10, not March 14" in await site.read("/room")
+    page = await site.read("/room")
+    assert ("March 14" in page, "March 12" in page, REPLY in page) == (True, False, True)
 
     await site.do("Scout", "delete", message="demo-10")
-    assert "says March 10" not in await site.read("/room")
+    assert CORRECTION not in await site.read("/room")
 
 
 async def test_a_reaction_is_a_ballot_until_it_is_taken_back(site):
@@ -294,7 +296,7 @@ async def test_recordings_are_heard(site, whisper, speech, tmp_path):
     call = await site.drop("call.zip", (tmp_path / "call.zip").read_bytes())
     damaged = await site.drop("damaged.wav", b"RIFF")
 
-    assert (await site.read("/room")).count("says March 10") == 2
+    assert (await site.read("/room")).count(CORRECTION) == 2
     assert "morning" in await site.read(call.json()["go"])
     assert "morning" in await site.read("/meetings")
     assert (damaged.status_code, "not audio" in damaged.text) == (400, True)
