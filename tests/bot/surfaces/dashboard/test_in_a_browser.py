@@ -246,7 +246,7 @@ async def test_a_newcomer_on_a_phone_finds_a_team_whose_reactions_count(page, si
     await page.goto(site.link)
     await expect(page.get_by_text("Write as anyone.")).to_be_in_viewport()
     await expect(page.get_by_role("link", name="log.txt")).to_be_in_viewport()
-    await expect(page.locator("#person option")).to_have_text(["Maya", "Tom", "Priya", "Jonas", "Scout (agent)"])
+    await expect(page.locator("#person option")).to_have_text(["Maya", "Priya", "Tom", "Jonas", "Scout (agent)"])
 
     await write(page, "Vote: ship on Friday? React with 👍 or 👎")
     for name, emoji in {"Maya": "👍", "Tom": "👍", "Priya": "👍", "Jonas": "👎"}.items():

@@ -62,7 +62,7 @@ async def test_a_lower_budget_binds_other_commands_too(site):
 
 
 async def test_one_bad_value_saves_nothing(idle_site, fake):
-    site = await idle_site.start(read_with_model=True, cheap_model=f"llama@{fake.url}")
+    site = await idle_site.start(read_with_model=True, send_context=True, cheap_model=f"llama@{fake.url}")
     bad = {
         "mode": "loud",
         "replies_per_hour": "-1",
