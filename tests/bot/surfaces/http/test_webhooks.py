@@ -120,7 +120,7 @@ async def test_only_live_contradictions_are_told_and_then_taken_back(process, re
         await claim(store, 2)
         await claim(store, 5)
         await receiver.told(1)
-        for count in (7, 4, 5):
+        for count in (5, 7, 4):
             await delete_claim(store, count)
 
         assert await receiver.told(2) == [("finding.contradicted", 5), ("finding.withdrawn", 5)]
