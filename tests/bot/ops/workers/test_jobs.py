@@ -73,10 +73,10 @@ async def test_a_job_that_fails_is_given_out_again_and_not_kept(site, monkeypatc
 
 async def test_a_model_is_asked_by_the_worker_for_witnesses_and_its_hanging_holds_up_no_reply(site):
     async with FakeModels() as fake:
-        keyed = {"anthropic_api_key": SecretStr(KEY), "read_with_model": True}
+        keyed = {"anthropic_api_key": SecretStr(KEY), "read_with_model": True, "send_context": True}
         room = await site.run(anthropic_base_url=f"{fake.url}/not-from-here", **keyed)
         await site.worker(Queue.WITNESSES, anthropic_base_url=fake.url, **keyed)
-        fake.answers["MessageReading"] = lambda _: asyncio.Event().wait()
+        fake.answers["ChatReading"] = lambda _: asyncio.Event().wait()
 
         await room.say("Ana", "Zullen we stemmen? Ik stem voor Lissabon.", settle=False)
         await until(lambda: fake.asked)

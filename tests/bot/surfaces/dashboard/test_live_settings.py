@@ -115,7 +115,7 @@ async def test_the_webs_thresholds_and_allowlist_take_effect_at_once(idle_site, 
 
 
 async def test_models_prices_and_budgets_take_effect_at_once(idle_site, fake, keyed):
-    site = await idle_site.start(read_with_model=True, **keyed)
+    site = await idle_site.start(read_with_model=True, send_context=True, **keyed)
     fake.asked.clear()
     free = "claude-opus-5-5 0 0 0\nclaude-haiku-4-5 0 0 0"
 
@@ -126,7 +126,7 @@ async def test_models_prices_and_budgets_take_effect_at_once(idle_site, fake, ke
     await site.write("Ana", CHECK)
     await site.write("Ana", "Ich stimme für GROK")
     models = {asked.form: asked.body["model"] for asked in fake.asked}
-    assert (models["Sorting"], models["MessageReading"]) == ("claude-haiku-4-5",) * 2
+    assert (models["Sorting"], models["ChatReading"]) == ("claude-haiku-4-5",) * 2
     assert (models[SEARCH], site.service.models.panel) == ("claude-opus-5-5", ("one", "two"))
 
     await site.change(reset="prices")
@@ -136,4 +136,4 @@ async def test_models_prices_and_budgets_take_effect_at_once(idle_site, fake, ke
     assert fake.asked == []
     await site.change(meeting_budget="0.5")
     await site.say(OPEN, "Bo", "I vote for Postgres", meeting="call")
-    assert fake.of("MessageReading") != []
+    assert fake.of("ChatReading") != []
