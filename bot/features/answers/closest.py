@@ -1,0 +1,131 @@
+"""With no model: the items and messages whose words, or whose surroundings, come closest to a question."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from math import log
+
+from bot.features.answers.candidates import Candidates
+from bot.features.answers.query import Query
+from core.chat.items import Listed, sources_of
+from core.events import Channel
+from core.findings import Evidence
+from core.record.entries import Turn
+from core.summary import ActionSummary, DecisionSummary, VoteSummary
+from core.text.periods import HOUR
+from core.text.subjects import is_akin, terms_of
+
+_MOST_FOUND = 3
+_MOST_LISTED = 10
+_NEIGHBOURS = 3
+# What a word of the question counts for where it is only in the talk that led up to something.
+_NEARBY = 0.6
+_PLAIN_MESSAGE = 0.7  # against a decision, a task or a vote
+_FITTING = 1.4  # of the kind that was asked for, or with the sort of value
+_UNFITTING = 0.5  # without that sort of value
+_ENOUGH = 0.3
+_RUNNER_UP = 0.6  # of the best score
+
+
+@dataclass(frozen=True, slots=True)
+class Found:
+    channel: Channel
+    item: Listed
+
+
+def closest(gathered: Sequence[Candidates]) -> list[Found]:
+    if not any(each.query.terms for each in gathered):
+        return [Found(each.channel, item) for each in gathered for item in _listed(each)][:_MOST_LISTED]
+    scored = [(score, Found(each.channel, item)) for each in gathered for score, item in _scored(each)]
+    # Of equals, the newest.
+    ranked = sorted(reversed(scored), key=lambda pair: -pair[0])[:_MOST_FOUND]
+    return [found for score, found in ranked if score >= max(_ENOUGH, _RUNNER_UP * ranked[0][0])]
+
+
+def _listed(candidates: Candidates) -> list[Listed]:
+    """For a question with no subject, such as "how did the vote go?"."""
+    query = candidates.query
+    if query.wants_news:
+        return candidates.items
+    if query.wants_words:
+        return [turn.cite() for turn in candidates.turns if turn.message.sender.id in query.people][::-1][:_MOST_FOUND]
+    items = [item for item in reversed(candidates.items) if type(item) is query.kind and _concerns(item, query)]
+    return items[:1] if query.kind is VoteSummary else [item for item in items if not getattr(item, "done", False)]
+
+
+def _concerns(item: Listed, query: Query) -> bool:
+    people = {getattr(item, "owner_id", None), *(source.sender_id for source in sources_of(item))}
+    if isinstance(item, ActionSummary) and not query.terms:
+        people = {item.owner_id}
+    return not query.people or not query.people.isdisjoint(people)
+
+
+def _scored(candidates: Candidates) -> Iterator[tuple[float, Listed]]:
+    query, turns = candidates.query, candidates.turns
+    matches = {turn.id: _matches(query, turn.message.text) for turn in turns}
+    counts = Counter(term for terms in matches.values() for term in terms)
+    # A word that nobody used weighs most, so that a question about something else is declined.
+    weights = {term: log(1 + max(len(turns), 20) / max(counts[term], 1)) for term in query.terms}
+    nearby = _nearby(turns, matches)
+
+    def score(item: Listed, words: str) -> float:
+        ids = [source.message_id or "" for source in sources_of(item) if source.role != "ballot"]
+        own = _matches(query, words).union(*(matches.get(each, ()) for each in ids))
+        near = set().union(*(nearby.get(each, ()) for each in ids)) - own
+        share = (sum(map(weights.__getitem__, own)) + _NEARBY * sum(map(weights.__getitem__, near))) / (
+            sum(weights.values()) or 1
+        )
+        if query.value:
+            share *= _FITTING if query.value.search(words.lower()) else _UNFITTING
+        if not _concerns(item, query) and not query.people & _named(words, turns):
+            share *= 0 if query.wants_words else _UNFITTING
+        return share * (_FITTING if type(item) is query.kind else 1)
+
+    # What an item rests on or replaced is shown only as a part of that item.
+    items = [] if query.wants_words else candidates.items
+    shown = {source.message_id for item in items for source in sources_of(item)}
+    for turn in turns:
+        text = turn.message.text
+        is_eligible = turn.message.sender.id in query.people if query.wants_words else not text.rstrip().endswith("?")
+        if is_eligible and turn.id not in shown and (matches[turn.id] or query.value):
+            yield score(said := _cite(turn, query), text) * (1 if query.wants_words else _PLAIN_MESSAGE), said
+    for item in items:
+        yield score(item, _words(item)), item
+
+
+def _named(words: str, turns: Sequence[Turn]) -> set[str]:
+    terms = terms_of(words)
+    return {turn.message.sender.id for turn in turns if terms & terms_of(turn.message.sender.name)}
+
+
+def _matches(query: Query, text: str) -> set[str]:
+    terms = terms_of(text)
+    return {term for term in query.terms if is_akin(term, terms)}
+
+
+def _nearby(turns: Sequence[Turn], matches: dict[str, set[str]]) -> dict[str, set[str]]:
+    """For each message, the question's words in the few before it, and in the one that it answers."""
+    lines: defaultdict[str | None, list[Turn]] = defaultdict(list)
+    nearby = {}
+    for turn in turns:
+        message, line = turn.message, lines[turn.message.thread]
+        before = [each.id for each in line[-_NEIGHBOURS:] if message.at - each.message.at < HOUR]
+        ids = (*before, message.thread or "", message.reply_to or "")
+        nearby[turn.id] = set().union(*(matches.get(each, ()) for each in ids))
+        line.append(turn)
+    return nearby
+
+
+def _words(item: Listed) -> str:
+    if isinstance(item, VoteSummary):
+        return " ".join([item.call.quote, *(row.option for row in item.options)])
+    if isinstance(item, ActionSummary):
+        return f"{item.text} {item.due}"
+    return f"{item.subject} {item.text}" if isinstance(item, DecisionSummary) else item.quote
+
+
+def _cite(turn: Turn, query: Query) -> Evidence:
+    """Of a long message, the part with the question's words."""
+    text = turn.message.text.lower()
+    start = min((place for term in query.terms if (place := text.find(term)) >= 0), default=0)
+    return turn.cite(span=(start, start))

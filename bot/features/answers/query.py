@@ -1,0 +1,89 @@
+"""What a question asks for, as far as its words tell."""
+
+import re
+from dataclasses import dataclass
+
+from core.errors import InputError
+from core.events import Person
+from core.readers.names import Names
+from core.summary import ActionSummary, DecisionSummary, VoteSummary
+from core.text.periods import MONTHS, WEEKDAYS
+from core.text.subjects import terms, terms_for
+from core.text.tokens import tokenise
+
+LONGEST_QUESTION = 500
+
+_MOST_TERMS = 12
+# Words that frame a question, and say nothing of its subject.
+_FRAME = terms_for("""
+    decide decision agree settle pick choose chosen end land go went gone plan outcome result conclusion verdict final
+    say said tell told mention think thought remind remember know happen happened miss missed catch latest last recent
+    recently now current today new news status update many much long often anybody somebody handle own owner
+    responsible charge deal work working look take take suppose need allow want use thing stuff happening task action
+    item open todo vote poll win won turn come came give show list onrecord let able hey hi hello ok okay make
+""")
+_KINDS = (
+    (VoteSummary, re.compile(r"\b(vot(e[ds]?|ing)|polls?|ballots?|motions?|tally)\b")),
+    (ActionSummary, re.compile(r"\b(who(se)?|any(one|body)|some(one|body)|tasks?|actions?|to-?dos?|working on)\b")),
+    (DecisionSummary, re.compile(r"\b(deci[ds]|agree|settl|pick|cho[os]|end(ed)? up|go(ing)? with|land(ed)? on)")),
+)
+_NUMBER = r"\d|\b(two|three|four|five|six|seven|eight|nine|ten|eleven|twelve|\w+teen|(twen|thir|for|fif|six)ty)\b"
+_DAY = rf"\b({'|'.join(sorted({*WEEKDAYS, *MONTHS} - {'may'}))}|tomorrow|tonight|weekend|\d+(st|nd|rd|th)|\w+-first)s?\b"
+_CLOCK = r"\d[:.]\d\d|\d ?[ap]m\b|\b(noon|midnight|o'clock|half past|at \d+)\b"
+_MONEY = r"[$€£]|\d ?k\b|\b(dollars?|euros?|pounds?|bucks|quid|grand|cents?|free)\b"
+# What is asked, the words that only ask it, and what an answer to it holds.
+_VALUES = tuple(
+    (re.compile(rf"\b({asks})\b"), terms_for(words), re.compile(holds))
+    for asks, words, holds in (
+        ("what time|how (early|late)", "time early late", _CLOCK),
+        ("when|(what|which) (day|date|night)|deadline", "day date", f"{_DAY}|{_CLOCK}"),
+        ("cost|price|budget|spend|pay|paying|charge|charging|fee", "cost", f"{_MONEY}|{_NUMBER}"),
+        ("how (many|much|long|often|big|far|old)", "big", _NUMBER),
+    )
+)
+_MISSED = re.compile(r"\b(miss(ed)?|catch (me )?up|what('s|s| is) new|what happened|recap|summar(y|i[sz]e))\b")
+_SPEAKS = re.compile(r"\b(sa(y|ys|id)|think|thought|mention(ed)?|wr[io]te|suggest(ed)?|propose[d]?|opinion|view)\b")
+_MINE = re.compile(r"\b(my|mine|am i|do i|i have|i owe|for me|to me)\b")
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Query:
+    text: str
+    asker: Person | None
+    terms: frozenset[str]  # its subject
+    kind: type | None  # of the summary that would answer it best
+    value: re.Pattern[str] | None  # what an answer must hold, such as a day for "when"
+    people: frozenset[str]  # the ids of those whom it names
+    wants_words: bool  # "what did Ana say"
+    wants_news: bool  # "what did I miss"
+
+
+def checked(question: str) -> str:
+    question = " ".join(question.split())
+    if not 0 < len(question) <= LONGEST_QUESTION:
+        raise InputError(f"a question has from 1 to {LONGEST_QUESTION} characters, and this has {len(question):,}")
+    return question
+
+
+def read_query(text: str, asker: Person | None, names: Names) -> Query:
+    lower, tokens = text.lower().replace("’", "'"), tokenise(text)
+    named = [name for name in names.names_in(tokens) if tokens[name.start].word != "onrecord"]
+    plain = (token for place, token in enumerate(tokens) if not any(n.start <= place < n.end for n in named))
+    asking, value = next(((words, holds) for asks, words, holds in _VALUES if asks.search(lower)), (frozenset(), None))
+    subject = [term for term in terms(plain) if term not in _FRAME and term not in asking][:_MOST_TERMS]
+    people = {person_id for name in named for person_id in name.who}
+    kind = next((kind for kind, pattern in _KINDS if pattern.search(lower)), None)
+    wants_news = not subject and not people and bool(_MISSED.search(lower))
+    wants_words = bool(people and _SPEAKS.search(lower))
+    if asker and not (subject or people or wants_news) and _MINE.search(lower):
+        people = {asker.id}
+    return Query(
+        text=text,
+        asker=asker,
+        terms=frozenset(subject),
+        kind=kind or (ActionSummary if people and not wants_words else None),
+        value=value,
+        people=frozenset(people),
+        wants_words=wants_words,
+        wants_news=wants_news,
+    )
