@@ -1,5 +1,6 @@
 """OnRecord's public Python API."""
 
+from bot.features.answers.asking import Answer
 from bot.surfaces.library.auditor import Auditor, Statistics
 from bot.surfaces.library.custom_kind import cite
 from core.errors import InputError
@@ -10,6 +11,7 @@ from core.witnesses.panel import Opinion, Outcome, Panel, Stance
 
 __all__ = [
     "Action",
+    "Answer",
     "Auditor",
     "Evidence",
     "Finding",

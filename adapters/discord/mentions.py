@@ -2,7 +2,7 @@
 
 import logging
 import re
-from difflib import get_close_matches
+from copy import copy
 
 import discord
 from cachetools import TTLCache
@@ -14,12 +14,11 @@ from adapters.discord.rooms import place_of
 from adapters.discord.sending import Sender
 from adapters.discord.session import Session
 from core.chat.platform import SendRefusedError
-from core.chat.requests import Command
+from core.chat.requests import ASK, Command, is_command, split_command
 
 log = logging.getLogger(__name__)
 
-_ADDRESSED = re.compile(r"\s*<@[!&]?(?P<id>\d{1,20})>[\s,:]*(?P<word>\S*)\s*(?P<rest>.*)", re.DOTALL)
-_ALIKE = 0.75
+_MENTION = re.compile(r"<@[!&]?(\d{1,20})>[\s.,:;!?]*")
 # Another bot may answer our answer with a new command, for ever.
 _BOT_COMMANDS_A_MINUTE = 5
 
@@ -32,23 +31,19 @@ class Mentions:
 
     def command_in(self, message: discord.Message) -> tuple[str, str] | None:
         """The name of the command that a message is, and the rest of it in Discord's markup."""
-        addressed = _ADDRESSED.match(message.content)
-        if not addressed or not message.guild:
+        mention = self._mention_in(message)
+        if mention is None or mention.start():
             return None
-        # Typing the bot's name offers its role as well, and people pick either.
-        role = message.guild.self_role
-        if int(addressed["id"]) not in (self._session.client.own_id, role and role.id):
-            return None
-        name = addressed["word"].lower().rstrip("?!.,:")
-        names = [*(command.name for command in self._session.listener.commands), "tally"]
-        if name in names or (not addressed["rest"] and (not name or get_close_matches(name, names, cutoff=_ALIKE))):
-            return name, addressed["rest"]
-        return None
+        said = mention.string[mention.end() :]
+        return split_command(said) if is_command(said, self._session.listener.commands) else None
 
     def take(self, message: discord.Message) -> bool:
-        """If the message is a command, have it answered."""
+        """Have a message that mentions the bot answered. Returns whether it is a command, and so not for the record."""
         command = self.command_in(message)
         if command is None:
+            if not message.author.bot and (mention := self._mention_in(message)):
+                said = f"{mention.string[: mention.start()]} {mention.string[mention.end() :]}"
+                self._session.inbox.spawn(self._answer(copy(message), ASK, said))
             return False
         if message.author.bot:
             if list(self._asked_by_bots.values()).count(message.channel.id) >= _BOT_COMMANDS_A_MINUTE:
@@ -56,6 +51,14 @@ class Mentions:
             self._asked_by_bots[message.id] = message.channel.id
         self._session.inbox.spawn(self._answer(message, *command))
         return True
+
+    def _mention_in(self, message: discord.Message) -> re.Match[str] | None:
+        if not message.guild:
+            return None
+        # Typing the bot's name offers its role as well, and people pick either.
+        role = message.guild.self_role
+        ids = (self._session.client.own_id, role and role.id)
+        return next((each for each in _MENTION.finditer(message.content.strip()) if int(each[1]) in ids), None)
 
     async def _answer(self, message: discord.Message, name: str, rest: str) -> None:
         session = self._session

@@ -61,11 +61,11 @@ def finding_json(finding: Finding) -> dict[str, Any]:
         "thread": finding.thread,
         "timestamp": timestamp(finding.at),
         "url": finding.url,
-        "evidence": [_evidence(item) for item in finding.evidence],
+        "evidence": [evidence_json(item) for item in finding.evidence],
     }
 
 
-def _evidence(evidence: Evidence) -> dict[str, Any]:
+def evidence_json(evidence: Evidence) -> dict[str, Any]:
     return {
         "message_id": evidence.message_id,
         "sender": evidence.sender,
@@ -95,10 +95,10 @@ def _channel(part: ChannelReport) -> dict[str, Any]:
 
 def _vote(vote: VoteSummary) -> dict[str, Any]:
     return {
-        "call": _evidence(vote.call),
+        "call": evidence_json(vote.call),
         "whole": vote.whole,
         "options": [{"option": row.option, "certain": row.certain, "possible": row.possible} for row in vote.options],
-        "ballots": [{"option": row.option, "doubt": row.doubt, **_evidence(row.source)} for row in vote.ballots],
+        "ballots": [{"option": row.option, "doubt": row.doubt, **evidence_json(row.source)} for row in vote.ballots],
     }
 
 
@@ -108,9 +108,11 @@ def _decision(decision: DecisionSummary) -> dict[str, Any]:
         "value": decision.value,
         "text": decision.text,
         "sure": decision.sure,
-        **_evidence(decision.source),
-        "question": decision.question and _evidence(decision.question),
-        "earlier": [{"value": each.value, "text": each.text, **_evidence(each.source)} for each in decision.earlier],
+        **evidence_json(decision.source),
+        "question": decision.question and evidence_json(decision.question),
+        "earlier": [
+            {"value": each.value, "text": each.text, **evidence_json(each.source)} for each in decision.earlier
+        ],
     }
 
 
@@ -122,7 +124,7 @@ def action_json(action: ActionSummary) -> dict[str, Any]:
         "due_words": action.due or None,
         "status": action.status,
         "sure": action.sure,
-        **_evidence(action.source),
+        **evidence_json(action.source),
     }
 
 
@@ -137,7 +139,7 @@ def _meeting(meeting: MeetingSummary) -> dict[str, Any]:
 
 
 def _mention(mention: MentionSummary) -> dict[str, Any]:
-    return {"person": mention.person, **_evidence(mention.source)}
+    return {"person": mention.person, **evidence_json(mention.source)}
 
 
 def _gap(gap: Gap) -> dict[str, Any]:

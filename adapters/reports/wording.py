@@ -3,6 +3,7 @@
 import re
 from datetime import datetime, tzinfo
 
+from core.chat.lines import counted
 from core.events import END_OF_TIME, NO_TIME
 from core.findings import WORLD, Finding, Severity, Status, Verdict
 from core.report import Report, has_date
@@ -50,10 +51,6 @@ def web_link(url: str | None) -> str | None:
 
 def colours(verdict: Verdict | None) -> tuple[str, str]:
     return _COLOURS[verdict or Verdict.UNVERIFIABLE]
-
-
-def counted(count: int, one: str, many: str = "") -> str:
-    return f"{count:,} {one if count == 1 else many or one + 's'}"
 
 
 def either(names: list[str]) -> str:

@@ -117,7 +117,8 @@ class Intake:
             await self._translate(
                 channel_id, lambda names: with_clip(event, _placed_after(preceding, event, translate(names)))
             )
-        elif subject is event:
+            said = self._slack.question_in(subject)
+        if said is not None and subject is event:
             self._requests.mention(channel_id, event, said)
 
     async def _reaction(self, event: Record) -> None:

@@ -13,9 +13,9 @@ from adapters.slack.translation.fields import Record, part, parts, string
 from adapters.slack.translation.history import message_from, thread_of
 from adapters.slack.translation.markup import Markup
 from adapters.slack.translation.people import Names
-from adapters.slack.workspace import Workspace, split_command
+from adapters.slack.workspace import Workspace
 from core.chat.cards import Card
-from core.chat.requests import Command, Press
+from core.chat.requests import Command, Press, split_command
 from core.events import Channel
 
 log = logging.getLogger(__name__)

@@ -1,7 +1,6 @@
 """What the adapter's parts share while it runs, and which messages are commands to the bot."""
 
 import re
-from difflib import get_close_matches
 
 from adapters.slack.api import Api
 from adapters.slack.directory import Directory
@@ -12,9 +11,7 @@ from adapters.slack.posting import Posting
 from adapters.slack.tasks import Tasks
 from adapters.slack.translation.fields import Record, string
 from core.chat.platform import Listener
-
-_PUNCTUATION = ".,:;!?"
-_NEAR_MISS = 0.7
+from core.chat.requests import ASK, is_command
 
 
 class Workspace:
@@ -29,22 +26,19 @@ class Workspace:
 
     def command_in(self, message: Record) -> str | None:
         """What follows the mention, still in Slack's markup, if the message is a command."""
+        mention = self._mention_in(message)
+        if mention is None or mention.start():
+            return None
+        said = mention.string[mention.end() :]
+        return said if is_command(said, self.listener.commands) else None
+
+    def question_in(self, message: Record) -> str | None:
+        """A message that mentions the bot anywhere, as a command to answer it."""
+        mention = self._mention_in(message)
+        return mention and f"{ASK} {mention.string[: mention.start()]} {mention.string[mention.end() :]}"
+
+    def _mention_in(self, message: Record) -> re.Match[str] | None:
         # A private answer would never reach another bot, so what bots say is always just a message.
         if string(message, "bot_id") or string(message, "subtype") not in ("", "thread_broadcast"):
             return None
-        mention = re.match(
-            rf"\s*<@{re.escape(self.me.user_id)}(?:\|[^>]*)?>[\s{_PUNCTUATION}]*", string(message, "text")
-        )
-        if mention is None:
-            return None
-        said = mention.string[mention.end() :]
-        name, argument = split_command(said)
-        known = ["tally", *(command.name for command in self.listener.commands)]
-        if not said or name.lower() in known:
-            return said
-        return said if not argument and get_close_matches(name.lower(), known, n=1, cutoff=_NEAR_MISS) else None
-
-
-def split_command(said: str) -> tuple[str, str]:
-    name, argument, *_ = [*said.split(maxsplit=1), "", ""]
-    return name.rstrip(_PUNCTUATION), argument.strip()
+        return re.search(rf"<@{re.escape(self.me.user_id)}(?:\|[^>]*)?>[\s.,:;!?]*", string(message, "text").strip())

@@ -5,9 +5,9 @@ import time
 from collections.abc import Awaitable, Callable, Mapping, Sequence
 
 from adapters.store.store import Store
-from bot.pipeline.replies import shortened
 from bot.pipeline.restraint import digest
 from core.chat.cards import Button, Card, Section, Strong
+from core.chat.lines import shortened
 from core.chat.platform import Platform
 from core.chat.requests import Press
 from core.events import Channel, Event, Objection, Strike

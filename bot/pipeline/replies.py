@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from adapters.store.state.modes import Mode
 from core.chat.cards import Button, Card, Code, Line, Link, Moment, Section, Span, Strong
+from core.chat.lines import shortened
 from core.findings import WORK, Evidence, Finding, Verdict
 from core.report import has_date
 
@@ -76,11 +77,6 @@ def announcement_card(mode: Mode, *, reader: str | None = None) -> Card:
             ),
         )
     )
-
-
-def shortened(text: str, longest: int) -> str:
-    text = " ".join(text.split())
-    return text if len(text) <= longest else text[: longest - 1].rstrip() + "…"
 
 
 def _last_output(finding: Finding) -> list[Line]:

@@ -1,9 +1,17 @@
 """What people ask of the bot: commands and presses of its buttons."""
 
+import re
+from collections.abc import Iterable
 from dataclasses import dataclass
+from difflib import get_close_matches
 from typing import Literal
 
 from core.events import Channel, Message, Person
+
+ASK = "ask"
+
+_ASKS = re.compile(r"(who|what|when|where|which|why|how)(s|se|m)?\b\S* \S|\S+ [^?]+\?", re.IGNORECASE | re.DOTALL)
+_NEAR_MISS = 0.75
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -49,3 +57,23 @@ class Command(Request):
 class Press(Request):
     action: str
     value: str
+
+
+def is_question(said: str) -> bool:
+    return _ASKS.match(said.strip()[:1000]) is not None
+
+
+def split_command(said: str) -> tuple[str, str]:
+    name, argument, *_ = [*said.split(maxsplit=1), "", ""]
+    return name.rstrip(".,:;!?"), argument.strip()
+
+
+def is_command(said: str, commands: Iterable[CommandSpec]) -> bool:
+    """Whether the words after an opening "@OnRecord" are for the bot alone, and so stay off the record.
+
+    Any other message that mentions the bot is recorded, and answered as a question too.
+    """
+    name, argument = split_command(said.lower())
+    known = ["", "tally", *(command.name for command in commands)]
+    is_misspelt = not argument and bool(get_close_matches(name[:40], known, cutoff=_NEAR_MISS))
+    return name in known or is_misspelt or is_question(said)

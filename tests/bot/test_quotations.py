@@ -2,7 +2,7 @@
 
 from adapters.reports.rendering import Format, render
 from adapters.reports.style import Style
-from bot.surfaces.chat.phrasing import cited
+from core.chat.lines import cited
 from core.chat.plain import plain_line
 from core.events import Join, MeetingStart, Message, Poll, PollVote, Reaction
 from core.judge import Judge

@@ -72,7 +72,9 @@ async def ask(
         except NotCheckedError as error:
             notes.append((f"The model gave no answer, so I went by the question's words. {error}",))
     if not found:
-        nothing = "Nothing new was decided, assigned or put to a vote." if is_news else "The record has no answer to that."
+        nothing = (
+            "Nothing new was decided, assigned or put to a vote." if is_news else "The record has no answer to that."
+        )
         return Answer(Card(sections=(Section(lines=((nothing,), *notes)),)))
     home = gathered[0][0].channel if here or len(dockets) == 1 else None
     is_list = not (query and query.terms)

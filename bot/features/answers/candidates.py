@@ -88,5 +88,9 @@ def _news(record: Record, asker: Person | None) -> list[Listed]:
     mentions = list_mentions(record, since, END_OF_TIME)
     return [
         *(each.source for each in mentions if asker and each.waiting and each.person_id == asker.id),
-        *(item for listing in (list_decisions, list_actions, list_votes) for item in listing(record, since, END_OF_TIME)),
+        *(
+            item
+            for listing in (list_decisions, list_actions, list_votes)
+            for item in listing(record, since, END_OF_TIME)
+        ),
     ]

@@ -28,7 +28,9 @@ _KINDS = (
     (DecisionSummary, re.compile(r"\b(deci[ds]|agree|settl|pick|cho[os]|end(ed)? up|go(ing)? with|land(ed)? on)")),
 )
 _NUMBER = r"\d|\b(two|three|four|five|six|seven|eight|nine|ten|eleven|twelve|\w+teen|(twen|thir|for|fif|six)ty)\b"
-_DAY = rf"\b({'|'.join(sorted({*WEEKDAYS, *MONTHS} - {'may'}))}|tomorrow|tonight|weekend|\d+(st|nd|rd|th)|\w+-first)s?\b"
+_DAY = (
+    rf"\b({'|'.join(sorted({*WEEKDAYS, *MONTHS} - {'may'}))}|tomorrow|tonight|weekend|\d+(st|nd|rd|th)|\w+-first)s?\b"
+)
 _CLOCK = r"\d[:.]\d\d|\d ?[ap]m\b|\b(noon|midnight|o'clock|half past|at \d+)\b"
 _MONEY = r"[$€£]|\d ?k\b|\b(dollars?|euros?|pounds?|bucks|quid|grand|cents?|free)\b"
 # What is asked, the words that only ask it, and what an answer to it holds.

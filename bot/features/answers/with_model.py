@@ -29,7 +29,8 @@ _INSTRUCTIONS = """
     - `cites`: the numbers of the messages that show the answer, at most four. Put first the one that made, sealed or
       last changed it, then any that holds words which it relies on, such as the proposal that it accepted.
     - `answer`: one or two short sentences in the question's language. Every name and figure in it must be in a cited
-      message, its sender or its tally. Do not work out dates or sums. No links and no message numbers.
+      message, its sender or its tally, and written as it is there. Do not work out dates or sums.
+      No links and no message numbers.
     - If the messages do not answer the question, give no cites and an empty answer. Talk on a nearby subject is no
       answer. Never guess, and use no outside knowledge.
 """

@@ -36,5 +36,7 @@ async def action_items(
         and (not wanted or wanted in ((action.owner or "").casefold(), (action.owner_id or "").casefold()))
     ]
     newest = sorted(found, key=lambda pair: pair[1].source.at or NO_TIME)[::-1][:limit]
-    actions = [action_json(action) | {"channel": channel.label, "channel_key": channel.key} for channel, action in newest]
+    actions = [
+        action_json(action) | {"channel": channel.label, "channel_key": channel.key} for channel, action in newest
+    ]
     return {"schema": SCHEMA, "actions": actions}

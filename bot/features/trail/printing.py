@@ -7,12 +7,13 @@ from typing import Any
 
 from adapters.reports import check_report
 from adapters.reports.json_report import SCHEMA, finding_json, timestamp
-from adapters.reports.wording import clean, counted
+from adapters.reports.wording import clean
 from adapters.store.log.encoding import FINDING
 from adapters.store.trail.chain import RECEIPT
 from adapters.store.trail.reading import Listed
 from adapters.store.trail.verification import Verification
 from bot.features.trail.checking import Proved
+from core.chat.lines import counted
 from core.trail.checkpoint import Checkpoint
 
 _MOST_FAULTS = 10

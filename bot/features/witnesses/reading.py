@@ -30,7 +30,7 @@ class ModelReader:
 
     def __init__(self, model: Model) -> None:
         self.unread = Counter[str]()
-        self._model = model
+        self.model = model
         self._failures = 0
         self._trouble = ""
 
@@ -104,16 +104,16 @@ class ModelReader:
             max_tokens=2000 + 250 * len(view.to_read),
             routine=True,
         )
-        said = (await self._model.fill(ChatReading, task)).acts
+        said = (await self.model.fill(ChatReading, task)).acts
         return [
-            reading_of(message, self._model.name, list(grounded(number, said, view.shown)))
+            reading_of(message, self.model.name, list(grounded(number, said, view.shown)))
             for number, message in view.to_read.items()
         ]
 
     async def _give_up(self, docket: Docket, messages: Sequence[Message], reason: str) -> None:
         """To ask again would cost the same and end the same."""
         self.unread[reason] += len(messages)
-        await docket.log([reading_of(message, self._model.name, None) for message in messages])
+        await docket.log([reading_of(message, self.model.name, None) for message in messages])
 
 
 def is_due(docket: Docket, judge: Judge, message: Message) -> bool:

@@ -4,12 +4,12 @@ import os
 import shutil
 from pathlib import Path
 
-from adapters.reports.wording import counted
 from adapters.store.database.inspection import Inspection, inspect_file, inspect_postgres
 from adapters.store.database.sqlite import FILE_NAME
 from bot.config.settings import Settings
 from bot.ops.doctor.patience import apart
 from bot.ops.doctor.results import Result, Results, failed, ok, refused, warning
+from core.chat.lines import counted
 from core.errors import InputError
 
 _SEARCH_FOR_DAMAGE = 10  # seconds

@@ -7,8 +7,8 @@ from functools import partial
 
 from adapters.store.store import Store
 from bot.pipeline.meetings.notices import DISCARD_MINUTES, POST_MINUTES, UNCLEAR
-from bot.pipeline.replies import shortened
 from core.chat.cards import Button, Card, File, Line, Link, Moment, Section, Span, Strong
+from core.chat.lines import shortened
 from core.events import END_OF_TIME, Channel, Gap, MeetingEnd, MeetingStart, Message
 from core.findings import Finding, Status, Verdict
 from core.judge import Judge

@@ -72,6 +72,10 @@ class Context:
         chose_so = self.roster.preference(channel, finding.sender_id) is not Preference.ON
         return not finding.sender_is_bot and (chose_so or self.roster.mode(channel) in (Mode.PRIVATE, Mode.OFF))
 
+    def channels_of(self, member: Member) -> list[Channel]:
+        """Those of their workspace that are recorded, whether or not they can read them."""
+        return [each for each in self.roster.channels if member.belongs_to(each) and self.roster.is_recording(each)]
+
     def has_heard(self, channel: Channel, person_id: str) -> bool:
         return self.roster.preference(channel, person_id) is not Preference.OFF
 

@@ -41,5 +41,7 @@ async def _others(context: Context, command: Command) -> list[Channel]:
     return [
         each
         for each in context.channels_of(member)
-        if each != command.channel and is_public(context.platforms, each) and await platform.can_read(each, member.person_id)
+        if each != command.channel
+        and is_public(context.platforms, each)
+        and await platform.can_read(each, member.person_id)
     ]

@@ -3,7 +3,21 @@
 from collections.abc import Awaitable, Callable
 from dataclasses import dataclass
 
-from bot.surfaces.chat import check, decisions, digest, me, mentions, mode, presence, report, scores, vote, votes, web
+from bot.surfaces.chat import (
+    ask,
+    check,
+    decisions,
+    digest,
+    me,
+    mentions,
+    mode,
+    presence,
+    report,
+    scores,
+    vote,
+    votes,
+    web,
+)
 from bot.surfaces.chat.answer import Answer, Context
 from core.chat.cards import Card, Code, Line, Section
 from core.chat.requests import Command, CommandSpec, OptionSpec
@@ -31,7 +45,7 @@ class Entry:
 async def _help(_: Context, __: Command) -> Card:
     about = "I keep this channel's record, and speak up only when it contradicts a claim."
     elsewhere: tuple[Line, ...] = (
-        ("In a thread, say ", Code("@OnRecord check"), " or ", Code("@OnRecord tally"), "."),
+        ("Ask me anything after ", Code("@OnRecord"), ". In a thread, say ", Code("@OnRecord tally"), " or the like."),
         ('On any message, choose "Check this" from its menu.',),
         ("On Discord, ", Code("/meeting start"), " transcribes the voice channel that you are in."),
         ("Only you see the answer to ", Code("/audit"), ", unless you press Share."),
@@ -42,7 +56,14 @@ async def _help(_: Context, __: Command) -> Card:
     )
 
 
+ASK = Entry(
+    "ask",
+    "Ask the record a question, and get quotes and links",
+    ask.ask,
+    (OptionSpec(name="question", description="Such as: what did we decide about the launch?", required=True),),
+)
 LISTED = (
+    ASK,
     Entry(
         "report",
         "Claims, contradictions, votes and open questions",

@@ -12,9 +12,10 @@ from bot.features.witnesses.record import Question
 from bot.features.witnesses.world import leaves_something_open
 from bot.features.work.inspector import claims_work
 from bot.surfaces.chat.answer import Answer, Context, DeclinedError
-from bot.surfaces.chat.phrasing import UNJUDGED, in_quotes, section_of_more, verdict_section
+from bot.surfaces.chat.phrasing import UNJUDGED, section_of_more, verdict_section
 from bot.surfaces.chat.web import with_the_web
 from core.chat.cards import Card, Code, Section, Strong
+from core.chat.lines import in_quotes
 from core.chat.requests import Command
 from core.events import Message
 from core.findings import Finding, Status, Verdict, Withdrawal

@@ -1,9 +1,9 @@
 """`/audit decisions [search]`."""
 
-from bot.pipeline.replies import shortened
 from bot.surfaces.chat.answer import Answer, Context, DeclinedError
-from bot.surfaces.chat.phrasing import cited, in_quotes, joined, linked, name_of, section_of_more
+from bot.surfaces.chat.phrasing import section_of_more
 from core.chat.cards import Card, Code, Line, Section, Strong
+from core.chat.lines import cited, in_quotes, joined, linked, name_of, shortened
 from core.chat.requests import Command
 from core.events import END_OF_TIME, NO_TIME
 from core.record.decisions import list_decisions

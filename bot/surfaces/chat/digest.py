@@ -5,9 +5,10 @@ import time
 
 from adapters.store.state.digests import Schedule, Subscription
 from bot.surfaces.chat.answer import Context, DeclinedError, member_of
-from bot.surfaces.chat.phrasing import chosen, in_quotes, name_of
+from bot.surfaces.chat.phrasing import chosen
 from bot.surfaces.chat.times import minute_of_day, next_due, zone_like, zone_named
 from core.chat.cards import Card, Code, Line, Moment, Section, Strong
+from core.chat.lines import in_quotes, name_of
 from core.chat.requests import Command
 from core.text.periods import DAY, WEEK, WEEKDAYS
 

@@ -4,13 +4,12 @@ import logging
 from dataclasses import replace
 from zoneinfo import ZoneInfo
 
-from adapters.reports.wording import counted
 from adapters.store.state.digests import Subscription
 from adapters.store.state.modes import Mode
 from adapters.store.state.preferences import Member
 from bot.config.logs import describe
 from bot.surfaces.chat.answer import Context
-from bot.surfaces.chat.phrasing import name_of, section_of_more
+from bot.surfaces.chat.phrasing import section_of_more
 from bot.surfaces.chat.report import (
     MOST_MESSAGES,
     contradiction_sections,
@@ -21,6 +20,7 @@ from bot.surfaces.chat.report import (
 )
 from bot.surfaces.chat.times import next_due
 from core.chat.cards import Card, Code, Moment, Section
+from core.chat.lines import counted, name_of
 from core.events import Channel
 from core.report import ChannelReport, Filters
 from core.text.periods import DAY
@@ -36,7 +36,7 @@ async def send_due_digests(context: Context, now: float) -> None:
     """However long the bot was away, each person gets one."""
     for subscription in await context.store.digests.due(now):
         member = subscription.member
-        if context.is_ready(member.platform, _channels_of(context, member)):
+        if context.is_ready(member.platform, context.channels_of(member)):
             try:
                 await _send(context, subscription, now)
             except Exception as error:
@@ -54,20 +54,12 @@ async def _send(context: Context, subscription: Subscription, now: float) -> Non
         await digests.move_on(spent, replace(spent, covered_until=now))
 
 
-def _channels_of(context: Context, member: Member) -> list[Channel]:
-    return [
-        channel
-        for channel in context.roster.channels
-        if member.belongs_to(channel) and context.roster.is_recording(channel)
-    ]
-
-
 async def _compose(context: Context, subscription: Subscription, now: float) -> Card:
     member = subscription.member
     filters = Filters(since=max(subscription.covered_until, now - _LONGEST_PERIOD), until=now)
     active: list[tuple[ChannelReport, int]] = []
     cut_at: dict[Channel, float] = {}
-    for channel in _channels_of(context, member):
+    for channel in context.channels_of(member):
         if await context.platforms[member.platform].can_read(channel, member.person_id):
             start = await context.store.start_within(channel, filters.since, messages=MOST_MESSAGES)
             part, withheld = await open_part(context, channel, replace(filters, since=start))

@@ -3,7 +3,6 @@
 import asyncio
 import time
 
-from adapters.reports.wording import counted
 from adapters.store.state.modes import Preference
 from bot.features.demo import MAIN
 from bot.features.privacy.erasure_list import ErasureList
@@ -11,6 +10,7 @@ from bot.features.privacy.forgetting import carry_out, forget
 from bot.surfaces.chat.answer import Context, DeclinedError, member_of
 from bot.surfaces.chat.sharing import Sharing
 from core.chat.cards import Button, Card, Code, Line, Section, Strong
+from core.chat.lines import counted
 from core.chat.requests import Press
 from core.events import Channel, Person
 

@@ -10,9 +10,10 @@ from bot.features.privacy.forgetting import list_choice
 from bot.pipeline.replies import NOT_RIGHT
 from bot.surfaces.chat.answer import Context, member_of
 from bot.surfaces.chat.forgetting import confirmation_card
-from bot.surfaces.chat.phrasing import MARKS, chosen, in_quotes, name_of, section_of_more, verdict_section
+from bot.surfaces.chat.phrasing import MARKS, chosen, section_of_more, verdict_section
 from bot.surfaces.chat.recent import RECENT_DAYS
 from core.chat.cards import Button, Card, Code, Line, Section, Strong
+from core.chat.lines import in_quotes, name_of
 from core.chat.requests import Command
 from core.findings import Finding, Status, Verdict
 from core.text.periods import DAY

@@ -4,9 +4,9 @@ from collections.abc import Sequence
 from difflib import get_close_matches
 
 from bot.surfaces.chat.answer import Answer, Context, DeclinedError
-from bot.surfaces.chat.phrasing import and_more, cited, in_quotes, linked, name_of
 from bot.surfaces.chat.recent import RECENT_DAYS, recent_summary
 from core.chat.cards import Card, Line, Section
+from core.chat.lines import and_more, cited, in_quotes, linked, name_of
 from core.chat.requests import Command
 from core.summary import MentionSummary
 

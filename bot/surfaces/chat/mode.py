@@ -6,8 +6,9 @@ from secrets import token_hex
 from adapters.store.state.modes import Mode
 from bot.config.logs import describe
 from bot.surfaces.chat.answer import Context, DeclinedError
-from bot.surfaces.chat.phrasing import chosen, name_of
+from bot.surfaces.chat.phrasing import chosen
 from core.chat.cards import Card, Code, Line, Section, Strong
+from core.chat.lines import name_of
 from core.chat.platform import Destination
 from core.chat.requests import Command
 from core.events import Channel

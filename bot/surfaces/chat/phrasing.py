@@ -1,48 +1,16 @@
 """Pieces of wording that several commands share."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from difflib import get_close_matches
 
-from bot.pipeline.replies import correction, shortened
+from bot.pipeline.replies import correction
 from bot.surfaces.chat.answer import DeclinedError
-from core.chat.cards import Code, Line, Link, Moment, Section, Span, Strong
-from core.findings import Evidence, Finding, Verdict
+from core.chat.cards import Code, Line, Section, Span, Strong
+from core.chat.lines import and_more, in_quotes, linked, name_of, when
+from core.findings import Finding, Verdict
 
 MARKS = {Verdict.CONTRADICTED: "🔴", Verdict.DISPUTED: "🟡", Verdict.SUPPORTED: "🟢", Verdict.UNVERIFIABLE: "⚪"}
 UNJUDGED = "⚪"
-
-_LONGEST_NAME = 40
-_LONGEST_QUOTE = 120
-
-
-def name_of(name: str) -> str:
-    return shortened(name, _LONGEST_NAME)
-
-
-def linked(text: str, url: str | None) -> Span:
-    return Link(text, url) if url else text
-
-
-def joined(parts: Iterable[Line], between: str = ", ") -> Line:
-    return tuple(span for position, part in enumerate(parts) for span in ((between, *part) if position else part))
-
-
-def when(at: float | None) -> Line:
-    return () if at is None else (", ", Moment(at, with_date=True))
-
-
-def cited(source: Evidence) -> Line:
-    """Who said it, when, and what; the name is the link."""
-    words = source.shown(shortened(source.quote, _LONGEST_QUOTE))
-    return (linked(name_of(source.sender), source.url), *when(source.at), f": {words}")
-
-
-def in_quotes(text: str) -> str:
-    return f'"{shortened(text, _LONGEST_QUOTE)}"'
-
-
-def and_more(left_out: int, *where: Span) -> list[Line]:
-    return [(f"And {left_out:,} more", *where, ".")] if left_out > 0 else []
 
 
 def section_of_more(left_out: int, *where: Span) -> list[Section]:
@@ -64,7 +32,7 @@ def chosen(word: str, choices: Sequence[str], usage: str) -> str:
     """The choice that was typed, in any letter case. Anything else is declined, with a suggestion."""
     if word.lower() in choices:
         return word.lower()
-    near = get_close_matches(word.lower()[:_LONGEST_NAME], choices, n=1)
+    near = get_close_matches(name_of(word.lower()), choices, n=1)
     advice = (" Did you mean ", Code(f"{usage} {near[0]}"), "?") if near else ()
     listing = (" Use ", Code(f"{usage} {'|'.join(choices)}"), ".")
     raise DeclinedError(f"I do not know {in_quotes(name_of(word))}.", *(advice or listing))

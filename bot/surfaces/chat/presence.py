@@ -2,9 +2,10 @@
 
 from adapters.reports.wording import duration
 from bot.surfaces.chat.answer import Answer, Context, DeclinedError
-from bot.surfaces.chat.phrasing import joined, linked, name_of, section_of_more, when
+from bot.surfaces.chat.phrasing import section_of_more
 from bot.surfaces.chat.recent import RECENT_DAYS, SEE_REPORT, recent_summary
 from core.chat.cards import Card, Line, Section
+from core.chat.lines import joined, linked, name_of, when
 from core.chat.requests import Command
 from core.summary import AttendeeSummary, MeetingSummary
 

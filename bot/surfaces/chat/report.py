@@ -10,24 +10,16 @@ from zoneinfo import ZoneInfo
 
 from adapters.reports.rendering import Format, render
 from adapters.reports.style import Style
-from adapters.reports.wording import VERDICTS, counted
+from adapters.reports.wording import VERDICTS
 from adapters.store.state.modes import Mode
 from bot.features.reporting import stored_report
 from bot.surfaces.chat.answer import Answer, Context, DeclinedError
 from bot.surfaces.chat.decisions import decision_line
-from bot.surfaces.chat.phrasing import (
-    MARKS,
-    and_more,
-    cited,
-    in_quotes,
-    linked,
-    name_of,
-    section_of_more,
-    verdict_section,
-)
+from bot.surfaces.chat.phrasing import MARKS, section_of_more, verdict_section
 from bot.surfaces.chat.presence import meeting_line
 from bot.surfaces.chat.times import period_since
 from core.chat.cards import Card, Code, File, Line, Moment, Section
+from core.chat.lines import and_more, cited, counted, in_quotes, linked, name_of
 from core.chat.requests import Command
 from core.events import Channel
 from core.findings import Evidence, Finding, Status, Verdict

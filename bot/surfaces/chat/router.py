@@ -6,13 +6,13 @@ from dataclasses import replace
 from difflib import get_close_matches
 
 from bot.surfaces.chat.answer import Answer, Context, DeclinedError
-from bot.surfaces.chat.catalogue import LISTED, TALLY, Entry
+from bot.surfaces.chat.catalogue import ASK, LISTED, TALLY, Entry
 from bot.surfaces.chat.digest_round import send_due_digests
 from bot.surfaces.chat.forgetting import FORGET, Forgetting
-from bot.surfaces.chat.phrasing import in_quotes, name_of
 from bot.surfaces.chat.sharing import SHARE, Sharing
 from core.chat.cards import Card, Code
-from core.chat.requests import Command, Press
+from core.chat.lines import in_quotes, name_of
+from core.chat.requests import Command, Press, is_question
 
 _ENTRIES = {entry.name: entry for entry in (*LISTED, TALLY)}
 # What people may try in place of a command's own name.
@@ -33,6 +33,8 @@ class CommandRouter:
         }
 
     async def answer(self, command: Command) -> Card | None:
+        if command.name.lower() not in _ENTRIES and is_question(said := f"{command.name} {command.argument}"):
+            command = replace(command, name=ASK.name, argument=said)
         asked_at, entry = time.time(), _entry_for(command.name)
         channel = command.channel if command.channel.name else self._context.roster.named(command.channel)
         command = replace(command, channel=channel, argument=command.argument.strip())

@@ -3,8 +3,9 @@
 from adapters.reports.score_report import fails_most, held_of, interval_of, names_on, percent, work_word
 from bot.features.work.scores import truth_scores
 from bot.surfaces.chat.answer import Answer, Context, DeclinedError
-from bot.surfaces.chat.phrasing import and_more, in_quotes, name_of, section_of_more
+from bot.surfaces.chat.phrasing import section_of_more
 from core.chat.cards import Card, Line, Section, Strong
+from core.chat.lines import and_more, in_quotes, name_of
 from core.chat.requests import Command
 from core.scores.board import AgentScore
 

@@ -9,8 +9,8 @@ from adapters.store.state.shares import TRANSCRIPT, Share
 from bot.config.logs import describe
 from bot.features.privacy.posts import redact_transcript
 from bot.surfaces.chat.answer import Answer, Context, DeclinedError
-from bot.surfaces.chat.phrasing import name_of
 from core.chat.cards import Button, Card, Section, Strong
+from core.chat.lines import name_of
 from core.chat.platform import Destination, Platform, SendRefusedError
 from core.chat.requests import Command, Press
 from core.text.periods import DAY

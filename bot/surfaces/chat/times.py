@@ -9,8 +9,8 @@ from zoneinfo import ZoneInfo, available_timezones
 
 from adapters.store.state.digests import Schedule
 from bot.surfaces.chat.answer import DeclinedError
-from bot.surfaces.chat.phrasing import in_quotes, name_of
 from core.chat.cards import Code
+from core.chat.lines import in_quotes, name_of
 from core.events import NO_TIME
 from core.text.periods import DAY, HOUR, WEEK, WEEKDAYS
 

@@ -2,11 +2,11 @@
 
 from collections.abc import Sequence
 
-from adapters.reports.wording import counted
 from bot.surfaces.chat.answer import Answer, Context, DeclinedError
-from bot.surfaces.chat.phrasing import cited, joined, linked, name_of, section_of_more
+from bot.surfaces.chat.phrasing import section_of_more
 from bot.surfaces.chat.recent import RECENT_DAYS, SEE_REPORT, recent_summary
 from core.chat.cards import Card, Code, Line, Section, Strong
+from core.chat.lines import cited, counted, joined, linked, name_of
 from core.chat.requests import Command
 from core.summary import OptionSummary, VoteSummary
 

@@ -7,8 +7,9 @@ from bot.features.witnesses.models import ADD_A_KEY
 from bot.features.witnesses.world import merged
 from bot.surfaces.chat.answer import Context, DeclinedError
 from bot.surfaces.chat.mode import announced
-from bot.surfaces.chat.phrasing import chosen, name_of
+from bot.surfaces.chat.phrasing import chosen
 from core.chat.cards import Card, Code, Line, Section
+from core.chat.lines import name_of
 from core.chat.requests import Command
 from core.events import Channel, MeetingEnd, MeetingStart, Message
 from core.findings import Finding

@@ -19,9 +19,10 @@ def costs(shown: ShownOption = Shown.TEXT, home: HomeOption = None) -> None:
     import asyncio
 
     from adapters.reports.json_report import SCHEMA, dump
-    from adapters.reports.wording import clean, counted
+    from adapters.reports.wording import clean
     from bot.config.settings import load_settings
     from bot.config.storage import configured_store
+    from core.chat.lines import counted
     from core.witnesses.spending import dollars
 
     settings = load_settings(home=home)

@@ -18,12 +18,12 @@ def doctor(
     import logging
 
     from adapters.reports.json_report import SCHEMA, dump
-    from adapters.reports.wording import counted
     from bot.config.logs import start_logging
     from bot.config.settings import read_settings
     from bot.ops.doctor.display import show
     from bot.ops.doctor.examination import examine
     from bot.ops.doctor.results import Outcome
+    from core.chat.lines import counted
 
     start_logging(level=logging.CRITICAL)  # whatever is logged, a result says too
     settings = read_settings(home=home)

@@ -4,8 +4,8 @@ from typing import Annotated
 
 import typer
 
-from adapters.reports.wording import counted
 from bot.surfaces.cli.store_options import HomeOption
+from core.chat.lines import counted
 from core.errors import InputError
 from core.text.periods import DAY
 

@@ -6,10 +6,10 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from adapters.reports.wording import counted
 from bot.surfaces.cli.import_files import Format
 from bot.surfaces.cli.person_options import PersonArgument
 from bot.surfaces.cli.store_options import HomeOption
+from core.chat.lines import counted
 from core.errors import InputError
 
 if TYPE_CHECKING:

@@ -7,11 +7,12 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from adapters.reports.wording import clean, counted
+from adapters.reports.wording import clean
 from bot.surfaces.cli import reading_options as reading
 from bot.surfaces.cli.progress import progress_bar
 from bot.surfaces.cli.report_options import TimezoneOption, zone_named
 from bot.surfaces.cli.store_options import ClosedWorldSetting, HomeOption
+from core.chat.lines import counted
 
 if TYPE_CHECKING:
     from bot.features.importing import Imported

@@ -17,6 +17,7 @@ COMMANDS = {
     "audit": "audit",
     "import": "import_files",
     "report": "report",
+    "ask": "ask",
     "check": "check",
     "hook": "hook",
     "costs": "costs",

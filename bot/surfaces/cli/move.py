@@ -14,12 +14,12 @@ def move(shown: ShownOption = Shown.TEXT, home: HomeOption = None) -> None:
     import asyncio
 
     from adapters.reports.json_report import SCHEMA, dump
-    from adapters.reports.wording import counted
     from adapters.store.database.copying import copy_store
     from adapters.store.database.sqlite import FILE_NAME, sole_service
     from adapters.store.store import open_store
     from bot.config.settings import load_settings
     from bot.config.storage import configured_store
+    from core.chat.lines import counted
 
     settings = load_settings(home=home)
     path = settings.home / FILE_NAME

@@ -2,9 +2,9 @@
 
 import typer
 
-from adapters.reports.wording import counted
 from bot.surfaces.cli import report_options as reporting
 from bot.surfaces.cli.store_options import HomeOption
+from core.chat.lines import counted
 from core.errors import InputError
 from core.report import Report
 from core.text.periods import DAY

@@ -28,11 +28,12 @@ def restore(
     import asyncio
 
     from adapters.reports.json_report import dump
-    from adapters.reports.wording import clean, counted
+    from adapters.reports.wording import clean
     from bot.config.settings import load_settings
     from bot.features.trail.keys import PRIVATE_FILE
     from bot.features.trail.printing import extent, verification_json
     from bot.ops.backup.restoring import Leave, restore_backup
+    from core.chat.lines import counted
 
     settings = load_settings(home=home)
     leave = Leave(replace=replace, missing_erasures=missing_erasures, broken_trail=broken_trail)

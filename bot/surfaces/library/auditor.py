@@ -15,6 +15,7 @@ from adapters.files.options import ReadOptions
 from adapters.files.records import read_record
 from adapters.files.times import Clock
 from adapters.reports.rendering import Format, format_for, format_named, render, save
+from bot.features.answers.asking import Answer, ask
 from bot.features.witnesses.docket import Docket
 from bot.surfaces.library.custom_kind import Check, custom_kind
 from bot.surfaces.library.gate import gate_on
@@ -154,6 +155,14 @@ class Auditor:
             raise InputError(f"name one channel to check the claim against; the channels are {labels}")
         judge = judges[0] if judges else Judge(NO_CHANNEL, rules=self._rules, extra_checks=self._checks)
         return gate_on(judge, claim, risk, model=self._model, caller=caller, approvers=approvers, validators=validators)
+
+    def ask(self, question: str, *, channel: str | None = None) -> Answer:
+        """Answer a question from the conversation so far, or from one channel of it. Nothing is recorded."""
+        judges = [judge for _, judge in self._channels.values() if channel is None or is_called(judge.channel, channel)]
+        if channel is not None and not judges:
+            raise InputError(f"there is no channel called {channel!r}")
+        dockets = list(map(Docket.in_memory, judges))
+        return run(self._model, lambda reader: ask(question, dockets, reader.model if reader else None))
 
     def get_findings(self) -> list[Finding]:
         """Every finding that stands, channel by channel, oldest first."""

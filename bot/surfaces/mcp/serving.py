@@ -67,6 +67,8 @@ def server_for(tools: Tools) -> MCPServer:
         *asking_the_web,
         tools.check_draft,
         tools.request_approval,
+        tools.ask,
+        tools.actions,
         tools.tally,
         tools.search,
         tools.prove,

@@ -5,7 +5,8 @@ from typing import Annotated, Any, Literal
 from pydantic import Field
 
 from adapters.reports.json_report import SCHEMA
-from bot.features.queries import checking, searching, status, tallying
+from bot.features.answers.query import LONGEST_QUESTION
+from bot.features.queries import answering, checking, searching, status, tallying
 from bot.features.queries.scope import Scope
 from bot.features.trail.proving import prove
 from bot.features.votes import requesting
@@ -21,6 +22,7 @@ _CHANNEL = "A channel's name or key, as `status` lists them."
 
 Channel = Annotated[str, Field(description=_CHANNEL)]
 AnyChannel = Annotated[str | None, Field(description=f"{_CHANNEL} Needed for any claim about the team.")]
+EveryChannel = Annotated[str | None, Field(description=f"{_CHANNEL} By default, all of them.")]
 Claim = Annotated[str, Field(max_length=LONGEST_ASKED, description="One statement of fact, in plain words.")]
 Context = Annotated[str, Field(max_length=checking.LONGEST_CONTEXT, description="What the claim refers to.")]
 Panel = Annotated[bool, Field(description="Also ask several models, each apart.")]
@@ -105,6 +107,28 @@ class Tools:
         request = requesting.ApprovalRequest(action, channel, approvers, self._name(caller), Need(need), wait)
         return requesting.answer_form(await requesting.request_approval(self._scope, self._models.settings, request))
 
+    async def ask(
+        self,
+        question: Annotated[str, Field(max_length=LONGEST_QUESTION, description="One question, in plain words.")],
+        channel: EveryChannel = None,
+    ) -> Answer:
+        """Ask what was decided, who is doing something, how a vote went, or what someone said.
+
+        `evidence` is best first, and empty when the record has no answer. It may be only the closest match: read it.
+        """
+        return await answering.answer_question(self._scope, self._models, question, [channel] if channel else [])
+
+    async def actions(
+        self,
+        channel: EveryChannel = None,
+        owner: Annotated[str | None, Field(description="Only this person's, by name or id.")] = None,
+        status: Literal["open", "done", "all"] = "open",
+        limit: Annotated[int, Field(ge=1, le=500)] = 50,
+    ) -> Answer:
+        """List action items, newest first: what, who and by when. Where `sure` is false, nobody has confirmed one."""
+        names = [channel] if channel else []
+        return await answering.action_items(self._scope, names, owner=owner, status=status, limit=limit)
+
     async def tally(
         self,
         channel: Channel,
@@ -121,7 +145,7 @@ class Tools:
     async def search(
         self,
         query: Annotated[str, Field(max_length=searching.LONGEST_QUERY, description="A few words; no operators.")],
-        channel: Annotated[str | None, Field(description=f"{_CHANNEL} By default, all of them.")] = None,
+        channel: EveryChannel = None,
         limit: Annotated[int, Field(ge=1, le=searching.MOST_FOUND)] = 20,
     ) -> Answer:
         """Find the newest messages that have every word of the query, in any of its forms."""

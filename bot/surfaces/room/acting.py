@@ -9,7 +9,7 @@ from bot.ops.service import Service
 from bot.surfaces.room.chat import marks_on
 from bot.surfaces.room.place import link_to
 from core.chat.cards import Card, Code
-from core.chat.requests import Command, Press
+from core.chat.requests import ASK, Command, Press, is_command, split_command
 from core.errors import InputError
 from core.events import Channel, Deletion, Edit, Event, Message, Person, Reaction
 from core.record.entries import wordings
@@ -17,7 +17,7 @@ from core.record.entries import wordings
 LONGEST_NAME = 40
 LONGEST_TEXT = 4000
 
-_COMMAND = re.compile(r"(?P<how>/audit|@onrecord)\b[\s,:]*(?P<name>\S*)\s*(?P<argument>.*)", re.IGNORECASE | re.DOTALL)
+_CALL = re.compile(r"^/audit\b[\s,:]*|(?<!\w)@onrecord\b[\s.,:;!?]*", re.IGNORECASE)
 
 
 def person_called(name: str, *, bot: bool = False, person_id: str = "") -> Person:
@@ -39,9 +39,13 @@ class Actor:
         text = _fit(text)
         if thread and (root := await self._service.store.message(self._channel, thread)):
             thread = root.thread or thread
-        if (asked := _COMMAND.match(text)) and self._is_command(asked):
-            return await self._ask(name=asked["name"].rstrip(".,:;!?"), argument=asked["argument"], thread=thread)
-        return await self.record(self.message(text, thread=thread))
+        call = _CALL.search(text)
+        said = _CALL.sub("", text, count=1)
+        if call and call.start() == 0 and (text.startswith("/") or is_command(said, self._service.commands)):
+            name, argument = split_command(said)
+            return await self._ask(name=name, argument=argument, thread=thread)
+        refusal = await self.record(self.message(text, thread=thread))
+        return refusal or (call and await self._ask(name=ASK, argument=said, thread=thread))
 
     def message(self, text: str, *, thread: str | None = None, spoken: bool = False, unsure: bool = False) -> Message:
         message_id = token_hex(6)
@@ -91,10 +95,6 @@ class Actor:
         if service.roster.mode(channel, bots=self._person.bot) == "off":
             return Card.saying("That was not kept: the mode here is off. To change it: ", Code("/audit mode reply"))
         return Card.saying(f"That was not kept: {self._person.name} opted out. To come back: ", Code("/audit me on"))
-
-    def _is_command(self, asked: re.Match[str]) -> bool:
-        known = ("", "tally", *(command.name for command in self._service.commands))
-        return asked["how"].startswith("/") or asked["name"].lower().rstrip(".,:;!?") in known
 
     async def _ask(
         self, *, name: str, argument: str = "", thread: str | None, message: Message | None = None

@@ -12,7 +12,7 @@ from pathlib import Path
 from adapters.files.conversation import FILE_PLATFORM, Conversation, Reading, fingerprint
 from adapters.files.options import ReadOptions
 from adapters.files.reading import holds_conversation, read_paths
-from adapters.reports.wording import clean, counted
+from adapters.reports.wording import clean
 from adapters.speech.finding import is_recording, tracks_in
 from adapters.store.erasing.revisions import Revision
 from bot.features.importing import Imported, channel_for_file, import_conversations
@@ -23,6 +23,7 @@ from bot.pipeline.meetings.clips import LARGEST_CLIP
 from bot.surfaces.room.place import PLATFORM, is_private, link_to, room_channel
 from bot.surfaces.room.recordings import say_aloud, transcribe_call
 from core.chat.cards import Card, Line, Link, Section
+from core.chat.lines import counted
 from core.errors import InputError
 from core.events import END_OF_TIME, Channel, Message, Person
 from core.report import Skipped

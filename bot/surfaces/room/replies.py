@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from adapters.reports.wording import counted
 from adapters.store.log.scrollback import Stretch
 from adapters.store.state.modes import Mode
 from adapters.store.state.outbox import ANSWER_WITHIN, Delivery, State
@@ -11,6 +10,7 @@ from bot.ops.service import Service
 from bot.pipeline.replies import RETRACTION, reply_card
 from bot.pipeline.restraint import corrections_in
 from core.chat.cards import Card
+from core.chat.lines import counted
 from core.events import Channel
 from core.findings import Finding, Withdrawal
 from core.text.periods import HOUR

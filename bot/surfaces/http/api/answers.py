@@ -40,6 +40,32 @@ class Evidence(_Described):
     timestamp: str | None
 
 
+class Source(Evidence):
+    channel: str
+
+
+class Answer(_Versioned):
+    text: str
+    evidence: list[Source]
+    """Best first. Empty when the record has no answer."""
+
+
+class ActionItem(Source):
+    channel_key: str
+    text: str
+    owner: str | None
+    due: str | None
+    """As `2027-03-10`, where the day can be placed."""
+    due_words: str | None
+    status: Literal["open", "done"]
+    sure: bool
+    """False for a guess that nobody has confirmed."""
+
+
+class ActionItems(_Versioned):
+    actions: list[ActionItem]
+
+
 class CheckedClaim(_Described):
     id: str
     channel: str

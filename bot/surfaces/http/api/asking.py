@@ -2,11 +2,11 @@
 
 from fastapi import APIRouter, HTTPException
 
-from bot.features.queries import checking
+from bot.features.queries import answering, checking
 from bot.features.votes import requesting
 from bot.features.witnesses.record import Question
 from bot.surfaces.http.api import answers
-from bot.surfaces.http.api.bodies import Approval, Claim, Draft, GatedClaim
+from bot.surfaces.http.api.bodies import Approval, Claim, Draft, GatedClaim, RecordQuestion
 from bot.surfaces.http.api.callers import Caller, Calling
 from bot.surfaces.http.refusals import Json
 from core.witnesses.gate import Risk
@@ -35,6 +35,13 @@ async def request_approval(caller: Calling, body: Approval) -> Json:
     if await caller.is_revoked():
         raise HTTPException(401, "that token was revoked while it waited")
     return Json(requesting.answer_form(gate))
+
+
+@router.post("/ask", response_model=answers.Answer)
+async def ask(caller: Calling, body: RecordQuestion) -> Json:
+    """Answer a question from the record, with the evidence. It is not recorded."""
+    names = [body.channel] if body.channel else []
+    return Json(await answering.answer_question(caller.scope, caller.service.models, body.question, names))
 
 
 @router.post("/check-draft", response_model=answers.DraftCheck)

@@ -6,6 +6,7 @@ from typing import Annotated, Self
 from pydantic import AwareDatetime, BaseModel, BeforeValidator, ConfigDict, Field, model_validator
 
 from adapters.files.tidying import tidy
+from bot.features.answers import query
 from bot.features.queries.checking import LONGEST_CONTEXT, LONGEST_MESSAGE
 from bot.features.votes.calling import LONGEST_QUESTION
 from bot.features.votes.requesting import LONGEST_WAIT
@@ -77,6 +78,12 @@ class Draft(_Body):
     """A message in the thread that it would join."""
     sender: Name | None = None
     """Who "I" is. Needed with the operator's token. An agent's token fixes it."""
+
+
+class RecordQuestion(_Body):
+    question: Annotated[str, Field(min_length=1, max_length=query.LONGEST_QUESTION, examples=["when do we launch?"])]
+    channel: Name | None = None
+    """By default, all that the token may read."""
 
 
 class Claim(_Body):

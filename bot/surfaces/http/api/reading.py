@@ -4,7 +4,7 @@ import asyncio
 import re
 from dataclasses import replace
 from datetime import UTC, tzinfo
-from typing import Annotated
+from typing import Annotated, Literal
 
 from fastapi import APIRouter, HTTPException, Query, Response
 
@@ -13,7 +13,7 @@ from adapters.reports.rendering import Format, render
 from adapters.reports.score_report import scores_json
 from adapters.reports.style import Style
 from adapters.store.log.browsing import Bookmark, Selection, newest_findings
-from bot.features.queries import searching
+from bot.features.queries import answering, searching
 from bot.features.queries.forms import channel_form, finding_form
 from bot.features.reporting import stored_report
 from bot.features.work.scores import truth_scores
@@ -92,6 +92,18 @@ async def search(
 ) -> Json:
     """The newest messages that have every word of `q`, in any of its forms."""
     return Json({"schema": SCHEMA, "messages": await searching.search(caller.scope, q, channels, limit)})
+
+
+@router.get("/actions", response_model=answers.ActionItems)
+async def list_actions(
+    caller: Calling,
+    channels: Channels = (),
+    owner: Annotated[str | None, Query(description="A name or an id.")] = None,
+    status: Literal["open", "done", "all"] = "open",
+    limit: Annotated[int, Query(ge=1, le=500)] = 100,
+) -> Json:
+    """Action items, newest first."""
+    return Json(await answering.action_items(caller.scope, channels, owner=owner, status=status, limit=limit))
 
 
 @router.get("/report", responses={200: {"content": {media_type: {} for media_type in _MEDIA_TYPES.values()}}})
