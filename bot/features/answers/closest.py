@@ -38,7 +38,7 @@ def closest(gathered: Sequence[Candidates]) -> list[Found]:
         return [Found(each.channel, item) for each in gathered for item in _listed(each)][:_MOST_LISTED]
     scored = [(score, Found(each.channel, item)) for each in gathered for score, item in _scored(each)]
     # Of equals, the newest.
-    ranked = sorted(scored[::-1], key=lambda pair: -pair[0])[:_MOST_FOUND]
+    ranked = sorted(scored, key=lambda pair: pair[0])[::-1][:_MOST_FOUND]
     return [found for score, found in ranked if score >= max(_ENOUGH, _RUNNER_UP * ranked[0][0])]
 
 

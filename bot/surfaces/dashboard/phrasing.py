@@ -8,6 +8,7 @@ from urllib.parse import quote
 from zlib import crc32
 
 from adapters.reports import wording
+from core.chat.lines import counted
 from core.events import END_OF_TIME
 from core.findings import Finding, Status, Withdrawal
 from core.report import has_date
@@ -64,7 +65,7 @@ FILTERS: dict[str, Callable[..., Any]] = {
     "around_mentions": _MENTION.split,
     "clean": wording.clean,
     "colour": colour_of,
-    "counted": wording.counted,
+    "counted": counted,
     "dollars": dollars,
     "duration": wording.duration,
     "encoded": lambda text: quote(text, safe="", errors="replace"),
