@@ -14,10 +14,9 @@ from core.readers.rules.votes.scene import calls_in_view
 def read(context: Context) -> Iterator[Act]:
     calls = calls_in_view(context)
     claims = read_claims(context, calls)
-    # "+1" is a ballot before it is a tally, and a tally casts none.
-    claims = [claim for claim in claims if not _is_a_ballot(claim, context)]
     yield from claims
     cast = [] if context.message.poll else read_ballots(context, calls)
+    # A tally casts no ballot.
     cast = [] if any(_overlaps(act, claim) for act in cast if isinstance(act, Ballot) for claim in claims) else cast
     is_sure = any(
         isinstance(act, Ballot) and (act.sure or act.doubt is Doubt.CONDITIONAL) and act.vote != context.message.id
@@ -34,11 +33,6 @@ def read(context: Context) -> Iterator[Act]:
     is_own = all(isinstance(claim, Voted) and claim.people == ((context.message.sender.id,),) for claim in claims)
     if calls and is_own and not (cast or procedure):
         yield from read_remarks(context, calls)
-
-
-def _is_a_ballot(claim: Act, context: Context) -> bool:
-    words = context.text[slice(*claim.span)].lower()
-    return isinstance(claim, Count) and claim.measure == "net" and abs(claim.number) <= 1 and "summary" not in words
 
 
 def _overlaps(one: Act, other: Act) -> bool:

@@ -9,7 +9,7 @@ from core.readers.rules import slots
 from core.readers.rules.grammar import Form, Grammar, Match
 from core.readers.rules.votes.options import FILLERS, SLOTS, is_turned, named, side
 from core.readers.rules.votes.scene import Call, Scene, units_of
-from core.text.mood import CONDITIONS, is_guess, is_hearsay, is_question
+from core.text.mood import CONDITIONS, NEGATIONS, is_guess, is_hearsay, is_question
 from core.text.phrases import Phrases, words_in
 from core.text.sentences import Clause, sentences_of
 from core.text.subjects import terms
@@ -30,11 +30,11 @@ _EXPLICIT = Grammar(
     Form("(i [will|am|do | am going to | 'd like to] (vote|voting) | voting|#vote) <choice> <after>"),
     Form("(vote|ballot) [{number}] {option} <after> =short"),
     Form("[i | i am] (cast|casting|adding|add) (<mine> <choice> | my [own] {option:side}) <after>"),
-    Form("<mine> [is|are|goes|go|remains|stays | will be] [with|a] <choice> <after>"),
+    Form("<mine> [today] [is|are|goes|go|remains|stays | will be] [with|a] <choice> <after>"),
     Form("{option:named} (gets|has|is|remains) <mine> <after>"),
-    Form("(put|count|mark) me [down|in] (for|as) [a] {option} <after>"),
+    Form("put|count|mark me [down|in] (for|as) [a] {option} <after>"),
     Form("<changing> <mine> [from {old:option}] to [a] {option:write_in} <after>"),
-    Form("(+1|:+1:) [for|to|on] {option:named} <after>"),
+    Form("(+1|:+1:) ([for|to|on] {option:named} | for {option:write_in} =new) <after>"),
     Form("[i [will|am] | i am going to] (abstain|abstaining) [from voting] <after> =side:abstain"),
     Form(
         "[i | i am | i will] (withdraw|withdrawing|retract|retracting|rescind|pull|pulling|remove|removing) my "
@@ -50,9 +50,14 @@ _EXPLICIT = Grammar(
 # These are ballots only in answer to a vote.
 _ANSWERS = Grammar(
     Form(
-        "{option} [(and|+) {option}] [for|from me | please | all the way | all day | it is | obv | thanks | ftw | "
-        "sounds good | works [for me]] <after> =bare"
+        "[a] [strong|firm|big|hard] {option} [and|+ {option}] [for|from me | from my side|end | "
+        "please|thanks|ftw|+1 "
+        "| all the way | all day | it is | for sure | is|sounds|works [good|fine|best|better] for|to|by me | sounds "
+        "good "
+        "| works] <after> =bare"
     ),
+    Form("(lets do|go|use|pick [with] | i am backing|picking|choosing | i meant) {option} <after>"),
+    Form("(i am in | count me in | :raised_hand:|:raising_hand:) =side:yes =bare"),
     Form(
         "(i am [a] [strong|firm|big] | [it 's|is | that 's] a [strong|firm|big]) [for|team|with] {option} "
         "[it|this|that] [from me] <after>"
@@ -85,11 +90,15 @@ _RELAYS = Grammar(
 )
 _SIGNS = {"+1": YES, ":+1:": YES, "-1": NO, ":-1:": NO, "0": ABSTAIN, "+0": ABSTAIN, "-0": ABSTAIN}
 _OWN_BALLOT = Phrases("""
-    my vote|ballot|mind|pick|+1|-1, i vote|voted|change, i am|will voting|vote|with, scratch that, take that|it back,
+    my vote|ballot|mind|pick|+1|-1, i vote|change, i am|will voting|vote|with, scratch that, take that|it back,
     on second thought|thoughts, i give in, convinced|persuaded me, i am convinced|persuaded|sold, come|came
         round|around,
-    switching|switch|switched, never mind, nvm, count me, changed|changing to
+    never mind, nvm, count me, changed|changing|switching|switch to
 """)
+_CHANGING = Phrases(
+    "->, switch|switching|switched|changed|changing, meant, on reflection, after all, instead, actually, now i, make "
+    "that|it|mine"
+)
 _ECHOES = Phrases("same, ditto, me too, likewise, agreed|agree, seconded, sure, fine, ok, lgtm, sgtm, sounds good, ^")
 _INDIFFERENT = Phrases("either way|is|works, not mind|care, no preference|opinion, neutral, pass")
 _NOT_BINDING = Phrases("non-binding|nonbinding|nb, non|not binding")
@@ -101,9 +110,18 @@ def explicit_ballot(scene: Scene, units: list[Clause]) -> Ballot | None:
     """The last clause that says in so many words how the sender votes."""
     for unit in reversed(units):
         match = _EXPLICIT.match(unit, scene)
-        if match and not (match["short"] and unit.offset > 3) and (ballot := _ballot(match, scene)):
+        is_aside = match and ((match["short"] and unit.offset > 3) or (match["new"] and not _is_write_in(match, scene)))
+        if match and not is_aside and (ballot := _ballot(match, scene)):
             return ballot
     return None
+
+
+def _is_write_in(match: Match, scene: Scene) -> bool:
+    """ "+1 for Redis" chooses a name, where no motion is being voted on."""
+    is_name = match.clause.tokens[-1].capital and match.clause.words[-1].isalpha() and len(match.clause.words) == 3
+    return (
+        is_name and scene.call is not None and YES not in scene.call.options and not match["option"][0].startswith("@")
+    )
 
 
 def answer(scene: Scene, units: list[Clause]) -> Ballot | None:
@@ -114,7 +132,9 @@ def answer(scene: Scene, units: list[Clause]) -> Ballot | None:
         if match is None or (match["bare"] and match["tail"] and match["tail"][0] not in ("as", "not", "over")):
             continue
         is_addressed = scene.call and scene.call.is_election and len(units) > 1 and "because" not in unit.after[:2]
-        is_opening = position == 0 or match.end - match.start > 1 or not unit.offset or unit.before[-1] == ":"
+        is_opening = (
+            position == 0 or match.end - match.start > 1 or (is_first(scene) and unit.before[-1:] in ([], [":"]))
+        )
         if not (match["bare"] and is_addressed) and (ballot := _ballot(match, scene)):
             found.append((ballot, match["bare"], is_opening or bool(found)))
     ballots = [ballot for ballot, is_bare, _ in found if not is_bare][-1:] or [each[0] for each in found]
@@ -123,6 +143,12 @@ def answer(scene: Scene, units: list[Clause]) -> Ballot | None:
     options = tuple(dict.fromkeys(option for ballot in ballots for option in ballot.options))
     is_sure = ballots[0].sure and any(each[2] for each in found)
     return replace(ballots[0], options=options, sure=is_sure and (len(options) == 1 or _allows_several(scene)))
+
+
+def is_first(scene: Scene) -> bool:
+    """Whether the sender has not voted yet."""
+    cast = (filed for filed in scene.call.ballots if filed.act.sure) if scene.call else ()
+    return all(filed.turn.message.sender.id != scene.message.sender.id for filed in cast)
 
 
 def signed_ballot(scene: Scene, units: list[Clause]) -> Ballot | None:
@@ -140,8 +166,10 @@ def signed_ballot(scene: Scene, units: list[Clause]) -> Ballot | None:
     its_object = set(terms(unit.tokens[at + 1 :])) if unit.word(at + 1) in ("for", "to", "on") else set()
     is_elsewhere = its_object and its_object.isdisjoint(scene.call.terms) and not scene.call.act.informal
     is_qualified = _QUALIFYING.occur_in(unit.sentence.words[unit.offset + at :][:5])
+    is_plain = is_plain and not (unit.words[at].startswith(":") and unit is not units[0] and len(scene.text) > 20)
     is_sure = is_plain and len(options) == 1 and not is_elsewhere and not is_qualified
-    ballot = Ballot(span=unit.span(), vote=scene.call.id, options=options, sure=is_sure)
+    doubt = Doubt.REMARK if unit.words[at].startswith(":") else Doubt.UNCLEAR
+    ballot = Ballot(span=unit.span(), vote=scene.call.id, options=options, sure=is_sure, doubt=doubt)
     return _weighed(ballot, unit, at)
 
 
@@ -233,11 +261,15 @@ def remark(context: Context, call: Call, *, is_active: bool, is_next: bool) -> B
     words = [word for sentence in sentences_of(context.text) for word in sentence.words]
     is_short, in_thread = len(words) <= 12, context.message.thread == call.id
     options = options_named(scene, units) if call.act.options or is_active else ()
-    if ((is_active or options) and _OWN_BALLOT.occur_in(words)) or (options and "->" in words):
+    if (is_active or options) and _OWN_BALLOT.occur_in(words):
         return Ballot(span=span, vote=call.id, sure=False)
     if is_active and is_short and call.may_be_motion and "?" not in words:
         sides = (side(unit, at, scene) for unit in units for at, word in enumerate(unit.words) if word != "for")
         options = tuple(dict.fromkeys(option for each in sides for _, (option,) in each))
+    if options and not NEGATIONS.isdisjoint(words) and is_short:
+        options = call.options or options
+    if options and (_CHANGING.occur_in(words) or (is_short and "i" in words and "voted" not in words)):
+        return Ballot(span=span, vote=call.id, options=options, sure=False)
     is_terse = is_next and len(words) <= 4 and "?" not in words and not call.act.informal and bool(words)
     may_be_any = is_active and is_short and (_INDIFFERENT.occur_in(words) or _ECHOES.length_at(words, 0))
     if options or in_thread or is_terse or (may_be_any and not call.act.informal):

@@ -6,7 +6,7 @@ from dataclasses import replace
 from itertools import pairwise
 
 from core.acts.base import Act
-from core.acts.votes import NO, YES, CloseVote, OpenVote, SetVoteRules, VoteRules
+from core.acts.votes import NO, YES, Ballot, CloseVote, OpenVote, SetVoteRules, VoteRules
 from core.readers.context import Context
 from core.readers.rules.grammar import Form, Grammar
 from core.readers.rules.votes import procedure
@@ -29,6 +29,7 @@ _CALLING = Grammar(
     Form("[{label}] (vote|poll|revote|runoff|ballot) [{number}] [time] =heading"),
     Form("(motion|resolution) [{number}] =heading =motion"),
     Form("[{label}] vote|poll [{word}] (in this|the thread | below | here) [{rest}]"),
+    Form("(separate|new|next|another|quick) vote|poll [{rest}]"),
     Form("{number} votes [today | are open] =open"),
     Form("#startvote {rest}"),
     Form("(lets | [it 's|is] time to | we will | we are going to) <voting> [<how> {rest}]"),
@@ -41,14 +42,15 @@ _CALLING = Grammar(
         "{rest})"
     ),
     Form(
-        "[i am | i | we] (calling|call|opening|starting|need|holding|running) [for] a [quick|formal] vote|poll [{rest}]"
+        "[i am | i | we | can we] (calling|call|opening|starting|need|holding|running|get) [for] a [quick|formal] "
+        "vote|poll [{rest}]"
     ),
     Form(
         "[{label}] (voting|vote|votes|poll|polls|election|by-election | round {number}) (is|are open | "
         "opens|begins|starts) [{rest}]"
     ),
     Form("(all [those] | those | who is|'s | anyone) in favour [{rest}] =motion"),
-    Form("[quick] show of hands [{rest}]"),
+    Form("[quick] show of hands [{rest}] =motion"),
     Form("([please] call the roll | roll call vote) [{rest}] =motion"),
     Form("(i move that|to|we | i [would|'d] [like to] make a motion | motion to) {rest} =motion"),
     Form(
@@ -83,10 +85,11 @@ _NOT_A_LABEL = words_in(
     "i we you he she they it my your his her their the that this a no not to will would can could should do did never "
     "and who one each every any"
 )
-_ELECTING = words_in("who whom player players candidate nominee")
+_ELECTING = Phrases("who|whom|player|players|candidate|nominee")
+_WANTING = re.compile(r"\bwho(?: wants| would like|.s (?:in|up|for)| is (?:in|up|for))\b", re.IGNORECASE)
 _OF_ANY_CALL = terms_for(
     "vote poll time open cast ballot quick call reply react favour yes clerk roll hands show say aye +1 -1 second put "
-    "take hold go come minute hour thread message option"
+    "round take hold go come minute hour thread message option"
 )
 _MOST_TERMS = 40
 _MOST_SENTENCES = 40
@@ -120,7 +123,7 @@ def read_call(context: Context, calls: list[Call], *, has_voted: bool) -> OpenVo
         return None
     if "heading" in kinds and not call.options and _is_motion(cues[0][0], sentences):
         kinds.add("motion")
-    if "motion" in kinds and not call.options:
+    if "motion" in kinds and not call.options and not call.any_person:
         call = replace(call, options=(YES, NO))
     subject = {term for sentence in sentences for term in terms(sentence.tokens)} - _OF_ANY_CALL
     if _repeats(call, kinds, subject, sentences, context, calls):
@@ -131,8 +134,8 @@ def read_call(context: Context, calls: list[Call], *, has_voted: bool) -> OpenVo
     if len(subject) < 3 and call.options == (YES, NO):
         sentences += (
             each
-            for turn in context.recent[:3]
-            if not turn.acts or turn.id == call.proposal
+            for turn in context.recent[:6]
+            if not any(isinstance(act, OpenVote | Ballot) for act in turn.acts)
             for each in sentences_of(turn.message.text)
         )
         return replace(_completed(call, sentences[:1], context), terms=terms_in(sentences))
@@ -153,7 +156,12 @@ def _cues(context: Context) -> Iterator[tuple[Clause, str]]:
     for sentence in context.sentences(None if has_cue else TRIGGERS - {"one", "a"}):
         for clause in sentence.clauses:
             match = _CALLING.match(clause, Scene(context, None))
-            if match and not clause.tokens[match.start].quoted and not is_hearsay(clause, match.start):
+            if (
+                match
+                and "none" not in clause.after
+                and not clause.tokens[match.start].quoted
+                and not is_hearsay(clause, match.start)
+            ):
                 is_heading = clause.after[:1] in ([":"], ["!"], ["]"], ["-"], ["--"]) or clause.words[-1] == "revote"
                 is_heading = (is_heading or clause.after in ([], ["."])) and (
                     clause.offset < 4 or clause.after[:1] == [":"]
@@ -194,10 +202,11 @@ def question_in(text: str, sentences: list[Sentence]) -> OpenVote:
     else:
         lists = [found for sentence in sentences if (found := alternatives(sentence))]
     is_motion = any(_YES_OR_NO.occur_in(each.words) for each in sentences) or any(map(_are_sides, lists))
-    if is_motion or marks or (not lists and any(_asks_yes_or_no(each) for each in sentences)):
+    is_election = any(_ELECTING.occur_in(each.words) for each in sentences) and not _WANTING.search(text)
+    if is_motion or marks or (not lists and not is_election and any(_asks_yes_or_no(each) for each in sentences)):
         return OpenVote(span=span, options=(YES, NO))
     if not lists:
-        return OpenVote(span=span, any_person=any(not _ELECTING.isdisjoint(each.words) for each in sentences))
+        return OpenVote(span=span, any_person=is_election)
     # "Ship today or hold? Say ship or hold" lists the same options twice; two different lists are two questions.
     words = [{word for label in each for word in label.lower().split()} for each in lists]
     is_one = all(words[0] & other for other in words) and not any(" or " in label for label in lists[0])
@@ -250,7 +259,7 @@ def _repeats(
 def _put_before(context: Context) -> Turn | None:
     """The proposal or question that a bare "let's vote" is about."""
     for turn in [*context.recent[:4], *filter(None, [context.root])]:
-        if any(isinstance(act, OpenVote) or hasattr(act, "vote") for act in turn.acts):
+        if any(isinstance(act, OpenVote | Ballot | CloseVote) for act in turn.acts):
             break
         sentences = sentences_of(turn.message.text)[:4]
         if any(PROPOSALS.occur_in(each.words) or ("?" in each.words and "or" in each.words) for each in sentences):

@@ -91,10 +91,17 @@ def _explicit(context: Context, calls: list[Call], units: list[Clause], *, is_si
         is_listed = not call.act.informal and call.act.options and YES not in call.act.options
         if is_listed and (old := ballots.explicit_ballot(Scene(context, call), worded)):
             return [old]
-    if listed := next((call for call in calls if not call.closing and turns_since(call, context) is not None), None):
+    if not is_signed and (
+        listed := next((call for call in calls if not call.closing and turns_since(call, context) is not None), None)
+    ):
         return [Ballot(span=ballot.span, vote=listed.id, sure=False)]
     if answered := _answer_to_question(context, units):
         return answered
+    if is_signed and _matter(context, [call for call in calls if call.may_be_motion], _earlier(context)) != (
+        None,
+        None,
+    ):
+        return []
     if not ballot.sure or not ballot.options or ballot.options[0] in (YES, NO, "abstain"):
         return _signed(context, [], units, ballot) if ballot.options[:1] in ((YES,), (NO,)) else []
     return [replace(opening.act, span=ballot.span, terms=terms_in([unit.sentence])), ballot]
@@ -140,7 +147,11 @@ def _answers(context: Context, calls: list[Call], units: list[Clause]) -> list[A
         # Yes, no, a letter or a number may answer anything that was asked since.
         is_general = call.may_be_motion or ballot.span[1] - ballot.span[0] < 3
         word = context.text[slice(*ballot.span)].lower()
-        is_diverted = is_general and not _FORMAL.search(word) and _is_diverted(since or [], word, context)
+        is_diverted = (
+            not _FORMAL.search(word)
+            and (is_general or not ballots.is_first(scene))
+            and _is_diverted(since or [], word, context)
+        )
         is_aside = _is_aside(call, context) or (call.act.informal and call.may_be_motion)
         if since is None or is_diverted or (is_general and is_aside):
             ballot = replace(ballot, sure=False, doubt=Doubt.REMARK if is_general else Doubt.UNCLEAR)
@@ -151,8 +162,8 @@ def _answers(context: Context, calls: list[Call], units: list[Clause]) -> list[A
 def _is_diverted(since: list[Turn], word: str, context: Context) -> bool:
     """Whether something else was asked or proposed since the last ballot. A "yeah" may answer anything at all."""
     sender = context.message.sender
-    texts = [turn.message.text.lower() for turn in since if turn.message.sender != sender]
-    if texts and word.startswith(("yep", "yup", "yeah", "nope", "nah", "i agree", "i disagree")):
+    texts = [turn.message.text.lower() for turn in since if turn.message.sender != sender and not _are_ballots([turn])]
+    if texts and word.startswith(("yep", "yup", "yeah", "nope", "nah", "i agree", "i disagree", "i'm in", "count")):
         return True
     return any("?" in text or _PROPOSAL.search(text) or sender.name.lower() in text for text in texts[:2])
 
@@ -289,6 +300,10 @@ def _matter(context: Context, motions: list[Call], earlier: list[Turn]) -> tuple
     return None, titled or named or proposed
 
 
+def _are_ballots(turns: list[Turn]) -> bool:
+    return all(any(isinstance(act, Ballot) for act in turn.acts) for turn in turns)
+
+
 def read_remarks(context: Context, calls: list[Call]) -> Iterator[Ballot]:
     """What may be a ballot though no form reads it, in the vote that is going on and in any whose options it names."""
     is_first = True
@@ -305,5 +320,7 @@ def read_remarks(context: Context, calls: list[Call]) -> Iterator[Ballot]:
         if len(context.text) <= _LONGEST_ANSWER:
             units = [unit for sentence in context.sentences() for unit in units_of(sentence)]
             yield from ballots.relayed_ballots(Scene(context, call), units)
-        if ballot := ballots.remark(context, call, is_active=is_active, is_next=is_active and not since):
+        if ballot := ballots.remark(
+            context, call, is_active=is_active, is_next=is_active and _are_ballots(since or [])
+        ):
             yield ballot

@@ -93,12 +93,18 @@ def alternatives(sentence: Sentence) -> list[str]:
     edges = [at for at, word in enumerate(unit.words) if word in ("or", "vs")]
     parts = [unit.part(start + 1, end) for start, end in pairwise([-1, *edges, len(unit.words)])]
     parts = [part for part in parts if part.words]
+    is_series = unit.words[0] == "or" and position > 0
     # The list goes back over commas for as long as its items are whole clauses of much the same length.
     for earlier in reversed(units[:position]) if parts else ():
         is_whole = len(parts) == 1 or _first_item(parts[0], parts[-1]) == _item(parts[0])
-        if words[earlier.offset + len(earlier.words)] != "," or not is_whole or not _is_item(earlier, parts[-1]):
+        if (
+            words[earlier.offset + len(earlier.words)] != ","
+            or not is_whole
+            or not (is_series or _is_item(earlier, parts[-1]))
+        ):
             break
         parts.insert(0, earlier)
+        is_series = is_series and len(parts) < 3
     labels = [_first_item(parts[0], parts[-1]), *map(_item, parts[1:])] if len(parts) > 1 else []
     return labels if all(labels) and len(set(labels)) == len(labels) else []
 
@@ -132,7 +138,7 @@ def _first_item(clause: Clause, last: Clause) -> str:
     while start > 0 and len(clause.words) - start < 8:
         before = clause.tokens[start - 1]
         is_stop = before.word in _ASKING | AUXILIARIES | WH_WORDS or (is_short and before.word in PREPOSITIONS)
-        if is_stop or (is_name and is_short and not before.capital) or not before.is_wordlike:
+        if is_stop or (is_name and is_short and not before.capital) or not (before.is_wordlike or before.word in "$£€"):
             break
         start -= 1
     return _item(clause.part(start))

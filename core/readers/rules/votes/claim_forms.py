@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from core.acts.votes import ABSTAIN, Measure, Result
 from core.readers.context import Context
 from core.readers.rules.grammar import Form, Grammar
-from core.readers.rules.votes.options import FILLERS, SIDES, SLOTS, VOTE_NOUNS, option
+from core.readers.rules.votes.options import FILLERS, ORDINALS, SIDES, SLOTS, VOTE_NOUNS, option
 from core.readers.rules.votes.scene import Scene
 from core.text.phrases import Phrases, words_in
 from core.text.sentences import Clause
@@ -78,124 +78,158 @@ _SLOTS = {
     "heading": _heading,
 }
 _PARTS = {
-    "hedge": """[[i am] pretty sure | i think|believe|reckon|see|mean | [it] looks|seems [like] | for the record | iirc
-        | nice|glad|good|funny that | apparently | fwiw | remember | i know | recall | note | now that | as]
-        [<time>]""",
+    "hedge": """[[i am] pretty sure | i think|believe|reckon|see|mean|know | [it] looks|seems [like] | for the record
+        | iirc|apparently|fwiw|remember|recall|note|as | nice|glad|good|funny|now that] [<time>]""",
     "time": "([on|in|during] {round} | [on] {when})",
-    "scope": """(<time> | (on|in|for|about|of|at) {subject:topic} | so far | in [the] end | overall | total | in
-        total|all
-        | altogether | as well | either | yet | here | at all | outright | right now | this time | from the group)*""",
+    "scope": """(<time> | (on|in|for|about|of|at) {subject:topic} | so far | in [the] end | in total|all | as well
+        | overall|total|altogether|either|yet|here|outright | at all | right now | this time)*""",
     "end": "<scope> [and {rest}]",
-    "it": "[it|that|this [one] | [the] {round} | [{when}] {subject:topic}]",
+    "it": "[it|its|that|this [one] | {round} | [{when}] {subject:topic}]",
     "is": "(is|'s|was|are|were | has|have been)",
-    "bound": """[only|exactly | at least =bound:at_least | at most =bound:at_most | (about|around|roughly|like|~)
-        =bound:about]""",
-    "n": "<bound> {n:count}",
-    "voters": "(people|persons|person|players|player|members|member|agents|voters|folks|others =vague | of "
-              "us|you|them)",
-    "has": "[only] (has|have|got|gets|received|had =past | has|have got|received | is|are|was|sits|stands at|on | "
-           "finished|ended at|on|with | with)",
-    "there": """[{heading} | {subject:topic} :] [<it> (<is> | makes|leaves | stands at | came to | finished|ended
-        [at]) [at] | there <is> | we (have|got|had|are at)
-        | i (count|counted|see|have|make it) | that gives us]""",
-    "figure": """(<n> (vote|votes) (for|to|on) {option:named} =strong | <n> [x =strong] {option:counted} [vote|votes
-        =strong]
-        | <n> (vote|votes) {option:side} =strong | <n> (for|to) {option:named}
+    "n": """[only|exactly | at least =bound:at_least | at most =bound:at_most | about|around|roughly|like|~
+        =bound:about]
+        {n:count} [[out] of [the] {among:count}]""",
+    "voters": "(people|persons|person|players|player|members|member|agents|voters|folks | of us|you|them)",
+    "has": """[only] (has|have|got|gets|received | had =past | has|have got|received | is|are|was|sits|stands at|on
+        | finished|ended at|on|with | with)""",
+    "there": """[{heading} | {subject:topic} :] [its | <it> (<is> [at] | makes|leaves | stands at | came to
+        | finished|ended [at]) =verb | there <is> | we have|got|had | we are at | i count|counted|see|have | i make
+        it]""",
+    "figure": """(<n> vote|votes [went] for|to|on {option:named} =strong | <n> vote|votes {option:side} =strong
+        | <n> [x =strong] {option:counted} [vote|votes =strong] | <n> for|to {option:named}
         | [vote|votes =strong] {option} [vote|votes =strong] [-] <n> [vote|votes =strong]
-        | {option:named} <has> <n> [vote|votes =strong] | <n> [<voters>] <voted> <choice> =strong)""",
+        | {option:named} <has> <n> [vote|votes =strong] =verb | <n> [<voters>] <voted> <choice> =strong
+        | <n> <voters> (<chose> {option:named} | said|are|were {option:side}) =verb)""",
     "voted": "[have|has|had] [both|all|each] (voted | cast [a|their|his|her] vote|votes|ballot|ballots)",
+    "sided": "((for|to | in favour of) =side:yes | against =side:no) {about:topic}",
     "choice": """([for | in favour of | to [eliminate|execute|lynch|elect|remove | go with] | out] {option:named} [out]
-        | [with] [a] {option:side} [it|this|that | (on|to|of) {subject:topic}] | to {option:side} [{subject:topic}]
-        | ((for|to | in favour of) =side:yes | against =side:no) {about:topic} | [it|this|that] down =side:no
-        | for herself|himself|myself|themselves|itself =self)""",
+        | [with] [a] {option:side} [it|this|that | on|to|of {subject:topic}] | to {option:side} [{subject:topic}]
+        | <sided> | [it|this|that] down =side:no | for herself|himself|myself|themselves|itself =self)""",
     "chose": "(picked|chose|backed|selected|supported | went|opted for|with)",
     "who": "[only =only] {people} [both|all|each|yourself|himself|herself] [originally|initially|first|earlier "
-           "=earlier]",
+    "=earlier]",
     "not": "(did|has|have|had not [even|ever] | [has|have|had] never [once] =earlier) =negated",
-    "margin": "[[by] {score} | with {n:count} vote|votes | by {margin:count} [vote|votes] | fair and square | "
-              "easily|narrowly|comfortably | by a landslide|mile | unanimously =also]",
+    "margin": """[[by] {score} | with {n:count} vote|votes | by {margin:count} [vote|votes] | fair and square
+        | easily|narrowly|comfortably | by a landslide|mile | unanimously =also]""",
     "all": "(everyone [who voted] | [we|they] all [of us] [agents|members] | the whole|entire team|group|room)",
-}  # fmt: skip
+    "contest": "[{subject:topic} | {round}] <margin> <end>",
+}
 
 
 def _grammar(*forms: Form) -> Grammar:
     return Grammar(*forms, slots=_SLOTS, parts=_PARTS, fillers=FILLERS)
 
 
+def _signed_form(pattern: str) -> Form:
+    return Form(f"{pattern} [{{rest}}]", measure=Measure.NET)
+
+
+def _result(result: Result, pattern: str) -> Form:
+    return Form(f"<hedge> {pattern}", result=result)
+
+
 COUNTS = _grammar(
-    Form("<hedge> <there> <figure> ([and|/|vs|to] <figure>)* [it|this|that] <end>"),
-    Form("<hedge> <there> <n> (vote|votes) ((for|to | in favour of) =side:yes | against =side:no) {about:topic} "
-         "<end> =strong"),
-    Form("<hedge> {subject:topic} <has> <n> ([vote|votes] {option:side} [vote|votes] | vote|votes =side:yes =loose) "
-         "<end> =strong"),
-    Form("<hedge> <n> [<voters>] <voted> (for|to =side:yes | against =side:no) {about:topic} <end> =strong"),
-    Form("<hedge> nobody <voted> for {option:named} <end> =strong", n=0),
+    Form("<hedge> [{subject:topic} <has>] <there> <figure> ([and|/|vs|to] <figure>)* [it|this|that] <end>"),
+    Form("<hedge> <there> <n> (vote|votes | [<voters>] <voted>) <sided> <end> =strong"),
+    Form("<hedge> {subject:topic} <has> <n> vote|votes =side:yes =loose <end> =strong"),
+    Form("<hedge> <n> <voters> (objected =side:no =verb | abstained =side:abstain =strong) <end>"),
+    Form("<hedge> nobody (<voted> for {option:named} | abstained =side:abstain) <end> =strong", n=0),
     Form("<hedge> [all] <n> <voters> <voted> <end> =strong", measure=Measure.TURNOUT),
-    Form("<hedge> <there> <n> [total] vote|votes|ballots [<is>] (cast|received|in|total|altogether | so far | in "
-         "total|all) <end> =strong", measure=Measure.TURNOUT),
-    Form("<hedge> <there> [a] {score} [vote] [[for|to | in favour of] {option} [{about:topic}]] <end>",
-         measure=Measure.SCORE),
+    Form(
+        "<hedge> <there> <n> [total] vote|votes|ballots [<is>] (cast|received|in|total|altogether | so far "
+        "| in total|all) <end> =strong",
+        measure=Measure.TURNOUT,
+    ),
+    Form(
+        "<hedge> <there> [a] {score} [vote] [[for|to | in favour of] {option} [{about:topic}]] <end>",
+        measure=Measure.SCORE,
+    ),
     Form("{option:named} {n:signed} =strong =listed"),
-    Form("{subject:ticket} [summary|result|vote|votes] [is] {n:signed} [{rest}] =strong", measure=Measure.NET),
-    Form("[final] (result|summary|total|vote|tally) [is] {n:signed} [{rest}] =strong", measure=Measure.NET),
-    Form("<there> {n:signed} (vote|votes | in favour) [{rest}] =strong", measure=Measure.NET),
-    Form("<there> {n:signed} [{rest}]", measure=Measure.NET),
     Form("{n:count} x {option:side} [{rest}] =strong"),
-)  # fmt: skip
+    _signed_form("{subject:ticket} [summary|result|vote|votes] [is] {n:signed} =strong"),
+    _signed_form("[final] result|summary|total|vote|tally [is [at]] {n:signed} =strong"),
+    _signed_form("<there> {n:signed} [(vote|votes | in favour) =strong]"),
+)
 TARGETS = _grammar(
-    Form("<hedge> <who> (<voted> | <not> (vote|voted) | did vote) [with everyone|us|them] <choice> <scope> [{tail}]"),
-    Form("<hedge> <who> (<voted> | <not> (vote|voted | cast a vote|ballot)) <scope> =plain"),
+    Form("<hedge> <who> (<voted> | <not> vote|voted | did vote) [with everyone|us|them] <choice> <scope> [{tail}]"),
+    Form("<hedge> <who> (<voted> | <not> (vote|voted | cast a vote|ballot)) <scope>"),
+    Form("<hedge> neither {people} <voted> [<choice>] <scope> =negated"),
     Form("<hedge> <who> (<chose> | <not> pick|choose|back) {option:named} <scope> [{tail}] =weak"),
     Form("<hedge> <who> (abstained | <not> abstain|abstained) <scope> =side:abstain"),
-    Form("<hedge> <who> (objected | <not> object|objected) [to {subject:topic}] <scope> =side:no =weak"),
-    Form("<hedge> <who> (gave [it|this | {subject:topic}] a | was|were [a] =weak) {option:side} [it] <scope>"),
+    Form("<hedge> <who> (objected|opposed | <not> object|objected) [[to] {about:topic}] <scope> =side:no =weak"),
+    Form("<hedge> <who> (gave [{subject:topic}] a | was|were [a] =weak) {option:side} [it] <scope>"),
     Form("<hedge> <who> (+1ed|upvoted =side:yes | -1ed|downvoted =side:no) [{subject:topic}] <scope>"),
-    Form("<hedge> {people} 's [{round}] vote|ballot (was|went) <choice> <scope>"),
-    Form("<hedge> {people} <is> the only one|ones|person|player (who|that|to) ((<voted> | vote) <choice> | <chose> "
-         "{option:named}) <scope> =only"),
-    Form("<hedge> {people} (switched|changed|moved) [his|her|their vote] [from {old:option}] to {option} <scope> "
-         "=weak =earlier"),
-)  # fmt: skip
+    Form("<hedge> {people} 's [{round}] vote|ballot was|went <choice> <scope>"),
+    Form(
+        "<hedge> {people} <is> the only|lone|sole (one|ones|person|player who|that|to ((<voted> | vote) <choice> "
+        "| <chose> {option:named}) | {option:side} [vote] | vote <choice>) <scope> =only"
+    ),
+    Form(
+        "<hedge> {people} switched|changed [his|her|their vote] [from {old:option}] to {option} <scope> =weak =earlier"
+    ),
+)
 OUTCOMES = _grammar(
-    Form("<hedge> ({option} | i =self) [has|have] (won|wins|win =plural | (did|does) not win =negated | is|was "
-         "elected|chosen|selected | is|was the winner | takes|has|have it) [{subject:topic} | {round}] <margin> <end>",
-         result=Result.WON),
-    Form("<hedge> [the] winner [is|was] {option:named} <margin> <end>", result=Result.WON),
-    Form("<hedge> the {option:side} have it <margin> <end>", result=Result.WON),
-    Form("<hedge> (we | the team|group|board|committee|room) voted <choice> <margin> <end> =loose", result=Result.WON),
-    Form("<hedge> {option:named} (leads [{rival:named}] | <is> (winning|leading|ahead | in the lead) | "
-         "(has|got|received) [the] most votes) <margin> <end>", result=Result.AHEAD),
-    Form("<hedge> {option:named} [has] lost [{subject:topic} | {round}] <margin> <end>", result=Result.LOST),
-    Form("<hedge> ([the|a] majority [of us] | most [people | of us]) (<voted> <choice> | <chose> {option:named}) "
-         "<end>", result=Result.MAJORITY),
-    Form("<hedge> {option:named} (has|got|won) a|the majority <end>", result=Result.MAJORITY),
-    Form("<hedge> <it> ([has] (passed|passes|carried|carries) | <is> (approved|adopted|carried|passed|accepted) | "
-         "went through | (did|does) not pass|carry =negated) <margin> <end> =side:yes =verdict", result=Result.WON),
-    Form("<hedge> <it> ([has] (failed|fails) | <is> (rejected|defeated) | (<is> | got) voted down) <margin> <end> "
-         "=side:no =verdict", result=Result.WON),
-    Form("<hedge> <it> [<is> | ended|finished [in] | we have] [not =negated] (a tie|draw|deadlock | tied|deadlocked "
-         "| a dead heat) [between {option:named} and {option:named}] [[at] {score}] <end>", result=Result.TIE),
-    Form("<hedge> {option:named} and {option:named} [<is>] (tied|level) <end>", result=Result.TIE),
-    Form("<hedge> (<it> | we|they|officers|everyone) [<is>] [not =negated] unanimous [(for | in favour of) "
-         "{option:named} | {option:side}] <end>", result=Result.UNANIMOUS),
-    Form("<hedge> <all> (<voted> <choice> | <chose> {option:named} | <is> {option:side}) <end>",
-         result=Result.UNANIMOUS),
-    Form("<hedge> (nobody [has] (objected|opposed|dissented | voted against|no|-1 [it|this|that] | <is> against "
-         "[it]) | there <is> no objections) <end>", result=Result.UNOPPOSED),
-)  # fmt: skip
+    _result(
+        Result.WON,
+        "([the] {option} [vote|votes] | i =self) [has|have] (won|wins | did|does not win =negated | takes|has|have it "
+        "| is|was elected|chosen|selected | is|was the winner) <contest>",
+    ),
+    _result(Result.WON, "([the] winner [is|was] | [the] vote|poll went to|for) {option:named} <contest>"),
+    _result(Result.WON, "(we | the team|group|board|committee|room) voted <choice> <margin> <end> =loose"),
+    _result(
+        Result.AHEAD,
+        "{option:named} (leads|beat|beats {rival:named} | leads | <is> (winning|leading|ahead | in the lead) "
+        "| has|got|received [the] most votes) <margin> <end>",
+    ),
+    _result(Result.LOST, "{option:named} [has] (lost | came last) <contest>"),
+    _result(
+        Result.MAJORITY,
+        "([the|a] majority [of us] | most [people | of us]) (<voted> <choice> | <chose> {option:named}) <end>",
+    ),
+    _result(Result.MAJORITY, "{option:named} has|got|won a|the majority <end>"),
+    _result(
+        Result.WON,
+        "<it> ([has] passed|passes|carried|carries | <is> approved|adopted|carried|passed|accepted | went through "
+        "| did|does not pass|carry =negated) <margin> (<end> | with {rest}) =side:yes =verdict",
+    ),
+    _result(
+        Result.WON,
+        "<it> ([has] failed|fails | <is> rejected|defeated | (<is> | got) voted down) <margin> <end> =side:no =verdict",
+    ),
+    _result(
+        Result.TIE,
+        "<it> [<is> | ended|finished [in] | we have] [not =negated] (a tie|draw|deadlock | tied|deadlocked "
+        "| a dead heat) [between {option:named} and {option:named}] [[at] {score}] <end>",
+    ),
+    _result(Result.TIE, "{option:named} and {option:named} [<is>] tied|level <end>"),
+    _result(
+        Result.UNANIMOUS,
+        "(<it> | we|they) [<is>] [not =negated] unanimous [(for | in favour of) {option:named} | {option:side}] <end>",
+    ),
+    _result(Result.UNANIMOUS, "{word} were unanimous on {subject:topic}"),
+    _result(Result.UNANIMOUS, "<all> (<voted> <choice> | <chose> {option:named} | <is> {option:side}) <end>"),
+    _result(
+        Result.UNOPPOSED,
+        "(nobody [has] (objected|opposed|dissented | voted no|-1 | (voted | <is>) against [{about:topic}]) "
+        "| there <is> no objections) <end>",
+    ),
+)
 
 VOTE_WORDS = VOTE_NOUNS | words_in("voted voting ayes nays noes abstained abstentions abstention upvoted downvoted")
 _OF_TARGETS = words_in(
-    "voted ballot abstained picked chose backed selected supported opted objected switched changed +1ed -1ed upvoted "
+    "voted ballot abstained picked chose backed selected supported opted objected opposed switched changed +1ed -1ed "
+    "upvoted "
     "downvoted"
 )
-_OF_TARGETS_TOO = Phrases("went for|with, was|were against|in|a|for|+1|-1|opposed, 's vote, did vote, a +1|-1|thumbs")
+_OF_TARGETS_TOO = Phrases(
+    "went for|with, was|were against|in|a|for|+1|-1|opposed, 's vote, did vote, a +1|-1|thumbs, the only|lone|sole"
+)
 _OF_DENIALS = words_in("vote abstain object pick choose back")
 _OF_OUTCOMES = words_in(
     "won wins win winner elected chosen selected takes leads winning leading ahead lead lost majority most passed "
     "passes pass carried carries carry approved adopted accepted through failed fails rejected defeated tie tied draw "
     "deadlock deadlocked heat unanimous everyone objected opposed dissented objections against voted ayes noes nays "
-    "yeses chose picked"
+    "yeses nos chose picked beat beats came went"
 )
 _SMALL_NUMBERS = words_in("zero one two three four five six seven eight nine ten eleven twelve")
 TRIGGERS = (
@@ -205,7 +239,14 @@ TRIGGERS = (
     | _SMALL_NUMBERS
     | {DIGIT, "everybody", "favor", "pick", "object", "went", "gave", "favour"}
 )
-_KNOWN = COUNTS.words | OUTCOMES.words | TALLYING | {word for each in SIDES.values() for word in each.first_words}
+_KNOWN = (
+    words_in("day round original option")
+    | {*ORDINALS}
+    | COUNTS.words
+    | OUTCOMES.words
+    | TALLYING
+    | {word for each in SIDES.values() for word in each.first_words}
+)
 
 
 def grammars_for(clause: Clause) -> list[Grammar]:

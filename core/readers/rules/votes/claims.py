@@ -1,11 +1,24 @@
-"""Claims about votes, and which vote each one is about."""
+"""Claims about votes."""
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from functools import cache
 from typing import Any
 
-from core.acts.votes import NO, YES, Bound, Count, Measure, Outcome, Result, VoteClaim, Voted, option_for
+from core.acts.votes import (
+    NO,
+    YES,
+    Ballot,
+    Bound,
+    Count,
+    Measure,
+    OpenVote,
+    Outcome,
+    Result,
+    VoteClaim,
+    Voted,
+    option_for,
+)
 from core.readers.context import Context
 from core.readers.rules.grammar import Grammar, Match
 from core.readers.rules.votes.claim_forms import (
@@ -18,10 +31,10 @@ from core.readers.rules.votes.claim_forms import (
     has_subject,
     strange_terms,
 )
-from core.readers.rules.votes.options import EVERY, LATEST, is_turned
-from core.readers.rules.votes.scene import Call, Scene, is_beside, older_calls, turns_since, units_of
+from core.readers.rules.votes.options import EVERY, is_turned
+from core.readers.rules.votes.scene import Call, Scene, older_calls, units_of
+from core.readers.rules.votes.scope import MOST_UNSPOKEN, is_anchored, may_mean, votes_meant
 from core.text.mood import is_asserted
-from core.text.periods import DAY, HOUR
 from core.text.phrases import Phrases, words_in
 from core.text.places import is_out_of_sight
 from core.text.sentences import Clause
@@ -32,8 +45,6 @@ _REWEIGHING = Phrases("""
     last time|year|month, at my, used to
 """)
 _SUMMING_UP = words_in("ok so thanks not carried excellent great that 's we result")
-_MOST_ROUNDS = 12
-_MOST_UNSPOKEN = 50  # a larger figure is a count only beside a word such as "votes"
 
 
 def read_claims(context: Context, calls: list[Call]) -> list[VoteClaim]:
@@ -50,6 +61,7 @@ def read_claims(context: Context, calls: list[Call]) -> list[VoteClaim]:
                     read_to = start + _end_of(match)
                     found += ((claim, _stands_alone(match, claim, context)) for claim in claims)
     # "Redis 4" is a count only beside another figure, or a word such as "tally".
+    found = [(claim, is_plain) for claim, is_plain in found if not _is_a_ballot(claim, context)]
     is_tally = len({(claim.kind, getattr(claim, "option", None)) for claim, _ in found}) > 1
     return [claim for claim, is_plain in found if is_plain or is_tally]
 
@@ -60,17 +72,23 @@ def _end_of(match: Match) -> int:
     return max(match.start + 1, place[0] - (match.clause.word(place[0] - 1) == "and")) if place else match.end
 
 
+def _is_a_ballot(claim: VoteClaim, context: Context) -> bool:
+    """ "PR-12: +1" is one, unless it is called a summary."""
+    is_sign = isinstance(claim, Count) and claim.measure is Measure.NET and abs(claim.number) <= 1
+    return is_sign and context.words.isdisjoint(("summary", "result"))
+
+
 def _stands_alone(match: Match, claim: VoteClaim, context: Context) -> bool:
     if not isinstance(claim, Count) or match["strong"] or match["result"]:
         return True
     words = match.clause.sentence.words[: match.clause.offset + match.end]
-    if claim.number > _MOST_UNSPOKEN or (claim.measure is Measure.OPTION and words[-1] in ("+1", "-1")):
+    if claim.number > MOST_UNSPOKEN or (claim.measure is Measure.OPTION and words[-1] in ("+1", "-1")):
         return False
     if claim.measure is Measure.NET:
         return abs(claim.number) > 1 and not _SUMMING_UP.isdisjoint(words) and len(match["rest"] or ()) != 1
     is_side = claim.option in (YES, NO) or (claim.measure is Measure.SCORE and claim.option is not None)
-    has_verb = claim.measure is Measure.SCORE and match.place("score")[0] > match.start  # type: ignore[index]
-    return is_side or has_verb or not (TALLYING | VOTE_WORDS).isdisjoint(words)
+    is_near = any(isinstance(act, Ballot | OpenVote) for turn in context.recent for act in turn.acts)
+    return is_side or (match["verb"] and is_near) or not (TALLYING | VOTE_WORDS).isdisjoint(words)
 
 
 def _read(clause: Clause, context: Context, calls: list[Call]) -> tuple[Match, list[VoteClaim]] | None:
@@ -120,7 +138,7 @@ def _in_votes(
         has_tried_election = has_tried_election or call.is_open_election
         for grammar in grammars:
             match = match_in(grammar, call)
-            if match is None or not _may_mean(match, call, context):
+            if match is None or not may_mean(match, call, context):
                 continue
             if not _is_stated(match):
                 return None
@@ -130,7 +148,7 @@ def _in_votes(
             ) -> Match | None:
                 return match if other.is_open_election and call.is_open_election else match_in(grammar, other)
 
-            meant = _votes_meant(match, call, calls, context, reading)
+            meant = votes_meant(match, call, calls, context, reading)
             # An option that is spelt another way in another round is not the same claim there.
             first, *others = [reading(each) or match for each in meant] or [match]
             is_same = all(other.every("option") == first.every("option") for other in others)
@@ -139,126 +157,19 @@ def _in_votes(
     return None
 
 
-def _is_anchored(match: Match) -> bool:
-    """Whether the words say which vote they are about."""
-    options = [option for each in match.every("option") for option in each]
-    return any((*match.every("subject"), match["about"], match["round"], set(options) - {YES, NO, "abstain"}))
-
-
-def _may_mean(match: Match, call: Call, context: Context) -> bool:
-    """Builds pass and teams win too, so words that name no vote must come soon after one."""
-    is_explicit = not VOTE_WORDS.isdisjoint(match.clause.sentence.words)
-    age, since = context.order[0] - call.turn.order[0], turns_since(call, context)
-    if (match["side"] in (YES, NO) and not call.may_be_motion) or (
-        match["weak"] and call.is_election and not is_explicit
-    ):
-        return False
-    if match["listed"] and not (call.act.options and 0 < match["n"] < _MOST_UNSPOKEN and ":" in match.clause.words):
-        return False
-    if call.act.informal and call.may_be_motion:
-        is_tally = (
-            match["n"] is not None and match["measure"] is not Measure.SCORE and (match["strong"] or match["measure"])
-        )
-        return (
-            bool(is_explicit or is_tally)
-            and (age < HOUR or since is not None)
-            and (_is_anchored(match) or (since is not None and len(since) < 6))
-        )
-    if match["verdict"] and not is_explicit and not match["score"]:
-        return since is not None and len(since) <= 2 and age < 3 * DAY
-    if _is_anchored(match):
-        return True
-    return is_explicit or (since is not None and age < 3 * DAY)
-
-
-def _votes_meant(
-    match: Match, call: Call, calls: list[Call], context: Context, reading: Callable[[Call], Match | None]
-) -> list[Call]:
-    """By default the latest that fits. Others count where they ran beside it, or where a round or a time is named."""
-    if call.is_election:
-        calls = [*calls, *older_calls(context, match.clause.part(0, 0), calls, _MOST_ROUNDS)]
-    others = [each for each in calls if each is not call and reading(each)]
-    rounds = [call, *(each for each in others if _is_same_question(each, call))]
-    number = match["round"] if match["round"] is not None else _round_before(match)
-    if number is not None and number > 0:
-        called = [each for each in rounds if not each.act.informal][::-1]
-        if any(each.round for each in called if each.round != 2 or call.is_election):
-            return [each for each in called if each.round == number][-1:]
-        return called[number - 1 : number] if len(called) > 1 or number == 1 else []
-    if match["when"] and not call.round and (period := context.period(match["when"])):
-        return [each for each in (call, *others) if period.start - 6 * HOUR <= each.turn.order[0] < period.end][:1]
-    if number == LATEST or (context.message.thread and is_beside(call, context)):
-        return [call]
-    if call.is_election or number == EVERY or match["past"] or match["people"]:
-        voters = {person_id for who in match["people"] or () for person_id in who}
-        rounds = [each for each in rounds if (each is call and len(rounds) == 1) or _has_part(each, voters)] or [call]
-    else:
-        rounds = [call]
-    if _is_anchored(match):
-        return rounds
-    beside = (each for each in others if not each.act.informal and each not in rounds and _ran_beside(each, call))
-    return [*rounds, *beside]
-
-
-def _has_part(call: Call, voters: set[str]) -> bool:
-    """Talk of how people will vote is no round of its own, except for those who said so."""
-    cast = {filed.turn.message.sender.id for filed in call.ballots if filed.act.sure}
-    return bool(cast & voters) if call.act.informal else bool(cast) or bool(call.act.options)
-
-
-def _round_before(match: Match) -> int | None:
-    """The round in "On Day 2, Bo voted ..."."""
-    before = match.clause.before[-4:]
-    is_named = len(before) > 2 and before[-1] == "," and before[-3] in ("day", "round") and before[-2].isdecimal()
-    return (
-        int(before[-2]) if is_named and before[0] in ("on", "in", "day", "round") and match.clause.offset <= 4 else None
-    )
-
-
-def _is_same_question(one: Call, other: Call) -> bool:
-    if one.is_election and other.is_election:
-        return True
-    if one.may_be_motion or other.may_be_motion:
-        return one.may_be_motion and other.may_be_motion and (one.terms <= other.terms or other.terms <= one.terms)
-    return len({*map(str.lower, one.options)} & {*map(str.lower, other.options)}) > 1
-
-
-def _ran_beside(earlier: Call, later: Call) -> bool:
-    last = next((filed.turn for filed in earlier.ballots if filed.act.sure), None)
-    if last is None:
-        return (
-            not earlier.closing
-            and abs(later.turn.order[0] - earlier.turn.order[0]) < HOUR
-            and bool(earlier.act.options)
-        )
-    return last.order > later.turn.order
-
-
 def _claims(match: Match, context: Context, meant: list[Call], call: Call | None) -> Iterator[VoteClaim]:
-    clause, options = match.clause, match.every("option") or ([(match["side"],)] if match["side"] else [])
+    options = match.every("option") or ([(match["side"],)] if match["side"] else [])
     if match["self"]:
         options = [_own_option(match, context, call)]
-    is_sure = match.whole and all(len(each) == 1 for each in options)
-    is_sure = is_sure and not (call and match["about"] and is_turned(call, match["about"]))
-    words = clause.sentence.words[: clause.offset + _end_of(match) + 3]
-    if not match["people"]:
-        is_sure = is_sure and not (_REWEIGHING.occur_in(words) or match["vague"])
-        # In a game, "everyone" leaves out the one who was voted for, and "we" may be any few.
-        is_sure = is_sure and not (
-            call and call.is_election and (match["loose"] or match["result"] is Result.UNANIMOUS)
-        )
+    chosen = tuple(each[0] for each in options)
     common: dict[str, Any] = {
-        "span": clause.span(match.start, _end_of(match)),
+        "span": match.clause.span(match.start, _end_of(match)),
         "votes": tuple(call.id for call in meant),
-        "sure": is_sure,
+        "sure": all(len(each) == 1 for each in options) and _is_plain(match, call, context),
     }
-    chosen = [each[0] for each in options]
-    if match["people"] and match["round"] == EVERY and len(meant) > 1 and "both" in clause.words:
-        for each in meant:
-            yield from (replace(claim, claimed=each.round) for claim in _claims(match, context, [each], each))
-    elif match["people"]:
+    if match["people"]:
         is_any_round = bool(call and call.is_election and not match["negated"] and match["round"] is None)
-        yield Voted(
+        claim = Voted(
             **common,
             people=match["people"],
             option=chosen[0] if chosen else None,
@@ -266,30 +177,42 @@ def _claims(match: Match, context: Context, meant: list[Call], call: Call | None
             only=bool(match["only"]),
             earlier=bool(match["earlier"]) or is_any_round or "first" in (match["tail"] or ()),
         )
-    if match["people"]:
+        is_of_each = len(meant) == 2 and match["round"] == EVERY and "both" in match.clause.words
+        yield from [replace(claim, votes=(each.id,), claimed=each.round) for each in meant] if is_of_each else [claim]
         return
     if result := match["result"]:
         stated = f"not {result}" if match["negated"] else str(result)
-        yield Outcome(**common, claimed=stated, result=result, options=tuple(chosen), negated=bool(match["negated"]))
+        yield Outcome(**common, claimed=stated, result=result, options=chosen, negated=bool(match["negated"]))
         if match["also"]:
-            yield Outcome(**common, claimed="unanimous", result=Result.UNANIMOUS, options=tuple(chosen))
+            yield Outcome(**common, claimed="unanimous", result=Result.UNANIMOUS, options=chosen)
     if score := match["score"]:
         # A result's score is given from either side: "it failed 2-3", "it failed 3-2".
-        option = chosen[0] if chosen and not result else None
-        yield Count(
-            **common,
-            claimed="-".join(map(str, score)),
-            measure=Measure.SCORE,
-            option=option,
-            number=score[0],
-            others=score[1:],
-        )
+        option, stated = chosen[0] if chosen and not result else None, "-".join(map(str, score))
+        yield Count(**common, claimed=stated, measure=Measure.SCORE, option=option, number=score[0], others=score[1:])
     numbers = match.every("n") or ([] if match["n"] is None else [match["n"]])
     measure, bound = match["measure"] or Measure.OPTION, Bound(match["bound"] or Bound.EXACT)
-    if measure is Measure.OPTION and len(numbers) != len(chosen):
-        return
-    for number, option in zip(numbers, chosen or [None], strict=False):
-        yield Count(**common, claimed=number, measure=measure, option=option, number=number, bound=bound)
+    if measure is not Measure.OPTION or len(numbers) == len(chosen):
+        for number, option in zip(numbers, chosen or [None], strict=False):
+            yield Count(**common, claimed=number, measure=measure, option=option, number=number, bound=bound)
+
+
+def _is_plain(match: Match, call: Call | None, context: Context) -> bool:
+    """Whether nothing around the words gives them another sense."""
+    clause, is_election = match.clause, call is not None and call.is_election
+    words = clause.sentence.words[: clause.offset + _end_of(match) + 3]
+    if not match.whole or (call and match["about"] and is_turned(call, match["about"])):
+        return False
+    if match["people"]:
+        # "Bo first voted for Cy" may be about what he said before the ballot.
+        return not (is_election and match["earlier"] and not match["negated"])
+    # In a game, "everyone" leaves out the one who was voted for, and "we" may be any few.
+    if _REWEIGHING.occur_in(words) or (is_election and (match["loose"] or match["result"] is Result.UNANIMOUS)):
+        return False
+    # In "everyone loves the new coffee machine, it's unanimous", "it" is the machine.
+    is_bare = VOTE_WORDS.isdisjoint(words) and (match["verb"] or not is_anchored(match))
+    return not (
+        call and is_bare and len(strange_terms(clause.sentence.part(0, clause.offset), context) - call.terms) > 1
+    )
 
 
 def _own_option(match: Match, context: Context, call: Call | None) -> tuple[str, ...]:

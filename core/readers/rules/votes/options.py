@@ -15,7 +15,7 @@ from core.text.periods import WEEKDAYS, time_positions
 from core.text.phrases import Phrases, words_in
 from core.text.sentences import Clause
 from core.text.sounds import is_like, sound_of
-from core.text.subjects import DETERMINERS, FUNCTION_WORDS, is_akin, is_content, term_of, terms_for
+from core.text.subjects import DETERMINERS, FUNCTION_WORDS, PREPOSITIONS, is_akin, is_content, term_of, terms_for
 from core.text.tokens import Shape, Token, tokenise
 
 SIDES = {
@@ -40,11 +40,13 @@ _GENERAL = terms_for(
 _BEFORE_MARKERS = words_in("option choice number plan variant design proposal")
 _TAILS = Phrases("""
     and, yet, then, with, without, alongside, along, when, after, based, despite, like, instead, rather, over, early,
-    in lockstep|line, right, as, same, the same, until, for being|the same, due, to protect|save|avoid, not, even, on
+    in lockstep|line, right, as, same, the same|moment|instant, until, for being|the same, due, to protect|save|avoid,
+        not, even, on
         the basis
 """)
 _STOPPING = terms_for("drop stop ban remove kill cancel end disable reject revert skip block")
 _LONGEST_PHRASE = 7
+_LONGEST_QUESTION = 600
 _SHORTEST_MISSPELT = 5
 _SOUNDS_ALIKE = 0.7
 
@@ -177,7 +179,7 @@ def write_in(clause: Clause, at: int, scene: Scene) -> Iterator[tuple[int, tuple
 
 def _phrase_ends(clause: Clause, start: int) -> range:
     end = start
-    while end < min(len(clause.words), start + 4) and is_content(clause.tokens[end]):
+    while end < min(len(clause.words), start + 4) and is_content(clause.tokens[end]) and clause.words[end] != "today":
         end += 1
     return range(end, start, -1)
 
@@ -207,9 +209,11 @@ _JOINING = words_in("'s of to on for in at from $ £ € -")
 
 def is_turned(call: Call, said: frozenset[str]) -> bool:
     """Whether to be for those terms may be to vote no: "for Node 18", where the motion is to drop it."""
-    words = call.turn.words(call.act.span).lower().split()[:6]
-    is_denial = len({"no", "not"}.intersection(words[:3])) > 0
-    return bool(said) and (is_denial or bool((call.terms & _STOPPING) - said))
+    words = [token.word for token in tokenise(call.turn.words(call.act.span)[:_LONGEST_QUESTION])]
+    turns = (at for at, word in enumerate(words) if word in ("no", "not") or term_of(word) in _STOPPING - said)
+    return any(
+        not said.isdisjoint(map(term_of, words[at + 1 : at + 6])) for at in turns if words[at - 1] not in ("/", "or")
+    )
 
 
 def round_(clause: Clause, at: int, _scene: Scene) -> Iterator[tuple[int, int]]:
@@ -237,9 +241,14 @@ def when(clause: Clause, at: int, _scene: Scene) -> Iterator[tuple[int, list[str
         yield end + (clause.word(end) == "'s"), clause.words[at:end]
 
 
-def tail(clause: Clause, at: int, _scene: Scene) -> Iterator[tuple[int, list[str]]]:
+def tail(clause: Clause, at: int, scene: Scene) -> Iterator[tuple[int, list[str]]]:
     """The rest of the clause, where it only adds how or why: "without a word", "along with Bo"."""
-    if _TAILS.length_at(clause.words, at):
+    # In a game every vote is on one question, so only a time or a place could point at another.
+    is_game = scene.call is not None and scene.call.round is not None and scene.call.is_open_election
+    is_adjunct = clause.words[at] in PREPOSITIONS or clause.words[at].endswith(("ly", "self"))
+    if _TAILS.length_at(clause.words, at) or (
+        is_game and is_adjunct and not {"game", "round"} & set(clause.words[at:])
+    ):
         yield len(clause.words), clause.words[at:]
 
 
@@ -259,6 +268,6 @@ SLOTS: dict[str, Any] = {
     },
 }
 FILLERS = words_in(
-    ": | = actually really just also too still now already definitely obviously clearly literally indeed officially "
-    "currently personally honestly again anyway though tho lol haha btw myself then finally ultimately um uh"
+    ": | = ( actually really just also too still now already definitely obviously clearly literally indeed officially "
+    "currently personally honestly again anyway though tho obv lol haha btw myself then finally ultimately um uh"
 )

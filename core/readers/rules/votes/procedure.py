@@ -19,7 +19,7 @@ _NUMBERS = Grammar(
     Form("{quorum:number} [votes|voters|people|members] (for|make|makes|is) [a] quorum"),
     Form("(need|needs|requires|require|takes) [at least | a minimum of] {needed:number} [binding] <ayes>"),
     Form("{needed:number} <ayes> (to pass|carry | [are] needed|required | and it passes)"),
-    parts={"ayes": "([yes] votes | +1s|+1|ayes|yeses|approvals|yes | in favour | thumbs up)"},
+    parts={"ayes": "([yes] votes | +1s|+1|ayes|yeses|yes | in favour | thumbs up)"},
     slots=slots.SLOTS,
     fillers=words_in(": ="),
 )
@@ -34,9 +34,13 @@ _THRESHOLDS = (
     (Threshold.MAJORITY, Phrases("simple majority, majority wins|rules|decides")),
 )  # fmt: skip
 _VETO = Phrases("a veto, vetoes, can veto, any|one|single -1|no|objection blocks|kills|stops|defeats")
-_VOTERS = Phrases("voting members|member, voters are|:, eligible, can|may|get vote, gets|get a vote, binding, only")
+_VOTERS = Phrases(
+    "voting members|member, voters are|:, eligible, can|may|get vote, gets|get a vote, binding, only can|may, only "
+    "vote|votes, maintainers|members|committers|officers|leads|admins only"
+)
 _BODIES = words_in("maintainers members committers officers leads admins mods owners board committee pmc core binding")
 _DEADLINE = Phrases("deadline, closes|closing|close|ends|ending, open for|until, by, until, before, you have")
+_CASTING = words_in("vote votes voting reply react ballots")
 _MULTIPLE = Phrases("""
     all that|the work|apply|you|suit|days|ones, as many, multiple|several choices|answers|votes|options, multi-select,
     more than one, pick|choose|select up|two|three|2|3|any|all|every|multiple|several, approval voting
@@ -57,7 +61,8 @@ def is_hidden(sentences: list[Sentence]) -> bool:
 
 def rules_in(sentences: list[Sentence], context: Context) -> VoteRules:
     rules = VoteRules()
-    for sentence in sentences:
+    # The question itself may speak of deadlines, vetoes or who may do what.
+    for sentence in (each for each in sentences if "?" not in each.words):
         words = sentence.words
         for match in filter(None, (_NUMBERS.search(clause, context) for clause in sentence.clauses)):
             rules = replace(rules, quorum=match["quorum"] or rules.quorum, needed=match["needed"] or rules.needed)
@@ -80,9 +85,11 @@ def _deadline(sentence: Sentence, context: Context) -> float | None:
     """Only one that can be placed: a length of time, a weekday, or a time of day in a zone that we know."""
     now, offset = context.message.at, context.message.sender.utc_offset
     for start, end in _DEADLINE.spans(sentence.words) if now != NO_TIME else ():
-        is_about_voting = sentence.words[start] not in ("by", "until", "before") or not {
-            "vote", "votes", "voting", "reply", "react", "ballots"
-        }.isdisjoint(sentence.words[max(0, start - 5) : start])  # fmt: skip
+        before = sentence.words[max(0, start - 5) : start]
+        if sentence.words[start] in ("by", "until", "before"):
+            is_about_voting = not _CASTING.isdisjoint(before) and ":" not in before
+        else:
+            is_about_voting = before[-1:] not in (["the"], ["to"], [":"]) or sentence.words[end : end + 1] == ["is"]
         words = sentence.part(end, min(end + 6, len(sentence.words)))
         values = {value.sort: value for value in values_in(words, now, offset) if is_about_voting}
         if length := values.get(Sort.DURATION):

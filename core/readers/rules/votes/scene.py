@@ -12,6 +12,7 @@ from core.record.record import Record
 from core.text.periods import DAY, HOUR
 from core.text.sentences import Clause, Sentence
 from core.text.subjects import terms, terms_of
+from core.text.tokens import Shape
 
 _ROUND = re.compile(r"\b(?:day|round|ballot)\s+#?(\d{1,3})\b", re.IGNORECASE)
 _MOST_BALLOTS = 200  # how many of a vote's latest ballots are searched for the spelling of a write-in
@@ -133,8 +134,10 @@ def units_of(sentence: Sentence) -> list[Clause]:
     """Its clauses, but with a label joined to its value: "my vote: Redis", "Redis: 4", "| Redis | 4 |"."""
     units: list[Clause] = []
     for clause in sentence.clauses:
-        if units and sentence.words[units[-1].offset + len(units[-1].words)] in (":", "|"):
+        if units and sentence.words[units[-1].offset + len(units[-1].words)] in (":", "|", "("):
             is_figure = clause.tokens[0].number is not None
+            if clause.before[-1] == "(":
+                is_figure = clause.words[1:] in ([], ["votes"]) and clause.tokens[0].shape is Shape.NUMBER
             if is_figure or units[-1].words[-1] in _LABELS:
                 clause = sentence.part(units.pop().offset, clause.offset + len(clause.words))
         units.append(clause)

@@ -1,0 +1,115 @@
+"""Which votes a claim is about."""
+
+from collections.abc import Callable
+
+from core.acts.votes import (
+    NO,
+    YES,
+    Measure,
+)
+from core.readers.context import Context
+from core.readers.rules.grammar import Match
+from core.readers.rules.votes.claim_forms import (
+    VOTE_WORDS,
+)
+from core.readers.rules.votes.options import EVERY, LATEST
+from core.readers.rules.votes.scene import Call, is_beside, older_calls, turns_since
+from core.text.periods import DAY, HOUR
+
+_MOST_ROUNDS = 12
+MOST_UNSPOKEN = 50  # a larger figure is a count only beside a word such as "votes"
+
+
+def is_anchored(match: Match) -> bool:
+    """Whether the words say which vote they are about."""
+    options = [option for each in match.every("option") for option in each]
+    return any((*match.every("subject"), match["about"], match["round"], set(options) - {YES, NO, "abstain"}))
+
+
+def may_mean(match: Match, call: Call, context: Context) -> bool:
+    """Builds pass and teams win too, so words that name no vote must come soon after one."""
+    is_explicit = not VOTE_WORDS.isdisjoint(match.clause.sentence.words)
+    age, since = context.order[0] - call.turn.order[0], turns_since(call, context)
+    if (match["side"] in (YES, NO) and not call.may_be_motion) or (
+        match["weak"] and call.is_election and not is_explicit
+    ):
+        return False
+    if match["listed"] and not (call.act.options and 0 < match["n"] < MOST_UNSPOKEN and ":" in match.clause.words):
+        return False
+    if call.act.informal and call.may_be_motion:
+        is_tally = (
+            match["n"] is not None and match["measure"] is not Measure.SCORE and (match["strong"] or match["measure"])
+        )
+        return (
+            bool(is_explicit or is_tally)
+            and (age < HOUR or since is not None)
+            and (is_anchored(match) or (since is not None and len(since) < 6))
+        )
+    if match["verdict"] and not (is_explicit or match["score"] or match["also"] or "proposal" in match.clause.words):
+        return since is not None and len(since) <= 2 and age < 3 * DAY
+    if is_anchored(match):
+        return True
+    return is_explicit or (since is not None and age < 3 * DAY)
+
+
+def votes_meant(
+    match: Match, call: Call, calls: list[Call], context: Context, reading: Callable[[Call], Match | None]
+) -> list[Call]:
+    """By default the latest that fits. Others count where they ran beside it, or where a round or a time is named."""
+    if call.is_election:
+        calls = [*calls, *older_calls(context, match.clause.part(0, 0), calls, _MOST_ROUNDS)]
+    others = [each for each in calls if each is not call and reading(each)]
+    rounds = [call, *(each for each in others if _is_same_question(each, call))]
+    number = match["round"] if match["round"] is not None else _round_before(match)
+    if number is not None and number > 0:
+        called = [each for each in rounds if not each.act.informal][::-1]
+        if any(each.round for each in called if each.round != 2 or call.is_election):
+            return [each for each in called if each.round == number][-1:]
+        return called[number - 1 : number] if len(called) > 1 or number == 1 else []
+    if match["when"] and not call.round and (period := context.period(match["when"])):
+        return [each for each in (call, *others) if period.start - 6 * HOUR <= each.turn.order[0] < period.end][:1]
+    if number == LATEST or (context.message.thread and is_beside(call, context)):
+        return [call]
+    if call.is_election or number == EVERY or match["past"] or match["people"]:
+        voters = {person_id for who in match["people"] or () for person_id in who}
+        rounds = [each for each in rounds if (each is call and len(rounds) == 1) or _has_part(each, voters)] or [call]
+    else:
+        rounds = [call]
+    if is_anchored(match):
+        return rounds
+    beside = (each for each in others if not each.act.informal and each not in rounds and _ran_beside(each, call))
+    return [*rounds, *beside]
+
+
+def _has_part(call: Call, voters: set[str]) -> bool:
+    """Talk of how people will vote is no round of its own, except for those who said so."""
+    cast = {filed.turn.message.sender.id for filed in call.ballots if filed.act.sure}
+    return bool(cast & voters) if call.act.informal else bool(cast) or bool(call.act.options)
+
+
+def _round_before(match: Match) -> int | None:
+    """The round in "On Day 2, Bo voted ..."."""
+    before = match.clause.before[-4:]
+    is_named = len(before) > 2 and before[-1] == "," and before[-3] in ("day", "round") and before[-2].isdecimal()
+    return (
+        int(before[-2]) if is_named and before[0] in ("on", "in", "day", "round") and match.clause.offset <= 4 else None
+    )
+
+
+def _is_same_question(one: Call, other: Call) -> bool:
+    if one.is_election and other.is_election:
+        return True
+    if one.may_be_motion or other.may_be_motion:
+        return one.may_be_motion and other.may_be_motion and (one.terms <= other.terms or other.terms <= one.terms)
+    return len({*map(str.lower, one.options)} & {*map(str.lower, other.options)}) > 1
+
+
+def _ran_beside(earlier: Call, later: Call) -> bool:
+    last = next((filed.turn for filed in earlier.ballots if filed.act.sure), None)
+    if last is None:
+        return (
+            not earlier.closing
+            and abs(later.turn.order[0] - earlier.turn.order[0]) < HOUR
+            and bool(earlier.act.options)
+        )
+    return last.order > later.turn.order
