@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from core.acts.base import Act
-from core.acts.votes import NO, YES, Ballot, Count, Doubt, Voted
+from core.acts.votes import NO, YES, Ballot, Doubt, Voted
 from core.readers.context import Context
 from core.readers.rules.votes.calls import read_call, read_procedure
 from core.readers.rules.votes.casting import carried_over, read_ballots, read_remarks

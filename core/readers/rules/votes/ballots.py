@@ -17,7 +17,7 @@ from core.text.subjects import terms
 TRIGGERS = words_in("vote votes voting ballot unvote abstain abstaining abstention down")
 
 _PARTS = {
-    "for": "[for | in favour of | to [eliminate|execute|lynch|elect|remove|use | go with] | on | out]",
+    "for": "[for | in favour of | (to | [that] we) [eliminate|execute|lynch|elect|remove|use | go with] | on | out]",
     "choice": "(<for> {option:write_in} [(and|+) {option}] | to {option:side} [{about:topic}] | <motion>)",
     "motion": "(for|to =side:yes | against =side:no) {about:topic} [{word}]",
     "after": "[please|today|here|out | as well | of course | for now | this time] [(on|for|in|to|of) "
@@ -103,6 +103,7 @@ _ECHOES = Phrases("same, ditto, me too, likewise, agreed|agree, seconded, sure, 
 _INDIFFERENT = Phrases("either way|is|works, not mind|care, no preference|opinion, neutral, pass")
 _NOT_BINDING = Phrases("non-binding|nonbinding|nb, non|not binding")
 _QUALIFYING = Phrases("but not|only, later, except, only, after, once, when, to|for not")
+_UNITS = words_in("votes of errors failures degrees day days hour hours week minute % =")
 _BEFORE_A_SIGN = words_in("am a my me also so ok yes yeah yep definitely big strong and")
 
 
@@ -140,6 +141,14 @@ def answer(scene: Scene, units: list[Clause]) -> Ballot | None:
     ballots = [ballot for ballot, is_bare, _ in found if not is_bare][-1:] or [each[0] for each in found]
     if not ballots:
         return None
+    # From someone who has voted, "No, that's wrong" is more likely talk than a change of ballot.
+    if (
+        len(units) > 1
+        and all(is_bare for _, is_bare, _ in found)
+        and not is_first(scene)
+        and not _CHANGING.occur_in([word for unit in units for word in unit.words])
+    ):
+        return replace(ballots[0], sure=False)
     options = tuple(dict.fromkeys(option for ballot in ballots for option in ballot.options))
     is_sure = ballots[0].sure and any(each[2] for each in found)
     return replace(ballots[0], options=options, sure=is_sure and (len(options) == 1 or _allows_several(scene)))
@@ -154,11 +163,12 @@ def is_first(scene: Scene) -> bool:
 def signed_ballot(scene: Scene, units: list[Clause]) -> Ballot | None:
     """ "+1" and whatever follows it, at the start of a clause."""
     signs = [(unit, at) for unit in units for at, word in enumerate(unit.words) if word in _SIGNS]
+    signs = [(unit, at) for unit, at in signs if unit.word(at + 1) not in _UNITS]
     signs = [(unit, at) for unit, at in signs if not unit.tokens[at].quoted and (unit.words[at] != "0" or at == 0)]
     if not signs or scene.call is None:
         return None
     (unit, at), options = signs[0], tuple(dict.fromkeys(_SIGNS[unit.words[at]] for unit, at in signs))
-    if unit.words[at] == "0" and (unit is not units[0] or unit.word(1) in ("votes", "of", "errors", "failures")):
+    if unit.words[at] == "0" and unit is not units[0]:
         return None
     is_plain = (
         at == 0 or unit.words[at - 1] in _BEFORE_A_SIGN or (unit.words[at - 1] == ":" and _is_number(unit, at - 2))
@@ -271,7 +281,9 @@ def remark(context: Context, call: Call, *, is_active: bool, is_next: bool) -> B
     if options and (_CHANGING.occur_in(words) or (is_short and "i" in words and "voted" not in words)):
         return Ballot(span=span, vote=call.id, options=options, sure=False)
     is_terse = is_next and len(words) <= 4 and "?" not in words and not call.act.informal and bool(words)
-    may_be_any = is_active and is_short and (_INDIFFERENT.occur_in(words) or _ECHOES.length_at(words, 0))
+    may_be_any = (
+        is_active and is_short and "?" not in words and (_INDIFFERENT.occur_in(words) or _ECHOES.length_at(words, 0))
+    )
     if options or in_thread or is_terse or (may_be_any and not call.act.informal):
         return Ballot(span=span, vote=call.id, options=options, sure=False, doubt=Doubt.REMARK)
     return None

@@ -26,16 +26,14 @@ TRIGGERS = words_in(
     "react reply thumbs ballot ballots round nay against one a"
 )
 _CALLING = Grammar(
-    Form("[{label}] (vote|poll|revote|runoff|ballot) [{number}] [time] =heading"),
-    Form("(motion|resolution) [{number}] =heading =motion"),
     Form("[{label}] vote|poll [{word}] (in this|the thread | below | here) [{rest}]"),
     Form("(separate|new|next|another|quick) vote|poll [{rest}]"),
     Form("{number} votes [today | are open] =open"),
     Form("#startvote {rest}"),
     Form("(lets | [it 's|is] time to | we will | we are going to) <voting> [<how> {rest}]"),
     Form("(shall|can|should we) <voting> [<how> {rest}]"),
-    Form("[{addressee}] (please | [please] everyone [please]) <voting> [{rest}] =plea"),
-    Form("[{addressee}] [please] (cast|post|submit|place|give) your vote|votes|ballot|ballots [{rest}] =plea"),
+    Form("[{addressee}] (please | [please] everyone [please]) <voting> (for {rest} =open | [{rest}])"),
+    Form("[{addressee}] [please] (cast|post|submit|place|give) your vote|votes|ballot|ballots [{rest}]"),
     Form("[{label}] (vote|poll|revote) (<how> {rest} | please [{rest}] | {side} or|/ {rest})"),
     Form(
         "[{label}] (vote|poll) for (the|our|a|an|your|who|which|what|one|where|when|next|this|new {rest} | =open "
@@ -52,12 +50,14 @@ _CALLING = Grammar(
     Form("(all [those] | those | who is|'s | anyone) in favour [{rest}] =motion"),
     Form("[quick] show of hands [{rest}] =motion"),
     Form("([please] call the roll | roll call vote) [{rest}] =motion"),
-    Form("(i move that|to|we | i [would|'d] [like to] make a motion | motion to) {rest} =motion"),
+    Form("(i move (to|we | that we|the|it|this) | i [would|'d] [like to] make a motion | motion to) {rest} =motion"),
     Form(
         "[please] [react [with] | give [this|it|me] [a]] (thumbs up | :+1:|+1|:white_check_mark:) [this] if you "
         "{rest} =motion"
     ),
     Form("[please] (react|reply|answer|respond) [with] {rest} =open"),
+    Form("[{label}] vote|poll|revote|runoff|ballot [{number}] [time] =heading"),
+    Form("motion|resolution [{number}] =heading =motion"),
     parts={
         "voting": "(vote|revote | (have|take|do|hold|call|run) a [quick|formal] vote|poll|revote | put it|this|that "
         "to a|the vote)",

@@ -162,7 +162,7 @@ def _answers(context: Context, calls: list[Call], units: list[Clause]) -> list[A
 def _is_diverted(since: list[Turn], word: str, context: Context) -> bool:
     """Whether something else was asked or proposed since the last ballot. A "yeah" may answer anything at all."""
     sender = context.message.sender
-    texts = [turn.message.text.lower() for turn in since if turn.message.sender != sender and not _are_ballots([turn])]
+    texts = [turn.message.text.lower() for turn in since if turn.message.sender != sender and not _is_answer(turn)]
     if texts and word.startswith(("yep", "yup", "yeah", "nope", "nah", "i agree", "i disagree", "i'm in", "count")):
         return True
     return any("?" in text or _PROPOSAL.search(text) or sender.name.lower() in text for text in texts[:2])
@@ -300,8 +300,8 @@ def _matter(context: Context, motions: list[Call], earlier: list[Turn]) -> tuple
     return None, titled or named or proposed
 
 
-def _are_ballots(turns: list[Turn]) -> bool:
-    return all(any(isinstance(act, Ballot) for act in turn.acts) for turn in turns)
+def _is_answer(turn: Turn) -> bool:
+    return "?" not in turn.message.text and any(isinstance(act, Ballot) for act in turn.acts)
 
 
 def read_remarks(context: Context, calls: list[Call]) -> Iterator[Ballot]:
@@ -321,6 +321,6 @@ def read_remarks(context: Context, calls: list[Call]) -> Iterator[Ballot]:
             units = [unit for sentence in context.sentences() for unit in units_of(sentence)]
             yield from ballots.relayed_ballots(Scene(context, call), units)
         if ballot := ballots.remark(
-            context, call, is_active=is_active, is_next=is_active and _are_ballots(since or [])
+            context, call, is_active=is_active, is_next=is_active and all(map(_is_answer, since or ()))
         ):
             yield ballot

@@ -39,6 +39,9 @@ from core.text.phrases import Phrases, words_in
 from core.text.places import is_out_of_sight
 from core.text.sentences import Clause
 
+_FEW = 9
+_FRAMING = words_in("in on at for over last")
+_MODALS = words_in("would could might")
 _LINKS = words_in("and yet when then where after")
 _REWEIGHING = Phrases("""
     double, counting|including|excluding|ignoring|minus|without|except|besides|apart|aside|plus, binding, more, another,
@@ -112,7 +115,7 @@ def _read(clause: Clause, context: Context, calls: list[Call]) -> tuple[Match, l
             if read := _in_votes(older, [*calls, *older], context, grammars, match_in, tried=calls):
                 return read
     for grammar in grammars if is_explicit and not is_game else ():
-        match = grammar.match(clause, Scene(context, None)) if len(strange) < 7 else None
+        match = grammar.match(clause, Scene(context, None)) if len(strange) < 5 else None
         if match and _is_stated(match) and (grammar is not COUNTS or match["strong"]):
             return match, list(_claims(match, context, [], None))
     return None
@@ -202,17 +205,37 @@ def _is_plain(match: Match, call: Call | None, context: Context) -> bool:
     words = clause.sentence.words[: clause.offset + _end_of(match) + 3]
     if not match.whole or (call and match["about"] and is_turned(call, match["about"])):
         return False
+    if call and _is_framed(clause, call, context):
+        return False
     if match["people"]:
         # "Bo first voted for Cy" may be about what he said before the ballot.
         return not (is_election and match["earlier"] and not match["negated"])
     # In a game, "everyone" leaves out the one who was voted for, and "we" may be any few.
     if _REWEIGHING.occur_in(words) or (is_election and (match["loose"] or match["result"] is Result.UNANIMOUS)):
         return False
+    # "One vote for Redis" may cast it, "one of us" may be one of several, and "had" may be about an earlier count.
+    is_one = clause.words[match.start : match.start + 2] in (["one", "vote"], ["one", "of"])
+    if (
+        is_one
+        or (match["past"] and match["when"])
+        or (not _MODALS.isdisjoint(match["rest"] or ()) and match["strong"] and not match["measure"])
+    ):
+        return False
+    is_large = isinstance(match["n"], int) and not (match["strong"] or match["measure"]) and match["n"] > _FEW
+    if is_large and (TALLYING | VOTE_WORDS).isdisjoint(words) and match["n"] > len(context.record.people()):
+        return False  # "Postgres 16, Redis 7"
     # In "everyone loves the new coffee machine, it's unanimous", "it" is the machine.
     is_bare = VOTE_WORDS.isdisjoint(words) and (match["verb"] or not is_anchored(match))
     return not (
         call and is_bare and len(strange_terms(clause.sentence.part(0, clause.offset), context) - call.terms) > 1
     )
+
+
+def _is_framed(clause: Clause, call: Call, context: Context) -> bool:
+    """As by "in the other team, ...", "for caching, ..." and "..., according to Cy"."""
+    before = [each for each in clause.sentence.clauses if each.offset + len(each.words) < clause.offset][-1:]
+    frames = (each for each in before if each.words[0] in _FRAMING or each.words[-1].endswith("wise"))
+    return "according" in clause.after[:2] or any(strange_terms(each, context) - call.terms for each in frames)
 
 
 def _own_option(match: Match, context: Context, call: Call | None) -> tuple[str, ...]:
