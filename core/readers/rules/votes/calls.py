@@ -8,7 +8,7 @@ from itertools import pairwise
 from core.acts.base import Act
 from core.acts.votes import NO, YES, Ballot, CloseVote, OpenVote, SetVoteRules, VoteRules
 from core.readers.context import Context
-from core.readers.rules.grammar import Form, Grammar
+from core.readers.rules.grammar import Form, Grammar, Match
 from core.readers.rules.votes import procedure
 from core.readers.rules.votes.choices import alternatives, bulleted_options, emoji_options, is_numbered, marked_options
 from core.readers.rules.votes.options import FILLERS, SIDES, SLOTS
@@ -32,13 +32,10 @@ _CALLING = Grammar(
     Form("#startvote {rest}"),
     Form("(lets | [it 's|is] time to | we will | we are going to) <voting> [<how> {rest}]"),
     Form("(shall|can|should we) <voting> [<how> {rest}]"),
-    Form("[{addressee}] (please | [please] everyone [please]) <voting> (for {rest} =open | [{rest}])"),
+    Form("[{addressee}] (please | [please] everyone [please]) <voting> (<for> | [{rest}])"),
     Form("[{addressee}] [please] (cast|post|submit|place|give) your vote|votes|ballot|ballots [{rest}]"),
     Form("[{label}] (vote|poll|revote) (<how> {rest} | please [{rest}] | {side} or|/ {rest})"),
-    Form(
-        "[{label}] (vote|poll) for (the|our|a|an|your|who|which|what|one|where|when|next|this|new {rest} | =open "
-        "{rest})"
-    ),
+    Form("[{label}] vote|poll <for>"),
     Form(
         "[i am | i | we | can we] (calling|call|opening|starting|need|holding|running|get) [for] a [quick|formal] "
         "vote|poll [{rest}]"
@@ -61,6 +58,7 @@ _CALLING = Grammar(
     parts={
         "voting": "(vote|revote | (have|take|do|hold|call|run) a [quick|formal] vote|poll|revote | put it|this|that "
         "to a|the vote)",
+        "for": "for (the|our|a|an|your|who|which|what|one|where|when|next|this|new {rest} | =open {rest})",
         "how": "(on|about|between|whether|by|with|in|here|below|to|again|now|using|before)",
     },
     slots={**SLOTS, "label": lambda clause, at, _: _labels(clause, at), "addressee": lambda _, at, __: [(at + 1, 0)]},
@@ -156,22 +154,8 @@ def _cues(context: Context) -> Iterator[tuple[Clause, str]]:
     for sentence in context.sentences(None if has_cue else TRIGGERS - {"one", "a"}):
         for clause in sentence.clauses:
             match = _CALLING.match(clause, Scene(context, None))
-            if (
-                match
-                and "none" not in clause.after
-                and not clause.tokens[match.start].quoted
-                and not is_hearsay(clause, match.start)
-            ):
-                is_heading = clause.after[:1] in ([":"], ["!"], ["]"], ["-"], ["--"]) or clause.words[-1] == "revote"
-                is_heading = (is_heading or clause.after in ([], ["."])) and (
-                    clause.offset < 4 or clause.after[:1] == [":"]
-                )
-                kind = next((each for each in ("motion", "heading", "open", "plea") if match[each]), "call")
-                if (is_heading or not match["heading"]) and (match["motion"] or not is_conditional(clause)):
-                    yield (
-                        clause,
-                        kind if (is_heading and clause.after[:1] in ([":"], ["]"])) or not match["heading"] else "open",
-                    )
+            if match and (kind := _kind_of(match)):
+                yield clause, kind
             elif (
                 (found := _YES_OR_NO.find(clause.words))
                 and found[0] == 0
@@ -179,6 +163,22 @@ def _cues(context: Context) -> Iterator[tuple[Clause, str]]:
                 and not {"-1", ":-1:"}.isdisjoint(clause.words[:5])
             ):
                 yield clause, "motion"
+
+
+def _kind_of(match: Match) -> str | None:
+    """A "heading" is "Vote:"; an "open" cue calls a vote only if options are listed."""
+    clause = match.clause
+    if "none" in clause.after or clause.tokens[match.start].quoted or is_hearsay(clause, match.start):
+        return None
+    is_labelled = clause.after[:1] in ([":"], ["]"])
+    if match["heading"] and not is_labelled:
+        is_title = clause.after[:1] in ([], ["."], ["!"], ["-"], ["--"]) or clause.words[-1] == "revote"
+        return "open" if is_title and clause.offset < 4 else None
+    if match["motion"]:
+        return "motion"
+    if is_conditional(clause):
+        return None
+    return "open" if match["open"] else "heading" if is_labelled else "call"
 
 
 def question_in(text: str, sentences: list[Sentence]) -> OpenVote:
