@@ -75,7 +75,7 @@ def lead_in(clause: Clause) -> int:
     position = 0
     while position < len(clause.words) - 1 and (
         clause.words[position] in INTERJECTIONS
-        or clause.words[position] in CONJUNCTIONS - {"which"}
+        or (clause.words[position] in CONJUNCTIONS and clause.words[position] != "which")
         or not clause.tokens[position].is_wordlike
     ):
         position += 1
