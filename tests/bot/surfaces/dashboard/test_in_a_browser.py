@@ -248,6 +248,7 @@ async def test_a_newcomer_on_a_phone_finds_a_team_whose_reactions_count(page, si
     await expect(page.get_by_role("link", name="log.txt")).to_be_in_viewport()
     await expect(page.locator("#person option")).to_have_text(["Maya", "Priya", "Tom", "Jonas", "Scout (agent)"])
 
+    await page.get_by_label("Write as").select_option(label="Scout (agent)")  # a caller's own reaction is doubtful
     await write(page, "Vote: ship on Friday? React with 👍 or 👎")
     for name, emoji in {"Maya": "👍", "Tom": "👍", "Priya": "👍", "Jonas": "👎"}.items():
         await page.get_by_label("Write as").select_option(label=name)
