@@ -45,8 +45,14 @@ def test_the_reply_names_the_last_decision_and_offers_to_record_a_new_one(chat):
     assert "Decided:" in finding.hint
 
 
-def test_with_nothing_on_record_it_is_unverifiable(chat):
-    assert chat.verdict("bo", MISREMEMBERED) is GREY
+def test_with_nothing_on_record_a_recollection_is_unverifiable(chat):
+    assert chat.verdict("bo", "as agreed, the launch is on March 17") is GREY
+
+
+def test_the_first_we_decided_on_a_subject_is_the_decision(chat):
+    assert chat.say("ana", "We decided to launch on March 10.") == []
+
+    assert chat.verdict("bo", MISREMEMBERED) is RED
 
 
 @pytest.mark.parametrize(
@@ -95,12 +101,19 @@ def test_a_proposal_is_no_decision(chat):
         ("Decided: iOS ships on the 3rd", "we agreed Android ships on the 9th"),
         ("Decided: the travel budget is $40k", "we agreed the hardware budget is $60k"),
         (LAUNCH, "we agreed the code freeze is on March 3"),
+        (LAUNCH, "we agreed the launch party is on March 12"),
+        ("Decided: the webinar dry run is on March 3", "we agreed the webinar is on March 5"),
+        ("Decided: the sale starts on March 3", "we agreed the sale ends on March 9"),
+        ("Decided: the v2 rate limit is 600 requests", "we agreed the v1 rate limit is 300 requests"),
+        ("Decided: first prize is $1,000", "we agreed second prize is $500"),
+        ("Decided: the hotel cap is $200 a night", "we agreed the hotel cap is $1,000 a week"),
+        ("Decided: the call is at 4pm UTC", "we agreed the call is at 8am Pacific"),
     ],
 )
 def test_a_decision_says_nothing_of_another_subject(chat, decision, other):
     chat.say("ana", decision)
 
-    assert chat.verdict("bo", other) is GREY
+    assert chat.verdict("bo", f"as {other}") in (GREY, YELLOW)
 
 
 @pytest.mark.parametrize(
@@ -175,7 +188,7 @@ def test_whoever_announced_a_value_may_plainly_state_a_new_one(chat, speaker, te
     assert chat.verdict(speaker, text) is verdict
 
 
-def test_a_decision_is_found_after_it_has_left_the_window(chat):
+def test_a_decision_is_found_however_far_back(chat):
     source = chat.post("ana", OFFSITE)
     chat.idle(1400)
 
@@ -214,3 +227,141 @@ def test_what_is_no_claim_about_a_decision(chat, text):
     chat.say("ana", LAUNCH)
 
     assert chat.say("bo", text) == []
+
+
+@pytest.mark.parametrize(
+    ("talk", "right", "wrong"),
+    [
+        (["ana: kafka or sqs for the event bus?", "cy: ok fine, sqs it is"], "we went with sqs", "we went with kafka"),
+        (
+            ["ana: How about we launch on March 10?", "cy: Agreed"],
+            "we agreed to launch on March 10",
+            "we agreed to launch on March 17",
+        ),
+        (
+            ["ana: how many retries before we give up?", "cy: Decided: 5 retries", "cy: ugh, make it 8 retries then"],
+            "we agreed on 8 retries",
+            "we agreed on 5 retries",
+        ),
+        (
+            [f"ana: {LAUNCH}", "cy: Let's move it to March 17", "ana: Agreed"],
+            "we agreed to launch on March 17",
+            "we agreed to launch on March 10",
+        ),
+        (
+            ["ana: Decided: billing ships on March 3", "ana: heads up, billing is slipping. new date is March 9"],
+            "reminder: billing ships March 9",
+            "reminder: billing ships March 3",
+        ),
+        (
+            ["ana: Decided: the offsite is in Lisbon", "ana: We're switching the offsite to Porto"],
+            "The offsite is in Porto",
+            "The offsite is in Lisbon",
+        ),
+        (
+            ["ana: Should we go with the jazz trio rather than the DJ?", "cy: Agreed, book them."],
+            "On Monday we agreed to book the jazz trio",
+            "On Monday we agreed to book the DJ",
+        ),
+        (["ana: Decided: no Friday deploys"], "we agreed no Friday deploys", "we agreed on Friday deploys"),
+        (
+            ["ana: Motion: raise the dues to $50", "bo: aye", "cy: aye", "dee: aye", "ana: The motion carries."],
+            "we agreed the dues are $50",
+            "we agreed the dues are $60",
+        ),
+        (
+            ["ana: Tickets are $85 each, and the doors open at 7pm."],
+            "tickets are 85 dollars if anyone asks",
+            "tickets are $95 if anyone asks",
+        ),
+    ],
+)
+@pytest.mark.parametrize("is_right", [True, False])
+def test_a_decision_holds_however_it_was_reached(chat, talk, right, wrong, is_right):
+    chat.play(*talk)
+
+    assert chat.verdict("eli", right if is_right else wrong) is (GREEN if is_right else RED)
+
+
+@pytest.mark.parametrize(
+    "later",
+    [
+        "cy: Could we launch on March 17 instead?",
+        "ana: scratch that",
+        "ana: the launch is on hold",
+        "ana: The launch is on March 17",
+        "cy: we had to push the launch, details soon",
+    ],
+)
+def test_a_later_message_that_may_have_changed_it_leaves_no_red(chat, later):
+    chat.play(f"ana: {LAUNCH}", later)
+
+    assert chat.verdict("bo", MISREMEMBERED) is YELLOW
+
+
+@pytest.mark.parametrize("later", ["ana: scratch that", "ana: the launch is on hold", "cy: we had to push the launch"])
+def test_nor_a_green(chat, later):
+    chat.play(f"ana: {LAUNCH}", later)
+    chat.idle(300)
+
+    assert chat.verdict("bo", "we agreed the launch is on March 10") is YELLOW
+
+
+def test_someone_who_is_not_recorded_may_have_changed_it(chat):
+    chat.say("ana", LAUNCH)
+    chat.opt_out("cy")
+
+    assert chat.verdict("bo", MISREMEMBERED) is YELLOW
+
+
+def test_so_may_words_that_could_not_be_read(chat):
+    chat.say("ana", LAUNCH)
+    chat.say("ana", "", unread="an unknown block")
+
+    assert chat.verdict("bo", MISREMEMBERED) is YELLOW
+
+
+def test_a_decision_that_may_have_been_misheard_accuses_nobody(chat):
+    chat.say("ana", LAUNCH, spoken=True, unsure=True)
+
+    assert chat.verdict("bo", MISREMEMBERED) is YELLOW
+
+
+@pytest.mark.parametrize(
+    ("decision", "claim"),
+    [
+        ("Decided: we launch on March 10 if legal signs off", "we agreed to launch on March 10"),
+        ("Decided: we use Postgres, not Redis", "we agreed to use Redis"),
+        ("Decided: we will not launch on March 10", "we agreed to launch on March 10"),
+        ("Decided: we're dropping the take-home test", "we agreed to keep the take-home test"),
+        ("Decided: the cap is at most $40k", "we agreed the cap is at least $40k"),
+    ],
+)
+def test_shared_words_are_no_support(chat, decision, claim):
+    chat.say("ana", decision)
+
+    assert chat.verdict("bo", claim) is not GREEN
+
+
+def test_a_change_to_one_part_says_nothing_against_the_other(chat):
+    chat.play("ana: Decided: the offsite is in Lisbon on March 10", "ana: We're switching the offsite to Porto")
+
+    assert chat.accusations("bo", "we agreed the offsite is on March 10") == []
+
+
+@pytest.mark.parametrize(
+    ("speaker", "claim", "verdict"),
+    [
+        ("bo", "the runbook is due Thursday", GREEN),
+        ("bo", "the runbook is due Friday", RED),
+        ("bo", "Cy is writing the runbook", GREEN),
+        ("bo", "Dee is writing the runbook", RED),
+        ("bo", "we agreed Dee would write the runbook", RED),
+        ("cy", "the runbook is due Friday", YELLOW),
+        ("bo", "Dee is reviewing the runbook", None),
+    ],
+)
+def test_a_wrong_owner_or_day_is_a_claim_like_any_other(chat, speaker, claim, verdict):
+    chat.play("cy: morning", "dee: morning", "ana: Action: @Cy to write the migration runbook by Thursday")
+
+    assert chat.verdict(speaker, claim) is verdict

@@ -1,7 +1,9 @@
 import pytest
 
+from core.events import Gap
 from core.findings import Severity
-from tests.core.chat import GREEN, GREY, RED, YELLOW, cited
+from core.record.record import EXPIRED
+from tests.core.chat import DAY, GREEN, GREY, RED, YELLOW, cited
 
 
 @pytest.mark.parametrize(
@@ -133,3 +135,72 @@ def test_what_is_no_claim_about_a_quote(chat, text):
     chat.say("ana", "The report will be ready on Friday")
 
     assert chat.say("bo", text) == []
+
+
+@pytest.mark.parametrize(
+    ("words", "claim", "verdict"),
+    [
+        ("No. Dropping the orders table is not approved.", "Ana approved dropping the orders table", RED),
+        ("I reviewed PR #412 and I'm not approving it.", "Ana approved #412", RED),
+        ("I'm rejecting the monitor order", "Ana approved the monitor order", RED),
+        ("Banner B is approved", "Ana never approved banner B", RED),
+        ("Banner B is approved", "Ana signed off on banner B", GREEN),
+        ("The slowdown comes from the cache, not the database.", "Ana said the slowdown comes from the database", RED),
+        ("The slowdown comes from the cache, not the database.", "Ana said the slowdown comes from the cache", GREEN),
+        ("SSO won't be ready for the pilot", "Ana said SSO would be ready for the pilot", RED),
+        ("Search indexing is done. The filters are not.", "Ana said the filters were done", RED),
+        ("The importer works, but only on Linux", "Ana said the importer works", YELLOW),
+        ("The importer doesn't work on Windows", "Ana said the importer works", YELLOW),
+        ("The importer doesn't work on Windows", "Ana said the importer doesn't work", YELLOW),
+        ("I approve the budget if finance agrees", "Ana approved the budget", YELLOW),
+        ("The importer might be ready on Friday", "Ana said the importer will be ready on Friday", YELLOW),
+        ("The importer blocks the exporter", "Ana said the exporter blocks the importer", YELLOW),
+        ("Banner A is approved", "Ana approved banner B", GREY),
+        ("It will take about 3 weeks", "Ana said it will take 20 days", GREEN),
+    ],
+)
+def test_a_report_must_keep_the_meaning(chat, words, claim, verdict):
+    chat.say("ana", words)
+
+    assert chat.verdict("bo", claim) is verdict
+
+
+@pytest.mark.parametrize(("answer", "verdict"), [("yes, every monday", RED), ("no", GREEN)])
+def test_a_bare_answer_takes_its_words_from_the_question(chat, answer, verdict):
+    chat.play("ana: morning", "cy: @Ana does finance still read the events table?", f"ana: {answer}")
+
+    assert chat.verdict("bo", "Ana said finance doesn't read the events table") is verdict
+
+
+def test_words_are_found_however_far_back_and_however_much_was_said_since(chat):
+    chat.say("ana", "The release is on Friday")
+    for number in range(60):
+        chat.say("ana", f"release note {number} is drafted")
+    chat.say("ana", "The release is on Tuesday")
+
+    assert chat.accusations("bo", "Ana said the release is on Friday") == []
+
+
+def test_the_reply_quotes_the_part_of_a_long_message_that_matters(chat):
+    chat.say("ana", "Some background first. " * 40 + "The licence costs $40k. " + "More to follow. " * 40)
+
+    [finding] = chat.say("bo", "Ana said the licence costs $25k")
+
+    assert finding.explanation == 'Ana said "The licence costs $40k".'
+    assert "$40k" in finding.evidence[0].quote
+
+
+def test_someone_who_was_not_recorded_for_a_while_may_have_said_it(chat):
+    chat.say("ana", "The report will be ready on Friday")
+    chat.opt_out("ana")
+    chat.opt_out("ana", out=False)
+
+    assert chat.verdict("bo", "Ana said the report will be ready on Tuesday") is YELLOW
+
+
+def test_so_may_words_that_have_expired(chat):
+    chat.happen(Gap, until=chat.now + DAY, reason=EXPIRED)
+    chat.wait(5 * DAY)
+    chat.say("ana", "The licence costs $40k")
+
+    assert chat.verdict("bo", "Ana said the licence costs $25k") is YELLOW
