@@ -67,11 +67,12 @@ def list_decisions(record: Record, since: float, until: float) -> tuple[Decision
     """Those made in the period that had not been replaced by its end, oldest first."""
     listed = []
     for filed in record.acts(DECISIONS.key, Decide, (since, 0), (until, LAST_ARRIVAL)):
-        later = (each.act for each in successors(record, filed) if each.turn.order[0] <= until)
-        # A guess does not take a sure decision off the list.
+        later = [each.act for each in successors(record, filed) if each.turn.order[0] <= until]
+        # A guess does not take a sure decision off the list, but leaves it unconfirmed.
         is_replaced = any(act.basis is not Basis.ANNOUNCED and (act.sure or not filed.act.sure) for act in later)
         if not (is_replaced or filed.act.removed):
-            listed.append(replace(_summary(record, filed), earlier=_earlier(record, filed)))
+            sure = filed.act.sure and all(act.restates for act in later)
+            listed.append(replace(_summary(record, filed), sure=sure, earlier=_earlier(record, filed)))
     return tuple(reversed(listed))
 
 

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from core.acts.base import Act
 from core.acts.decisions import Accept, Basis, Decide, Recalls, Task
-from core.acts.votes import CloseVote
+from core.acts.votes import CloseVote, OpenVote
 from core.readers.context import Context, is_meant
 from core.readers.rules.decisions import forms, proposals, quoting, statements, tasks
 from core.readers.rules.decisions.deciding import decision
@@ -22,17 +22,23 @@ _DECLARING = Phrases.of(forms.LABELS, forms.SEALS, forms.CHOICES, forms.CONCLUDI
 _REMINDING = Phrases("reminder|remember|forget|iirc|recall|recap, last i, as you know")
 _RECALLING = Phrases.of(forms.RECALLING, forms.HISTORY, _REMINDING).cues
 _OTHERS = Phrases.of(quoting.CUES, tasks.PROMISING, forms.PROPOSING, forms.CHANGES).cues
+_UNDOING = Phrases.of(forms.REVERSALS, forms.SHIFTS).cues
 _CUES = Phrases.of(_LISTING, _DECLARING, _RECALLING, _OTHERS)
 
 
 def read(context: Context) -> Iterator[Act]:
     words = trigger_words(context.text)
     acts = list(_read_sentences(context)) if _is_cued(words, context.text, context) else []
+    if any(isinstance(act, OpenVote) and not act.informal for act in context.acts):
+        yield from (act for act in acts if not isinstance(act, Decide) or act.basis is Basis.SETTLED)
+        return
     is_settled = any(isinstance(act, Decide) and act.basis is Basis.SETTLED for act in acts)
     if not is_settled and (closing := next((act for act in context.acts if isinstance(act, CloseVote)), None)):
         acts += proposals.carried(closing, context)
     elif not is_settled and (not words or proposals.CUES.occur_in(words[:3])):
         acts += proposals.accepted(context)
+    if not any(isinstance(act, Decide | Accept) for act in acts) and _UNDOING.occur_in(words):
+        acts += statements.withdrawn(context)
     if not words or tasks.ANSWERS.length_at(words, 0):
         taken = None if any(isinstance(act, Accept) for act in acts) else tasks.accepted(context)
         acts = [*(act for act in acts if not isinstance(act, Task)), taken] if taken else acts

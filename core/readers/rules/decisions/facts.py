@@ -79,7 +79,7 @@ _CHOOSING = Phrases("""
 _PLACING = Phrases("is|are|be|'s, is|are|be|'s in|at|on|under")
 _OWNING = Phrases("""
     owns|own|leads|runs|handles|hosts|manages|covers|has|takes|gets, takes over,
-    will own|lead|run|handle|host|manage|cover|do|take,
+    will own|lead|run|handle|host|manage|cover|do|take, would own|lead|run|handle|host|do|take|write,
     to own|lead|run|handle|host|do|take, is|'s|are responsible|accountable for, is|'s|are in charge of, is|'s|are on,
     is|'s|are the|our, is|'s|are owning|leading|running|handling|hosting|managing|covering|doing|taking
 """)
@@ -283,7 +283,8 @@ def _choices(clause: Clause, fact: Fact, end: int, names: Names) -> Iterator[lis
     def named(found: Sequence[Token]) -> list[str]:
         return [by_token[token] for token in found if token in by_token]
 
-    yield named([token for token in tokens[1:end] if len(token.word) == 1 and token.capital])
+    if _CHOOSING.occur_in(words) or "ship" in words:
+        yield named([token for token in tokens[1:end] if len(token.word) == 1 and token.capital])
     if words[-2:] == ["it", "is"]:
         yield named(tokens[:end])
     for _, start in _CHOOSING.spans(words):

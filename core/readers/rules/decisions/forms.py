@@ -59,7 +59,7 @@ HISTORY = Phrases(
     "originally|initially|previously, used to, at first, we first, we had|'d first, the original|old plan"
 )
 MOVES = Phrases("""
-    moved|moving|moves|move|pushed|pushing|postponed|postponing|rescheduled|rescheduling|delayed|slips|slipped|slipping,
+    moved|moving|moves|move|push|pushed|pushing|postpone|reschedule|postponed|postponing|rescheduled|rescheduling|delayed|slips|slipped|slipping,
     slides|shifted|shifting|shifts|switching|switched|changed|changing|bumped|bumping|raised|raising|lowered|lowering,
     extended|extending|increased|increasing|reduced|reducing|becomes, brought|bringing forward, make it|that,
     new date|time|deadline|plan|cap|limit|budget|price, goes up|down, change of plan|plans, update|correction :
@@ -70,8 +70,12 @@ CHANGES = Phrases.of(
 REVERSALS = Phrases("""
     scratch|scrap|forget|ignore|cancel|undo|revert that|it|this, never mind, nvm, on hold, called off, is|'s off,
     cancelled|canceled|scrapped|reverted|reverting|reconsider|rethink|reopen|reopening|tbd|veto, no longer, -1,
-    not happening, changed my|our mind|minds, on second thought|thoughts, up in the air, i object|disagree,
-    take that back
+    changed my|our mind|minds, on second thought|thoughts, up in the air, i object|disagree,
+    push|move|postpone|delay|change it|that, take that back
+""")
+# Changes whose result is not said.
+SHIFTS = Phrases("""
+    day|days|week|weeks|month|months|hour|hours later|earlier|sooner, another|extra, hand|handing|handed over
 """)
 # What makes a plain statement one about an arrangement, and not about how things happen to be.
 STATING = words_in("""

@@ -47,7 +47,7 @@ def source_of(item: Filed[Item], context: Context) -> Source:
             facts = [*(_without(fact, {value.sort for value in values if is_amended}) for fact in facts), *own]
     if isinstance(act, Task):
         facts = [_as_assigned(fact, act, item, context) for fact in facts]
-    topic = {*act.terms, *(terms_around(message.text, act.span) if isinstance(act, Decide) else ())}
+    topic = {*act.terms, *(terms_around(message.text, act.span) if isinstance(act, Decide) else terms_of("due"))}
     return Source(item.turn, facts, topic, context.record)
 
 

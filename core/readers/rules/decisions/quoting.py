@@ -24,7 +24,7 @@ from core.text.mood import is_asserted, is_hearsay, is_question
 from core.text.phrases import Phrases, words_in
 from core.text.sentences import Clause, Sentence, sentences_of
 from core.text.subjects import stems_for, terms_of
-from core.text.words import stem, stems
+from core.text.words import stem, stems, trigger_words
 
 _SAID = """
     said|says|say|stated|states|state|wrote|writes|confirmed|confirms|confirm|reported|reports|mentioned|promised|promise|
@@ -117,8 +117,11 @@ def _quotes(match: Match, sentence: Sentence, context: Context) -> Quotes | None
     if _ELSEWHERE.occur_in(sentence.words) or _UNSEEN.occur_in(sentence.words[: fact.clause.offset + 2]):
         claim = replace(claim, elsewhere=True)
     sources, is_complete = _sources(fact, who, context)
-    for source in sources if negated else ():
-        source.facts = [each for each in source.facts if not is_hearsay(each.clause, len(each.clause.words) - 1)]
+    for source in sources:  # to pass on a colleague's words is not to say so oneself
+        is_relayed = negated or context.names.among(frozenset(trigger_words(source.turn.message.text)))
+        source.facts = [
+            each for each in source.facts if not (is_relayed and is_hearsay(each.clause, len(each.clause.words) - 1))
+        ]
     compared = [found for source in sources if (found := compare(fact, source, pointed=True))]
     if not compared:
         return claim if who != (context.message.sender.id,) or negated else None

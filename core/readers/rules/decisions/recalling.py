@@ -11,9 +11,8 @@ from core.readers.rules.decisions.facts import Fact, facts_of
 from core.readers.rules.decisions.forms import CHANGES, REVERSALS
 from core.readers.rules.decisions.items import items_about, source_of
 from core.record.decisions import predecessors, ref_of, successors
-from core.record.entries import LAST_ARRIVAL, Filed, Turn, line_key
+from core.record.entries import Filed, Turn
 from core.record.record import acts_in
-from core.text.periods import HOUR
 from core.text.phrases import Phrases
 from core.text.sentences import sentences_of
 from core.text.subjects import are_rivals, stems_for, terms_of
@@ -21,7 +20,6 @@ from core.text.words import stems, trigger_words
 
 _CUES = Phrases.of(CHANGES, REVERSALS).cues
 _MOST_LATER = 200  # of the messages since a decision that have one of its words; with more, it may have changed
-_NEXT_TURNS = 6
 
 
 def recollection(fact: Fact, context: Context, *, explicit: bool, history: bool = False) -> Recalls | None:
@@ -97,12 +95,9 @@ def _unsettling(fact: Fact, item: Filed[Item], found: Comparison, context: Conte
         turns = list(islice(takewhile(lambda turn: turn.order > order, record.search(stem)), _MOST_LATER))
         yield from turns[_MOST_LATER - 1 :]
         later.update((turn.id, turn) for turn in turns)
-    for key in (line_key(item.turn.message.thread), line_key(item.turn.id)):
-        following = list(islice(record.turns(key, order, (order[0] + HOUR, LAST_ARRIVAL)), _MOST_LATER))
-        later.update((turn.id, turn) for turn in following[-_NEXT_TURNS:] if turn.order > order)
     for turn in sorted(later.values(), key=lambda turn: turn.order, reverse=True):
         text = turn.message.text
-        if _CUES.occur_in(trigger_words(text)) or "-1" in text or turn.acts or not claimed.isdisjoint(stems(text)):
+        if _CUES.occur_in(trigger_words(text)) or turn.acts or not claimed.isdisjoint(stems(text)):
             is_about_it = not subject.isdisjoint(terms_of(text))
             yield from [turn] if _may_change(turn, fact, item, found, context, is_about_it=is_about_it) else ()
 
@@ -118,7 +113,7 @@ def _may_change(
         return False
     words = [word for sentence in sentences_of(turn.message.text) for word in sentence.words]
     is_elsewhere = any(act.basis is not Basis.INFERRED and act.subject for act in decided) and not is_about_it
-    if REVERSALS.occur_in(words) and (is_about_it or len(words) <= 8):
+    if REVERSALS.occur_in(words) and is_about_it:
         return True
     facts, standing = facts_of(turn.message, context.names), found.theirs.values
     if found.fit is Fit.DIFFERENT and not is_elsewhere:

@@ -5,18 +5,20 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from core.acts.base import Act, Span
-from core.acts.decisions import DECISIONS, TASKS, Basis, Fit, Item, Recalls
+from core.acts.decisions import DECISIONS, TASKS, Basis, Decide, Fit, Item, Recalls
 from core.readers.context import Context
 from core.readers.rules.decisions import forms
 from core.readers.rules.decisions.deciding import decision
-from core.readers.rules.decisions.facts import Fact, facts_in, facts_of
+from core.readers.rules.decisions.facts import WEAK, Fact, facts_in, facts_of
 from core.readers.rules.decisions.recalling import recollection
+from core.record.decisions import ref_of
+from core.record.record import acts_in
 from core.text.mood import PROPOSALS, has_question_mark, is_asserted, is_conditional, is_guess, lead_in
 from core.text.numbers import NUMBER_WORDS
 from core.text.periods import MONTHS, WEEKDAYS
 from core.text.phrases import Phrases, words_in
-from core.text.sentences import Clause, Sentence
-from core.text.subjects import is_content, term_of, terms_for
+from core.text.sentences import Clause, Sentence, sentences_of
+from core.text.subjects import is_content, term_of, terms_for, terms_of
 from core.text.tokens import Shape
 from core.text.values import Sort
 from core.text.words import DIGIT
@@ -29,6 +31,8 @@ _SETTINGS = terms_for("""
 _CHANGING = Phrases("currently|today|now|already|yet, so far, right now, at the moment, there is|are|'s, for me, my")
 _FIRST_PERSON = words_in("i my me you your it that this they he she there here")
 _JOINING = words_in("the a at on of in and $ € £ %")
+_HOW_SURE = words_in("sometimes often maybe perhaps indeed guess hope suppose says said thing course nope")
+_JUST_BEFORE = 6  # turns
 _MOST_WORDS = 40  # in a plain statement
 _DAYS = frozenset({*WEEKDAYS, *(f"{day}s" for day in WEEKDAYS), *MONTHS, "noon"}) - {"may"}
 _FIGURES = frozenset({DIGIT, *NUMBER_WORDS}) - {"one"}
@@ -102,9 +106,9 @@ def _sealing(words: Sequence[str], start: int) -> int:
 
 
 def _is_a_name(clause: Clause) -> bool:
-    return all(is_content(token) or token.word in _JOINING for token in clause.tokens) and any(
-        map(is_content, clause.tokens)
-    )
+    content = [token.word for token in clause.tokens if is_content(token)]
+    is_a_remark = any(word in _HOW_SURE or (word.endswith("ly") and word not in MONTHS) for word in content)
+    return bool(content) and not is_a_remark and all(word in content or word in _JOINING for word in clause.words)
 
 
 def recalled(sentence: Sentence, context: Context) -> Iterator[Act]:
@@ -174,6 +178,19 @@ def changed(sentence: Sentence, earlier: Sentence | None, context: Context) -> I
         yield replace(act, basis=Basis.INFERRED, sure=False) if is_moved else replace(act, basis=Basis.ANNOUNCED)
 
 
+def withdrawn(context: Context) -> Iterator[Decide]:
+    """ "Scratch that" or "a week later", just after a decision, puts it in doubt."""
+    made = next((each[0] for turn in context.recent[:_JUST_BEFORE] if (each := acts_in(turn, Decide))), None)
+    made = made or next(iter(context.in_thread(DECISIONS, Decide)), None)
+    words = [word for sentence in sentences_of(context.text) for word in sentence.words] if made else []
+    is_shifted = forms.SHIFTS.occur_in(words) and (
+        not _FIGURES.isdisjoint(context.words) or {"another", "extra"}.isdisjoint(words)
+    )
+    is_bare = len(terms_of(context.text) - WEAK) <= (6 if is_shifted else 3)
+    if made and made.act.terms and is_bare and (is_shifted or forms.REVERSALS.occur_in(words)):
+        yield Decide(span=(0, len(context.text)), sure=False, basis=Basis.ANNOUNCED, replaces=ref_of(made))
+
+
 def stated(sentence: Sentence, context: Context, *, loosely: bool = False) -> Iterator[Act]:
     """ "Tickets are $85": a claim where the record has something on that, and otherwise an announcement.
 
@@ -209,6 +226,8 @@ def _verb(fact: Fact, *, loosely: bool) -> int | None:
         return None
     if clause.words[start : start + 2] in (["it", "'s"], ["it", "is"], ["we", "are"]) and fact.subject:
         return start + 1 if fact.values and loosely else None
+    if clause.words[start : start + 2] == ["we", "will"] or ("it" in clause.words and not loosely):
+        return None
     if clause.word(start) in _FIRST_PERSON or (clause.tokens[start].shape is Shape.NUMBER and not loosely):
         return None
     if any(value.sort is Sort.PERSON for value in fact.values):

@@ -10,7 +10,7 @@ from core.events import Message
 from core.readers.context import Context
 from core.readers.names import stranger
 from core.readers.rules.decisions.facts import WEAK, Fact, facts_of
-from core.readers.rules.decisions.items import MOST_TERMS, items_about
+from core.readers.rules.decisions.items import MOST_TERMS, items_about, source_of
 from core.readers.rules.decisions.statements import span_to_end, whole
 from core.record.decisions import ref_of, successors
 from core.record.entries import Filed, Turn
@@ -223,6 +223,9 @@ def finished(context: Context) -> Iterator[TaskDone]:
         if best is None:
             continue
         is_named = 2 * sum(is_akin(term, best.act.terms) for term in terms) >= min(len(terms), 4) > 0
+        if is_named:  # "the migration is done" is not about the migration runbook
+            pairs = [pair for fact in source_of(best, context).facts for pair in fact.compounds()]
+            is_named = not any(terms & set(best.act.terms) == {first} != {best.act.terms[0]} for first, _ in pairs)
         is_bare = len(clause.words) <= 3 and len(terms) <= 1 and FINISHED.length_before(clause.words, len(clause.words))
         is_meant = (
             any(turn.id == best.turn.id for turn in _just_before(context))
