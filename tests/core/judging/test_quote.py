@@ -155,7 +155,7 @@ def test_what_is_no_claim_about_a_quote(chat, text):
         ("I approve the budget if finance agrees", "Ana approved the budget", YELLOW),
         ("The importer might be ready on Friday", "Ana said the importer will be ready on Friday", YELLOW),
         ("The importer blocks the exporter", "Ana said the exporter blocks the importer", YELLOW),
-        ("Banner A is approved", "Ana approved banner B", GREY),
+        ("Banner A is approved", "Ana approved banner B", YELLOW),
         ("It will take about 3 weeks", "Ana said it will take 20 days", GREEN),
     ],
 )

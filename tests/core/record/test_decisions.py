@@ -171,7 +171,9 @@ def test_a_period_lists_what_stood_at_its_end(chat):
     assert [decision.value for decision in decisions(chat, since=midnight)] == ["March 17"]
 
 
-@pytest.mark.parametrize("undo", [lambda c, m: c.strike(m, "ana"), lambda c, m: c.delete(m), lambda c, m: amend(c, m, "remove")])
+@pytest.mark.parametrize(
+    "undo", [lambda c, m: c.strike(m, "ana"), lambda c, m: c.delete(m), lambda c, m: amend(c, m, "remove")]
+)
 def test_to_take_a_change_off_the_record_brings_back_what_it_replaced(chat, undo):
     _, change = chat.play("ana: Decided: the offsite is on March 10", "ana: Moved the offsite to March 17")
 

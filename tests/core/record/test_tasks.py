@@ -71,7 +71,9 @@ def test_what_is_no_sure_task(chat, said):
 
 
 def test_each_line_under_a_heading_is_a_task(chat):
-    chat.say("ana", "Action items from planning:\n• @Bo to write the runbook by Thursday\n2. Cy: rotate the keys\nThanks!")
+    chat.say(
+        "ana", "Action items from planning:\n• @Bo to write the runbook by Thursday\n2. Cy: rotate the keys\nThanks!"
+    )
 
     assert [(each.owner, each.part) for each in actions(chat)] == [("Bo", 0), ("Cy", 1)]
 

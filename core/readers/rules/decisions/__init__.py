@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from core.acts.base import Act
 from core.acts.decisions import Accept, Basis, Decide, Recalls, Task
-from core.acts.votes import CloseVote, OpenVote
+from core.acts.votes import OpenVote
 from core.readers.context import Context, is_meant
 from core.readers.rules.decisions import forms, proposals, quoting, statements, tasks
 from core.readers.rules.decisions.deciding import decision
@@ -33,8 +33,12 @@ def read(context: Context) -> Iterator[Act]:
         yield from (act for act in acts if not isinstance(act, Decide) or act.basis is Basis.SETTLED)
         return
     is_settled = any(isinstance(act, Decide) and act.basis is Basis.SETTLED for act in acts)
-    if not is_settled and (closing := next((act for act in context.acts if isinstance(act, CloseVote)), None)):
-        acts += proposals.carried(closing, context)
+    if not is_settled and context.acts and (vote := proposals.concluded(context)):
+        acts = (
+            [*(act for act in acts if not isinstance(act, Decide)), *made]
+            if (made := list(proposals.carried(vote, context)))
+            else acts
+        )
     elif not is_settled and (not words or proposals.CUES.occur_in(words[:3])):
         acts += proposals.accepted(context)
     if not any(isinstance(act, Decide | Accept) for act in acts) and _UNDOING.occur_in(words):

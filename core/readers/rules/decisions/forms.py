@@ -73,6 +73,9 @@ REVERSALS = Phrases("""
     changed my|our mind|minds, on second thought|thoughts, up in the air, i object|disagree,
     push|move|postpone|delay|change it|that, take that back
 """)
+UNDECIDED = Phrases("""
+    not decided|agreed|settled|sure, whether|tbd|undecided|maybe|perhaps|apparently|supposedly, to decide, i heard|hear
+""")
 # Changes whose result is not said.
 SHIFTS = Phrases("""
     day|days|week|weeks|month|months|hour|hours later|earlier|sooner, another|extra, hand|handing|handed over

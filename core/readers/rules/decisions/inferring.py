@@ -19,7 +19,6 @@ from core.text.sentences import Sentence, sentences_of
 
 _LIKELY = Guess(decide=0.4, task=0.4, propose=0.4, recall=0.4)
 _BALLOT_WORDS = 6  # with fewer, a ballot is only that
-_UNDECIDED = Phrases("not decided|agreed|settled|sure, whether|tbd|undecided|maybe|perhaps, to decide, i heard")
 _CONCLUDING = Phrases("ok|fine|alright|then|lets|right|sorry|actually|ugh|welp, we will")
 
 
@@ -49,12 +48,15 @@ def _inferred(span: Span, likely: Guess, read: Sequence[Act], context: Context) 
     sentences = [
         each for at, each in enumerate(every) if span[0] <= each.start < span[1] and each.words and is_meant(every, at)
     ]
+    claimed = [act.span for act in context.acts if isinstance(act, Claim)]
+    sentences = [each for each in sentences if not any(_overlap((each.start, each.end), other) for other in claimed)]
     is_voting = any(isinstance(act, Ballot | OpenVote) and act.sure for act in context.acts)
     is_settled = any(isinstance(act, Claim | Decide | Accept | Task) and not _is_announced(act) for act in read)
     if not sentences or is_settled:
         return []
     span = (statements.whole(sentences[0])[0], statements.whole(sentences[-1])[1])
-    if likely.decide >= _LIKELY.decide and not has_question_mark(sentences[-1]) and not _is_undecided(sentences):
+    is_open = has_question_mark(sentences[-1]) or any(forms.UNDECIDED.occur_in(each.words) for each in sentences)
+    if likely.decide >= _LIKELY.decide and not is_open:
         found = [] if is_voting and len(context.words) < _BALLOT_WORDS else _decided(sentences, context)
         taken = [act.span for act in (*found, *read)]
         rest = (each for each in sentences if not any(_overlap((each.start, each.end), other) for other in taken))
@@ -68,10 +70,6 @@ def _inferred(span: Span, likely: Guess, read: Sequence[Act], context: Context) 
     if likely.recall + likely.decide >= _LIKELY.recall and not read:
         return [act for each in sentences for act in statements.stated(each, context, loosely=True)]
     return []
-
-
-def _is_undecided(sentences: Sequence[Sentence]) -> bool:
-    return any(_UNDECIDED.occur_in(each.words) for each in sentences)
 
 
 def _decided(sentences: Sequence[Sentence], context: Context) -> list[Act]:

@@ -6,14 +6,13 @@ from itertools import islice
 
 from core.acts.base import Span
 from core.acts.decisions import Decide, Item, Task, term_key
-from core.acts.votes import CloseVote
+from core.acts.votes import CloseVote, Outcome
 from core.readers.context import Context
 from core.readers.rules.decisions.comparing import Source, agree
 from core.readers.rules.decisions.facts import Fact, facts_of
 from core.record.decisions import ref_of, wording
 from core.record.entries import Filed
-from core.record.record import acts_in
-from core.text.subjects import terms_of
+from core.text.subjects import term_of, terms_of
 from core.text.values import Sort, Value
 
 MOST_TERMS = 12
@@ -34,7 +33,12 @@ def source_of(item: Filed[Item], context: Context) -> Source:
     """Its own words and those that it adopts, or else a person's correction of them."""
     act, message, names = item.act, item.turn.message, context.names
     turn, span = wording(context.record, item)
-    if isinstance(act, Decide) and act.value and not act.adopts and acts_in(item.turn, CloseVote):
+    if (
+        isinstance(act, Decide)
+        and act.value
+        and not act.adopts
+        and any(isinstance(each, CloseVote | Outcome) for each in item.turn.acts)
+    ):
         facts = [replace(fact, choice=list(fact.terms)) for fact in facts_of(replace(message, text=act.value), names)]
     elif act.text:
         facts = facts_of(replace(message, text=act.text), names)
@@ -47,7 +51,7 @@ def source_of(item: Filed[Item], context: Context) -> Source:
             facts = [*(_without(fact, {value.sort for value in values if is_amended}) for fact in facts), *own]
     if isinstance(act, Task):
         facts = [_as_assigned(fact, act, item, context) for fact in facts]
-    topic = {*act.terms, *(terms_around(message.text, act.span) if isinstance(act, Decide) else terms_of("due"))}
+    topic = {*act.terms, *(terms_around(message.text, act.span) if isinstance(act, Decide) else ())}
     return Source(item.turn, facts, topic, context.record)
 
 
@@ -68,4 +72,5 @@ def _as_assigned(fact: Fact, task: Task, item: Filed[Item], context: Context) ->
     values = [*(replace(value, start=0) for each in due for value in each.values), *([owner] if task.owner else ())]
     fact = _without(fact, {Sort.PERSON, *(value.sort for value in values)})
     terms = {term: token for term, token in fact.terms.items() if not context.names.is_part(token.word)}
+    terms |= {term_of("due"): fact.clause.tokens[-1]} if task.due else {}
     return replace(fact, values=[*fact.values, *values], terms=terms)

@@ -6,19 +6,21 @@ from dataclasses import replace
 from core.acts.base import Act
 from core.acts.decisions import DECISIONS, PROPOSALS, Accept, Basis, Decide, Item, Propose
 from core.acts.people import Request
-from core.acts.votes import CloseVote, OpenVote
+from core.acts.votes import CloseVote, OpenVote, Outcome, Result
 from core.readers.context import Context
 from core.readers.rules.decisions import forms
 from core.readers.rules.decisions.comparing import agree
 from core.readers.rules.decisions.deciding import decision
-from core.readers.rules.decisions.facts import facts_of
+from core.readers.rules.decisions.facts import WEAK, facts_of
 from core.readers.rules.decisions.items import MOST_TERMS
 from core.readers.rules.decisions.statements import whole
 from core.record.decisions import ref_of
 from core.record.entries import Filed
 from core.record.record import acts_in
+from core.record.tally import Vote
 from core.record.votes import vote_in
 from core.text.mood import lead_in
+from core.text.periods import DAY
 from core.text.phrases import Phrases, words_in
 from core.text.sentences import Sentence, sentences_of
 from core.text.subjects import terms_of
@@ -26,6 +28,7 @@ from core.text.subjects import terms_of
 _AGREEING = Phrases.of(forms.FIRM_ASSENT, forms.ASSENT, forms.SEALS)
 CUES = Phrases.of(_AGREEING, Phrases("|".join(forms.BARE_YES))).cues
 _PROCEDURE = words_in("vote see talk discuss begin wrap hope hear look check")  # "let's see" proposes nothing
+_RESULT_WITHIN = 7 * DAY  # later than that, to give a result is only to recall it
 _LONGEST_ASIDE = 40
 _PATIENCE = 4  # how many turns may come between a proposal and its acceptance
 
@@ -88,11 +91,25 @@ def accepted(context: Context) -> Iterator[Act]:
             yield decision(span, theirs, context, basis, changes=changes, adopts=proposal)
 
 
-def carried(closing: CloseVote, context: Context) -> Iterator[Decide]:
-    """A motion that has passed when it is closed; or the option that won, where the closing words name it."""
-    span, vote = (0, len(context.text)), vote_in(context.record, closing.vote)
-    if vote is None or vote.closing or vote.call.any_person or not closing.sure:
-        return
+def concluded(context: Context) -> Vote | None:
+    """The vote that the message closes or first gives the result of."""
+    closed = [act.vote for act in context.acts if isinstance(act, CloseVote) and act.sure]
+    told = [
+        act.votes[0]
+        for act in context.acts
+        if isinstance(act, Outcome) and act.votes and act.result is not Result.AHEAD
+    ]
+    vote = vote_in(context.record, [*closed, *told][0]) if closed or told else None
+    if vote is None or vote.call.any_person or (not closed and context.order[0] - vote.turn.order[0] > _RESULT_WITHIN):
+        return None
+    matter = terms_of(vote.question.quote) - WEAK
+    since = context.record.acts(DECISIONS.key, Decide, vote.turn.order)
+    return None if any(filed.act.sure and not matter.isdisjoint(filed.act.terms) for filed in since) else vote
+
+
+def carried(vote: Vote, context: Context) -> Iterator[Decide]:
+    """A motion that its ballots passed; or the option that they chose, where the message names it."""
+    span = (0, len(context.text))
     if vote.has_passed:
         moved = context.record.turn(vote.call.proposal)
         motion = Filed(moved or vote.turn, Propose(span=(0, len(moved.message.text)) if moved else vote.call.span))

@@ -158,7 +158,7 @@ def changed(sentence: Sentence, earlier: Sentence | None, context: Context) -> I
         or not _is_asserted_at(sentence, cue[0])
     ):
         return
-    facts = facts_in(sentence, context.message, context.names)
+    facts = [] if forms.UNDECIDED.occur_in(sentence.words) else facts_in(sentence, context.message, context.names)
     valued = [fact for fact in facts if (fact.values or fact.choice) and not fact.negated]
     if not valued or PROPOSALS.occur_in(sentence.words[: cue[0]]):
         return
@@ -212,7 +212,9 @@ def stated(sentence: Sentence, context: Context, *, loosely: bool = False) -> It
         claim = recollection(fact, context, explicit=False) if fact.subject else None
         if claim:
             yield replace(claim, sure=not _CHANGING.occur_in(fact.clause.words) or claim.fit is Fit.SAME)
-        elif (is_arranged or loosely) and not fact.negated and fact.subject:
+        elif (
+            (is_arranged or loosely) and fact.subject and not (fact.negated or forms.UNDECIDED.occur_in(sentence.words))
+        ):
             yield replace(decision(fact.whole.span(), [fact], context, Basis.ANNOUNCED), sure=is_arranged)
 
 
