@@ -103,10 +103,32 @@ async def test_only_presses_and_sure_ballots_in_the_thread_count_and_nobody_can_
 async def test_the_gate_goes_by_a_motion_only_once_it_has_passed(room):
     card = await room.vote("Rotate the signing keys? voters: Ana, Bo, Cy early: yes quorum: 3")
     await room.choose(card, Bo="yes", Cy="yes")
-    assert (await room.gate("the team approved rotating the signing keys")).reason == "The vote is still open."
+    assert not await room.gate("the team approved rotating the signing keys")
+    assert not await room.gate("Bo approved rotating the signing keys")
 
     await room.choose(card, Ana="yes")
     assert await room.gate("the team approved rotating the signing keys")
+
+
+async def test_claims_are_held_to_the_result_and_nobody_can_strike_a_ballot(room):
+    card = await room.vote("Set the travel budget to $5,000? voters: Ana, Bo, Cy early: yes threshold: unanimous")
+    await room.choose(card, Ana="yes", Bo="yes", Cy="yes")
+    card = await room.vote("Buy a boat? voters: Ana, Bo, Cy early: yes threshold: unanimous")
+    await room.choose(card, Ana="yes", Bo="yes", Cy="no")
+
+    for claim, verdict in (
+        ("we agreed the travel budget is $5,000", "Supported"),
+        ("we agreed the travel budget is $8,000", "Contradicted"),
+        ("the motion passed", "Contradicted"),
+        ("the motion failed", "Supported"),
+        ("2 votes in favour", "Supported"),
+        ("3 votes in favour", "Contradicted"),
+        ("Cy voted no", "Supported"),
+    ):
+        assert verdict in await room.write("Dee", f"/audit check {claim}"), claim
+    await room.write("Dee", "Cy voted yes")
+    offer = await room.press("Dee", "Not right", (await room.http.get("/room")).text.rpartition("Cy voted yes")[2])
+    assert "only the voter can change" in await room.press("Dee", "Strike Cy&#39;s ballot", offer)
 
 
 async def test_a_ballot_that_is_deleted_after_the_close_changes_no_result_and_accuses_nobody(room):
@@ -125,7 +147,7 @@ async def test_forgetting_whoever_opened_a_vote_leaves_none_of_its_words(room):
     await room.choose(card, Bo="wombat")
     assert "wombat won" in await room.read("/room")
 
-    await forget(room.store, ErasureList(room.home), [Member(MAIN.platform, MAIN.workspace, "ana")])
+    await forget(room.store, ErasureList(room.home / "erasures.jsonl"), [Member(MAIN.platform, MAIN.workspace, "ana")])
 
     assert [files_with(word, room.home) for word in ("quokka", "wombat", "numbat")] == [[], [], []]
     assert not await faults_in_trail(room.store)

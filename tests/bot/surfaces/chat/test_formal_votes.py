@@ -10,6 +10,8 @@ import httpx
 import pytest
 from mcp import Client, StdioServerParameters
 
+from bot.config.settings import Settings
+from bot.surfaces.http.operator_token import operator_token
 from tests.fakes.dialogue import Dialogue
 from tests.fakes.discord import FakeDiscord
 from tests.fakes.process import COMMAND, RunningBot, isolated_environment, run_command
@@ -39,7 +41,7 @@ async def until_it_says(chat, card, words):
 async def motion_with_two_ballots(chat):
     chat.workspace.add_group("board", "Ana", "Bo", "Cy", "Dee")
     await chat.open()
-    await chat.command("Ana", "vote Adopt the budget? profile: board deadline: 16s")
+    await chat.command("Ana", "vote Adopt the budget? profile: board deadline: 12s")
     card = await chat.until_posted("Adopt the budget?")
     assert "4 may vote. It needs two thirds of the votes cast, with a quorum of 2." in card.text
     await asyncio.gather(chat.press("Ana", card, "Yes"), chat.press("Bo", card, "No"))
@@ -54,7 +56,7 @@ async def test_a_motion_closes_once_though_the_bot_is_killed_across_its_deadline
         async with RunningBot(tmp_path, slack, discord) as bot:
             chats = [Dialogue(bot, slack, "s"), Dialogue(bot, discord, "d")]
             cards = await asyncio.gather(*map(motion_with_two_ballots, chats))
-            deadline = time.time() + 16
+            deadline = time.time() + 12
             await bot.kill()
             for chat, card in zip(chats, cards, strict=True):
                 await chat.say("Cy", "I vote yes", thread=card.id)
@@ -80,7 +82,9 @@ async def test_a_motion_closes_once_though_the_bot_is_killed_across_its_deadline
                 assert chat.workspace.violations == []
             proof = await onrecord(bot, "trail", "prove", re.search(r"prove (\w+)", results[0].text)[1])
             (tmp_path / "proof.json").write_text(proof.stdout)
-            assert "Passed: 2 in favour" in (await onrecord(bot, "trail", "check", "proof.json")).stdout
+            (tmp_path / "key.pub").write_text((await onrecord(bot, "trail", "key")).stdout)
+            checked = await onrecord(bot, "trail", "check", "proof.json", "--key", "key.pub")
+            assert "Passed: 2 in favour" in checked.stdout
             assert "Adopt the budget?" in proof.stdout
             assert (await onrecord(bot, "trail", "verify")).returncode == 0
 
@@ -127,6 +131,11 @@ async def test_a_vote_that_cannot_be_held_is_not_opened(chat):
         ("profile: senate", "no such profile"),
     ):
         assert cause in (await chat.command("Ana", f"vote Go? {rules}")).text
+    if chat.is_discord:
+        chat.workspace.add_group("elders", "Ana")
+        chat.workspace.routes.has_members_intent = False
+        assert "Server Members Intent" in (await chat.command("Ana", "vote Go? voters: @elders")).text
+        chat.workspace.routes.has_members_intent = True
     assert chat.posted("Go?") == []
 
 
@@ -163,7 +172,7 @@ async def test_an_agent_is_refused_and_another_times_out(chat):
 async def test_over_http_and_mcp_an_approval_waits_to_be_fetched_and_can_be_revoked(chat):
     chat.workspace.add_group(f"sre{chat.channel}", "Ana", "Bo")
     body = {"action": DEPLOY, "channel": chat.channel, "approvers": [f"@sre{chat.channel}"], "need": "any"}
-    token = (chat.bot.home / "operator-token").read_text().strip()
+    token = operator_token(Settings.model_construct(home=chat.bot.home))
     environment = isolated_environment(chat.bot.folder)
     server = StdioServerParameters(command=COMMAND, args=["mcp", "--agent", "forge"], env=environment)
     headers = {"Authorization": f"Bearer {token}"}
