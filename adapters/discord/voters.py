@@ -31,10 +31,11 @@ async def people_called(client: discord.Client, guild: discord.Guild, name: str)
         found = [[each] for each in near if wanted in map(str.casefold, (each.name, *each.aliases))]
         roles = [role for role in guild.roles if role.name.casefold() == wanted and not role.is_bot_managed()]
     members: list[Any] = []
+    after = None
     try:
         # The library lists members only with an intent that the gateway would refuse where it is off.
-        while roles and (page := await client.http.get_members(guild.id, _PAGE, members and members[-1]["user"]["id"])):
-            members += page
+        while roles and (page := await client.http.get_members(guild.id, _PAGE, after)):
+            members, after = [*members, *page], page[-1]["user"]["id"]
     except discord.Forbidden:
         raise InputError(_NO_MEMBERS) from None
     holders = ([person(each) for each in members if str(role.id) in each["roles"]] for role in roles)

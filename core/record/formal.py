@@ -21,7 +21,7 @@ class FormalVote(Vote):
 
     @property
     def result(self) -> Closing | None:
-        return self.closing and self.closing.message.closes
+        return self.closing.message.closes if self.closing else None
 
     @property
     def counts(self) -> tuple[int, ...]:

@@ -121,7 +121,7 @@ def decode_event(name: str, body: str, words: Mapping[str, str]) -> Event:
             terms = Terms(**terms | {"voters": tuple(map(decode_person, terms["voters"]))})
         fields["poll"] = Poll(options=options, multiple=poll["multiple"], terms=terms)
     if closes := fields.get("closes"):
-        fields["closes"] = Closing(**{"winner": None, **closes, "counts": tuple(closes["counts"])})
+        fields["closes"] = Closing(counts=tuple(closes.pop("counts")), winner=closes.pop("winner", None), **closes)
     if tool := json.loads(words.get("tool") or "{}"):
         fields["tool"] = ToolRun(**tool | {"edits": tuple(tool["edits"])})
     if issubclass(kind, Remark):

@@ -32,7 +32,7 @@ class Held(NamedTuple):
 async def held(store: Store, channel: Channel, card_id: str | None) -> Held | None:
     def ask(judge: Judge) -> Held | None:
         vote = formal_in(judge.record, card_id)
-        return vote and Held(vote, len(judge.events_about(vote.id)))
+        return Held(vote, len(judge.events_about(vote.id))) if vote else None
 
     return await store.consult(channel, ask)
 

@@ -80,7 +80,7 @@ async def test_a_motion_closes_once_though_the_bot_is_killed_across_its_deadline
                 assert "Supported" in (await chat.command("Bo", "check the motion passed")).text
                 assert "Contradicted" in (await chat.command("Dee", "check 4 votes in favour")).text
                 assert chat.workspace.violations == []
-            proof = await onrecord(bot, "trail", "prove", re.search(r"prove (\w+)", results[0].text)[1])
+            proof = await onrecord(bot, "trail", "prove", re.search(r"trail prove (\w+)", results[0].text)[1])
             (tmp_path / "proof.json").write_text(proof.stdout)
             (tmp_path / "key.pub").write_text((await onrecord(bot, "trail", "key")).stdout)
             checked = await onrecord(bot, "trail", "check", "proof.json", "--key", "key.pub")
