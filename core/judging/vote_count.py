@@ -29,7 +29,7 @@ def check_count(claim: Count, turn: Turn, record: Record) -> Ruling:
         if claim.option is None:
             return Ruling.unverifiable("It does not say which option it counts.")
         option = vote.option(claim.option)
-        shown = _votes_for(vote.tally(option).certain, option, label_of(option, record))
+        shown = _votes_for(vote.tally(option).certain, option, vote.labels.get(option) or label_of(option, record))
         return _compare(claim, vote, lenient, shown, lambda each: [each.tally(option)])
 
     return in_each_vote(claim, record, check)

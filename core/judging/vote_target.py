@@ -8,7 +8,6 @@ from core.record.ballots import ANY, OUT
 from core.record.entries import Turn
 from core.record.record import Record
 from core.record.tally import Vote
-from core.record.votes import label_of
 
 _IN_WORDS = {YES: "voted yes", NO: "voted no", ABSTAIN: "abstained", OUT: "withdrew their ballot"}
 
@@ -32,10 +31,10 @@ def _of_person(person_id: str, claim: Voted, vote: Vote, lenient: Vote, record: 
     own = [cast for cast in vote.casts if cast.voter.id == person_id]
     once = [cast for cast in own if not cast.doubt and not wanted.isdisjoint(cast.options)]
     chosen = sorted(standing.chosen)
-    did = " and ".join(_IN_WORDS.get(option) or f"voted for {label_of(option, record)}" for option in chosen)
+    did = " and ".join(_IN_WORDS.get(option) or f"voted for {vote.labels[option]}" for option in chosen)
     shown = f"The record shows {f'that {person.name} {did}' if standing.ballots else f'no ballot from {person.name}'}."
     evidence = cited(standing.ballots, vote)
-    actual = ", ".join(label_of(option, record) for option in chosen) or None
+    actual = ", ".join(vote.labels.get(option, option) for option in chosen) or None
 
     if standing.must_choose(wanted) and vote.whole:
         holds, is_sure = True, allowed.must_choose(wanted) or not claim.negated

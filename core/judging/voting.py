@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from core.acts.votes import ABSTAIN, VoteClaim
 from core.findings import Evidence, Ruling, Verdict
-from core.judging.doubt import in_doubt, under_every_reading
+from core.judging.doubt import at_most_disputed, in_doubt, under_every_reading
 from core.record.ballots import Cast
 from core.record.record import Record
 from core.record.tally import Vote
@@ -22,12 +22,19 @@ def in_each_vote(
     votes = [vote for vote_id in claim.votes if (vote := vote_in(record, vote_id))]
     if not votes:
         return Ruling.unverifiable("No such vote is on record here.")
-    rulings = [_out_of_sight(vote) or check(vote) for vote in votes]
-    rulings = [
-        ruling if vote.call.sure else in_doubt(ruling, "The call to vote may mean something else.")
-        for vote, ruling in zip(votes, rulings, strict=True)
-    ]
+    rulings = [_out_of_sight(vote) or _warily(check(vote), vote) for vote in votes]
     return next((ruling for ruling in rulings if ruling.verdict is settles), None) or under_every_reading(rulings)
+
+
+def _warily(ruling: Ruling, vote: Vote) -> Ruling:
+    if not vote.call.sure:
+        return in_doubt(ruling, "The call to vote may mean something else.")
+    if (
+        not (vote.call.counts or vote.turn.message.terms)
+        and vote.turnout(abstaining=True).certain <= vote.call.informal
+    ):
+        return at_most_disputed(ruling, "It may be about ballots that were cast elsewhere.")
+    return ruling
 
 
 def _out_of_sight(vote: Vote) -> Ruling | None:

@@ -113,7 +113,7 @@ def test_a_vote_with_no_ballots_on_record_settles_nothing(chat):
         "Redis won, jk",
         "> Redis won",
         "the build failed",
-        "the tests passed",
+        "the audit passed",
     ],
 )
 def test_what_is_no_claim_about_an_outcome(chat, text):

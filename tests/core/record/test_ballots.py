@@ -1,8 +1,10 @@
 import pytest
 
-from core.events import END_OF_TIME, Person, Poll, ReactionsCleared
+from core.events import END_OF_TIME, Gap, Person, Poll, ReactionsCleared
+from core.record.record import EXPIRED
 from core.record.summarise import summarise
-from tests.core.chat import DAY, GREEN, RED, YELLOW, cited
+from core.record.votes import vote_in
+from tests.core.chat import DAY, GREEN, GREY, HOUR, RED, YELLOW, cited
 
 CHOICE = "ana: Vote: Postgres or Redis?"
 MOTION = "ana: Vote: should we merge the parser?"
@@ -228,3 +230,81 @@ def test_a_ballot_belongs_to_one_vote(chat):
     votes = summarise(chat.judge.record).votes
 
     assert [[ballot.source.sender for ballot in vote.ballots] for vote in votes] == [["Bo", "Cy"], ["Bo"]]
+
+
+@pytest.mark.parametrize(
+    ("call", "passes"),
+    [
+        ("Vote: adopt the policy", True),
+        ("Vote: adopt the policy now. Quorum is 5.", False),
+        ("Vote: adopt the policy now. It needs 4 yes votes.", False),
+        ("Vote: adopt the policy now. Any -1 is a veto.", False),
+        ("Vote: adopt the policy now. It must be unanimous.", False),
+        ("Vote: adopt the policy now. It takes a two-thirds majority.", True),
+        ("Vote: adopt the policy now. Voting members are @bo and @eli.", False),
+    ],
+)
+def test_the_rules_of_a_call_apply(chat, call, passes):
+    chat.play("bo: hello", "eli: hello")
+    vote_id, *_ = chat.play(f"ana: {call}", "bo: +1", "cy: +1", "dee: +1", "eli: -1")
+
+    assert vote_in(chat.judge.record, vote_id).has_passed is passes
+    assert chat.verdict("bo", "the motion passed") is (GREEN if passes else RED)
+
+
+def test_a_quorum_that_was_stated_earlier_applies(chat):
+    chat.play("ana: Per the charter, quorum is 5.", MOTION, "bo: +1", "cy: +1")
+
+    assert chat.verdict("bo", "the motion passed") is RED
+
+
+def test_a_ballot_after_the_deadline_is_late(chat):
+    chat.play("ana: Vote: merge the parser? Voting closes in 25 minutes.", "bo: +1", "cy: +1", "dee: -1")
+
+    assert tally(chat) == {"yes": 2}
+    assert [chat.verdict("bo", f"the vote was {score}") for score in ("2-0", "2-1", "2-3")] == [GREEN, YELLOW, RED]
+
+
+def test_each_person_may_choose_several_where_the_call_says_so(chat):
+    chat.play("ana: Vote: Monday or Friday? Pick all that work.", "bo: Monday and Friday", "cy: Friday")
+
+    assert tally(chat) == {"friday": 2, "monday": 1}
+    assert [chat.verdict("bo", text) for text in ("2 people voted", "3 votes in total")] == [GREEN, GREEN]
+
+
+def test_a_vote_is_found_however_much_was_said_and_voted_since(chat):
+    chat.hold_vote()
+    chat.idle(1500)
+    for number in range(10):
+        chat.play(f"ana: Vote: should we merge patch {number}?", "bo: +1")
+    chat.wait(60 * DAY)
+    chat.say("flo", "I vote for Postgres")
+
+    assert [chat.verdict("bo", f"{count} votes for Postgres") for count in (4, 7)] == [GREEN, RED]
+
+
+def test_a_ballot_at_the_end_of_a_long_message_counts(chat):
+    chat.play(CHOICE, "bo: " + "I compared the two on cost. " * 500 + "I vote for Redis.")
+
+    assert tally(chat) == {"redis": 1}
+
+
+def test_what_was_not_read_may_be_a_ballot(chat):
+    chat.hold_vote()
+    chat.say("flo", "", unread="an unknown block")
+
+    assert [chat.verdict("bo", f"{count} votes for Postgres") for count in (3, 4, 5)] == [GREEN, YELLOW, RED]
+
+
+def test_ballots_that_outlive_their_call_are_not_the_whole_vote(chat):
+    chat.happen(Gap, until=chat.now + HOUR, reason=EXPIRED)
+    chat.wait(HOUR)
+    chat.play("bo: I vote for Redis", "cy: I vote for Redis")
+
+    assert chat.verdict("bo", "5 votes for Redis") is YELLOW
+
+
+def test_a_secret_ballot_settles_nothing(chat):
+    chat.play("ana: Vote: Postgres or Redis? DM me your choice.", "bo: Redis", "cy: Redis")
+
+    assert chat.verdict("bo", "Postgres won") is GREY

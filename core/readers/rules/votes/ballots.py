@@ -130,27 +130,28 @@ def answer(scene: Scene, units: list[Clause]) -> Ballot | None:
     found = []
     for position, unit in enumerate(units):
         match = _ANSWERS.match(unit, scene)
-        if match is None or (match["bare"] and match["tail"] and match["tail"][0] not in ("as", "not", "over")):
+        if match is None or (
+            match["bare"]
+            and match["tail"]
+            and match["tail"][0] not in ("as", "not", "over", "if", "unless", "provided")
+        ):
             continue
         is_addressed = scene.call and scene.call.is_election and len(units) > 1 and "because" not in unit.after[:2]
         is_opening = (
-            position == 0 or match.end - match.start > 1 or (is_first(scene) and unit.before[-1:] in ([], [":"]))
+            position == 0
+            or match.end - match.start > 1
+            or (is_first(scene) and (unit.word(0) == "and" or unit.before[-1:] in ([], [":"], ["and"])))
         )
         if not (match["bare"] and is_addressed) and (ballot := _ballot(match, scene)):
             found.append((ballot, match["bare"], is_opening or bool(found)))
     ballots = [ballot for ballot, is_bare, _ in found if not is_bare][-1:] or [each[0] for each in found]
     if not ballots:
         return None
-    # From someone who has voted, "No, that's wrong" is more likely talk than a change of ballot.
-    if (
-        len(units) > 1
-        and all(is_bare for _, is_bare, _ in found)
-        and not is_first(scene)
-        and not _CHANGING.occur_in([word for unit in units for word in unit.words])
-    ):
-        return replace(ballots[0], sure=False)
     options = tuple(dict.fromkeys(option for ballot in ballots for option in ballot.options))
-    is_sure = ballots[0].sure and any(each[2] for each in found)
+    # From someone who has voted, "No, that's wrong" is more likely talk than a change of ballot.
+    is_talk = len(units) > 1 and all(is_bare for _, is_bare, _ in found) and not is_first(scene)
+    is_talk = is_talk and not any(_CHANGING.occur_in(unit.words) for unit in units)
+    is_sure = ballots[0].sure and any(each[2] for each in found) and not is_talk
     return replace(ballots[0], options=options, sure=is_sure and (len(options) == 1 or _allows_several(scene)))
 
 

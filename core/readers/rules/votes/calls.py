@@ -29,7 +29,7 @@ _CALLING = Grammar(
     Form("[{label}] vote|poll [{word}] (in this|the thread | below | here) [{rest}]"),
     Form("(separate|new|next|another|quick) vote|poll [{rest}]"),
     Form("{number} votes [today | are open] =open"),
-    Form("#startvote {rest}"),
+    Form("#startvote [{rest}]"),
     Form("(lets | [it 's|is] time to | we will | we are going to) <voting> [<how> {rest}]"),
     Form("(shall|can|should we) <voting> [<how> {rest}]"),
     Form("[{addressee}] (please | [please] everyone [please]) <voting> (<for> | [{rest}])"),

@@ -32,15 +32,17 @@ from core.readers.rules.votes.claim_forms import (
     strange_terms,
 )
 from core.readers.rules.votes.options import EVERY, is_turned
-from core.readers.rules.votes.scene import Call, Scene, older_calls, units_of
+from core.readers.rules.votes.scene import Call, Scene, older_calls, round_in, units_of
 from core.readers.rules.votes.scope import MOST_UNSPOKEN, is_anchored, may_mean, votes_meant
 from core.text.mood import is_asserted
 from core.text.phrases import Phrases, words_in
 from core.text.places import is_out_of_sight
 from core.text.sentences import Clause
+from core.text.subjects import terms, terms_for
 
 _FEW = 9
 _FRAMING = words_in("in on at for over last")
+_IDLE = terms_for(" ".join((*TALLYING, "end", "point", "moment", "case", "fact", "worth", "reference")))
 _MODALS = words_in("would could might")
 _LINKS = words_in("and yet when then where after")
 _REWEIGHING = Phrases("""
@@ -205,11 +207,12 @@ def _is_plain(match: Match, call: Call | None, context: Context) -> bool:
     words = clause.sentence.words[: clause.offset + _end_of(match) + 3]
     if not match.whole or (call and match["about"] and is_turned(call, match["about"])):
         return False
-    if call and _is_framed(clause, call, context):
+    if clause.before[-1:] == [")"] or (call and _is_framed(clause, call, context)):
         return False
     if match["people"]:
-        # "Bo first voted for Cy" may be about what he said before the ballot.
-        return not (is_election and match["earlier"] and not match["negated"])
+        # In a game, "Bo first voted for Cy" and a bare "I voted Cy" may be about what was said before the ballot.
+        is_bare = clause.words[0] == "i" and len(clause.sentence.words) <= 5 and clause.sentence.start == 0
+        return not (is_election and (match["earlier"] or is_bare) and not match["negated"])
     # In a game, "everyone" leaves out the one who was voted for, and "we" may be any few.
     if _REWEIGHING.occur_in(words) or (is_election and (match["loose"] or match["result"] is Result.UNANIMOUS)):
         return False
@@ -235,7 +238,9 @@ def _is_framed(clause: Clause, call: Call, context: Context) -> bool:
     """As by "in the other team, ...", "for caching, ..." and "..., according to Cy"."""
     before = [each for each in clause.sentence.clauses if each.offset + len(each.words) < clause.offset][-1:]
     frames = (each for each in before if each.words[0] in _FRAMING or each.words[-1].endswith("wise"))
-    return "according" in clause.after[:2] or any(strange_terms(each, context) - call.terms for each in frames)
+    return "according" in clause.after[:2] or any(
+        {*terms(each.tokens)} - call.terms - _IDLE for each in frames if not round_in(each.text())
+    )
 
 
 def _own_option(match: Match, context: Context, call: Call | None) -> tuple[str, ...]:

@@ -39,7 +39,8 @@ _GENERAL = terms_for(
 )
 _BEFORE_MARKERS = words_in("option choice number plan variant design proposal")
 _TAILS = Phrases("""
-    and, yet, then, with, without, alongside, along, when, after, based, despite, like, instead, rather, over, early,
+    if|unless|provided, and, yet, then, with, without, alongside, along, when, after, based, despite, like, instead,
+        rather, over, early,
     in lockstep|line, right, as, same, the same|moment|instant, until, for being|the same, due, to protect|save|avoid,
         not, even, on
         the basis
@@ -152,6 +153,8 @@ def side(clause: Clause, at: int, scene: Scene) -> Iterator[tuple[int, tuple[str
     """Yes or no in a motion, or an abstention in any vote."""
     for option, phrases in SIDES.items():
         length = phrases.length_at(clause.words, at)
+        if clause.words[at] == "for" and clause.word(at + 1) in DETERMINERS - {"this", "that"}:
+            return
         if length and (option == ABSTAIN or scene.call is None or scene.call.may_be_motion):
             yield at + length, (option,)
 

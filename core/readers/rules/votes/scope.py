@@ -13,7 +13,7 @@ from core.readers.rules.votes.claim_forms import (
     VOTE_WORDS,
 )
 from core.readers.rules.votes.options import EVERY, LATEST
-from core.readers.rules.votes.scene import Call, is_beside, older_calls, turns_since
+from core.readers.rules.votes.scene import Call, is_beside, older_calls, round_in, turns_since
 from core.text.periods import DAY, HOUR
 
 _MOST_ROUNDS = 12
@@ -76,7 +76,8 @@ def votes_meant(
     else:
         rounds = [call]
     if is_anchored(match):
-        return rounds
+        named = round_in(match.clause.sentence.source[match.clause.sentence.start : match.clause.sentence.end])
+        return sorted(rounds, key=lambda each: named is None or each.round != named)
     beside = (each for each in others if not each.act.informal and each not in rounds and _ran_beside(each, call))
     return [*rounds, *beside]
 
