@@ -214,7 +214,7 @@ def _numeric_date(word: str, position: int, today: date) -> Value | None:
 
 def _nearest_days(today: date, months: list[int], day: int) -> Iterator[int]:
     """That day of the named month, leaning to the future; with no month, of each month to come."""
-    earliest = today - timedelta(days=90 if months else 7)
+    earliest = today - timedelta(days=21 if months else 7)
     for month in months or range(1, 13):
         try:
             found = date(earliest.year, month, day)

@@ -1,10 +1,11 @@
 """Whether two facts are about the same matter and, if so, whether they agree."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from dataclasses import dataclass
+from datetime import date
 from functools import cached_property
-from itertools import islice
+from itertools import islice, takewhile
 
 from core.acts.decisions import Fit
 from core.readers.rules.decisions.facts import WEAK, Fact
@@ -45,6 +46,11 @@ class Source:
     @cached_property
     def nearby(self) -> set[str]:
         return {term for turn in self._before for term in terms_of(turn.message.text)}
+
+    def before(self, fact: Fact) -> Collection[str]:
+        """The terms that an "it" in one of its facts may stand for."""
+        earlier = [each.terms for each in takewhile(lambda each: each is not fact, self.facts) if each.subject]
+        return earlier[-1] if earlier else self.topic
 
     def passed_over(self, choice: Iterable[str], chosen: Iterable[str]) -> bool:
         """Whether an earlier message set the two side by side, as alternatives."""
@@ -115,13 +121,14 @@ def _compare(ours: Fact, theirs: Fact, source: Source, pointed: bool) -> Compari
     is_placed = may_be_placed and all(is_akin(term, source.nearby) for term in strange)
     if not is_placed or (added and missing and not is_close) or len(missing) > _MOST_LEFT_OUT * (len(shared) + 1):
         return Comparison(Fit.PARTLY, closeness - 2, source, theirs)
+    leans = theirs.leans_back and all(is_akin(term, source.before(theirs)) for term in added)
     if not ours.values and not chooses:
-        fit = _words_fit(ours, theirs, shared, added, missing)
+        fit = _words_fit(ours, theirs, shared, added, missing, leans=leans)
     elif fit and (ours.negated, ours.dropped) != (theirs.negated, theirs.dropped):
-        is_open = strange or (added and missing and not theirs.leans_back) or len(missing) > 1
+        is_open = strange or (added and missing and not leans) or len(missing) > 1
         is_opposite = fit is Fit.SAME and not (ours.dropped or theirs.dropped or is_open)
         fit = Fit.DIFFERENT if is_opposite else Fit.PARTLY
-    elif fit is Fit.DIFFERENT and (ours.negated or ours.dropped):
+    elif fit is Fit.DIFFERENT and (ours.negated or ours.dropped) and not any(map(ours.bound, ours.values)):
         fit = Fit.PARTLY
     if fit is None or (theirs.is_hedged > ours.is_hedged) or (ours.is_hedged > theirs.is_hedged and not ours.values):
         fit = Fit.PARTLY
@@ -144,21 +151,17 @@ def _is_another_thing(ours: Fact, theirs: Fact, shared: set[str], added: set[str
     return len(shared) < 2 and any(word not in STATING and not word.endswith(("s", "ed", "ing")) for word in words)
 
 
-def _words_fit(ours: Fact, theirs: Fact, shared: set[str], added: set[str], missing: set[str]) -> Fit:
+def _words_fit(ours: Fact, theirs: Fact, shared: set[str], added: set[str], missing: set[str], *, leans: bool) -> Fit:
     """For a statement with no value: it must use the source's own words."""
     if shared & theirs.old_terms - theirs.terms.keys():
         return Fit.DIFFERENT if len(shared) > 1 and ours.negated == theirs.negated else Fit.PARTLY
-    if (added and missing) or (len(shared) < 2 and (missing or not (added and theirs.leans_back))):
+    if (added and missing) or (len(shared) < 2 and (missing or not (added and leans))):
         return Fit.PARTLY
     if (ours.negated != ours.dropped) == (theirs.negated != theirs.dropped):
         order = [[term for term in one.terms if term in other.terms] for one, other in ((ours, theirs), (theirs, ours))]
         is_swapped = len(order[0]) == 3 and order[0] == order[1][::-1]  # "A blocks B"
         is_wider = theirs.negated and _is_narrowed(theirs, missing)
-        return (
-            Fit.PARTLY
-            if is_swapped or is_wider or (len(added) * 2 > len(shared) and not theirs.leans_back)
-            else Fit.SAME
-        )
+        return Fit.PARTLY if is_swapped or is_wider or (len(added) * 2 > len(shared) and not leans) else Fit.SAME
     is_unclear = len(missing) > 2 or theirs.clause.word(0) == "not" or ours.old_terms or theirs.old_terms
     return Fit.PARTLY if is_unclear or (theirs.negated and _is_narrowed(theirs, missing)) else Fit.DIFFERENT
 
@@ -206,6 +209,8 @@ def agree(one: Value, other: Value) -> bool | None:
     if {one.sort, other.sort} == {Sort.VERSION, Sort.COUNT}:
         versions = [f"{each.number:g}" if each.sort is Sort.COUNT else str(each.number) for each in (one, other)]
         return True if versions[0].split(".")[0] == versions[1].split(".")[0] and one.after == other.after else None
+    if {one.sort, other.sort} == {Sort.MONEY, Sort.COUNT} and "" in (one.unit, other.unit):
+        return True if one.number == other.number else None
     if one.sort is not other.sort or (one.per and other.per and one.per != other.per):
         return None
     if one.sort is Sort.DAY:
@@ -238,6 +243,7 @@ def _days_agree(one: Value, other: Value) -> bool | None:
         if None not in names:
             return names[0] == names[1]
         return True if one.soonest().readings & other.soonest().readings else None
-    if one.readings.isdisjoint(other.readings):
+    days = [{date.fromordinal(int(day)).timetuple()[1:3] for day in each.readings} for each in (one, other)]
+    if days[0].isdisjoint(days[1]):
         return None if "relative" in (one.unit, other.unit) else False
     return True

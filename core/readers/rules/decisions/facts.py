@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from datetime import date
-from itertools import pairwise
+from itertools import pairwise, takewhile
 
 from core.acts.base import Span
 from core.events import NO_TIME, Message
@@ -25,8 +25,8 @@ _IDLE = words_in("""
     decided decide decision agreed agree resolved settled confirmed reminder remember recall said say told plan planned
     discussed picked chose chosen went go goes gone landed opted originally initially previously used heads #agreed
     #accepted #decision motion vote locked official update note forget thought earlier yesterday k kk yup ugh doh welp
-    again everybody anyway meant correction standardised standardized selected according course asks wondering record
-    clear
+    again everybody anyway meant correction costs named called calling standardised standardized selected according
+    course asks wondering record clear
 """)
 # They may be added to a statement, or left out, and it is still about the same thing.
 WEAK = terms_for("""
@@ -73,7 +73,7 @@ _CHOOSING = Phrases("""
     go|going|went|gone|stick|sticking|stuck|signing|signed|sign with, go|going|went|opted|opting for,
     decided|settled|agreed|landed|standardise|standardize|standardising|standardizing on,
     use|using|pick|picked|chose|choose|chosen|selected|adopt|adopting|adopted|book|buy|hire,
-    call|calling it, called|named,
+    call|calling it,
     switch|switching|switched|moving|moved|migrating|migrate to
 """)
 _PLACING = Phrases("is|are|be|'s, is|are|be|'s in|at|on|under")
@@ -86,6 +86,7 @@ _OWNING = Phrases("""
 _OWNED = Phrases("is|are with, owned|led|run|handled|hosted by, assigned|belongs|goes|go to, owner is|:, is|are on")
 _NUMBERED = terms_for("day night round week phase step stage player agent option item level tier part pr issue ticket")
 _FROM = words_in("from starting effective beginning")
+_NAMING = words_in("named called calling name")
 _POINTING = words_in("it them that those")
 _OWNING_VERBS = terms_for("own lead run handle manage cover take responsible accountable charge owner assigned belongs")
 
@@ -141,7 +142,8 @@ class Fact:
     @property
     def leans_back(self) -> bool:
         """Whether it takes words from what came before: "I approve it", "the filters are not"."""
-        return self.clause.word(len(self.clause.words) - 1) == "not" or not _POINTING.isdisjoint(self.clause.words)
+        words = self.clause.words
+        return words[-1:] == ["not"] or not _POINTING.isdisjoint(words) or list(self.terms) in ([APPROVE], [DONE])
 
     def text_of(self, terms: Sequence[str]) -> str:
         source = self.clause.sentence.source
@@ -231,6 +233,9 @@ def _fact(clause: Clause, values: list[Value], names: Names) -> Fact:
     rejected = _REJECTING.find(words)
     end = rejected[0] if rejected else len(words)
     owner = _owner(clause, names)
+    # In "2.4 ships on Friday" the version says which thing is meant.
+    dated = any(value.sort in (Sort.DAY, Sort.CLOCK) for value in values)
+    values = [value for value in values if not (dated and value.sort is Sort.VERSION and value.start < offset + 3)]
     values = [*values, owner] if owner else values
     taken = {at - offset for value in values for at in range(value.start, value.end)}
     dropping = _DROPPING.positions(words[:end])
@@ -260,6 +265,8 @@ def _term(clause: Clause, at: int) -> str | None:
     token, before, after = clause.tokens[at], clause.word(at - 1), clause.word(at + 1)
     if (token.word, after) in (("signed", "off"), ("sign", "off"), ("go", "ahead"), ("green", "light")):
         return APPROVE
+    if (before, token.word) == ("be", "at") or (token.word, after) in (("coming", "to"), ("come", "to")):
+        return term_of("attend")
     if token.word in _ALIKE or token.word in _OPPOSITES:
         return _ALIKE.get(token.word) or _OPPOSITES[token.word]
     if token.word == "a" and token.capital and at and is_content(clause.tokens[at - 1]):
@@ -285,8 +292,12 @@ def _choices(clause: Clause, fact: Fact, end: int, names: Names) -> Iterator[lis
 
     if _CHOOSING.occur_in(words) or "ship" in words:
         yield named([token for token in tokens[1:end] if len(token.word) == 1 and token.capital])
-    if words[-2:] == ["it", "is"]:
+    if words[-2:] == ["it", "is"] or (
+        words[-1:] == ["then"] and not fact.values and "we" not in words and "lets" not in words
+    ):
         yield named(tokens[:end])
+    if not _NAMING.isdisjoint(words):
+        yield named([*takewhile(lambda token: token.capital, tokens[end - 1 : 0 : -1])][::-1])
     for _, start in _CHOOSING.spans(words):
         yield named(run(start))
     moved = (at + 1 for at, word in enumerate(words) if word == "to" and MOVES.occur_in(words[:at]))

@@ -49,7 +49,8 @@ RECALLING = Phrases.of(
     we went with|for, we landed on, we opted for, per the|our plan|decision|agreement|discussion, per the agreed,
     the plan|decision|agreement is|was, the agreed, you guys|all decided|agreed|picked|chose, we already said|picked,
     we all said, we set|locked, we had|have|'d picked|chosen|said, we ended up with|on|going,
-    we selected|standardised|standardized, team|group|board|committee picked|chose|selected|went, according to the plan
+    we named|selected|standardised|standardized, team|group|board|committee picked|chose|selected|went,
+    according to the plan
     """),
 )
 REMINDING = Phrases("""

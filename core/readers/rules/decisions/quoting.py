@@ -38,6 +38,7 @@ def _words(clause: Clause, at: int, _context: Context) -> Iterator[tuple[int, No
     yield len(clause.words), None
 
 
+_AT_FIRST = words_in("first originally initially")
 _GRAMMAR = Grammar(
     Form("{person} <denied> (<told> | <said>) [<when>] [that] {words}"),
     Form("{person} <denied> {words:approval}", approves=True),
@@ -57,7 +58,8 @@ _GRAMMAR = Grammar(
             on monday|tuesday|wednesday|thursday|friday that
         """,
     },
-    fillers=words_in("already just also literally actually definitely clearly explicitly even ever himself herself"),
+    fillers=words_in("already just also literally actually definitely clearly explicitly even ever himself herself")
+    | _AT_FIRST,
 )
 _APPROVING = Phrases(f"{_APPROVED}, signed|sign off")
 _ELSEWHERE = Phrases("""
@@ -125,6 +127,7 @@ def _quotes(match: Match, sentence: Sentence, context: Context) -> Quotes | None
     compared = [found for source in sources if (found := compare(fact, source, pointed=True))]
     if not compared:
         return claim if who != (context.message.sender.id,) or negated else None
+    is_history = not _AT_FIRST.isdisjoint(match.clause.words[: place[0]])
     closest = max(found.closeness for found in compared)
     best = max(
         compared,
@@ -144,7 +147,7 @@ def _quotes(match: Match, sentence: Sentence, context: Context) -> Quotes | None
         else (0, 0),
         fit=best.fit if is_complete or best.fit is Fit.SAME else Fit.PARTLY,
         actual=best.actual,
-        unsettled_by=other.id if other else None,
+        unsettled_by=other.id if other and not (is_history and best.fit is Fit.SAME) else None,
     )
 
 

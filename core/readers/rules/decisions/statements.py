@@ -5,7 +5,8 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from core.acts.base import Act, Span
-from core.acts.decisions import DECISIONS, TASKS, Basis, Decide, Fit, Item, Recalls
+from core.acts.decisions import DECISIONS, TASKS, Basis, Decide, Fit, Item, Propose, Recalls
+from core.acts.votes import OpenVote
 from core.readers.context import Context
 from core.readers.rules.decisions import forms
 from core.readers.rules.decisions.deciding import decision
@@ -19,7 +20,6 @@ from core.text.periods import MONTHS, WEEKDAYS
 from core.text.phrases import Phrases, words_in
 from core.text.sentences import Clause, Sentence, sentences_of
 from core.text.subjects import is_content, term_of, terms_for, terms_of
-from core.text.tokens import Shape
 from core.text.values import Sort
 from core.text.words import DIGIT
 
@@ -43,7 +43,7 @@ _NAMES_ONE = re.compile(r" (?:is|are) (?:(?:in|at|with|out) ?)?[A-Z@]| is \w+ing
 _DATED_OR_PRICED = re.compile(
     r"[$€£/]\d|\d(?::\d\d|-\d\d-| ?[ap]m|st|nd|rd|th)|\b(?:at|May|dollars|euros|bucks|pounds)\b"
 ).search
-IT_IS = re.compile(r"\w it is\b(?! \w)", re.IGNORECASE).search
+IT_IS = re.compile(r"\w (?:it is|then)\b(?! \w)", re.IGNORECASE).search
 
 
 def may_state(words: frozenset[str], text: str, context: Context) -> bool:
@@ -88,9 +88,7 @@ def declared(sentence: Sentence, context: Context) -> Iterator[Act]:
         is_concluded = forms.CONCLUDING.length_at(words, 0) and (
             words[-1] == "then" or clause.word(0) in ("ok", "fine")
         )
-        is_chosen = (
-            words[-2:] == ["it", "is"] and 2 < len(words) <= 6 and _is_a_name(clause.part(start, len(clause.words) - 2))
-        )
+        is_chosen = _is_chosen(clause.part(start), context)
         if (forms.CHOICES.length_at(words, 0) or is_concluded or is_chosen) and not clause.tokens[start].quoted:
             if not (is_conditional(clause) or is_guess(clause) or forms.REMINDING.occur_in(sentence.words)):
                 facts = facts_in(sentence, context.message, context.names, clause.offset)
@@ -103,6 +101,22 @@ def _sealing(words: Sequence[str], start: int) -> int:
     length = forms.SEALS.length_at(words, start)
     length += bool(length) and words[start + length : start + length + 1] == ["then"]
     return length + 1 if length and words[start + length : start + length + 1] in ([","], [":"]) else 0
+
+
+def _is_chosen(clause: Clause, context: Context) -> bool:
+    """ "SQS it is"; or "SQS then", where that was just spoken of."""
+    words = clause.words
+    if words[-2:] == ["it", "is"]:
+        return len(words) <= 6 and _is_a_name(clause.part(0, len(words) - 2))
+    name = clause.part(2 * (words[:2] == ["that", "'s"]), len(words) - 1)
+    if words[-1:] != ["then"] or len(name.words) > 3 or not _is_a_name(name):
+        return False
+    offers = (
+        turn
+        for turn in (*context.recent, context.root)
+        if turn and any(isinstance(act, Propose | OpenVote) for act in turn.acts)
+    )
+    return any(terms_of(name.text()) <= terms_of(turn.message.text) for turn in offers)
 
 
 def _is_a_name(clause: Clause) -> bool:
@@ -230,7 +244,7 @@ def _verb(fact: Fact, *, loosely: bool) -> int | None:
         return start + 1 if fact.values and loosely else None
     if clause.words[start : start + 2] == ["we", "will"] or ("it" in clause.words and not loosely):
         return None
-    if clause.word(start) in _FIRST_PERSON or (clause.tokens[start].shape is Shape.NUMBER and not loosely):
+    if clause.word(start) in _FIRST_PERSON or (clause.words[start].isdigit() and not loosely):
         return None
     if any(value.sort is Sort.PERSON for value in fact.values):
         return start

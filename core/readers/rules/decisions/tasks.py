@@ -29,7 +29,7 @@ LABELS = Phrases("""
     follow-up|follow-ups :
 """)
 HEADINGS = Phrases("action items|points, next steps, actions|todos|follow-ups")
-PROMISING = Phrases("i will|shall, ill, i am going to, i can take|do|handle|own|cover, leave it|that with|to me")
+PROMISING = Phrases("i will|shall, ill, i am going to, leave it|that with|to me")
 _ASKING = Phrases("can|could|would|will you|u, please|pls, mind, need you to, you ok|able|happy|good to")
 _ASKING_ANYONE = Phrases("can|could|would|will|need someone|anyone|somebody|anybody, who can|will|wants|s, volunteers")
 _UNDERTAKING = Phrases("""
@@ -59,6 +59,10 @@ _SOON = Phrases("""
 """)
 _DEADLINES = _SOON.first_words | {*WEEKDAYS, *MONTHS, "today", "tonight", "tomorrow", "tmrw", "by"}
 _BEFORE_A_DAY = words_in("by before on until due for from the next this eod")
+_WORK = words_in("""
+    write draft send fix own handle update book review prepare organise organize order patch migrate schedule file
+    submit publish email create set rotate renew document do take cover host
+""")
 _NO_WORK = terms_for(
     "be try see look check think let leave wait keep know say bet admit vote go come join miss stay pass"
 )
@@ -80,14 +84,17 @@ def listed(sentence: Sentence, start: int, context: Context) -> Iterator[Task]:
 
 
 def promised(sentence: Sentence, context: Context) -> Iterator[Task]:
-    """ "I'll send the forecast by Thursday": sure, since it says who, what and when."""
-    for clause in sentence.clauses if _DEADLINES.intersection(sentence.trigger_words) else ():
+    """ "I'll send the forecast": sure where it names a piece of work, or says what and by when."""
+    words = set(sentence.trigger_words)
+    for clause in () if words.isdisjoint(_DEADLINES) and words.isdisjoint(_WORK) else sentence.clauses:
         start = lead_in(clause)
         length = PROMISING.length_at(clause.words, start)
         if length and not (has_question_mark(sentence) or is_conditional(clause) or is_guess(clause)):
             act = task(span_to_end(clause.part(start)), (context.message.sender.id,), context)
-            is_work = not terms_for(clause.word(start + length)) & _NO_WORK and NEGATIONS.isdisjoint(clause.words)
-            if is_work and act.due and len(act.terms) > 1 and not clause.tokens[start].quoted:
+            verb, after = clause.word(start + length), clause.words[start + length + 1 : start + length + 3]
+            is_work = verb in _WORK and not {"the", "our"}.isdisjoint(after) and bool(set(act.terms) - terms_for(verb))
+            is_timed = bool(act.due) and len(act.terms) > 1 and not terms_for(verb) & _NO_WORK and verb != "be"
+            if (is_work or is_timed) and NEGATIONS.isdisjoint(clause.words) and not clause.tokens[start].quoted:
                 yield act
             return
 
@@ -148,6 +155,8 @@ def _owner(sentence: Sentence, context: Context, start: int = 0) -> Who:
         opens = name.start >= start and (
             not before or before[-1] in (",", ":", "-", "--", "ok", "and", "so", "also", "hey")
         )
+        if after and after[0].endswith(("s", "ed")) and after[0] not in ("is", "'s", "pls", "takes", "owns", "gets"):
+            continue  # "Sam wants ..." is about Sam
         is_tagged = sentence.tokens[name.start].shape is Shape.MENTION and before[-1:] not in (
             ["to"],
             ["with"],
