@@ -94,7 +94,7 @@ async def test_a_recording_outlives_its_worker_and_the_reply_waits_for_it(site, 
         if not begun.is_set():
             begun.set()
             await asyncio.Event().wait()
-        return Message(id=clip.id, at=clip.at, sender=clip.sender, text="I vote for GROK", spoken=True)
+        return [Message(id=clip.id, at=clip.at, sender=clip.sender, text="I vote for GROK", spoken=True)]
 
     monkeypatch.setattr(MemoryPlatform, "download", lambda *_: None, raising=False)
     monkeypatch.setattr(Clips, "_transcribed", transcribed)

@@ -1,3 +1,4 @@
+import asyncio
 import re
 from pathlib import Path
 
@@ -11,6 +12,7 @@ from bot.config.storage import configured_store
 from bot.surfaces.dashboard.setting_fields import FIELDS
 from tests.fakes.models import KEY, SEARCH, FakeModels
 from tests.fakes.site import OPEN
+from tests.fakes.waiting import until
 
 SOURCES = {"https://www.python.org/a": "3.8 is supported", "https://example.org/b": "3.8 gets fixes"}
 CHECK = "/audit check Python 3.8 is still supported"
@@ -114,13 +116,14 @@ async def test_the_webs_thresholds_and_allowlist_take_effect_at_once(idle_site, 
     assert [asked.body["tools"][0]["max_uses"] for asked in fake.of(SEARCH)] == [3, 3, 3, 3, 1]
 
 
-async def test_models_prices_and_budgets_take_effect_at_once(idle_site, fake, keyed):
+async def test_models_prices_and_budgets_take_effect_at_once(idle_site, fake, keyed, caplog):
     site = await idle_site.start(read_with_model=True, send_context=True, **keyed)
     fake.asked.clear()
     free = "claude-opus-5-5 0 0 0\nclaude-haiku-4-5 0 0 0"
 
     await site.change(daily_budget="0")
-    assert "The daily budget of $0.00 does not cover it" in await site.write("Ana", CHECK)
+    refused = await site.http.post("/room/room", json={"name": "Ana", "do": "say", "text": CHECK})
+    assert "The daily budget of $0.00 does not cover it" in refused.text
 
     await site.change(prices=free, cheap_model="claude-haiku-4-5", web_model="claude-opus-5-5", panel="one two")
     await site.write("Ana", CHECK)
@@ -132,8 +135,10 @@ async def test_models_prices_and_budgets_take_effect_at_once(idle_site, fake, ke
     await site.change(reset="prices")
     await site.change(daily_budget="2", meeting_budget="0")
     fake.asked.clear()
-    await site.say(OPEN, "Ana", "I vote for Redis", meeting="call")
+    caplog.clear()
+    saying = asyncio.create_task(site.say(OPEN, "Ana", "I vote for Redis", meeting="call"))  # it ends once that is read
+    await until(lambda: "budget" in caplog.text)
     assert fake.asked == []
     await site.change(meeting_budget="0.5")
-    await site.say(OPEN, "Bo", "I vote for Postgres", meeting="call")
+    await saying
     assert fake.of("ChatReading") != []
