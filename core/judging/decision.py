@@ -7,7 +7,7 @@ from core.events import MeetingStart
 from core.findings import Ruling, Severity
 from core.judging.absence import why_incomplete
 from core.judging.doubt import at_most_disputed, in_doubt
-from core.record.decisions import adopted_evidence, item_at, successors, text_of
+from core.record.decisions import adopted_evidence, item_at, successors, text_of, wording
 from core.record.entries import CALLS, Filed, Turn, quoted
 from core.record.record import Record
 from core.text.periods import DAY
@@ -64,9 +64,9 @@ def _has_passed(item: Filed[Item], record: Record) -> bool:
 
 
 def _announcers(item: Filed[Item], record: Record) -> set[str]:
-    turns = (item.turn, record.turn(item.act.adopts) if isinstance(item.act, Task) else None)
+    """Whose words it is in and, for a task, who is to do it."""
     owners = item.act.owner if isinstance(item.act, Task) else ()
-    return {*owners, *(turn.message.sender.id for turn in turns if turn)}
+    return {*owners, wording(record, item)[0].message.sender.id}
 
 
 def _why_stale(item: Filed[Item], record: Record) -> str | None:

@@ -234,8 +234,8 @@ def _fact(clause: Clause, values: list[Value], names: Names) -> Fact:
     end = rejected[0] if rejected else len(words)
     owner = _owner(clause, names)
     # In "2.4 ships on Friday" the version says which thing is meant.
-    dated = any(value.sort in (Sort.DAY, Sort.CLOCK) for value in values)
-    values = [value for value in values if not (dated and value.sort is Sort.VERSION and value.start < offset + 3)]
+    dated = max((value.start for value in values if value.sort in (Sort.DAY, Sort.CLOCK)), default=0)
+    values = [value for value in values if value.sort is not Sort.VERSION or value.start > dated or not dated]
     values = [*values, owner] if owner else values
     taken = {at - offset for value in values for at in range(value.start, value.end)}
     dropping = _DROPPING.positions(words[:end])
@@ -267,6 +267,8 @@ def _term(clause: Clause, at: int) -> str | None:
         return APPROVE
     if (before, token.word) == ("be", "at") or (token.word, after) in (("coming", "to"), ("come", "to")):
         return term_of("attend")
+    if token.word == "cost" and at and before.endswith("s"):
+        return None  # the verb
     if token.word in _ALIKE or token.word in _OPPOSITES:
         return _ALIKE.get(token.word) or _OPPOSITES[token.word]
     if token.word == "a" and token.capital and at and is_content(clause.tokens[at - 1]):
