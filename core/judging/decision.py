@@ -52,7 +52,7 @@ def check_recalls(claim: Recalls, turn: Turn, record: Record) -> Ruling:
 
 def _is_sure(item: Filed[Item], claim: Recalls) -> bool:
     """What the classifier alone found counts only where code compared two values, or a recollection points at it."""
-    is_inferred = isinstance(item.act, Decide) and item.act.basis is not Basis.SETTLED and not item.turn.message.unsure
+    is_inferred = isinstance(item.act, Decide) and item.act.basis is Basis.INFERRED and not item.turn.message.unsure
     return item.act.sure or (is_inferred and (claim.typed or claim.explicit))
 
 

@@ -229,7 +229,7 @@ def stated(sentence: Sentence, context: Context, *, loosely: bool = False) -> It
         elif (
             (is_arranged or loosely) and fact.subject and not (fact.negated or forms.UNDECIDED.occur_in(sentence.words))
         ):
-            yield replace(decision(fact.whole.span(), [fact], context, Basis.ANNOUNCED), sure=is_arranged)
+            yield decision(fact.whole.span(), [fact], context, Basis.ANNOUNCED)
 
 
 def _verb(fact: Fact, *, loosely: bool) -> int | None:
