@@ -46,6 +46,7 @@ from core.record.entries import (
     Turn,
     keys_of,
     last_wording,
+    puts_on_record,
 )
 from core.record.record import EXPIRED, Record, Supposing, marks_key
 from core.record.storage import MemoryStorage, Needs, Storage
@@ -143,6 +144,8 @@ class Judge:
             agenda.changed(keys_of(notice), place, until)
         elif isinstance(event, Reaction | PollVote | ReactionsCleared):
             agenda.changed([marks_key(event.message_id)], order)
+            if puts_on_record(event):
+                self._list(event.message_id, agenda)
         else:
             self._list(event.message_id, agenda)
             if isinstance(event, Strike):

@@ -12,9 +12,11 @@ from core.errors import OnFailure, note_on
 from core.events import END_OF_TIME, NO_TIME, Channel, Gap, Message
 from core.findings import Finding, Severity, Status, Verdict
 from core.record.entries import ALL, LAST_ARRIVAL
+from core.record.meetings import meetings_between
+from core.record.minutes import minutes_of
 from core.record.record import Record
 from core.record.summarise import summarise
-from core.summary import Summary
+from core.summary import Minutes, Summary
 
 # Transcripts that give only a time of day, or the time into a recording, count from zero. This is in 1973.
 _FIRST_DATE = 1e8
@@ -69,6 +71,7 @@ class ChannelReport:
     channel: Channel
     summary: Summary
     findings: tuple[Finding, ...]  # all of the period, oldest first, withdrawn ones included
+    minutes: tuple[Minutes, ...] = ()
     first: float = NO_TIME  # when the period's first and last messages were sent
     last: float = NO_TIME
     timeline: Timeline = field(default_factory=Timeline)
@@ -87,11 +90,13 @@ def report_on(
     messages = [turn.message for turn in record.turns(ALL, (since, 0), (until, LAST_ARRIVAL))][::-1]
     try:
         summary = summarise(record, since=since, until=until)
+        held = meetings_between(record, since, until) if summary.meetings else []
+        minutes = tuple(minutes_of(record, meeting) for meeting in held)
     except Exception as error:
         if on_failure is None:
             raise
         on_failure(error, note_on(error, f"the votes, meetings and decisions in {channel.key!r} were not summed up"))
-        summary = _bare_summary(messages)
+        summary, minutes = _bare_summary(messages), ()
     within = tuple(sorted((finding for finding in findings if since <= finding.at <= until), key=attrgetter("at")))
     if not messages:
         return ChannelReport(channel=channel, summary=summary, findings=within)
@@ -100,6 +105,7 @@ def report_on(
         channel=channel,
         summary=summary,
         findings=within,
+        minutes=minutes,
         first=messages[0].at,
         last=messages[-1].at,
         timeline=_timeline(messages, {item.message_id for item in within} | {item.message_id for item in sources}),

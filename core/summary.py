@@ -1,9 +1,10 @@
 """A channel's record as people read it: plain values for reports and chat commands."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 
 from core.events import Gap
-from core.findings import Evidence
+from core.findings import Evidence, Finding, Status, Verdict
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -27,6 +28,7 @@ class VoteSummary:
     options: tuple[OptionSummary, ...]  # most votes first
     ballots: tuple[BallotSummary, ...]
     whole: bool  # False when a gap in the record may hide ballots
+    outcome: str = ""  # such as "passed"; empty where the ballots do not settle it
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -63,6 +65,7 @@ class DecisionSummary:
     source: Evidence  # the message that made or sealed it
     part: int = 0  # which of that message's decisions it is, for an `Amendment`
     sure: bool = True  # False is shown as "unconfirmed"
+    corrected: bool = False  # by a person, so that it may differ from its message
     question: Evidence | None = None  # the question that it answered
     proposal: Evidence | None = None  # the proposal or motion that it accepted
     subject: str = ""  # short labels for programs, such as "launch" and "March 10"
@@ -76,6 +79,7 @@ class ActionSummary:
     source: Evidence  # the message that gave, took on or last changed it
     part: int = 0  # which of that message's tasks it is, for an `Amendment`
     sure: bool = True  # False is shown as "unconfirmed"
+    corrected: bool = False
     request: Evidence | None = None  # the request that it accepted
     owner: str | None = None
     owner_id: str | None = None  # None also where the name fits several people
@@ -87,6 +91,20 @@ class ActionSummary:
     @property
     def status(self) -> str:
         return "done" if self.done else "open"
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Minutes:
+    meeting: MeetingSummary
+    said: frozenset[str]  # the ids of its messages
+    votes: tuple[VoteSummary, ...]
+    decisions: tuple[DecisionSummary, ...]  # as they stood at its end
+    actions: tuple[ActionSummary, ...]
+    questions: tuple[Evidence, ...]  # those that nobody answered
+
+    def corrections(self, findings: Iterable[Finding]) -> list[Finding]:
+        doubted = (each for each in findings if each.verdict in (Verdict.CONTRADICTED, Verdict.DISPUTED))
+        return [each for each in doubted if each.status is Status.DONE and each.message_id in self.said]
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)

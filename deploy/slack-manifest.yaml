@@ -16,6 +16,10 @@ features:
       type: message
       callback_id: check_this
       description: Check this message against the channel's record
+    - name: Put on record
+      type: message
+      callback_id: put_on_record
+      description: Record this as a decision or an action item
   slash_commands:
     - command: /audit
       description: Ask about this channel's record

@@ -1,4 +1,4 @@
-"""`/audit`, `/meeting`, "Check this" and the buttons: declaring them, and answering them in private."""
+"""`/audit`, `/meeting`, a message's menu and the buttons: declaring them, and answering them in private."""
 
 import logging
 from collections.abc import Sequence
@@ -15,14 +15,14 @@ from adapters.discord.permissions import Room
 from adapters.discord.rooms import PLATFORM, Place, place_of
 from adapters.discord.session import Session
 from core.chat.cards import Card
-from core.chat.requests import Command, CommandSpec, OptionSpec, Press
+from core.chat.requests import RECORD, Command, CommandSpec, OptionSpec, Press
 from core.events import Channel, Message, Person
 from core.speech import START_MEETING, STOP_MEETING
 
 log = logging.getLogger(__name__)
 
 AUDIT = "audit"
-CHECK_THIS = "Check this"
+MENU = {"Check this": "check", "Put on record": RECORD}
 MEETING = "meeting"
 
 _Option = discord.AppCommandOptionType
@@ -55,7 +55,7 @@ def declarations(commands: Sequence[CommandSpec]) -> list[dict[str, Any]]:
     return [
         {"type": discord.AppCommandType.chat_input.value, **audit, **_SERVERS_ONLY},
         {"type": discord.AppCommandType.chat_input.value, **meeting, **_SERVERS_ONLY},
-        {"type": discord.AppCommandType.message.value, "name": CHECK_THIS, **_SERVERS_ONLY},
+        *({"type": discord.AppCommandType.message.value, "name": name, **_SERVERS_ONLY} for name in MENU),
     ]
 
 
@@ -97,7 +97,7 @@ class Commands:
 
     def on_interaction(self, interaction: discord.Interaction) -> None:
         name = dict(interaction.data or {}).get("name")
-        if interaction.type is discord.InteractionType.component or name in (AUDIT, MEETING, CHECK_THIS):
+        if interaction.type is discord.InteractionType.component or name in (AUDIT, MEETING, *MENU):
             self._session.inbox.spawn(self._answer(interaction))
 
     async def _answer(self, interaction: discord.Interaction) -> None:
@@ -134,11 +134,11 @@ class Commands:
             return Press(**asked, action=action, value=value)
         if data["name"] == MEETING:
             return Press(**asked, action=_MEETING_COMMANDS[data["options"][0]["name"]][0], value="")
-        if data["name"] == CHECK_THIS:
+        if data["name"] in MENU:
             message = await self._target(interaction, place, data) if readable else None
             if readable and message is None:
-                return Card.saying("Only what people and other bots have said can be checked.")
-            return Command(**asked, name="check", message=message)
+                return Card.saying("Only what people and other bots have said can be checked or recorded.")
+            return Command(**asked, name=MENU[data["name"]], message=message)
         [chosen] = data.get("options") or [{"name": ""}]
         typed = await self._typed(interaction, place, chosen, data.get("resolved", {}))
         return Command(**asked, name=chosen["name"], **typed)

@@ -7,10 +7,11 @@ from datetime import UTC, datetime
 from typing import Any
 
 from adapters.reports.style import Style
+from adapters.reports.tables import minute_entries
 from core.events import END_OF_TIME, Gap
 from core.findings import Evidence, Finding
 from core.report import ChannelReport, Report, has_date, totals_of
-from core.summary import ActionSummary, DecisionSummary, MeetingSummary, MentionSummary, VoteSummary
+from core.summary import ActionSummary, DecisionSummary, MeetingSummary, MentionSummary, Minutes, VoteSummary
 
 SCHEMA = 1
 # JSON lets these stand bare, but a terminal would act on them, and UTF-8 cannot hold half a character.
@@ -88,6 +89,7 @@ def _channel(part: ChannelReport) -> dict[str, Any]:
         "decisions": [_decision(decision) for decision in summary.decisions],
         "actions": [action_json(action) for action in summary.actions],
         "meetings": [_meeting(meeting) for meeting in summary.meetings],
+        "minutes": [_minutes(held, part) for held in part.minutes],
         "unanswered_mentions": [_mention(mention) for mention in summary.mentions if mention.waiting],
         "gaps": [_gap(gap) for gap in summary.gaps],
     }
@@ -97,6 +99,7 @@ def _vote(vote: VoteSummary) -> dict[str, Any]:
     return {
         "call": evidence_json(vote.call),
         "whole": vote.whole,
+        "outcome": vote.outcome or None,
         "options": [{"option": row.option, "certain": row.certain, "possible": row.possible} for row in vote.options],
         "ballots": [{"option": row.option, "doubt": row.doubt, **evidence_json(row.source)} for row in vote.ballots],
     }
@@ -136,6 +139,12 @@ def _meeting(meeting: MeetingSummary) -> dict[str, Any]:
         "url": meeting.url,
         "attendees": [{"name": row.source.sender, "seconds": row.seconds} for row in meeting.attendees],
     }
+
+
+def _minutes(held: Minutes, part: ChannelReport) -> dict[str, Any]:
+    entries = minute_entries(held, part.findings)
+    items = [{"kind": kind, "text": words, "who": who, **evidence_json(at)} for kind, words, who, at in entries]
+    return _meeting(held.meeting) | {"items": items}
 
 
 def _mention(mention: MentionSummary) -> dict[str, Any]:

@@ -108,6 +108,7 @@ def outline_of(
     record = [Section(title="Votes", total=len(votes), votes=vote_cards), *_tables(tables.RECORD, report, style, most)]
     sections += [section for section in (*record, *_tables(tables.SOURCES, report, style, most)) if section.total]
     absent = [section.title.lower().replace("attendance", "meetings") for section in record if not section.total]
+    absent = [title for title in absent if title != "minutes"]
     return Outline(
         subject=wording.subject(report),
         period=wording.period(report, style.zone),

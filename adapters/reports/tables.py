@@ -1,13 +1,17 @@
 """Each part of a report as a table."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from adapters.reports import wording
 from adapters.reports.cells import Cell, Table, moment_cell, source_cell, text_cell, value_cell
 from adapters.reports.style import Style
-from core.findings import Finding
+from core.chat.items import result_of, state_of
+from core.chat.lines import duration, joined
+from core.chat.minutes import attendee_line
+from core.chat.plain import plain_line
+from core.findings import Evidence, Finding
 from core.report import Report, totals_of
-from core.summary import AttendeeSummary, Summary
+from core.summary import ActionSummary, DecisionSummary, Minutes, Summary
 
 
 def _summaries(report: Report) -> Iterator[tuple[Cell, Summary]]:
@@ -97,21 +101,71 @@ def decisions(report: Report, style: Style) -> Table:
     rows: list[tuple[Cell, ...]] = [
         (
             channel,
-            text_cell(decision.subject),
-            text_cell(decision.value),
-            text_cell(", then ".join(earlier.value for earlier in decision.earlier)),
+            text_cell(decision.text + _mark(decision)),
+            text_cell(decision.question and decision.question.quote),
+            text_cell("; then ".join(earlier.text for earlier in decision.earlier)),
             text_cell(decision.source.sender),
-            text_cell(decision.source.quote),
             source_cell(decision.source, style),
         )
         for channel, summary in _summaries(report)
         for decision in summary.decisions
     ]
-    return Table("Decisions", ("Channel", "Subject", "Decided", "Was before", "By", "In their words", "When"), rows)
+    return Table("Decisions", ("Channel", "Decided", "In answer to", "Replaced", "By", "When"), rows)
 
 
-def _attendee(attendee: AttendeeSummary) -> str:
-    return attendee.source.sender + ("" if attendee.seconds is None else f" ({wording.duration(attendee.seconds)})")
+def actions(report: Report, style: Style) -> Table:
+    rows: list[tuple[Cell, ...]] = [
+        (
+            channel,
+            text_cell(action.text + _mark(action)),
+            text_cell(action.owner),
+            text_cell(action.due_date or action.due),
+            Cell(action.status.capitalize()),
+            source_cell(action.source, style),
+        )
+        for channel, summary in _summaries(report)
+        for action in summary.actions
+    ]
+    return Table("Action items", ("Channel", "What", "Who", "Due", "Status", "When"), rows)
+
+
+def _mark(item: DecisionSummary | ActionSummary) -> str:
+    return " (corrected)" if item.corrected else "" if item.sure else " (unconfirmed)"
+
+
+def minutes(report: Report, style: Style) -> Table:
+    """Each meeting's row, then a row for each thing that came of it."""
+    rows: list[tuple[Cell, ...]] = []
+    for part in report.channels:
+        for held in part.minutes:
+            meeting, entries = held.meeting, minute_entries(held, part.findings)
+            where = f" in {part.channel.label}" * (len(report.channels) > 1)
+            who = ", ".join(attendee.source.sender for attendee in meeting.attendees)
+            start = moment_cell(meeting.start, style, url=meeting.url)
+            rows += [(Cell("MEETING"), text_cell(meeting.title + where), text_cell(who), start)] * bool(entries)
+            rows += (
+                (Cell(kind.capitalize()), text_cell(words), text_cell(name), source_cell(source, style))
+                for kind, words, name, source in entries
+            )
+    return Table("Minutes", ("Item", "What", "Who", "When"), rows)
+
+
+def minute_entries(held: Minutes, findings: Iterable[Finding]) -> list[tuple[str, str, str | None, Evidence]]:
+    """The kind of each, its words, whose it is, and its moment."""
+    doubted = [
+        (
+            f"“{f.claim}” {f.headline}",
+            Evidence(message_id=f.message_id, sender=f.sender, quote=f.claim, url=f.url, at=f.at),
+        )
+        for f in held.corrections(findings)
+    ]
+    return [
+        *(("vote", f"“{each.call.quote}” {result_of(each)}", each.call.sender, each.call) for each in held.votes),
+        *(("decision", each.text + _mark(each), each.source.sender, each.source) for each in held.decisions),
+        *(("action item", each.text + state_of(each) + _mark(each), each.owner, each.source) for each in held.actions),
+        *(("open question", each.quote, each.sender, each) for each in held.questions),
+        *(("correction", words, source.sender, source) for words, source in doubted),
+    ]
 
 
 def attendance(report: Report, style: Style) -> Table:
@@ -120,9 +174,9 @@ def attendance(report: Report, style: Style) -> Table:
             channel,
             text_cell(meeting.title),
             moment_cell(meeting.start, style, url=meeting.url),
-            Cell(wording.duration(meeting.end - meeting.start) if meeting.end and meeting.end > meeting.start else ""),
+            Cell(duration(meeting.end - meeting.start) if meeting.end and meeting.end > meeting.start else ""),
             value_cell(len(meeting.attendees)),
-            text_cell(", ".join(map(_attendee, meeting.attendees))),
+            text_cell(plain_line(joined(map(attendee_line, meeting.attendees)))),
         )
         for channel, summary in _summaries(report)
         for meeting in summary.meetings
@@ -189,5 +243,5 @@ def skipped(report: Report, style: Style) -> Table:
     return Table("Not read as messages", ("File", "Records", "What they are", "Where"), rows, records)
 
 
-RECORD = (decisions, attendance, unanswered, gaps)
+RECORD = (decisions, actions, attendance, minutes, unanswered, gaps)
 SOURCES = (channels, skipped)

@@ -100,11 +100,6 @@ def stretch(start: float, end: float | None, zone: tzinfo) -> str:
     return f"{first} to {clock if day and first.startswith(day) else last}"
 
 
-def duration(seconds: float) -> str:
-    hours, minutes = divmod(round(seconds / 60), 60)
-    return f"{hours} h {minutes:02} min" if hours else f"{minutes} min" if minutes else "under a minute"
-
-
 def period(report: Report, zone: tzinfo) -> str:
     times = [at for part in report.channels for at in (part.first, part.last) if has_date(at)]
     return f"{stretch(min(times), max(times), zone)} ({zone})" if times else ""

@@ -1,4 +1,4 @@
-"""Commands, the "Check this" shortcut and button presses: handed to the bot once, and answered privately."""
+"""Commands, message shortcuts and button presses: handed to the bot once, and answered privately."""
 
 import logging
 from collections.abc import Callable
@@ -15,12 +15,12 @@ from adapters.slack.translation.markup import Markup
 from adapters.slack.translation.people import Names
 from adapters.slack.workspace import Workspace
 from core.chat.cards import Card
-from core.chat.requests import Command, Press, split_command
+from core.chat.requests import RECORD, Command, Press, split_command
 from core.events import Channel
 
 log = logging.getLogger(__name__)
 
-CHECK_THIS = "check_this"
+SHORTCUTS = {"check_this": "check", "put_on_record": RECORD}  # by the manifest's callback id
 _LOOKUP_TIMEOUT = 5.0
 _REMEMBERED = 2_000
 _FAILED = Card.saying("Something went wrong on my side, so I have no answer. Please try again.")
@@ -46,7 +46,7 @@ class Requests:
         read = partial(_typed, message["user"], said, thread_of(message))
         self._take(f"{channel_id}:{message['ts']}", {"id": channel_id}, read, {})
 
-    def check_this(self, body: Record) -> None:
+    def shortcut(self, body: Record) -> None:
         def read(channel: Channel, names: Names) -> Command:
             record = part(body, "message")
             message = (
@@ -55,7 +55,8 @@ class Requests:
                 else message_from(record, names, self._slack.me.channel_url(channel.id))
             )
             person = names.person(body["user"]["id"])
-            return Command(channel=channel, person=person, thread=thread_of(record), name="check", message=message)
+            name = SHORTCUTS[body["callback_id"]]
+            return Command(channel=channel, person=person, thread=thread_of(record), name=name, message=message)
 
         self._take(string(body, "trigger_id"), body["channel"], read, body)
 

@@ -12,7 +12,7 @@ from slack_sdk.web.async_client import AsyncWebClient
 from adapters.slack.api import SDK_LOG
 from adapters.slack.installation import Installation
 from adapters.slack.intake import Intake
-from adapters.slack.requests import CHECK_THIS, Requests
+from adapters.slack.requests import SHORTCUTS, Requests
 from adapters.slack.translation.fields import MalformedError, Record, part
 
 log = logging.getLogger(__name__)
@@ -49,9 +49,9 @@ class Router:
             requests.slash_command(body)
             await ack()
 
-        @app.message_shortcut(CHECK_THIS)
-        async def on_check_this(ack: AsyncAck, body: Record) -> None:
-            requests.check_this(body)
+        @app.message_shortcut(re.compile(f"^(?:{'|'.join(SHORTCUTS)})$"))
+        async def on_shortcut(ack: AsyncAck, body: Record) -> None:
+            requests.shortcut(body)
             await ack()
 
         @app.block_action(_ANY)

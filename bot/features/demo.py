@@ -10,11 +10,12 @@ from core.events import Channel
 MAIN = Channel(platform="room", workspace="local", id="room", name="room")
 
 AGENT = "Scout"
+QUESTION, QUESTION_ID = "what did we decide about the launch?", "demo-4"
 OPENING = (
     ("Maya", "Decided: we launch on March 10."),
     ("Priya", "@Tom can you write the migration guide by Friday?"),
     ("Tom", "@Priya yes, I'll write the migration guide by Friday."),
-    ("Jonas", "@OnRecord what did we decide about the launch?"),
+    ("Jonas", f"@OnRecord {QUESTION}"),
     ("Maya", "Vote: Postgres or SQLite for the billing service?"),
     ("Tom", "I vote for Postgres"),
     ("Priya", "I vote for Postgres"),

@@ -6,8 +6,8 @@ from collections.abc import Awaitable, Callable, Mapping, Sequence
 
 from adapters.store.store import Store
 from bot.pipeline.restraint import digest
-from core.chat.cards import Button, Card, Section, Strong
-from core.chat.lines import shortened
+from core.chat.cards import Button, Card, Line, Section, Strong
+from core.chat.lines import cited, name_of, shortened
 from core.chat.platform import Platform
 from core.chat.requests import Press
 from core.events import Channel, Event, Objection, Strike
@@ -67,7 +67,9 @@ class Objections:
             return Card.saying("In a formal vote only the voter can change a ballot, and the result stands.")
         strike = Strike(at=time.time(), message_id=misread.message_id, author_id=misread.sender_id, person=press.person)
         await self._apply(press.channel, [strike])
-        return Card.saying(Strong("Struck."), f" I no longer count that as {_whose(misread)}.")
+        return Card.saying(
+            Strong("Struck."), f" I no longer count this as {_whose(misread)}: {misread.shown(misread.quote)}"
+        )
 
     async def _may(self, press: Press, finding: Finding) -> bool:
         if press.person.id == finding.sender_id:
@@ -94,7 +96,10 @@ def _withdrawn_card(findings: Sequence[Finding]) -> Card:
         for finding in findings
         for value, item in _readings(finding).items()
     }
-    lines = [(Strong("Withdrawn."), " The case is kept for whoever runs OnRecord here.")]
+    lines: list[Line] = [(Strong("Withdrawn."), " The case is kept for whoever runs OnRecord here.")]
     if buttons:
         lines.append((Strong("Did I misread one of these?"), " Strike it, and it will mislead nobody else."))
+        read = {(item.message_id, item.sender_id): item for each in findings for item in _readings(each).values()}
+        for item in list(read.values())[-_MOST_BUTTONS:]:
+            lines.append(("• ", *cited(item), f", read as {name_of(item.choice)}" if item.choice else ""))
     return Card(sections=(Section(lines=tuple(lines)),), buttons=tuple(buttons.values())[-_MOST_BUTTONS:])

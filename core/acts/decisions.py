@@ -60,6 +60,7 @@ class Item(Act):
     terms: tuple[str, ...] = ()  # what it is about, as `core.text.subjects.terms_of` gives them; lookups go by these
     part: int = 0  # its place among the message's decisions, or tasks; set after reading, never by a reader
     text: str | None = None  # a person's correction, which stands in for its words; never set by a reader
+    corrected: bool = False  # a person changed its words, owner or day; never set by a reader
     removed: bool = False  # a person took it off the record, with those that it restates; never set by a reader
 
     def author(self, sender_id: str) -> str | None:

@@ -19,10 +19,15 @@ def lines_of(item: Listed) -> list[Line]:
         case DecisionSummary():
             return _decision_lines(item)
         case ActionSummary():
-            return _action_lines(item)
+            return [(*task_line(item), *_marks(item))]
         case VoteSummary():
             return _vote_lines(item)
     return [cited(item, 2 * _LONGEST_ITEM)]
+
+
+def bulleted(item: Listed, mark: str = "• ") -> list[Line]:
+    first, *rest = lines_of(item)
+    return [(mark, *first), *(("↳ ", *line) for line in rest)]
 
 
 def sources_of(item: Listed) -> list[Evidence]:
@@ -41,7 +46,7 @@ def sources_of(item: Listed) -> list[Evidence]:
 
 
 def _marks(item: DecisionSummary | ActionSummary) -> Line:
-    return (" (", *byline(item.source), ")" if item.sure else "; unconfirmed)")
+    return (" (", *byline(item.source), "; corrected)" if item.corrected else ")" if item.sure else "; unconfirmed)")
 
 
 def _decision_lines(decision: DecisionSummary) -> list[Line]:
@@ -55,20 +60,29 @@ def _decision_lines(decision: DecisionSummary) -> list[Line]:
     return lines
 
 
-def _action_lines(action: ActionSummary) -> list[Line]:
-    owner = Strong(name_of(action.owner or "No owner"))
-    state = " – done" if action.done else f" – due {action.due_date}" if action.due_date else ""
-    if action.due and not state and action.due not in action.text:
-        state = f" – {name_of(action.due)}"
-    return [(owner, f": {shortened(action.text, _LONGEST_ITEM)}{state}", *_marks(action))]
+def task_line(action: ActionSummary) -> Line:
+    return (Strong(name_of(action.owner or "No owner")), f": {shortened(action.text, _LONGEST_ITEM)}{state_of(action)}")
+
+
+def state_of(action: ActionSummary) -> str:
+    if action.done or action.due_date:
+        return " – done" if action.done else f" – due {action.due_date}"
+    return "" if action.due in action.text else f" – {name_of(action.due)}"
+
+
+def result_of(vote: VoteSummary) -> str:
+    if not any(each.possible for each in vote.options):
+        return "Nobody has voted yet"
+    counts = ", ".join(f"{name_of(each.option)} {each.certain}" for each in vote.options[:_MOST_OPTIONS])
+    return f"{counts} – {vote.outcome}" if vote.outcome else counts
 
 
 def _vote_lines(vote: VoteSummary) -> list[Line]:
-    counts = ", ".join(f"{name_of(each.option)} {each.certain}" for each in vote.options[:_MOST_OPTIONS])
     doubtful = [ballot for ballot in vote.ballots if ballot.doubt]
-    result = (counts if vote.ballots or any(each.certain for each in vote.options) else "") or "Nobody has voted yet"
     note = f" ({counted(len(doubtful), 'doubtful ballot')})" if doubtful else ""
-    lines: list[Line] = [(in_quotes(vote.call.quote), " (", *byline(vote.call), "): ", Strong(result), note)]
+    lines: list[Line] = [
+        (f'"{shortened(vote.call.quote, _LONGEST_ITEM)}" (', *byline(vote.call), "): ", Strong(result_of(vote)), note)
+    ]
     lines += (_option_line(vote, option) for option in vote.options if option.possible)
     lines += (
         ("Doubtful: ", linked(name_of(b.source.sender), b.source.url), f" ({name_of(b.option)}): {b.doubt}.")
@@ -79,7 +93,7 @@ def _vote_lines(vote: VoteSummary) -> list[Line]:
 
 def _option_line(vote: VoteSummary, option: OptionSummary) -> Line:
     voters = [ballot.source for ballot in vote.ballots if ballot.option == option.option and not ballot.doubt]
-    line: Line = (f"• {name_of(option.option)}: {counted(option.certain, 'vote')}",)
+    line: Line = (f"{name_of(option.option)}: {counted(option.certain, 'vote')}",)
     if voters:
         line += (" (", *joined((linked(name_of(voter.sender), voter.url),) for voter in voters), ")")
     if option.possible > option.certain:

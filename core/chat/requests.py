@@ -9,6 +9,7 @@ from typing import Literal
 from core.events import Channel, Message, Person
 
 ASK = "ask"
+RECORD = "put on record"  # the name of the command that a message's menu gives; it cannot be typed
 
 _ASKS = re.compile(r"(who|what|when|where|which|why|how)(s|se|m)?\b\S* \S|\S+ [^?]+\?", re.IGNORECASE | re.DOTALL)
 _NEAR_MISS = 0.75

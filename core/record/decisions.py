@@ -94,6 +94,7 @@ def _summary(record: Record, filed: Filed[Decide]) -> DecisionSummary:
         source=filed.cite("decision"),
         part=filed.act.part,
         sure=filed.act.sure,
+        corrected=filed.act.corrected,
         question=question.cite() if question else None,
         proposal=adopted_evidence(record, filed),
         subject=filed.act.subject,

@@ -20,9 +20,11 @@ from core.events import (
     Leave,
     Message,
     OptOut,
+    Reaction,
     Strike,
 )
 from core.findings import Evidence
+from core.text.emoji import emoji_name
 
 # An event's place in its channel: the platform's time, then the order of arrival.
 Order: TypeAlias = tuple[float, int]
@@ -35,6 +37,7 @@ LAST_ARRIVAL = 2**62  # after everything else that has the same time
 
 LONGEST_QUOTE = 240
 ELLIPSIS = "…"
+RECORDING_EMOJI = "scroll"  # 📜
 
 ALL = "all"  # every message that has not been deleted
 REVISED = "revised"  # those that were edited, deleted, struck or amended
@@ -117,13 +120,22 @@ def quoted(words: str) -> str:
     return f'"{words[: LONGEST_QUOTE // 2]}{ELLIPSIS * (len(words) > LONGEST_QUOTE // 2)}"'
 
 
+def puts_on_record(event: Event) -> bool:
+    """Whether it adds or takes back the emoji that makes a message a decision or a task."""
+    return isinstance(event, Reaction) and not event.person.bot and emoji_name(event.emoji) == RECORDING_EMOJI
+
+
 def last_wording(events: Iterable[Placed]) -> Turn | None:
     """The turn, with no acts yet, that the events about one message add up to. None until the message itself is in."""
-    turn, changes = None, []
+    turn, changes = None, list[Event]()
     for order, event in events:
         if isinstance(event, Message):
             turn = Turn(event, order, revised_at=-inf if event.edited_at is None else event.edited_at)
-        elif isinstance(event, Edit | Deletion | Strike) or (isinstance(event, Amendment) and event.action != "done"):
+        elif (
+            isinstance(event, Edit | Deletion | Strike)
+            or (isinstance(event, Amendment) and event.action != "done")
+            or (isinstance(event, Reaction) and puts_on_record(event))
+        ):
             changes.append(event)
     if turn is None:
         return None

@@ -77,24 +77,27 @@ def find_meeting(record: Record, meeting_id: str) -> Meeting | None:
     return _written(record, opened[0]) if opened else _call(record, meeting_id)
 
 
+def meetings_between(record: Record, since: float, until: float) -> list[Meeting]:
+    """Those that at least two people surely attended, oldest first."""
+    found = (find_meeting(record, each.meeting) for each in openings(record, (since, 0), (until, LAST_ARRIVAL)))
+    return [meeting for meeting in found if meeting and len(summary_of(record, meeting).attendees) > 1][::-1]
+
+
 def list_meetings(record: Record, since: float, until: float) -> tuple[MeetingSummary, ...]:
-    """Those that at least two people surely attended."""
-    listed = []
-    for opening in openings(record, (since, 0), (until, LAST_ARRIVAL)):
-        if meeting := find_meeting(record, opening.meeting):
-            attendees = tuple(
-                AttendeeSummary(
-                    source=replace(each.source, sender=record.person(person_id).name, sender_id=person_id),
-                    seconds=each.seconds,
-                )
-                for person_id, each in meeting.attendees.items()
-                if each.certain and person_id != "?"
-            )
-            summary = MeetingSummary(
-                title=meeting.title, start=meeting.start, end=meeting.end, url=meeting.url, attendees=attendees
-            )
-            listed += [summary] * (len(attendees) > 1)
-    return tuple(reversed(listed))
+    return tuple(summary_of(record, meeting) for meeting in meetings_between(record, since, until))
+
+
+def summary_of(record: Record, meeting: Meeting) -> MeetingSummary:
+    attendees = tuple(
+        AttendeeSummary(
+            source=replace(each.source, sender=record.person(person_id).name, sender_id=person_id), seconds=each.seconds
+        )
+        for person_id, each in meeting.attendees.items()
+        if each.certain and person_id != "?"
+    )
+    return MeetingSummary(
+        title=meeting.title, start=meeting.start, end=meeting.end, url=meeting.url, attendees=attendees
+    )
 
 
 def _call(record: Record, meeting_id: str) -> Meeting | None:

@@ -18,7 +18,7 @@ def list_mentions(record: Record, since: float, until: float) -> tuple[MentionSu
     listed: dict[tuple[str, str], MentionSummary] = {}
     for filed in reversed(list(record.acts(MENTIONS, Mention, (since, 0), (until, LAST_ARRIVAL)))):
         turn, who = filed.turn, holders(record, filed.act.who)
-        if not filed.act.sure or len(who) > 1:
+        if not filed.act.sure or len(who) > 1 or record.person(who[0]).name.casefold() == "onrecord":
             continue
         asks = any(filed.act.who in request.act.asked for request in acts_in(turn, Request))
         answers = [each for each in answers_to(record, turn, who[0]) if each.act.sure] if asks else []

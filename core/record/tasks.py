@@ -34,6 +34,7 @@ def _summary(record: Record, task: Filed[Task]) -> ActionSummary:
         source=task.cite("decision"),
         part=act.part,
         sure=act.sure,
+        corrected=act.corrected,
         request=adopted_evidence(record, task),
         owner=owner_name(record, act),
         owner_id=act.owner[0] if len(act.owner) == 1 else None,

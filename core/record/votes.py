@@ -23,7 +23,7 @@ from core.acts.votes import (
 )
 from core.record.ballots import ANY, OUT, Cast, marked, worded
 from core.record.entries import END, LAST_ARRIVAL, Filed, Order, Turn
-from core.record.formal import formal_vote
+from core.record.formal import FormalVote, formal_vote
 from core.record.record import Record, acts_in
 from core.record.tally import Tally, Vote
 from core.summary import BallotSummary, OptionSummary, VoteSummary
@@ -160,4 +160,17 @@ def summary_of(vote: Vote) -> VoteSummary:
         options=tuple(shown(*pair) for pair in options),
         ballots=tuple(ballots),
         whole=vote.whole,
+        outcome=_outcome(vote),
     )
+
+
+def _outcome(vote: Vote) -> str:
+    if vote.is_motion and vote.turnout().certain:
+        words = ("passed", "failed") if vote.closing else ("passes on these ballots", "fails on these ballots")
+        return {(True, False): words[0], (False, True): words[1]}.get(vote.could_pass(), "")
+    if not vote.closing or not (ranking := vote.binding().ranking()):
+        return ""
+    (first, tally), *rest = ranking
+    if isinstance(vote, FormalVote):
+        return f"{vote.labels[first]} won" if vote.could_win(first)[0] else "no option won"
+    return f"most votes for {vote.labels[first]}" if all(tally.least > other.most for _, other in rest) else ""

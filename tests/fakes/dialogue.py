@@ -40,6 +40,9 @@ class Dialogue:
         await self.say(person, f"@OnRecord {text}", **where)
         return await self.workspace.until(lambda: next((each for each in self.shown if each.id not in before), None))
 
+    async def put_on_record(self, person, message_id):
+        return await self.workspace.check_this(person, message_id, "Put on record")
+
     async def press(self, person, shown, label):
         return await self.workspace.press(person, shown, label)
 

@@ -47,5 +47,5 @@ class Workspace(Protocol):
 
     # These return the bot's answer, once it is complete.
     async def command(self, person, text, *, channel="general") -> Shown: ...  # `/audit TEXT`
-    async def check_this(self, person, message_id) -> Shown: ...
+    async def check_this(self, person, message_id, item="Check this") -> Shown: ...  # or another item of its menu
     async def press(self, person, shown, label) -> Shown | None: ...

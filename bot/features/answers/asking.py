@@ -11,7 +11,7 @@ from bot.features.answers.closest import Found, closest
 from bot.features.answers.query import checked
 from bot.features.witnesses.docket import Docket
 from core.chat.cards import Card, Line, Section, Strong
-from core.chat.items import lines_of, sources_of
+from core.chat.items import bulleted, sources_of
 from core.chat.lines import name_of
 from core.chat.plain import plain_text
 from core.errors import InputError
@@ -99,6 +99,5 @@ async def ask_store(
 
 
 def _section(found: Found, home: Channel | None) -> Section:
-    first, *rest = lines_of(found.item)
     where = "" if found.channel == home else f"#{name_of(found.channel.label)} · "
-    return Section(lines=((where + _LABELS.get(type(found.item), ""), *first), *rest))
+    return Section(lines=tuple(bulleted(found.item, where + _LABELS.get(type(found.item), ""))))

@@ -20,7 +20,7 @@ from core.text.tokens import Shape, tokenise
 _INSTRUCTIONS = """
     You answer a question about a team's chat, from the numbered messages alone. They are oldest first, and may be
     extracts. `listed` is what a program took for the standing decisions, tasks and votes. It misses some and misreads
-    others, so go by the messages; but trust its tallies, and an entry that is `confirmed` even where its words differ.
+    others, so go by the messages; but trust its tallies, and an entry that a person has `corrected`.
 
     - The question may use quite other words than the chat does. Go by meaning.
     - Give what stands now. If something was changed later, answer from the change, unless the earlier state is asked
@@ -130,7 +130,7 @@ def _entry(item: Listed, numbers: Sequence[int | None], may_send: Callable[[Pers
         entry |= {"task": item.text, "owner": item.owner, "due": item.due_date or item.due, "status": item.status}
     elif isinstance(item, DecisionSummary):
         entry["decision"] = item.text
-    entry["confirmed"] = getattr(item, "amended", False)
+    entry["corrected"] = getattr(item, "corrected", False)
     return {key: value for key, value in entry.items() if value}
 
 

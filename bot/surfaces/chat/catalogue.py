@@ -4,12 +4,14 @@ from collections.abc import Awaitable, Callable
 from dataclasses import dataclass
 
 from bot.surfaces.chat import (
+    amend,
     ask,
     check,
-    decisions,
     digest,
+    items,
     me,
     mentions,
+    minutes,
     mode,
     presence,
     report,
@@ -20,7 +22,7 @@ from bot.surfaces.chat import (
 )
 from bot.surfaces.chat.answer import Answer, Context
 from core.chat.cards import Card, Code, Line, Section
-from core.chat.requests import Command, CommandSpec, OptionSpec
+from core.chat.requests import RECORD, Command, CommandSpec, OptionSpec
 
 
 @dataclass(frozen=True, slots=True)
@@ -46,7 +48,7 @@ async def _help(_: Context, __: Command) -> Card:
     about = "I keep this channel's record, and speak up only when it contradicts a claim."
     elsewhere: tuple[Line, ...] = (
         ("Ask me anything after ", Code("@OnRecord"), ". In a thread, say ", Code("@OnRecord tally"), " or the like."),
-        ('On any message, choose "Check this" from its menu.',),
+        ('On any message, choose "Check this" or "Put on record" from its menu. 📜 puts it on record too.',),
         ("On Discord, ", Code("/meeting start"), " transcribes the voice channel that you are in."),
         ("Only you see the answer to ", Code("/audit"), ", unless you press Share."),
     )
@@ -81,8 +83,27 @@ LISTED = (
     Entry(
         "decisions",
         "What was decided, by whom, and what it replaced",
-        decisions.decisions,
+        items.decisions,
         (OptionSpec(name="search", description="Words that the decision holds"),),
+    ),
+    Entry(
+        "actions",
+        "Open action items: what, who and by when",
+        items.actions,
+        (OptionSpec(name="which", description="mine, done, a person or some words. Left out, all open ones"),),
+    ),
+    Entry(
+        "minutes",
+        "Minutes of the last meeting, or of this thread",
+        minutes.minutes,
+        (OptionSpec(name="which", description="Words of a meeting's title, or a start such as 2h or monday"),),
+    ),
+    Entry(
+        "correct",
+        "Correct a decision or an action item",
+        amend.correct,
+        (OptionSpec(name="correction", description="Its code, which Review shows, then the right words"),),
+        personal=True,
     ),
     Entry(
         "mentions",
@@ -138,3 +159,4 @@ LISTED = (
 )
 # Not listed, since it is for saying to the bot in a thread, or in reply to a message.
 TALLY = Entry("tally", "Count the vote in this thread", votes.tally)
+PUT_ON_RECORD = Entry(RECORD, "Record a message as a decision or an action item", amend.put_on_record)

@@ -1,7 +1,9 @@
 """Send the digests that are due."""
 
 import logging
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from datetime import datetime
 from zoneinfo import ZoneInfo
 
 from adapters.store.state.digests import Subscription
@@ -9,6 +11,7 @@ from adapters.store.state.modes import Mode
 from adapters.store.state.preferences import Member
 from bot.config.logs import describe
 from bot.surfaces.chat.answer import Context
+from bot.surfaces.chat.items import button, urgency
 from bot.surfaces.chat.phrasing import section_of_more
 from bot.surfaces.chat.report import (
     MOST_MESSAGES,
@@ -17,18 +20,23 @@ from bot.surfaces.chat.report import (
     count_lines,
     open_part,
     report_file,
+    summary_sections,
 )
 from bot.surfaces.chat.times import next_due
-from core.chat.cards import Card, Code, Moment, Section
-from core.chat.lines import counted, name_of
+from core.chat.cards import Card, Code, Line, Moment, Section, Strong
+from core.chat.items import bulleted, lines_of
+from core.chat.lines import and_more, name_of
 from core.events import Channel
+from core.record.tasks import list_actions
 from core.report import ChannelReport, Filters
+from core.summary import ActionSummary
 from core.text.periods import DAY
 
 logger = logging.getLogger(__name__)
 
 _MOST_CHANNELS = 6
 _MOST_CONTRADICTIONS = 2
+_MOST_OWN = 5
 _LONGEST_PERIOD = 31 * DAY
 
 
@@ -59,26 +67,36 @@ async def _compose(context: Context, subscription: Subscription, now: float) -> 
     filters = Filters(since=max(subscription.covered_until, now - _LONGEST_PERIOD), until=now)
     active: list[tuple[ChannelReport, int]] = []
     cut_at: dict[Channel, float] = {}
+    tasks: list[tuple[Channel, ActionSummary]] = []
     for channel in context.channels_of(member):
         if await context.platforms[member.platform].can_read(channel, member.person_id):
             start = await context.store.start_within(channel, filters.since, messages=MOST_MESSAGES)
             part, withheld = await open_part(context, channel, replace(filters, since=start))
+            held = await context.store.consult(
+                channel, lambda judge: list_actions(judge.record, now - _LONGEST_PERIOD, now)
+            )
+            tasks += ((channel, each) for each in held if each.owner_id == member.person_id and not each.done)
             if start > filters.since:
                 cut_at[channel] = start
             if part.summary.messages or part.summary.meetings:
                 active.append((part, withheld))
-    active.sort(key=lambda each: (-len(contradictions_in(each[0])), -each[0].summary.messages))
+    active.sort(
+        key=lambda each: (-len(contradictions_in(each[0])), -len(each[0].summary.decisions), -each[0].summary.messages)
+    )
+    tasks.sort(key=lambda pair: urgency(pair[1]))
+    zone = ZoneInfo(subscription.schedule.zone)
     opening = "Since " if active else "Nothing was recorded in the channels that you can read since "
     sections = [
         Section(lines=((opening, Moment(filters.since, with_date=True), "."),)),
+        *_for_you(member, tasks, [part for part, _ in active], f"{datetime.fromtimestamp(now, zone):%Y-%m-%d}"),
         *(section for each in active[:_MOST_CHANNELS] for section in _sections(context, member, *each)),
         *(_cut_short(channel, start) for channel, start in list(cut_at.items())[:_MOST_CHANNELS]),
         *section_of_more(len(active) - _MOST_CHANNELS, " in the full report"),
         Section(lines=(("To stop this digest, type ", Code("/audit digest off"), " in any channel."),)),
     ]
-    zone = ZoneInfo(subscription.schedule.zone)
+    buttons = (button(f"Done {n}", "done", task, place) for n, (place, task) in enumerate(tasks[:_MOST_OWN], 1))
     file = await report_file([part for part, _ in active], filters, zone) if active else None
-    return Card(title="Your OnRecord digest", sections=tuple(sections), file=file)
+    return Card(title="Your OnRecord digest", sections=tuple(sections), buttons=tuple(buttons), file=file)
 
 
 def _cut_short(channel: Channel, start: float) -> Section:
@@ -86,21 +104,32 @@ def _cut_short(channel: Channel, start: float) -> Section:
     return Section(lines=((limit, Moment(start, with_date=True), "."),))
 
 
+def _for_you(
+    member: Member, tasks: Sequence[tuple[Channel, ActionSummary]], parts: Sequence[ChannelReport], today: str
+) -> Iterator[Section]:
+    lines: list[Line] = []
+    for number, (channel, task) in enumerate(tasks[:_MOST_OWN], 1):
+        note = "Due today: " if task.due_date == today else "Overdue: " if (task.due_date or today) < today else ""
+        lines.append((f"{number}. ", Strong(note), *lines_of(task)[0], f" in #{name_of(channel.label)}"))
+    if lines:
+        rest = and_more(len(tasks) - len(lines), ": see ", Code("/audit actions mine"))
+        yield Section(heading="Your action items", lines=(*lines, *rest))
+    mentions = (each for part in parts for each in part.summary.mentions)
+    if waiting := [each.source for each in mentions if each.waiting and each.person_id == member.person_id]:
+        lines = [line for source in waiting[-_MOST_OWN:] for line in bulleted(source)]
+        yield Section(heading="Waiting for your answer", lines=(*lines, *and_more(len(waiting) - len(lines))))
+
+
 def _sections(context: Context, member: Member, part: ChannelReport, withheld: int) -> list[Section]:
-    summary = part.summary
-    waiting = [mention for mention in summary.mentions if mention.waiting]
-    numbers = {
-        "vote": summary.votes,
-        "decision": summary.decisions,
-        "meeting": summary.meetings,
-        "unanswered mention": waiting,
-    }
-    listed = ", ".join(counted(len(items), name) for name, items in numbers.items() if items)
-    if yours := sum(mention.person_id == member.person_id for mention in waiting):
-        listed += f" ({yours:,} of you)"
-    lines = (*count_lines(part, withheld), *([(f"{listed}.",)] if listed else []))
+    """Less what is listed as the reader's own."""
+    summary = replace(
+        part.summary,
+        actions=tuple(each for each in part.summary.actions if each.done or each.owner_id != member.person_id),
+        mentions=tuple(each for each in part.summary.mentions if each.source.sender_id == member.person_id),
+    )
     shown = contradictions_in(part)[:_MOST_CONTRADICTIONS]
     return [
-        Section(heading=f"#{name_of(part.channel.label)}", lines=lines),
+        Section(heading=f"#{name_of(part.channel.label)}", lines=count_lines(part, withheld)),
+        *summary_sections(summary),
         *contradiction_sections(part, shown, silent=context.roster.mode(part.channel) is Mode.SILENT),
     ]

@@ -1,13 +1,13 @@
 """`/audit presence`."""
 
-from adapters.reports.wording import duration
 from bot.surfaces.chat.answer import Answer, Context, DeclinedError
 from bot.surfaces.chat.phrasing import section_of_more
 from bot.surfaces.chat.recent import RECENT_DAYS, SEE_REPORT, recent_summary
-from core.chat.cards import Card, Line, Section
-from core.chat.lines import joined, linked, name_of, when
+from core.chat.cards import Card, Section
+from core.chat.lines import joined
+from core.chat.minutes import attendee_line, meeting_line
 from core.chat.requests import Command
-from core.summary import AttendeeSummary, MeetingSummary
+from core.summary import MeetingSummary
 
 _MOST_MEETINGS = 8
 
@@ -23,16 +23,6 @@ async def presence(context: Context, command: Command) -> Answer:
     return Answer(Card(title="Recent meetings", sections=sections), sources=sources)
 
 
-def meeting_line(meeting: MeetingSummary) -> Line:
-    length = "" if meeting.end is None else f", {duration(meeting.end - meeting.start)}"
-    return (linked(name_of(meeting.title), meeting.url), *when(meeting.start), length)
-
-
 def _section(meeting: MeetingSummary) -> Section:
-    attendees = joined(map(_attendee, meeting.attendees)) or ("Nobody is on record as attending.",)
+    attendees = joined(map(attendee_line, meeting.attendees)) or ("Nobody is on record as attending.",)
     return Section(lines=(meeting_line(meeting), attendees))
-
-
-def _attendee(attendee: AttendeeSummary) -> Line:
-    stay = "" if attendee.seconds is None else f" ({duration(attendee.seconds)})"
-    return (name_of(attendee.source.sender) + stay,)

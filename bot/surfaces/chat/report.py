@@ -6,6 +6,7 @@ import time
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from datetime import datetime
+from operator import attrgetter
 from zoneinfo import ZoneInfo
 
 from adapters.reports.rendering import Format, render
@@ -14,23 +15,22 @@ from adapters.reports.wording import VERDICTS
 from adapters.store.state.modes import Mode
 from bot.features.reporting import stored_report
 from bot.surfaces.chat.answer import Answer, Context, DeclinedError
-from bot.surfaces.chat.decisions import decision_line
 from bot.surfaces.chat.phrasing import MARKS, section_of_more, verdict_section
-from bot.surfaces.chat.presence import meeting_line
 from bot.surfaces.chat.times import period_since
 from core.chat.cards import Card, Code, File, Line, Moment, Section
-from core.chat.lines import and_more, cited, counted, in_quotes, linked, name_of
+from core.chat.items import Listed, bulleted, sources_of
+from core.chat.lines import and_more, counted, name_of
+from core.chat.minutes import meeting_line
 from core.chat.requests import Command
 from core.events import Channel
 from core.findings import Evidence, Finding, Status, Verdict
 from core.report import ChannelReport, Filters, Report, totals_of
-from core.summary import Summary, VoteSummary
+from core.summary import Summary
 
 # A report holds its whole period in memory, and somebody is waiting for it.
 MOST_MESSAGES = 20_000
 _MOST_CONTRADICTIONS = 5
-_MOST_LINES = 3
-_MOST_OPTIONS = 4
+_MOST_LINES = 5
 _IN_FULL = " in the full report"
 
 
@@ -47,7 +47,7 @@ async def report(context: Context, command: Command) -> Answer:
     sections = [
         Section(lines=(*count_lines(part, withheld), *(_cut_short(start) if start > since else ()))),
         *contradiction_sections(part, shown, silent=context.roster.mode(channel) is Mode.SILENT),
-        *_summary_sections(part.summary),
+        *summary_sections(part.summary),
     ]
     file = None if command.public else await report_file([part], Filters(since=start), zone)
     card = Card(title=f"Report on #{name_of(channel.label)}, {period}", sections=tuple(sections), file=file)
@@ -108,45 +108,33 @@ def contradiction_sections(part: ChannelReport, shown: Sequence[Finding], *, sil
     return [*sections, *section_of_more(len(contradictions_in(part)) - len(shown), _IN_FULL)]
 
 
-def _summary_sections(summary: Summary) -> Iterator[Section]:
-    """The newest few of each kind."""
-    waiting = [mention for mention in summary.mentions if mention.waiting]
-    lists: dict[str, list[Line]] = {
-        "Votes": [_vote_line(vote) for vote in summary.votes],
-        "Decisions": [
-            (*decision_line(d), " (", linked(name_of(d.source.sender), d.source.url), ")") for d in summary.decisions
-        ],
-        "Meetings": [
-            (*meeting_line(m), f": {counted(len(m.attendees), 'person', 'people')}") for m in summary.meetings
-        ],
-        "Unanswered mentions": [
-            (f"{name_of(mention.person)}, asked by ", *cited(mention.source)) for mention in waiting
-        ],
+def _lists(summary: Summary) -> dict[str, Sequence[Listed]]:
+    """In each, what matters most comes last."""
+    return {
+        "Decisions": sorted(summary.decisions, key=attrgetter("sure")),
+        "Action items": sorted(summary.actions, key=lambda action: (not action.done, action.sure)),
+        "Votes": summary.votes,
+        "Unanswered": [*{each.source.message_id: each.source for each in summary.mentions if each.waiting}.values()],
     }
-    for heading, lines in lists.items():
+
+
+def summary_sections(summary: Summary) -> Iterator[Section]:
+    """The newest few of each kind."""
+    for heading, items in _lists(summary).items():
+        shown = items[-_MOST_LINES:]
+        lines = [line for item in shown for line in bulleted(item)[: 1 if heading == "Votes" else None]]
         if lines:
-            newest = (("• ", *line) for line in lines[::-1][:_MOST_LINES])
-            yield Section(heading=heading, lines=(*newest, *and_more(len(lines) - _MOST_LINES, _IN_FULL)))
+            yield Section(heading=heading, lines=(*lines, *and_more(len(items) - len(shown), _IN_FULL)))
+    if meetings := summary.meetings[-_MOST_LINES:]:
+        lines = [("• ", *meeting_line(m), f": {counted(len(m.attendees), 'person', 'people')}") for m in meetings]
+        yield Section(heading="Meetings", lines=(*lines, *and_more(len(summary.meetings) - len(lines), _IN_FULL)))
     if summary.gaps:
         yield Section(lines=((f"The record of this period has {counted(len(summary.gaps), 'gap')}.",),))
 
 
-def _vote_line(vote: VoteSummary) -> Line:
-    counts = ", ".join(f"{name_of(option.option)} {option.certain}" for option in vote.options[:_MOST_OPTIONS])
-    doubtful = sum(bool(ballot.doubt) for ballot in vote.ballots)
-    note = f" ({counted(doubtful, 'doubtful ballot')})" if doubtful else ""
-    return (
-        in_quotes(vote.call.quote),
-        " (",
-        linked(name_of(vote.call.sender), vote.call.url),
-        f"): {counts or 'no ballots'}{note}",
-    )
-
-
 def _sources(summary: Summary) -> Iterator[Evidence]:
     """Whatever the lists above may show."""
-    for vote in summary.votes[-_MOST_LINES:]:
-        yield from (vote.call, *(ballot.source for ballot in vote.ballots))
-    yield from (decision.source for decision in summary.decisions[-_MOST_LINES:])
+    yield from (
+        source for items in _lists(summary).values() for item in items[-_MOST_LINES:] for source in sources_of(item)
+    )
     yield from (attendee.source for meeting in summary.meetings[-_MOST_LINES:] for attendee in meeting.attendees)
-    yield from [mention.source for mention in summary.mentions if mention.waiting][-_MOST_LINES:]

@@ -4,19 +4,30 @@ import time
 from collections.abc import Awaitable, Callable
 from dataclasses import replace
 from difflib import get_close_matches
+from functools import partial
 
+from bot.surfaces.chat import amend
 from bot.surfaces.chat.answer import Answer, Context, DeclinedError
-from bot.surfaces.chat.catalogue import ASK, LISTED, TALLY, Entry
+from bot.surfaces.chat.catalogue import ASK, LISTED, PUT_ON_RECORD, TALLY, Entry
 from bot.surfaces.chat.digest_round import send_due_digests
 from bot.surfaces.chat.forgetting import FORGET, Forgetting
+from bot.surfaces.chat.items import AMEND
 from bot.surfaces.chat.sharing import SHARE, Sharing
 from core.chat.cards import Card, Code
 from core.chat.lines import in_quotes, name_of
 from core.chat.requests import Command, Press, is_question
 
-_ENTRIES = {entry.name: entry for entry in (*LISTED, TALLY)}
+_ENTRIES = {entry.name: entry for entry in (*LISTED, TALLY, PUT_ON_RECORD)}
 # What people may try in place of a command's own name.
-_ELSEWHERE = {"forget": "me forget", "off": "me off", "optout": "me off", "summary": "report", "attendance": "presence"}
+_ELSEWHERE = {
+    "forget": "me forget",
+    "off": "me off",
+    "optout": "me off",
+    "summary": "report",
+    "attendance": "presence",
+    "tasks": "actions",
+    "todo": "actions",
+}
 
 
 class CommandRouter:
@@ -28,6 +39,8 @@ class CommandRouter:
         self._forgetting = Forgetting(context, self._sharing)
         self.specs = tuple(entry.spec for entry in LISTED)
         self.actions: dict[str, Callable[[Press], Awaitable[Card | None]]] = {
+            AMEND: partial(amend.press, context),
+            PUT_ON_RECORD.name: partial(amend.record, context),
             SHARE: self._sharing.press,
             FORGET: self._forgetting.press,
         }

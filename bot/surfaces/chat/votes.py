@@ -5,13 +5,12 @@ from collections.abc import Sequence
 from bot.surfaces.chat.answer import Answer, Context, DeclinedError
 from bot.surfaces.chat.phrasing import section_of_more
 from bot.surfaces.chat.recent import RECENT_DAYS, SEE_REPORT, recent_summary
-from core.chat.cards import Card, Code, Line, Section, Strong
-from core.chat.lines import cited, counted, joined, linked, name_of
+from core.chat.cards import Card, Code, Section
+from core.chat.items import bulleted, sources_of
 from core.chat.requests import Command
-from core.summary import OptionSummary, VoteSummary
+from core.summary import VoteSummary
 
 _MOST_VOTES = 5
-_CROWD = 15
 _HOW = ("To hold one, ask something like ", Code("Vote: Postgres or Redis?"), " and let people answer or react.")
 
 
@@ -44,33 +43,6 @@ def _touches(vote: VoteSummary, message_id: str) -> bool:
 
 
 def _answer(title: str | None, shown: Sequence[VoteSummary], more: Sequence[Section] = ()) -> Answer:
-    sections = (*map(_section, shown), *more)
-    sources = [source for vote in shown for source in (vote.call, *(ballot.source for ballot in vote.ballots))]
+    sections = (*(Section(lines=tuple(bulleted(vote, ""))) for vote in shown), *more)
+    sources = [source for vote in shown for source in sources_of(vote)]
     return Answer(Card(title=title, sections=sections), sources=sources)
-
-
-def _section(vote: VoteSummary) -> Section:
-    lines = [cited(vote.call), *(_option_line(vote, option) for option in vote.options)]
-    if len(vote.ballots) > _CROWD:
-        # So many links may be cut short, and the result must not go with them.
-        lines.insert(1, (Strong(", ".join(f"{name_of(each.option)} {each.certain}" for each in vote.options)),))
-    lines += (
-        ("Doubtful: ", linked(name_of(b.source.sender), b.source.url), f" ({name_of(b.option)}): {b.doubt}.")
-        for b in vote.ballots
-        if b.doubt
-    )
-    if not vote.ballots:
-        lines.append(("Nobody has voted yet.",))
-    if not vote.whole:
-        lines.append(("A gap in the record may hide ballots.",))
-    return Section(lines=tuple(lines))
-
-
-def _option_line(vote: VoteSummary, option: OptionSummary) -> Line:
-    voters = [ballot.source for ballot in vote.ballots if ballot.option == option.option and not ballot.doubt]
-    line: Line = ("• ", Strong(f"{name_of(option.option)}: {counted(option.certain, 'vote')}"))
-    if voters:
-        line += (" (", *joined((linked(name_of(voter.sender), voter.url),) for voter in voters), ")")
-    if option.possible > option.certain:
-        line += (f", or up to {option.possible}",)
-    return line

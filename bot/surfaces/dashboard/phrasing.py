@@ -8,7 +8,7 @@ from urllib.parse import quote
 from zlib import crc32
 
 from adapters.reports import wording
-from core.chat.lines import counted
+from core.chat.lines import counted, duration
 from core.events import END_OF_TIME
 from core.findings import Finding, Status, Withdrawal
 from core.report import has_date
@@ -67,7 +67,7 @@ FILTERS: dict[str, Callable[..., Any]] = {
     "colour": colour_of,
     "counted": counted,
     "dollars": dollars,
-    "duration": wording.duration,
+    "duration": duration,
     "encoded": lambda text: quote(text, safe="", errors="replace"),
     "hue": lambda name: crc32(name.encode("utf-8", "replace")) % _HUES,
     "instant": instant,

@@ -78,9 +78,9 @@ class Actor:
         reaction = Reaction(at=time.time(), message_id=message_id, person=self._person, emoji=emoji, added=added)
         return await self.record(reaction)
 
-    async def check(self, message_id: str) -> Card | None:
+    async def choose(self, name: str, message_id: str) -> Card | None:
         message, _ = await self._message(message_id)
-        return await self._ask(name="check", thread=message.thread, message=message)
+        return await self._ask(name=name, thread=message.thread, message=message)
 
     async def press(self, action: str, value: str, thread: str | None) -> Card | None:
         press = Press(channel=self._channel, person=self._person, thread=thread, action=action, value=value)

@@ -3,19 +3,26 @@
 from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass, field
+from functools import partial
 
 from adapters.store.log.encoding import person_of
 from adapters.store.log.scrollback import Scrollback
 from adapters.store.store import Store
+from bot.features.amending import Item, standing_items
+from bot.features.answers.asking import ask
+from bot.features.demo import MAIN, QUESTION, QUESTION_ID
 from bot.features.votes.cards import result_card, vote_card
 from bot.features.votes.holding import TELLER, held
+from bot.features.witnesses.docket import Docket
 from bot.ops.service import Service
 from bot.surfaces.room.platform import Post, RoomPlatform
 from bot.surfaces.room.replies import Reply, reply_to
-from core.chat.cards import Card
-from core.events import UNKNOWN_SPEAKER, Channel, Event, Message, Person, Reaction, ReactionsCleared
+from core.chat.cards import Card, Line
+from core.chat.items import task_line
+from core.events import END_OF_TIME, UNKNOWN_SPEAKER, Channel, Event, Message, Person, Reaction, ReactionsCleared
 from core.findings import Finding, Status
 from core.record.entries import wordings
+from core.summary import DecisionSummary
 
 MESSAGES_SHOWN = 100
 
@@ -28,6 +35,7 @@ class Entry:
     findings: list[Finding]  # those that stand
     reply: Reply | None
     card: Card | None  # for a formal vote, or its result
+    noted: list[tuple[str, Line]] = field(default_factory=list)  # its decisions and action items
     thread: list["Entry | Post"] = field(default_factory=list)
 
     @property
@@ -58,12 +66,26 @@ async def read_chat(service: Service, room: RoomPlatform, channel: Channel, *, r
             reply=reply_to(service, channel, found[said.id], stretch),
             card=await _card_of(service.store, channel, said.message, found[said.id]),
         )
+    since = min((entry.at for entry in entries.values()), default=END_OF_TIME)
+    for item in await service.store.consult(channel, partial(standing_items, since=since)):
+        if entry := entries.get(item.source.message_id or ""):
+            entry.noted.append(_noted(item))
+    if channel == MAIN and (asked := entries.get(QUESTION_ID)) and not asked.is_deleted:
+        answer = await ask(QUESTION, [await Docket.in_store(service.store, channel)], None)
+        asked.reply = asked.reply or Reply(answer.card)
     posts = [] if stretch.later else room.posts_in(channel, reader_id)
     people = {person.id: person for person in map(person_of, stretch.events) if person}
     people = {key: person for key, person in people.items() if person not in (UNKNOWN_SPEAKER, TELLER)}
     return Chat(
         entries=_threaded(entries, posts), people=list(people.values()), earlier=stretch.earlier, later=stretch.later
     )
+
+
+def _noted(item: Item) -> tuple[str, Line]:
+    doubt = "" if item.sure else ", unconfirmed"
+    if isinstance(item, DecisionSummary):
+        return f"Decision{doubt}", (item.text,) if item.proposal or item.corrected else ()
+    return f"Action item{doubt}", task_line(item)
 
 
 async def _card_of(store: Store, channel: Channel, message: Message, findings: list[Finding]) -> Card | None:

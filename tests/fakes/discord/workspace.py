@@ -102,11 +102,11 @@ class FakeDiscord(Community):
         self.downloads += 1
         return web.Response(body=self._attachments[request.match_info["name"]], content_type="audio/ogg")
 
-    async def check_this(self, person, message_id):
+    async def check_this(self, person, message_id, item="Check this"):
         await self.until(lambda: self.interactions.registered)
         post = self.server.posts[message_id]
         target = {"target_id": post.id, "resolved": {"messages": {post.id: self.server.post_json(post)}}}
-        return await self._ask(_COMMAND, person, post.room, self.interactions.data_of("Check this") | target)
+        return await self._ask(_COMMAND, person, post.room, self.interactions.data_of(item) | target)
 
     async def press(self, person, shown, label):
         post = self.screen.posts[shown.id]

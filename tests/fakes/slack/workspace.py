@@ -132,9 +132,10 @@ class FakeSlack(SlackServer):
         }
         return await self.until(await self._ask(person, "slash_commands", payload))
 
-    async def check_this(self, person, message_id):
+    async def check_this(self, person, message_id, item="Check this"):
         conversation, message = self.world.locate(message_id)
-        action = {"type": "message_action", "callback_id": "check_this", "message": conversation.as_fetched(message)}
+        callback = item.lower().replace(" ", "_")
+        action = {"type": "message_action", "callback_id": callback, "message": conversation.as_fetched(message)}
         return await self.until(await self._interact(person, conversation, action))
 
     async def press(self, person, shown, label):

@@ -20,6 +20,7 @@ from bot.surfaces.room.dropping import LARGEST_DROP, MOST_FILES, remove
 from bot.surfaces.room.place import PLATFORM, is_private
 from bot.surfaces.room.platform import RoomPlatform, demo_messages
 from core.chat.cards import Card
+from core.chat.requests import RECORD
 from core.errors import InputError
 from core.events import Channel, Person
 
@@ -37,7 +38,7 @@ class Someone(BaseModel):
 
 
 class Deed(Someone):
-    do: Literal["say", "edit", "delete", "react", "check", "press", "demo"]
+    do: Literal["say", "edit", "delete", "react", "check", "record", "press", "demo"]
     message: str = ""
     text: str = ""
     thread: str | None = None
@@ -109,7 +110,8 @@ async def act(request: Request, service: Running, channel: Here, deed: Deed) -> 
         "edit": lambda: actor.edit(deed.message, deed.text),
         "delete": lambda: actor.delete(deed.message),
         "react": lambda: actor.react(deed.message, deed.emoji),
-        "check": lambda: actor.check(deed.message),
+        "check": lambda: actor.choose("check", deed.message),
+        "record": lambda: actor.choose(RECORD, deed.message),
         "press": lambda: actor.press(deed.action, deed.value, deed.thread),
         "demo": lambda: Actor(service, MAIN, deed.person).record(*demo_messages()),
     }

@@ -1,15 +1,17 @@
-"""One channel's votes and decisions."""
+"""One channel's decisions, action items and votes."""
 
 from fastapi import APIRouter, HTTPException, Request, Response
 
 from adapters.store.log.overview import Overview
 from bot.surfaces.dashboard.rendering import Running, page
 from bot.surfaces.dashboard.visibility import choices, may_show
+from core.chat.items import lines_of
 from core.events import END_OF_TIME, NO_TIME
 from core.judge import Judge
 from core.record.decisions import list_decisions
+from core.record.tasks import list_actions
 from core.record.votes import list_votes
-from core.summary import DecisionSummary, VoteSummary
+from core.summary import ActionSummary, DecisionSummary, VoteSummary
 
 router = APIRouter()
 
@@ -26,7 +28,7 @@ async def votes(request: Request, service: Running, channel: str = "") -> Respon
     if channel and chosen is None:
         raise HTTPException(404, "Nothing is on record in that channel.")
     is_hidden = chosen is not None and not may_show(service, chosen)
-    held, decided = await service.store.consult(chosen, _latest) if chosen and not is_hidden else ([], [])
+    held, decided, tasks = await service.store.consult(chosen, _latest) if chosen and not is_hidden else ([], [], [])
     return page(
         request,
         "votes",
@@ -34,11 +36,13 @@ async def votes(request: Request, service: Running, channel: str = "") -> Respon
         chosen=chosen,
         is_hidden=is_hidden,
         votes=held[:_MOST],
-        decisions=decided[:_MOST],
-        is_cut=max(len(held), len(decided)) > _MOST,
+        decisions=list(map(lines_of, decided[:_MOST])),
+        actions=list(map(lines_of, tasks[:_MOST])),
+        is_cut=max(len(held), len(decided), len(tasks)) > _MOST,
     )
 
 
-def _latest(judge: Judge) -> tuple[list[VoteSummary], list[DecisionSummary]]:
+def _latest(judge: Judge) -> tuple[list[VoteSummary], list[DecisionSummary], list[ActionSummary]]:
     whole = judge.record, NO_TIME, END_OF_TIME
-    return [*reversed(list_votes(*whole))], [*reversed(list_decisions(*whole))]
+    tasks = sorted(list_actions(*whole), key=lambda task: not task.done)
+    return [*reversed(list_votes(*whole))], [*reversed(list_decisions(*whole))], tasks[::-1]

@@ -108,6 +108,7 @@ const wordsOf = (message) => message.querySelector(".text, .card p").textContent
 const deeds = {
   "ask-to-remove": () => document.getElementById("removal").showModal(),
   cancel: () => (aimAt({ do: "say" }), text.focus()),
+  record: (_, message) => act({ do: "record", message: message.dataset.message }),
   check: (_, message) => act({ do: "check", message: message.dataset.message }),
   close: (button) => button.closest("dialog").close(),
   delete: (_, message) => act({ do: "delete", message: message.dataset.message }),

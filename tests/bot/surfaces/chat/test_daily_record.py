@@ -1,5 +1,7 @@
 """Questions, action items, people's last word and minutes, through the real process, on both platforms."""
 
+import re
+
 import pytest
 
 from tests.fakes.dialogue import Dialogue
@@ -39,3 +41,93 @@ async def test_only_a_private_answer_draws_on_other_channels_and_only_on_public_
     assert "90k" not in (await chat.command("Bo", "ask how big is the bonus pool?")).text
     said = await chat.mention("Bo", "where is the offsite?")
     assert ("Lisbon" in said.text) == (said.only_for == "Bo")
+
+
+async def test_an_action_item_is_listed_and_only_those_it_concerns_can_finish_it(chat):
+    await chat.say("Bo", "I'll write the migration guide by Friday")
+    await chat.say("Cy", "I'll renew the certificates")
+
+    assert "certificates" not in (await chat.command("Bo", "actions mine")).text
+    listed = await chat.command("Dee", "actions")
+    assert "1. Bo: I'll write the migration guide by Friday – due 20" in listed.text
+    assert "Only those whom it concerns" in (await chat.press("Dee", listed, "Done 1")).text
+
+    done = await chat.press("Bo", await chat.command("Bo", "actions"), "Done 1")
+    assert "guide" not in (await chat.command("Ana", "actions")).text
+    assert "guide" in (await chat.command("Ana", "actions done")).text
+    await chat.press("Bo", done, "Reopen")
+    assert "guide" in (await chat.command("Ana", "actions")).text
+
+
+async def test_an_item_is_put_on_record_corrected_and_removed(chat):
+    said = await chat.say("Ana", "the blue one, obviously")
+    await chat.command("Ana", "decisions")
+
+    recorded = await chat.press("Bo", await chat.put_on_record("Bo", said), "As a decision")
+    [code] = re.findall(r"/audit correct (\w+)", recorded.text)
+    assert "Only those whom it concerns" in (await chat.command("Bo", f"correct {code} the logo is red")).text
+    await chat.command("Ana", f"correct {code} the logo is blue")
+
+    listed = await chat.command("Mod", "decisions")
+    assert re.search(r"1\. the logo is blue \(Ana.*; corrected\)", listed.text)
+    assert "the logo is blue" in (await chat.command("Cy", "ask what colour is the logo?")).text
+    assert "Removed." in (await chat.press("Mod", await chat.press("Mod", listed, "Review 1"), "Remove")).text
+    assert "Only its author" in (await chat.press("Bo", await chat.put_on_record("Bo", said), "As a decision")).text
+    assert "seen no decision" in (await chat.command("Ana", "decisions")).text
+
+
+async def test_a_task_is_handed_over_and_given_a_day(chat):
+    await chat.say("Cy", "morning")
+    said = await chat.say("Bo", "I'll renew the certificates")
+    await chat.command("Bo", "actions")
+    [code] = re.findall(r"/audit correct (\w+)", (await chat.put_on_record("Bo", said)).text)
+
+    await chat.command("Bo", f"correct {code} @Cy by 2031-03-04")
+
+    assert "Cy: I'll renew the certificates – due 2031-03-04" in (await chat.command("Cy", "actions mine")).text
+
+
+async def test_the_emoji_puts_a_message_on_record_for_as_long_as_it_stays(chat):
+    said = await chat.say("Ana", "the green one, obviously")
+    scroll = "📜" if chat.is_discord else "scroll"
+
+    for added in (True, False):
+        await chat.workspace.react("Bo", said, scroll, added=added)
+        await chat.say("Cy", "morning")
+        assert ("the green one" in (await chat.command("Cy", "decisions")).text) == added
+
+
+async def test_minutes_of_a_meeting_in_chat_and_of_a_thread(chat):
+    for sender, text in (
+        ("Ana", "Decided: the offsite is in Lisbon"),
+        ("Ana", "#startmeeting Board"),
+        ("Bo", "I move that we raise the dues to $20"),
+        ("Cy", "aye"),
+        ("Ana", "aye"),
+        ("Dee", "nay"),
+        ("Ana", "The vote is closed."),
+        ("Ana", "Decided: the picnic is on May 6"),
+        ("Ana", "#action Cy book the park"),
+        ("Bo", "@Eve can you send the accounts?"),
+        ("Ana", "#endmeeting"),
+    ):
+        await chat.say(sender, text)
+    root = await chat.hold_vote()
+
+    minutes = (await chat.command("Dee", "minutes")).text
+
+    for words in (
+        "Minutes: Board",
+        "Ana, Bo, Cy, Dee",
+        '$20" (Bo',
+        "passed",
+        "May 6",
+        "book the park",
+        "the accounts?",
+    ):
+        assert words in minutes
+    assert "Lisbon" not in minutes
+    assert "Postgres" not in minutes
+    of_thread = (await chat.mention("Dee", "minutes", thread=root)).text
+    assert "Postgres 2, Redis 1" in of_thread
+    assert "May 6" not in of_thread

@@ -1,0 +1,135 @@
+"""The menu item "Put on record", `/audit correct`, and the buttons that confirm, finish or remove an item."""
+
+import time
+from dataclasses import replace
+from functools import partial
+
+from bot.features.amending import Item, amendment, amendments_to, code_of, correction, find, standing_items
+from bot.surfaces.chat.answer import Context, DeclinedError
+from bot.surfaces.chat.items import button
+from core.chat.cards import Button, Card, Code, Line, Section, Strong
+from core.chat.items import lines_of
+from core.chat.lines import cited
+from core.chat.requests import RECORD, Command, Press, Request, split_command
+from core.errors import InputError
+from core.events import Amendment, Channel
+from core.record.entries import cite
+from core.summary import ActionSummary
+
+_DONE = {"confirm": "Confirmed.", "done": "Done.", "correct": "Corrected.", "show": ""}
+_REMOVED = (Strong("Removed."), ' To bring it back, choose "Put on record" on its message.')
+
+
+async def put_on_record(context: Context, command: Command) -> Card:
+    """What is on record already is shown for review. Otherwise it asks which kind of item this is."""
+    await context.store.advance(command.channel)
+    said = command.message and await context.store.message(command.channel, command.message.id)
+    if not (said and said.text.strip()):
+        raise DeclinedError("I do not have that message's words, so I cannot put them on record.")
+    items = await _items_in(context, command.channel, said.id)
+    offers = tuple(
+        Button(label=f"As {label}", action=RECORD, value=f"{kind} {said.id}")
+        for kind, label in (("decision", "a decision"), ("task", "an action item"))
+        if not any(isinstance(item, ActionSummary) == (kind == "task") for item in items)
+    )
+    if not items:
+        return Card(title="Put on record", sections=(Section(lines=(cited(cite(said)),)),), buttons=offers)
+    card = _review(items[0], command.channel, "That is on record already.")
+    return replace(card, buttons=(*card.buttons, *offers))
+
+
+async def record(context: Context, press: Press) -> Card:
+    kind, _, message_id = press.value.partition(" ")
+    channel = press.channel
+    await _require_standing(context, press)
+    said = await context.store.message(channel, message_id)
+    earlier = await context.store.consult(channel, partial(amendments_to, message_id))
+    # Anyone may put a message on record, but not overrule those whom it concerns.
+    if said and press.person.id != said.sender.id and any(each.action == "remove" for each in earlier):
+        await _require_moderator(
+            context, press, "That was taken off the record. Only its author or a moderator can undo"
+        )
+    item = Amendment(
+        at=time.time(),
+        message_id=message_id,
+        person=press.person,
+        item="task" if kind == "task" else "decision",
+        action="record",
+    )
+    await context.apply(channel, [item] if said else [])
+    for each in await _items_in(context, channel, message_id):
+        if isinstance(each, ActionSummary) == (kind == "task"):
+            return _review(each, channel, "On record.")
+    raise DeclinedError("That message is gone, or what it says has been replaced since.")
+
+
+async def press(context: Context, pressed: Press) -> Card:
+    verb, code, channel_id = pressed.value.split(" ", 2)
+    known = (
+        each for each in context.roster.channels if (each.platform, each.id) == (pressed.channel.platform, channel_id)
+    )
+    if (channel := next(known, None)) is None or verb not in (*_DONE, "remove"):
+        raise DeclinedError("That button no longer works.")
+    return await _amend(context, replace(pressed, channel=channel, bot_is_member=True), verb, code)
+
+
+async def correct(context: Context, command: Command) -> Card:
+    code, words = split_command(command.argument)
+    if not words:
+        raise DeclinedError(
+            "Press Review under ", Code("/audit decisions"), " or ", Code("/audit actions"), " to see what to type."
+        )
+    return await _amend(context, command, "correct", code, words)
+
+
+async def _amend(context: Context, request: Request, verb: str, code: str, words: str = "") -> Card:
+    channel, person = request.channel, request.person
+    await _require_standing(context, request)
+    found = await context.store.consult(channel, partial(find, code))
+    if found is None:
+        raise DeclinedError("I have no such item here. It may have been replaced or removed since.")
+    if verb != "show":
+        if person.id not in found.concerns and not (verb == "remove" and person.id in found.recorders):
+            await _require_moderator(context, request, "Only those whom it concerns, or a moderator, can change")
+        event = amendment(found.item, person, verb)
+        if isinstance(request, Command):
+            try:
+                event = await context.store.consult(
+                    channel, partial(correction, found.item, person, words, request.named)
+                )
+            except InputError as error:
+                raise DeclinedError(str(error)) from None
+        await context.apply(channel, [event])
+        found = await context.store.consult(channel, partial(find, code))
+    return _review(found.item, channel, _DONE.get(verb, "")) if found else Card.saying(*_REMOVED)
+
+
+async def _require_standing(context: Context, request: Request) -> None:
+    await context.require_access(request)
+    if not context.roster.records(request.channel, request.person):
+        raise DeclinedError("You have opted out, so I cannot note your word. To come back: ", Code("/audit me on"))
+
+
+async def _require_moderator(context: Context, request: Request, refusal: str) -> None:
+    if not await context.platforms[request.channel.platform].is_moderator(request.channel, request.person.id):
+        raise DeclinedError(f"{refusal} that.")
+
+
+async def _items_in(context: Context, channel: Channel, message_id: str) -> list[Item]:
+    return [
+        each for each in await context.store.consult(channel, standing_items) if each.source.message_id == message_id
+    ]
+
+
+def _review(item: Item, channel: Channel, news: str) -> Card:
+    verbs = {} if item.sure else {"Confirm": "confirm"}
+    how: Line = ("To correct it: ", Code(f"/audit correct {code_of(item)} the right words"))
+    if isinstance(item, ActionSummary):
+        verbs |= {"Done": "done"} if not item.done else {} if item.done_in else {"Reopen": "confirm"}
+        how += (". Start with @name to hand it over, and end with a day, such as ", Code("by Friday"), ", to move it.")
+    buttons = (button(label, verb, item, channel) for label, verb in (verbs | {"Remove": "remove"}).items())
+    kind = "Action item" if isinstance(item, ActionSummary) else "Decision"
+    return Card(
+        sections=(Section(heading=f"{news} {kind}:".strip(), lines=tuple(lines_of(item))), Section(lines=(how,))),
+        buttons=tuple(buttons),
+    )

@@ -1,0 +1,58 @@
+"""`/audit minutes [words of a title | since]`."""
+
+import time
+from functools import partial
+from itertools import islice
+from zoneinfo import ZoneInfo
+
+from bot.surfaces.chat.answer import Answer, Context, DeclinedError
+from bot.surfaces.chat.report import MOST_MESSAGES
+from bot.surfaces.chat.times import period_since
+from core.chat.items import sources_of
+from core.chat.minutes import minutes_card
+from core.chat.requests import Command
+from core.events import NO_TIME
+from core.judge import Judge
+from core.record.entries import ALL
+from core.record.meetings import find_meeting, openings
+from core.record.minutes import minutes_among, minutes_of, thread_turns
+from core.summary import Minutes
+from core.text.periods import DAY
+from core.text.words import stems
+
+_MOST_MEETINGS = 200
+
+
+async def minutes(context: Context, command: Command) -> Answer:
+    """Of the thread that it is asked in, or else of the last meeting, or else of the last day of talk."""
+    channel, store = command.channel, context.store
+    await store.advance(channel)
+    held = await store.consult(channel, partial(_meant, command))
+    if held is None:
+        zone = ZoneInfo(await context.zone_of(channel, command.person.id) or "UTC")
+        since = period_since(command.argument, time.time(), zone)[0] if command.argument else None
+        held = await store.consult(channel, partial(_of_the_talk, since))
+    if held is None:
+        raise DeclinedError("Nothing is on record here to draw up minutes from.")
+    findings = await store.findings(channel, since=held.meeting.start)
+    shown = [each for each in held.corrections(findings) if not context.is_private(channel, each)]
+    items = (*held.votes, *held.decisions, *held.actions, *held.questions, *(e.source for e in held.meeting.attendees))
+    return Answer(minutes_card(held, shown), findings=shown, sources=[s for item in items for s in sources_of(item)])
+
+
+def _meant(command: Command, judge: Judge) -> Minutes | None:
+    record, words = judge.record, stems(command.argument[:200])
+    root = None if words else command.thread or (command.message.id if command.message else None)
+    for opening in islice(openings(record), _MOST_MEETINGS):
+        meeting = find_meeting(record, opening.meeting) if words <= stems(opening.words) else None
+        if meeting and (meeting.thread == root if root else len(meeting.attendees) > 1):
+            return minutes_of(record, meeting)
+    turns = thread_turns(record, root) if root else []
+    return minutes_among(record, turns[0].cite().quote, turns) if turns else None
+
+
+def _of_the_talk(since: float | None, judge: Judge) -> Minutes | None:
+    if since is None:
+        since = max((turn.order[0] - DAY for turn in judge.record.newest(1)), default=NO_TIME)
+    turns = list(islice(judge.record.turns(ALL, (since, 0)), MOST_MESSAGES))[::-1]
+    return minutes_among(judge.record, f"#{judge.channel.label}", turns) if turns else None

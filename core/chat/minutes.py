@@ -1,0 +1,46 @@
+"""Minutes as a card."""
+
+from collections.abc import Collection, Iterable
+
+from core.chat.cards import Card, Line, Moment, Section, Strong
+from core.chat.items import bulleted
+from core.chat.lines import cited, duration, in_quotes, joined, linked, name_of, shortened, when
+from core.events import Gap
+from core.findings import Finding
+from core.summary import AttendeeSummary, MeetingSummary, Minutes
+
+
+def meeting_line(meeting: MeetingSummary) -> Line:
+    length = f", {duration(meeting.end - meeting.start)}" if meeting.end and meeting.end > meeting.start else ""
+    return (linked(name_of(meeting.title), meeting.url), *when(meeting.start), length)
+
+
+def attendee_line(attendee: AttendeeSummary, unheard: Collection[str] = ()) -> Line:
+    notes = [] if attendee.seconds is None else [duration(attendee.seconds)]
+    notes += ["not transcribed"] * (attendee.source.sender_id in unheard)
+    return (name_of(attendee.source.sender) + (f" ({', '.join(notes)})" if notes else ""),)
+
+
+def minutes_card(
+    minutes: Minutes, findings: Iterable[Finding], *, gaps: Iterable[Gap] = (), unheard: Collection[str] = ()
+) -> Card:
+    """`unheard` has the ids of those who were left out of a transcript."""
+    meeting = minutes.meeting
+    parts: dict[str, list[Line]] = {
+        "Attendance": [joined(attendee_line(each, unheard) for each in meeting.attendees) or ("Nobody.",)],
+        "Motions and votes": [line for vote in minutes.votes for line in bulleted(vote)],
+        "Decisions": [line for each in minutes.decisions for line in bulleted(each)] or [("None was recorded.",)],
+        "Action items": [line for each in minutes.actions for line in bulleted(each)],
+        "Open questions": [("• ", *cited(each)) for each in minutes.questions],
+        "Corrections": [_correction(each) for each in minutes.corrections(findings)],
+        "Not heard": [(Moment(gap.at), f", {duration(gap.until - gap.at)}: {gap.reason}") for gap in gaps],
+    }
+    sections = (Section(heading=heading, lines=tuple(lines)) for heading, lines in parts.items() if lines)
+    return Card(
+        title=f"Minutes: {shortened(meeting.title, 80)}", sections=(Section(lines=(meeting_line(meeting),)), *sections)
+    )
+
+
+def _correction(finding: Finding) -> Line:
+    claim = linked(in_quotes(finding.claim), finding.url)
+    return (Strong(f"{finding.verdict}:".capitalize()), f" {name_of(finding.sender)}, ", claim, f". {finding.headline}")
