@@ -2,6 +2,7 @@
 
 import re
 import time
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from datetime import date
 from hashlib import blake2s
@@ -87,6 +88,8 @@ def correction(item: Item, person: Person, words: str, named: Person | None, jud
 
 
 def _day_in(words: str, person: Person) -> str | None:
+    with suppress(ValueError):
+        return str(date.fromisoformat(words))
     clauses = (clause for sentence in sentences_of(f"by {words}") for clause in sentence.clauses)
     values = (value for clause in clauses for value in values_in(clause, time.time(), person.utc_offset))
     days = sorted(int(day) for value in values if value.sort is Sort.DAY for day in value.readings)

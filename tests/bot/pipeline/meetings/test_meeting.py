@@ -44,7 +44,14 @@ async def test_a_spoken_miscount_is_answered_in_the_thread_and_goes_into_the_min
     assert "are posted" in (await discord.press("Ana", draft, "Post the minutes")).text
     assert "already" in (await discord.press("Ana", draft, "Post the minutes")).text
     minutes = await scene.shown("Minutes: general-voice", only_for=None, thread=None)
-    for part in ("Ana (", "Priya (", "Tom (", "Paris: 2 (Ana, Priya)", "Berlin: 1 (Tom)", "Contradicted: Tom"):
+    for part in (
+        "Ana (",
+        "Priya (",
+        "Tom (",
+        "Paris: 2 votes (Ana, Priya)",
+        "Berlin: 1 vote (Tom)",
+        "Contradicted: Tom",
+    ):
         assert part in minutes.text
     [transcript] = minutes.files.values()
     assert b"] Tom: I vote for Berlin.\n" in transcript

@@ -80,7 +80,7 @@ async def test_a_thread_is_checked_and_tallied_by_mention_and_by_the_message_act
     picked = await chat.workspace.check_this("Cy", claim)
 
     assert f'Contradicted: "{MISCOUNT}" (Ana, ' in checked.text
-    assert "Postgres: 2 votes (Bo, Cy)\n• Redis: 1 vote (Dee)" in tallied.text
+    assert "Postgres: 2 votes (Bo, Cy)\n↳ Redis: 1 vote (Dee)" in tallied.text
     assert "coffee" not in tallied.text
     assert {(each.thread, each.only_for) for each in (checked, tallied)} == {(call, None if chat.is_discord else "Bo")}
     assert (CORRECTION in picked.text, picked.only_for, len(picked.links)) == (True, "Cy", 3)
@@ -102,7 +102,11 @@ async def test_mentions_presence_and_decisions_are_listed_and_reported(chat):
     assert "Waiting for an answer (1)" in (await chat.command("Bo", "mentions")).text
     assert "Ana (under a minute), Cy (under a minute)" in (await chat.command("Bo", "presence")).text
     offsite = (await chat.command("Bo", "decisions offsite")).text
-    assert ("March 17" in offsite, "Before that: March 10" in offsite, "$500" in offsite) == (True, True, False)
+    assert ("March 17" in offsite, "March 10" in offsite.partition("It replaced")[2], "$500" in offsite) == (
+        True,
+        True,
+        False,
+    )
     assert "$500" in (await chat.command("Bo", "decisions")).text
     report = await chat.command("Bo", "report 2d")
     for words in ("last 2 days", "6 messages from 3 people", "Decisions", "Meetings", "Bo, asked by Cy"):

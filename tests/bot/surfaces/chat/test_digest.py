@@ -65,7 +65,7 @@ async def test_a_send_in_doubt_is_not_repeated_and_the_next_digest_covers_its_pe
 
     assert await rounds(room, DAY) == await rounds(room, DAY) == []
     [digest] = await rounds(room, 2 * DAY + 1)
-    assert "1 decision" in digest
+    assert "the picnic is on May 6" in digest
 
 
 async def test_a_channel_that_the_bot_lost_while_it_was_stopped_does_not_hold_up_digests(room):
