@@ -307,6 +307,12 @@ def test_nor_a_green(chat, later):
     assert chat.verdict("bo", "we agreed the launch is on March 10") is YELLOW
 
 
+def test_nor_does_an_agreed_change_whose_result_is_not_said(chat):
+    chat.play(f"ana: {LAUNCH}", "cy: Let's push it a week", "ana: Agreed")
+
+    assert chat.verdict("bo", MISREMEMBERED) is YELLOW
+
+
 def test_someone_who_is_not_recorded_may_have_changed_it(chat):
     chat.say("ana", LAUNCH)
     chat.opt_out("cy")

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from core.acts.base import Act
-from core.acts.decisions import Accept, Basis, Decide, Recalls, Task
+from core.acts.decisions import Accept, Basis, Decide, Propose, Recalls, Task
 from core.acts.votes import OpenVote
 from core.readers.context import Context, is_meant
 from core.readers.rules.decisions import forms, proposals, quoting, statements, tasks
@@ -41,7 +41,7 @@ def read(context: Context) -> Iterator[Act]:
         )
     elif not is_settled and (not words or proposals.CUES.occur_in(words[:3])):
         acts += proposals.accepted(context)
-    if not any(isinstance(act, Decide | Accept) for act in acts) and _UNDOING.occur_in(words):
+    if not any(isinstance(act, Decide | Accept | Propose) for act in acts) and _UNDOING.occur_in(words):
         acts += statements.withdrawn(context)
     if not words or tasks.ANSWERS.length_at(words, 0):
         taken = None if any(isinstance(act, Accept) for act in acts) else tasks.accepted(context)

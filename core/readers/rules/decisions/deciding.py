@@ -74,6 +74,8 @@ def _earlier(main: Fact, terms: list[str], context: Context, *, changes: bool) -
             score, restates = 3 + found.closeness, found.fit is Fit.SAME
         elif item.turn.id in just_before and (agreements == {True} or (is_same_choice and not changes)):
             score, restates = 2, True
+        elif changes and main.leans_back and not main.subject and item.turn.id in just_before:
+            score, restates = 1, False
         elif changes and (found or is_left or (shared and not main.subject)):
             is_rechosen = bool(main.choice) and any(fact.choice for fact in source.facts)
             is_changed = bool(agreements - {True}) or is_rechosen or main.dropped or main.negated
