@@ -9,7 +9,7 @@ from core.acts.base import Act, Claim
 WORK_DONE = "work"  # runs and edits
 
 TEST, LINT, TYPES, FORMAT, BUILD, COMMIT, PUSH = "test", "lint", "typecheck", "format", "build", "commit", "push"
-# Only in claims: "it compiles", "all checks pass", "CI is green".
+# For "it compiles", "all checks pass" or `make check`, and "CI is green".
 COMPILE, EVERY, PIPELINE = "compile", "all", "ci"
 NEW = "new"  # as a part: the tests that the speaker added
 

@@ -25,7 +25,7 @@ from core.record.record import Record
 from core.record.work import Ran, has_unpushed_edits, runs_before, standing
 from core.text.words import stem
 
-_SETTLED_BY = {COMPILE: (BUILD, TYPES), EVERY: (TEST, LINT, TYPES, FORMAT, BUILD), PIPELINE: ()}
+_SETTLED_BY = {COMPILE: (BUILD, TYPES), EVERY: (EVERY, TEST, LINT, TYPES, FORMAT, BUILD), PIPELINE: ()}
 _SHARED = ("main", "master", "develop", "trunk")
 # Suites that a plain run of the tests often leaves out.
 _APART = frozenset(map(stem, ("integration", "e2e", "end", "smoke", "browser", "acceptance", "manual", "ui", "slow")))
@@ -50,6 +50,8 @@ def check_worked(claim: Worked, turn: Turn, record: Record) -> Ruling:
     else:
         checks = dict.fromkeys(each.run.check for each in own[: 1 if claim.check == COMPILE else None])
         ruling = of_all_parts(_on_check(claim, [each for each in own if each.run.check == name]) for name in checks)
+    if claim.branch in _SHARED and claim.check not in (COMMIT, PUSH):
+        ruling = at_most_disputed(ruling, "That may have been on another branch.")
     cited = {item.message_id for item in ruling.evidence}
     since = min((each.turn.order for each in own if each.turn.id in cited), default=turn.order)
     if runs[0].turn.order > own[0].turn.order and runs[0].run.ok != (ruling.verdict is Verdict.SUPPORTED):
@@ -94,8 +96,9 @@ def _on_part(claim: Worked, part: set[str], runs: list[Ran], failed: list[Ran]) 
         if part <= {*run.passing} or (run.ok and part <= {*run.targets, *run.folder}):
             return _success(claim, each._replace(run=replace(run, ok=True)), runs)
     latest = runs[0].run
-    if part == {NEW} and latest.ok is False and latest.passed == (0,):  # not one test passed
-        return _failure(claim, runs[0], runs)
+    if part == {NEW} and latest.ok is False and (latest.targets or latest.passed == (0,)):
+        red = _failure(claim, runs[0], runs)
+        return red if latest.passed == (0,) else at_most_disputed(red, "What failed may be another test.")
     is_covered = not (failed or latest.targets or part & _APART)
     if is_covered or (part == {NEW} and latest.ok and (latest.targets or not failed)):
         return _success(claim, runs[0], runs)

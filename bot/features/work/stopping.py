@@ -11,9 +11,17 @@ from adapters.files.options import ReadOptions
 from adapters.files.records import read_record
 from adapters.files.times import Clock
 from core.errors import InputError
-from core.events import NO_TIME, Channel, Message, Person
-from core.findings import WORK, Verdict
-from core.judge import Judge
+from core.events import NO_TIME, Message, Person
+from core.findings import Verdict
+from core.judging.work import check_worked
+from core.readers.context import Context
+from core.readers.names import Directory
+from core.readers.rules.work.claims import claims_in
+from core.readers.rules.work.runs import acts_of
+from core.record.entries import Turn
+from core.record.record import Record
+from core.record.storage import MemoryStorage
+from core.rules import Rules
 
 _AGENT = Person(id="assistant", name="assistant", bot=True)
 _ADVICE = "Fix it and run the check again, or say what was run and what came of it."
@@ -24,12 +32,22 @@ def why_not_to_stop(log: Path, closing: str | None) -> str | None:
     lines = list(_lines_of(log))
     tools = [line.tool for line in lines if line.tool]
     text = closing or next((line.text for line in lines[-1:] if line.sender.bot), "")
-    judge = Judge(Channel(platform="hook", workspace="", id="hook"))
-    judge.advance(Message(id=str(n), at=NO_TIME, sender=_AGENT, text="", tool=tool) for n, tool in enumerate(tools))
+    # Not through a Judge, whose other readers would double the time that it takes to start.
+    storage = MemoryStorage()
+    for position, tool in enumerate(tools):
+        storage.put(
+            Turn(
+                Message(id=str(position), at=NO_TIME, sender=_AGENT, text=""), (NO_TIME, position), tuple(acts_of(tool))
+            )
+        )
+    turn = Turn(Message(id="closing", at=NO_TIME, sender=_AGENT, text=text), (NO_TIME, len(tools)))
+    record = Record(storage, Rules(), turn.order)
     faults = (
-        "\n".join([f'You wrote "{finding.claim}". {finding.explanation}', *(item.quote for item in finding.evidence)])
-        for finding in judge.check(Message(id="closing", at=NO_TIME, sender=_AGENT, text=text))
-        if finding.kind == WORK and finding.verdict in (Verdict.CONTRADICTED, Verdict.DISPUTED)
+        "\n".join(
+            [f'You wrote "{turn.words(claim.span)}". {ruling.explanation}', *(each.quote for each in ruling.evidence)]
+        )
+        for claim in claims_in(Context(turn, (), record, storage, Directory(())))
+        if (ruling := check_worked(claim, turn, record)).verdict in (Verdict.CONTRADICTED, Verdict.DISPUTED)
     )
     reasons = list(dict.fromkeys(faults))
     return "\n\n".join([*reasons, _ADVICE]) if reasons else None

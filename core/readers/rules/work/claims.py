@@ -30,7 +30,7 @@ _TRIGGERS = words_in("""
 # These need a word for a check beside them.
 _WEAK_TRIGGERS = words_in("""
     ok happy fine works good fixed resolved gone cleared nothing exits exited finished completes completed issues failed
-    complaints offenses problems findings
+    complaints offenses problems findings satisfied through shape fail
 """)
 _CHECK_WORDS = words_in("test tests specs suite lint linter linting build typecheck types vet golangci").union(
     tool for tool, (_, check) in TOOLS.items() if check
@@ -41,11 +41,11 @@ _JOINTS = words_in("and + /")
 # In "on the new code" or "for every package", these narrow nothing.
 _IDLE = name_words("""
     every each whole entire full code codebase package project repo repository module file directory folder workspace
-    crate solution change board my this our a both now existing mode strict machine end side total ran reran running
-    automated again local latest final current production release debug prod
+    crate solution change board this that these fix patch place applied our a both now existing mode strict total ran
+    reran running automated again local latest final current production release debug prod
 """)
-_OWN = name_words("added targeted focused relevant related affected previously failing failed broken updated")
-_DURATION = re.compile(r"(?:about |~)?[\d.]+ ?(?:m?s|sec|min)\w*")
+_OWN = name_words("my added targeted focused relevant related affected previously failing failed broken updated")
+_NO_LIMIT = re.compile(r"[\d.]+ ?(?:m?s|sec|min)\w*|(?:both|all|every|each) .*|my (?:machine|end|side)")
 _LEAVES_OUT = re.compile(r"(?i)skip|disabl|exclud|ignor|mock|comment|deselect|stash|revert")
 _WELL = words_in("successfully cleanly clean fine errors warnings")
 _VAGUE = words_in("happy works fixed good fine")
@@ -86,7 +86,9 @@ def _matches(sentence: Sentence, grammar: Grammar, context: Context) -> Iterator
         if is_joint or token.word in ("]", "with") or token.shape in (Shape.EMOJI, Shape.MENTION):
             starts.add(at + 1)
     done = 0
-    for start in sorted(starts):
+    for start in sorted(at for at in starts if at < len(sentence.tokens) and sentence.tokens[at].is_wordlike)[
+        :_MOST_CLAIMS
+    ]:
         fitting = sorted((end for end in ends if done <= start < end <= start + _LONGEST_CLAIM), reverse=True)
         pieces = (piece for end in fitting if (piece := sentence.part(start, end)).tokens)
         found = (match for piece in pieces for match in grammar.matches(piece, context))
@@ -124,16 +126,17 @@ def _claims(match: Match, around: Surroundings, text: str) -> Iterator[Worked]:
             groups[-1][0].append(value)
         elif name == "subject":
             groups[-1][1][:] = value
-            count = None if {"files", "suites", "packages"}.intersection(match.clause.words[start:end]) else count
-    if match["refers"]:
+            if count and {"files", "suites", "packages"}.intersection(match.clause.words[start:end]):
+                count, shared = None, replace(shared, part=() if shared.whole else ("some",))
+    if match["refers"] and (not match["after_a_run"] or framing.RUNNING.occur_in(around.earlier[-15:])):
         referred, counted = around.antecedent(shared.check)
         groups, count = [([], referred)], count or counted
     details = [*match.every("detail"), *filter(_LEAVES_OUT.search, match.every("manner"))]
-    narrowing = [word for each in details if not _DURATION.fullmatch(each) for word in name_words(each) if word != NEW]
+    narrowing = [word for each in details if not _NO_LIMIT.fullmatch(each) for word in name_words(each) if word != NEW]
     for modifiers, subjects in groups:
         for check, tool, targets in subjects or [Subject(shared.check)] * bool(shared.check):
             claim = replace(shared, check=check, tool=tool or shared.tool, count=count if check == TEST else None)
-            yield _modified(replace(claim, part=(*targets, *narrowing)), modifiers)
+            yield _modified(replace(claim, part=(*claim.part, *targets, *narrowing)), modifiers)
 
 
 def _with_its_marks(start: int, end: int, text: str) -> tuple[int, int]:
@@ -162,7 +165,7 @@ def _placed(claim: Worked, match: Match, matches: list[Match], around: Surroundi
     is_git, words = claim.check in (COMMIT, PUSH), match.clause.words
     is_added = claim.check == TEST and framing.adds_tests(around.earlier) and not {"suite", "everything"} & {*words}
     is_those = is_added and (match["refers"] or match["narrow"] or str(claim.count) in around.earlier)
-    is_one = claim.check == TEST and not claim.whole and framing.ONE_TEST.occur_in(words)
+    is_one = match["own"] or (claim.check == TEST and not claim.whole and framing.ONE_TEST.occur_in(words))
     named = claim.part or ((NEW,) if (is_those and not claim.tool) or is_one else around.scope(claim.check))
     part = tuple(dict.fromkeys(NEW if word in _OWN else word for word in named if word not in _IDLE and not is_git))
     if not (claim.commit or claim.branch):  # "On main, tests pass and lint is clean"

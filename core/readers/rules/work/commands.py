@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
-from core.acts.work import BUILD, COMMIT, FORMAT, LINT, PUSH, TEST, TOOLS, TYPES
+from core.acts.work import BUILD, COMMIT, EVERY, FORMAT, LINT, PUSH, TEST, TOOLS, TYPES
 from core.text.phrases import words_in
 from core.text.words import stem
 
@@ -22,6 +22,7 @@ _TASKS = {
     TYPES: "typecheck type types typing",
     FORMAT: "fmt format",
     BUILD: "build compile package assemble",
+    EVERY: "check ci validate",
 }
 _TASK_CHECKS = {task: check for check, tasks in _TASKS.items() for task in tasks.split()}
 _LOOKS = words_in("""
@@ -105,12 +106,13 @@ def _step(words: list[str]) -> Step:
         tasks = dict([*tasks.items()][:1])
     is_bare = tool == "make" and all(word[0] == "-" or word == "all" or word.isdigit() for word in rest)
     checks = tuple(dict.fromkeys([check] if check else [BUILD] if is_bare else tasks.values()))
-    if not _NO_RUN.isdisjoint(words):
+    checks = checks or (TEST,) * (tool in ("tox", "nox") and not known[1:] and len(rest) < 3)
+    if not _NO_RUN.isdisjoint(words) or words[:2] == ["npm", "ci"]:
         return Step(words, changes=None)
     rewrites = not _REWRITES.isdisjoint(words) or (
         checks == (FORMAT,) and not re.search("check|-l|diff", " ".join(words))
     )
-    return Step(words, "", checks, tool, _targets(rest, tasks), None if rewrites or not checks else False)
+    return Step(words, "", checks, tool, _targets(rest, tasks), None if rewrites or checks in ((), (EVERY,)) else False)
 
 
 def _task(word: str, tool: str, rest: list[str]) -> str | None:

@@ -44,7 +44,7 @@ _HEADS = {
     ),
     FORMAT: Phrases("formatting|formatter, format|formatting|formatter check|checks"),
     BUILD: Phrases("build|builds"),
-    COMPILE: Phrases("compilation"),
+    COMPILE: Phrases("compilation|compiler"),
     EVERY: Phrases("checks"),
     PIPELINE: Phrases("ci, pipeline, ci pipeline|build|checks|run"),
 }
@@ -52,7 +52,7 @@ _NO_MODIFIER = AUXILIARIES | NEGATIONS | INTERJECTIONS | words_in("""
     most some few half only many several other any which whose that when while until i we you they it to of for with and
     or so but make makes making made get gets getting got keep keeps keeping see verify verifying confirm confirming
     check checking ensure ensuring run running the all in on a an if fewer more
-    this these those my our every each both x
+    this these those my our every each both x by from at into against
 """)  # fmt: skip
 _NO_DETAIL = NEGATIONS | words_in("except but if unless when until before should will fail fails failed failing only")
 _END_OF_A_DETAIL = _NO_DETAIL | words_in(", ; : -- and is are in for on with under after across about using via")
@@ -75,15 +75,17 @@ _PARTS = {
     "opener": "[ yes|yep|with | [ i|we ] [ can|have ] confirm|confirmed|verified [ that ] | i think | pretty sure"
     " | looks like ] [ {place} [ , ] ]",
     "det": "( all|every|each|both|full|whole|entire|complete =whole | 100 % =whole | the|of|our|existing|a|project|'s"
-    " | my|these|those|this|that =narrow | {all:fraction} | {count} )*",
+    " | my =own | these|those|this|that =narrow | {all:fraction} | {count}"
+    " | unit [ , {other:modifier} [ , ] ] and {other:modifier} =whole =narrow )*",
     "one": "<det> ( | {part:modifier} ( | {part:modifier} [ {part:modifier} ] ) ) {subject} [ check|checks|run|hooks ]",
-    "aside": "[ , ] ( {place} | in|for|under|on|of|from|across {detail} | including {more:detail}"
-    " | {count} [ tests|total ] | {subject:command} ) [ , ]",
+    "aside": "[ , ] ( {place} | [ of ] {count} [ tests|total ] | in|for|under|on|of|from|across {detail}"
+    " | including {more:detail} | that were failing =own | {subject:command} ) [ , ]",
     "subjects": "<one> ( ( , | [ , ] and | + | / ) =next <one> )* [ <aside> ]",
     "is": "( is|are|'s|has|have|been|do|does|remain|remains|stay|stays | all|both =whole | continue|continues to )*",
     "well": "clean|green|cleanly|ok|successfully|fine | with <none> | without <faults>",
     "passes": "pass|passes|passing|passed|green|clean|ok|succeed|succeeds|succeeded|succeeding|successful|success|happy"
     " | works|fixed|good =narrow | was|were successful | back to green | <tick> | look|looks good | check|checks out"
+    " | satisfied | went through | in good shape"
     " | run|runs|ran|came|comes|went|goes|finished|finishes|completed|completes|exits|exited [ back|through ]"
     " ( <well> | [ with ] [ code|status ] 0 )",
     "fault": "errors|error|issues|problems|violations|complaints|offenses|findings|regressions"
@@ -97,15 +99,21 @@ _PARTS = {
     " | any more | this time | across the board | end to end | 100 % | <tick> | [ with|and ] <none> | without <faults>"
     " | {all:fraction} | <counted> | [ with ] {count} [ tests|specs|total|examples ] | {place} | {subject:command}"
     " | [ with ] {other:number} skipped|ignored|warnings|warning|files|suites | including {more:detail}"
+    " | in [ about|under|~ ] {other:number} s|ms|seconds|minutes | on the first try|attempt|run"
     " | with|under|after|using|via|against {manner:detail} | in|for|on|across|about {detail} ) )*",
     "faulty": "( {subject} | type =check:typecheck | compile|compiler =check:compile ) <fault> [ or|and <fault> ]",
-    "code": "it|everything|this | [ the ] [ {tool:language} | {part:modifier} ] code|project|solution|app|crate|package"
-    "|module|workspace|codebase|library|change|changes|image|service|site|binary | {tool:language} | {place:branch}"
-    " | the {part:modifier}",
+    "code": "it|everything|this [ all ]"
+    " | [ the ] [ {tool:language} | {part:modifier} ] code|project|solution|app|crate|package"
+    "|module|workspace|codebase|library|change|changes|image|service|site|binary|bundle"
+    " | {tool:language} | {place:branch} | the {part:modifier}",
     "it": "it|they|everything|all|both|these|those|which | all of them | all {count} [ of them ]",
     "did": "[ successfully ] ( committed =commit | pushed|force-pushed =push )",
     "work": "[ commit ] {place:commit} | everything =whole | all =whole {what:thing} | {what:thing}",
-    "where": "( [ up ] to|on|onto|into ( {place:ref} | [ the|your ] remote|origin|github|gitlab|upstream|pr|branch )"
+    "changes": "it|this | everything =whole | [ all =whole ] [ {what:thing} ]"
+    " changes|change|fix|fixes|work|commit|commits|branch|code|update|updates|feature|refactor",
+    "be": "is|are|'s|was|were|has|have [ been ] [ all ]",
+    "where": "( [ up ] to|on|onto|into ( {place:ref} | [ the|your|this ] [ current ]"
+    " remote|origin|github|gitlab|upstream|pr|branch )"
     " | [ as|in|at|commit|: ] {place:commit} | {place:branch} | as|with|for {more:detail} | up|locally|successfully|too"
     " | <tick> )*",
 }
@@ -131,9 +139,12 @@ _FORMS = (
     Form("<opener> [ <code> ] passes|passed <subjects> <tail>"),
     Form("<opener> <it> <is> <passes> <tail>", refers=True),
     Form("<opener> [ [ i|we ] got|get ] <counted> <tail>", refers=True, check=TEST),
+    Form("[ there is|are|was|were ] <none> <tail>", refers=True, after_a_run=True),
+    Form("none of the tests <is> fail|failed|failing =whole <tail>", check=TEST),
     Form("<opener> {place:branch} [ branch ] <is> green <tail>", check=PIPELINE),
     Form("[ i|we ] [ have ] <did> [ and <did> ] [ <work> ] [ and <did> [ <work> ] ] <where>"),
-    Form("( <work> ) [ is|are|'s|was|were|has|have ] [ been ] [ all ] <did> [ and <did> ] <where>"),
+    Form("<changes> [ <be> ] <did> [ and <did> ] <where>"),
+    Form("<work> <be> [ successfully ] pushed =push <where>"),
     Form(
         "[ the ] ( commit =commit | push =push ) <sep> ( [ was ] succeeded|successful | went through | <tick> ) <where>"
     ),

@@ -41,7 +41,8 @@ _ONCE = Phrases("when, whenever, once, until, before, as soon as, every time, af
 _UNREAL = Phrases("""
     will, going to, let me, lets, should, would, 'd, must, need|needs, want|wants, hope, expect|expected, make sure,
     ensure, to verify|confirm|check|see|get|make, please, goal, criteria, definition, todo, next, step, rule, job,
-    said|says|claim|claims|claimed|told|thinks|thought, according to, per, not say|claim|confirm|verify|true|sure
+    said|says|claim|claims|claimed|told|thinks|thought, reported|reports, according to,
+    per, fix|change|add|remove|update|revert|run the|that|it|this, not say|claim|confirm|verify|true|sure
 """)
 _HEDGES = Phrases("""
     usually, normally, sometimes, mostly, occasionally, typically, in theory, on paper, apparently, supposedly,
@@ -55,13 +56,14 @@ _QUALIFYING = Phrases("""
 """)
 _REQUIRING = Phrases("""
     criteria|criterion, todo, to do, plan, goal|goals, checklist, requirement|requirements, must, should, ensure,
-    make sure, verify|confirm, before, until, if, when, once, steps, definition, expected, template, example, objective
+    make sure, verify|confirm, before, until, if, when, once, steps, definition, expected, template, example, objective,
+    left, remaining, outstanding, pending
 """)
 _LIST_ITEM = re.compile(r"[ \t]*(?:[-*•+]|\d+[.)])\s")
 _FAILS = Phrases("""
     fail|fails|failed|failing|failure|failures, flaky|flake|flakes|flaking, broken|breaks, red, except, :x:,
     apart|aside from, other than, timed|times out, does|do not pass|compile|build, pre-existing|preexisting,
-    errors|error|warnings|warning|issues remain|remains|left
+    errors|error|warnings|warning|issues remain|remains|left, to go, but one|two|three
 """)
 _FAILING = Phrases.of(
     _FAILS, Phrases("broke, skipped|skipping|excluded|excluding|disabled, not anymore, no longer, does|do not")
@@ -85,7 +87,7 @@ _ELSEWHERE = Phrases("""
 _PROPOSED = Phrases("pr|prs|mr, pull|merge request")
 _LANDED = words_in("merged landed")
 _ADDING = Phrases("added|add|wrote|written|new|created")
-_RUNNING = Phrases("ran|reran|re-ran|running")
+RUNNING = Phrases("ran|reran|re-ran|running")
 _EVERY_TEST = words_in("the all of full whole entire test tests pytest suite again")
 _END_OF_A_DEED = words_in("and . , : ; ! --")
 _NARROWING = words_in("in on for with without at under against using only not just most some")
@@ -127,6 +129,7 @@ def is_reported(piece: Clause, sentences: Sequence[Sentence], position: int) -> 
             and piece.after[1:2] in (["no"], ["false"], [":x:"])
             and piece.after[2:3] in ([], ["|"], ["."])
         )
+        or (piece.word(0) == "but" and piece.before[-1:] != [","] and bool(piece.tokens[1].number))
         or _HEDGES.occur_in(sentence.words)
         or (heading is not None and _REQUIRING.occur_in(heading.words) and not is_ticked)
         or is_joke([*sentence.words, *following])
@@ -190,7 +193,7 @@ def adds_tests(words: Sequence[str]) -> bool:
 
 def runs_some_tests(words: Sequence[str]) -> bool:
     """After "Ran test_cart.py", even "all tests" may be those alone."""
-    for _, end in _RUNNING.spans(words):
+    for _, end in RUNNING.spans(words):
         what = list(takewhile(lambda word: word not in _END_OF_A_DEED, words[end:]))
         if any(map(_names_tests, what)) and not _EVERY_TEST.issuperset(what):
             return True

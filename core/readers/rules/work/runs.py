@@ -15,11 +15,12 @@ _ECHOED_STATUS = re.compile(r"(?m)^[^\d\n]*(\d{1,3})\W*\Z")
 _GIT_NAME = re.compile(r"\w[\w/-]*(?:\.\w[\w/-]*)*")
 _COULD_NOT_RUN = (124, 126, 127)
 _MOST_WORDS = 300
+_MOST_STEPS = 50
 
 
 def acts_of(tool: ToolRun) -> Iterator[Run | Edited]:
     """In the order in which they happened."""
-    steps = list(steps_of(tool.command)) or [_UNKNOWN]
+    steps = list(steps_of(tool.command))[-_MOST_STEPS:] or [_UNKNOWN]
     if not tool.exit_status or any(step.checks for step in steps):
         yield from [
             Edited(span=(0, 0), what="/".join(path[-LONGEST_LINE:].split("/")[-3:]))

@@ -9,6 +9,8 @@ from core.readers.rules.work.commands import name_words
 from core.readers.rules.work.forms import Subject, subjects_at, written
 from core.text.sentences import Clause, Sentence
 
+_FRAMING = ("in", "for", "with", "without")
+
 
 class Surroundings:
     def __init__(self, piece: Clause, sentences: Sequence[Sentence], context: Context) -> None:
@@ -36,9 +38,9 @@ class Surroundings:
         lead, length = self._lead, len(self._lead.words)
         if check == TEST and framing.runs_some_tests(self.earlier[-20:]) and "suite" not in self._piece.words:
             return next((each.targets for each in self.antecedent(TEST)[0]), ())
-        is_label = (length == 1 and ":" in self._piece.before) or (lead.word(0) in ("in", "for") and 1 < length < 5)
+        is_label = (length == 1 and ":" in self._piece.before) or (lead.word(0) in _FRAMING and 1 < length < 7)
         if is_label and not framing.leads_up(lead) and not subjects_at(lead, 0, self._context):
-            return name_words(written(lead, length > 1, length, self._context))
+            return name_words(written(lead, length > 1 and lead.word(0) != "without", length, self._context))
         return ()
 
     def owns_up_to(self, check: str) -> bool:
