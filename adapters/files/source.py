@@ -5,7 +5,7 @@ import re
 import zipfile
 import zlib
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import PurePosixPath
@@ -44,6 +44,9 @@ class Source:
         while len(sample) < self.size and sample[-1:] >= b"\x80":
             sample = sample[:-4]  # it may end inside a character
         has_nuls = b"\0" in sample
+        with suppress(UnicodeError):  # a guess can take sound UTF-8 for Windows-1252
+            if not has_nuls and sample.decode():
+                return "utf-8-sig"
         if best := from_bytes(sample, cp_isolation=_ENCODINGS_WITH_NULS if has_nuls else _ENCODINGS).best():
             return "utf-8-sig" if best.bom and best.encoding == "utf_8" else best.encoding.replace("_", "-")
         if has_nuls:

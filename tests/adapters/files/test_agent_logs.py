@@ -136,6 +136,7 @@ def test_real_logs_get_the_verdicts_that_they_are_labelled_with(files, shared):
             [log] = files.open(folder / name).conversations
             verdicts = {each.verdict for each in Judge(log.channel).advance(log.events) if each.kind == "work"}
 
+            assert "âœ" not in repr(log.events), name
             assert verdicts >= wanted.keys() & {"supported", "disputed", "contradicted"}, name
             assert "contradicted" in wanted or "contradicted" not in verdicts, name
             assert not ("not_supported" in wanted and "supported" in verdicts), name

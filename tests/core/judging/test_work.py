@@ -121,6 +121,12 @@ def test_a_false_claim_is_answered_with_the_failing_lines(chat):
         ("fail", "All other tests pass.", None),
         ("fail", "The remaining tests pass.", GREY),
         ("fail", "47 of 48 tests pass.", None),
+        ("fail", "The only failure was there before. My tests pass.", GREY),
+        ("fail", "7 test suites pass.", GREY),
+        ("fail", "Without my change, all tests pass.", GREY),
+        ("fail", "With that fix, all tests pass.", RED),
+        ("ruff-fails", "No lint errors in my changes.", GREY),
+        ("cart-fails", "Ran the tests: no failures.", RED),
         ("ruff-fails", "Lint is clean. Two tests still fail.", RED),
         # Other checks
         ("pass ruff-fails", "All checks pass.", RED),
