@@ -5,7 +5,7 @@ from dataclasses import replace
 from operator import itemgetter
 from typing import TypeAlias
 
-from core.acts.base import Claim, Unread
+from core.acts.base import Act, Claim, Unchanged, Unread
 from core.acts.work import Worked
 from core.agenda import Agenda
 from core.errors import OnFailure, note_on
@@ -34,6 +34,7 @@ from core.judging.remarks import settled_late, with_witnessed, witnessed
 from core.readers.context import Context
 from core.readers.names import Directory, Names
 from core.readers.reading import read
+from core.readers.revisions import is_unchanged
 from core.record.entries import (
     ALL,
     END,
@@ -184,13 +185,20 @@ class Judge:
         turn = last_wording(events)
         if turn is None:
             return None
-        record = Record(self.storage, self.rules, turn.order)
+        record, old = Record(self.storage, self.rules, turn.order), self.storage.turn(message_id)
+
+        def acts_of(wording: Turn) -> tuple[Act, ...]:
+            # What an earlier wording looks up is not noted, since the keys would outlast its words.
+            seen = record if wording is turn else Record(self.storage, self.rules, turn.order)
+            return read(Context(wording, events, seen, self.storage, self._directory))
+
         try:
-            turn.acts = () if turn.deleted else read(Context(turn, events, record, self.storage, self._directory))
+            turn.acts = () if turn.deleted else acts_of(turn)
+            if is_unchanged(turn, old, events, acts_of):
+                turn.acts += (Unchanged(span=(0, 0)),)
         except Exception as error:
             self._fail(error, turn)
             turn.acts = (Unread(span=(0, len(turn.message.text)), why=_FAULT),)
-        old = self.storage.turn(message_id)
         if turn != old:
             self.storage.put(turn)
             agenda.replaced(old, turn)

@@ -53,6 +53,11 @@ class Unread(Act):
         return (UNREAD,)
 
 
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Unchanged(Act):
+    """The message was edited or deleted, and that made no difference to what it puts on record."""
+
+
 @dataclass(frozen=True, slots=True)
 class Topic:
     """A key that readers consult for ordinary messages, such as that of the calls to vote.

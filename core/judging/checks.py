@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import Any
 
-from core.acts.base import Claim
+from core.acts.base import Claim, Unchanged
 from core.acts.decisions import Quotes, Recalls
 from core.acts.people import Mentioned, Present, Replied
 from core.acts.votes import Count, Declared, Outcome, Voted
@@ -21,7 +21,7 @@ from core.judging.vote_outcome import check_outcome
 from core.judging.vote_target import check_voted
 from core.judging.work import check_worked
 from core.record.entries import REVISED, Turn
-from core.record.record import Record
+from core.record.record import Record, acts_in
 
 # A check is given the claim, the message that makes it, and the record as it stood before that message.
 CHECKS: dict[type[Claim], Callable[[Any, Turn, Record], Ruling]] = {
@@ -54,7 +54,10 @@ def _read_otherwise_then(claim: Claim, ruling: Ruling, record: Record) -> bool:
     """The record keeps only last wordings, so the speaker may have had other words before them."""
     cited = {item.message_id for item in ruling.evidence}
     is_narrow = claim.rests_on_evidence_alone(ruling.verdict)
+    needs_words = isinstance(claim, Present | Replied | Quotes)  # any message at all may settle these
     return any(
-        turn.revised_at > record.now and (turn.id in cited or not is_narrow)
+        turn.revised_at > record.now
+        and (turn.id in cited or not is_narrow)
+        and (needs_words or not acts_in(turn, Unchanged))
         for turn in record.turns(REVISED, record.earliest)
     )

@@ -113,6 +113,31 @@ def test_nor_does_a_later_deletion(chat):
     assert ballot not in cited(finding)
 
 
+@pytest.mark.parametrize(("claim", "verdict"), [("6 votes for Postgres", RED), ("3 votes for Postgres", GREEN)])
+def test_a_corrected_typo_or_deleted_chatter_puts_no_count_in_doubt(chat, claim, verdict):
+    _, ballot, *_ = chat.hold_vote()
+    chatter, miscount = chat.play("flo: nice wether", "gus: 9 votes for Redis")
+    [finding] = chat.say("eli", claim)
+
+    chat.edit(ballot, "I vote for Postgres!")
+    chat.edit(chatter, "nice weather")
+    chat.delete(chatter)
+    chat.delete(miscount)
+
+    assert [each.verdict for each in chat.judge.findings if each.id == finding.id] == [verdict]
+
+
+def test_chatter_that_was_a_ballot_for_a_while_does(chat):
+    chat.hold_vote()
+    chatter = chat.post("flo", "nice weather")
+    chat.edit(chatter, "I vote for Postgres")
+    chat.say("eli", "4 votes for Postgres")
+
+    chat.edit(chatter, "nice weather")
+
+    assert [finding.verdict for finding in chat.judge.findings] == [YELLOW]
+
+
 def test_nor_a_message_first_seen_after_an_edit_that_followed_the_claim(chat):
     chat.say("bo", "morning")
     chat.say("ana", "@Bo the rollout plan is up", edited_at=chat.now + 60 * MINUTE)

@@ -18,7 +18,10 @@ class MalformedError(InputError):
 
 def string(record: Record, *keys: str) -> str:
     """The first of these fields that holds any text."""
-    return next((value for key in keys if isinstance(value := record.get(key), str) and value), "")
+    for key in keys:
+        if (value := record.get(key)) and isinstance(value, str):
+            return value
+    return ""
 
 
 def number(record: Record, key: str) -> float:

@@ -1,6 +1,7 @@
 """Keep in the store which channels are public, for the processes that cannot ask a platform."""
 
 from collections.abc import Iterable, Mapping
+from typing import cast
 
 from adapters.store.store import Store
 from core.chat.platform import HasPublicChannels, Platform
@@ -10,7 +11,8 @@ from core.events import Channel
 def is_public(platforms: Mapping[str, Platform], channel: Channel) -> bool:
     """A channel counts as private until its platform says otherwise."""
     platform = platforms.get(channel.platform)
-    return isinstance(platform, HasPublicChannels) and platform.is_public(channel)
+    # Every event comes by here, and isinstance is slow on a protocol.
+    return hasattr(platform, "is_public") and cast(HasPublicChannels, platform).is_public(channel)
 
 
 class Visibility:

@@ -79,6 +79,18 @@ async def test_forgetting_a_voter_leaves_no_correction_with_a_false_figure(store
         assert "Fay" not in finding.explanation + repr(finding.evidence)
 
 
+async def test_erasing_deleted_chatter_leaves_a_correction_standing(store, play, listing):
+    [red] = await play(*VOTE, "Dee: nice wether", "Ana: 9 votes for Redis")
+
+    for change in (Edit(at=NOW, message_id="4", text="nice weather"), Deletion(at=NOW + 1, message_id="4")):
+        await store.record(GENERAL, [change])
+        await sweep_revisions(store, listing)
+    await store.record(GENERAL, [Edit(at=NOW + 2, message_id="3", text="I vote for Redis!")])
+    await store.advance(GENERAL)
+
+    assert [finding.id for finding in await reds(store)] == [red.id]
+
+
 async def test_someone_who_opted_out_may_have_voted(store, play):
     await store.record(GENERAL, [OptOut(at=NOW - 2 * DAY, person=person("Gil"))])
 

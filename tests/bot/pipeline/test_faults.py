@@ -5,7 +5,7 @@ from functools import partial
 import pytest
 from sqlalchemy.exc import SQLAlchemyError
 
-from adapters.store.record import judging
+from adapters.store.record import steps
 from bot.ops.running import supervise
 from core.chat.platform import SendRefusedError
 from core.errors import InputError
@@ -146,20 +146,21 @@ async def test_an_update_or_a_withdrawal_that_fails_is_tried_again(room):
     assert room.replies == []
 
 
-class Faulty:
-    name, triggers = "faulty", frozenset({"poison"})
+def poisoned(*errors):
+    """A judge that raises these in turn on a message that says "poison"."""
+    waiting = list(errors)
 
-    def __init__(self, *errors):
-        self.errors = list(errors)
-
-    def read(self, scene):
-        if self.errors:
-            raise self.errors.pop(0)
+    def check(channel, turn, record):
+        if waiting and "poison" in turn.message.text:
+            raise waiting.pop(0)
         return []
+
+    return partial(Judge, extra_checks=[check])
 
 
 async def test_a_message_whose_check_raises_is_set_aside_and_its_channel_goes_on(room, monkeypatch, caplog):
-    monkeypatch.setattr(judging, "Judge", partial(Judge, extra_kinds=[Faulty(*[KeyError("secret poison")] * 99)]))
+    monkeypatch.setattr(steps, "Judge", poisoned(*[KeyError("secret poison")] * 99))
+    room.store.judges.dismiss()
     await room.hold_vote()
 
     poison = await room.say("Ana", "secret poison")
@@ -172,7 +173,8 @@ async def test_a_message_whose_check_raises_is_set_aside_and_its_channel_goes_on
 
 
 async def test_a_check_that_fails_in_the_database_is_tried_again_and_not_set_aside(room, monkeypatch):
-    monkeypatch.setattr(judging, "Judge", partial(Judge, extra_kinds=[Faulty(SQLAlchemyError())]))
+    monkeypatch.setattr(steps, "Judge", poisoned(SQLAlchemyError()))
+    room.store.judges.dismiss()
 
     poison = await room.say("Ana", "poison")
 
@@ -183,12 +185,13 @@ async def test_a_judge_that_raises_stops_only_its_channel_and_only_until_it_is_m
     broken = {GENERAL}
 
     class Fragile(Judge):
-        def advance(self, events):
+        def judge_all(self, read):
             if self.channel in broken:
                 raise RuntimeError
-            return super().advance(events)
+            return super().judge_all(read)
 
-    monkeypatch.setattr(judging, "Judge", Fragile)
+    monkeypatch.setattr(steps, "Judge", Fragile)
+    room.store.judges.dismiss()
     await room.service.discovered(OTHER, switch_on=True)
     for channel in (GENERAL, OTHER):
         await room.hold_vote(channel=channel, settle=False)

@@ -161,7 +161,7 @@ async def test_a_reply_from_before_someone_went_private_is_not_given_a_new_corre
     await room.edit(claim, "@ATLAS wasn't mentioned.")
 
     assert room.replies == []
-    assert [(to, "was mentioned" in text) for to, text in room.platform.whispers] == [("grok", True)]
+    assert [(to, "mentioned @ATLAS" in text) for to, text in room.platform.whispers] == [("grok", True)]
 
 
 async def test_an_opt_out_by_another_process_and_a_new_default_mode_are_followed(room):

@@ -28,7 +28,7 @@ async def test_a_message_with_two_contradictions_gets_one_reply_that_holds_both(
     assert count.lines[1][::2] == tuple(
         Link(name, f"https://chat.example/{ballots[name]}") for name in list(ballots)[1:]
     )
-    assert mention.lines[0][0] == Strong("@ATLAS was mentioned.")
+    assert mention.lines[0][0] == Strong("GEMINI mentioned @ATLAS.")
     assert reply.text.endswith(' UTC: "@ATLAS are you there? I vote for GROK" (link)')
     assert [button.label for button in reply.card.buttons] == ["Not right"]
 
@@ -85,7 +85,7 @@ async def test_the_reply_follows_edits_of_the_claim_and_keeps_its_tag(room):
     await room.edit(claim, "Vote count: 6 votes for GROK. @ATLAS wasn't mentioned.")
     [reply] = room.replies
     assert (reply.tag, reply.edits) == (first.tag, 1)
-    assert reply.text.startswith("@ATLAS was mentioned.")
+    assert reply.text.startswith("GEMINI mentioned @ATLAS.")
 
     await room.edit(claim, "Vote count: 6 votes for GROK.")
     assert room.replies == []

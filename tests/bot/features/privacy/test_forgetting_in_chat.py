@@ -54,7 +54,7 @@ async def test_a_namesake_in_another_workspace_is_untouched(room):
     assert [each.text for each in await room.recorded(channel=elsewhere)] == [WORD]
 
 
-async def test_a_correction_that_still_holds_stays_without_them_and_their_own_goes(room):
+async def test_a_correction_that_named_them_goes_and_so_does_their_own(room):
     await room.hold_vote()
     await room.say("LOGAN", "20 votes for GROK")
     await room.say("CLIO", "@ATLAS wasn't mentioned")
@@ -62,8 +62,7 @@ async def test_a_correction_that_still_holds_stays_without_them_and_their_own_go
 
     await forget(room, "CLIO")
 
-    [reply] = room.replies
-    assert ("not 20" in reply.text, "CLIO" in reply.text) == (True, False)
+    assert room.replies == []
     assert "Contradicted" not in plain_text(await room.command("Ana", "check 6 votes for GROK"))
 
 

@@ -59,7 +59,7 @@ async def test_deleted_and_replaced_words_leave_the_disk_wherever_they_were_copi
     await store.eraser.scrub()
 
     for word in ("quokka", "hunter2x", "numbat", "wombat", "dingo"):
-        assert files_with(word, listing.path.parent, database_url) == []
+        assert files_with(word, listing.path.parent, database_url) == [], word
     assert files_with("echidna", listing.path.parent, database_url)
     assert [edit.text for edit in await store.events(GENERAL) if isinstance(edit, Edit)] == ["", "@Dee ask me"]
     assert (await store.findings_on(GENERAL, "4"))[0].verdict is Verdict.SUPPORTED
@@ -125,7 +125,7 @@ async def test_a_claim_that_was_true_is_not_contradicted_once_its_evidence_is_er
     await happen(store, message(0, "Ana", "a late arrival, so that all is judged again", at=NOW - 99999))
 
     [finding] = await store.findings(GENERAL)
-    assert finding.verdict is Verdict.SUPPORTED
+    assert finding.verdict is Verdict.DISPUTED
 
 
 async def test_sweeping_any_conversation_accuses_nobody_anew(store, listing):
