@@ -46,7 +46,8 @@ def _of_person(person_id: str, claim: Voted, vote: Vote, lenient: Vote, record: 
         alike = {OUT} if claim.option == ABSTAIN else set() if claim.option else {ABSTAIN}
         may = (standing if claim.negated else allowed).may_choose(wanted | alike)
         could_have = claim.earlier and any(cast.options & {*wanted, ANY} for cast in own)
-        holds, is_sure = False, vote.whole and not (may or once or could_have)
+        misheard = any((said := record.turn(cast.source.message_id)) and said.message.unsure for cast in own)
+        holds, is_sure = False, vote.whole and not (may or once or could_have or misheard)
     if not is_sure:
         why = "Their ballot changed, or is in doubt." if vote.whole else why_doubtful(vote)
         return Ruling.disputed(f"{shown} {why}", cited(own, vote), actual=actual)

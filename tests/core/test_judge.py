@@ -116,11 +116,11 @@ def test_nor_does_a_later_deletion(chat):
 @pytest.mark.parametrize(("claim", "verdict"), [("6 votes for Postgres", RED), ("3 votes for Postgres", GREEN)])
 def test_a_corrected_typo_or_deleted_chatter_puts_no_count_in_doubt(chat, claim, verdict):
     _, ballot, *_ = chat.hold_vote()
-    chatter, miscount = chat.play("flo: nice wether", "gus: 9 votes for Redis")
+    chatter, miscount = chat.play("flo: the wether is lovely in the park today", "gus: 9 votes for Redis")
     [finding] = chat.say("eli", claim)
 
     chat.edit(ballot, "I vote for Postgres!")
-    chat.edit(chatter, "nice weather")
+    chat.edit(chatter, "the weather is lovely in the park today")
     chat.delete(chatter)
     chat.delete(miscount)
 
@@ -129,11 +129,11 @@ def test_a_corrected_typo_or_deleted_chatter_puts_no_count_in_doubt(chat, claim,
 
 def test_chatter_that_was_a_ballot_for_a_while_does(chat):
     chat.hold_vote()
-    chatter = chat.post("flo", "nice weather")
+    chatter = chat.post("flo", "the weather is lovely in the park today")
     chat.edit(chatter, "I vote for Postgres")
     chat.say("eli", "4 votes for Postgres")
 
-    chat.edit(chatter, "nice weather")
+    chat.edit(chatter, "the weather is lovely in the park today")
 
     assert [finding.verdict for finding in chat.judge.findings] == [YELLOW]
 

@@ -9,7 +9,7 @@ from adapters.store.log import encoding
 from core import events
 from core.events import Event, Person, Poll
 from core.findings import Evidence, Finding, Ruling, Severity, Status, Verdict, Withdrawal
-from core.statement import Act, Comparison, Statement
+from core.statement import Statement, Verb
 from tests.fakes.chatter import GENERAL, message
 
 ANA = Person(id="U1", name="Ana", aliases=("ana.b",), bot=True, utc_offset=3600)
@@ -143,24 +143,12 @@ STORED = [
             message_id="7",
             edited_at=2.5,
             person=ANA,
-            statements=(
-                Statement(
-                    act=Act.QUOTE,
-                    span=(0, 5),
-                    options=("A",),
-                    person="Bo",
-                    value="B",
-                    comparison=Comparison(message_id="3", edited_at=None, span=(0, 9), value_span=(2, 3), agrees=False),
-                ),
-            ),
+            model="m",
+            statements=(Statement(act=Verb.QUOTE, span=(0, 5), quote=("3", 0, 9, "f"), people=("Bo",), value="B"),),
         ),
         "reading",
-        '{"at":1.5,"complete":true,"edited_at":2.5,"message_id":"7","person":ANA}',
-        {
-            "statements": '[{"act":"quote","comparison":{"agrees":false,"edited_at":null,"message_id":"3","span":[0,9],'
-            '"value_span":[2,3]},"negated":false,"number":null,"options":["A"],"person":"Bo","span":[0,5],'
-            '"subject":"","sure":true,"value":"B"}]'
-        },
+        '{"at":1.5,"complete":true,"edited_at":2.5,"message_id":"7","model":"m","person":ANA}',
+        {"statements": '[{"act":"quote","people":["Bo"],"quote":["3",0,9,"f"],"span":[0,5],"sure":true,"value":"B"}]'},
     ),
     (
         events.WebCheck(
@@ -247,6 +235,19 @@ def test_an_entry_from_before_a_field_was_added_gets_its_default():
     event = encoding.decode_event("meeting_start", '{"at":5.0,"meeting":"R1"}', {"title": "Standup"})
 
     assert event == events.MeetingStart(at=5.0, meeting="R1", title="Standup", heard=False)
+
+
+def test_a_reading_as_release_0_1_0_stored_it_is_still_read():
+    body = f'{{"at":1.5,"complete":true,"edited_at":2.5,"message_id":"7","person":{ANA_JSON}}}'
+    statements = (
+        '[{"act":"quote","comparison":{"agrees":false,"edited_at":null,"message_id":"3","span":[0,9],'
+        '"value_span":[2,3]},"negated":false,"number":null,"options":["A"],"person":"Bo","span":[0,5],'
+        '"subject":"","sure":true,"value":"B"}]'
+    )
+
+    reading = encoding.decode_event("reading", body, {"statements": statements})
+
+    assert reading.statements == (Statement(act=Verb.QUOTE, span=(0, 5), options=("A",), people=("Bo",), value="B"),)
 
 
 def test_a_finding_is_stored_as_it_always_was_with_each_quote_under_its_author():

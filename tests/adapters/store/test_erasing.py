@@ -80,9 +80,12 @@ async def test_forgetting_a_voter_leaves_no_correction_with_a_false_figure(store
 
 
 async def test_erasing_deleted_chatter_leaves_a_correction_standing(store, play, listing):
-    [red] = await play(*VOTE, "Dee: nice wether", "Ana: 9 votes for Redis")
+    [red] = await play(*VOTE, "Dee: the wether is lovely in the park today", "Ana: 9 votes for Redis")
 
-    for change in (Edit(at=NOW, message_id="4", text="nice weather"), Deletion(at=NOW + 1, message_id="4")):
+    for change in (
+        Edit(at=NOW, message_id="4", text="the weather is lovely in the park today"),
+        Deletion(at=NOW + 1, message_id="4"),
+    ):
         await store.record(GENERAL, [change])
         await sweep_revisions(store, listing)
     await store.record(GENERAL, [Edit(at=NOW + 2, message_id="3", text="I vote for Redis!")])

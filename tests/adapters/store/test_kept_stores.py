@@ -40,10 +40,18 @@ def as_far_as(recorded, found):
     return found
 
 
+def verdicts(channels):
+    return {(each["id"], each["status"], each["verdict"]) for part in channels.values() for each in part["findings"]}
+
+
 async def assert_is_whole_and_goes_on(store, kept):
-    recorded = json.loads((kept / RECORDED).read_text())
+    # A model's statements are given back in today's form.
+    text = (kept / RECORDED).read_text()
+    recorded = json.loads(text, object_hook=lambda fields: {k: v for k, v in fields.items() if k != "statements"})
     assert as_far_as(recorded["channels"], await contents(store)) == recorded["channels"]
     assert as_far_as(recorded["rows"], await row_counts(store)) == recorded["rows"]
+    await store.judges.read_again(lambda *_: None)
+    assert verdicts(await contents(store)) >= verdicts(recorded["channels"])
     found = await store.consult(GENERAL, lambda judge: list(judge.record.search("café")))
     assert [said.message.sender.name for said in found] == ["Bo"]
 

@@ -9,7 +9,7 @@ from core.chat.cards import Card
 from core.chat.platform import Destination
 from core.events import Channel, Message, Reading, WebCheck
 from core.findings import Ruling, Verdict
-from core.statement import Act, Statement
+from core.statement import Statement, Verb
 from tests.fakes.chatter import GENERAL, chatter, message, person
 from tests.fakes.dialogue import Dialogue
 from tests.fakes.discord import FakeDiscord
@@ -25,7 +25,7 @@ NOW = time.time()
 async def test_what_models_made_of_their_words_goes_too(store, listing, database_url):
     ruling = Ruling.supported("a quokka is a marsupial")
     about = {"at": NOW, "message_id": "1", "person": person("Fay")}
-    ballot = Statement(act=Act.BALLOT, span=(0, 6), sure=True, options=("quokka",))
+    ballot = Statement(act=Verb.BALLOT, span=(0, 6), sure=True, options=("quokka",))
     remarks = Reading(statements=(ballot,), **about), WebCheck(span=(0, 6), ruling=ruling, **about)
     await store.record(
         GENERAL,

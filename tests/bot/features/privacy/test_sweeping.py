@@ -62,7 +62,7 @@ async def test_deleted_and_replaced_words_leave_the_disk_wherever_they_were_copi
         assert files_with(word, listing.path.parent, database_url) == [], word
     assert files_with("echidna", listing.path.parent, database_url)
     assert [edit.text for edit in await store.events(GENERAL) if isinstance(edit, Edit)] == ["", "@Dee ask me"]
-    assert (await store.findings_on(GENERAL, "4"))[0].verdict is Verdict.SUPPORTED
+    assert (await store.findings_on(GENERAL, "4"))[0].verdict is Verdict.DISPUTED
     assert {(each.type, each.message_id) for each in listing.read()} == {
         ("edited", "3"),
         *(("deleted", n) for n in "156"),

@@ -5,11 +5,11 @@ import sys
 from pathlib import Path
 
 import pytest
-from core.ledger.votes.vote import Vote
 from typer.testing import CliRunner
 
 from bot.surfaces.cli.main import app_for
 from core.demo import DEMO_CONVERSATION
+from core.record.tally import Vote
 from onrecord import Auditor
 from tests.fakes.process import COMMAND
 
