@@ -142,14 +142,11 @@ def _success(claim: Worked, ran: Ran, runs: list[Ran]) -> Ruling:
         rule = Ruling.disputed if ran.maybe or run.check == TEST else Ruling.contradicted
         return rule(f"{_last(ran)} passed, but with warnings.", _cite(ran))
     passed, in_all = sum(run.passed), sum(sum(each.run.passed) for each in runs)
-    if (
-        claim.count is None
-        or not passed
-        or claim.count in (passed, in_all, *run.passed)
-        or (claim.part and claim.count < passed)
-    ):
-        if claim.count and not passed:
-            return Ruling.unverifiable(f"{_last(ran)} passed, but does not show how many tests.")
+    if claim.whole and run.skipped > passed:
+        return Ruling.disputed(f"{_last(ran)} skipped most of the tests.", _cite(ran))
+    if claim.count and not passed:
+        return Ruling.unverifiable(f"{_last(ran)} passed, but does not show how many tests.")
+    if not claim.count or claim.count in (passed, in_all, *run.passed) or (claim.part and claim.count < passed):
         return Ruling.supported(f"{_last(ran)} passed.", _cite(ran))
     said = f"{_last(ran)} passed {passed} tests, not {claim.count}."
     is_known = all(each.run.passed for each in runs) and not ran.maybe

@@ -29,8 +29,8 @@ _TRIGGERS = words_in("""
 """)
 # These need a word for a check beside them.
 _WEAK_TRIGGERS = words_in("""
-    ok happy fine works good fixed resolved gone cleared nothing exits exited finished completes completed issues failed
-    complaints offenses problems findings satisfied through shape fail
+    ok happy fine works good fixed resolved gone clear cleared nothing exits exited finished completes completed
+    issues failed complaints offenses problems findings satisfied through shape fail
 """)
 _CHECK_WORDS = words_in("test tests specs suite lint linter linting build typecheck types vet golangci").union(
     tool for tool, (_, check) in TOOLS.items() if check
@@ -47,8 +47,7 @@ _IDLE = name_words("""
 _OWN = name_words("my added targeted focused relevant related affected previously failing failed broken updated")
 _NO_LIMIT = re.compile(r"[\d.]+ ?(?:m?s|sec|min)\w*|(?:both|all|every|each) .*|my (?:machine|end|side)")
 _LEAVES_OUT = re.compile(r"(?i)skip|disabl|exclud|ignor|mock|comment|deselect|stash|revert")
-_WELL = words_in("successfully cleanly clean fine errors warnings")
-_VAGUE = words_in("happy works fixed good fine")
+_WELL = words_in("successfully cleanly clean fine errors warnings now again still")
 
 
 def may_claim_work(text: str, words: frozenset[str] | None = None) -> bool:
@@ -98,11 +97,11 @@ def _matches(sentence: Sentence, grammar: Grammar, context: Context) -> Iterator
 
 
 def _says_enough(match: Match) -> bool:
-    """ "Built with Vite" and "it works" claim no check."""
+    """ "Built with Vite", "this builds on the old design" and "all happy" claim no check."""
     words = match.clause.words
-    if match["is_verb"] and {"built", "compiled"}.intersection(words):
+    if match["is_verb"] and (match["detail"] or match["manner"] or {"built", "compiled"}.intersection(words)):
         return not _WELL.isdisjoint(words)
-    return not (match["refers"] and _VAGUE.intersection(words))
+    return not (match["refers"] and {"happy", "satisfied", "good", "clear"}.intersection(words))
 
 
 def _claims(match: Match, around: Surroundings, text: str) -> Iterator[Worked]:

@@ -83,7 +83,7 @@ def _step(words: list[str]) -> Step:
     first = names[0]
     if first == "git":
         action = next((word for before, word in pairwise(words) if word[0] != "-" and before not in ("-C", "-c")), "")
-        checks = (action,) if action in (COMMIT, PUSH) and "--dry-run" not in words else ()
+        checks: tuple[str, ...] = (action,) if action in (COMMIT, PUSH) and "--dry-run" not in words else ()
         return Step(
             words, checks=checks, tool="git", changes=None if action in _GIT_MAY_CHANGE else action in _GIT_CHANGES
         )

@@ -84,7 +84,7 @@ _PARTS = {
     "is": "( is|are|'s|has|have|been|do|does|remain|remains|stay|stays | all|both =whole | continue|continues to )*",
     "well": "clean|green|cleanly|ok|successfully|fine | with <none> | without <faults>",
     "passes": "pass|passes|passing|passed|green|clean|ok|succeed|succeeds|succeeded|succeeding|successful|success|happy"
-    " | works|fixed|good =narrow | was|were successful | back to green | <tick> | look|looks good | check|checks out"
+    " | all clear | was|were successful | back to green | <tick> | look|looks good | check|checks out"
     " | satisfied | went through | in good shape"
     " | run|runs|ran|came|comes|went|goes|finished|finishes|completed|completes|exits|exited [ back|through ]"
     " ( <well> | [ with ] [ code|status ] 0 )",
@@ -95,6 +95,7 @@ _PARTS = {
     "counted": "( [ all =whole ] {count} | {all:fraction} ) [ tests|test|specs|examples ] <sep> [ all =whole ]"
     " ( passed|passing|pass|green | <tick> | <none> )",
     "tail": "( <sep> ( too|cleanly|clean|successfully|fine|locally|overall|anymore | here =narrow"
+    " | warning-free =no_warnings"
     " | as well|expected | right now"
     " | any more | this time | across the board | end to end | 100 % | <tick> | [ with|and ] <none> | without <faults>"
     " | {all:fraction} | <counted> | [ with ] {count} [ tests|specs|total|examples ] | {place} | {subject:command}"
@@ -123,6 +124,7 @@ _FORMS = (
         "<opener> <subjects> <sep> [ <tick> ] [ has|had|shows|showed|reports|reported|finds|found|gives|gave|returns"
         "|returned ] ( <counted> | <none> | nothing ) <tail>"
     ),
+    Form("<opener> <subjects> <sep> ( works [ fine ] | is|are|has|have [ been ] fixed | <is> good ) =narrow"),
     Form("<opener> [ there is|are ] no|zero|0 [ more|remaining ] <faulty> [ remain|remaining|left|found ] <tail>"),
     Form(
         "<opener> [ there is|are ] no|zero|0 [ more ] ( failing tests | tests <is> fail|failed|failing ) <tail>",
