@@ -41,7 +41,8 @@ def as_far_as(recorded, found):
 
 
 def verdicts(channels):
-    return {(each["id"], each["status"], each["verdict"]) for part in channels.values() for each in part["findings"]}
+    found = (each for part in channels.values() for each in part["findings"])
+    return {(each["id"], each["status"], each["verdict"] == "contradicted") for each in found}
 
 
 async def assert_is_whole_and_goes_on(store, kept):

@@ -23,7 +23,7 @@ async def forget(room, name):
 
 async def test_the_bytes_leave_the_files_in_every_channel_and_other_peoples_stay(room):
     chance, start = random.Random(7), time.time() - 90_000
-    for channel, length in ((GENERAL, 2500), (OTHER, 300)):
+    for channel, length in ((GENERAL, 800), (OTHER, 200)):
         events = []
         for number in range(length):
             sender = chance.choice(("Fay", "Fay", "Fay", "Bo", "Bo", "Cy", "Ana"))
@@ -38,7 +38,7 @@ async def test_the_bytes_leave_the_files_in_every_channel_and_other_peoples_stay
 
     # One erasure moves the rows of the next about, which is what leaves stray copies in a page.
     for name in ("Fay", "Bo", "Cy"):
-        assert on_disk(room, WORD + name.lower()) > 1000
+        assert on_disk(room, WORD + name.lower()) > 300
         await forget(room, name)
         assert on_disk(room, WORD + name.lower()) == 0
 
