@@ -444,7 +444,7 @@ Event: TypeAlias = Message | Annotation | Remark | Attendance | Gap | OptOut | V
 
 
 def is_standing(event: Event) -> bool:
-    """Whether an event still matters after the messages around it have left the ledger."""
+    """Whether an event still matters after the messages around it have expired."""
     if isinstance(event, Join | Leave):
         return event.meeting is None
     return isinstance(event, Gap | OptOut | Strike)

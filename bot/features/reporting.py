@@ -16,6 +16,7 @@ from core.report import ChannelReport, Filters, Report, report_on
 async def stored_report(store: Store, channels: Iterable[Channel], filters: Filters) -> Report:
     parts = []
     for channel, since in (await without_the_demo(store, filter(filters.admits, channels), filters.since)).items():
+        await store.advance(channel)
         findings = await store.findings(channel, since=since, until=filters.until)
         parts.append(await store.consult(channel, partial(_part, channel, findings, replace(filters, since=since))))
     return Report(channels=tuple(parts), filters=filters)

@@ -23,7 +23,7 @@ from core.errors import InputError
 
 logger = logging.getLogger(__name__)
 
-# A collection holds up every reply, so the young ones are small, and the full one, which walks all ledgers, is rare.
+# A collection holds up every reply, so the young ones are small, and the full one, which walks all caches, is rare.
 _SHORT_COLLECTIONS = (5_000, 5, 200)
 
 

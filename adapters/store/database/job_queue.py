@@ -46,7 +46,7 @@ async def set_up(connection: AsyncConnection[Any]) -> None:
 
 
 def queue_of(worker: int, queue: str) -> str:
-    """Each worker has queues of its own, so that a channel goes back to the one that holds its ledger."""
+    """Each worker has queues of its own, so that a channel goes back to the one that has it in memory."""
     return f"{queue}-{worker}"
 
 

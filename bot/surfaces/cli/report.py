@@ -4,7 +4,6 @@ import typer
 
 from bot.surfaces.cli import report_options as reporting
 from bot.surfaces.cli.store_options import HomeOption
-from core.chat.lines import counted
 from core.errors import InputError
 from core.report import Report
 from core.text.periods import DAY
@@ -46,9 +45,6 @@ def report(
             if not channels:
                 typer.echo(f"Nothing is on record in {folder} yet: see `onrecord import` and `onrecord run`.", err=True)
             reporting.check_channels(filters, channels)
-            if behind := await store.channels.behind():
-                where = counted(len(behind), "channel")
-                typer.echo(f"Not all is checked yet in {where}: a run or an import is still to finish.", err=True)
             return await stored_report(store, channels, filters)
 
     destination.write(asyncio.run(gather()))
