@@ -96,10 +96,9 @@ def _signed(vote: Vote, number: int) -> list[Tally]:
 
 def _check_score(claim: Count, vote: Vote, lenient: Vote) -> Ruling:
     """The figures may come in any order, unless the first one's option is named."""
-    figures, first = (claim.number, *claim.others), claim.option and vote.option(claim.option)
+    figures, first = (claim.number, *claim.others), vote.option(claim.option) if claim.option else None
     ranking = [option for option, _ in vote.ranking()][:_MOST_IN_A_SCORE]
-    options = [*ranking, *[first] * (first is not None and first not in ranking), *[ABSTAIN] * (len(figures) > 2)]
-    options = [option for option in options if option]
+    options = [*ranking, *([first] if first and first not in ranking else []), *[ABSTAIN] * (len(figures) > 2)]
     if len(options) < len(figures):
         options += [f"{number} other" for number in range(len(figures) - len(options))]
     if len(figures) > _MOST_IN_A_SCORE:

@@ -6,18 +6,17 @@ from core.acts.base import Act
 from core.acts.votes import NO, YES, Ballot, Doubt, Voted
 from core.readers.context import Context
 from core.readers.rules.votes.calls import read_call, read_procedure
-from core.readers.rules.votes.casting import carried_over, read_ballots, read_remarks
+from core.readers.rules.votes.casting import read_ballots, read_remarks
 from core.readers.rules.votes.claims import read_claims
 from core.readers.rules.votes.scene import calls_in_view
+from core.readers.rules.votes.signs import carried_over
 
 
 def read(context: Context) -> Iterator[Act]:
     calls = calls_in_view(context)
     claims = read_claims(context, calls)
     yield from claims
-    cast = [] if context.message.poll else read_ballots(context, calls)
-    # A tally casts no ballot.
-    cast = [] if any(_overlaps(act, claim) for act in cast if isinstance(act, Ballot) for claim in claims) else cast
+    cast = [] if context.message.poll else read_ballots(context, calls, claims)
     is_sure = any(
         isinstance(act, Ballot) and (act.sure or act.doubt is Doubt.CONDITIONAL) and act.vote != context.message.id
         for act in cast
@@ -33,7 +32,3 @@ def read(context: Context) -> Iterator[Act]:
     is_own = all(isinstance(claim, Voted) and claim.people == ((context.message.sender.id,),) for claim in claims)
     if calls and is_own and not (cast or procedure):
         yield from read_remarks(context, calls)
-
-
-def _overlaps(one: Act, other: Act) -> bool:
-    return one.span[0] < other.span[1] and other.span[0] < one.span[1]

@@ -16,6 +16,9 @@ from core.text.subjects import terms
 
 TRIGGERS = words_in("vote votes voting ballot unvote abstain abstaining abstention down")
 
+LONGEST_ANSWER = 400  # in characters; in a longer message only an explicit ballot is sure
+RELAYING = words_in("yes no aye nay favour favor against votes voting")
+
 _PARTS = {
     "for": "[for | in favour of | (to | [that] we) [eliminate|execute|lynch|elect|remove|use | go with] | on | out]",
     "choice": "(<for> {option:write_in} [(and|+) {option}] | to {option:side} [{about:topic}] | <motion>)",
@@ -127,7 +130,7 @@ def _is_write_in(match: Match, scene: Scene) -> bool:
 
 def answer(scene: Scene, units: list[Clause]) -> Ballot | None:
     """Words that are a ballot because a vote is going on. A bare option must open a sentence."""
-    found = []
+    found: list[tuple[Ballot, bool, bool]] = []
     for position, unit in enumerate(units):
         match = _ANSWERS.match(unit, scene)
         if match is None or (
@@ -211,12 +214,12 @@ def _ballot(match: Match, scene: Scene) -> Ballot | None:
         heard_as=said if is_misheard and options[0] in call.act.options and YES not in call.act.options else "",
     )
     ballot = _weighed(ballot, unit, match.start)
-    if ballot and ballot.doubt is Doubt.CONDITIONAL:
+    if ballot.doubt is Doubt.CONDITIONAL:
         return replace(ballot, options=tuple(dict.fromkeys((*options, *options_named(scene, unit.sentence.clauses)))))
     return ballot
 
 
-def _weighed(ballot: Ballot, unit: Clause, at: int) -> Ballot | None:
+def _weighed(ballot: Ballot, unit: Clause, at: int) -> Ballot:
     words = unit.sentence.words
     ballot = replace(ballot, binding=not _NOT_BINDING.occur_in(words))
     # What follows a "+1" is often a remark of its own, so there a condition must come at once.
@@ -268,10 +271,12 @@ def options_named(scene: Scene, units: list[Clause]) -> tuple[str, ...]:
 def remark(context: Context, call: Call, *, is_active: bool, is_next: bool) -> Ballot | None:
     """Words that no form reads, and that may yet be a ballot."""
     scene, span = Scene(context, call), (0, len(context.text))
-    units = [unit for sentence in sentences_of(context.text) for unit in units_of(sentence)]
-    words = [word for sentence in sentences_of(context.text) for word in sentence.words]
-    is_short, in_thread = len(words) <= 12, context.message.thread == call.id
-    options = options_named(scene, units) if call.act.options or is_active else ()
+    cues = None if len(context.text) <= LONGEST_ANSWER or call.is_open_election else call.named_by | TRIGGERS
+    sentences = [each for each in sentences_of(context.text) if cues is None or not cues.isdisjoint(each.trigger_words)]
+    units = [unit for sentence in sentences for unit in units_of(sentence)]
+    words = [word for sentence in sentences for word in sentence.words]
+    is_short, in_thread = cues is None and len(words) <= 12, context.message.thread == call.id
+    options = options_named(scene, units) if call.options != (YES, NO) and (call.act.options or is_active) else ()
     if (is_active or options) and _OWN_BALLOT.occur_in(words):
         return Ballot(span=span, vote=call.id, sure=False)
     if is_active and is_short and call.may_be_motion and "?" not in words:
@@ -281,7 +286,7 @@ def remark(context: Context, call: Call, *, is_active: bool, is_next: bool) -> B
         options = call.options or options
     if options and (_CHANGING.occur_in(words) or (is_short and "i" in words and "voted" not in words)):
         return Ballot(span=span, vote=call.id, options=options, sure=False)
-    is_terse = is_next and len(words) <= 4 and "?" not in words and not call.act.informal and bool(words)
+    is_terse = is_next and is_short and len(words) <= 4 and "?" not in words and not call.act.informal and bool(words)
     may_be_any = (
         is_active and is_short and "?" not in words and (_INDIFFERENT.occur_in(words) or _ECHOES.length_at(words, 0))
     )

@@ -12,7 +12,7 @@ from core.readers.rules.grammar import Form, Grammar, Match
 from core.readers.rules.votes import procedure
 from core.readers.rules.votes.choices import alternatives, bulleted_options, emoji_options, is_numbered, marked_options
 from core.readers.rules.votes.options import FILLERS, SIDES, SLOTS
-from core.readers.rules.votes.scene import Call, Scene, is_beside, round_in, turns_since
+from core.readers.rules.votes.scene import Call, Scene, round_in
 from core.record.entries import Turn
 from core.text import emoji
 from core.text.mood import AUXILIARIES, PROPOSALS, is_asserted, is_conditional, is_hearsay
@@ -20,10 +20,11 @@ from core.text.phrases import Phrases, words_in
 from core.text.sentences import Clause, Sentence, sentences_of
 from core.text.subjects import term_of, terms, terms_for
 from core.text.tokens import Shape, tokenise
+from core.text.words import DIGIT
 
 TRIGGERS = words_in(
-    "vote votes voting poll polls revote runoff motion move moved election startvote endvote favour favor hands roll "
-    "react reply thumbs ballot ballots round nay against one a"
+    "vote votes voting poll polls revote runoff motion move election startvote endvote favour favor hands roll "
+    "react reply thumbs ballot ballots round"
 )
 _CALLING = Grammar(
     Form("[{label}] vote|poll [{word}] (in this|the thread | below | here) [{rest}]"),
@@ -76,7 +77,8 @@ _YES_OR_NO = Phrases("""
         down|thumbs,
     approve or|/ reject
 """)
-_MAY_CALL = re.compile(r"[+]1|\b(?:yes|y|aye|yay) ?(?:/|or) ?n|[\u20e3👍✅🅰🇦]", re.IGNORECASE)
+_THUMB = re.compile(r"(?:[+]1:?|👍|✅|_mark:)\W*(?:if|or|/|,|this|-1|👎|:-1)")
+_FIRST_EMOJI = re.compile(r"1\ufe0f?\u20e3|:one:|:a:|_a:|🅰|🇦")
 _REMINDING = Phrases("reminder, remember, forget, have|has not, not yet, last call|chance, still open|need, yet to")
 _AGAIN = Phrases("again, revote|runoff|rerun|redo, new|another|second|next|separate|final vote|poll|round, start over")
 _NOT_A_LABEL = words_in(
@@ -109,7 +111,7 @@ def read_call(context: Context, calls: list[Call], *, has_voted: bool) -> OpenVo
         span, poll = (0, len(message.text)), message.poll
         call = OpenVote(span=span, options=poll.options, multiple=poll.multiple)
         return _completed(call, list(sentences_of(message.text)), context)
-    if TRIGGERS.isdisjoint(context.words) and not _MAY_CALL.search(context.text):
+    if TRIGGERS.isdisjoint(context.words) and not (_THUMB.search(context.text) or _FIRST_EMOJI.search(context.text)):
         return None
     cues = list(_cues(context))
     if not cues:
@@ -146,12 +148,13 @@ def read_call(context: Context, calls: list[Call], *, has_voted: bool) -> OpenVo
 
 def _cues(context: Context) -> Iterator[tuple[Clause, str]]:
     """The clauses that call a vote, each with its kind."""
-    if context.words & {"one", "a"} or not context.text.isascii():
-        marks = emoji_options(context.text) if ":" in context.text or not context.text.isascii() else []
-        if is_numbered([name for name, _, _ in marks]):
-            yield sentences_of(context.text)[0].part(0, 1), "open"
-    has_cue = _MAY_CALL.search(context.text)
-    for sentence in context.sentences(None if has_cue else TRIGGERS - {"one", "a"}):
+    if _FIRST_EMOJI.search(context.text) and is_numbered([name for name, _, _ in emoji_options(context.text)]):
+        yield sentences_of(context.text)[0].part(0, 1), "open"
+    for sentence in context.sentences(TRIGGERS | {DIGIT} if context.text.isascii() else None):
+        if TRIGGERS.isdisjoint(sentence.trigger_words) and not _THUMB.search(
+            sentence.source, sentence.start, sentence.end
+        ):
+            continue
         for clause in sentence.clauses:
             match = _CALLING.match(clause, Scene(context, None))
             if match and (kind := _kind_of(match)):
@@ -241,7 +244,7 @@ def _repeats(
     call: OpenVote, kinds: set[str], subject: set[str], sentences: list[Sentence], context: Context, calls: list[Call]
 ) -> bool:
     """Whether it only urges people to take part in a vote that is open, or tells them how."""
-    last = next((each for each in calls if is_beside(each, context)), calls[0] if calls else None)
+    last = next((each for each in calls if each.is_beside), calls[0] if calls else None)
     if last is None or last.closing or last.act.informal or round_in(context.text) not in (None, last.round):
         return False
     if any(_AGAIN.occur_in(sentence.words) for sentence in sentences):
@@ -293,15 +296,15 @@ def read_procedure(context: Context, calls: list[Call]) -> Iterator[Act]:
     still_open = [call for call in calls if not call.closing]
     if not context.words.isdisjoint(("closed", "over", "ended", "closing", "close", "closes", "endvote", "concludes")):
         for clause in context.clauses(TRIGGERS):
-            for call in sorted(still_open, key=lambda call: not is_beside(call, context)):
-                if (match := _CLOSING.match(clause, Scene(context, call))) and is_asserted(clause, match.end - 1):
-                    yield CloseVote(span=match.span, vote=call.id)
+            for each in sorted(still_open, key=lambda call: not call.is_beside):
+                if (match := _CLOSING.match(clause, Scene(context, each))) and is_asserted(clause, match.end - 1):
+                    yield CloseVote(span=match.span, vote=each.id)
                     return
     for sentence in context.sentences(procedure.TRIGGERS - {"need", "needs"}):
         if "?" in sentence.words or "if" in sentence.words:
             continue
         rules = replace(procedure.rules_in([sentence], context), deadline=None)
-        call = next((each for each in still_open if turns_since(each, context) is not None), None)
+        call = next((each for each in still_open if each.since is not None), None)
         is_general = rules.quorum or not {"motions", "votes", "voting", "proposals"}.isdisjoint(sentence.words)
         if rules != VoteRules() and (
             is_general if call is None else is_general or call.turn.message.sender == context.message.sender

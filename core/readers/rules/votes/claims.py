@@ -41,6 +41,8 @@ from core.text.sentences import Clause
 from core.text.subjects import terms, terms_for
 
 _FEW = 9
+_LONGEST_ASIDE = 300  # in a longer message, a claim needs a word of voting or of an option
+_TELLING = words_in("won wins unanimous unanimously tie tied carried majority picked favour favor against yeses")
 _FRAMING = words_in("in on at for over last")
 _IDLE = terms_for(" ".join((*TALLYING, "end", "point", "moment", "case", "fact", "worth", "reference")))
 _MODALS = words_in("would could might")
@@ -54,10 +56,12 @@ _SUMMING_UP = words_in("ok so thanks not carried excellent great that 's we resu
 
 def read_claims(context: Context, calls: list[Call]) -> list[VoteClaim]:
     is_explicit = not VOTE_WORDS.isdisjoint(context.words)
-    if not is_explicit and not (calls and not TRIGGERS.isdisjoint(context.words)):
+    if not is_explicit and (TRIGGERS.isdisjoint(context.words) or not _may_be_about(calls, context)):
         return []
     found: list[tuple[VoteClaim, bool]] = []
-    for sentence in context.sentences(TRIGGERS):
+    is_long = len(context.text) > _LONGEST_ASIDE
+    triggers = VOTE_WORDS.union(_TELLING, *(call.named_by for call in calls)) if is_long else TRIGGERS
+    for sentence in context.sentences(triggers):
         for unit in units_of(sentence):
             read_to = 0
             for start in [0, *(at + 1 for at, word in enumerate(unit.words[:-1]) if word in _LINKS)]:
@@ -69,6 +73,11 @@ def read_claims(context: Context, calls: list[Call]) -> list[VoteClaim]:
     found = [(claim, is_plain) for claim, is_plain in found if not _is_a_ballot(claim, context)]
     is_tally = len({(claim.kind, getattr(claim, "option", None)) for claim, _ in found}) > 1
     return [claim for claim, is_plain in found if is_plain or is_tally]
+
+
+def _may_be_about(calls: list[Call], context: Context) -> bool:
+    """Words that say nothing of voting must come during a vote, name an option, or have a side or a result."""
+    return bool(calls) and (not _TELLING.isdisjoint(context.words) or any(call.is_in_play for call in calls))
 
 
 def _end_of(match: Match) -> int:

@@ -90,11 +90,12 @@ def named(clause: Clause, at: int, scene: Scene) -> Iterator[tuple[int, tuple[st
 
 def _by_words(clause: Clause, start: int, labels: Sequence[str]) -> list[tuple[int, tuple[str, ...]]]:
     """Each run of words that are all in one label, longest first."""
-    found, said, has_content = [], set(), False
+    found, said, has_content = [], set[str](), False
     for end, token in enumerate(clause.tokens[start : start + 2 * _LONGEST_PHRASE], start + 1):
         if token.word in ("the", "a", "/", "-", "$", "£", "€") and said:
             continue
-        said.add(_term(token)) if token.is_wordlike or token.shape is Shape.EMOJI else None
+        if token.shape is not Shape.MARK:
+            said.add(_term(token))
         fitting = [label for label in labels if said <= _terms_in(label)]
         if not fitting or (not token.is_wordlike and token.word not in "$£€"):
             break
@@ -141,8 +142,8 @@ def _is_alike(one: str, other: str, by_ear: bool) -> bool:
     sounds = sound_of(one), sound_of(other)
     if sounds[0] == sounds[1] or not by_ear:
         return sounds[0] == sounds[1]
-    roughly = (sound.translate(str.maketrans("bdgv", "ptkf")) for sound in sounds)
-    return is_like(one, other) or (one[0] == other[0] and SequenceMatcher(None, *roughly).ratio() >= _SOUNDS_ALIKE)
+    ours, theirs = (sound.translate(str.maketrans("bdgv", "ptkf")) for sound in sounds)
+    return is_like(one, other) or (one[0] == other[0] and SequenceMatcher(None, ours, theirs).ratio() >= _SOUNDS_ALIKE)
 
 
 def _words(label: str) -> list[str]:

@@ -2,17 +2,18 @@
 
 import re
 from collections.abc import Iterable, Iterator
-from functools import cached_property
+from functools import cached_property, lru_cache
 from itertools import islice
 
+from core.acts.base import Act
 from core.acts.votes import ABSTAIN, NO, PERSON_MARK, VOTES, YES, Ballot, CloseVote, OpenVote, vote_key, vote_term_key
 from core.readers.context import Context
 from core.record.entries import Filed, Turn
-from core.record.record import Record
 from core.text.periods import DAY, HOUR
 from core.text.sentences import Clause, Sentence
-from core.text.subjects import terms, terms_of
+from core.text.subjects import FUNCTION_WORDS, terms, terms_of
 from core.text.tokens import Shape
+from core.text.words import DIGIT, stem, trigger_words
 
 _ROUND = re.compile(r"\b(?:day|round|ballot)\s+#?(\d{1,3})\b", re.IGNORECASE)
 _MOST_BALLOTS = 200  # how many of a vote's latest ballots are searched for the spelling of a write-in
@@ -26,15 +27,21 @@ def round_in(text: str) -> int | None:
     return int(found[1]) if (found := _ROUND.search(text)) else None
 
 
-class Call:
-    """A vote, as a reader knows it."""
+@lru_cache(maxsize=256)
+def _cues(options: tuple[str, ...]) -> frozenset[str]:
+    words = (word for option in options for word in trigger_words(option))
+    return frozenset(stem(word) for word in words if word not in FUNCTION_WORDS and word != DIGIT)
 
-    def __init__(self, filed: Filed[OpenVote], record: Record, closing: Turn | None = None) -> None:
+
+class Call:
+    """A vote, as the reader of one message knows it."""
+
+    def __init__(self, filed: Filed[OpenVote], context: Context, closing: Turn | None = None) -> None:
         self.turn = filed.turn
         self.act = filed.act
         self.id = filed.turn.id
         self.closing = closing
-        self._record = record
+        self._context = context
 
     @cached_property
     def terms(self) -> frozenset[str]:
@@ -47,7 +54,7 @@ class Call:
     @cached_property
     def ballots(self) -> list[Filed[Ballot]]:
         """The latest, newest first. This is a lookup."""
-        return list(islice(self._record.acts(vote_key(self.id), Ballot, self.turn.order), _MOST_BALLOTS))
+        return list(islice(self._context.record.acts(vote_key(self.id), Ballot, self.turn.order), _MOST_BALLOTS))
 
     @cached_property
     def options(self) -> tuple[str, ...]:
@@ -69,6 +76,37 @@ class Call:
     def is_open_election(self) -> bool:
         return not self.act.options and self.is_election
 
+    @property
+    def is_beside(self) -> bool:
+        """Whether the message is where the vote is held: in its thread or, outside threads, in the channel."""
+        thread = self._context.message.thread
+        return thread in (self.turn.root, self.act.proposal) if thread else not self.turn.message.thread
+
+    @cached_property
+    def since(self) -> list[Turn] | None:
+        """What was said here since the call or its last sure ballot, newest first. None if that is long ago."""
+        recent = self._context.recent
+        for position, turn in enumerate(recent):
+            if turn.acts and self.is_in(turn):
+                return recent[:position]
+        return recent if self._context.message.thread and self.is_beside else None
+
+    @property
+    def is_named(self) -> bool:
+        """Whether the message has a word of one of the options that the call lists."""
+        return bool(self.named_by)
+
+    @cached_property
+    def named_by(self) -> frozenset[str]:
+        """Those of the message's trigger words."""
+        cues = _cues(self.act.options)
+        return frozenset(word for word in self._context.words if stem(word) in cues) if cues else cues
+
+    @cached_property
+    def is_in_play(self) -> bool:
+        """Whether it is worth reading words against this vote that say nothing of voting."""
+        return self.since is not None or (self.act.options not in ((), (YES, NO)) and self.is_named)
+
     def is_in(self, turn: Turn) -> bool:
         """Whether a message is this call, a sure ballot in it, or its closing."""
         return turn.id == self.id or any(
@@ -89,18 +127,17 @@ class Scene(Context):
 
 def calls_in_view(context: Context) -> list[Call]:
     """Those of the message's own thread, then the channel's latest. Newest first."""
-    own, latest = context.in_thread(VOTES, OpenVote), context.lately(VOTES, OpenVote)
-    latest = [
-        each
-        for each in latest
-        if not each.act.informal or context.order[0] - each.turn.order[0] < _SHORT_LIVED[each.act.options == (YES, NO)]
-    ]
-    if not (own or latest):
-        return []
-    closings = [*context.in_thread(VOTES, CloseVote), *context.lately(VOTES, CloseVote)]
-    closed = {filed.act.vote: filed.turn for filed in closings if filed.act.sure}
-    opened = {filed.turn.id: filed for filed in (*own, *latest)}
-    return [Call(filed, context.record, closed.get(vote_id)) for vote_id, filed in opened.items()]
+    calls, closings = {}, {}
+    own = [filed.turn for filed in context.in_thread(VOTES, Act)] if context.message.thread else []
+    for turn in (*own, *context.turns_lately(VOTES)):
+        for act in turn.acts:
+            if isinstance(act, CloseVote) and act.sure:
+                closings[act.vote] = turn
+            elif isinstance(act, OpenVote) and turn.id not in calls:
+                age = context.order[0] - turn.order[0]
+                if turn in own or not act.informal or age < _SHORT_LIVED[act.options == (YES, NO)]:
+                    calls[turn.id] = Filed(turn, act)
+    return [Call(filed, context, closings.get(vote_id)) for vote_id, filed in calls.items()]
 
 
 def older_calls(
@@ -113,21 +150,7 @@ def older_calls(
     for filed in sorted(found, key=lambda filed: filed.turn.order, reverse=True):
         if filed.turn.id not in seen:
             seen.add(filed.turn.id)
-            yield Call(filed, context.record)
-
-
-def is_beside(call: Call, context: Context) -> bool:
-    """Whether the message is where the vote is held: in its thread or, outside threads, in the channel."""
-    thread = context.message.thread
-    return thread in (call.turn.root, call.act.proposal) if thread else not call.turn.message.thread
-
-
-def turns_since(call: Call, context: Context) -> list[Turn] | None:
-    """What was said here since the call or its last sure ballot, newest first. None if that is long ago."""
-    for position, turn in enumerate(context.recent):
-        if call.is_in(turn):
-            return context.recent[:position]
-    return context.recent if context.message.thread and is_beside(call, context) else None
+            yield Call(filed, context)
 
 
 def units_of(sentence: Sentence) -> list[Clause]:

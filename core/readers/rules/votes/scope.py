@@ -1,6 +1,7 @@
 """Which votes a claim is about."""
 
 from collections.abc import Callable
+from itertools import islice
 
 from core.acts.votes import (
     NO,
@@ -13,7 +14,7 @@ from core.readers.rules.votes.claim_forms import (
     VOTE_WORDS,
 )
 from core.readers.rules.votes.options import EVERY, LATEST
-from core.readers.rules.votes.scene import Call, is_beside, older_calls, round_in, turns_since
+from core.readers.rules.votes.scene import Call, older_calls, round_in
 from core.text.periods import DAY, HOUR
 
 _MOST_ROUNDS = 12
@@ -29,7 +30,7 @@ def is_anchored(match: Match) -> bool:
 def may_mean(match: Match, call: Call, context: Context) -> bool:
     """Builds pass and teams win too, so words that name no vote must come soon after one."""
     is_explicit = not VOTE_WORDS.isdisjoint(match.clause.sentence.words)
-    age, since = context.order[0] - call.turn.order[0], turns_since(call, context)
+    age, since = context.order[0] - call.turn.order[0], call.since
     if (match["side"] in (YES, NO) and not call.may_be_motion) or (
         match["weak"] and call.is_election and not is_explicit
     ):
@@ -58,8 +59,10 @@ def votes_meant(
     """By default the latest that fits. Others count where they ran beside it, or where a round or a time is named."""
     if call.is_election:
         calls = [*calls, *older_calls(context, match.clause.part(0, 0), calls, _MOST_ROUNDS)]
-    others = [each for each in calls if each is not call and reading(each)]
+    others = [each for each in calls if each is not call]
     rounds = [call, *(each for each in others if _is_same_question(each, call))]
+    is_of_any = call.is_election or match["round"] is not None or match["past"] or match["people"]
+    rounds = [each for each in rounds if reading(each)] if is_of_any else [call]
     number = match["round"] if match["round"] is not None else _round_before(match)
     if number is not None and number > 0:
         called = [each for each in rounds if not each.act.informal][::-1]
@@ -67,8 +70,9 @@ def votes_meant(
             return [each for each in called if each.round == number][-1:]
         return called[number - 1 : number] if len(called) > 1 or number == 1 else []
     if match["when"] and not call.round and (period := context.period(match["when"])):
-        return [each for each in (call, *others) if period.start - 6 * HOUR <= each.turn.order[0] < period.end][:1]
-    if number == LATEST or (context.message.thread and is_beside(call, context)):
+        then = (each for each in (call, *others) if period.start - 6 * HOUR <= each.turn.order[0] < period.end)
+        return list(islice(filter(reading, then), 1))
+    if number == LATEST or (context.message.thread and call.is_beside):
         return [call]
     if call.is_election or number == EVERY or match["past"] or match["people"]:
         voters = {person_id for who in match["people"] or () for person_id in who}
@@ -79,7 +83,7 @@ def votes_meant(
         named = round_in(match.clause.sentence.source[match.clause.sentence.start : match.clause.sentence.end])
         return sorted(rounds, key=lambda each: named is None or each.round != named)
     beside = (each for each in others if not each.act.informal and each not in rounds and _ran_beside(each, call))
-    return [*rounds, *beside]
+    return [*rounds, *filter(reading, beside)]
 
 
 def _has_part(call: Call, voters: set[str]) -> bool:
