@@ -230,7 +230,9 @@ async def test_a_work_check_whose_program_is_missing_fails(doctor, tmp_path):
 
     troubles = await doctor(ONRECORD_REPOSITORIES=json.dumps(tied), ONRECORD_CHECKS=json.dumps(checks))
 
-    assert re.fullmatch("failed: lint: no-such-linter is not found .* -> install it.*\n", only(troubles, "work.check"))
+    assert re.fullmatch(
+        "failed: lint: does not pass .* no-such-linter: not found.* -> .*check_paths.*\n", only(troubles, "work.check")
+    )
 
 
 async def test_a_port_that_another_program_holds_fails(doctor):
