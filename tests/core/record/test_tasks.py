@@ -42,7 +42,7 @@ def test_an_explicit_task_has_its_owner_and_its_day(chat, said, owner, due, day)
 @pytest.mark.parametrize(
     ("said", "owner"),
     [
-        ("i'll dig into the slow export", "Ana"),
+        ("i'll redo the onboarding slides", "Ana"),
         ("@Bo please renew the parking permit", "Bo"),
         ("Cy, can you draft the postmortem by Tuesday?", "Cy"),
     ],

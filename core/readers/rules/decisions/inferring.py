@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from core.acts.base import Act, Claim, Span
 from core.acts.decisions import Accept, Basis, Decide, Propose, Recalls, Task
-from core.acts.votes import Ballot, OpenVote
+from core.acts.votes import Ballot, CloseVote, OpenVote
 from core.readers.classifier.features import features
 from core.readers.classifier.model import Guess, guess
 from core.readers.classifier.passages import guesses
@@ -48,7 +48,7 @@ def _inferred(span: Span, likely: Guess, read: Sequence[Act], context: Context) 
     sentences = [
         each for at, each in enumerate(every) if span[0] <= each.start < span[1] and each.words and is_meant(every, at)
     ]
-    claimed = [act.span for act in context.acts if isinstance(act, Claim)]
+    claimed = [act.span for act in context.acts if isinstance(act, Claim | CloseVote)]
     sentences = [each for each in sentences if not any(_overlap((each.start, each.end), other) for other in claimed)]
     is_voting = any(isinstance(act, Ballot | OpenVote) and act.sure for act in context.acts)
     is_settled = any(isinstance(act, Claim | Decide | Accept | Task) and not _is_announced(act) for act in read)

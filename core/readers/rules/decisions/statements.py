@@ -80,7 +80,7 @@ def declared(sentence: Sentence, context: Context) -> Iterator[Act]:
             return
         if len(clause.words) > 3:
             break
-    if has_question_mark(sentence):
+    if has_question_mark(sentence) or len(sentence.words) > _MOST_WORDS:
         return
     for clause in clauses:
         start = lead_in(clause)

@@ -67,7 +67,7 @@ _NO_WORK = terms_for(
     "be try see look check think let leave wait keep know say bet admit vote go come join miss stay pass"
 )
 ANSWERS = Phrases.of(_TAKING, _REFUSING).cues
-_LONGEST_ANSWER = 25
+_MOST_WORDS = 25  # in a promise or an answer
 _PATIENCE = 4  # how many turns may come between a request and its "ok"
 
 
@@ -86,7 +86,9 @@ def listed(sentence: Sentence, start: int, context: Context) -> Iterator[Task]:
 def promised(sentence: Sentence, context: Context) -> Iterator[Task]:
     """ "I'll send the forecast": sure where it names a piece of work, or says what and by when."""
     words = set(sentence.trigger_words)
-    for clause in () if words.isdisjoint(_DEADLINES) and words.isdisjoint(_WORK) else sentence.clauses:
+    if len(words) > _MOST_WORDS or (words.isdisjoint(_DEADLINES) and words.isdisjoint(_WORK)):
+        return
+    for clause in sentence.clauses:
         start = lead_in(clause)
         length = PROMISING.length_at(clause.words, start)
         if length and not (has_question_mark(sentence) or is_conditional(clause) or is_guess(clause)):
@@ -175,7 +177,7 @@ def accepted(context: Context) -> Task | None:
     words = [word for sentence in sentences_of(context.text)[:2] for word in sentence.words]
     is_yes, sender = _TAKING.length_at(words, 0), context.message.sender.id
     is_refusal = _REFUSING.occur_in(words[:4]) and not _TAKING.length_at(words, 0) > 1
-    if not (is_yes or is_refusal) or "?" in words or len(words) > _LONGEST_ANSWER:
+    if not (is_yes or is_refusal) or "?" in words or len(words) > _MOST_WORDS:
         return None
     is_firm = _UNDERTAKING.occur_in(words) or PROMISING.occur_in(words)
     for turn in _just_before(context):
