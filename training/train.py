@@ -15,9 +15,8 @@ from pathlib import Path
 
 import numpy as np
 
-from core.readers.classifier.features import Feature, features
+from core.readers.classifier.features import Feature, features, passages
 from core.readers.classifier.model import BIAS, SCALE, Guess
-from core.readers.classifier.passages import passages
 from core.text.subjects import FUNCTION_WORDS
 from core.text.words import trigger_words
 

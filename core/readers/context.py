@@ -61,6 +61,11 @@ class Context:
         root = self._storage.turn(self.message.thread) if self.message.thread else None
         return root if root and not root.deleted and root.order < self.order else None
 
+    def just_before(self, count: int) -> list[Turn]:
+        """That many recent turns and the thread's root: first any that this one replies to, and then the newest."""
+        turns = [*self.recent[:count], *filter(None, [self.root])]
+        return sorted(turns, key=lambda turn: turn.id != self.message.reply_to) if self.message.reply_to else turns
+
     def lately(self, topic: Topic, kind: type[ActT]) -> list[Filed[ActT]]:
         """The topic's latest acts anywhere in the channel, newest first."""
         return [filed for turn in self.turns_lately(topic) for filed in acts_in(turn, kind, topic.key)]

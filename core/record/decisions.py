@@ -60,7 +60,7 @@ def text_of(record: Record, filed: Filed[Item]) -> str:
 
 def adopted_evidence(record: Record, filed: Filed[Item]) -> Evidence | None:
     turn, span = wording(record, filed)
-    return None if turn is filed.turn else turn.cite(span=span)
+    return None if turn.id == filed.turn.id else turn.cite(span=span)
 
 
 def list_decisions(record: Record, since: float, until: float) -> tuple[DecisionSummary, ...]:

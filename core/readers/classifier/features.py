@@ -7,10 +7,12 @@ from itertools import chain, pairwise
 
 from core.text.numbers import NUMBER_WORDS
 from core.text.periods import MONTHS, WEEKDAYS
+from core.text.sentences import sentences_of
 from core.text.subjects import FUNCTION_WORDS
 
 Feature = tuple[str, ...]
 
+_SHORTEST, _LONGEST = 20, 240  # characters
 _PIECE = re.compile(r"https?://\S+|@?[a-z][a-z_]*|[0-9][0-9a-z]*(?:[.,:][0-9]+)*|[?$€£%:,.!/=]")
 _CLASSES = {
     **dict.fromkeys([*WEEKDAYS, *(f"{day}s" for day in WEEKDAYS)], "DAY"),
@@ -30,6 +32,13 @@ def _read(piece: str) -> tuple[str, str]:
     if word in _SKELETON or not word.islower():
         return word, word
     return word, next((f"-{ending}" for ending in ("ing", "ed", "s") if word.endswith(ending)), "-")
+
+
+def passages(text: str) -> list[tuple[int, int]]:
+    """It learnt from lines of chat, so a longer message is taken a sentence at a time."""
+    if len(text) <= _LONGEST and "\n" not in text.strip():
+        return [(0, len(text))] if text else []
+    return [(each.start, each.end) for each in sentences_of(text) if _SHORTEST <= each.end - each.start <= _LONGEST]
 
 
 def features(text: str, names: Collection[str], previous: str) -> Iterator[Feature]:

@@ -172,6 +172,13 @@ def test_a_bare_answer_takes_its_words_from_the_question(chat, answer, verdict):
     assert chat.verdict("bo", "Ana said finance doesn't read the events table") is verdict
 
 
+@pytest.mark.parametrize("later", ["wait, hold off", "scratch that"])
+def test_an_approval_that_was_taken_back_is_not_green(chat, later):
+    chat.play("cy: Can I drop the orders table?", "ana: Approved", f"ana: {later}")
+
+    assert chat.verdict("bo", "Ana approved dropping the orders table") is YELLOW
+
+
 def test_words_are_found_however_far_back_and_however_much_was_said_since(chat):
     chat.say("ana", "The release is on Friday")
     for number in range(60):

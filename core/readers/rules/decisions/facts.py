@@ -329,3 +329,14 @@ def _owner(clause: Clause, names: Names) -> Value | None:
             text = re.sub(r"['’]s$", "", text)
             return Value(sort=Sort.PERSON, start=start, end=end, readings=frozenset(name.who), text=text.lstrip("@"))
     return None
+
+
+def whole(sentence: Sentence) -> Span:
+    return span_to_end(sentence.part(0, len(sentence.words)))
+
+
+def span_to_end(clause: Clause) -> Span:
+    """With any closing bracket or quotation mark, which a clause leaves out."""
+    sentence, start = clause.sentence, clause.span()[0]
+    start -= start > sentence.start and sentence.source[start - 1] in "\"“'`"
+    return start, start + len(sentence.source[start : sentence.end].rstrip(" \t\n.,;"))

@@ -9,9 +9,11 @@ LABELS = Phrases("""
     decisions made :, final decision|call is, the decision is, it is|'s decided|settled|agreed|official :|-|--,
     be it resolved that, it is|was resolved|agreed|decided that|to, resolved that|to, locked|locking in :
 """)
+HEADINGS = words_in("decisions decided agreed resolutions")
 # These settle what follows a comma, or else what was just proposed.
 SEALS = Phrases("""
-    decided|settled|locked, agreed then, that is|'s decided|settled|final, it is|'s decided|settled|official
+    decided|settled|locked, agreed|decided|settled then, that is|'s decided|settled|final,
+    it is|'s decided|settled|official
 """)
 CHOICES = Phrases("""
     we are going|sticking with, we will go|stick with, going|sticking with, we go|stick with,
@@ -54,7 +56,7 @@ RECALLING = Phrases.of(
     """),
 )
 REMINDING = Phrases("""
-    reminder, remember, do not forget, iirc, if i recall|remember, last i heard|checked, to recap, recap :, as you know
+    reminder, remember, not forget, iirc, if i recall|remember, last i heard|checked, to recap, recap :, as you know
 """)
 HISTORY = Phrases(
     "originally|initially|previously, used to, at first, we first, we had|'d first, the original|old plan"
@@ -79,7 +81,7 @@ UNDECIDED = Phrases("""
 """)
 # Changes whose result is not said.
 SHIFTS = Phrases("""
-    day|days|week|weeks|month|months|hour|hours later|earlier|sooner, another|extra, hand|handing|handed over
+    day|days|week|weeks|month|months|hour|hours later|earlier|sooner, hand|handing|handed over
 """)
 # What makes a plain statement one about an arrangement, and not about how things happen to be.
 STATING = words_in("""
@@ -88,7 +90,6 @@ STATING = words_in("""
     will need needs comes come moves lasts last due owns own leads handles hosts deploys
 """)
 PAST = words_in("was were had did been took went used")
-OWNING = Phrases("""
-    owns|own|owner|owned|responsible|leads|hosting|handling|handles|assigned, takes over, in charge, point of contact,
-    on call, the contact|lead|manager, is|'s doing|running|leading|with
+OWNERS = words_in("""
+    owns own owner owned responsible leads leading hosting handling handles assigned charge contact manager
 """)

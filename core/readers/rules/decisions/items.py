@@ -44,7 +44,7 @@ def source_of(item: Filed[Item], context: Context) -> Source:
         facts = facts_of(replace(message, text=act.text), names)
     else:
         facts = facts_of(turn.message, names, span)
-        if turn is not item.turn:
+        if turn.id != item.turn.id:
             own = facts_of(message, names, act.span)
             values = [value for fact in own for value in fact.values]
             is_amended = any(agree(one, other) is False for fact in facts for one in fact.values for other in values)

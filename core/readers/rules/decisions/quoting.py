@@ -5,10 +5,9 @@ from collections import Counter
 from collections.abc import Iterator
 from dataclasses import replace
 from heapq import nlargest
-from itertools import islice
+from itertools import islice, product
 
-from core.acts.approvals import Approve, Refuse, Stance
-from core.acts.base import Who
+from core.acts.approvals import Approve, AskApproval, Hold, Refuse, Stance
 from core.acts.decisions import Fit, Quotes
 from core.acts.people import Answer, Request
 from core.readers.context import Context
@@ -26,196 +25,197 @@ from core.text.sentences import Clause, Sentence, sentences_of
 from core.text.subjects import stems_for, terms_of
 from core.text.words import stem, stems, trigger_words
 
-_SAID = """
-    said|says|say|stated|states|state|wrote|writes|confirmed|confirms|confirm|reported|reports|mentioned|promised|promise|
-    claimed|claims|reckons|estimated|estimates|quoted|announced|noted|insisted|admitted|offered|volunteered|committed
-""".replace("\n", "").replace(" ", "")
+_SAID = "|".join(
+    [
+        "said",
+        "says",
+        "say",
+        "stated",
+        "states",
+        "wrote",
+        "writes",
+        "confirmed",
+        "confirms",
+        "confirm",
+        "reported",
+        "reports",
+        "mentioned",
+        "promised",
+        "promise",
+        "claimed",
+        "claims",
+        "reckons",
+        "estimated",
+        "estimates",
+        "quoted",
+        "announced",
+        "noted",
+        "insisted",
+        "admitted",
+        "offered",
+        "volunteered",
+        "committed",
+    ]
+)
 _APPROVED = "approved|approve|approves|okayed|greenlit|authorised|authorized|rejected|vetoed"
-CUES = Phrases(f"{_SAID}|{_APPROVED}|told|tell|per, according to, signed|sign off, asked for")
-
-
-def _words(clause: Clause, at: int, _context: Context) -> Iterator[tuple[int, None]]:
-    yield len(clause.words), None
-
-
+_APPROVING = Phrases(f"{_APPROVED}, signed|sign off")
+CUES = Phrases.of(_APPROVING, Phrases(f"{_SAID}|told|tell|per, according to, asked for"))
 _AT_FIRST = words_in("first originally initially")
 _GRAMMAR = Grammar(
-    Form("{person} <denied> (<told> | <said>) [<when>] [that] {words}"),
-    Form("{person} <denied> {words:approval}", approves=True),
-    Form("{person} <denied> asked|ask for {words}"),
+    Form("<who> (told|tell|promised|assured us|me|you|everyone | <said> | asked for) [<when>] [that] {words}"),
+    Form("<who> {words:approval}", approves=True),
     Form("(according to | per) {person} [,] {words}"),
     slots={
         **SLOTS,
-        "words": _words,
+        "words": lambda clause, _at, _: [(len(clause.words), None)],
         "approval": lambda clause, at, _: [(len(clause.words), None)] * bool(_APPROVING.length_at(clause.words, at)),
     },
     parts={
-        "denied": "[has|have|had|did|'s] [not|never =negated]",
+        "who": "[i think|believe | [i am] pretty sure | as|like] {person} [has|have|had|did|'s] [not|never =negated]",
         "said": _SAID,
-        "told": "told|tell|promised|assured us|me|you|everyone",
         "when": """
-            above | earlier | yesterday | here | this morning | last week | in this|the thread|channel |
+            above|earlier|yesterday|here | this morning | last week | in this|the thread|channel |
             on monday|tuesday|wednesday|thursday|friday that
         """,
     },
-    fillers=words_in("already just also literally actually definitely clearly explicitly even ever himself herself")
-    | _AT_FIRST,
+    fillers=_AT_FIRST | words_in("already just also literally actually definitely clearly explicitly even ever"),
 )
-_APPROVING = Phrases(f"{_APPROVED}, signed|sign off")
 _ELSEWHERE = Phrases("""
     on|over the phone|call, on|in a|our|his|her call|dm|email|meeting|text, in the meeting|email|ticket|doc|hallway|pr,
-    in|at standup|person|dm|dms|lunch, over lunch|coffee|email|dm|text, by|via email|phone|text|dm,
-    on the ticket|pr, on zoom|github|jira
+    in|at standup|person|dm|dms|lunch, over lunch|coffee|email|dm|text, by|via email|phone|text|dm, on the ticket|pr,
+    on zoom|github|jira, said|me offline|privately that|he|she|they|it|we|the,
+    said|me last year|month|time that|he|she|the
 """)
-_UNSEEN = Phrases(
-    "offline|privately that|he|she|they|it|we|the, last year|month|time|quarter that|he|she|they|it|we|the"
-)
 _NO = Phrases("no|nope|nah|negative, not yet, afraid not")
 _SPEAKERS = words_in("i you u he she")
 _HANDLE = re.compile(r"@|[^\W\d][-_.]?\d|[^\x00-\x7f]").search  # a name that trigger words would not show
-_EACH_TERM = 40
-_CLOSEST = 8
+_MOST_TERMS, _EACH_TERM, _CLOSEST = 6, 40, 8  # if these may hide the words meant, the report is not contradicted
 _SHORT = 240  # characters; of a longer message, only the sentences with the most of the reported words are read
-_MOST_TERMS = 6
 _LATEST = 3  # of their messages, for a report with no subject: "Ana said Friday"
 
 
-def quotation(sentence: Sentence, context: Context) -> Quotes | None:
+def quotation(sentence: Sentence, context: Context) -> Iterator[Quotes]:
     words = frozenset(sentence.trigger_words)
-    if _SPEAKERS.isdisjoint(words) and not (
-        context.names.among(words) or context.message.spoken or _HANDLE(context.text)
-    ):
-        return None
-    for clause in sentence.clauses:
-        for start in _starts(clause) if CUES.occur_in(clause.words) else ():
-            match = _GRAMMAR.match(sentence.part(clause.offset + start, len(sentence.words)), context)
-            if match and is_asserted(clause, min(start + match.start, len(clause.words) - 1)):
-                return _quotes(match, sentence, context)
-    return None
+    may_name = words & _SPEAKERS or context.names.among(words) or context.message.spoken or _HANDLE(context.text)
+    for clause in sentence.clauses if may_name else ():
+        rest = sentence.part(clause.offset, len(sentence.words))
+        match = _GRAMMAR.match(rest, context) if CUES.occur_in(clause.words) else None
+        if match and (place := match.place("words")) and is_asserted(clause, min(match.start, len(clause.words) - 1)):
+            facts = facts_in(sentence, context.message, context.names, rest.offset + place[0])
+            if facts and facts[0].clause.offset <= rest.offset + place[0] + 1 and facts[0].clause.word(0) != "what":
+                yield from _quotes(match, facts[0], context)
+            return
 
 
-def _starts(clause: Clause) -> list[int]:
-    """A report may follow "I think" or "as"."""
-    hedges = (at + 1 for at, word in enumerate(clause.words[:4]) if word in ("think", "sure", "as", "like", "believe"))
-    return [0, *(at for at in hedges if at < len(clause.words))]
-
-
-def _quotes(match: Match, sentence: Sentence, context: Context) -> Quotes | None:
-    who, negated, place = match["person"], bool(match["negated"]), match.place("words")
-    if place is None or (who == (context.message.sender.id,) and not negated and match["approves"]):
-        return None
-    facts = facts_in(sentence, context.message, context.names, match.clause.offset + place[0])
-    if (
-        not facts
-        or facts[0].clause.offset > match.clause.offset + place[0] + 1
-        or facts[0].clause.word(0) in ("what", "so")
-    ):
-        return None
-    fact = facts[0]
+def _quotes(match: Match, fact: Fact, context: Context) -> Iterator[Quotes]:
+    """To tell of one's own words is a claim only where the record has them, or where they are denied."""
+    who, negated = match["person"], bool(match["negated"])
+    is_own = who == (context.message.sender.id,) and not negated
     if match["approves"]:  # a day says when they did
         fact.values = [value for value in fact.values if not (value.weekly or value.unit == "relative")]
-    span = (match.span[0], fact.whole.span()[1])
-    claim = Quotes(span=span, claimed=fact.label or None, person=who, negated=negated)
-    if _ELSEWHERE.occur_in(sentence.words) or _UNSEEN.occur_in(sentence.words[: fact.clause.offset + 2]):
-        claim = replace(claim, elsewhere=True)
-    sources, is_complete = _sources(fact, who, context)
-    for source in sources:  # to pass on a colleague's words is not to say so oneself
-        is_relayed = negated or context.names.among(frozenset(trigger_words(source.turn.message.text)))
-        source.facts = [
-            each for each in source.facts if not (is_relayed and is_hearsay(each.clause, len(each.clause.words) - 1))
-        ]
+    span, elsewhere = (match.span[0], fact.whole.span()[1]), _ELSEWHERE.occur_in(fact.clause.sentence.words)
+    claim = Quotes(span=span, claimed=fact.label or None, person=who, negated=negated, elsewhere=elsewhere)
+    sources, is_complete = ([], True) if is_own and match["approves"] else _sources(claim, fact, context)
     compared = [found for source in sources if (found := compare(fact, source, pointed=True))]
     if not compared:
-        return claim if who != (context.message.sender.id,) or negated else None
-    is_history = not _AT_FIRST.isdisjoint(match.clause.words[: place[0]])
-    closest = max(found.closeness for found in compared)
-    best = max(
-        compared,
-        key=lambda found: (
-            found.fit is Fit.SAME,
-            found.fit is Fit.DIFFERENT and found.closeness > closest - 1.5,
-            found.closeness,
-        ),
-    )
-    other = next((source.turn for source in sources if _says_otherwise(source, fact, best, compared)), None)
-    return replace(
+        yield from () if is_own else [claim]
+        return
+    near = max(found.closeness for found in compared) - 1.5
+    best = max(compared, key=lambda x: (x.fit is Fit.SAME, x.fit is Fit.DIFFERENT and x.closeness > near, x.closeness))
+    turn, is_said = best.source.turn, best.fit is Fit.SAME
+    is_history = is_said and _AT_FIRST.intersection(fact.clause.before)
+    others = _taken_back(best, sources, compared) if is_said else _rivals(best, fact, sources, compared)
+    is_in_it = best.theirs.clause.sentence.source == sentences_of(turn.message.text)[0].source
+    yield replace(
         claim,
         claimed=best.claimed or claim.claimed,
-        message=best.source.turn.id,
-        words=best.theirs.whole.span()
-        if best.theirs.clause.sentence in sentences_of(best.source.turn.message.text)
-        else (0, 0),
-        fit=best.fit if is_complete or best.fit is Fit.SAME else Fit.PARTLY,
+        message=turn.id,
+        words=best.theirs.whole.span() if is_in_it else (0, 0),
+        fit=best.fit if is_complete or is_said else Fit.PARTLY,
         actual=best.actual,
-        unsettled_by=other.id if other and not (is_history and best.fit is Fit.SAME) else None,
+        unsettled_by=None if is_history else next((other.id for other in others), None),
     )
 
 
-def _says_otherwise(source: Source, fact: Fact, best: Comparison, compared: list[Comparison]) -> bool:
-    is_later = source.turn.order > best.source.turn.order
-    found = next((each for each in compared if each.source is source), None)
-    if best.fit is Fit.SAME:
-        words = [word for sentence in sentences_of(source.turn.message.text) for word in sentence.words]
-        return is_later and (REVERSALS.occur_in(words) or (found is not None and found.fit is Fit.DIFFERENT))
-    if source is best.source:
-        return False
+def _taken_back(best: Comparison, sources: list[Source], compared: list[Comparison]) -> Iterator[Turn]:
+    """Their later messages that say otherwise, on the same matter or with no word for it: "wait, scratch that"."""
+    turn, record = best.source.turn, best.source.record
+    yield from (
+        each.source.turn for each in compared if each.fit is Fit.DIFFERENT and each.source.turn.order > turn.order
+    )
+    following = list(islice(record.turns(sender_key(turn.message.sender.id), turn.order), _EACH_TERM))[-_LATEST:]
+    requests = {filed.act.request for filed in acts_in(turn, Approve)}
+    for later in (each for each in (*following, *(source.turn for source in sources)) if each.order > turn.order):
+        holds = any(isinstance(act, Refuse | Hold) and act.request in requests for act in later.acts)
+        if holds or any(REVERSALS.occur_in(sentence.words) for sentence in sentences_of(later.message.text)):
+            yield later
+
+
+def _rivals(best: Comparison, fact: Fact, sources: list[Source], compared: list[Comparison]) -> Iterator[Turn]:
+    """Their other messages that may be the one meant."""
     claimed = [value for value in fact.values if value.text == best.claimed]
-    has_it = any(agree(value, other) for each in source.facts for other in each.values for value in claimed)
-    is_close = found is not None and found.fit is Fit.PARTLY and found.closeness >= best.closeness - 1 - 2 * is_later
-    is_close &= not best.typed or any(each.values for each in source.facts)
-    return is_close or (has_it and (found is not None or not all(each.subject for each in source.facts if each.values)))
+    for source in (source for source in sources if source is not best.source):
+        found = next((each for each in compared if each.source is source), None)
+        valued = [each for each in source.facts if each.values]
+        least = best.closeness - (3 if source.turn.order > best.source.turn.order else 1)
+        is_close = found and found.fit is Fit.PARTLY and found.closeness >= least and (valued or not best.typed)
+        has_it = any(agree(value, other) for each in valued for other in each.values for value in claimed)
+        if is_close or (has_it and (found or not all(each.subject for each in valued))):
+            yield source.turn
 
 
-def _sources(fact: Fact, who: Who, context: Context) -> tuple[list[Source], bool]:
+def _sources(claim: Quotes, fact: Fact, context: Context) -> tuple[list[Source], bool]:
     """Their messages with most of its words, or that answer a question with one; and whether no closer can be left."""
     record, turns, hits, is_complete = context.record, {}, Counter[str](), False
     wanted = {word for term in islice(fact.terms, _MOST_TERMS) for word in stems_for(term)}
     wanted.update(word for value in fact.values for word in stems(value.text))
-    for person_id in who:
-        for word in sorted(wanted):
-            found = list(islice(record.search(word, person_id), _EACH_TERM))
-            is_complete |= len(found) < _EACH_TERM
-            asked = (turn for turn in islice(record.search(word), _LATEST) if acts_in(turn, Request))
-            found += (each.turn for turn in asked for each in answers_to(record, turn, person_id))
-            turns.update({turn.id: turn for turn in found})
-            hits.update({turn.id for turn in found})
-        if not fact.subject:
-            turns.update({turn.id: turn for turn in islice(record.turns(sender_key(person_id)), _LATEST)})
+    for person_id, word in product(claim.person, sorted(wanted)):
+        found = list(islice(record.search(word, person_id), _EACH_TERM))
+        is_complete |= len(found) < _EACH_TERM
+        asked = (turn for turn in islice(record.search(word), _LATEST) if acts_in(turn, Request))
+        found += (each.turn for turn in asked for each in answers_to(record, turn, person_id))
+        found += () if fact.subject else islice(record.turns(sender_key(person_id)), _LATEST)
+        turns.update({turn.id: turn for turn in found})
+        hits.update({turn.id for turn in found})
     closest = sorted(turns.values(), key=lambda turn: (hits[turn.id], turn.order), reverse=True)
     is_complete &= len(closest) <= _CLOSEST or hits[closest[_CLOSEST].id] < hits[closest[0].id]
     ordered = sorted(closest[:_CLOSEST], key=lambda turn: turn.order, reverse=True)
-    return [_source(turn, fact, wanted, context) for turn in ordered], is_complete
+    return [_with_answer(_source(turn, claim, wanted, context), fact, context) for turn in ordered], is_complete
 
 
-def _source(turn: Turn, claimed: Fact, wanted: set[str], context: Context) -> Source:
-    """What they asserted in it, with the question that a bare yes or no takes its words from."""
+def _source(turn: Turn, claim: Quotes, wanted: set[str], context: Context) -> Source:
+    """What they asserted in it. To pass on a colleague's words is not to say so oneself."""
     message, sentences = turn.message, list(sentences_of(turn.message.text))
     if len(message.text) > _SHORT:
         sentences = nlargest(2, sentences, key=lambda each: len(wanted.intersection(map(stem, each.trigger_words))))
-    reports = [range(*filed.act.span) for filed in acts_in(turn, Quotes)]
     stated = [fact for sentence in sentences for fact in facts_in(sentence, message, context.names)]
-    facts = [
-        fact for fact in stated if _is_their_own(fact) and not any(fact.clause.span()[0] in each for each in reports)
-    ]
+    may_relay = claim.negated or context.names.among(frozenset(trigger_words(message.text)))
+
+    def is_theirs(clause: Clause) -> bool:
+        is_relayed = may_relay and is_hearsay(clause, len(clause.words) - 1)
+        is_a_report = any(clause.span()[0] in range(*filed.act.span) for filed in acts_in(turn, Quotes))
+        return not (is_relayed or is_a_report or is_question(clause) or clause.tokens[-1].quoted)
+
     terms = {term for fact in stated for term in fact.terms}
-    replies = [filed.act for filed in (*acts_in(turn, Stance), *acts_in(turn, Answer)) if filed.act.sure]
-    asked = context.record.turn(replies[0].request) if replies else None
-    if asked is None or asked is turn or len(asked.message.text) > _SHORT:
-        return Source(turn, facts, terms, context.record)
-    words = [word for sentence in sentences_of(message.text) for word in sentence.words]
-    is_no = isinstance(replies[0], Refuse) or bool(_NO.length_at(words, 0))
-    is_yes = isinstance(replies[0], Approve) or (words[:1] and words[0] in BARE_YES and RESERVATIONS.isdisjoint(words))
-    sorts = {value.sort for fact in facts for value in fact.values}
-    for question in facts_of(asked.message, context.names) if is_yes or is_no else ():
-        is_asked = any(question.clause.span()[0] in range(*filed.act.span) for filed in acts_in(asked, Request))
-        is_asked = is_asked or isinstance(replies[0], Stance)
-        if is_asked and not question.negated and sorts.isdisjoint(value.sort for value in question.values):
+    return Source(turn, [fact for fact in stated if is_theirs(fact.clause)], terms, context.record)
+
+
+def _with_answer(source: Source, claimed: Fact, context: Context) -> Source:
+    """A yes or a no takes its words from the question."""
+    reply = next((act for act in reversed(source.turn.acts) if isinstance(act, Stance | Answer) and act.sure), None)
+    asked = context.record.turn(reply.request) if reply else None
+    if asked is None or asked.id == source.turn.id or len(asked.message.text) > _SHORT:
+        return source
+    words = [word for sentence in sentences_of(source.turn.message.text) for word in sentence.words]
+    is_no = isinstance(reply, Refuse) or bool(_NO.length_at(words, 0))
+    is_yes = isinstance(reply, Approve) or (BARE_YES.intersection(words[:1]) and RESERVATIONS.isdisjoint(words))
+    approves = APPROVE in claimed.terms and (isinstance(reply, Stance) or APPROVE in source.topic)
+    sorts = {value.sort for fact in source.facts for value in fact.values}
+    spans = [act.span for act in asked.acts if isinstance(act, Request | AskApproval) and (is_yes or is_no)]
+    for question in facts_of(asked.message, context.names, spans[-1]) if spans else ():
+        if not question.negated and sorts.isdisjoint(value.sort for value in question.values):
             own = {term: token for term, token in question.terms.items() if not context.names.is_part(token.word)}
-            if APPROVE in claimed.terms and (isinstance(replies[0], Stance) or APPROVE in terms):
-                own[APPROVE] = question.clause.tokens[0]
-            facts.append(replace(question, terms=own, negated=is_no))
-    return Source(turn, facts, {*terms, *terms_of(asked.message.text)}, context.record)
-
-
-def _is_their_own(fact: Fact) -> bool:
-    return not (is_question(fact.clause) or fact.clause.tokens[-1].quoted)
+            own |= {APPROVE: question.clause.tokens[0]} if approves else {}
+            source.facts.append(replace(question, terms=own, negated=is_no))
+    source.topic |= terms_of(asked.message.text)
+    return source

@@ -9,9 +9,8 @@ from core.acts.people import Request
 from core.events import Message
 from core.readers.context import Context
 from core.readers.names import stranger
-from core.readers.rules.decisions.facts import WEAK, Fact, facts_of
+from core.readers.rules.decisions.facts import WEAK, Fact, facts_of, span_to_end, whole
 from core.readers.rules.decisions.items import MOST_TERMS, items_about, source_of
-from core.readers.rules.decisions.statements import span_to_end, whole
 from core.record.decisions import ref_of, successors
 from core.record.entries import Filed, Turn
 from core.record.record import acts_in
@@ -52,6 +51,7 @@ FINISHED = Phrases("""
 _UNFINISHED = NEGATIONS | words_in(
     "will almost nearly half when once if until going should tomorrow yet soon be partly"
 )
+_ENDED = FINISHED.first_words
 _OUTRIGHT = words_in("done finished completed")  # these are looked up however old the task
 _SOON = Phrases("""
     eod|eow|cob|asap, end of day|week|month|sprint, end of the|this|next day|week|month|sprint,
@@ -69,6 +69,12 @@ _NO_WORK = terms_for(
 ANSWERS = Phrases.of(_TAKING, _REFUSING).cues
 _MOST_WORDS = 25  # in a promise or an answer
 _PATIENCE = 4  # how many turns may come between a request and its "ok"
+
+
+def labelled(sentence: Sentence, context: Context) -> Iterator[Task]:
+    start = lead_in(sentence.part(0, len(sentence.words)))
+    if length := LABELS.length_at(sentence.words, start):
+        yield from listed(sentence, start + length, context)
 
 
 def listed(sentence: Sentence, start: int, context: Context) -> Iterator[Task]:
@@ -172,7 +178,7 @@ def _owner(sentence: Sentence, context: Context, start: int = 0) -> Who:
 
 def accepted(context: Context) -> Task | None:
     """ "On it", from whoever was just asked; or "I'll take it", from anyone, to a request put to the room."""
-    if not any(isinstance(act, Task | Request) for turn in _just_before(context) for act in turn.acts):
+    if not any(isinstance(act, Task | Request) for turn in context.just_before(_PATIENCE) for act in turn.acts):
         return None
     words = [word for sentence in sentences_of(context.text)[:2] for word in sentence.words]
     is_yes, sender = _TAKING.length_at(words, 0), context.message.sender.id
@@ -180,7 +186,7 @@ def accepted(context: Context) -> Task | None:
     if not (is_yes or is_refusal) or "?" in words or len(words) > _MOST_WORDS:
         return None
     is_firm = _UNDERTAKING.occur_in(words) or PROMISING.occur_in(words)
-    for turn in _just_before(context):
+    for turn in context.just_before(_PATIENCE):
         if turn.message.sender.id == sender:
             break
         if given := [filed for filed in acts_in(turn, Task) if sender in filed.act.owner]:
@@ -206,42 +212,29 @@ def _adopting(turn: Turn, given: Task, context: Context) -> Task:
     return replace(act, due=own.due, date=own.date) if own.due else act
 
 
-def _just_before(context: Context) -> list[Turn]:
-    turns = [*context.recent[:_PATIENCE], *filter(None, [context.root])]
-    return sorted(turns, key=lambda turn: turn.id != context.message.reply_to)
-
-
-def may_have_one(context: Context) -> bool:
-    sender, turns = context.message.sender.id, context.turns_lately(TASKS)
-    is_owner = any(isinstance(act, Task) and sender in act.owner for turn in turns for act in turn.acts)
-    return is_owner or bool(context.message.thread) or not _OUTRIGHT.isdisjoint(context.words)
-
-
 def finished(context: Context) -> Iterator[TaskDone]:
     """The owner says so, naming the work, or with a bare "done" where only one task can be meant."""
     sender = context.message.sender.id
-    for clause in context.clauses():
+    turns = [*context.turns_lately(TASKS), *(filed.turn for filed in context.in_thread(TASKS, Task))]
+    lately = [Filed(turn, act) for turn in turns for act in turn.acts if isinstance(act, Task) and sender in act.owner]
+    for clause in context.clauses(None if lately else _OUTRIGHT):
         if not FINISHED.occur_in(clause.words) or not _UNFINISHED.isdisjoint(clause.words) or is_question(clause):
             continue
         terms = terms_of(clause.text()) - WEAK
-        items = [*context.in_thread(TASKS, Task), *context.lately(TASKS, Task)]
-        if not _OUTRIGHT.isdisjoint(clause.words):
-            items += (
-                Filed(each.turn, each.act) for each in items_about(sorted(terms), context) if isinstance(each.act, Task)
-            )
-        theirs = [filed for filed in items if sender in filed.act.owner]
-        best = max(theirs, key=lambda filed: sum(is_akin(term, filed.act.terms) for term in terms), default=None)
-        if best is None:
-            continue
-        is_named = 2 * sum(is_akin(term, best.act.terms) for term in terms) >= min(len(terms), 4) > 0
-        if is_named:  # "the migration is done" is not about the migration runbook
-            pairs = [pair for fact in source_of(best, context).facts for pair in fact.compounds()]
-            is_named = not any(terms & set(best.act.terms) == {first} != {best.act.terms[0]} for first, _ in pairs)
-        is_bare = len(clause.words) <= 3 and len(terms) <= 1 and FINISHED.length_before(clause.words, len(clause.words))
-        is_meant = (
-            any(turn.id == best.turn.id for turn in _just_before(context))
-            or len({each.act.terms for each in theirs}) == 1
-        )
-        if is_named or (is_bare and is_meant and not terms - terms_of(clause.words[-1])):
-            yield TaskDone(span=clause.span(), task=ref_of([best, *successors(context.record, best)][-1]))
-            return
+        older = items_about(sorted(terms), context) if _OUTRIGHT.intersection(clause.words) else ()
+        theirs = [*lately, *(Filed(each.turn, act) for each in older if isinstance(act := each.act, Task))]
+        for filed in (each for each in theirs if sender in each.act.owner):
+            is_meant = filed.turn in context.just_before(_PATIENCE) or len({each.act.terms for each in lately}) == 1
+            is_bare = len(clause.words) <= 3 and terms <= terms_of(clause.words[-1]) and clause.words[-1] in _ENDED
+            if (is_bare and is_meant) or _names(terms, filed, context):
+                yield TaskDone(span=clause.span(), task=ref_of([filed, *successors(context.record, filed)][-1]))
+                return
+
+
+def _names(terms: frozenset[str], filed: Filed[Task], context: Context) -> bool:
+    """ "The runbook is done" names the migration runbook, and "the migration is done" does not."""
+    shared = {term for term in terms if is_akin(term, filed.act.terms)}
+    if 2 * len(shared) < min(len(terms), 4) or not shared:
+        return False
+    pairs = (pair for fact in source_of(filed, context).facts for pair in fact.compounds())
+    return len(shared) > 1 or not any(first in shared and first != filed.act.terms[0] for first, _ in pairs)
