@@ -71,9 +71,9 @@ CHANGES = Phrases.of(
     MOVES, Phrases("instead, is|are|'s now, now is|goes|starts|ships, from now on, after all, take|takes|taking over")
 )
 REVERSALS = Phrases("""
-    scratch|scrap|forget|ignore|cancel|undo|revert that|it|this, never mind, nvm, on hold, called off, is|'s off,
-    cancelled|canceled|scrapped|reverted|reverting|reconsider|rethink|reopen|reopening|tbd|veto, no longer, -1,
-    changed my|our mind|minds, on second thought|thoughts, up in the air, i object|disagree,
+    scratch|scrap|forget|ignore|cancel|undo|revert that|it|this, never mind, nvm, on hold, hold off, called off,
+    is|'s off, cancelled|canceled|scrapped|reverted|reverting|reconsider|rethink|reopen|reopening|tbd|veto, no longer,
+    -1, changed my|our mind|minds, on second thought|thoughts, up in the air, i object|disagree,
     push|move|postpone|delay|change it|that, take that back
 """)
 UNDECIDED = Phrases("""
