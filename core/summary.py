@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 
 from core.events import Gap
-from core.findings import Evidence, Finding, Status, Verdict
+from core.findings import Evidence, Finding
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -103,8 +103,7 @@ class Minutes:
     questions: tuple[Evidence, ...]  # those that nobody answered
 
     def corrections(self, findings: Iterable[Finding]) -> list[Finding]:
-        doubted = (each for each in findings if each.verdict in (Verdict.CONTRADICTED, Verdict.DISPUTED))
-        return [each for each in doubted if each.status is Status.DONE and each.message_id in self.said]
+        return [each for each in findings if each.is_contradiction and each.message_id in self.said]
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)

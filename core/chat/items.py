@@ -5,9 +5,9 @@ from typing import TypeAlias
 from core.chat.cards import Line, Strong
 from core.chat.lines import byline, cited, counted, in_quotes, joined, linked, name_of, shortened
 from core.findings import Evidence
-from core.summary import ActionSummary, DecisionSummary, OptionSummary, VoteSummary
+from core.summary import ActionSummary, DecisionSummary, MentionSummary, OptionSummary, VoteSummary
 
-Listed: TypeAlias = DecisionSummary | ActionSummary | VoteSummary | Evidence
+Listed: TypeAlias = DecisionSummary | ActionSummary | VoteSummary | MentionSummary | Evidence
 
 _LONGEST_ITEM = 200
 _MOST_EARLIER = 3
@@ -22,6 +22,8 @@ def lines_of(item: Listed) -> list[Line]:
             return [(*task_line(item), *_marks(item))]
         case VoteSummary():
             return _vote_lines(item)
+        case MentionSummary():
+            return [(f"{name_of(item.person)}, asked by ", *cited(item.source))]
     return [cited(item, 2 * _LONGEST_ITEM)]
 
 
@@ -40,13 +42,18 @@ def sources_of(item: Listed) -> list[Evidence]:
             sources = [item.source, item.request, item.done_in]
         case VoteSummary():
             sources = [item.call, *(ballot.source for ballot in item.ballots)]
+        case MentionSummary():
+            sources = [item.source]
         case _:
             sources = [item]
     return [source for source in sources if source]
 
 
 def _marks(item: DecisionSummary | ActionSummary) -> Line:
-    return (" (", *byline(item.source), "; corrected)" if item.corrected else ")" if item.sure else "; unconfirmed)")
+    mark = "; corrected" if item.corrected else "" if item.sure else "; unconfirmed"
+    if isinstance(item, ActionSummary) and item.request:
+        return (" (asked by ", *byline(item.request), f"{mark})")
+    return (" (", *byline(item.source), f"{mark})")
 
 
 def _decision_lines(decision: DecisionSummary) -> list[Line]:
@@ -61,7 +68,8 @@ def _decision_lines(decision: DecisionSummary) -> list[Line]:
 
 
 def task_line(action: ActionSummary) -> Line:
-    return (Strong(name_of(action.owner or "No owner")), f": {shortened(action.text, _LONGEST_ITEM)}{state_of(action)}")
+    words = shortened(action.text.removeprefix(f"@{action.owner} "), _LONGEST_ITEM)
+    return (Strong(name_of(action.owner or "No owner")), f": {words}{state_of(action)}")
 
 
 def state_of(action: ActionSummary) -> str:

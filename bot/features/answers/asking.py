@@ -72,13 +72,11 @@ async def ask(
         except NotCheckedError as error:
             notes.append((f"The model gave no answer, so I went by the question's words. {error}",))
     if not found:
-        nothing = (
-            "Nothing new was decided, assigned or put to a vote." if is_news else "The record has no answer to that."
-        )
+        nothing = "I have no new decision, action item or vote." if is_news else "The record has no answer to that."
         return Answer(Card(sections=(Section(lines=((nothing,), *notes)),)))
     home = gathered[0][0].channel if here or len(dockets) == 1 else None
-    is_list = not (query and query.terms)
-    opening = Strong(sentence) if sentence else "On record:" if is_list else "The closest that I have on record:"
+    heading = "Lately:" if is_news else "The closest that I have on record:" if query and query.terms else "On record:"
+    opening = Strong(sentence) if sentence else heading
     sections = (_section(each, home) for each in found)
     return Answer(Card(sections=(Section(lines=(*notes, (opening,))), *sections)), found)
 

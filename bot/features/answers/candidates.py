@@ -23,6 +23,7 @@ _MOST_FOLLOWED = 12  # hits whose neighbours are fetched
 _NEIGHBOURS = 3
 _LONGEST_HOUR = 200  # messages
 _RECENT_ITEMS = 25  # of each kind
+_MOST_NEWS = 5  # likewise
 
 
 @dataclass(frozen=True, slots=True)
@@ -54,8 +55,8 @@ def gather(question: str, asker: Person | None, generous: bool, judge: Judge) ->
         held = listing(record, NO_TIME, END_OF_TIME)
         for place, item in enumerate(held, -len(held)):
             is_found = any(source.message_id in turns for source in sources_of(item))
-            # A correction's words are in no message.
-            if is_found or (generous and place >= -_RECENT_ITEMS) or query.terms & terms_of(getattr(item, "text", "")):
+            # The index knows neither related words nor a correction's.
+            if is_found or (generous and place >= -_RECENT_ITEMS) or query.matches(getattr(item, "text", "")):
                 items.append(item)
     for source in (source for item in items for source in sources_of(item) if source.role != "ballot"):
         if source.message_id not in turns and (turn := record.turn(source.message_id)):
@@ -85,12 +86,7 @@ def _news(record: Record, asker: Person | None) -> list[Listed]:
     if asker:
         theirs = takewhile(lambda turn: turn.order[0] > since, record.turns(sender_key(asker.id)))
         since = next((turn.order[0] + 1e-3 for turn in theirs if turn.order[0] < latest - HOUR), since)
-    mentions = list_mentions(record, since, END_OF_TIME)
-    return [
-        *(each.source for each in mentions if asker and each.waiting and each.person_id == asker.id),
-        *(
-            item
-            for listing in (list_decisions, list_actions, list_votes)
-            for item in listing(record, since, END_OF_TIME)
-        ),
-    ]
+    mentions = list_mentions(record, since, END_OF_TIME) if asker else ()
+    waiting = [each.source for each in mentions if asker and each.waiting and each.person_id == asker.id]
+    lists = (waiting, *(listing(record, since, END_OF_TIME) for listing in (list_decisions, list_actions, list_votes)))
+    return [item for items in lists for item in items[-_MOST_NEWS:]]

@@ -13,13 +13,14 @@ from core.findings import Evidence
 from core.record.entries import Turn
 from core.summary import ActionSummary, DecisionSummary, VoteSummary
 from core.text.periods import HOUR
-from core.text.subjects import is_akin, terms_of
+from core.text.subjects import terms_of
 
 _MOST_FOUND = 3
-_MOST_LISTED = 10
+_MOST_LISTED = 20
 _NEIGHBOURS = 3
 # What a word of the question counts for where it is only in the talk that led up to something.
 _NEARBY = 0.6
+_CITED = 0.9  # or in what an item answered or replaced
 _PLAIN_MESSAGE = 0.7  # against a decision, a task or a vote
 _FITTING = 1.4  # of the kind that was asked for, or with the sort of value
 _UNFITTING = 0.5  # without that sort of value
@@ -62,19 +63,17 @@ def _concerns(item: Listed, query: Query) -> bool:
 
 def _scored(candidates: Candidates) -> Iterator[tuple[float, Listed]]:
     query, turns = candidates.query, candidates.turns
-    matches = {turn.id: _matches(query, turn.message.text) for turn in turns}
+    matches = {turn.id: query.matches(turn.message.text) for turn in turns}
     counts = Counter(term for terms in matches.values() for term in terms)
-    # A word that nobody used weighs most, so that a question about something else is declined.
     weights = {term: log(1 + max(len(turns), 20) / max(counts[term], 1)) for term in query.terms}
-    nearby = _nearby(turns, matches)
+    before = _before(turns)
 
     def score(item: Listed, words: str) -> float:
         ids = [source.message_id or "" for source in sources_of(item) if source.role != "ballot"]
-        own = _matches(query, words).union(*(matches.get(each, ()) for each in ids))
-        near = set().union(*(nearby.get(each, ()) for each in ids)) - own
-        share = (sum(map(weights.__getitem__, own)) + _NEARBY * sum(map(weights.__getitem__, near))) / (
-            sum(weights.values()) or 1
-        )
+        fits = [(1.0, query.matches(words)), *((_CITED, matches.get(each, {})) for each in ids)]
+        fits += ((_NEARBY, matches.get(other, {})) for each in ids for other in before.get(each, ()))
+        shares = (weight * max(part * fit.get(term, 0) for part, fit in fits) for term, weight in weights.items())
+        share = sum(shares) / (sum(weights.values()) or 1)
         if query.value:
             share *= _FITTING if query.value.search(words.lower()) else _UNFITTING
         if not _concerns(item, query) and not query.people & _named(words, turns):
@@ -98,22 +97,16 @@ def _named(words: str, turns: Sequence[Turn]) -> set[str]:
     return {turn.message.sender.id for turn in turns if terms & terms_of(turn.message.sender.name)}
 
 
-def _matches(query: Query, text: str) -> set[str]:
-    terms = terms_of(text)
-    return {term for term in query.terms if is_akin(term, terms)}
-
-
-def _nearby(turns: Sequence[Turn], matches: dict[str, set[str]]) -> dict[str, set[str]]:
-    """For each message, the question's words in the few before it, and in the one that it answers."""
+def _before(turns: Sequence[Turn]) -> dict[str, list[str]]:
+    """For each message, the few before it and the one that it answers."""
     lines: defaultdict[str | None, list[Turn]] = defaultdict(list)
-    nearby = {}
+    before = {}
     for turn in turns:
         message, line = turn.message, lines[turn.message.thread]
-        before = [each.id for each in line[-_NEIGHBOURS:] if message.at - each.message.at < HOUR]
-        ids = (*before, message.thread or "", message.reply_to or "")
-        nearby[turn.id] = set().union(*(matches.get(each, ()) for each in ids))
+        recent = [each.id for each in line[-_NEIGHBOURS:] if message.at - each.message.at < HOUR]
+        before[turn.id] = [*recent, message.thread or "", message.reply_to or ""]
         line.append(turn)
-    return nearby
+    return before
 
 
 def _words(item: Listed) -> str:
@@ -121,7 +114,7 @@ def _words(item: Listed) -> str:
         return " ".join([item.call.quote, *(row.option for row in item.options)])
     if isinstance(item, ActionSummary):
         return f"{item.text} {item.due}"
-    return f"{item.subject} {item.text}" if isinstance(item, DecisionSummary) else item.quote
+    return f"{item.subject} {item.text}" if isinstance(item, DecisionSummary) else sources_of(item)[0].quote
 
 
 def _cite(turn: Turn, query: Query) -> Evidence:

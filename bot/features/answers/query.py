@@ -2,18 +2,22 @@
 
 import re
 from dataclasses import dataclass
+from functools import cache
+from importlib.resources import files
 
 from core.errors import InputError
 from core.events import Person
 from core.readers.names import Names
 from core.summary import ActionSummary, DecisionSummary, VoteSummary
 from core.text.periods import MONTHS, WEEKDAYS
-from core.text.subjects import terms, terms_for
+from core.text.subjects import is_akin, term_of, terms, terms_for, terms_of
 from core.text.tokens import tokenise
 
 LONGEST_QUESTION = 500
 
 _MOST_TERMS = 12
+_RELATED = 0.7  # what a related word, or a longer or shorter form, counts for
+_WORD = re.compile(r"[^\W_]+")
 # Words that frame a question, and say nothing of its subject.
 _FRAME = terms_for("""
     decide decision agree settle pick choose chosen end land go went gone plan outcome result conclusion verdict final
@@ -58,6 +62,27 @@ class Query:
     people: frozenset[str]  # the ids of those whom it names
     wants_words: bool  # "what did Ana say"
     wants_news: bool  # "what did I miss"
+
+    def matches(self, text: str) -> dict[str, float]:
+        """The terms that a text has, each with how closely."""
+        held = terms_of(text)
+        parts = held | set(map(term_of, _WORD.findall(" ".join(held))))
+        return {term: fit for term in self.terms if (fit := _fit(term, parts))}
+
+
+def _fit(term: str, held: frozenset[str]) -> float:
+    if is_akin(term, held):
+        return 1
+    is_part = len(term) > 3 and any(len(each) > 3 and (each.startswith(term) or term.startswith(each)) for each in held)
+    return _RELATED if is_part or not held.isdisjoint(_related().get(term, ())) else 0
+
+
+@cache
+def _related() -> dict[str, frozenset[str]]:
+    related: dict[str, frozenset[str]] = {}
+    for group in map(terms_for, files(__package__).joinpath("related.txt").read_text("utf-8").splitlines()[1:]):
+        related |= {term: group | related.get(term, group) for term in group}
+    return related
 
 
 def checked(question: str) -> str:

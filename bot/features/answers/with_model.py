@@ -14,7 +14,6 @@ from core.readers.model.grounding import addresses_a_model, span_of
 from core.record.entries import Turn
 from core.report import has_date
 from core.summary import ActionSummary, DecisionSummary, VoteSummary
-from core.text.subjects import terms_of
 from core.text.tokens import Shape, tokenise
 
 _INSTRUCTIONS = """
@@ -59,7 +58,7 @@ async def ask_model(
         for turn in candidates.turns
         if may_send(turn.message.sender) and not addresses_a_model(turn.message.text)
     ]
-    by_worth = sorted(pairs, key=lambda p: (-len(query.terms & terms_of(p[1].message.text)), -p[1].message.at))
+    by_worth = sorted(pairs, key=lambda p: (-len(query.matches(p[1].message.text)), -p[1].message.at))
     kept = {id(turn) for _, turn in by_worth[:_MOST_MESSAGES]}
     shown = dict(enumerate((pair for pair in pairs if id(pair[1]) in kept), 1))
     if not shown:

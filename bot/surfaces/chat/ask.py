@@ -15,7 +15,7 @@ _HOW: Line = (
     Code("what did we decide about the launch?"),
     " or ",
     Code("what did I miss?"),
-    ". For all that I can do: ",
+    " For all that I can do, see ",
     Code("/audit help"),
 )
 

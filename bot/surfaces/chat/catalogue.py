@@ -45,7 +45,7 @@ class Entry:
 
 
 async def _help(_: Context, __: Command) -> Card:
-    about = "I keep this channel's record, and speak up only when it contradicts a claim."
+    about = "I keep this channel's decisions, action items and votes. Unasked, I speak only to correct a claim."
     elsewhere: tuple[Line, ...] = (
         ("Ask me anything after ", Code("@OnRecord"), ". In a thread, say ", Code("@OnRecord tally"), " or the like."),
         ('On any message, choose "Check this" or "Put on record" from its menu. 📜 puts it on record too.',),

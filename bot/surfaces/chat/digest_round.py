@@ -129,7 +129,7 @@ def _sections(context: Context, member: Member, part: ChannelReport, withheld: i
     )
     shown = contradictions_in(part)[:_MOST_CONTRADICTIONS]
     return [
-        Section(heading=f"#{name_of(part.channel.label)}", lines=count_lines(part, withheld)),
+        Section(heading=f"#{name_of(part.channel.label)}", lines=count_lines(part, withheld, brief=True)),
         *summary_sections(summary),
         *contradiction_sections(part, shown, silent=context.roster.mode(part.channel) is Mode.SILENT),
     ]

@@ -77,12 +77,12 @@ async def report_file(parts: Sequence[ChannelReport], filters: Filters, zone: Zo
     return File(name=f"onrecord-{subject}-{datetime.now(zone):%Y-%m-%d}.html", content=content)
 
 
-def count_lines(part: ChannelReport, withheld: int) -> tuple[Line, ...]:
+def count_lines(part: ChannelReport, withheld: int, *, brief: bool = False) -> tuple[Line, ...]:
     totals = totals_of([part])
     read = f"{counted(totals.messages, 'message')} from {counted(totals.people, 'person', 'people')}"
     claims = counted(totals.claims + withheld, "checkable claim") if totals.claims + withheld else "no checkable claim"
-    lines: list[Line] = [(f"{read}, with {claims}.",)]
-    if totals.claims:
+    lines: list[Line] = [(f"{read}." if brief else f"{read}, with {claims}.",)]
+    if totals.claims and not brief:
         lines.append(("   ".join(f"{MARKS[verdict]} {totals.of(verdict):,} {verdict}" for verdict in VERDICTS),))
     if withheld:
         lines.append(
@@ -114,7 +114,7 @@ def _lists(summary: Summary) -> dict[str, Sequence[Listed]]:
         "Decisions": sorted(summary.decisions, key=attrgetter("sure")),
         "Action items": sorted(summary.actions, key=lambda action: (not action.done, action.sure)),
         "Votes": summary.votes,
-        "Unanswered": [*{each.source.message_id: each.source for each in summary.mentions if each.waiting}.values()],
+        "Unanswered mentions": [each for each in summary.mentions if each.waiting],
     }
 
 

@@ -1,14 +1,18 @@
+from dataclasses import replace
+
 import pytest
 
 from core.events import Channel, Gap
 from core.findings import Evidence, Finding, Severity, Status, Verdict
 from core.report import ChannelReport, Report, Skipped, Timeline
 from core.summary import (
+    ActionSummary,
     AttendeeSummary,
     BallotSummary,
     DecisionSummary,
     MeetingSummary,
     MentionSummary,
+    Minutes,
     OptionSummary,
     Summary,
     VoteSummary,
@@ -64,9 +68,19 @@ def full_report(words=lambda place: place, *, at=MORNING, url="https://chat.exam
         decisions=(
             DecisionSummary(text=words("decision"), subject=words("subject"), value=words("value"), source=source),
         ),
+        actions=(ActionSummary(text=words("task"), owner=words("owner"), source=source, sure=False),),
         gaps=(Gap(at=0, until=at, reason=words("Outage")),),
     )
+    minutes = Minutes(
+        meeting=summary.meetings[0],
+        said=frozenset("12"),
+        votes=summary.votes,
+        decisions=summary.decisions,
+        actions=summary.actions,
+        questions=(replace(source, quote=words("open")),),
+    )
     part = ChannelReport(
+        minutes=(minutes,),
         channel=Channel(platform="file", workspace="local", id="1", name=words("channel")),
         summary=summary,
         findings=findings,

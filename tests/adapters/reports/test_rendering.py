@@ -51,8 +51,11 @@ class Tags(HTMLParser):
 def test_every_document_holds_every_part(make_report, chosen):
     text = text_of(make_report(lambda place: f"{place}X"), chosen)
 
-    places = ["speaker", "claim", "explanation", "witness", "quote", "option", "doubt", "meeting", "asked", "subject"]
-    for expected in [*(f"{place}X" for place in [*places, "value", "Outage", "file"]), "https://chat.example/m/1"]:
+    places = ["speaker", "claim", "explanation", "witness", "quote", "option", "doubt", "meeting", "asked", "task"]
+    for expected in [
+        *(f"{place}X" for place in [*places, "decision", "owner", "open", "Outage", "file"]),
+        "https://chat.example/m/1",
+    ]:
         assert expected in text
     assert all(verdict in text.lower() for verdict in Verdict)
     assert "contradicted by the cited evidence" in text
