@@ -22,9 +22,10 @@ _NEIGHBOURS = 3
 _NEARBY = 0.6
 _CITED = 0.9  # or in what an item answered or replaced
 _PLAIN_MESSAGE = 0.7  # against a decision, a task or a vote
-_FITTING = 1.4  # of the kind that was asked for, or with the sort of value
-_UNFITTING = 0.5  # without that sort of value
-_ENOUGH = 0.3
+_FITTING = 1.2  # of the kind that was asked for, or with the sort of value
+_UNFITTING = 0.3  # without that sort of value, or about someone else
+_HALF_A_NAME = 0.6
+_ENOUGH = 0.26
 _RUNNER_UP = 0.6  # of the best score
 
 
@@ -72,8 +73,11 @@ def _scored(candidates: Candidates) -> Iterator[tuple[float, Listed]]:
         ids = [source.message_id or "" for source in sources_of(item) if source.role != "ballot"]
         fits = [(1.0, query.matches(words)), *((_CITED, matches.get(each, {})) for each in ids)]
         fits += ((_NEARBY, matches.get(other, {})) for each in ids for other in before.get(each, ()))
-        shares = (weight * max(part * fit.get(term, 0) for part, fit in fits) for term, weight in weights.items())
-        share = sum(shares) / (sum(weights.values()) or 1)
+        fit = {term: max(part * each.get(term, 0) for part, each in fits) for term in weights}
+        # "The hotel budget" is not "the budget".
+        halves = {term for pair in query.compounds if not all(map(fit.get, pair)) for term in pair}
+        share = sum(weights[term] * fit[term] * (_HALF_A_NAME if term in halves else 1) for term in weights)
+        share /= sum(weights.values()) or 1
         if query.value:
             share *= _FITTING if query.value.search(words.lower()) else _UNFITTING
         if not _concerns(item, query) and not query.people & _named(words, turns):

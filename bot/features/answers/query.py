@@ -2,7 +2,7 @@
 
 import re
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, lru_cache
 from importlib.resources import files
 
 from core.errors import InputError
@@ -10,7 +10,7 @@ from core.events import Person
 from core.readers.names import Names
 from core.summary import ActionSummary, DecisionSummary, VoteSummary
 from core.text.periods import MONTHS, WEEKDAYS
-from core.text.subjects import is_akin, term_of, terms, terms_for, terms_of
+from core.text.subjects import compounds, is_akin, term_of, terms, terms_for, terms_of
 from core.text.tokens import tokenise
 
 LONGEST_QUESTION = 500
@@ -31,19 +31,21 @@ _KINDS = (
     (ActionSummary, re.compile(r"\b(who(se)?|any(one|body)|some(one|body)|tasks?|actions?|to-?dos?|working on)\b")),
     (DecisionSummary, re.compile(r"\b(deci[ds]|agree|settl|pick|cho[os]|end(ed)? up|go(ing)? with|land(ed)? on)")),
 )
-_NUMBER = r"\d|\b(two|three|four|five|six|seven|eight|nine|ten|eleven|twelve|\w+teen|(twen|thir|for|fif|six)ty)\b"
+_SPELT = r"\b(two|three|four|five|six|seven|eight|nine|ten|eleven|twelve|\w+teen|(twen|thir|for|fif|six)ty)\b"
+_MONTH = "|".join(MONTHS)
+_NUMBER = rf"{_SPELT}|(?<![\d:])\d+(?!\d|:|st|nd|rd|th| ?[ap]m)"
 _DAY = (
-    rf"\b({'|'.join(sorted({*WEEKDAYS, *MONTHS} - {'may'}))}|tomorrow|tonight|weekend|\d+(st|nd|rd|th)|\w+-first)s?\b"
+    rf"\b({'|'.join(WEEKDAYS)}|({_MONTH}) \d+|(in|of|until) ({_MONTH})|tomorrow|tonight|weekend|\d+(st|nd|rd|th))s?\b"
 )
-_CLOCK = r"\d[:.]\d\d|\d ?[ap]m\b|\b(noon|midnight|o'clock|half past|at \d+)\b"
-_MONEY = r"[$€£]|\d ?k\b|\b(dollars?|euros?|pounds?|bucks|quid|grand|cents?|free)\b"
+_CLOCK = r"\d[:.]\d\d|\d ?[ap]m\b|\b(noon|midnight|o'clock|half past|at (\d+|" + _SPELT + r"))\b"
+_MONEY = r"[$€£%]|\d ?k\b|\b(dollars?|euros?|pounds?|bucks|quid|grand|cents?|free)\b|ty-"
 # What is asked, the words that only ask it, and what an answer to it holds.
 _VALUES = tuple(
     (re.compile(rf"\b({asks})\b"), terms_for(words), re.compile(holds))
     for asks, words, holds in (
         ("what time|how (early|late)", "time early late", _CLOCK),
-        ("when|(what|which) (day|date|night)|deadline", "day date", f"{_DAY}|{_CLOCK}"),
-        ("cost|price|budget|spend|pay|paying|charge|charging|fee", "cost", f"{_MONEY}|{_NUMBER}"),
+        ("when|(what|which) (day|date|night)|deadline", "day date", rf"{_DAY}|{_CLOCK}|\bthe [\w-]+(st|nd|th)\b"),
+        ("cost|price|budget|spend|pay|charge|charging|fee|how much (is|are)", "", _MONEY),
         ("how (many|much|long|often|big|far|old)", "big", _NUMBER),
     )
 )
@@ -57,6 +59,7 @@ class Query:
     text: str
     asker: Person | None
     terms: frozenset[str]  # its subject
+    compounds: frozenset[tuple[str, str]]  # its terms that stand side by side
     kind: type | None  # of the summary that would answer it best
     value: re.Pattern[str] | None  # what an answer must hold, such as a day for "when"
     people: frozenset[str]  # the ids of those whom it names
@@ -74,15 +77,17 @@ def _fit(term: str, held: frozenset[str]) -> float:
     if is_akin(term, held):
         return 1
     is_part = len(term) > 3 and any(len(each) > 3 and (each.startswith(term) or term.startswith(each)) for each in held)
-    return _RELATED if is_part or not held.isdisjoint(_related().get(term, ())) else 0
+    return _RELATED if is_part or not held.isdisjoint(_related(term)) else 0
+
+
+@lru_cache(maxsize=4096)
+def _related(term: str) -> frozenset[str]:
+    return frozenset().union(*(group for group in _groups() if term in group))
 
 
 @cache
-def _related() -> dict[str, frozenset[str]]:
-    related: dict[str, frozenset[str]] = {}
-    for group in map(terms_for, files(__package__).joinpath("related.txt").read_text("utf-8").splitlines()[1:]):
-        related |= {term: group | related.get(term, group) for term in group}
-    return related
+def _groups() -> list[frozenset[str]]:
+    return list(map(terms_for, files(__package__).joinpath("related.txt").read_text("utf-8").splitlines()[1:]))
 
 
 def checked(question: str) -> str:
@@ -108,6 +113,7 @@ def read_query(text: str, asker: Person | None, names: Names) -> Query:
         text=text,
         asker=asker,
         terms=frozenset(subject),
+        compounds=frozenset(pair for pair in compounds(tokens) if set(pair) <= set(subject)),
         kind=kind or (ActionSummary if people and not wants_words else None),
         value=value,
         people=frozenset(people),

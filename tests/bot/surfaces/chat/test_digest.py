@@ -86,3 +86,20 @@ async def test_a_very_busy_channel_is_covered_in_part_and_the_digest_says_so(roo
 
     assert "this covers the last 3 messages, from " in digest
     assert "3 messages from" in digest
+
+
+async def test_it_opens_with_the_readers_own_tasks_which_can_be_finished_from_it(room):
+    await room.command("Bo", "digest daily")
+    await room.say("Bo", "I'll write the migration guide by tomorrow")
+    await room.say("Ana", "@Bo which region is the queue in?")
+    await room.say("Cy", "I'll renew the certificates")
+
+    [digest] = await rounds(room, WEEK)
+
+    own, rest = digest.split(f"\n#{GENERAL.name}\n")
+    assert "1. Overdue: Bo: I'll write the migration guide" in own
+    assert "which region" in own.partition("Waiting for your answer")[2]
+    assert ("certificates" in rest, "guide" in rest) == (True, False)
+    [(_, card)] = room.platform.directs
+    assert "Done." in plain_text(await room.press("Bo", card, "Done 1"))
+    assert "Your action items" not in (await rounds(room, WEEK + DAY + 1))[1]

@@ -1,0 +1,64 @@
+"""Questions with no model: the closest items, or none."""
+
+import pytest
+
+from onrecord import Auditor, InputError
+
+WEEK = {
+    "launch": ("ana", "Decided: we launch on March 10"),
+    "queue": ("bo", "Decided: we use Kafka"),
+    "task": ("cy", "I'll write the migration guide by Friday"),
+    "vote": ("ana", "Vote: tacos or pizza?"),
+    "ballot": ("bo", "I vote for tacos"),
+    "view": ("dee", "the old dashboard is slow, and nobody trusts its figures"),
+    "budget": ("ana", "Decided: the travel budget is $4,000"),
+    "moved": ("ana", "Change of plan: we launch on March 12"),
+}
+
+
+@pytest.fixture(scope="module")
+def auditor():
+    auditor = Auditor()
+    for hour, (name, (sender, text)) in enumerate(WEEK.items()):
+        auditor.add_message(sender, text, id=name, timestamp=1772442840 + 7200 * hour, url=f"https://chat.test/{name}")
+    return auditor
+
+
+@pytest.mark.parametrize(
+    ("question", "wanted"),
+    [
+        ("what did we decide about the launch?", "moved"),
+        ("when do we ship", "moved"),
+        ("is the launch on March 10?", "moved"),
+        ("which message broker did we pick?", "queue"),
+        ("who is doing the migration guide?", "task"),
+        ("what is Cy working on?", "task"),
+        ("how did the vote go?", "vote"),
+        ("what did Dee say about the dashboard?", "view"),
+        ("how much can we spend on travel?", "budget"),
+        ("what did I miss?", "queue"),
+        ("what did Bo say about the dashboard?", None),
+        ("which font did we choose?", None),
+        ("who is organising the picnic?", None),
+        ("thanks", None),
+    ],
+)
+def test_the_best_evidence_is_what_stands_now(auditor, question, wanted):
+    answer = auditor.ask(question)
+
+    assert [item.message_id for item in answer.evidence[:1]] == [wanted] * bool(wanted)
+    assert (f"https://chat.test/{wanted}" if wanted else "The record has no answer") in answer.text
+
+
+def test_an_old_decision_is_found_behind_any_amount_of_talk():
+    auditor = Auditor()
+    auditor.add_message("ana", "Decided: the offsite is in Lisbon", id="old")
+    auditor.audit_conversation({"sender": "bo", "content": f"Decided: room {n} gets key k{n}"} for n in range(120))
+
+    assert auditor.ask("where is the offsite?").evidence[0].message_id == "old"
+
+
+@pytest.mark.parametrize("question", ["", "  ", "why " * 200])
+def test_an_empty_or_overlong_question_is_refused(auditor, question):
+    with pytest.raises(InputError, match="a question has from 1 to 500 characters"):
+        auditor.ask(question)
