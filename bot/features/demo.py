@@ -2,9 +2,12 @@
 
 from collections.abc import Iterable
 from math import inf, nextafter
+from typing import TYPE_CHECKING
 
-from adapters.store.store import Store
 from core.events import Channel
+
+if TYPE_CHECKING:
+    from adapters.store.store import Store
 
 # Not "general", which would be taken for a real team's channel wherever one is given by name.
 MAIN = Channel(platform="room", workspace="local", id="room", name="room")
@@ -26,7 +29,7 @@ OPENING = (
 MESSAGE_IDS = tuple(f"demo-{number}" for number in range(1, len(OPENING) + 1))
 
 
-async def without_the_demo(store: Store, channels: Iterable[Channel], since: float) -> dict[Channel, float]:
+async def without_the_demo(store: "Store", channels: Iterable[Channel], since: float) -> dict[Channel, float]:
     """Each channel, and the time from which it counts: for the room among others, from the end of the demo.
 
     A channel of the room that has nothing left to count is left out.

@@ -3,12 +3,12 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import partial
-from math import inf
 from typing import TYPE_CHECKING
 
 from bot.features.answers.candidates import gather
 from bot.features.answers.closest import Found, closest
 from bot.features.answers.query import checked
+from bot.features.demo import MAIN, MESSAGE_IDS
 from bot.features.witnesses.docket import Docket
 from core.chat.cards import Card, Line, Section, Strong
 from core.chat.items import bulleted, sources_of
@@ -37,6 +37,7 @@ class Answer:
 
     card: Card
     found: Sequence[Found] = ()
+    channels: frozenset[Channel] = frozenset()  # all that its words may draw on
 
     @property
     def text(self) -> str:
@@ -51,14 +52,16 @@ class Answer:
 
 
 async def ask(
-    question: str, dockets: Sequence[Docket], model: "Model | None", *, asker: Person | None = None, here: bool = False
+    question: str, dockets: Sequence[Docket], model: "Model | None", *, asker: Person | None = None
 ) -> Answer:
-    """With `here`, it was asked in the first of the channels, and the others add only what has its words."""
+    """With an asker, it was asked in the first of the channels, and the others add only what has its words."""
     question = checked(question)
     gathered = []
     for place, docket in enumerate(dockets):
-        generous = place == 0 if here else len(dockets) <= _FEW_CHANNELS
+        generous = place == 0 if asker else len(dockets) <= _FEW_CHANNELS
         candidates = await docket.consult(partial(gather, question, asker, generous))
+        if candidates.channel == MAIN and len(dockets) > 1 and not (asker and generous):
+            candidates = candidates.without(MESSAGE_IDS)
         if generous or candidates.turns or candidates.items:
             gathered.append((candidates, docket.may_send))
     sentence, found, notes = "", closest([each for each, _ in gathered]), list[Line]()
@@ -74,26 +77,22 @@ async def ask(
     if not found:
         nothing = "I have no new decision, action item or vote." if is_news else "The record has no answer to that."
         return Answer(Card(sections=(Section(lines=((nothing,), *notes)),)))
-    home = gathered[0][0].channel if here or len(dockets) == 1 else None
+    home = gathered[0][0].channel if asker or len(dockets) == 1 else None
     heading = "Lately:" if is_news else "The closest that I have on record:" if query and query.terms else "On record:"
     opening = Strong(sentence) if sentence else heading
     sections = (_section(each, home) for each in found)
-    return Answer(Card(sections=(Section(lines=(*notes, (opening,))), *sections)), found)
+    channels = {each.channel for each in found} | {each.channel for each, _ in gathered if sentence}
+    return Answer(Card(sections=(Section(lines=(*notes, (opening,))), *sections)), found, frozenset(channels))
 
 
 async def ask_store(
     question: str, store: "Store", channels: Sequence[Channel], models: "Models", *, asker: Person | None = None
 ) -> Answer:
-    """With an asker, it was asked in the first of the channels."""
-    from bot.features.demo import without_the_demo
-
-    real = await without_the_demo(store, channels, -inf)
-    channels = [each for place, each in enumerate(channels) if each in real or (asker and place == 0)]
     if len(channels) > MOST_CHANNELS:
         raise InputError(f"one question covers at most {MOST_CHANNELS} channels: name those to ask")
     dockets = [await Docket.in_store(store, channel) for channel in channels]
     model = models.reader() if models.settings.reader else None
-    return await ask(question, dockets, model, asker=asker, here=asker is not None)
+    return await ask(question, dockets, model, asker=asker)
 
 
 def _section(found: Found, home: Channel | None) -> Section:

@@ -1,7 +1,7 @@
 """The part of one channel's record that may answer a question."""
 
-from collections.abc import Iterator
-from dataclasses import dataclass, field
+from collections.abc import Collection, Iterator, Sequence
+from dataclasses import dataclass, field, replace
 from itertools import islice, takewhile
 
 from bot.features.answers.query import Query, read_query
@@ -33,6 +33,10 @@ class Candidates:
     turns: list[Turn] = field(default_factory=list)  # oldest first
     items: list[Listed] = field(default_factory=list)  # what stands, each kind oldest first
 
+    def without(self, ids: Collection[str]) -> "Candidates":
+        items = [item for item in self.items if sources_of(item)[0].message_id not in ids]
+        return replace(self, turns=[turn for turn in self.turns if turn.id not in ids], items=items)
+
 
 def gather(question: str, asker: Person | None, generous: bool, judge: Judge) -> Candidates:
     """Whatever has a word of the question, however old, with its neighbours. If `generous`, the latest of all else."""
@@ -52,7 +56,7 @@ def gather(question: str, asker: Person | None, generous: bool, judge: Judge) ->
     turns |= {turn.id: turn for hit in best[-_MOST_FOLLOWED:] for turn in _around(record, hit)}
     items: list[Listed] = []
     for listing in (list_decisions, list_actions, list_votes):
-        held = listing(record, NO_TIME, END_OF_TIME)
+        held: Sequence[Listed] = listing(record, NO_TIME, END_OF_TIME)
         for place, item in enumerate(held, -len(held)):
             is_found = any(source.message_id in turns for source in sources_of(item))
             # The index knows neither related words nor a correction's.

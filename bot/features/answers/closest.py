@@ -44,7 +44,7 @@ def closest(gathered: Sequence[Candidates]) -> list[Found]:
     return [found for score, found in ranked if score >= max(_ENOUGH, _RUNNER_UP * ranked[0][0])]
 
 
-def _listed(candidates: Candidates) -> list[Listed]:
+def _listed(candidates: Candidates) -> Sequence[Listed]:
     """For a question with no subject, such as "how did the vote go?"."""
     query = candidates.query
     if query.wants_news:

@@ -63,7 +63,9 @@ async def ask_model(
     shown = dict(enumerate((pair for pair in pairs if id(pair[1]) in kept), 1))
     if not shown:
         return "", []
-    messages, listed, items = {}, [], dict[int, list[tuple[Listed, dict[str, object]]]]()
+    messages: dict[int, dict[str, object]] = {}
+    items: dict[int, list[tuple[Listed, dict[str, object]]]] = {}  # by the number of each message that they rest on
+    listed = []
     for candidates, may_send in gathered:
         numbers = {turn.id: number for number, (each, turn) in shown.items() if each is candidates}
         channel = candidates.channel.label if len(gathered) > 1 else None

@@ -95,7 +95,7 @@ async def _amend(context: Context, request: Request, verb: str, code: str, words
         if isinstance(request, Command):
             try:
                 event = await context.store.consult(
-                    channel, partial(correction, found.item, person, words, request.named)
+                    channel, partial(correction, found.item, person, words, next(iter(request.mentions), None))
                 )
             except InputError as error:
                 raise DeclinedError(str(error)) from None

@@ -31,7 +31,7 @@ async def ask(context: Context, command: Command) -> Answer | Card:
     answer = await ask_store(command.argument, context.store, channels, context.world.models, asker=command.person)
     if not answer.found:
         return replace(answer.card, sections=(*answer.card.sections, Section(lines=(_HOW,))))
-    if any(each.channel != here for each in answer.found):
+    if answer.channels != {here}:
         return answer.card  # with no way to share it: not everyone here may read those channels
     return Answer(answer.card, sources=answer.evidence)
 

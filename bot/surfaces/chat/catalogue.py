@@ -68,7 +68,7 @@ LISTED = (
     ASK,
     Entry(
         "report",
-        "Claims, contradictions, votes and open questions",
+        "Decisions, action items, votes and contradictions",
         report.report,
         (OptionSpec(name="since", description="Such as 12h, 30d, monday, 2026-03-02 or all. Left out, 7 days"),),
     ),
@@ -120,7 +120,7 @@ LISTED = (
     ),
     Entry(
         "digest",
-        "The report by direct message, on all channels that you can read",
+        "Your action items and what was decided, by direct message",
         digest.digest,
         (
             OptionSpec(name="schedule", description="Left out, your schedule is shown", choices=digest.CADENCES),

@@ -46,7 +46,7 @@ async def actions(context: Context, command: Command) -> Answer:
     """The open ones, soonest due first. With "done", those that are finished; with "mine" or words, only some."""
     words = command.argument[:_LONGEST_SEARCH].lower().split()
     is_done, is_mine = "done" in words, not {"mine", "me", "my"}.isdisjoint(words)
-    owner = command.person if is_mine else command.named
+    owner = command.person if is_mine else next(iter(command.mentions), None)
     search = set() if owner else stems(" ".join(word for word in words if word != "done"))
     found = [
         each

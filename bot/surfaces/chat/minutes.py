@@ -8,7 +8,7 @@ from zoneinfo import ZoneInfo
 from bot.surfaces.chat.answer import Answer, Context, DeclinedError
 from bot.surfaces.chat.report import MOST_MESSAGES
 from bot.surfaces.chat.times import period_since
-from core.chat.items import sources_of
+from core.chat.items import Listed, sources_of
 from core.chat.minutes import minutes_card
 from core.chat.requests import Command
 from core.events import NO_TIME
@@ -36,7 +36,13 @@ async def minutes(context: Context, command: Command) -> Answer:
         raise DeclinedError("Nothing is on record here to draw up minutes from.")
     findings = await store.findings(channel, since=held.meeting.start)
     shown = [each for each in held.corrections(findings) if not context.is_private(channel, each)]
-    items = (*held.votes, *held.decisions, *held.actions, *held.questions, *(e.source for e in held.meeting.attendees))
+    items: tuple[Listed, ...] = (
+        *held.votes,
+        *held.decisions,
+        *held.actions,
+        *held.questions,
+        *(e.source for e in held.meeting.attendees),
+    )
     return Answer(minutes_card(held, shown), findings=shown, sources=[s for item in items for s in sources_of(item)])
 
 

@@ -127,3 +127,9 @@ def test_a_report_refuses_an_unknown_channel_and_will_not_overwrite_the_store(on
         onrecord("report", "--channel", "chta")
     with pytest.raises(InputError, match="belongs to the store"):
         onrecord("report", "--output", "data/onrecord.db")
+
+
+def test_what_was_imported_can_be_asked_about(onrecord, saved):
+    onrecord("import", saved([{"sender": "ana", "content": "Decided: we launch on March 10"}]))
+
+    assert [each["sender"] for each in onrecord("ask", "when do we launch?")["evidence"]] == ["ana"]

@@ -379,3 +379,20 @@ async def test_signing_out_locks_the_pages(page, site):
 
     await expect(page.get_by_role("heading", name="Open the link with the token")).to_be_visible()
     assert (await page.goto(f"{site.address}/claims")).status == 401
+
+
+async def test_the_room_opens_on_the_record_and_a_message_is_put_on_it(page, site):
+    await page.goto(site.link)
+    await expect(page.locator(".noted", has_text="Decision")).to_have_count(1)
+    await expect(page.locator(".noted", has_text="Action item")).to_contain_text("Tom")
+    await expect(page.locator("#reply-demo-4")).to_contain_text("we launch on March 10")
+    await page.screenshot(path="/tmp/daily_room.png")
+
+    await write(page, "the blue one, obviously")
+    await choose(page, "the blue one", "Put on record")
+    await page.get_by_role("button", name="As a decision").click()
+    await expect(page.locator(".noted", has_text="Decision")).to_have_count(2)
+    await write(page, "/audit actions")
+    await page.get_by_role("button", name="Done 1").click()
+    await expect(page.locator(".noted", has_text="Action item")).to_contain_text("done")
+    await page.screenshot(path="/tmp/daily_room2.png")

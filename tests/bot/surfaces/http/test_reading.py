@@ -3,7 +3,7 @@ import json
 from adapters.reports.rendering import Format
 from bot.surfaces.http.platform import api_channel
 from tests.fakes.process import run_command
-from tests.fakes.served import VOTE, WRONG_COUNT, cause, judged, said
+from tests.fakes.served import SECRET_CHANNEL, VOTE, WRONG_COUNT, cause, judged, said
 
 
 async def found(served, **params):
@@ -104,3 +104,20 @@ async def test_claims_and_drafts_are_checked_without_being_recorded(served):
     assert await served.store.events(api_channel("eng")) == before
     assert (await found(served))["findings"] == []
     assert cause(await grok.post("/check", json={"claim": "the sky is blue", "panel": True}))[0] == 422
+
+
+async def test_a_question_and_the_action_items_reach_only_what_the_token_may_read(served):
+    await served.keep_a_secret()
+    await served.say("ana", "Decided: we launch on March 10")
+    await served.say("bo", "I'll write the migration guide")
+    await served.say("cy", "I'll renew the certificates")
+
+    answer = (await served.operator.post("/ask", json={"question": "when do we launch?"})).json()
+    actions = (await served.operator.get("/actions", params={"owner": "Bo"})).json()["actions"]
+    secret = await served.operator.post("/ask", json={"question": "what is new?", "channel": SECRET_CHANNEL.key})
+
+    assert [(each["channel"], each["quote"]) for each in answer["evidence"]] == [
+        ("eng", "Decided: we launch on March 10")
+    ]
+    assert [(each["text"], each["status"]) for each in actions] == [("I'll write the migration guide", "open")]
+    assert secret.status_code == 404

@@ -163,3 +163,12 @@ async def test_half_a_character_on_record_does_not_break_the_protocol(store, tmp
 
     assert json.loads(result.content[0].text)["messages"][0]["content"] == "cut short \ud83d"
     assert "cut short ?" in result.model_dump_json()
+
+
+async def test_an_agent_asks_the_record_and_lists_its_action_items(store, tmp_path):
+    await judged(store, ENG, said([("ana", "Decided: we launch on March 10"), ("bo", "I'll write the guide")]))
+
+    async with connected(store, tmp_path) as client:
+        assert "March 10" in (await answer(client, "ask", question="when do we launch?"))["text"]
+        assert (await answer(client, "ask", question="which font did we pick?"))["evidence"] == []
+        assert [each["owner"] for each in (await answer(client, "actions"))["actions"]] == ["bo"]
