@@ -25,7 +25,7 @@ EVENTS = [
 def test_reactions_poll_answers_and_joins_are_told_and_not_quoted():
     judge = Judge(GENERAL)
     judge.advance(EVENTS)
-    part = report_on(GENERAL, judge.ledger, judge.findings)
+    part = report_on(GENERAL, judge.record, judge.findings)
     sources = [ballot.source for vote in part.summary.votes for ballot in vote.ballots]
     sources += [attendee.source for meeting in part.summary.meetings for attendee in meeting.attendees]
 

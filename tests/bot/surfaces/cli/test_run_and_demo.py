@@ -38,7 +38,7 @@ def test_the_demo_shows_the_reply_whatever_the_settings_and_leaves_nothing_behin
 
     assert (result.returncode, result.stderr) == (0, "")
     assert result.stdout.index("5 votes for GROK") < result.stdout.index("The record shows 6 votes for GROK, not 5.")
-    assert "@ATLAS was mentioned." in result.stdout
+    assert "GEMINI mentioned @ATLAS." in result.stdout
     assert list(tmp_path.iterdir()) == []
 
 

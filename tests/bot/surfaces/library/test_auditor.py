@@ -11,7 +11,7 @@ from core.demo import DEMO_CONVERSATION
 from onrecord import Auditor, InputError, Ruling, Severity, Verdict, cite
 
 DEMO = [{"sender": sender, "content": content} for sender, content in DEMO_CONVERSATION]
-DOCS = Path(__file__).parents[3] / "docs"
+DOCS = Path(__file__).parents[4] / "docs"
 
 
 @pytest.fixture
