@@ -19,6 +19,7 @@ EVENTS = [
     PollVote(at=6, message_id="4", person=DI, option=1),
     MeetingStart(at=7, meeting="m", title="Standup"),
     Join(at=8, person=DI, meeting="m"),
+    Join(at=9, person=CY, meeting="m"),
 ]
 
 
@@ -32,6 +33,6 @@ def test_reactions_poll_answers_and_joins_are_told_and_not_quoted():
     shown = [plain_line(cited(source)).partition(": ")[2] for source in sources]
     text = render(Report(channels=(part,)), Format.MARKDOWN, Style()).decode()
 
-    assert shown == ['"+1"', "reacted :+1:", "chose Pho", "joined"]
+    assert shown == ['"+1"', "reacted :+1:", "chose Pho", "joined", "joined"]
     assert "reacted" in text
     assert "“reacted" not in text
