@@ -262,7 +262,9 @@ def _approve(reader: Reader) -> Iterator[Act]:
 
 
 def _harmless(reader: Reader) -> Iterator[Act]:
-    if reader.said.about and not bearing.sounds_alarmed(reader.context.text):
+    # "Hold off on the other one" may be harmless here, if it was read as an answer to the other one.
+    is_explained = any(isinstance(act, Hold | Refuse) and act.sure for act in reader.acts)
+    if reader.said.about and (is_explained or not bearing.sounds_alarmed(reader.context.text)):
         yield Harmless(**reader.common, requests=reader.said.about)
 
 

@@ -22,7 +22,8 @@ _ASSENT = words_in("""
     approve approved approving approval lgtm sgtm wfm ack go ahead do ship send merge proceed roll fire sign signed
     green greenlight granted confirm confirmed accept accepted authorised authorized clear cleared happy works pls
     please absolutely definitely course means blessing favour favor support second seconded same ditto too also in
-    objection objections problem concerns +1 + thumbsup white_check_mark shipit 👍 ✅ ✔ 👌 🚀
+    objection objections problem concerns +1 + thumbsup white_check_mark shipit 👍 ✅ ✔ 👌 🚀 🚢 🟢 💯 🙌 🤝 🆗
+    lets let push run deploy launch thumbs aight yessir totally definitely okie bet word deal valid makes sold down
     sí si vale dale adelante aprobado claro oui accord validé ja gerne passt freigegeben einverstanden genehmigt sim
     pode aprovado certo approvato prima akkoord tak evet tamam да хорошо одобряю
 """)
@@ -92,7 +93,11 @@ def chooses(options: Iterable[str], context: Context) -> bool:
     """Whether the message has some sign of each option: its name, a word of that stance, or a pointer like "same"."""
     text, words = context.text, _words(context.text)
     is_pointer = len(words) <= 12 and (not _POINTING.isdisjoint(words) or bool(numbers_in(text)))
-    stances = {YES: assents(text), NO: not _DISSENT.isdisjoint(words), ABSTAIN: not _ABSTAINING.isdisjoint(words)}
+    stances = {
+        YES: assents(text) or not words.isdisjoint(("for", "pro")),
+        NO: not _DISSENT.isdisjoint(words),
+        ABSTAIN: not _ABSTAINING.isdisjoint(words),
+    }
 
     def is_named(option: str) -> bool:
         label = context.record.person(option[1:]).name if option.startswith(PERSON_MARK) else option

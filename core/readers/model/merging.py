@@ -7,7 +7,7 @@ from dataclasses import replace
 from core.acts.approvals import Approve, Approved, AskApproval, Harmless, Stance
 from core.acts.base import Act, Claim
 from core.acts.decisions import Accept, Fit, Item, Propose
-from core.acts.people import Answer, Attend, Mention
+from core.acts.people import Answer, Attend, Mention, Request
 from core.acts.votes import VOTES, Ballot, Count, OpenVote
 from core.acts.work import Worked
 from core.events import Reading
@@ -19,8 +19,9 @@ _READERS = acts.READERS | claims.READERS
 _ORDER = {verb: position for position, verb in enumerate(Verb)}  # a call comes before the ballot cast with it
 _MODULES = {each.__module__ for each in (Ballot, Answer, Item, Stance)}
 _NOT_A_MODELS = (Mention, Propose, Accept, Harmless)  # its silence on these is no disagreement
+_ASK_OR_ANSWER = (OpenVote, AskApproval, Ballot, Stance, Item)
 _LEAVE_DOUBT = (Ballot, Answer, Attend, Stance)
-_MUST_AGREE = ("vote", "votes", "request", "requests", "meeting", "meetings", "people", "option", "options", "item")
+_MUST_AGREE = ("vote", "votes", "request", "requests", "meeting", "meetings", "people", "option", "options")
 
 
 def reading_in(context: Context) -> Reading | None:
@@ -56,6 +57,8 @@ def merged(by_rules: Sequence[Act], reading: Reading, context: Context) -> list[
             if rule.sure and isinstance(rule, Ballot | Stance) and all(_clash(act, rule) for act in rivals):
                 result.append(replace(rule, sure=False))
         elif isinstance(rule, _NOT_A_MODELS) or type(rule).__module__ not in _MODULES:
+            result.append(rule)
+        elif isinstance(rule, Request | Answer) and any(isinstance(act, _ASK_OR_ANSWER) for act in by_model):
             result.append(rule)
         elif rule.sure:
             result += [] if is_claimed and isinstance(rule, Item | Claim) else [replace(rule, sure=False)]
@@ -103,7 +106,8 @@ def _clash(act: Act, rule: Act) -> bool:
         return bool(act.options and rule.options) and len(act.options) != len(rule.options)
     if isinstance(act, Count) and isinstance(rule, Count) and (act.others or rule.others):
         return {act.number, *act.others}.isdisjoint({rule.number, *rule.others})
-    fits = {getattr(act, "fit", None), getattr(rule, "fit", None)}
+    is_same_source = all(getattr(act, name, None) == getattr(rule, name, None) for name in ("item", "message"))
+    fits = {getattr(act, "fit", None), getattr(rule, "fit", None)} if is_same_source else set()
     pairs = ((_values(act, name), _values(rule, name)) for name in _MUST_AGREE)
     return (
         any(getattr(act, name, None) != getattr(rule, name, None) for name in ("negated", "number", "withdraws"))

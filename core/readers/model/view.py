@@ -9,18 +9,22 @@ from itertools import islice
 from core.acts.approvals import APPROVALS, AskApproval
 from core.acts.base import Act
 from core.acts.decisions import DECISIONS, TASKS, Decide, Item, Task
-from core.acts.people import MEETINGS, REQUESTS, OpenMeeting, Request, asked_key, mention_key
+from core.acts.people import MEETINGS, REQUESTS, OpenMeeting, Request, answer_key, asked_key, mention_key
 from core.acts.votes import PERSON_MARK, VOTES, CloseVote, OpenVote
 from core.events import NO_TIME, MeetingStart, Message, Person
 from core.readers.context import Context
 from core.readers.model.grounding import addresses_a_model
-from core.record.entries import CALLS, Order, Turn
+from core.record.entries import CALLS, START, Order, Turn, line_key, sender_key
 from core.record.record import Record
+from core.text.languages import is_foreign
+from core.text.phrases import words_in
 from core.text.subjects import stems_for, terms_of
 from core.text.tokens import tokenise
 
 _LONGEST_EARLIER = 700  # characters of a message that is only context
 _MOST_MATCHES = 12
+_OWN_WORDS = 6  # the latest messages of someone whose words are reported
+_REPORTING = words_in("said says told according per promised confirmed approved mentioned wrote claimed reckons")
 _COMMON = 12  # a word in more messages than this says little about which one is meant
 _PAUSE = 1800  # a time is shown after so many seconds
 _OPEN_ITEMS = ((VOTES, 8), (MEETINGS, 2), (REQUESTS, 3), (APPROVALS, 3), (DECISIONS, 5), (TASKS, 5))
@@ -78,10 +82,20 @@ def _earlier(contexts: Sequence[Context]) -> Iterator[Turn]:
                 yield from (filed.turn for filed in context.in_thread(topic, Act))
         yield from filter(None, [context.record.turn(context.message.reply_to)])
     for topic, count in _OPEN_ITEMS:
-        for turn in islice(first.record.turns(topic.key), count):
+        # While a request is in sight, every message must be reported as harmless to it or not.
+        since = (first.order[0] - topic.seconds, 0) if topic is APPROVALS else START
+        for turn in islice(first.record.turns(topic.key, since), count):
             yield from _with_its_source(turn, first.record)
     for turn in _matches(contexts):
         yield from _with_its_source(turn, first.record)
+        # An answer seldom repeats the words of its question.
+        for key in (answer_key(turn.id), line_key(turn.id)):
+            yield from islice(first.record.turns(key), 2)
+    for context in contexts:
+        if not _REPORTING.isdisjoint(context.words) or is_foreign(context.text):
+            named = {person for name in context.names.names_in(tokenise(context.text)) for person in name.who}
+            for person in sorted(named or {context.message.sender.id})[:2]:
+                yield from islice(first.record.turns(sender_key(person)), _OWN_WORDS if len(contexts) < 8 else 2)
 
 
 def _with_its_source(turn: Turn, record: Record) -> Iterator[Turn]:
@@ -132,6 +146,8 @@ def _described(turn: Turn, numbers: dict[str, int], record: Record, longest: int
 
 
 def _label(act: Act, numbers: dict[str, int], record: Record) -> str:
+    if isinstance(act, AskApproval) and not act.sure:
+        return ""
     if isinstance(act, OpenVote):
         options = (record.person(each[1:]).name if each.startswith(PERSON_MARK) else each for each in act.options)
         return f"call: {' | '.join(options) or ('any person' if act.any_person else 'any option')}"

@@ -225,7 +225,7 @@ def _meant(requests: list[Filed[AskApproval]], context: Context) -> tuple[Filed[
 
 def _is_only_an_answer(turn: Turn) -> bool:
     """Whether a message opens no matter of its own that a "yes" after it could answer."""
-    return any(
+    return "?" not in turn.message.text and any(
         act.sure and (isinstance(act, Harmless) or (isinstance(act, Stance) and getattr(act, "plain", True)))
         for act in turn.acts
     )
