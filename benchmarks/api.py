@@ -16,11 +16,11 @@ from adapters.store.database import tables
 from adapters.store.state.agent_tokens import AgentTokens
 from adapters.store.store import open_store
 from bot.config.settings import Settings
+from bot.ops.server import open_server
 from bot.ops.service import open_service
 from bot.surfaces.http.feed import Feed
 from bot.surfaces.http.operator_token import operator_token
 from bot.surfaces.http.platform import ApiPlatform, api_channel, api_person
-from bot.surfaces.http.serving import open_server
 from core.events import Message
 
 LINES = ["Vote: Postgres or Redis?", "I vote for Redis", *(f"{count} votes for Redis" for count in (1, *range(4, 13)))]

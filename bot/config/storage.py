@@ -3,10 +3,12 @@
 from collections.abc import AsyncIterator, Callable
 from contextlib import asynccontextmanager
 
+from adapters.store.database.sqlite import FILE_NAME
 from adapters.store.store import Store, open_store
 from bot.config.live_settings import apply_changes
 from bot.config.logs import warn_before_logging
 from bot.config.settings import Settings
+from core.errors import InputError
 
 
 @asynccontextmanager
@@ -33,3 +35,13 @@ def _in_twentieths(settings: Settings) -> Callable[[int, int], None]:
             shown.add(percent)
 
     return show
+
+
+def require_store(settings: Settings) -> None:
+    """Opening a store creates it, and an empty one would verify and back up without complaint."""
+    try:
+        is_there = bool(settings.database_url) or (settings.home / FILE_NAME).exists()
+    except OSError as error:
+        raise InputError(f"cannot look in {settings.home}: {error.strerror}") from None
+    if not is_there:
+        raise InputError(f"there is no store in {settings.home}: check ONRECORD_HOME, or see `onrecord import`")

@@ -5,7 +5,7 @@ import time
 from collections.abc import Awaitable, Callable, Mapping, Sequence
 
 from adapters.store.store import Store
-from bot.pipeline.restraint import digest
+from bot.pipeline.reply_policy import digest
 from core.chat.cards import Button, Card, Line, Section, Strong
 from core.chat.lines import cited, name_of, shortened
 from core.chat.platform import Platform

@@ -1,16 +1,18 @@
-"""Reports from the store."""
+"""Reports and truth scores from the store."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from functools import partial
 
+from adapters.store.record.outcomes import agents_outcomes
 from adapters.store.record.steps import log_failure
 from adapters.store.store import Store
 from bot.features.demo import without_the_demo
-from core.events import Channel
+from core.events import NO_TIME, Channel
 from core.findings import Finding
 from core.judge import Judge
 from core.report import ChannelReport, Filters, Report, report_on
+from core.scores.board import Scoreboard
 
 
 async def stored_report(store: Store, channels: Iterable[Channel], filters: Filters) -> Report:
@@ -24,3 +26,14 @@ async def stored_report(store: Store, channels: Iterable[Channel], filters: Filt
 
 def _part(channel: Channel, findings: list[Finding], filters: Filters, judge: Judge) -> ChannelReport:
     return report_on(channel, judge.record, findings, filters, on_failure=log_failure)
+
+
+async def truth_scores(
+    store: Store, channels: Sequence[Channel], *, agent: str | None = None, since: float = NO_TIME
+) -> Scoreboard:
+    """From these channels alone. `agent` is a name or an id; one with no settled claim gives an empty board."""
+    starts, outcomes = await without_the_demo(store, channels, since), []
+    for start in set(starts.values()):
+        outcomes += await agents_outcomes(store.database, [each for each in starts if starts[each] == start], start)
+    board = Scoreboard.of(outcomes)
+    return board if agent is None else board.only(agent)

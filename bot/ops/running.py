@@ -11,13 +11,12 @@ from adapters.store.database.backend import StoreError
 from adapters.store.database.sqlite import sole_service
 from bot.config.settings import Settings
 from bot.config.storage import configured_store
-from bot.features.privacy.upkeep import keep_up
-from bot.features.trail.checkpointing import keep_signing
+from bot.ops.maintenance import keep_signing, keep_up
+from bot.ops.server import local_platforms, open_server
 from bot.ops.service import Service, open_service
-from bot.ops.stopping import stop_on_signals
 from bot.pipeline.pace import Pace
+from bot.pipeline.tasks import stop_on_signals
 from bot.pipeline.workers import Workers
-from bot.surfaces.http.serving import local_platforms, open_server
 from core.chat.platform import Listener, Platform
 from core.errors import InputError
 
@@ -34,13 +33,13 @@ async def serve_until_stopped(settings: Settings, platforms: Sequence[Platform])
     with nullcontext() if settings.database_url else sole_service(settings.home):
         async with configured_store(settings) as store:
             everywhere = [*platforms, *local_platforms(settings, store)]
-            workers = await _crew_for(settings, everywhere, pace)
+            workers = await _workers_for(settings, everywhere, pace)
             async with open_service(store, everywhere, settings, pace, workers) as service, open_server(service):
                 await _serve(service, platforms, pace, workers, stop)
     logger.info("stopped")
 
 
-async def _crew_for(settings: Settings, platforms: Sequence[Platform], pace: Pace) -> Workers:
+async def _workers_for(settings: Settings, platforms: Sequence[Platform], pace: Pace) -> Workers:
     if not settings.database_url:
         return Workers()
     from bot.ops.workers.membership import check_server

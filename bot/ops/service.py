@@ -9,16 +9,16 @@ from contextlib import asynccontextmanager
 from adapters.store.store import Store
 from bot.config.live_settings import apply_changes
 from bot.config.settings import Settings
+from bot.features.check.world import WorldChecker
+from bot.features.models import Models
 from bot.features.objections import STRIKE, Objections
 from bot.features.privacy.visibility import Visibility
-from bot.features.votes.holding import Presses
-from bot.features.witnesses.models import Models
-from bot.features.witnesses.world import World
+from bot.features.votes.holding import VoteButtons
 from bot.pipeline import counters
-from bot.pipeline.channel_tasks import repeat
 from bot.pipeline.pace import Pace
 from bot.pipeline.pipeline import Pipeline
 from bot.pipeline.replies import NOT_RIGHT
+from bot.pipeline.tasks import repeat
 from bot.pipeline.workers import Workers
 from bot.surfaces.chat.answer import Context, DeclinedError
 from bot.surfaces.chat.router import CommandRouter
@@ -69,7 +69,7 @@ class Service:
         self._have_listed: set[str] = set()
         self.visibility = Visibility(store, self.platforms)
         self.models = Models(settings, store.account)
-        world = World(self.models, store.web_cache)
+        world = WorldChecker(self.models, store.web_cache)
         self._pipeline = Pipeline(store, self.platforms, settings, world, workers, pace)
         self._catch_up = self._pipeline.catch_up
         self.roster, self.speech = self._pipeline.roster, self._pipeline.speech
@@ -93,7 +93,7 @@ class Service:
             STRIKE: objections.strike,
             **self.router.actions,
             **self.speech.actions,
-            **Presses(store, self.platforms, self.roster.records).actions,
+            **VoteButtons(store, self.platforms, self.roster.records).actions,
         }
 
     def is_recording(self, channel: Channel) -> bool:

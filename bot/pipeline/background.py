@@ -11,14 +11,14 @@ from cachetools import LRUCache
 from adapters.store.state.outbox import ANSWER_WITHIN, Delivery
 from adapters.store.state.web import WHOLE_CHANNEL
 from adapters.store.store import Store
-from bot.features.witnesses.docket import Docket
-from bot.features.witnesses.models import AGREE_TO_CONTEXT
-from bot.features.witnesses.unasked import check_on_web
-from bot.features.witnesses.world import World
-from bot.pipeline.channel_tasks import ChannelTask
+from bot.features.check.automatic import check_on_web
+from bot.features.check.world import WorldChecker
+from bot.features.models import AGREE_TO_CONTEXT
+from bot.features.record_access import RecordAccess
 from bot.pipeline.model_reading import ModelReading
 from bot.pipeline.pace import Pace
-from bot.pipeline.work_checks import Watch
+from bot.pipeline.tasks import ChannelTask
+from bot.pipeline.work_checks import WorkChecks
 from core.events import Channel, Event, Message, Person
 from core.findings import Status
 from core.text.periods import DAY, WEEK
@@ -30,7 +30,7 @@ class Background:
     def __init__(
         self,
         store: Store,
-        world: World,
+        world: WorldChecker,
         pace: Pace,
         *,
         keep: Callable[[Channel, Sequence[Event]], Awaitable[None]],
@@ -45,7 +45,7 @@ class Background:
         self._resumed: set[Channel] = set()
         self._complaint = ""
         self.channel_tasks: list[ChannelTask] = []
-        self._reading = ModelReading(store, models, pace, self._docket) if models.settings.reader else None
+        self._reading = ModelReading(store, models, pace, self._access) if models.settings.reader else None
         if self._reading:
             self.channel_tasks.append(ChannelTask("reading with a model", self._reading.read, pace))
         elif models.settings.read_with_model:
@@ -55,7 +55,7 @@ class Background:
             models.claude(models.settings.web_model)
             self.channel_tasks.append(ChannelTask("checking on the web", self._check, pace))
         if models.settings.repositories:
-            watch = Watch(store, models.settings, keep=keep, records=records)
+            watch = WorkChecks(store, models.settings, keep=keep, records=records)
             self.channel_tasks.append(ChannelTask("reading claims of work", watch.read_claims, pace))
             self.channel_tasks.append(ChannelTask("running checks", watch.run_checks, pace))
 
@@ -80,11 +80,11 @@ class Background:
             found = [] if channel in self._resumed else await self._store.findings(channel, since=now - WEEK)
             self._resumed.add(channel)
             pending = [finding.message_id for finding in found if finding.status is Status.PENDING]
-            self._report(await check_on_web(self._docket(channel), self._world, is_wanted=is_wanted, pending=pending))
+            self._report(await check_on_web(self._access(channel), self._world, is_wanted=is_wanted, pending=pending))
 
-    def _docket(self, channel: Channel) -> Docket:
+    def _access(self, channel: Channel) -> RecordAccess:
         consult, may_send = partial(self._store.consult, channel), partial(self._records, channel)
-        return Docket(consult=consult, log=partial(self._keep, channel), may_send=may_send)
+        return RecordAccess(consult=consult, log=partial(self._keep, channel), may_send=may_send)
 
     def _report(self, failures: Counter[str]) -> None:
         """Once for each run of the same trouble."""

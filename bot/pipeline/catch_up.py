@@ -11,10 +11,9 @@ from operator import attrgetter
 from adapters.store.store import Store
 from bot.config.logs import describe
 from bot.pipeline.admission import without_the_unrecorded
-from bot.pipeline.channel_tasks import ChannelTask
-from bot.pipeline.concurrency import Turns
 from bot.pipeline.pace import Pace
 from bot.pipeline.streams import Streams, as_reported
+from bot.pipeline.tasks import ChannelTask, Turns
 from bot.pipeline.workers import Workers
 from core.chat.platform import Platform
 from core.events import NO_TIME, Channel, Event, Gap

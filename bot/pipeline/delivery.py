@@ -15,7 +15,7 @@ from bot.config.logs import describe
 from bot.pipeline import counters
 from bot.pipeline.pace import Pace
 from bot.pipeline.replies import RETRACTION, announcement_card, reply_card
-from bot.pipeline.restraint import Restraint, corrections_in, digest
+from bot.pipeline.reply_policy import ReplyPolicy, corrections_in, digest
 from bot.pipeline.roster import Roster
 from core.chat.cards import Card
 from core.chat.platform import ChecksMessages, Destination, Platform, SendRefusedError
@@ -38,7 +38,7 @@ class ReplySender:
         self,
         store: Store,
         roster: Roster,
-        restraint: Restraint,
+        policy: ReplyPolicy,
         platforms: Mapping[str, Platform],
         pace: Pace,
         *,
@@ -53,7 +53,7 @@ class ReplySender:
         self.reader = reader
         self.store = store
         self.roster = roster
-        self.restraint = restraint
+        self.policy = policy
         self.pace = pace
         self.may_speak = may_speak
         self.judge = judge
@@ -223,7 +223,7 @@ class Attempt:
     async def _speak(self, contradictions: list[Finding]) -> None:
         if self._delivery.state is not State.UNSENT:
             return
-        mode = await self._sender.restraint.mode_for(self._channel, self._delivery, contradictions)
+        mode = await self._sender.policy.mode_for(self._channel, self._delivery, contradictions)
         if mode is Mode.SILENT:
             return
         claim, card = contradictions[0], reply_card(contradictions)

@@ -8,9 +8,9 @@ from functools import partial
 
 from adapters.store.state.outbox import ANSWER_WITHIN, Delivery, State
 from adapters.store.store import Store
-from bot.features.witnesses.docket import Docket
-from bot.features.witnesses.models import Models
-from bot.features.witnesses.reading import ModelReader, due, due_among
+from bot.features.model_reader import ModelReader, due, due_among
+from bot.features.models import Models
+from bot.features.record_access import RecordAccess
 from bot.pipeline.pace import Pace
 from core.events import Channel, Message
 from core.findings import Finding
@@ -22,11 +22,11 @@ _MOST_MISSED = 5000  # messages, in the last week
 
 
 class ModelReading:
-    def __init__(self, store: Store, models: Models, pace: Pace, docket: Callable[[Channel], Docket]) -> None:
+    def __init__(self, store: Store, models: Models, pace: Pace, access: Callable[[Channel], RecordAccess]) -> None:
         self._store = store
         self._model = models.reader()
         self._pace = pace
-        self._docket = docket
+        self._access = access
         self._resumes_at = 0.0
         self._complaints: list[str] = []
 
@@ -35,13 +35,13 @@ class ModelReading:
         if (pause := self._resumes_at - time.time()) > 0:
             return pause
         await asyncio.sleep(self._pace.gathering)
-        docket, reader = self._docket(channel), ModelReader(self._model)
+        access, reader = self._access(channel), ModelReader(self._model)
         await reader.read(
-            docket, await docket.consult(partial(due, docket, most=_MOST_MISSED, since=time.time() - WEEK))
+            access, await access.consult(partial(due, access, most=_MOST_MISSED, since=time.time() - WEEK))
         )
         if not reader.is_down:
             fresh = await self._store.findings(channel, since=time.time() - ANSWER_WITHIN)
-            await reader.read(docket, await self._unread_behind(channel, fresh))
+            await reader.read(access, await self._unread_behind(channel, fresh))
         for note in reader.notes() if list(reader.unread) != self._complaints else ():
             logger.warning("in %s: %s", channel.key, note)
         self._complaints = list(reader.unread)
@@ -62,5 +62,5 @@ class ModelReading:
     async def _unread_behind(self, channel: Channel, findings: list[Finding]) -> list[Message]:
         reds = [finding for finding in findings if finding.is_contradiction]
         ids = [each for red in reds for each in (red.message_id, *(item.message_id for item in red.evidence))]
-        docket = self._docket(channel)
-        return await docket.consult(partial(due_among, docket, ids)) if ids else []
+        access = self._access(channel)
+        return await access.consult(partial(due_among, access, ids)) if ids else []

@@ -7,20 +7,19 @@ from functools import partial
 from adapters.store.state.pending_work import is_judged, pending_work
 from adapters.store.store import Store
 from bot.config.settings import Settings
-from bot.features.witnesses.world import World
+from bot.features.check.world import WorldChecker
 from bot.pipeline import counters
 from bot.pipeline.admission import admitted
 from bot.pipeline.background import Background
 from bot.pipeline.catch_up import CatchUp
-from bot.pipeline.channel_tasks import ChannelTask
 from bot.pipeline.delivery import ReplySender
 from bot.pipeline.meetings.speech import Speech
 from bot.pipeline.pace import Pace
-from bot.pipeline.queues import Queue
-from bot.pipeline.restraint import Restraint
+from bot.pipeline.reply_policy import ReplyPolicy
 from bot.pipeline.roster import Roster
+from bot.pipeline.tasks import ChannelTask
 from bot.pipeline.vote_delivery import VoteAttempt
-from bot.pipeline.workers import Job, Workers
+from bot.pipeline.workers import Job, Queue, Workers
 from core.chat.platform import Platform
 from core.events import Channel, Event
 from core.speech import ClipSource, VoiceMessage
@@ -34,7 +33,7 @@ class Pipeline:
         store: Store,
         platforms: Mapping[str, Platform],
         settings: Settings,
-        world: World,
+        world: WorldChecker,
         workers: Workers,
         pace: Pace,
     ) -> None:
@@ -49,7 +48,7 @@ class Pipeline:
         sender = ReplySender(
             store,
             self.roster,
-            Restraint(store, self.roster, settings),
+            ReplyPolicy(store, self.roster, settings),
             platforms,
             pace,
             may_speak=self._may_speak,

@@ -12,7 +12,7 @@ from adapters.store.state.work_runs import WorkRuns
 from adapters.store.store import Store
 from bot.config.settings import Settings
 from bot.features.work.inspector import Inspector
-from bot.features.work.ties import repository_of
+from bot.features.work.repositories import repository_of
 from core.events import Channel, Event, Message, Person, WorkCheck
 from core.text.periods import DAY
 from core.work.errands import errands
@@ -21,7 +21,7 @@ _REMEMBERED = 20_000
 _TAKEN_UP_WITHIN = 7 * DAY
 
 
-class Watch:
+class WorkChecks:
     def __init__(
         self,
         store: Store,

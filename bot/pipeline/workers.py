@@ -2,11 +2,17 @@
 
 from collections.abc import Awaitable, Callable
 from contextlib import AbstractContextManager, nullcontext
+from enum import StrEnum
 from typing import NamedTuple, Protocol
 
-from bot.pipeline.queues import Queue
 from core.chat.platform import Listener, Platform
 from core.events import Channel
+
+
+class Queue(StrEnum):
+    CHANNELS = "channels"  # judging by the rules
+    WITNESSES = "witnesses"  # models, the web and work checks
+    RECORDINGS = "recordings"  # voice messages and clips
 
 
 class Job(NamedTuple):

@@ -9,10 +9,10 @@ import httpx
 from adapters.store.state.agent_tokens import AgentTokens
 from adapters.store.store import open_store
 from bot.config.settings import Settings
+from bot.ops.server import open_server
 from bot.ops.service import open_service
 from bot.surfaces.http.operator_token import operator_token
 from bot.surfaces.http.platform import ApiPlatform
-from bot.surfaces.http.serving import open_server
 from core.events import Channel, Message, Person
 from tests.fakes.room import BRISK
 

@@ -9,7 +9,7 @@ from bot.features.answers.candidates import gather
 from bot.features.answers.closest import Found, closest
 from bot.features.answers.query import checked
 from bot.features.demo import MAIN, MESSAGE_IDS
-from bot.features.witnesses.docket import Docket
+from bot.features.record_access import RecordAccess
 from core.chat.cards import Card, Line, Section, Strong
 from core.chat.items import bulleted, sources_of
 from core.chat.lines import name_of
@@ -23,7 +23,7 @@ from core.witnesses.failure import NotCheckedError
 if TYPE_CHECKING:
     from adapters.models.model import Model
     from adapters.store.store import Store
-    from bot.features.witnesses.models import Models
+    from bot.features.models import Models
 
 MOST_CHANNELS = 200
 
@@ -52,22 +52,22 @@ class Answer:
 
 
 async def ask(
-    question: str, dockets: Sequence[Docket], model: "Model | None", *, asker: Person | None = None
+    question: str, accesses: Sequence[RecordAccess], model: "Model | None", *, asker: Person | None = None
 ) -> Answer:
     """With an asker, it was asked in the first of the channels, and the others add only what has its words."""
     question = checked(question)
     gathered = []
-    for place, docket in enumerate(dockets):
-        generous = place == 0 if asker else len(dockets) <= _FEW_CHANNELS
-        candidates = await docket.consult(partial(gather, question, asker, generous))
-        if candidates.channel == MAIN and len(dockets) > 1 and not (asker and generous):
+    for place, access in enumerate(accesses):
+        generous = place == 0 if asker else len(accesses) <= _FEW_CHANNELS
+        candidates = await access.consult(partial(gather, question, asker, generous))
+        if candidates.channel == MAIN and len(accesses) > 1 and not (asker and generous):
             candidates = candidates.without(MESSAGE_IDS)
         if generous or candidates.turns or candidates.items:
-            gathered.append((candidates, docket.may_send))
+            gathered.append((candidates, access.may_send))
     sentence, found, notes = "", closest([each for each, _ in gathered]), list[Line]()
     query = gathered[0][0].query if gathered else None
     is_news = bool(query and query.wants_news)
-    if model and gathered and not is_news and (asker is None or dockets[0].may_send(asker)):
+    if model and gathered and not is_news and (asker is None or accesses[0].may_send(asker)):
         from bot.features.answers.with_model import ask_model
 
         try:
@@ -77,7 +77,7 @@ async def ask(
     if not found:
         nothing = "I have no new decision, action item or vote." if is_news else "The record has no answer to that."
         return Answer(Card(sections=(Section(lines=((nothing,), *notes)),)))
-    home = gathered[0][0].channel if asker or len(dockets) == 1 else None
+    home = gathered[0][0].channel if asker or len(accesses) == 1 else None
     heading = "Lately:" if is_news else "The closest that I have on record:" if query and query.terms else "On record:"
     opening = Strong(sentence) if sentence else heading
     sections = (_section(each, home) for each in found)
@@ -90,9 +90,9 @@ async def ask_store(
 ) -> Answer:
     if len(channels) > MOST_CHANNELS:
         raise InputError(f"one question covers at most {MOST_CHANNELS} channels: name those to ask")
-    dockets = [await Docket.in_store(store, channel) for channel in channels]
+    accesses = [await RecordAccess.in_store(store, channel) for channel in channels]
     model = models.reader() if models.settings.reader else None
-    return await ask(question, dockets, model, asker=asker)
+    return await ask(question, accesses, model, asker=asker)
 
 
 def _section(found: Found, home: Channel | None) -> Section:

@@ -4,7 +4,7 @@ import time
 
 from adapters.store.state.shares import TRANSCRIPT, Share
 from adapters.store.store import Store
-from bot.pipeline.meetings.notices import transcript_card
+from bot.features.meeting_cards import transcript_card
 from core.chat.platform import Destination, Platform
 from core.events import Channel, Message
 from core.record.entries import ALL

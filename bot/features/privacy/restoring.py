@@ -13,7 +13,7 @@ from adapters.store.state.modes import Mode, Preference
 from adapters.store.store import Store
 from bot.features.privacy.erasure_list import Choice, ErasureList, ModeChange, Removal, Revocation
 from bot.features.privacy.forgetting import carry_out
-from bot.features.privacy.sweeping import sweep_revisions
+from bot.features.privacy.retention import sweep_revisions
 from core.events import NO_TIME, Channel, Deletion
 
 

@@ -1,11 +1,13 @@
-"""Erase what is older than the retention period, by a clock that is trusted only while it runs without a jump."""
+"""Erase what is older than the retention period, and the words that were deleted or edited away."""
 
 import asyncio
 import time
 from math import inf
 
 from adapters.store.database.sqlite import TURN
+from adapters.store.erasing.eraser import BATCH
 from adapters.store.store import Store
+from bot.features.privacy.erasure_list import ErasureList, Removal
 from core.errors import InputError
 from core.events import Channel
 from core.text.periods import DAY
@@ -42,3 +44,18 @@ async def expire_in(store: Store, channel: Channel, days: int, *, now: float, re
     while is_more:
         is_more = await store.expiry.step(channel, cutoff, stride=min(DAY, days * DAY / 24), refused=refused)
         await asyncio.sleep(TURN * is_more)
+
+
+async def sweep_revisions(store: Store, listing: ErasureList | None) -> None:
+    """Each erasure is listed before it is made. The bytes stay in the files until the next scrub."""
+    stretches = await store.revisions.unswept()
+    for channel, _, _, revised in stretches:
+        if revised:
+            await store.advance(channel)
+        for start in range(0, len(revised), BATCH):
+            ids = revised[start : start + BATCH]
+            if listing and (due := await store.revisions.with_old_words(channel, ids)):
+                await asyncio.to_thread(listing.add, [Removal.of(channel, revision) for revision in due])
+            await store.revisions.erase(channel, ids)
+            await asyncio.sleep(TURN)  # another process may be waiting to write
+    await store.revisions.note_swept(stretches)

@@ -12,7 +12,7 @@ from adapters.store.log.encoding import FINDING
 from adapters.store.trail.chain import RECEIPT
 from adapters.store.trail.reading import Listed
 from adapters.store.trail.verification import Verification
-from bot.features.trail.checking import Proved
+from bot.features.trail.verifying import Proved
 from core.chat.lines import counted
 from core.trail.checkpoint import Checkpoint
 

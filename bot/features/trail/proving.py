@@ -8,11 +8,11 @@ from typing import Any
 from adapters.store.store import Store
 from adapters.store.trail.reading import Anchor, Traced, Trail
 from adapters.store.trail.sealed import UnreadableError
-from bot.features.trail.checking import check_proof, statement
 from bot.features.trail.documents import ProofFile, parsed
 from bot.features.trail.errors import BrokenTrailError
 from bot.features.trail.keys import SigningKey, existing_key
 from bot.features.trail.signing import now, sign
+from bot.features.trail.verifying import check_proof, statement
 from core.errors import InputError
 
 # A finding may be revised between the signing and the reading.

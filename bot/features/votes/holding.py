@@ -64,7 +64,7 @@ async def close_if_due(store: Store, channel: Channel, card_id: str, *, cancelle
     return None
 
 
-class Presses:
+class VoteButtons:
     def __init__(
         self, store: Store, platforms: Mapping[str, Platform], records: Callable[[Channel, Person], bool]
     ) -> None:

@@ -15,10 +15,10 @@ from adapters.store.log.browsing import is_among
 from adapters.store.state.formal_votes import RESULT, Called
 from adapters.store.store import Store
 from bot.config.settings import Settings
-from bot.features.queries.scope import Scope, UnknownChannelError
+from bot.features.check.record import STILL_HEARD
+from bot.features.scope import Scope, UnknownChannelError
 from bot.features.votes.calling import FloodError, fit_to_show, people_named, refuse_a_flood
 from bot.features.votes.holding import expiry_of
-from bot.features.witnesses.record import STILL_HEARD
 from core.acts.votes import NO, YES
 from core.chat.platform import HoldsVotes
 from core.errors import InputError

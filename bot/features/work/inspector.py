@@ -13,8 +13,8 @@ from adapters.checks.mirror import Mirror
 from adapters.store.state.work_runs import WorkRuns
 from adapters.store.store import Store
 from bot.config.settings import Settings
-from bot.features.work.aiming import aimed, refusal, unaimed
-from bot.features.work.ties import key_of, repository_of, run_on, sandbox_of
+from bot.features.work.commits import aimed, refusal, unaimed
+from bot.features.work.repositories import key_of, repository_of, run_on, sandbox_of
 from core.acts.work import PUSH
 from core.events import Channel, Message, WorkCheck
 from core.findings import Finding, Ruling

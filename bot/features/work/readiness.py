@@ -6,7 +6,7 @@ from typing import NamedTuple
 from adapters.checks.git import GitError, without_credentials
 from adapters.checks.mirror import Mirror
 from bot.config.settings import Settings
-from bot.features.work.ties import run_on
+from bot.features.work.repositories import run_on
 from core.work.checks import Check, Repository
 
 _LACKING = "if it passes outside, give the sandbox what it needs with check_paths, prepare or network"

@@ -19,8 +19,7 @@ from bot.config.settings import Settings
 from bot.config.storage import configured_store
 from bot.features.privacy.erasure_list import ErasureList
 from bot.features.privacy.restoring import apply_erasures
-from bot.features.privacy.retention import expire
-from bot.features.privacy.sweeping import sweep_revisions
+from bot.features.privacy.retention import expire, sweep_revisions
 from bot.features.trail.errors import BrokenTrailError
 from bot.features.trail.keys import PUBLIC_FILE, trust, trusted_keys
 from bot.features.trail.signing import now

@@ -15,10 +15,9 @@ from adapters.store.store import Store, open_store
 from adapters.store.trail.reading import Trail
 from adapters.store.trail.verification import Verification
 from bot.config.settings import Settings
-from bot.config.storage import configured_store
+from bot.config.storage import configured_store, require_store
 from bot.features.privacy.erasure_list import ErasureList
-from bot.features.privacy.sweeping import sweep_revisions
-from bot.features.trail.existing import require_store
+from bot.features.privacy.retention import sweep_revisions
 from bot.features.trail.keys import is_public_key, trusted_keys
 from bot.features.trail.signing import now, sign
 from bot.features.trail.verifying import verify

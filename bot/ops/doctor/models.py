@@ -4,9 +4,9 @@ from collections import defaultdict
 
 from adapters.models.catalogue import Entry, KeyRefusedError, UnlistedError, claude_entries, served_names
 from bot.config.settings import Settings
-from bot.features.witnesses.docket import Docket
-from bot.features.witnesses.models import AGREE_TO_CONTEXT, DEFAULT_PANEL, open_models
-from bot.features.witnesses.reading import ModelReader
+from bot.features.model_reader import ModelReader
+from bot.features.models import AGREE_TO_CONTEXT, DEFAULT_PANEL, open_models
+from bot.features.record_access import RecordAccess
 from bot.ops.doctor.results import Result, Results, failed, ok, skipped, unreachable, warning
 from core.events import Message, Person
 from core.judge import Judge
@@ -103,7 +103,7 @@ async def check_reading(settings: Settings) -> Results:
     sample = Message(id="sample", at=0, sender=Person(id="ana", name="Ana"), text="Vote: tea or coffee?")
     async with open_models(settings, Unrecorded()) as models:
         reader = ModelReader(models.reader())
-        readings = await reader.read_aside(Docket.in_memory(Judge(NO_CHANNEL)), sample)
+        readings = await reader.read_aside(RecordAccess.in_memory(Judge(NO_CHANNEL)), sample)
     name, fix = settings.cheap_model, "mend that, or name another model in ONRECORD_CHEAP_MODEL"
     if not readings:
         yield failed("models.reading", f"{name} did not read a sample message. {next(iter(reader.unread))}", fix)

@@ -5,9 +5,9 @@ from collections.abc import Collection, Sequence
 
 from bot.config.settings import Settings
 from bot.config.storage import configured_store
-from bot.ops.stopping import stop_on_signals, until_one_ends
 from bot.pipeline.pace import Pace
-from bot.pipeline.queues import Queue
+from bot.pipeline.tasks import stop_on_signals, until_one_ends
+from bot.pipeline.workers import Queue
 from core.chat.platform import Platform
 
 logger = logging.getLogger(__name__)

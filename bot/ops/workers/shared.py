@@ -8,12 +8,12 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 
 from adapters.store.state.processes import Register
-from bot.ops.stopping import until_one_ends
 from bot.ops.workers.dispatch import Dispatch
 from bot.ops.workers.membership import stay_a_member
 from bot.ops.workers.others import Others
 from bot.ops.workers.standing import Standing
 from bot.pipeline.pace import Pace
+from bot.pipeline.tasks import until_one_ends
 from bot.pipeline.workers import Job, Member, Workers
 from core.chat.platform import Listener, Platform
 from core.events import Channel

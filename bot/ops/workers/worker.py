@@ -10,17 +10,15 @@ from adapters.store.state.processes import Register
 from adapters.store.store import Store
 from bot.config.live_settings import apply_changes
 from bot.config.settings import Settings
-from bot.features.privacy.upkeep import follow_erasures
-from bot.features.witnesses.models import Models
-from bot.features.witnesses.world import World
-from bot.ops.stopping import until_one_ends
+from bot.features.check.world import WorldChecker
+from bot.features.models import Models
+from bot.ops.maintenance import follow_erasures
 from bot.ops.workers.membership import check_server, stay_a_member
 from bot.ops.workers.standing import Standing
-from bot.pipeline.channel_tasks import repeat
 from bot.pipeline.pace import Pace
 from bot.pipeline.pipeline import Pipeline
-from bot.pipeline.queues import Queue
-from bot.pipeline.workers import Workers
+from bot.pipeline.tasks import repeat, until_one_ends
+from bot.pipeline.workers import Queue, Workers
 from core.chat.platform import Platform
 from core.errors import InputError
 
@@ -43,7 +41,7 @@ async def work(
     await check_server(url, pace)
     models = Models(settings, store.account)
     named = {platform.name: platform for platform in platforms}
-    pipeline = Pipeline(store, named, settings, World(models, store.web_cache), Workers(), pace)
+    pipeline = Pipeline(store, named, settings, WorldChecker(models, store.web_cache), Workers(), pace)
     try:
         await pipeline.roster.load()
         await until_one_ends(

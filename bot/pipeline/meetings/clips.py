@@ -7,7 +7,7 @@ from dataclasses import replace
 from adapters.speech.transcripts import Transcript
 from adapters.store.state.recordings import Recordings
 from bot.config.logs import describe
-from bot.pipeline.meetings.context import Context
+from bot.pipeline.meetings.context import SpeechContext
 from bot.pipeline.meetings.vocabulary import RECENT, Vocabulary
 from core.errors import InputError
 from core.events import Channel, Event, Gap
@@ -24,7 +24,7 @@ _UNHEARD = "a voice message was not transcribed"
 
 
 class Clips:
-    def __init__(self, context: Context) -> None:
+    def __init__(self, context: SpeechContext) -> None:
         self._context = context
         self.waiting = Recordings(context.store.database)
         self._turn = asyncio.Lock()

@@ -16,14 +16,14 @@ from core.speech import Spoken
 _LONGEST_MEETING = 12 * 3600
 
 
-class Feed:
+class ChannelFeed:
     def __init__(self, store: Store, channel: Channel, speaker: Person) -> None:
         self.channel = channel
         self.speaker = speaker
         self._store = store
 
     @classmethod
-    async def open(cls, store: Store, name: str, speaker: str | None) -> "Feed":
+    async def open(cls, store: Store, name: str, speaker: str | None) -> "ChannelFeed":
         known = [state.channel for state in await store.channels.all() if state.recording]
         found = [channel for channel in known if is_called(channel, name)]
         if len(found) > 1:

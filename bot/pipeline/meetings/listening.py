@@ -13,7 +13,7 @@ from adapters.speech.transcriber import Transcriber, UnheardError
 from adapters.speech.transcripts import speaker_named
 from bot.config.settings import Settings
 from bot.config.storage import configured_store
-from bot.pipeline.meetings.feed import Feed
+from bot.pipeline.meetings.feed import ChannelFeed
 from core.events import Gap, Person
 from core.speech import Spoken, Utterance
 
@@ -34,7 +34,7 @@ async def listen_until_stopped(
         feed = None
         if channel:
             store = await stack.enter_async_context(configured_store(settings))
-            feed = await Feed.open(store, channel, speaker)
+            feed = await ChannelFeed.open(store, channel, speaker)
         transcriber = Transcriber(settings.speech)
         stack.push_async_callback(transcriber.close)
         await transcriber.engine.start()

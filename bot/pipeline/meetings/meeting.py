@@ -8,9 +8,9 @@ from contextlib import suppress
 from adapters.speech.cutting import Cutter
 from adapters.speech.options import Preset
 from bot.config.logs import describe
-from bot.pipeline.meetings import notices as wording
+from bot.features import meeting_cards as wording
 from bot.pipeline.meetings.consent import Consent
-from bot.pipeline.meetings.context import Context
+from bot.pipeline.meetings.context import SpeechContext
 from bot.pipeline.meetings.minutes import MinutesKey
 from bot.pipeline.meetings.transcript import TranscriptWriter
 from bot.pipeline.meetings.vocabulary import RECENT, Vocabulary
@@ -27,7 +27,7 @@ _LAST_WORDS = 60.0  # seconds for which the end waits for what is still to be tr
 class Meeting:
     """Implements `core.speech.Ear`."""
 
-    def __init__(self, context: Context, channel: Channel, call: Call, host: Person) -> None:
+    def __init__(self, context: SpeechContext, channel: Channel, call: Call, host: Person) -> None:
         self.channel = channel
         self.call = call
         self.host = host

@@ -5,7 +5,7 @@ from datetime import UTC, datetime
 from functools import partial
 
 from adapters.store.store import Store
-from bot.pipeline.meetings.notices import DISCARD_MINUTES, POST_MINUTES, UNCLEAR
+from bot.features.meeting_cards import DISCARD_MINUTES, POST_MINUTES, UNCLEAR
 from core.chat.cards import Button, Card, File
 from core.chat.minutes import minutes_card
 from core.events import END_OF_TIME, Channel, Gap, Message

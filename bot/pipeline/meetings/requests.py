@@ -10,9 +10,9 @@ from typing import TYPE_CHECKING
 
 from adapters.speech.options import NoSpeechError
 from bot.config.logs import describe
+from bot.features import meeting_cards as wording
 from bot.features.privacy.posts import expect_minutes
-from bot.pipeline.meetings import notices as wording
-from bot.pipeline.meetings.context import Context
+from bot.pipeline.meetings.context import SpeechContext
 from bot.pipeline.meetings.minutes import MinutesKey, as_draft, minutes_of
 from core.chat.cards import Card, Code, Link
 from core.chat.platform import Destination, SendRefusedError
@@ -31,7 +31,7 @@ _OVER = Card.saying("That meeting is over.")
 
 
 class MeetingRequests:
-    def __init__(self, context: Context) -> None:
+    def __init__(self, context: SpeechContext) -> None:
         self._context = context
         self._meetings: dict[Meeting, asyncio.Task[None] | None] = {}  # None while it is opening
         self._starting: set[tuple[str, str]] = set()

@@ -5,9 +5,8 @@ from collections.abc import Awaitable, Callable, Mapping, Sequence
 from adapters.speech.transcriber import Transcriber
 from adapters.store.store import Store
 from bot.config.settings import Settings
-from bot.pipeline.meetings.backlog import Backlog
 from bot.pipeline.meetings.clips import Clips
-from bot.pipeline.meetings.context import Context
+from bot.pipeline.meetings.context import Backlog, SpeechContext
 from bot.pipeline.meetings.requests import MeetingRequests
 from bot.pipeline.roster import Roster
 from core.chat.platform import Platform
@@ -27,7 +26,7 @@ class Speech:
     ) -> None:
         self.backlog = Backlog()
         self.transcriber = Transcriber(settings.speech)
-        context = Context(
+        context = SpeechContext(
             store=store,
             roster=roster,
             settings=settings,
@@ -37,12 +36,12 @@ class Speech:
             backlog=self.backlog,
         )
         self.clips = Clips(context)
-        self._chair = MeetingRequests(context)
-        self.actions = self._chair.actions
+        self._requests = MeetingRequests(context)
+        self.actions = self._requests.actions
 
     async def sift(self, channel: Channel, events: Sequence[Event]) -> list[Event]:
         """The events to record now. Voice messages are taken out, and come back as text."""
-        self._chair.overhear(channel, events)
+        self._requests.overhear(channel, events)
         kept: list[Event] = []
         for event in events:
             kept += await self.clips.take(channel, event) if isinstance(event, VoiceMessage) else [event]
@@ -53,5 +52,5 @@ class Speech:
         return self.backlog.reaches_back_to(channel, moment) or await self.clips.waiting.reach_back_to(channel, moment)
 
     async def close(self) -> None:
-        await self._chair.close()
+        await self._requests.close()
         await self.transcriber.close()

@@ -7,8 +7,8 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 from bot.config.logs import describe
-from bot.pipeline.meetings.context import Context
-from bot.pipeline.meetings.notices import gap_card, transcript_card
+from bot.features.meeting_cards import gap_card, transcript_card
+from bot.pipeline.meetings.context import SpeechContext
 from core.chat.cards import Card
 from core.events import Channel, Event, Gap
 from core.speech import Call, Posted, Spoken, Utterance
@@ -28,7 +28,7 @@ class _Pending:
 
 
 class TranscriptWriter:
-    def __init__(self, context: Context, channel: Channel, call: Call) -> None:
+    def __init__(self, context: SpeechContext, channel: Channel, call: Call) -> None:
         self.url: str | None = None  # of the announcement
         self._context = context
         self._channel = channel

@@ -7,7 +7,7 @@ from adapters.store.state.modes import Mode, Preference
 from adapters.store.state.preferences import Member
 from adapters.store.store import Store
 from bot.config.settings import Settings
-from bot.features.witnesses.world import World
+from bot.features.check.world import WorldChecker
 from bot.pipeline.roster import Roster
 from core.chat.cards import Card, Code, Span
 from core.chat.platform import Platform
@@ -58,7 +58,7 @@ class Context:
     settings: Settings
     roster: Roster
     platforms: Mapping[str, Platform]
-    world: World
+    world: WorldChecker
     apply: Callable[[Channel, Sequence[Event]], Awaitable[None]]
     is_ready: Callable[[str, Sequence[Channel]], bool]  # the platform is connected, and those channels are caught up
 

@@ -6,10 +6,10 @@ from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
 
-from bot.features.witnesses.inquiry import inquire
-from bot.features.witnesses.models import ADD_A_KEY
-from bot.features.witnesses.record import Question
-from bot.features.witnesses.world import leaves_something_open
+from bot.features.check.claim import check_claim
+from bot.features.check.record import CheckRequest
+from bot.features.check.world import leaves_something_open
+from bot.features.models import ADD_A_KEY
 from bot.features.work.inspector import claims_work
 from bot.surfaces.chat.answer import Answer, Context, DeclinedError
 from bot.surfaces.chat.phrasing import UNJUDGED, section_of_more, verdict_section
@@ -51,10 +51,10 @@ async def check(context: Context, command: Command) -> Answer | Card:
         found = standing
         try:
             if asks_again:
-                draft = Question(
+                draft = CheckRequest(
                     claim=message.text, channel=channel.key, web=False, sender=message.sender, thread=message.thread
                 )
-                found = list((await inquire(draft, context.store, models)).findings)
+                found = list((await check_claim(draft, context.store, models)).findings)
             found = await with_the_web(context, channel, message, found) if is_for_the_web(found) else found
         except Exception:
             logger.exception("a check failed in %s", channel.key)

@@ -1,7 +1,7 @@
 """`/audit scores`."""
 
 from adapters.reports.score_report import fails_most, held_of, interval_of, names_on, percent, work_word
-from bot.features.work.scores import truth_scores
+from bot.features.reporting import truth_scores
 from bot.surfaces.chat.answer import Answer, Context, DeclinedError
 from bot.surfaces.chat.phrasing import section_of_more
 from core.chat.cards import Card, Line, Section, Strong

@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 
 from adapters.store.state.web import WHOLE_CHANNEL
-from bot.features.witnesses.models import ADD_A_KEY
-from bot.features.witnesses.world import merged
+from bot.features.check.world import merged
+from bot.features.models import ADD_A_KEY
 from bot.surfaces.chat.answer import Context, DeclinedError
 from bot.surfaces.chat.mode import announced
 from bot.surfaces.chat.phrasing import chosen

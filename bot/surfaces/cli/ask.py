@@ -23,9 +23,9 @@ def ask(
     from adapters.reports.wording import clean
     from bot.config.settings import load_settings
     from bot.config.storage import configured_store
-    from bot.features.queries.answering import answer_question
-    from bot.features.queries.scope import Scope
-    from bot.features.witnesses.models import open_models
+    from bot.features.api import answer_question
+    from bot.features.models import open_models
+    from bot.features.scope import Scope
 
     settings = load_settings(home=home)
 

@@ -110,11 +110,11 @@ def check(
     from adapters.reports import check_report
     from bot.config.settings import load_settings
     from bot.config.storage import configured_store
-    from bot.features.queries.scope import Scope
+    from bot.features.check.claim import CheckResult, check_claim
+    from bot.features.check.record import CheckRequest
+    from bot.features.models import open_models
+    from bot.features.scope import Scope
     from bot.features.votes.requesting import ApprovalRequest, request_approval
-    from bot.features.witnesses.inquiry import Result, inquire
-    from bot.features.witnesses.models import open_models
-    from bot.features.witnesses.record import Question
 
     if not claim.strip():
         raise InputError("the claim is empty")
@@ -123,7 +123,7 @@ def check(
     if (caller or approver) and channel is None:
         raise InputError("--caller and --approver are about a channel's ballots: add --channel")
     settings = load_settings(home=home, closed_world=closed_world)
-    question = Question(
+    question = CheckRequest(
         claim=claim,
         channel=channel,
         context=f"Field: {domain}. {context}".strip() if domain else context,
@@ -133,12 +133,12 @@ def check(
         approvers=approver or (),
     )
 
-    async def answer() -> Result:
+    async def answer() -> CheckResult:
         async with configured_store(settings) as store, open_models(settings, store.account) as models:
             if ask:
                 asked = ApprovalRequest(claim, channel or "", approver or (), caller, need or Need.MAJORITY, wait or 0)
-                return Result(gate=await request_approval(Scope(store, None), settings, asked, risk or Risk.HIGH))
-            return await inquire(question, store, models)
+                return CheckResult(gate=await request_approval(Scope(store, None), settings, asked, risk or Risk.HIGH))
+            return await check_claim(question, store, models)
 
     result = asyncio.run(answer())
     render = check_report.as_json if shown is Shown.JSON else check_report.as_text

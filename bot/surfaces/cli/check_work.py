@@ -12,8 +12,8 @@ from adapters.checks.working_tree import WorkingTree
 from adapters.reports import work_report
 from bot.config.misspellings import TOML_FILE
 from bot.config.settings import Settings, load_settings
-from bot.features.work.handing_in import checks_for, put_on_record, runs_on
-from bot.features.work.ties import sandbox_of
+from bot.features.work.repositories import sandbox_of
+from bot.features.work.working_tree import checks_for, record_grade, runs_on
 from core.errors import InputError
 from core.work.checks import Ending
 from core.work.grading import Grade, Result
@@ -64,7 +64,7 @@ async def _check(request: Request, tree: WorkingTree, settings: Settings) -> int
     if not request.in_place and any(run.ending is Ending.NOT_CHECKED for run in runs.values()):
         typer.echo("If you trust this code, --in-place runs the checks without the sandbox.", err=True)
     if request.agent:
-        await put_on_record(request.agent, grade, tree, settings)
+        await record_grade(request.agent, grade, tree, settings)
     is_undone = request.rollback and grade.result is Result.FAILED
     restore = await roll_back(tree) if is_undone else None
     if request.as_json:

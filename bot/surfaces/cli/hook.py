@@ -11,7 +11,7 @@ def claude_code() -> None:
     """A Stop hook for Claude Code. It sends the agent back, once, if a claim is false, overstated or stale."""
     # Exit status 2 would block the agent, so no failure of ours may reach the command line's own handling.
     try:
-        from bot.features.work.stopping import why_not_to_stop
+        from bot.features.work.stop_hook import why_not_to_stop
 
         given = json.load(sys.stdin.buffer)
         log = Path(given.get("agent_transcript_path") or given["transcript_path"]).expanduser()

@@ -30,10 +30,10 @@ def consult(conversations: "Sequence[Conversation]", rules: Rules, read: bool, w
     import asyncio
 
     from bot.config.settings import load_settings
-    from bot.features.witnesses.files import add_remarks
+    from bot.features.check.files import add_model_events
 
     with progress_bar("Asking models", worth_from=100) as progress:
-        asking = add_remarks(conversations, load_settings(), rules, read=read, web=web, progress=progress)
+        asking = add_model_events(conversations, load_settings(), rules, read=read, web=web, progress=progress)
         undone, cost = asyncio.run(asking)
     for note in (*undone, cost):
         typer.echo(clean(note), err=True)

@@ -34,7 +34,7 @@ def scores(
     from adapters.reports.score_report import scores_json, scores_text
     from bot.config.settings import load_settings
     from bot.config.storage import configured_store
-    from bot.features.work.scores import truth_scores
+    from bot.features.reporting import truth_scores
     from bot.surfaces.cli.report_options import check_channels, filters_from
     from core.report import is_called
 

@@ -124,17 +124,17 @@ def check(
     """Check a proof or a checkpoint, with no store. Exits with 1 if it does not hold."""
     from adapters.reports.json_report import SCHEMA
     from adapters.reports.wording import clean
-    from bot.features.trail import checking, documents, keys
+    from bot.features.trail import documents, keys, verifying
     from bot.features.trail import printing as wording
 
     trusted, valid = keys.given_keys(key), {"schema": SCHEMA, "valid": True}
     try:
         fields = documents.read_document(file, "proof", "checkpoint")
         if fields["type"] == "proof":
-            proved = checking.check_proof(fields, trusted)
+            proved = verifying.check_proof(fields, trusted)
             _print(shown, valid | wording.proved_json(proved), wording.proved_lines(proved))
         else:
-            signed, _ = checking.check_checkpoint(fields, trusted)
+            signed, _ = verifying.check_checkpoint(fields, trusted)
             _print(shown, valid | {"checkpoint": signed.number}, [f"VALID: {wording.checkpoint_summary(signed)}"])
     except BrokenTrailError as error:
         _print(shown, {"schema": SCHEMA, "valid": False, "problem": str(error)}, [f"INVALID: {clean(error)}."])
@@ -159,8 +159,7 @@ def _with_store(home: Path | None, work: "Callable[[Store, Path], Awaitable[T]]"
 
     from adapters.store.trail.sealed import UnreadableError
     from bot.config.settings import load_settings
-    from bot.config.storage import configured_store
-    from bot.features.trail.existing import require_store
+    from bot.config.storage import configured_store, require_store
 
     settings = load_settings(home=home)
     require_store(settings)

@@ -4,7 +4,7 @@ from typing import Annotated
 
 import typer
 
-from bot.pipeline.queues import Queue
+from bot.pipeline.workers import Queue
 from bot.surfaces.cli.store_options import ClosedWorldSetting, HomeOption
 from core.errors import InputError
 

@@ -4,7 +4,7 @@ import asyncio
 import re
 from collections.abc import Sequence
 
-from bot.features.queries.scope import API_PLATFORM
+from bot.features.scope import API_PLATFORM
 from core.chat.cards import Card
 from core.chat.platform import Destination, Listener, SendRefusedError
 from core.errors import InputError

@@ -11,7 +11,7 @@ from starlette.exceptions import HTTPException
 
 from adapters.reports.json_report import dump
 from adapters.store.database.backend import StoreError
-from bot.features.queries.scope import UnknownChannelError
+from bot.features.scope import UnknownChannelError
 from core.errors import InputError
 
 logger = logging.getLogger(__name__)

@@ -17,8 +17,8 @@ from adapters.store.database.transactions import Database
 from adapters.store.log.browsing import is_among
 from adapters.store.state.webhook_notices import Notice, WebhookNotices
 from bot.config.settings import Settings
-from bot.features.queries.forms import finding_form
-from bot.features.queries.scope import PUBLIC
+from bot.features.api import finding_form
+from bot.features.scope import PUBLIC
 from bot.surfaces.http.feed import Feed
 from bot.surfaces.room import place
 from core.errors import InputError

@@ -16,7 +16,7 @@ from adapters.files.records import read_record
 from adapters.files.times import Clock
 from adapters.reports.rendering import Format, format_for, format_named, render, save
 from bot.features.answers.asking import Answer, ask
-from bot.features.witnesses.docket import Docket
+from bot.features.record_access import RecordAccess
 from bot.surfaces.library.custom_kind import Check, custom_kind
 from bot.surfaces.library.gate import gate_on
 from bot.surfaces.library.running import run
@@ -32,7 +32,7 @@ from core.witnesses.panel import Opinion
 from core.witnesses.record import NO_CHANNEL
 
 if TYPE_CHECKING:
-    from bot.features.witnesses.reading import ModelReader
+    from bot.features.model_reader import ModelReader
 
 _DEFAULT_CHANNEL = "conversation"
 
@@ -161,8 +161,8 @@ class Auditor:
         judges = [judge for _, judge in self._channels.values() if channel is None or is_called(judge.channel, channel)]
         if channel is not None and not judges:
             raise InputError(f"there is no channel called {channel!r}")
-        dockets = list(map(Docket.in_memory, judges))
-        return run(self._model, lambda reader: ask(question, dockets, reader.model if reader else None))
+        accesses = list(map(RecordAccess.in_memory, judges))
+        return run(self._model, lambda reader: ask(question, accesses, reader.model if reader else None))
 
     def get_findings(self) -> list[Finding]:
         """Every finding that stands, channel by channel, oldest first."""
@@ -226,7 +226,7 @@ class Auditor:
     def _read_with_model(self) -> None:
         async def read(reader: "ModelReader | None") -> None:
             for judge, ids in self._unread.items():
-                self._unread[judge] = await reader.read_among(Docket.in_memory(judge), ids) if reader else []
+                self._unread[judge] = await reader.read_among(RecordAccess.in_memory(judge), ids) if reader else []
 
         if any(self._unread.values()):
             run(self._model, read)

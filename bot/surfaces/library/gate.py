@@ -4,8 +4,8 @@ from collections.abc import Iterable, Mapping, Sequence
 from functools import partial
 from typing import Any
 
-from bot.features.witnesses.docket import Docket
-from bot.features.witnesses.record import Question, ask_the_record
+from bot.features.check.record import CheckRequest, ask_the_record
+from bot.features.record_access import RecordAccess
 from bot.surfaces.library.running import run
 from core.errors import InputError
 from core.findings import Ruling
@@ -34,8 +34,8 @@ def gate_on(
     opinions = [_opinion(each) for each in validators]
     if reason := why_no_claim(asked(claim, None).text):
         return to_revise(reason, level)
-    question = Question(claim=claim, risk=level, caller=caller, approvers=listed)
-    checked = run(model, partial(ask_the_record, question, Docket.in_memory(judge)))
+    question = CheckRequest(claim=claim, risk=level, caller=caller, approvers=listed)
+    checked = run(model, partial(ask_the_record, question, RecordAccess.in_memory(judge)))
     message, findings = checked.message, checked.findings
     if findings:
         return decide(with_the_rest(judge.channel, message, findings), None, level)

@@ -7,7 +7,7 @@ from concurrent.futures import ThreadPoolExecutor
 from typing import TYPE_CHECKING, TypeVar
 
 if TYPE_CHECKING:
-    from bot.features.witnesses.reading import ModelReader
+    from bot.features.model_reader import ModelReader
 
 T = TypeVar("T")
 
@@ -21,8 +21,8 @@ def run(model: str | None, feature: Callable[["ModelReader | None"], Awaitable[T
             return await feature(None)
         from bot.config.settings import read_settings
         from bot.config.storage import configured_store
-        from bot.features.witnesses.models import open_models
-        from bot.features.witnesses.reading import ModelReader
+        from bot.features.model_reader import ModelReader
+        from bot.features.models import open_models
 
         settings = read_settings(cheap_model=model)
         async with configured_store(settings) as store, open_models(settings, store.account, per_meeting=False) as each:

@@ -15,8 +15,8 @@ from adapters.reports.json_report import dump
 from adapters.store.store import Store
 from bot.config.settings import Settings
 from bot.config.storage import configured_store
-from bot.features.queries.scope import PUBLIC_TO_AGENTS, Scope, UnknownChannelError
-from bot.features.witnesses.models import open_models
+from bot.features.models import open_models
+from bot.features.scope import PUBLIC_TO_AGENTS, Scope, UnknownChannelError
 from bot.surfaces.http.platform import api_channel
 from bot.surfaces.mcp.tools import Answer, Tools
 from core.errors import InputError

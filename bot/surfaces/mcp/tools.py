@@ -5,13 +5,13 @@ from typing import Annotated, Any, Literal
 from pydantic import Field
 
 from adapters.reports.json_report import SCHEMA
+from bot.features import api
 from bot.features.answers.query import LONGEST_QUESTION
-from bot.features.queries import answering, checking, searching, status, tallying
-from bot.features.queries.scope import Scope
+from bot.features.check.record import CheckRequest
+from bot.features.models import Models
+from bot.features.scope import Scope
 from bot.features.trail.proving import prove
 from bot.features.votes import requesting
-from bot.features.witnesses.models import Models
-from bot.features.witnesses.record import Question
 from core.errors import InputError
 from core.witnesses.gate import Need, Risk
 from core.witnesses.record import LONGEST_ASKED
@@ -24,7 +24,7 @@ Channel = Annotated[str, Field(description=_CHANNEL)]
 AnyChannel = Annotated[str | None, Field(description=f"{_CHANNEL} Needed for any claim about the team.")]
 EveryChannel = Annotated[str | None, Field(description=f"{_CHANNEL} By default, all of them.")]
 Claim = Annotated[str, Field(max_length=LONGEST_ASKED, description="One statement of fact, in plain words.")]
-Context = Annotated[str, Field(max_length=checking.LONGEST_CONTEXT, description="What the claim refers to.")]
+Context = Annotated[str, Field(max_length=api.LONGEST_CONTEXT, description="What the claim refers to.")]
 Panel = Annotated[bool, Field(description="Also ask several models, each apart.")]
 Me = Annotated[str | None, Field(description="Your name in the channel. Leave it out if `status` gives an `agent`.")]
 
@@ -43,13 +43,13 @@ class Tools:
         Each finding has a verdict (supported, contradicted, disputed or unverifiable), an explanation and evidence.
         Unverifiable does not mean false.
         """
-        question = Question(claim=claim, channel=channel, context=context, panel=panel, caller=self._agent)
-        return await checking.check_claim(self._scope, self._models, question)
+        question = CheckRequest(claim=claim, channel=channel, context=context, panel=panel, caller=self._agent)
+        return await api.answer_check(self._scope, self._models, question)
 
     async def check_draft(
         self,
         channel: Channel,
-        content: Annotated[str, Field(max_length=checking.LONGEST_MESSAGE, description="The whole message.")],
+        content: Annotated[str, Field(max_length=api.LONGEST_MESSAGE, description="The whole message.")],
         sender: Me = None,
         thread: Annotated[str | None, Field(description="The id of a message in the thread it would join.")] = None,
     ) -> Answer:
@@ -62,7 +62,7 @@ class Tools:
         name = self._name(sender)
         if name is None:
             raise InputError('give `sender`, so that it is known who "I" is')
-        return await checking.check_draft(self._scope, self._models, channel, content, sender=name, thread=thread)
+        return await api.answer_draft(self._scope, self._models, channel, content, sender=name, thread=thread)
 
     async def gate(
         self,
@@ -79,7 +79,7 @@ class Tools:
         Act only if `gate.action` is `proceed`. `abort`: the claim is contradicted. `escalate`: ask a person.
         `revise`: that was no claim of fact. The caller's own ballots and decisions never count.
         """
-        question = Question(
+        question = CheckRequest(
             claim=claim,
             channel=channel,
             context=context,
@@ -88,7 +88,7 @@ class Tools:
             caller=self._name(caller),
             approvers=approvers,
         )
-        return await checking.check_claim(self._scope, self._models, question)
+        return await api.answer_check(self._scope, self._models, question)
 
     async def request_approval(
         self,
@@ -116,7 +116,7 @@ class Tools:
 
         `evidence` is best first, and empty when the record has no answer. It may be only the closest match: read it.
         """
-        return await answering.answer_question(self._scope, self._models, question, [channel] if channel else [])
+        return await api.answer_question(self._scope, self._models, question, [channel] if channel else [])
 
     async def actions(
         self,
@@ -127,7 +127,7 @@ class Tools:
     ) -> Answer:
         """List action items, newest first: what, who and by when. Where `sure` is false, nobody has confirmed one."""
         names = [channel] if channel else []
-        return await answering.action_items(self._scope, names, owner=owner, status=status, limit=limit)
+        return await api.action_items(self._scope, names, owner=owner, status=status, limit=limit)
 
     async def tally(
         self,
@@ -140,16 +140,16 @@ class Tools:
         `certain` counts the clear ballots, and `possible` adds the doubtful ones. If `whole` is false, a gap in the
         record may hide more.
         """
-        return {"schema": SCHEMA, "votes": await tallying.tally(self._scope, channel, about=about, limit=limit)}
+        return {"schema": SCHEMA, "votes": await api.tally(self._scope, channel, about=about, limit=limit)}
 
     async def search(
         self,
-        query: Annotated[str, Field(max_length=searching.LONGEST_QUERY, description="A few words; no operators.")],
+        query: Annotated[str, Field(max_length=api.LONGEST_QUERY, description="A few words; no operators.")],
         channel: EveryChannel = None,
-        limit: Annotated[int, Field(ge=1, le=searching.MOST_FOUND)] = 20,
+        limit: Annotated[int, Field(ge=1, le=api.MOST_FOUND)] = 20,
     ) -> Answer:
         """Find the newest messages that have every word of the query, in any of its forms."""
-        found = await searching.search(self._scope, query, [channel] if channel else [], limit)
+        found = await api.search(self._scope, query, [channel] if channel else [], limit)
         return {"schema": SCHEMA, "messages": found}
 
     async def prove(
@@ -165,7 +165,7 @@ class Tools:
 
     async def status(self) -> Answer:
         """List the channels that you can read, whether each is being heard now, and which witnesses are set up."""
-        return {"schema": SCHEMA, "agent": self._agent, **await status.status(self._scope, self._models)}
+        return {"schema": SCHEMA, "agent": self._agent, **await api.status(self._scope, self._models)}
 
     def _name(self, given: str | None) -> str | None:
         if self._agent and given and given.casefold() != self._agent.casefold():

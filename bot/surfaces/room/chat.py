@@ -11,9 +11,9 @@ from adapters.store.store import Store
 from bot.features.amending import Item, standing_items
 from bot.features.answers.asking import ask
 from bot.features.demo import MAIN, QUESTION, QUESTION_ID
+from bot.features.record_access import RecordAccess
 from bot.features.votes.cards import result_card, vote_card
 from bot.features.votes.holding import TELLER, held
-from bot.features.witnesses.docket import Docket
 from bot.ops.service import Service
 from bot.surfaces.room.platform import Post, RoomPlatform
 from bot.surfaces.room.replies import Reply, reply_to
@@ -71,7 +71,7 @@ async def read_chat(service: Service, room: RoomPlatform, channel: Channel, *, r
         if entry := entries.get(item.source.message_id or ""):
             entry.noted.append(_noted(item))
     if channel == MAIN and (asked := entries.get(QUESTION_ID)) and not asked.is_deleted:
-        answer = await ask(QUESTION, [await Docket.in_store(service.store, channel)], None)
+        answer = await ask(QUESTION, [await RecordAccess.in_store(service.store, channel)], None)
         asked.reply = asked.reply or Reply(answer.card)
     posts = [] if stretch.later else room.posts_in(channel, reader_id)
     people = {person.id: person for person in map(person_of, stretch.events) if person}

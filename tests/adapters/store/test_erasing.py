@@ -7,8 +7,7 @@ import pytest
 from adapters.store.state.preferences import Member
 from bot.features.privacy.erasure_list import ErasureList
 from bot.features.privacy.forgetting import forget
-from bot.features.privacy.retention import expire
-from bot.features.privacy.sweeping import sweep_revisions
+from bot.features.privacy.retention import expire, sweep_revisions
 from core.events import Amendment, Deletion, Edit, OptOut
 from core.findings import Verdict
 from core.record.summarise import summarise

@@ -11,7 +11,7 @@ from sqlalchemy import delete, insert
 
 from adapters.store.database.tables import web_cache
 from adapters.store.store import open_store
-from bot.features.privacy.sweeping import sweep_revisions
+from bot.features.privacy.retention import sweep_revisions
 from core.events import Deletion, Edit
 from core.text.periods import DAY
 from tests.fakes.chatter import GENERAL, message

@@ -8,7 +8,7 @@ from fastapi import APIRouter, Request, Response
 
 from adapters.reports import score_report
 from adapters.store.store import Store
-from bot.features.work.scores import truth_scores
+from bot.features.reporting import truth_scores
 from bot.surfaces.dashboard.rendering import PageNumber, Running, page
 from core.scores.board import AgentScore, Scoreboard
 

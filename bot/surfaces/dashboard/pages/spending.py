@@ -25,5 +25,5 @@ async def spending(request: Request, service: Running) -> Response:
         outlays=await overview.outlays(edges[0]),
         daily_budget=service.settings.daily_budget,
         meeting_budget=service.settings.meeting_budget,
-        has_model=service.models.clerk is not None,
+        has_model=service.models.triage_model is not None,
     )

@@ -2,9 +2,9 @@
 
 from fastapi import APIRouter, HTTPException
 
-from bot.features.queries import answering, checking
+from bot.features import api
+from bot.features.check.record import CheckRequest
 from bot.features.votes import requesting
-from bot.features.witnesses.record import Question
 from bot.surfaces.http.api import answers
 from bot.surfaces.http.api.bodies import Approval, Claim, Draft, GatedClaim, RecordQuestion
 from bot.surfaces.http.api.callers import Caller, Calling
@@ -41,7 +41,7 @@ async def request_approval(caller: Calling, body: Approval) -> Json:
 async def ask(caller: Calling, body: RecordQuestion) -> Json:
     """Answer a question from the record, with the evidence. It is not recorded."""
     names = [body.channel] if body.channel else []
-    return Json(await answering.answer_question(caller.scope, caller.service.models, body.question, names))
+    return Json(await api.answer_question(caller.scope, caller.service.models, body.question, names))
 
 
 @router.post("/check-draft", response_model=answers.DraftCheck)
@@ -51,13 +51,11 @@ async def check_draft(caller: Calling, body: Draft) -> Json:
     if sender is None:
         raise HTTPException(422, "sender: the operator's token speaks for anyone, so it must say for whom")
     scope, models = caller.scope, caller.service.models
-    return Json(
-        await checking.check_draft(scope, models, body.channel, body.content, sender=sender, thread=body.thread)
-    )
+    return Json(await api.answer_draft(scope, models, body.channel, body.content, sender=sender, thread=body.thread))
 
 
 async def _inquire(caller: Caller, body: Claim, risk: Risk | None) -> Json:
-    question = Question(
+    question = CheckRequest(
         claim=body.claim,
         channel=body.channel,
         context=body.context,
@@ -66,4 +64,4 @@ async def _inquire(caller: Caller, body: Claim, risk: Risk | None) -> Json:
         caller=caller.own_name(body.caller),
         approvers=body.approvers,
     )
-    return Json(await checking.check_claim(caller.scope, caller.service.models, question))
+    return Json(await api.answer_check(caller.scope, caller.service.models, question))

@@ -7,7 +7,7 @@ from pydantic import AwareDatetime, BaseModel, BeforeValidator, ConfigDict, Fiel
 
 from adapters.files.tidying import tidy
 from bot.features.answers import query
-from bot.features.queries.checking import LONGEST_CONTEXT, LONGEST_MESSAGE
+from bot.features.api import LONGEST_CONTEXT, LONGEST_MESSAGE
 from bot.features.votes.calling import LONGEST_QUESTION
 from bot.features.votes.requesting import LONGEST_WAIT
 from core.witnesses.gate import Need, Risk

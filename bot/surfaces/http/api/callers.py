@@ -6,7 +6,7 @@ from typing import Annotated
 from fastapi import Depends, HTTPException, Request
 
 from adapters.store.state.agent_tokens import AgentTokens, Grant
-from bot.features.queries.scope import PUBLIC, Scope
+from bot.features.scope import PUBLIC, Scope
 from bot.ops.service import Service
 from bot.surfaces.http.feed import Feed
 from bot.surfaces.http.limits import Allowance

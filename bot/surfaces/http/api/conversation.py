@@ -13,8 +13,8 @@ from adapters.files.records import tool_run
 from adapters.reports.json_report import SCHEMA
 from adapters.store.state.modes import Mode
 from adapters.store.state.outbox import ANSWER_WITHIN
-from bot.features.queries.forms import finding_form
-from bot.features.work.ties import repository_of
+from bot.features.api import finding_form
+from bot.features.work.repositories import repository_of
 from bot.pipeline.replies import reply_card
 from bot.surfaces.http.api.bodies import NewMessage
 from bot.surfaces.http.api.callers import Caller

@@ -10,8 +10,8 @@ from fastapi.responses import StreamingResponse
 
 from adapters.reports.json_report import dump
 from adapters.store.log.browsing import Keys
-from bot.features.queries.forms import finding_form
-from bot.features.queries.scope import UnknownChannelError
+from bot.features.api import finding_form
+from bot.features.scope import UnknownChannelError
 from bot.surfaces.http.api.callers import Caller, Calling
 from bot.surfaces.http.api.reading import Channels
 from bot.surfaces.http.platform import api_channel

@@ -13,10 +13,9 @@ from adapters.reports.rendering import Format, render
 from adapters.reports.score_report import scores_json
 from adapters.reports.style import Style
 from adapters.store.log.browsing import Bookmark, Selection, newest_findings
-from bot.features.queries import answering, searching
-from bot.features.queries.forms import channel_form, finding_form
-from bot.features.reporting import stored_report
-from bot.features.work.scores import truth_scores
+from bot.features import api
+from bot.features.api import channel_form, finding_form
+from bot.features.reporting import stored_report, truth_scores
 from bot.surfaces.cli.report_options import filters_from, zone_named
 from bot.surfaces.http.api import answers
 from bot.surfaces.http.api.callers import Calling
@@ -86,12 +85,12 @@ async def list_findings(
 @router.get("/search", response_model=answers.Messages)
 async def search(
     caller: Calling,
-    q: Annotated[str, Query(min_length=1, max_length=searching.LONGEST_QUERY, examples=["deploy friday"])],
+    q: Annotated[str, Query(min_length=1, max_length=api.LONGEST_QUERY, examples=["deploy friday"])],
     channels: Channels = (),
-    limit: Annotated[int, Query(ge=1, le=searching.MOST_FOUND)] = 20,
+    limit: Annotated[int, Query(ge=1, le=api.MOST_FOUND)] = 20,
 ) -> Json:
     """The newest messages that have every word of `q`, in any of its forms."""
-    return Json({"schema": SCHEMA, "messages": await searching.search(caller.scope, q, channels, limit)})
+    return Json({"schema": SCHEMA, "messages": await api.search(caller.scope, q, channels, limit)})
 
 
 @router.get("/actions", response_model=answers.ActionItems)
@@ -103,7 +102,7 @@ async def list_actions(
     limit: Annotated[int, Query(ge=1, le=500)] = 100,
 ) -> Json:
     """Action items, newest first."""
-    return Json(await answering.action_items(caller.scope, channels, owner=owner, status=status, limit=limit))
+    return Json(await api.action_items(caller.scope, channels, owner=owner, status=status, limit=limit))
 
 
 @router.get("/report", responses={200: {"content": {media_type: {} for media_type in _MEDIA_TYPES.values()}}})

@@ -9,7 +9,7 @@ from adapters.store.store import open_store
 from bot.features.privacy.erasure_list import Choice
 from bot.features.privacy.forgetting import forget
 from bot.features.privacy.restoring import apply_erasures
-from bot.features.privacy.sweeping import sweep_revisions
+from bot.features.privacy.retention import sweep_revisions
 from core.errors import InputError
 from tests.fakes.chatter import GENERAL
 from tests.fakes.disk import faults_in_trail, files_with

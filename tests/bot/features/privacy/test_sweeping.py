@@ -6,9 +6,8 @@ from dataclasses import replace
 
 import pytest
 
-from bot.features.privacy.retention import expire, expire_in
-from bot.features.privacy.sweeping import sweep_revisions
-from bot.features.privacy.upkeep import Rhythm, Rhythms, keep_up
+from bot.features.privacy.retention import expire, expire_in, sweep_revisions
+from bot.ops.maintenance import Rhythm, Rhythms, keep_up
 from core.chat.plain import plain_text
 from core.errors import InputError
 from core.events import Deletion, Edit, Gap, Join, MeetingStart, Message, Poll, Reaction, WebCheck

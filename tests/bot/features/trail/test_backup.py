@@ -18,7 +18,7 @@ from adapters.store.state.preferences import Member
 from bot.config.settings import Settings
 from bot.features.privacy.erasure_list import ErasureList
 from bot.features.privacy.forgetting import forget
-from bot.features.privacy.sweeping import sweep_revisions
+from bot.features.privacy.retention import sweep_revisions
 from bot.ops.backup import archive
 from bot.ops.backup.restoring import Leave, restore_backup
 from bot.ops.backup.taking import take_backup

@@ -8,11 +8,11 @@ import pytest
 from adapters.store.database import tables
 from adapters.store.log.entries import Log
 from adapters.store.trail import receipts
-from bot.features.trail.checking import check_checkpoint, check_proof, statement
 from bot.features.trail.documents import ProofFile, parsed
 from bot.features.trail.errors import BrokenTrailError
 from bot.features.trail.keys import own_key
 from bot.features.trail.proving import prove
+from bot.features.trail.verifying import check_checkpoint, check_proof, statement
 from core.errors import InputError
 from core.events import Objection
 from tests.fakes.chatter import GENERAL, OTHER, message, person

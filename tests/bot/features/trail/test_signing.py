@@ -11,9 +11,9 @@ from sqlalchemy import create_engine
 from adapters.store.database import schema
 from adapters.store.store import open_store
 from adapters.store.trail.reading import Trail
-from bot.features.trail import checkpointing
 from bot.features.trail.keys import own_key
 from bot.features.trail.signing import sign
+from bot.ops import maintenance
 from core.errors import InputError
 from tests.fakes.chatter import GENERAL, OTHER, message
 
@@ -79,14 +79,14 @@ def test_a_machine_without_the_key_makes_none_until_the_old_one_is_listed(site):
 
 
 def test_the_service_goes_on_signing_the_other_channels_when_one_is_broken(site, monkeypatch, caplog):
-    monkeypatch.setattr(checkpointing, "FIRST_AFTER", 0)
+    monkeypatch.setattr(maintenance, "FIRST_AFTER", 0)
     site.run("trail", "checkpoint")
     site.sql("UPDATE channels SET head = 12 WHERE id = 1")
 
     async def serve(store):
         await store.record(OTHER, [message(4, "Bo", "more")])
         service = SimpleNamespace(store=store, settings=SimpleNamespace(home=site.home))
-        duty = asyncio.create_task(checkpointing.keep_signing(service))
+        duty = asyncio.create_task(maintenance.keep_signing(service))
         async with asyncio.timeout(60):
             while not caplog.records:
                 await Trail(store.database).signers()

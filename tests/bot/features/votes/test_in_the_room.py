@@ -6,13 +6,13 @@ import time
 import pytest
 
 from adapters.store.state.preferences import Member
+from bot.features.check.claim import check_claim
+from bot.features.check.record import CheckRequest
 from bot.features.demo import MAIN
 from bot.features.privacy.erasure_list import ErasureList
 from bot.features.privacy.forgetting import forget
-from bot.features.queries.scope import Scope
+from bot.features.scope import Scope
 from bot.features.votes.requesting import ApprovalRequest, request_approval
-from bot.features.witnesses.inquiry import inquire
-from bot.features.witnesses.record import Question
 from core.errors import InputError
 from core.events import Gap, Message
 from core.witnesses.gate import Need, Risk
@@ -49,8 +49,8 @@ class Committee(Site):
         return (await self.cards())[-1]
 
     async def gate(self, claim):
-        question = Question(claim=claim, channel=MAIN.key, risk=Risk.LOW, caller="forge")
-        return (await inquire(question, self.store, self.service.models)).gate
+        question = CheckRequest(claim=claim, channel=MAIN.key, risk=Risk.LOW, caller="forge")
+        return (await check_claim(question, self.store, self.service.models)).gate
 
 
 @pytest.fixture

@@ -2,8 +2,8 @@ import re
 from pathlib import Path
 
 from bot.config.settings import load_settings
-from bot.features.work.handing_in import checks_for
-from bot.features.work.ties import repository_of
+from bot.features.work.repositories import repository_of
+from bot.features.work.working_tree import checks_for
 from core.events import Channel
 from core.work.claims import work_claims
 from tests.core.work.test_reading_work import said

@@ -6,8 +6,8 @@ import pytest
 from sqlalchemy import text
 from typer.testing import CliRunner
 
-from bot.features.privacy.sweeping import sweep_revisions
-from bot.features.work.scores import truth_scores
+from bot.features.privacy.retention import sweep_revisions
+from bot.features.reporting import truth_scores
 from bot.surfaces.cli.main import app_for
 from core.chat.plain import plain_text
 from core.errors import InputError

@@ -9,12 +9,12 @@ import pytest
 
 from bot.config.settings import Settings
 from bot.config.work import WorkSettings
-from bot.features.privacy.sweeping import sweep_revisions
-from bot.features.witnesses.inquiry import inquire
-from bot.features.witnesses.record import Question
-from bot.features.work import inspector, ties
+from bot.features.check.claim import check_claim
+from bot.features.check.record import CheckRequest
+from bot.features.privacy.retention import sweep_revisions
+from bot.features.reporting import truth_scores
+from bot.features.work import inspector, repositories
 from bot.features.work.readiness import diagnose
-from bot.features.work.scores import truth_scores
 from core.chat.plain import plain_text
 from core.events import Message, ToolRun
 from core.findings import Status, Verdict
@@ -36,7 +36,7 @@ def trials(monkeypatch):
     """Counts the real runs, and holds each until `may_run` is set."""
     seen = SimpleNamespace(count=0, begun=asyncio.Event(), may_run=asyncio.Event())
     seen.may_run.set()
-    in_sandbox = ties.in_sandbox
+    in_sandbox = repositories.in_sandbox
 
     async def watched(*arguments):
         seen.begun.set()
@@ -44,7 +44,7 @@ def trials(monkeypatch):
         seen.count += 1
         return await in_sandbox(*arguments)
 
-    monkeypatch.setattr(ties, "in_sandbox", watched)
+    monkeypatch.setattr(repositories, "in_sandbox", watched)
     return seen
 
 
@@ -287,8 +287,8 @@ async def test_an_agent_can_ask_before_it_speaks(room, repo):
     await room.say("Ana", "morning")
 
     async def gate(words):
-        question = Question(claim=words, channel="general", risk=Risk.HIGH)
-        return (await inquire(question, room.store, room.service.models)).gate.action
+        question = CheckRequest(claim=words, channel="general", risk=Risk.HIGH)
+        return (await check_claim(question, room.store, room.service.models)).gate.action
 
     assert [await gate("tests pass on main"), await gate("lint is clean")] == [Action.ABORT, Action.PROCEED]
     waiting = await room.command("Ana", "check tests pass")

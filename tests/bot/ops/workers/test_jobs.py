@@ -9,7 +9,7 @@ from pydantic import SecretStr
 
 from adapters.store.store import Store
 from bot.pipeline.meetings.clips import Clips
-from bot.pipeline.queues import Queue
+from bot.pipeline.workers import Queue
 from core.errors import InputError
 from core.events import Channel, Message
 from core.speech import VoiceMessage

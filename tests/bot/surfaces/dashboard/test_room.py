@@ -10,11 +10,11 @@ import pytest
 from pydantic import SecretStr
 
 from adapters.files.reading import read_paths
+from bot.features.api import search
 from bot.features.demo import MAIN
 from bot.features.importing import import_conversations
 from bot.features.privacy.erasure_list import ErasureList
-from bot.features.queries.scope import Scope
-from bot.features.queries.searching import search
+from bot.features.scope import Scope
 from bot.surfaces.room.dropping import LARGEST_DROP
 from core.events import Message
 from core.text.periods import DAY

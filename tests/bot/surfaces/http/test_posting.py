@@ -2,7 +2,7 @@ import asyncio
 import json
 
 from adapters.store.state.modes import Mode, Preference
-from bot.features.privacy.sweeping import sweep_revisions
+from bot.features.privacy.retention import sweep_revisions
 from bot.surfaces.http.platform import api_channel, api_person
 from core.events import Message
 from tests.fakes.served import WRONG_COUNT, cause

@@ -9,7 +9,7 @@ from mcp import Client, StdioServerParameters
 
 from adapters.store.store import open_store
 from bot.config.settings import Settings
-from bot.features.witnesses.models import open_models
+from bot.features.models import open_models
 from bot.surfaces.http.platform import api_channel
 from bot.surfaces.mcp.serving import scope_of, server_for
 from bot.surfaces.mcp.tools import Tools

@@ -5,9 +5,9 @@ from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 
-from bot.features.witnesses.docket import Docket
-from bot.features.witnesses.triage import Part
-from bot.features.witnesses.world import Checked, World, leaves_something_open, settled_among
+from bot.features.check.triage import Part
+from bot.features.check.world import WorldChecker, WorldOutcome, leaves_something_open, settled_among
+from bot.features.record_access import RecordAccess
 from core.events import Message, WebCheck
 from core.findings import WORLD, Finding
 from core.judge import Judge
@@ -21,8 +21,8 @@ _LONGEST_MESSAGE = 2000
 
 
 async def check_on_web(
-    docket: Docket,
-    world: World,
+    access: RecordAccess,
+    world: WorldChecker,
     *,
     is_wanted: Callable[[Message], bool],
     newest: int = NEWEST,
@@ -33,22 +33,22 @@ async def check_on_web(
 
     async def check(message: Message, findings: list[Finding]) -> None:
         async def mark(parts: Sequence[Part]) -> None:
-            await docket.log([replace(Checked(part, "").event(message), pending=True) for part in parts])
+            await access.log([replace(WorldOutcome(part, "").event(message), pending=True) for part in parts])
 
         checked = await world.check(message, findings, people, before_searching=mark)
         not_checked.update(each.outcome for each in checked if isinstance(each.outcome, str))
         # Only what was sorted as a claim about the world is logged.
         if events := [each.event(message) for each in checked if each.part.standalone]:
-            await docket.log(events)
+            await access.log(events)
 
-    due, begun = await docket.consult(
+    due, begun = await access.consult(
         lambda judge: (_due_for_web(is_wanted, newest, judge), _unanswered(judge, pending))
     )
-    people = await docket.consult(people_of) if due else []
+    people = await access.consult(people_of) if due else []
     await asyncio.gather(*(check(*pair) for pair in due))
     if begun:
         # Those that were just taken up again have their outcome, which this does not replace.
-        await docket.log([replace(each, pending=False, reason="The search was cut short.") for each in begun])
+        await access.log([replace(each, pending=False, reason="The search was cut short.") for each in begun])
     return not_checked
 
 

@@ -1,25 +1,31 @@
-"""What keeps the promises about forgotten, deleted and expired words while the bot runs."""
+"""The running bot's periodic jobs: expiry, erasing, scrubbing the database and signing the trail."""
 
 import asyncio
 import logging
 import time
 from collections.abc import Awaitable, Callable
 from dataclasses import dataclass
-from typing import NamedTuple, TypeAlias
+from typing import TYPE_CHECKING, NamedTuple, TypeAlias
 
 from adapters.store.store import Store
 from bot.config.logs import describe
 from bot.features.privacy.caches import clear_text_caches
 from bot.features.privacy.erasure_list import ErasureList
-from bot.features.privacy.retention import expire
-from bot.features.privacy.sweeping import sweep_revisions
+from bot.features.privacy.retention import expire, sweep_revisions
 from bot.ops.service import Service
 from core.errors import InputError
+
+if TYPE_CHECKING:
+    from bot.ops.service import Service
 
 logger = logging.getLogger(__name__)
 
 _MINUTE = 60.0
 _Duty: TypeAlias = Callable[[], Awaitable[None]]
+
+# In seconds. The first one waits until the start's catching up is likely to be over.
+FIRST_AFTER = 60.0
+INTERVAL = 600.0
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -95,3 +101,20 @@ async def _repeat(name: str, duty: _Duty, rhythm: Rhythm) -> None:
             pause = rhythm.after_failure
         else:
             pause = min(rhythm.most, max(rhythm.least, (time.monotonic() - started) * rhythm.rest))
+
+
+async def keep_signing(service: "Service") -> None:
+    """Run until cancelled."""
+    await asyncio.sleep(FIRST_AFTER)
+    from bot.features.trail.signing import sign
+
+    while True:
+        try:
+            signed = await sign(service.store, service.settings.home)
+            if signed.faults:
+                logger.error("the trail is broken, since %s: run `onrecord trail verify`", signed.faults[0])
+        except InputError as error:
+            logger.error("no checkpoint was signed: %s", error)
+        except Exception:
+            logger.exception("no checkpoint was signed")
+        await asyncio.sleep(INTERVAL)

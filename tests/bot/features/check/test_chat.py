@@ -3,7 +3,7 @@ import time
 
 import pytest
 
-from bot.features.witnesses.unasked import NEWEST
+from bot.features.check.automatic import NEWEST
 from core.chat.plain import plain_text
 from core.events import MeetingStart, Message
 from tests.fakes.chatter import GENERAL, message, person

@@ -3,7 +3,7 @@ import time
 
 import pytest
 
-from bot.features.witnesses.panel import ask_panel
+from bot.features.check.panel import ask_panel
 from core.findings import Verdict
 from core.witnesses.gate import Risk
 from tests.fakes.chatter import GENERAL, message

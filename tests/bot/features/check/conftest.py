@@ -7,9 +7,9 @@ from pydantic import SecretStr
 
 from adapters.store.store import open_store
 from bot.config.settings import Settings
-from bot.features.witnesses.inquiry import inquire
-from bot.features.witnesses.models import open_models
-from bot.features.witnesses.record import Question
+from bot.features.check.claim import check_claim
+from bot.features.check.record import CheckRequest
+from bot.features.models import open_models
 from tests.fakes.models import KEY, FakeModels
 from tests.fakes.process import run_command
 from tests.fakes.room import Room
@@ -48,7 +48,7 @@ async def models_with(store, keyed):
 @pytest.fixture
 def ask(store, models_with):
     async def ask(claim, *, settings=None, **question):
-        return await inquire(Question(claim=claim, **question), store, await models_with(**settings or {}))
+        return await check_claim(CheckRequest(claim=claim, **question), store, await models_with(**settings or {}))
 
     return ask
 

@@ -5,9 +5,9 @@ from collections.abc import Awaitable, Callable, Sequence
 from dataclasses import dataclass, replace
 
 from adapters.store.state.web import WebCache
-from bot.features.witnesses.models import ADD_A_KEY, Models
-from bot.features.witnesses.triage import MOST_CLAIMS, Part, triage
-from bot.features.witnesses.web import Web
+from bot.features.check.triage import MOST_CLAIMS, Part, triage
+from bot.features.check.web import Web
+from bot.features.models import ADD_A_KEY, Models
 from core.events import Channel, Message, Person, WebCheck
 from core.findings import WORK, Finding, Ruling, Verdict
 from core.judging.remarks import world_finding
@@ -27,7 +27,7 @@ _WHY_NOT_SEARCHED = {
 
 
 @dataclass(frozen=True, slots=True)
-class Checked:
+class WorldOutcome:
     part: Part
     outcome: Ruling | str  # or the reason why it was not checked
 
@@ -60,7 +60,7 @@ def leaves_something_open(message: Message, findings: Sequence[Finding]) -> bool
 
 
 def merged(
-    channel: Channel, message: Message, findings: Sequence[Finding], checked: Sequence[Checked]
+    channel: Channel, message: Message, findings: Sequence[Finding], checked: Sequence[WorldOutcome]
 ) -> list[Finding]:
     """Where the record and the web both had a say on some words and the record settled nothing, one of them stays."""
     kept = list(findings)
@@ -71,7 +71,7 @@ def merged(
     return sorted(kept, key=lambda finding: finding.span)
 
 
-class World:
+class WorldChecker:
     def __init__(self, models: Models, cache: WebCache) -> None:
         self.models = models
         self._web = Web(models, cache)
@@ -84,16 +84,16 @@ class World:
         *,
         context: str = "",
         before_searching: Callable[[Sequence[Part]], Awaitable[object]] | None = None,
-    ) -> list[Checked]:
+    ) -> list[WorldOutcome]:
         """Each statement that the record has not settled, searched for or not. It never raises NotCheckedError."""
         settled = settled_among(on_record)
         whole = (0, len(message.text))
         if not (settled or context) and (ruling := await self._web.remembered(message.text)):
-            return [Checked(Part(whole, "world", message.text), ruling)]
+            return [WorldOutcome(Part(whole, "world", message.text), ruling)]
         try:
-            if self.models.clerk is None:
+            if self.models.triage_model is None:
                 raise NotCheckedError(ADD_A_KEY)
-            parts = await triage(self.models.named(self.models.clerk), message, context=context, people=people)
+            parts = await triage(self.models.named(self.models.triage_model), message, context=context, people=people)
         except NotCheckedError as error:
             spans = unchecked_parts(message.text, settled) if settled else [whole]
             return [_unsorted(span, message, people, str(error)) for span in spans]
@@ -102,7 +102,7 @@ class World:
         if searched and before_searching:
             await before_searching(searched)
         outcomes = await asyncio.gather(*(self._outcome(part, message, searched) for part in parts))
-        return list(map(Checked, parts, outcomes))
+        return list(map(WorldOutcome, parts, outcomes))
 
     async def _outcome(self, part: Part, message: Message, searched: list[Part]) -> Ruling | str:
         if part.sort == "garbled":
@@ -117,8 +117,8 @@ class World:
             return str(error)
         if part.standalone.rstrip(".").casefold() == message.text[slice(*part.span)].rstrip(".").casefold():
             return ruling
-        return replace(ruling, hint=f'Checked as: "{part.standalone}"')
+        return replace(ruling, hint=f'WorldOutcome as: "{part.standalone}"')
 
 
-def _unsorted(span: tuple[int, int], message: Message, people: Sequence[Person], reason: str) -> Checked:
-    return Checked(Part(span, "internal" if is_private(message.text[slice(*span)], people) else "world"), reason)
+def _unsorted(span: tuple[int, int], message: Message, people: Sequence[Person], reason: str) -> WorldOutcome:
+    return WorldOutcome(Part(span, "internal" if is_private(message.text[slice(*span)], people) else "world"), reason)

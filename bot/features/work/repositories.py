@@ -1,4 +1,4 @@
-"""What the settings tie to a channel, what they keep from a check, and a run under them."""
+"""Which repository a channel is tied to, and how a check is run on it."""
 
 import logging
 from functools import cache

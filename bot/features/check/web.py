@@ -7,7 +7,7 @@ from weakref import WeakValueDictionary
 
 from adapters.models.model import AnyCase, Form, Task
 from adapters.store.state.web import WebCache
-from bot.features.witnesses.models import Models
+from bot.features.models import Models
 from core.findings import Ruling
 from core.text.periods import HOUR
 from core.witnesses.sources import Bearing, cache_key, weigh

@@ -10,7 +10,7 @@ from adapters.checks.trial import in_place, in_sandbox
 from adapters.checks.working_tree import WorkingTree
 from bot.config.settings import Settings
 from bot.config.storage import configured_store
-from bot.features.work.ties import sandbox_of
+from bot.features.work.repositories import sandbox_of
 from core.errors import InputError
 from core.events import Channel, Event, Message, Person, WorkCheck
 from core.findings import Ruling
@@ -40,7 +40,7 @@ async def runs_on(
             yield check.name, await in_place(check, Launch(folder=tree.root, env=env))
 
 
-async def put_on_record(agent: str, grade: Grade, tree: WorkingTree, settings: Settings) -> None:
+async def record_grade(agent: str, grade: Grade, tree: WorkingTree, settings: Settings) -> None:
     """Handing in work is a claim that each check passes. The agent is the same one as over HTTP."""
     channel = Channel(platform="api", workspace="local", id=f"work:{tree.root}", name=f"work/{tree.root.name}")
     person = Person(id=agent.casefold(), name=agent, bot=True)

@@ -7,11 +7,11 @@ from collections.abc import Callable, Iterator, Sequence
 from adapters.files.conversation import Conversation
 from bot.config.settings import Settings
 from bot.config.storage import configured_store
-from bot.features.witnesses.docket import Docket
-from bot.features.witnesses.models import ADD_A_KEY, open_models
-from bot.features.witnesses.reading import STRETCH, ModelReader
-from bot.features.witnesses.unasked import check_on_web
-from bot.features.witnesses.world import World
+from bot.features.check.automatic import check_on_web
+from bot.features.check.world import WorldChecker
+from bot.features.model_reader import STRETCH, ModelReader
+from bot.features.models import ADD_A_KEY, open_models
+from bot.features.record_access import RecordAccess
 from core.errors import InputError
 from core.events import Edit, Event, Message
 from core.judge import Judge
@@ -19,7 +19,7 @@ from core.rules import Rules
 from core.witnesses.spending import dollars
 
 
-async def add_remarks(
+async def add_model_events(
     conversations: Sequence[Conversation],
     settings: Settings,
     rules: Rules,
@@ -39,26 +39,26 @@ async def add_remarks(
         nonlocal done
         # The audit itself judges again, and reports any fault then.
         judge = Judge(conversation.channel, rules=rules, on_failure=lambda *_: None)
-        remarks: list[Event] = []
-        docket = Docket.in_memory(judge, remarks)
+        added: list[Event] = []
+        access = RecordAccess.in_memory(judge, added)
         for chunk in _chunks(conversation.events):
             judge.advance(chunk)
             fresh = [event.id for event in chunk if isinstance(event, Message)]
             if reader:
                 edited = (event.message_id for event in chunk if isinstance(event, Edit))
-                await reader.read_among(docket, [*fresh, *edited])
+                await reader.read_among(access, [*fresh, *edited])
             if web and fresh:
-                not_checked.update(await check_on_web(docket, world, is_wanted=lambda _: True, newest=len(fresh)))
+                not_checked.update(await check_on_web(access, world, is_wanted=lambda _: True, newest=len(fresh)))
             done += len(chunk)
             progress(done, total)
-        conversation.events[:0] = remarks
+        conversation.events[:0] = added
 
     async def work() -> None:
         for conversation in waiting:
             await go_through(conversation)
 
     async with configured_store(settings) as store, open_models(settings, store.account, per_meeting=False) as models:
-        world, reader = World(models, store.web_cache), ModelReader(models.reader()) if read else None
+        world, reader = WorldChecker(models, store.web_cache), ModelReader(models.reader()) if read else None
         before = await store.account.spending()
         await asyncio.gather(*(work() for _ in range(settings.model_concurrency)))
         after = await store.account.spending()

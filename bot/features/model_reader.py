@@ -6,7 +6,7 @@ from functools import partial
 from itertools import islice, takewhile
 
 from adapters.models.model import Model, Task
-from bot.features.witnesses.docket import Docket
+from bot.features.record_access import RecordAccess
 from core.events import NO_TIME, Message, Reading
 from core.judge import Judge
 from core.readers.model.grounding import addresses_a_model, grounded, reading_of
@@ -39,31 +39,31 @@ class ModelReader:
         """Whether the last call failed in a way that may pass, so that its messages are still due."""
         return self._failures > 0
 
-    async def read(self, docket: Docket, messages: Sequence[Message]) -> None:
+    async def read(self, access: RecordAccess, messages: Sequence[Message]) -> None:
         """Oldest first, since each stretch is read against what the ones before it put on record."""
         sent = [each for each in messages if len(each.text) <= LONGEST_MESSAGE and not addresses_a_model(each.text)]
         if len(sent) < len(messages):
-            await self._give_up(docket, [each for each in messages if each not in sent], _NOT_SENT)
+            await self._give_up(access, [each for each in messages if each not in sent], _NOT_SENT)
         for stretch in _stretches(sent):
             if self._failures < _MOST_FAILURES:
-                await self._read(docket, stretch)
+                await self._read(access, stretch)
             else:
                 self.unread[self._trouble] += len(stretch)
 
-    async def read_among(self, docket: Docket, message_ids: Sequence[str]) -> list[str]:
+    async def read_among(self, access: RecordAccess, message_ids: Sequence[str]) -> list[str]:
         """Those of these messages that are due. Returns the ids of those that still are, after an outage."""
-        among = partial(due_among, docket, message_ids)
-        await self.read(docket, await docket.consult(among))
-        return [message.id for message in await docket.consult(among)]
+        among = partial(due_among, access, message_ids)
+        await self.read(access, await access.consult(among))
+        return [message.id for message in await access.consult(among)]
 
-    async def read_aside(self, docket: Docket, message: Message, *, handed_in: bool = False) -> list[Reading]:
+    async def read_aside(self, access: RecordAccess, message: Message, *, handed_in: bool = False) -> list[Reading]:
         """For words that are not on record. What was said just before them is read first, if it has not been."""
-        await self.read(docket, await docket.consult(partial(due, docket, most=_BEFORE_A_QUESTION)))
+        await self.read(access, await access.consult(partial(due, access, most=_BEFORE_A_QUESTION)))
         if len(message.text) > LONGEST_MESSAGE or addresses_a_model(message.text):
             self.unread[_NOT_SENT] += 1
             return []
-        view = await docket.consult(
-            lambda judge: view_of([judge.context(message)], docket.may_send, handed_in=handed_in)
+        view = await access.consult(
+            lambda judge: view_of([judge.context(message)], access.may_send, handed_in=handed_in)
         )
         try:
             return await self._ask(view)
@@ -77,23 +77,23 @@ class ModelReader:
             for reason, count in self.unread.most_common(3)
         ]
 
-    async def _read(self, docket: Docket, stretch: Sequence[Message]) -> None:
-        view = await docket.consult(lambda judge: view_of(list(map(judge.context, stretch)), docket.may_send))
+    async def _read(self, access: RecordAccess, stretch: Sequence[Message]) -> None:
+        view = await access.consult(lambda judge: view_of(list(map(judge.context, stretch)), access.may_send))
         try:
             readings = await self._ask(view)
         except UnusableAnswerError as error:
             # One message can draw a refusal, and a busy stretch an answer that is cut off.
             if len(stretch) < _FEWEST_TO_SPLIT:
-                await self._give_up(docket, stretch, str(error))
+                await self._give_up(access, stretch, str(error))
             else:
-                await self._read(docket, stretch[: len(stretch) // 2])
-                await self._read(docket, stretch[len(stretch) // 2 :])
+                await self._read(access, stretch[: len(stretch) // 2])
+                await self._read(access, stretch[len(stretch) // 2 :])
         except NotCheckedError as error:
             self._failures, self._trouble = self._failures + 1, str(error)
             self.unread[self._trouble] += len(stretch)
         else:
             self._failures = 0
-            await docket.log(readings)
+            await access.log(readings)
 
     async def _ask(self, view: View) -> list[Reading]:
         task = Task(
@@ -110,38 +110,38 @@ class ModelReader:
             for number, message in view.to_read.items()
         ]
 
-    async def _give_up(self, docket: Docket, messages: Sequence[Message], reason: str) -> None:
+    async def _give_up(self, access: RecordAccess, messages: Sequence[Message], reason: str) -> None:
         """To ask again would cost the same and end the same."""
         self.unread[reason] += len(messages)
-        await docket.log([reading_of(message, self.model.name, None) for message in messages])
+        await access.log([reading_of(message, self.model.name, None) for message in messages])
 
 
-def is_due(docket: Docket, judge: Judge, message: Message) -> bool:
+def is_due(access: RecordAccess, judge: Judge, message: Message) -> bool:
     """A poll and a tool's run are read by code alone."""
     readings = (event for event in judge.events_about(message.id) if isinstance(event, Reading))
     has_words = bool(message.text.strip()) and not (message.poll or message.tool)
     return (
-        has_words and docket.may_send(message.sender) and all(each.edited_at != message.edited_at for each in readings)
+        has_words and access.may_send(message.sender) and all(each.edited_at != message.edited_at for each in readings)
     )
 
 
-def due(docket: Docket, judge: Judge, *, most: int, since: float = NO_TIME) -> list[Message]:
+def due(access: RecordAccess, judge: Judge, *, most: int, since: float = NO_TIME) -> list[Message]:
     """The messages that no model has read, oldest first: back to a stretch that is all read, and those just edited."""
     found: dict[str, Turn] = {}
     done = 0
     for turn in takewhile(lambda turn: turn.order[0] >= since, islice(judge.record.turns(), most)):
-        if is_due(docket, judge, turn.message):
+        if is_due(access, judge, turn.message):
             found[turn.id], done = turn, 0
         elif turn.message.tool is None and (done := done + 1) > STRETCH:
             break
     edited = islice(judge.record.turns(REVISED, (since, 0)), STRETCH)
-    found |= {turn.id: turn for turn in edited if is_due(docket, judge, turn.message)}
+    found |= {turn.id: turn for turn in edited if is_due(access, judge, turn.message)}
     return [turn.message for turn in sorted(found.values(), key=lambda turn: turn.order)]
 
 
-def due_among(docket: Docket, message_ids: Iterable[str | None], judge: Judge) -> list[Message]:
+def due_among(access: RecordAccess, message_ids: Iterable[str | None], judge: Judge) -> list[Message]:
     turns = sorted(filter(None, map(judge.record.turn, set(message_ids))), key=lambda turn: turn.order)
-    return [turn.message for turn in turns if is_due(docket, judge, turn.message)]
+    return [turn.message for turn in turns if is_due(access, judge, turn.message)]
 
 
 def _stretches(messages: Sequence[Message]) -> Iterator[list[Message]]:

@@ -1,4 +1,4 @@
-"""One channel's record as the slow witnesses use it, whether it is in the store or in memory."""
+"""One channel's record, for features that work the same on the store and in memory."""
 
 from collections.abc import Awaitable, Callable, Sequence
 from dataclasses import dataclass
@@ -19,7 +19,7 @@ class Consult(Protocol):
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
-class Docket:
+class RecordAccess:
     consult: Consult
     log: Callable[[Sequence[Event]], Awaitable[object]]
     may_send: Callable[[Person], bool] = lambda _: True  # whose words a model may see

@@ -82,7 +82,7 @@ class Models:
         return tuple(dict.fromkeys(self.settings.panel)) or (DEFAULT_PANEL if self.has_key else ())
 
     @property
-    def clerk(self) -> str | None:
+    def triage_model(self) -> str | None:
         """The model that sorts claims and reviews reasoning: the cheap one or, failing that, any that can be asked."""
         return next(filter(self.can_ask, (self.settings.cheap_model, *self.settings.panel)), None)
 

@@ -1,11 +1,11 @@
-"""Put words that were not said in a channel to its record. Every surface's check, draft and gate starts here."""
+"""Check a claim or a draft against one channel's record. It needs no store, so the Python API uses it too."""
 
 import time
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
 
-from bot.features.witnesses.docket import Docket
+from bot.features.record_access import RecordAccess
 from core.events import Gap, Message, Person
 from core.findings import Finding
 from core.judge import Judge
@@ -14,14 +14,14 @@ from core.witnesses.gate import Risk
 from core.witnesses.record import asked, drafted, on_record
 
 if TYPE_CHECKING:
-    from bot.features.witnesses.reading import ModelReader
+    from bot.features.model_reader import ModelReader
 
 # The service notes every few seconds that it still hears a channel.
 STILL_HEARD = 120
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
-class Question:
+class CheckRequest:
     claim: str
     channel: str | None = None
     context: str = ""
@@ -35,7 +35,7 @@ class Question:
 
 
 @dataclass(frozen=True, slots=True)
-class Checked:
+class RecordCheck:
     message: Message
     findings: list[Finding]
     people: list[Person]
@@ -43,8 +43,8 @@ class Checked:
 
 
 async def ask_the_record(
-    question: Question, docket: Docket, reader: "ModelReader | None", *, heard_until: float | None = None
-) -> Checked:
+    question: CheckRequest, access: RecordAccess, reader: "ModelReader | None", *, heard_until: float | None = None
+) -> RecordCheck:
     """Without `heard_until`, as for an import, the record is taken as it stood at its end."""
     now = time.time()
     is_unheard = heard_until is not None and now - heard_until > STILL_HEARD
@@ -56,21 +56,21 @@ async def ask_the_record(
             return asked(question.claim, at, judge)
         return drafted(question.claim, at, judge, sender=question.sender, thread=question.thread)
 
-    remarks = []
+    readings = []
     if reader:
-        remarks = await reader.read_aside(docket, await docket.consult(place), handed_in=question.sender is None)
+        readings = await reader.read_aside(access, await access.consult(place), handed_in=question.sender is None)
     notes = reader.notes() if reader else []
 
-    def judge_it(judge: Judge) -> Checked:
+    def judge_it(judge: Judge) -> RecordCheck:
         message = place(judge)  # again, so that it comes after whatever was said while the model read
         if question.sender is None:
             caller, approvers, risk = question.caller, question.approvers, question.risk
             found = on_record(
-                judge, message, caller=caller, approvers=approvers, risk=risk, unheard=gap, remarks=remarks
+                judge, message, caller=caller, approvers=approvers, risk=risk, unheard=gap, remarks=readings
             )
         else:
-            found = judge.check(message, remarks, supposing=Supposing(unheard=gap))
+            found = judge.check(message, readings, supposing=Supposing(unheard=gap))
         noted = [replace(each, explanation=" ".join([each.explanation, *notes])) for each in found]
-        return Checked(message, noted, judge.record.people(), notes)
+        return RecordCheck(message, noted, judge.record.people(), notes)
 
-    return await docket.consult(judge_it)
+    return await access.consult(judge_it)

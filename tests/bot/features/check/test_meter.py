@@ -6,7 +6,7 @@ from pydantic import SecretStr
 
 from adapters.models import chat_completions
 from adapters.models.model import Task
-from bot.features.witnesses.panel import Review
+from bot.features.check.panel import Review
 from core.witnesses.failure import NotCheckedError, UnusableAnswerError
 from tests.fakes.models import Raw, completion, failure
 from tests.fakes.waiting import until

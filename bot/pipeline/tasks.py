@@ -1,14 +1,17 @@
-"""Background work that is done apart for each channel, so that one channel's trouble is no other's."""
+"""Background tasks: one for each channel, repeated ones, taking turns, and stopping."""
 
 import asyncio
 import logging
-from collections.abc import Awaitable, Callable
-from contextlib import suppress
+import signal
+from collections.abc import AsyncIterator, Awaitable, Callable, Coroutine, Hashable
+from contextlib import asynccontextmanager, suppress
+from typing import Any, Generic, TypeVar
 
 from bot.pipeline.pace import Pace
 from core.events import Channel
 
 logger = logging.getLogger(__name__)
+T = TypeVar("T", bound=Hashable)
 
 
 class ChannelTask:
@@ -79,3 +82,61 @@ async def repeat(name: str, work: Callable[[], Awaitable[object]], every: float)
             is_failing = True
         else:
             is_failing = False
+
+
+class Turns(Generic[T]):
+    def __init__(self, at_once: int) -> None:
+        self._free = at_once
+        self._waiting: dict[T, asyncio.Event] = {}
+        self._favoured: dict[T, None] = {}
+
+    def favour(self, taker: T) -> None:
+        """For its next turn, whether or not it is waiting yet."""
+        self._favoured[taker] = None
+
+    @asynccontextmanager
+    async def taken_by(self, taker: T) -> AsyncIterator[None]:
+        called = self._waiting[taker] = asyncio.Event()
+        try:
+            self._call_next()
+            await called.wait()
+            yield
+        finally:
+            self._favoured.pop(taker, None)
+            if called.is_set():
+                self._free += 1
+                self._call_next()
+            else:
+                del self._waiting[taker]
+
+    def _call_next(self) -> None:
+        if self._free and self._waiting:
+            taker = next((each for each in self._favoured if each in self._waiting), next(iter(self._waiting)))
+            self._free -= 1
+            self._waiting.pop(taker).set()
+
+
+def stop_on_signals() -> asyncio.Event:
+    """Set on SIGTERM or SIGINT."""
+    loop, stop = asyncio.get_running_loop(), asyncio.Event()
+
+    def ask_to_stop(number: int, _: object) -> None:
+        signal.signal(number, signal.SIG_DFL)  # a second one ends the process at once
+        loop.call_soon_threadsafe(stop.set)
+
+    signal.signal(signal.SIGTERM, ask_to_stop)
+    signal.signal(signal.SIGINT, ask_to_stop)
+    return stop
+
+
+async def until_one_ends(*works: Coroutine[Any, Any, object]) -> None:
+    """The rest are cancelled. What the first raised is raised."""
+    tasks = [asyncio.create_task(work) for work in works]
+    try:
+        done, _ = await asyncio.wait(tasks, return_when=asyncio.FIRST_COMPLETED)
+    finally:
+        for task in tasks:
+            task.cancel()
+        await asyncio.gather(*tasks, return_exceptions=True)
+    for task in done:
+        task.result()

@@ -1,4 +1,4 @@
-"""Whether a contradiction is worth speaking up for, and to whom."""
+"""Whether to answer a contradiction, and whether in public: modes, repeats and the hourly cap."""
 
 import logging
 import time
@@ -37,7 +37,7 @@ def corrections_in(contradictions: Sequence[Finding]) -> set[str]:
     }
 
 
-class Restraint:
+class ReplyPolicy:
     def __init__(self, store: Store, roster: Roster, settings: Settings) -> None:
         self._store = store
         self._roster = roster

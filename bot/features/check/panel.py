@@ -6,7 +6,7 @@ from dataclasses import replace
 from typing import Literal
 
 from adapters.models.model import AnyCase, Few, Form, Short, Task, Words
-from bot.features.witnesses.models import Models
+from bot.features.models import Models
 from core.findings import Evidence
 from core.witnesses.failure import NotCheckedError
 from core.witnesses.panel import Opinion, Panel, Stance, convene
@@ -71,7 +71,7 @@ async def _reviewed(models: Models, claim: str, opinions: list[Opinion]) -> list
     validators = [{"number": n, "stance": each.stance, "explanation": each.reasoning} for n, each in numbered.items()]
     task = Task(purpose="review", instructions=_REVIEWING, material={"claim": claim, "validators": validators})
     try:
-        review = await models.named(models.clerk or models.panel[0]).fill(Review, task)
+        review = await models.named(models.triage_model or models.panel[0]).fill(Review, task)
     except NotCheckedError:
         return opinions
     shown = {

@@ -1,0 +1,174 @@
+"""What the HTTP API and MCP both offer: each use case within a caller's scope, with its answer as JSON."""
+
+import json
+import time
+from collections.abc import Sequence
+from dataclasses import replace
+from heapq import nlargest
+from importlib.metadata import version
+from math import inf
+from typing import Any
+
+from sqlalchemy import Connection
+
+from adapters.files.tidying import tidy
+from adapters.reports import check_report
+from adapters.reports.json_report import SCHEMA, action_json, evidence_json, finding_json, timestamp
+from adapters.reports.rendering import Format, render
+from adapters.store.log.browsing import Upkeep, upkeep_of
+from adapters.store.record.stored import newest_with
+from bot.features.answers.asking import ask_store
+from bot.features.check.claim import check_claim
+from bot.features.check.record import STILL_HEARD, CheckRequest
+from bot.features.demo import without_the_demo
+from bot.features.models import Models
+from bot.features.scope import Scope
+from core.chat.items import sources_of
+from core.errors import InputError
+from core.events import END_OF_TIME, NO_TIME, Channel, Message
+from core.findings import Finding
+from core.record.tasks import list_actions
+from core.record.votes import list_votes
+from core.report import ChannelReport, Report
+from core.summary import Summary, VoteSummary
+from core.text.words import stems
+
+LONGEST_CONTEXT = 8000
+LONGEST_MESSAGE = 40_000  # as on Slack
+LONGEST_QUERY = 500
+MOST_FOUND = 100
+# Each channel has an index of its own.
+_MOST_CHANNELS = 200
+_MOST_LISTED = 100
+
+
+async def answer_check(scope: Scope, models: Models, question: CheckRequest) -> dict[str, Any]:
+    """In the form that `onrecord check --format json` prints."""
+    if not question.claim.strip():
+        raise InputError("the claim is empty")
+    if question.approvers and question.channel is None:
+        raise InputError("approvers are about a channel's ballots: name the channel")
+    key = None if question.channel is None else (await scope.channel(question.channel)).key
+    question = replace(question, claim=tidy(question.claim), context=tidy(question.context), channel=key)
+    result = await check_claim(question, scope.store, models)
+    answer: dict[str, Any] = json.loads(check_report.as_json(result.findings, result.panel, result.gate))
+    return answer
+
+
+async def answer_draft(
+    scope: Scope, models: Models, name: str, text: str, *, sender: str, thread: str | None
+) -> dict[str, Any]:
+    """What the record and the operator's checks would say of this message if it were posted now."""
+    draft = CheckRequest(
+        claim=tidy(text), channel=(await scope.channel(name)).key, web=False, sender=sender, thread=thread
+    )
+    result = await check_claim(draft, scope.store, models)
+    return {
+        "schema": SCHEMA,
+        "contradicted": any(finding.is_contradiction for finding in result.findings),
+        "findings": list(map(finding_form, result.findings)),
+        "notes": result.notes,
+    }
+
+
+async def answer_question(scope: Scope, models: Models, question: str, names: Sequence[str]) -> dict[str, Any]:
+    answer = await ask_store(tidy(question), scope.store, await scope.chosen(names), models)
+    places = {source: found.channel for found in answer.found for source in sources_of(found.item)}
+    evidence = [evidence_json(each) | {"channel": places[each].label} for each in answer.evidence]
+    return {"schema": SCHEMA, "text": answer.text, "evidence": evidence}
+
+
+async def action_items(
+    scope: Scope, names: Sequence[str], *, owner: str | None, status: str, limit: int
+) -> dict[str, Any]:
+    """Newest first. The owner is a name or an id, and the status is "open", "done" or "all"."""
+    wanted = owner and owner.removeprefix("@").casefold()
+    found = [
+        (channel, action)
+        for channel, start in (await without_the_demo(scope.store, await scope.chosen(names), -inf)).items()
+        for action in await scope.store.consult(channel, lambda judge: list_actions(judge.record, NO_TIME, END_OF_TIME))
+        if status in (action.status, "all")
+        and (action.source.at or NO_TIME) >= start
+        and (not wanted or wanted in ((action.owner or "").casefold(), (action.owner_id or "").casefold()))
+    ]
+    newest = sorted(found, key=lambda pair: pair[1].source.at or NO_TIME)[::-1][:limit]
+    actions = [
+        action_json(action) | {"channel": channel.label, "channel_key": channel.key} for channel, action in newest
+    ]
+    return {"schema": SCHEMA, "actions": actions}
+
+
+async def tally(scope: Scope, name: str, *, about: str, limit: int) -> list[dict[str, Any]]:
+    """Newest first, in a report's form. With `about`, those whose question and options have all of its words."""
+    channel = await scope.channel(name)
+    held = await scope.store.consult(channel, lambda judge: list_votes(judge.record, NO_TIME, END_OF_TIME))
+    wanted = [vote for vote in reversed(held) if stems(about) <= _words(vote)][:limit]
+    part = ChannelReport(channel=channel, summary=Summary(votes=tuple(wanted)), findings=())
+    votes: list[dict[str, Any]] = json.loads(render(Report(channels=(part,)), Format.JSON))["channels"][0]["votes"]
+    return votes
+
+
+def _words(vote: VoteSummary) -> set[str]:
+    return stems(" ".join([vote.call.quote, *(row.option for row in vote.options)]))
+
+
+async def search(scope: Scope, query: str, names: Sequence[str], limit: int) -> list[dict[str, Any]]:
+    """The newest messages that have every word, in any of its forms."""
+    terms = stems(tidy(query))
+    if not terms:
+        raise InputError("the query has no word to search for")
+    channels = await without_the_demo(scope.store, await scope.chosen(names), -inf)
+    if len(channels) > _MOST_CHANNELS:
+        raise InputError(f"one search covers at most {_MOST_CHANNELS} channels: name those to search")
+
+    def read(db: Connection) -> list[dict[str, Any]]:
+        found = (
+            (channel, message)
+            for channel, start in channels.items()
+            for message in newest_with(db, channel, terms, limit)
+            if message.at >= start
+        )
+        return [message_form(*pair) for pair in nlargest(limit, found, key=lambda pair: pair[1].at)]
+
+    return await scope.store.database.read_apart(read)
+
+
+async def status(scope: Scope, models: Models) -> dict[str, Any]:
+    channels = await scope.channels()
+    listed = channels[:_MOST_LISTED]
+    upkeep = await scope.store.database.read(lambda db: upkeep_of(db, [channel.key for channel in listed]))
+    return {
+        "version": version("onrecord"),
+        "witnesses": {"record": True, "web": models.has_key, "panel": bool(models.panel)},
+        "channel_count": len(channels),
+        "channels": [channel_form(channel) | _freshness(upkeep[channel.key]) for channel in listed],
+    }
+
+
+def _freshness(upkeep: Upkeep) -> dict[str, Any]:
+    is_live = upkeep.recording and time.time() - (upkeep.heard_until or 0) <= STILL_HEARD
+    return {"live": is_live, "heard_until": timestamp(upkeep.heard_until), "all_checked": not upkeep.behind}
+
+
+def finding_form(finding: Finding) -> dict[str, Any]:
+    """With what a report says by where it lists a finding."""
+    return finding_json(finding) | {"channel_key": finding.channel_key, "withdrawal": finding.withdrawal}
+
+
+def channel_form(channel: Channel) -> dict[str, Any]:
+    return {"channel": channel.label, "key": channel.key, "platform": channel.platform}
+
+
+def message_form(channel: Channel, message: Message) -> dict[str, Any]:
+    return {
+        "id": message.id,
+        "channel": channel.label,
+        "channel_key": channel.key,
+        "thread": message.thread,
+        "sender": message.sender.name,
+        "bot": message.sender.bot,
+        "content": message.text,
+        "timestamp": timestamp(message.at),
+        "edited": message.edited_at is not None,
+        "url": message.url,
+    }
