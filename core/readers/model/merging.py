@@ -49,6 +49,9 @@ def merged(by_rules: Sequence[Act], reading: Reading, context: Context) -> list[
         added = [act for act in by_model if not any(rule.sure and _are_rivals(act, rule) for rule in by_rules)]
         return [*(rule for rule in by_rules if not any(_are_rivals(act, rule) for act in added)), *added]
     has_no_ballot = any(said.act is Verb.NO_BALLOT and said.sure for said in reading.statements)
+    # A model that reports a call or a ballot need not add that it is a question or an answer.
+    is_implied = any(isinstance(act, _ASK_OR_ANSWER) for act in by_model)
+    standing = (*_NOT_A_MODELS, Request, Answer) if is_implied else _NOT_A_MODELS
     result = [_checked(act, [rule for rule in by_rules if rule.sure and _are_rivals(act, rule)]) for act in by_model]
     for rule in by_rules:
         rivals = [act for act in by_model if _are_rivals(act, rule)]
@@ -56,9 +59,7 @@ def merged(by_rules: Sequence[Act], reading: Reading, context: Context) -> list[
         if rivals:
             if rule.sure and isinstance(rule, Ballot | Stance) and all(_clash(act, rule) for act in rivals):
                 result.append(replace(rule, sure=False))
-        elif isinstance(rule, _NOT_A_MODELS) or type(rule).__module__ not in _MODULES:
-            result.append(rule)
-        elif isinstance(rule, Request | Answer) and any(isinstance(act, _ASK_OR_ANSWER) for act in by_model):
+        elif isinstance(rule, standing) or type(rule).__module__ not in _MODULES:
             result.append(rule)
         elif rule.sure:
             result += [] if is_claimed and isinstance(rule, Item | Claim) else [replace(rule, sure=False)]
