@@ -58,6 +58,9 @@ def called(chat, text):
         ("Poll! react :red_circle: for crimson, :black_circle: for black", "crimson|black"),
         ("Please vote:\n- Redis\n- Memcached", "Redis|Memcached"),
         ("#startvote Which queue? kafka, rabbit, nats", "kafka|rabbit|nats"),
+        ("Vote: ship on Friday? React with :+1: or :-1:", "yes|no"),
+        ("Ship on Friday? :+1: for yes, :-1: for no", "yes|no"),
+        ("Vote: pizza 🍕 or tacos 🌮?", "pizza|tacos"),
         ("Motion: raise the fee", "yes|no"),
         ("I move that we adjourn", "yes|no"),
         ("All in favour of the new rota?", "yes|no"),
@@ -177,3 +180,17 @@ def test_a_poll_bots_counts_are_the_vote(chat):
 
     claims = ("Thursday got 3 votes", "Tuesday won", "4 people voted")
     assert [chat.verdict("ana", claim) for claim in claims] == [GREEN, RED, GREEN]
+
+
+def test_a_bot_that_explains_how_to_vote_calls_no_other(chat):
+    chat.play("ana: #startvote Which queue? kafka, nats", "bot: Vote using '#vote OPTION'. Only your last vote counts.")
+    chat.play("bo: #vote kafka", "cy: #vote kafka", "dee: #vote nats", "ana: #endvote")
+
+    assert [chat.verdict("bo", f"2 votes for {option}") for option in ("kafka", "nats")] == [GREEN, RED]
+
+
+def test_talk_of_voting_in_a_long_speech_calls_no_round(chat):
+    play_rounds(chat)
+    chat.say("cy", "I went over Day 1 again, and it tells us little. " * 6 + "So let's vote on what we know.")
+
+    assert chat.verdict("eli", "Bo voted Dee on Day 1") is GREEN

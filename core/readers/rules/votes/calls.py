@@ -29,6 +29,7 @@ TRIGGERS = words_in(
 _CALLING = Grammar(
     Form("[{label}] vote|poll [{word}] (in this|the thread | below | here) [{rest}]"),
     Form("(separate|new|next|another|quick) vote|poll [{rest}]"),
+    Form("[:+1:|:white_check_mark:] for yes [{rest}] =motion =legend"),
     Form("{number} votes [today | are open] =open"),
     Form("#startvote [{rest}]"),
     Form("(lets | [it 's|is] time to | we will | we are going to) <voting> [<how> {rest}]"),
@@ -77,7 +78,7 @@ _YES_OR_NO = Phrases("""
         down|thumbs,
     approve or|/ reject
 """)
-_THUMB = re.compile(r"(?:[+]1:?|👍|✅|_mark:)\W*(?:if|or|/|,|this|-1|👎|:-1)")
+_THUMB = re.compile(r"(?:[+]1:?|👍|✅|_mark:)\W*(?:if|for yes|or|/|,|this|-1|👎|:-1)")
 _FIRST_EMOJI = re.compile(r"1\ufe0f?\u20e3|:one:|:a:|_a:|🅰|🇦")
 _REMINDING = Phrases("reminder, remember, forget, have|has not, not yet, last call|chance, still open|need, yet to")
 _AGAIN = Phrases("again, revote|runoff|rerun|redo, new|another|second|next|separate|final vote|poll|round, start over")
@@ -91,6 +92,7 @@ _OF_ANY_CALL = terms_for(
     "vote poll time open cast ballot quick call reply react favour yes clerk roll hands show say aye +1 -1 second put "
     "round take hold go come minute hour thread message option"
 )
+_LONGEST_BARE_CALL = 250  # in a longer message that lists no options, "let's vote" is only talk
 _MOST_TERMS = 40
 _MOST_SENTENCES = 40
 
@@ -125,6 +127,8 @@ def read_call(context: Context, calls: list[Call], *, has_voted: bool) -> OpenVo
         kinds.add("motion")
     if "motion" in kinds and not call.options and not call.any_person:
         call = replace(call, options=(YES, NO))
+    if not call.options and "heading" not in kinds and len(context.text) > _LONGEST_BARE_CALL:
+        return None
     subject = {term for sentence in sentences for term in terms(sentence.tokens)} - _OF_ANY_CALL
     if _repeats(call, kinds, subject, sentences, context, calls):
         return None
@@ -177,6 +181,8 @@ def _kind_of(match: Match) -> str | None:
     if match["heading"] and not is_labelled:
         is_title = clause.after[:1] in ([], ["."], ["!"], ["-"], ["--"]) or clause.words[-1] == "revote"
         return "open" if is_title and clause.offset < 4 else None
+    if match["legend"] and not {":-1:", ":x:"} & set(clause.sentence.words):
+        return None
     if match["motion"]:
         return "motion"
     if is_conditional(clause):
@@ -251,6 +257,9 @@ def _repeats(
         return False
     if any(_REMINDING.occur_in(sentence.words) for sentence in sentences):
         return not call.options or not subject or not subject.isdisjoint(last.terms)
+    is_unanswered = last.id in [turn.id for turn in context.recent[:3]]
+    if is_unanswered and not (call.options or "heading" in kinds or any(filed.act.sure for filed in last.ballots)):
+        return True
     is_same = not call.options or {*map(str.lower, call.options)} == {*map(str.lower, last.act.options)}
     if context.recent and context.recent[0].id == last.id and not kinds & {"heading"} and len(subject - last.terms) < 3:
         return is_same

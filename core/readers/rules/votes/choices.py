@@ -19,7 +19,7 @@ _MARKER = re.compile(
 )
 _BULLET = re.compile(r"^[ \t]*[-*•][ \t]+(.+)", re.MULTILINE)
 _LABEL_END = re.compile(r"\n|[.?!;](?:\s|$)|\s[-–—(]|`\d")
-_TRIM = re.compile(r"^(?:[\s*_`=:,–—-]|for\b|if\b|means\b)+|(?:[\s*_`,;/|=:(]|\b(?:or|and|vs)\b)+$", re.IGNORECASE)
+_TRIM = re.compile(r"^(?:[\s*_`=:,–—-]|for\b|or\b|if\b|means\b)+|(?:[\s*_`,;/|=:(]|\b(?:or|and|vs)\b)+$", re.IGNORECASE)
 _COUNT = re.compile(r"`(\d{1,6})`|[(\[](\d{1,6})(?: votes?)?[)\]]|\b(\d{1,6}) votes?\b")
 _LISTING = Phrases("options|candidates|choices|nominees are|:, between")
 _ASKING = words_in(

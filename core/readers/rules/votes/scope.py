@@ -67,7 +67,7 @@ def votes_meant(
     if number is not None and number > 0:
         called = [each for each in rounds if not each.act.informal][::-1]
         if any(each.round for each in called if each.round != 2 or call.is_election):
-            return [each for each in called if each.round == number][-1:]
+            return [each for each in called if each.round == number][::-1]
         return called[number - 1 : number] if len(called) > 1 or number == 1 else []
     if match["when"] and not call.round and (period := context.period(match["when"])):
         then = (each for each in (call, *others) if period.start - 6 * HOUR <= each.turn.order[0] < period.end)
