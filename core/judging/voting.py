@@ -29,10 +29,8 @@ def in_each_vote(
 def _warily(ruling: Ruling, vote: Vote) -> Ruling:
     if not vote.call.sure:
         return in_doubt(ruling, "The call to vote may mean something else.")
-    if (
-        not (vote.call.counts or vote.turn.message.terms)
-        and vote.turnout(abstaining=True).certain <= vote.call.informal
-    ):
+    fewest = 2 if vote.call.informal and vote.is_motion else 1  # one "+1" on a ticket is hardly a vote
+    if not (vote.call.counts or vote.turn.message.terms) and vote.turnout(abstaining=True).certain < fewest:
         return at_most_disputed(ruling, "It may be about ballots that were cast elsewhere.")
     return ruling
 
