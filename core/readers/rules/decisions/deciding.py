@@ -79,7 +79,7 @@ def _likeness(
     agreements = {agree(value, other) for other in theirs for value in main.values if value.sort is other.sort}
     if is_near and (agreements == {True} or (not changes and set() < set(main.choice) <= set(item.act.terms))):
         return 2, True
-    if changes and is_near and main.leans_back and not main.subject:
+    if is_near and not main.subject and (agreements == {False} or (changes and main.leans_back)):
         return 1, False
     shared = sum(is_akin(term, item.act.terms) for term in terms)
     is_left = any(agree(old, other) for old in main.old_values for other in theirs)  # "from Monday to ..."
@@ -100,7 +100,9 @@ def _question(main: Fact, terms: set[str], context: Context, adopted: str | None
         if theirs.intersection(main.choice) or sum(is_akin(term, theirs) for term in terms) >= min(2, len(terms) or 1):
             return turn
         values = [value for fact in facts_of(turn.message, context.names) for value in fact.values if main.values]
-        is_next = is_bare and not (values or is_proposal) and (distance < 2 or turn.id == context.message.thread)
-        if is_next or any(agree(value, other) for value in main.values for other in values):
+        agreements = {agree(value, other) for value in main.values for other in values}
+        is_near = distance < _JUST_BEFORE or turn.id == context.message.thread
+        # A bare value may answer a question, or be a counter-offer.
+        if True in agreements or (is_bare and is_near and (False in agreements or not (values or is_proposal))):
             return turn
     return None

@@ -32,8 +32,8 @@ _IDLE = words_in("""
 WEAK = terms_for("""
     scheduled set happen date time day run take make put hold keep stay remain come need want use move change switch
     push slip bump new week team thing stick call slot sharp each able give work current duration long length number
-    amount version scope happy expect postpone reschedule slide shift morning afternoon evening moving aim person month
-    year hour minute all-in effective ahead
+    amount version scope happy expect postpone reschedule slide shift morning afternoon evening moving drop aim person
+    month year hour minute all-in effective ahead
 """)
 _ALIKE = {
     **dict.fromkeys(["done", "finished", "complete", "completed", "ready"], DONE),
@@ -238,7 +238,7 @@ def _fact(clause: Clause, values: list[Value], names: Names) -> Fact:
     values = [value for value in values if value.sort is not Sort.VERSION or value.start > dated or not dated]
     values = [*values, owner] if owner else values
     taken = {at - offset for value in values for at in range(value.start, value.end)}
-    dropping = _DROPPING.positions(words[:end])
+    dropping = {at for at in _DROPPING.positions(words[:end]) if clause.word(at + 1) != "to"}
     fact.dropped = bool(dropping)
     for value in values:
         before = [word for word in words[max(0, value.start - offset - 2) : value.start - offset] if word != "the"]

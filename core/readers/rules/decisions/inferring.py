@@ -93,4 +93,4 @@ def _decided(sentences: Sequence[Sentence], context: Context) -> list[Act]:
         is_anothers = earlier.turn.message.sender.id != context.message.sender.id
         if (is_plain and is_anothers) or (act.restates and (is_plain or earlier.act.basis is Basis.SETTLED)):
             return [each for each in stated(sentences[last], context, loosely=True) if isinstance(each, Recalls)]
-    return [act] if act.terms else []
+    return [act] if act.terms or act.value else []

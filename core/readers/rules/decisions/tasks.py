@@ -115,7 +115,7 @@ def inferred(sentences: Sequence[Sentence], context: Context) -> Task | None:
     asked = [who for act in context.acts if isinstance(act, Request) for who in act.asked]
     if not owner and len(asked) == 1:
         owner = asked[0]
-    elif not owner and words.isdisjoint(("?", "you", "please", "we", "someone", "anyone", "everyone", "all")):
+    elif not owner and words.isdisjoint(("?", "you", "please", "we", "someone", "anyone", "everyone")):
         owner = (context.message.sender.id,)
     act = task((whole(first)[0], whole(sentences[-1])[1]), owner, context)
     return replace(act, sure=False) if owner and act.terms else None
