@@ -15,7 +15,7 @@ from pathlib import Path
 
 import numpy as np
 
-from core.readers.classifier.features import Feature, features, passages
+from core.readers.classifier.features import EARLIER_TURNS, Feature, features, passages
 from core.readers.classifier.model import BIAS, SCALE, Guess
 from core.text.subjects import FUNCTION_WORDS
 from core.text.words import trigger_words
@@ -36,8 +36,8 @@ NEGATIVES = (
 )
 FEWEST_EXAMPLES = 2  # for a feature to get a weight
 SMALLEST_WEIGHT = 0.25
-PENALTY = 0.03
-STEPS = 200
+PENALTY = 0.07
+STEPS = 120
 FOLDS = 5
 
 
@@ -52,9 +52,9 @@ class Example:
 def featured(turns: Sequence[tuple[str, str]]) -> Iterator[list[Feature]]:
     """Of each turn, given as a sender and a text."""
     names = {word for sender, _ in turns for word in trigger_words(sender) if len(word) > 1} - FUNCTION_WORDS
-    for (sender, text), (last_sender, last_text) in zip(turns, [("", ""), *turns], strict=False):
-        previous = last_text if last_sender != sender else ""
-        yield list(features(text, names.intersection(trigger_words(text)), previous))
+    for at, (sender, text) in enumerate(turns):
+        earlier = [words for other, words in reversed(turns[max(0, at - EARLIER_TURNS) : at]) if other != sender]
+        yield list(features(text, names.intersection(trigger_words(text)), earlier))
 
 
 def read_examples(folder: Path) -> list[Example]:

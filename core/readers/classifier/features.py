@@ -1,7 +1,7 @@
 """What the classifier sees of some words. Training uses the same function."""
 
 import re
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterator, Sequence
 from functools import lru_cache
 from itertools import chain, pairwise
 
@@ -9,9 +9,12 @@ from core.text.numbers import NUMBER_WORDS
 from core.text.periods import MONTHS, WEEKDAYS
 from core.text.sentences import sentences_of
 from core.text.subjects import FUNCTION_WORDS
+from core.text.words import trigger_words
 
 Feature = tuple[str, ...]
 
+EARLIER_TURNS = 4
+_OFFERS = re.compile(r"(?i)\b(?:could|should|maybe|or|about|let'?s|suggest|propose|i'?d|rather)\b").search
 _SHORTEST, _LONGEST = 20, 240  # characters
 _PIECE = re.compile(r"https?://\S+|@?[a-z][a-z_]*|[0-9][0-9a-z]*(?:[.,:][0-9]+)*|[?$€£%:,.!/=]")
 _CLASSES = {
@@ -41,12 +44,21 @@ def passages(text: str) -> list[tuple[int, int]]:
     return [(each.start, each.end) for each in sentences_of(text) if _SHORTEST <= each.end - each.start <= _LONGEST]
 
 
-def features(text: str, names: Collection[str], previous: str) -> Iterator[Feature]:
-    """`names` are the words in it that are someone's name, and `previous` is the turn before, if it is another's."""
+@lru_cache(maxsize=256)
+def _offer(text: str) -> tuple[bool, frozenset[str]]:
+    """Whether an earlier turn may put something forward; and its words, if it does that or asks."""
+    offers = bool(_OFFERS(text))
+    return offers, frozenset(trigger_words(text) if offers or "?" in text else ()) - _SKELETON
+
+
+def features(text: str, names: Collection[str], earlier: Sequence[str]) -> Iterator[Feature]:
+    """`names` are the words in it that are someone's name. `earlier` is others' last turns, newest first."""
     pieces = _PIECE.findall(text.lower().replace("'", "").replace("’", ""))
     if names:
         pieces = ["@" if piece in names else piece for piece in pieces]
     words, shapes = zip(("^", "^"), *map(_read, pieces), ("$", "$"), strict=True)
-    after = "after?" if "?" in previous else "after"
-    triples = zip(shapes, shapes[1:], shapes[2:], strict=False)
-    return chain(zip(words), pairwise(words), triples, [(after, words[1]), (after,)])
+    after, offered, echoed = "after?" if earlier and "?" in earlier[0] else "after", "unoffered", "unechoed"
+    for offers, theirs in map(_offer, earlier):
+        offered, echoed = "offered" if offers else offered, echoed if theirs.isdisjoint(pieces) else "echoed"
+    context = [(after,), (after, words[1]), (offered, words[1]), (offered, echoed), (offered, echoed)]
+    return chain(zip(words), pairwise(words), zip(shapes, shapes[1:], shapes[2:], strict=False), context)

@@ -18,7 +18,7 @@ EXAMPLES = """## a team
 
 
 def guess(text):
-    return model.guess(features(text, {"bo"}, ""))
+    return model.guess(features(text, {"bo"}, []))
 
 
 @pytest.mark.parametrize(

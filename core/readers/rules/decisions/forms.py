@@ -16,7 +16,7 @@ SEALS = Phrases("""
     it is|'s decided|settled|official
 """)
 CHOICES = Phrases("""
-    we are going|sticking with, we will go|stick with, going|sticking with, we go|stick with,
+    we are going|sticking with, we will go|stick with, we go|stick with,
     we are switching|moving to, we are going to go with|for, we will go for, we are dropping|cancelling,
     we are standardising|standardizing on
 """)

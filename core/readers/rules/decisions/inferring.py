@@ -1,11 +1,12 @@
 """Acts from the classifier's guesses, where the rules have not read the same words. None of them is sure."""
 
 from collections.abc import Iterable, Sequence
+from operator import ge
 
 from core.acts.base import Act, Claim, Span
 from core.acts.decisions import Accept, Basis, Decide, Propose, Recalls, Task
 from core.acts.votes import Ballot, CloseVote, OpenVote
-from core.readers.classifier.features import features, passages
+from core.readers.classifier.features import EARLIER_TURNS, features, passages
 from core.readers.classifier.model import Guess, guess
 from core.readers.context import Context, is_meant
 from core.readers.rules.decisions import forms, tasks
@@ -17,7 +18,7 @@ from core.text.mood import has_question_mark
 from core.text.phrases import Phrases
 from core.text.sentences import Sentence, sentences_of
 
-_LIKELY = Guess(decide=0.4, task=0.4, propose=0.4, recall=0.4)
+_LIKELY = Guess(decide=0.35, task=0.25, propose=0.4, recall=0.4)
 _BALLOT_WORDS = 6  # with fewer, a ballot is only that
 _CONCLUDING = Phrases.of(forms.CHANGES, Phrases("ok|fine|alright|then|lets|right|sorry|actually|ugh|welp, we will"))
 
@@ -28,7 +29,7 @@ def with_inferred(acts: list[Act], context: Context) -> list[Act]:
         text = next((sentence.source for sentence in sentences_of(text)), "")
     for start, end in passages(text):
         likely = _guess(text[start:end], context)
-        if max(likely.task, likely.propose, likely.decide + likely.recall) >= min(_LIKELY):
+        if any(map(ge, likely, _LIKELY)) or likely.decide + likely.recall >= _LIKELY.recall:
             found = _inferred((start, end), likely, [act for act in acts if _overlaps((start, end), [act])], context)
             # An announcement that the classifier takes for a decision is listed as one.
             acts = [*(act for act in acts if not (_is_announced(act) and _overlaps(act.span, found))), *found]
@@ -36,9 +37,9 @@ def with_inferred(acts: list[Act], context: Context) -> list[Act]:
 
 
 def _guess(text: str, context: Context) -> Guess:
-    last = context.recent[0] if context.recent else context.root
-    previous = last.message.text if last and last.message.sender.id != context.message.sender.id else ""
-    return guess(features(text, context.names.among(context.words), previous))
+    sender, turns = context.message.sender.id, context.just_before(EARLIER_TURNS)[:EARLIER_TURNS]
+    earlier = [turn.message.text for turn in turns if turn.message.sender.id != sender]
+    return guess(features(text, context.names.among(context.words), earlier))
 
 
 def _overlaps(span: Span, acts: Iterable[Act]) -> bool:
@@ -62,7 +63,9 @@ def _inferred(span: Span, likely: Guess, read: Sequence[Act], context: Context) 
     is_voting = any(isinstance(act, Ballot | OpenVote) and act.sure for act in context.acts)
     is_open = has_question_mark(sentences[-1]) or any(forms.UNDECIDED.occur_in(each.words) for each in sentences)
     found: list[Act] = []
-    if likely.decide >= _LIKELY.decide and not (is_open or (is_voting and len(context.words) < _BALLOT_WORDS)):
+    if likely.decide >= max(_LIKELY.decide, likely.task) and not (
+        is_open or (is_voting and len(context.words) < _BALLOT_WORDS)
+    ):
         found = _decided(sentences, context)
     elif is_voting:
         return []
