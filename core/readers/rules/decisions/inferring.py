@@ -18,9 +18,8 @@ from core.text.mood import has_question_mark
 from core.text.phrases import Phrases
 from core.text.sentences import Sentence, sentences_of
 
-_LIKELY = Guess(decide=0.35, task=0.25, propose=0.4, recall=0.4)
-_BALLOT_WORDS = 6  # with fewer, a ballot is only that
-_CONCLUDING = Phrases.of(forms.CHANGES, Phrases("ok|fine|alright|then|lets|right|sorry|actually|ugh|welp, we will"))
+_LIKELY = Guess(decide=0.38, task=0.25, propose=0.4, recall=0.4)
+_CONCLUDING = Phrases.of(forms.CHANGES, Phrases("ok|fine|alright|then|lets|right|sorry|actually|ugh|welp|so, we will"))
 
 
 def with_inferred(acts: list[Act], context: Context) -> list[Act]:
@@ -63,9 +62,7 @@ def _inferred(span: Span, likely: Guess, read: Sequence[Act], context: Context) 
     is_voting = any(isinstance(act, Ballot | OpenVote) and act.sure for act in context.acts)
     is_open = has_question_mark(sentences[-1]) or any(forms.UNDECIDED.occur_in(each.words) for each in sentences)
     found: list[Act] = []
-    if likely.decide >= max(_LIKELY.decide, likely.task) and not (
-        is_open or (is_voting and len(context.words) < _BALLOT_WORDS)
-    ):
+    if likely.decide >= max(_LIKELY.decide, likely.task) and not (is_open or (is_voting and not _concludes(sentences))):
         found = _decided(sentences, context)
     elif is_voting:
         return []
@@ -75,6 +72,10 @@ def _inferred(span: Span, likely: Guess, read: Sequence[Act], context: Context) 
         return [] if read else [Propose(span=(whole(sentences[0])[0], whole(sentences[-1])[1]), sure=False)]
     rest = (each for each in sentences if not _overlaps(whole(each), (*found, *read)))
     return [*found, *(act for each in rest for act in stated(each, context, loosely=True))]
+
+
+def _concludes(sentences: Sequence[Sentence]) -> bool:
+    return any(_CONCLUDING.occur_in(each.words) for each in sentences)
 
 
 def _decided(sentences: Sequence[Sentence], context: Context) -> list[Act]:
@@ -92,7 +93,7 @@ def _decided(sentences: Sequence[Sentence], context: Context) -> list[Act]:
     act = decision(span, [fact for each in facts[first : last + 1] for fact in each], context, Basis.INFERRED)
     if earlier := item_at(context.record, act.replaces, Decide):
         # With no word of change or of concluding, to speak of what was decided is to recall it.
-        is_plain = not any(_CONCLUDING.occur_in(each.words) for each in sentences)
+        is_plain = not _concludes(sentences)
         is_anothers = earlier.turn.message.sender.id != context.message.sender.id
         if (is_plain and is_anothers) or (act.restates and (is_plain or earlier.act.basis is Basis.SETTLED)):
             return [each for each in stated(sentences[last], context, loosely=True) if isinstance(each, Recalls)]
