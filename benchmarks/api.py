@@ -13,12 +13,12 @@ import httpx
 from sqlalchemy import insert
 
 from adapters.store.database import tables
+from adapters.store.record.feed import Feed
 from adapters.store.state.agent_tokens import AgentTokens
 from adapters.store.store import open_store
 from bot.config.settings import Settings
 from bot.ops.server import open_server
 from bot.ops.service import open_service
-from bot.surfaces.http.feed import Feed
 from bot.surfaces.http.operator_token import operator_token
 from bot.surfaces.http.platform import ApiPlatform, api_channel, api_person
 from core.events import Message

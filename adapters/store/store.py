@@ -1,6 +1,6 @@
 """The store, as the application uses it."""
 
-from collections.abc import AsyncIterator, Callable, Sequence
+from collections.abc import AsyncIterator, Callable, Collection, Sequence
 from contextlib import asynccontextmanager
 from math import inf, nextafter
 from pathlib import Path
@@ -10,6 +10,7 @@ from sqlalchemy import Connection
 
 from adapters.store.database import schema, sqlite, tables
 from adapters.store.database.backend import Backend
+from adapters.store.database.health import check_store
 from adapters.store.database.postgres import Postgres
 from adapters.store.database.transactions import Database
 from adapters.store.erasing.eraser import Eraser
@@ -17,21 +18,37 @@ from adapters.store.erasing.expiry import Expiry
 from adapters.store.erasing.people import Erasures
 from adapters.store.erasing.revisions import Revisions
 from adapters.store.erasing.tombstones import without_the_forgotten
+from adapters.store.log.browsing import Bookmark, Selection, newest_findings
 from adapters.store.log.entries import Log, message_keys
+from adapters.store.log.overview import Overview
+from adapters.store.log.scrollback import Scrollback
 from adapters.store.record import findings
+from adapters.store.record.feed import Feed
 from adapters.store.record.judging import Judges
+from adapters.store.record.outcomes import agents_outcomes
+from adapters.store.record.stored import newest_with
+from adapters.store.state.agent_tokens import AgentTokens
 from adapters.store.state.channels import Channels
 from adapters.store.state.digests import Digests
 from adapters.store.state.formal_votes import FormalVotes
+from adapters.store.state.marks import Sessions
 from adapters.store.state.outbox import Outbox
+from adapters.store.state.pending_work import PendingWork, is_judged, pending_work
 from adapters.store.state.preferences import Preferences
+from adapters.store.state.recordings import Recordings
+from adapters.store.state.setting_changes import SettingChanges
 from adapters.store.state.shares import Shares
 from adapters.store.state.spending import SqlAccount
 from adapters.store.state.web import WebCache, WebOptIns
+from adapters.store.state.webhook_notices import WebhookNotices
+from adapters.store.state.work_runs import WorkRuns
+from adapters.store.trail.checkpoints import Checkpoints
+from adapters.store.trail.reading import Trail
 from core.events import END_OF_TIME, Channel, Event, Message, Objection
 from core.findings import Finding
 from core.judge import Judge
 from core.rules import Rules
+from core.scores.outcomes import Outcome
 
 T = TypeVar("T")
 
@@ -81,6 +98,17 @@ class Store:
         self.erasures = Erasures(self.eraser)
         self.revisions = Revisions(self.eraser)
         self.expiry = Expiry(self.eraser)
+        self.tokens = AgentTokens(database)
+        self.sessions = Sessions(database)
+        self.setting_changes = SettingChanges(database)
+        self.recordings = Recordings(database)
+        self.work_runs = WorkRuns(database)
+        self.overview = Overview(database)
+        self.scrollback = Scrollback(database)
+        self.feed = Feed(database)
+        self.trail = Trail(database)
+        self.checkpoints = Checkpoints(database)
+        self.name, self.path = database.name, database.path
 
     async def record(self, channel: Channel, events: Sequence[Event], *, imported: bool = False) -> int:
         """Return, once they are committed, how many of the events were new."""
@@ -145,6 +173,34 @@ class Store:
             ]
 
         return await self._read(channel, read)
+
+    async def findings_page(
+        self, selection: Selection, *, before: Bookmark | None, limit: int
+    ) -> tuple[list[Finding], Bookmark | None]:
+        return await self.database.read(lambda db: newest_findings(db, selection, before=before, limit=limit))
+
+    async def search(self, channel: Channel, terms: Collection[str], limit: int) -> list[Message]:
+        """The newest messages that have all these stems."""
+        return await self.database.read_apart(lambda db: newest_with(db, channel, terms, limit))
+
+    async def agents_outcomes(self, channels: Sequence[Channel], since: float) -> list[Outcome]:
+        return await agents_outcomes(self.database, channels, since)
+
+    async def pending_work(self, *, revision: int, unjudged: bool) -> PendingWork:
+        return await pending_work(self.database, revision=revision, unjudged=unjudged)
+
+    async def is_judged(self, channel: Channel) -> bool:
+        return await is_judged(self.database, channel)
+
+    def hurry(self) -> None:
+        """Commit the writes that are waiting now, without gathering more."""
+        self.database.hurry()
+
+    async def check_health(self) -> None:
+        await check_store(self.database)
+
+    def webhook_notices(self, webhook: str, *, except_platform: str) -> WebhookNotices:
+        return WebhookNotices(self.database, webhook, except_platform=except_platform)
 
     async def _look_up(self, channel: Channel, work: Callable[[Log], T]) -> T:
         return await self.database.look_up(lambda db: work(Log.for_reading(db, channel)))

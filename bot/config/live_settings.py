@@ -7,7 +7,6 @@ from typing import Annotated, Any
 
 from pydantic import TypeAdapter, ValidationError
 
-from adapters.store.state.setting_changes import SettingChanges
 from adapters.store.store import Store
 from bot.config.settings import Settings
 
@@ -39,7 +38,7 @@ class RefusedChangesError(Exception):
 
 async def apply_changes(store: Store, settings: Settings) -> bool:
     """Bring `settings` up to date, in place, with what was saved in the dashboard. True if any of them changed."""
-    saved = await SettingChanges(store.database).all()
+    saved = await store.setting_changes.all()
     wanted = {}
     for name in saved.keys() & CHANGEABLE:
         try:
@@ -69,7 +68,7 @@ async def save_changes(
         raise RefusedChangesError(causes)
     back = {name for name, value in values.items() if value == configured(settings, name)} | set(undone)
     kept = {name: _type_of(name).dump_python(values[name], mode="json") for name in values.keys() - back}
-    await SettingChanges(store.database).save(kept, undone=back)
+    await store.setting_changes.save(kept, undone=back)
     await apply_changes(store, settings)
     logger.info("changed in the dashboard: %s", ", ".join(sorted({*kept, *back})))
 

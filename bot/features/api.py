@@ -9,14 +9,11 @@ from importlib.metadata import version
 from math import inf
 from typing import Any
 
-from sqlalchemy import Connection
-
 from adapters.files.tidying import tidy
 from adapters.reports import check_report
 from adapters.reports.json_report import SCHEMA, action_json, evidence_json, finding_json, timestamp
 from adapters.reports.rendering import Format, render
-from adapters.store.log.browsing import Upkeep, upkeep_of
-from adapters.store.record.stored import newest_with
+from adapters.store.state.channels import Freshness
 from bot.features.answers.asking import ask_store
 from bot.features.check.claim import check_claim
 from bot.features.check.record import STILL_HEARD, CheckRequest
@@ -121,33 +118,30 @@ async def search(scope: Scope, query: str, names: Sequence[str], limit: int) -> 
     if len(channels) > _MOST_CHANNELS:
         raise InputError(f"one search covers at most {_MOST_CHANNELS} channels: name those to search")
 
-    def read(db: Connection) -> list[dict[str, Any]]:
-        found = (
-            (channel, message)
-            for channel, start in channels.items()
-            for message in newest_with(db, channel, terms, limit)
-            if message.at >= start
-        )
-        return [message_form(*pair) for pair in nlargest(limit, found, key=lambda pair: pair[1].at)]
-
-    return await scope.store.database.read_apart(read)
+    found = [
+        (channel, message)
+        for channel, start in channels.items()
+        for message in await scope.store.search(channel, terms, limit)
+        if message.at >= start
+    ]
+    return [message_form(*pair) for pair in nlargest(limit, found, key=lambda pair: pair[1].at)]
 
 
 async def status(scope: Scope, models: Models) -> dict[str, Any]:
     channels = await scope.channels()
     listed = channels[:_MOST_LISTED]
-    upkeep = await scope.store.database.read(lambda db: upkeep_of(db, [channel.key for channel in listed]))
+    states = await scope.store.channels.freshness([channel.key for channel in listed])
     return {
         "version": version("onrecord"),
         "witnesses": {"record": True, "web": models.has_key, "panel": bool(models.panel)},
         "channel_count": len(channels),
-        "channels": [channel_form(channel) | _freshness(upkeep[channel.key]) for channel in listed],
+        "channels": [channel_form(channel) | _freshness(states[channel.key]) for channel in listed],
     }
 
 
-def _freshness(upkeep: Upkeep) -> dict[str, Any]:
-    is_live = upkeep.recording and time.time() - (upkeep.heard_until or 0) <= STILL_HEARD
-    return {"live": is_live, "heard_until": timestamp(upkeep.heard_until), "all_checked": not upkeep.behind}
+def _freshness(state: Freshness) -> dict[str, Any]:
+    is_live = state.recording and time.time() - (state.heard_until or 0) <= STILL_HEARD
+    return {"live": is_live, "heard_until": timestamp(state.heard_until), "all_checked": not state.behind}
 
 
 def finding_form(finding: Finding) -> dict[str, Any]:

@@ -6,7 +6,6 @@ from dataclasses import dataclass
 
 from adapters.files.conversation import FILE_PLATFORM, Conversation, fingerprint, set_apart
 from adapters.store.database.sqlite import TURN
-from adapters.store.log.scrollback import Scrollback
 from adapters.store.record.steps import BATCH
 from adapters.store.store import Store
 from bot.features.privacy.retention import expire_in, trusted_time
@@ -83,7 +82,7 @@ async def _give_way(size: int) -> None:
 
 async def channel_for_file(store: Store, channel: Channel, events: Sequence[Event]) -> Channel:
     """A file is known only by how it begins, so one that then parts from what is stored gets a channel of its own."""
-    stored = Scrollback(store.database)
+    stored = store.scrollback
     while differing := _parting(events, await stored.imported(channel), await store.expiry.expired_until(channel)):
         channel = set_apart(channel, differing)
     return channel

@@ -5,13 +5,13 @@ import time
 from collections.abc import Awaitable, Callable, Mapping, Sequence
 
 from adapters.store.store import Store
-from bot.pipeline.reply_policy import digest
 from core.chat.cards import Button, Card, Line, Section, Strong
 from core.chat.lines import cited, name_of, shortened
 from core.chat.platform import Platform
 from core.chat.requests import Press
 from core.events import Channel, Event, Objection, Strike
 from core.findings import Evidence, Finding, Withdrawal
+from core.text.hashing import short_hash
 
 logger = logging.getLogger(__name__)
 
@@ -80,7 +80,7 @@ class Objections:
 def _readings(finding: Finding) -> dict[str, Evidence]:
     """The ballots and decisions behind a finding, by the value of the button that strikes each."""
     return {
-        f"{finding.id}:{digest(item.message_id, item.sender_id)}": item
+        f"{finding.id}:{short_hash(item.message_id, item.sender_id)}": item
         for item in finding.evidence
         if item.role in ("ballot", "decision") and item.message_id and item.sender_id
     }

@@ -4,7 +4,6 @@ from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from functools import partial
 
-from adapters.store.record.outcomes import agents_outcomes
 from adapters.store.record.steps import log_failure
 from adapters.store.store import Store
 from bot.features.demo import without_the_demo
@@ -34,6 +33,6 @@ async def truth_scores(
     """From these channels alone. `agent` is a name or an id; one with no settled claim gives an empty board."""
     starts, outcomes = await without_the_demo(store, channels, since), []
     for start in set(starts.values()):
-        outcomes += await agents_outcomes(store.database, [each for each in starts if starts[each] == start], start)
+        outcomes += await store.agents_outcomes([each for each in starts if starts[each] == start], start)
     board = Scoreboard.of(outcomes)
     return board if agent is None else board.only(agent)

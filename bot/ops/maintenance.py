@@ -5,23 +5,21 @@ import logging
 import time
 from collections.abc import Awaitable, Callable
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, NamedTuple, TypeAlias
+from typing import NamedTuple, TypeAlias
 
 from adapters.store.store import Store
 from bot.config.logs import describe
 from bot.features.privacy.caches import clear_text_caches
 from bot.features.privacy.erasure_list import ErasureList
 from bot.features.privacy.retention import expire, sweep_revisions
-from bot.ops.service import Service
+from bot.features.trail.signing import sign
+from bot.pipeline.service import Service
 from core.errors import InputError
-
-if TYPE_CHECKING:
-    from bot.ops.service import Service
 
 logger = logging.getLogger(__name__)
 
 _MINUTE = 60.0
-_Duty: TypeAlias = Callable[[], Awaitable[None]]
+_Job: TypeAlias = Callable[[], Awaitable[None]]
 
 # In seconds. The first one waits until the start's catching up is likely to be over.
 FIRST_AFTER = 60.0
@@ -29,8 +27,8 @@ INTERVAL = 600.0
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
-class Rhythm:
-    """In seconds. A duty rests `rest` times as long as it took, within two bounds."""
+class Interval:
+    """In seconds. After a run, a job waits `rest` times as long as the run took, from `least` to `most`."""
 
     first: float = 0
     least: float = _MINUTE
@@ -39,23 +37,23 @@ class Rhythm:
     after_failure: float = _MINUTE
 
 
-class Rhythms(NamedTuple):
+class Intervals(NamedTuple):
     """The longest waits for a sweep and for a scrub leave ten minutes of the hour for the work itself."""
 
-    watching: Rhythm = Rhythm(least=1, most=1)
-    expiring: Rhythm = Rhythm()
-    sweeping: Rhythm = Rhythm(first=5, most=10 * _MINUTE, rest=50)
-    scrubbing: Rhythm = Rhythm(first=15, most=40 * _MINUTE, rest=500, after_failure=5 * _MINUTE)
+    watching: Interval = Interval(least=1, most=1)
+    expiring: Interval = Interval()
+    sweeping: Interval = Interval(first=5, most=10 * _MINUTE, rest=50)
+    scrubbing: Interval = Interval(first=15, most=40 * _MINUTE, rest=500, after_failure=5 * _MINUTE)
 
 
-_RHYTHMS = Rhythms()
+_INTERVALS = Intervals()
 
 
-async def keep_up(service: Service, rhythms: Rhythms = _RHYTHMS) -> None:
+async def maintain(service: Service, intervals: Intervals = _INTERVALS) -> None:
     """Run until cancelled. Several processes may do so at once: each step can be repeated."""
     store, settings = service.store, service.settings
 
-    async def see_to_replies() -> None:
+    async def update_replies() -> None:
         waiting = set(await store.outbox.channels_waiting())
         for channel in service.roster.channels:
             if channel.key in waiting:
@@ -66,14 +64,14 @@ async def keep_up(service: Service, rhythms: Rhythms = _RHYTHMS) -> None:
             await store.eraser.scrub()
 
     await asyncio.gather(
-        follow_erasures(store, rhythms, then=see_to_replies),
-        _repeat("erasing what has expired", lambda: expire(store, settings.retention_days), rhythms.expiring),
-        _repeat("erasing deleted words", lambda: sweep_revisions(store, ErasureList.of(settings)), rhythms.sweeping),
-        _repeat("scrubbing the database", scrub, rhythms.scrubbing),
+        follow_erasures(store, intervals, then=update_replies),
+        _repeat("erasing what has expired", lambda: expire(store, settings.retention_days), intervals.expiring),
+        _repeat("erasing deleted words", lambda: sweep_revisions(store, ErasureList.of(settings)), intervals.sweeping),
+        _repeat("scrubbing the database", scrub, intervals.scrubbing),
     )
 
 
-async def follow_erasures(store: Store, rhythms: Rhythms = _RHYTHMS, *, then: _Duty | None = None) -> None:
+async def follow_erasures(store: Store, intervals: Intervals = _INTERVALS, *, then: _Job | None = None) -> None:
     """Run until cancelled. Whenever any process has forgotten someone, drop all words from this one's memory."""
     seen = None
 
@@ -86,35 +84,29 @@ async def follow_erasures(store: Store, rhythms: Rhythms = _RHYTHMS, *, then: _D
                 await then()
             seen = finished
 
-    await _repeat("following erasures", look, rhythms.watching)
+    await _repeat("following erasures", look, intervals.watching)
 
 
-async def _repeat(name: str, duty: _Duty, rhythm: Rhythm) -> None:
-    pause = rhythm.first
+async def _repeat(name: str, job: _Job, interval: Interval) -> None:
+    pause = interval.first
     while True:
         await asyncio.sleep(pause)
         started = time.monotonic()
         try:
-            await duty()
+            await job()
         except Exception as error:
             logger.error("%s failed: %s", name, error if isinstance(error, InputError) else describe(error))
-            pause = rhythm.after_failure
+            pause = interval.after_failure
         else:
-            pause = min(rhythm.most, max(rhythm.least, (time.monotonic() - started) * rhythm.rest))
+            pause = min(interval.most, max(interval.least, (time.monotonic() - started) * interval.rest))
 
 
-async def keep_signing(service: "Service") -> None:
+async def keep_signing(service: Service) -> None:
     """Run until cancelled."""
-    await asyncio.sleep(FIRST_AFTER)
-    from bot.features.trail.signing import sign
 
-    while True:
-        try:
-            signed = await sign(service.store, service.settings.home)
-            if signed.faults:
-                logger.error("the trail is broken, since %s: run `onrecord trail verify`", signed.faults[0])
-        except InputError as error:
-            logger.error("no checkpoint was signed: %s", error)
-        except Exception:
-            logger.exception("no checkpoint was signed")
-        await asyncio.sleep(INTERVAL)
+    async def checkpoint() -> None:
+        if faults := (await sign(service.store, service.settings.home)).faults:
+            logger.error("the trail is broken, since %s: run `onrecord trail verify`", faults[0])
+
+    every = Interval(first=FIRST_AFTER, least=INTERVAL, most=INTERVAL, after_failure=INTERVAL)
+    await _repeat("signing a checkpoint", checkpoint, every)

@@ -5,7 +5,6 @@ import time
 from asyncio import timeout
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
 from weakref import WeakKeyDictionary
 
 from prometheus_client import generate_latest
@@ -15,12 +14,9 @@ from adapters.store.state import figures
 from adapters.store.store import Store
 from bot.config.logs import describe
 from bot.features.privacy.retention import trusted_time
-from bot.ops.health import check_store
 from bot.pipeline import counters
+from bot.pipeline.service import Service
 from core.findings import Status, Verdict
-
-if TYPE_CHECKING:
-    from bot.ops.service import Service
 
 logger = logging.getLogger(__name__)
 
@@ -39,14 +35,14 @@ class _Collected:
         return self.metrics
 
 
-async def exposition(service: "Service") -> bytes:
+async def exposition(service: Service) -> bytes:
     """The body of `/metrics`. A store that is in trouble must not hide the rest."""
     for platform in service.platforms:
         counters.expect(platform)
     stored: list[Metric] = []
     try:
         async with timeout(_PATIENCE):
-            await check_store(service.store.database)
+            await service.store.check_health()
             stored = [*await _workload(service.store), await _findings(service.store), await _expiry(service)]
     except Exception as error:
         logger.warning("the store is not in order (%s)", describe(error))
@@ -71,7 +67,7 @@ async def _workload(store: Store) -> Iterator[Metric]:
     return (GaugeMetricFamily(*gauge) for gauge in gauges)
 
 
-async def _expiry(service: "Service") -> Metric:
+async def _expiry(service: Service) -> Metric:
     days = service.settings.retention_days
     is_paused = days is not None and (await trusted_time(service.store, days))[1]
     return GaugeMetricFamily("onrecord_expiry_paused", "1 while expiry waits for `onrecord expire`.", is_paused)

@@ -15,12 +15,13 @@ from bot.config.logs import describe
 from bot.pipeline import counters
 from bot.pipeline.pace import Pace
 from bot.pipeline.replies import RETRACTION, announcement_card, reply_card
-from bot.pipeline.reply_policy import ReplyPolicy, corrections_in, digest
+from bot.pipeline.reply_policy import ReplyPolicy, corrections_in
 from bot.pipeline.roster import Roster
 from core.chat.cards import Card
 from core.chat.platform import ChecksMessages, Destination, Platform, SendRefusedError
 from core.events import Channel, Deletion
 from core.findings import Finding, Withdrawal
+from core.text.hashing import short_hash
 
 logger = logging.getLogger(__name__)
 
@@ -189,7 +190,7 @@ class Attempt:
             return set()
         claim = contradictions[0]
         mode = self._sender.roster.mode_for(self._channel, claim.sender_id, bot=claim.sender_is_bot)
-        if mode not in (Mode.REPLY, Mode.PRIVATE) or digest(reply_card(contradictions)) == self._delivery.shown:
+        if mode not in (Mode.REPLY, Mode.PRIVATE) or short_hash(reply_card(contradictions)) == self._delivery.shown:
             return set()
         return {item.message_id for finding in contradictions for item in finding.evidence if item.message_id}
 
@@ -212,13 +213,13 @@ class Attempt:
         """A reply from before the channel or the author chose a quieter mode must not carry a new correction."""
         claim = contradictions[0]
         mode = self._sender.roster.mode_for(self._channel, claim.sender_id, bot=claim.sender_is_bot)
-        return mode is not Mode.REPLY and digest(reply_card(contradictions)) != self._delivery.shown
+        return mode is not Mode.REPLY and short_hash(reply_card(contradictions)) != self._delivery.shown
 
     async def _announce(self) -> None:
         roster = self._sender.roster
         if self._delivery.state is State.UNSENT and roster.is_recording(self._channel):
             card = announcement_card(roster.mode(self._channel), reader=self._sender.reader())
-            await self._post(card, "hello-" + digest(self._channel.key))
+            await self._post(card, "hello-" + short_hash(self._channel.key))
 
     async def _speak(self, contradictions: list[Finding]) -> None:
         if self._delivery.state is not State.UNSENT:
@@ -238,7 +239,7 @@ class Attempt:
         logger.info("answered %s in %s (%s)", claim.id, self._channel.key, mode)
 
     async def _post(self, card: Card, tag: str) -> None:
-        await self._commit_to_sending(replace(self._delivery, state=State.SENDING, tag=tag, shown=digest(card)))
+        await self._commit_to_sending(replace(self._delivery, state=State.SENDING, tag=tag, shown=short_hash(card)))
         handle = await self._platform.post(self._to, card, tag=tag)
         self._delivery = replace(self._delivery, state=State.POSTED, handle=handle)
 
@@ -246,11 +247,11 @@ class Attempt:
         await self._save(replace(delivery, sends=delivery.sends + 1, sent_at=time.time()))
 
     async def _update(self, handle: str, card: Card) -> None:
-        if digest(card) != self._delivery.shown:
+        if short_hash(card) != self._delivery.shown:
             # If this goes unanswered, the reply may say either thing.
             await self._save(replace(self._delivery, shown=None))
             await self._platform.update(self._to, handle, card, tag=self._delivery.tag or "")
-            self._delivery = replace(self._delivery, shown=digest(card))
+            self._delivery = replace(self._delivery, shown=short_hash(card))
             self._count("updated")
 
     async def _withdraw(self) -> None:

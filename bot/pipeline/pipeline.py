@@ -4,7 +4,6 @@ import asyncio
 from collections.abc import Awaitable, Callable, Iterable, Mapping, Sequence
 from functools import partial
 
-from adapters.store.state.pending_work import is_judged, pending_work
 from adapters.store.store import Store
 from bot.config.settings import Settings
 from bot.features.check.world import WorldChecker
@@ -92,7 +91,7 @@ class Pipeline:
 
     async def pick_up(self, *, unjudged: bool) -> None:
         """Start on what another process, a command or a crash has left, and nothing here was woken for."""
-        found = await pending_work(self._store.database, revision=self.roster.revision, unjudged=unjudged)
+        found = await self._store.pending_work(revision=self.roster.revision, unjudged=unjudged)
         if found.roster_changes:
             await self.roster.refresh()
         for channel in self._heard(found.unjudged):
@@ -151,10 +150,10 @@ class Pipeline:
             self._delivering.wake(channel)
 
     async def _judge_the_rest(self, channel: Channel) -> None:
-        self._store.database.hurry()
+        self._store.hurry()
         if not self._workers.is_shared:
             await self._store.advance(channel)
-        elif not await is_judged(self._store.database, channel):
+        elif not await self._store.is_judged(channel):
             await self._have_advanced(channel)
 
     def _may_speak(self, channel: Channel) -> bool:

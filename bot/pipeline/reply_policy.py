@@ -3,7 +3,6 @@
 import logging
 import time
 from collections.abc import Sequence
-from hashlib import blake2s
 
 from adapters.store.state.modes import Mode
 from adapters.store.state.outbox import Delivery, State, is_fresh
@@ -12,6 +11,7 @@ from bot.config.settings import Settings
 from bot.pipeline.roster import Roster
 from core.events import Channel
 from core.findings import Finding
+from core.text.hashing import short_hash
 
 logger = logging.getLogger(__name__)
 
@@ -20,17 +20,13 @@ _HOUR = 3600
 _MOST_SENDS = 3
 
 
-def digest(*parts: object) -> str:
-    return blake2s(ascii(parts).encode(), digest_size=8).hexdigest()
-
-
 def corrections_in(contradictions: Sequence[Finding]) -> set[str]:
     """Two findings make the same correction when kind, figure and evidence agree, whatever each one claimed."""
     return {
-        digest(
+        short_hash(
             finding.kind,
             finding.actual,
-            sorted({digest(item.message_id or item.url, item.sender_id) for item in finding.evidence})
+            sorted({short_hash(item.message_id or item.url, item.sender_id) for item in finding.evidence})
             or finding.headline,
         )
         for finding in contradictions

@@ -6,7 +6,6 @@ import time
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 
-from adapters.store.state import roster_changes
 from adapters.store.state.channels import ChannelState
 from adapters.store.state.modes import Mode, Preference
 from adapters.store.state.preferences import Member
@@ -48,7 +47,7 @@ class Roster:
         self.unheard: dict[Channel, set[str]] = {}  # who is in a meeting there, and is left out of it
 
     async def load(self) -> None:
-        self.revision = (await self._changes()).revision
+        self.revision = (await self._store.channels.changes_since(self.revision)).revision
         self._states = {state.channel.key: state for state in await self._store.channels.all()}
         self._take_preferences(await self._store.preferences.all())
 
@@ -181,11 +180,8 @@ class Roster:
         if back := [event for event in back if self.records(channel, event.person)]:
             await self._store.record(channel, back)
 
-    async def _changes(self) -> roster_changes.Changes:
-        return await self._store.database.read(lambda db: roster_changes.since(db, self.revision))
-
     async def _refresh(self) -> None:
-        changes = await self._changes()
+        changes = await self._store.channels.changes_since(self.revision)
         if changes.preferences:
             self._take_preferences(await self._store.preferences.all())
         if changes.channel_keys:

@@ -12,6 +12,7 @@ from core.events import Channel
 
 logger = logging.getLogger(__name__)
 T = TypeVar("T", bound=Hashable)
+R = TypeVar("R")
 
 
 class ChannelTask:
@@ -129,14 +130,21 @@ def stop_on_signals() -> asyncio.Event:
     return stop
 
 
-async def until_one_ends(*works: Coroutine[Any, Any, object]) -> None:
-    """The rest are cancelled. What the first raised is raised."""
+@asynccontextmanager
+async def in_background(*works: Coroutine[Any, Any, R]) -> AsyncIterator[list[asyncio.Task[R]]]:
+    """They run for the length of the block, and are then cancelled and waited for."""
     tasks = [asyncio.create_task(work) for work in works]
     try:
-        done, _ = await asyncio.wait(tasks, return_when=asyncio.FIRST_COMPLETED)
+        yield tasks
     finally:
         for task in tasks:
             task.cancel()
         await asyncio.gather(*tasks, return_exceptions=True)
+
+
+async def until_one_ends(*works: Coroutine[Any, Any, object]) -> None:
+    """The rest are cancelled. What the first raised is raised."""
+    async with in_background(*works) as tasks:
+        done, _ = await asyncio.wait(tasks, return_when=asyncio.FIRST_COMPLETED)
     for task in done:
         task.result()

@@ -8,7 +8,6 @@ from dataclasses import replace
 from cachetools import LRUCache
 
 from adapters.store.state.outbox import ANSWER_WITHIN
-from adapters.store.state.work_runs import WorkRuns
 from adapters.store.store import Store
 from bot.config.settings import Settings
 from bot.features.work.inspector import Inspector
@@ -67,7 +66,7 @@ class WorkChecks:
         async def settle(event: WorkCheck) -> None:
             await self._keep(channel, [await self._inspector.settle(repository, event)])
 
-        pending = await WorkRuns(self._store.database).pending(channel, time.time() - _TAKEN_UP_WITHIN)
+        pending = await self._store.work_runs.pending(channel, time.time() - _TAKEN_UP_WITHIN)
         async with asyncio.TaskGroup() as group:
             for event in pending:
                 if self._records(channel, event.person):

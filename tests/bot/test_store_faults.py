@@ -8,7 +8,7 @@ from contextlib import closing
 import pytest
 
 from adapters.store.database import sqlite
-from adapters.store.database.backend import StoreError
+from adapters.store.errors import StoreError
 from adapters.store.store import open_store
 from core.demo import DEMO_CONVERSATION
 from tests.fakes.chatter import GENERAL, demo_messages

@@ -9,22 +9,12 @@ from typing import Protocol, TypeVar
 from sqlalchemy import Connection
 from sqlalchemy.ext.asyncio import AsyncConnection
 
-from core.errors import InputError
-
 T = TypeVar("T")
 
 # How long anything waits for a lock, in seconds.
 LOCK_PATIENCE = 30.0
 # Besides `words` and `readings`, these may hold what people wrote. They stay small.
 QUOTING_TABLES = ("recordings", "shares", "web_cache")
-
-
-class StoreError(InputError):
-    """The database cannot be used, through no fault of what was asked of it."""
-
-
-class DamagedStoreError(StoreError):
-    """It does not pass by itself."""
 
 
 class Writer(Protocol):

@@ -10,10 +10,10 @@ from sqlalchemy import Connection, TableClause, Text, column, func, insert, lite
 from sqlalchemy.exc import DBAPIError
 from sqlalchemy.types import TypeEngine
 
-from adapters.store.database.backend import StoreError
 from adapters.store.database.schema import every_table
 from adapters.store.database.text import AnyText
 from adapters.store.database.transactions import Database
+from adapters.store.errors import StoreError
 from adapters.store.record import search
 from core.errors import InputError
 

@@ -10,11 +10,12 @@ from sqlalchemy import ARRAY, Connection, NullPool, any_, bindparam, create_engi
 from sqlalchemy.exc import DBAPIError
 from sqlalchemy.ext.asyncio import AsyncConnection, AsyncEngine, create_async_engine
 
-from adapters.store.database.backend import LOCK_PATIENCE, QUOTING_TABLES, DamagedStoreError, StoreError
+from adapters.store.database.backend import LOCK_PATIENCE, QUOTING_TABLES
 from adapters.store.database.postgres_address import address_of
 from adapters.store.database.schema import every_table
 from adapters.store.database.tables import channels
 from adapters.store.database.text import AnyText
+from adapters.store.errors import DamagedStoreError, StoreError
 from core.errors import InputError
 
 T = TypeVar("T")

@@ -14,7 +14,8 @@ from sqlalchemy import URL, Connection, Engine, NullPool, create_engine, event
 from sqlalchemy.exc import DBAPIError
 from sqlalchemy.ext.asyncio import AsyncConnection, create_async_engine
 
-from adapters.store.database.backend import LOCK_PATIENCE, QUOTING_TABLES, DamagedStoreError, StoreError
+from adapters.store.database.backend import LOCK_PATIENCE, QUOTING_TABLES
+from adapters.store.errors import DamagedStoreError, StoreError
 from core.errors import InputError
 
 T = TypeVar("T")

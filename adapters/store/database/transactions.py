@@ -9,8 +9,9 @@ from typing import Any, TypeVar
 from sqlalchemy import Connection
 from sqlalchemy.exc import DBAPIError
 
-from adapters.store.database.backend import Backend, DamagedStoreError, StoreError
+from adapters.store.database.backend import Backend
 from adapters.store.database.write_queue import Write, WriteQueue
+from adapters.store.errors import DamagedStoreError, StoreError
 from core.events import Channel
 
 T = TypeVar("T")

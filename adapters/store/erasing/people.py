@@ -3,6 +3,7 @@
 import time
 from collections.abc import Collection, Sequence
 from functools import partial
+from typing import Any
 
 from sqlalchemy import Connection, delete, func, insert, select, update
 
@@ -11,8 +12,9 @@ from adapters.store.database.tables import channels, digests, erasures, web_cach
 from adapters.store.database.worker_tables import recordings
 from adapters.store.erasing import quotes
 from adapters.store.erasing.eraser import BATCH, Eraser
+from adapters.store.erasing.holdings import holdings_on
 from adapters.store.erasing.tombstones import BEFORE
-from adapters.store.erasing.traces import Trace, traces_of
+from adapters.store.erasing.traces import Trace, everyone, traces_of
 from adapters.store.erasing.unfiling import unfile
 from adapters.store.log.encoding import FINDING, MESSAGE, person_of
 from adapters.store.log.entries import Log, chunks
@@ -20,7 +22,7 @@ from adapters.store.state import preferences, shares
 from adapters.store.state.modes import Preference
 from adapters.store.state.preferences import Member
 from adapters.store.trail import receipts
-from core.events import Channel, Deletion, OptOut
+from core.events import Channel, Deletion, OptOut, Person
 from core.findings import Finding, Status, Withdrawal
 
 _log = tables.log.c
@@ -34,6 +36,13 @@ class Erasures:
     def __init__(self, eraser: Eraser) -> None:
         self._eraser = eraser
         self._database = eraser.database
+
+    async def everyone(self) -> dict[Member, list[Person]]:
+        return await self._database.read_apart(everyone)
+
+    async def holdings(self, member: Member) -> dict[str, Any]:
+        """All that is held on one person, as JSON."""
+        return await self._database.read_apart(partial(holdings_on, member=member))
 
     async def begin(self, member: Member, at: float) -> None:
         """From now on they are opted out, and nothing that they did up to `at` is ever taken in again."""

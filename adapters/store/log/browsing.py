@@ -1,19 +1,17 @@
-"""Reading across channels: the channels themselves, and findings a page at a time."""
+"""Reading across channels: sets of channels, and findings a page at a time."""
 
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple, TypeAlias
 
-from sqlalchemy import ColumnElement, Connection, Select, func, or_, select, tuple_
+from sqlalchemy import ColumnElement, Connection, Select, or_, select, tuple_
 
 from adapters.store.database.api_tables import findings
 from adapters.store.database.tables import channels
-from adapters.store.database.text import AnyText
 from adapters.store.log.entries import Log
 from adapters.store.record import findings as current
 from core.events import END_OF_TIME, NO_TIME, Channel
 from core.findings import Finding, Status, Verdict
-from core.report import is_called
 
 _found = findings.c
 
@@ -28,14 +26,6 @@ class Bookmark(NamedTuple):
     message_seq: int
     channel_id: int
     finding_id: str
-
-
-class Upkeep(NamedTuple):
-    """How up to date a channel's record is."""
-
-    recording: bool
-    heard_until: float | None  # None where it was only imported
-    behind: bool  # some events are not judged yet
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -54,26 +44,6 @@ def public_keys(*, and_platform: str, alone: Channel | None = None) -> Select[st
     listed = channels.alias().c
     keys = select(listed.key).where(listed.public | (listed.platform == and_platform))
     return keys.where((listed.platform != alone.platform) | (listed.key == alone.key)) if alone else keys
-
-
-def is_among(db: Connection, key: str, keys: Keys) -> bool:
-    return db.scalar(select(channels.c.id).where(channels.c.key == key, *within(channels.c.id, keys))) is not None
-
-
-def channels_on_record(db: Connection, keys: Keys, *, called: str | None = None) -> list[Channel]:
-    """Those of them that have events, in the order in which they became known."""
-    conditions = [channels.c.head > 0, *([] if keys is None else [channels.c.key.in_(keys)])]
-    # This only spares loading thousands of channels. SQLite knows the cases of no other letters.
-    if called and called.isascii():
-        wanted = called.lstrip("#").lower()
-        labels = func.ltrim(channels.c.name, "#"), func.ltrim(channels.c.platform_id, "#")
-        conditions.append(or_(*(func.lower(label, type_=AnyText) == wanted for label in labels)))
-    return [each for each in _channels(db, *conditions).values() if called is None or is_called(each, called)]
-
-
-def upkeep_of(db: Connection, keys: Collection[str]) -> dict[str, Upkeep]:
-    query = select(channels.c.key, channels.c.recording, channels.c.heard_until, channels.c.cursor < channels.c.head)
-    return {key: Upkeep(*rest) for key, *rest in db.execute(query.where(channels.c.key.in_(keys)))}
 
 
 def within(channel_id: ColumnElement[int], keys: Keys) -> list[ColumnElement[bool]]:

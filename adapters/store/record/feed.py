@@ -4,6 +4,11 @@ The log's ids will not do, since on PostgreSQL they do not commit in order. So f
 committed, by one transaction at a time. A finding that changes again moves to the end, and is seen as it now stands.
 """
 
+import asyncio
+import time
+from collections.abc import AsyncGenerator
+from functools import partial
+from math import inf
 from typing import NamedTuple
 
 from sqlalchemy import Connection, bindparam, select, update
@@ -24,6 +29,8 @@ _STATE = select(
     _UNNUMBERED.exists(),
 )
 _NUMBER = update(findings).where(_found.channel_id == bindparam("channel"), _found.id == bindparam("finding"))
+_READ_AT_ONCE = 200
+_SEARCHED_AT_ONCE = 20_000
 
 
 class Change(NamedTuple):
@@ -71,3 +78,44 @@ def _number(db: Connection) -> tuple[int, bool]:
         db.execute(_NUMBER, numbered)
         move_position(db, _FEED, head + len(rows))
     return head + len(rows), len(rows) == _NUMBERED_AT_ONCE
+
+
+class Feed:
+    """Findings as they appear and change.
+
+    It asks the store once in each `glance` seconds however many follow it, and not at all while nobody does.
+    """
+
+    def __init__(self, database: Database, *, glance: float = 0.2) -> None:
+        self._database = database
+        self._glance = glance
+        self._looking = asyncio.Lock()
+        self._looked_at = -inf
+        self._head = 0
+
+    async def head(self) -> int:
+        """The position of the last change."""
+        return await feed_head(self._database)
+
+    async def next_head(self) -> int:
+        """The same, at the next glance."""
+        asked_at = time.monotonic()
+        async with self._looking:
+            if self._looked_at < asked_at:
+                await asyncio.sleep(self._looked_at + self._glance - time.monotonic())
+                self._head = await self.head()
+                self._looked_at = time.monotonic()
+        return self._head
+
+    async def follow(self, after: int, keys: Keys = None) -> AsyncGenerator[list[Change]]:
+        """The changes past a position in these channels, for ever. A glance that finds none gives an empty list."""
+        while True:
+            head = await self.next_head()
+            if head <= after:
+                yield []
+            while after < head:
+                upto = min(head, after + _SEARCHED_AT_ONCE)
+                read = partial(changes_between, after=after, upto=upto, keys=keys, limit=_READ_AT_ONCE)
+                changes = await self._database.read(read)
+                after = changes[-1].position if len(changes) == _READ_AT_ONCE else upto
+                yield changes

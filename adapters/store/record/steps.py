@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from sqlalchemy import Connection
 from sqlalchemy.exc import SQLAlchemyError
 
-from adapters.store.database.backend import StoreError
+from adapters.store.errors import StoreError
 from adapters.store.log.entries import Log
 from adapters.store.record import findings, progress
 from adapters.store.record.changes import Changes

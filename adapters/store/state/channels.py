@@ -2,16 +2,19 @@
 
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
-from sqlalchemy import Connection, Row, select, update
+from sqlalchemy import Connection, Row, func, or_, select, update
 
 from adapters.store.database.tables import channels
+from adapters.store.database.text import AnyText
 from adapters.store.database.transactions import Database
+from adapters.store.log.browsing import Keys, within
 from adapters.store.log.entries import Log, chunks
 from adapters.store.state import outbox, roster_changes
 from adapters.store.state.modes import Mode
 from core.events import Channel, Event
+from core.report import is_called
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -24,6 +27,12 @@ class ChannelState:
     bots_mode: Mode | None = None
     recording: bool = False
     paused_at: float | None = None  # when recording last stopped
+
+
+class Freshness(NamedTuple):
+    recording: bool
+    heard_until: float | None  # None where it was only imported
+    behind: bool  # some events are not judged yet
 
 
 class Channels:
@@ -39,9 +48,28 @@ class Channels:
         queries = [select(channels).where(channels.c.key.in_(chunk)) for chunk in chunks(keys)]
         return await self._database.read(lambda db: [_state(row) for query in queries for row in db.execute(query)])
 
-    async def with_events(self) -> list[Channel]:
-        query = select(channels).where(channels.c.head > 0).order_by(channels.c.id)
-        return await self._database.read(lambda db: [_state(row).channel for row in db.execute(query)])
+    async def with_events(self, keys: Keys = None, *, called: str | None = None) -> list[Channel]:
+        query = select(channels).where(channels.c.head > 0, *([] if keys is None else [channels.c.key.in_(keys)]))
+        # This only spares loading thousands of channels. SQLite can lower only ASCII letters.
+        if called and called.isascii():
+            wanted = called.lstrip("#").lower()
+            labels = func.ltrim(channels.c.name, "#"), func.ltrim(channels.c.platform_id, "#")
+            query = query.where(or_(*(func.lower(label, type_=AnyText) == wanted for label in labels)))
+        query = query.order_by(channels.c.id)
+        found = await self._database.read(lambda db: [_state(row).channel for row in db.execute(query)])
+        return [each for each in found if called is None or is_called(each, called)]
+
+    async def is_among(self, key: str, keys: Keys) -> bool:
+        query = select(channels.c.id).where(channels.c.key == key, *within(channels.c.id, keys))
+        return await self._database.read(lambda db: db.scalar(query)) is not None
+
+    async def freshness(self, keys: Collection[str]) -> dict[str, Freshness]:
+        columns = channels.c.key, channels.c.recording, channels.c.heard_until, channels.c.cursor < channels.c.head
+        query = select(*columns).where(channels.c.key.in_(keys))
+        return await self._database.read(lambda db: {key: Freshness(*rest) for key, *rest in db.execute(query)})
+
+    async def changes_since(self, revision: int) -> roster_changes.Changes:
+        return await self._database.read(lambda db: roster_changes.since(db, revision))
 
     async def behind(self) -> list[str]:
         """The keys of those with events that are not judged yet."""

@@ -2,9 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from functools import partial
 
-from adapters.store.log.browsing import channels_on_record
 from adapters.store.store import Store
 from bot.features.check import record
 from bot.features.check.panel import ask_panel
@@ -13,6 +11,7 @@ from bot.features.check.world import NO_FACT, WorldChecker, WorldOutcome, leaves
 from bot.features.model_reader import ModelReader
 from bot.features.models import Models
 from bot.features.record_access import RecordAccess
+from bot.features.scope import only_channel
 from bot.features.work.repositories import repository_of
 from core.errors import InputError
 from core.events import Channel, Message
@@ -107,13 +106,16 @@ async def _ask_the_record(question: CheckRequest, store: Store, models: Models) 
         checked = await record.ask_the_record(question, RecordAccess.in_memory(Judge(NO_CHANNEL)), None)
         why = "That is for a channel's record to settle: name the channel."
         return NO_CHANNEL, replace(checked, findings=[_unverifiable(finding, why) for finding in checked.findings])
-    by_key = await store.database.read(partial(channels_on_record, keys=[question.channel]))
-    known = by_key or await store.channels.with_events()
+    known = await store.channels.with_events([question.channel]) or await store.channels.with_events()
+    named = [each for each in known if is_called(each, question.channel)]
     # A channel that is tied to a repository can be asked about before anything is said in it.
     silent = replace(NO_CHANNEL, id=question.channel, name=question.channel.removeprefix("#"))
-    if not any(is_called(each, question.channel) for each in known) and repository_of(models.settings, silent):
+    if not named and repository_of(models.settings, silent):
         return silent, await record.ask_the_record(question, RecordAccess.in_memory(Judge(silent)), None)
-    channel = _channel_called(question.channel, known)
+    listed = ", ".join(repr(each.label) for each in known[:10]) or "none: see `onrecord import`"
+    channel = only_channel(
+        question.channel, named, f"--channel: {question.channel!r} is not on record; the channels are {listed}"
+    )
     access, heard_until = await RecordAccess.in_store(store, channel), await store.channels.heard_until(channel)
     reader = ModelReader(models.reader()) if models.settings.reader else None
     return channel, await record.ask_the_record(question, access, reader, heard_until=heard_until)
@@ -121,13 +123,3 @@ async def _ask_the_record(question: CheckRequest, store: Store, models: Models) 
 
 def _unverifiable(finding: Finding, why: str) -> Finding:
     return replace(finding, verdict=Verdict.UNVERIFIABLE, explanation=why, hint=None)
-
-
-def _channel_called(name: str, channels: Sequence[Channel]) -> Channel:
-    found = [channel for channel in channels if is_called(channel, name)]
-    if len(found) > 1:
-        raise InputError(f"--channel: {name!r} may be any of {', '.join(c.key for c in found)}; give one of those")
-    if not found:
-        known = ", ".join(repr(channel.label) for channel in channels[:10]) or "none: see `onrecord import`"
-        raise InputError(f"--channel: {name!r} is not on record; the channels are {known}")
-    return found[0]

@@ -42,7 +42,7 @@ async def carry_out(store: Store, members: Sequence[Member]) -> dict[Channel, in
 def old_stores(store: Store, home: Path) -> list[Path]:
     """Those that a restore or a move left in the data folder. Nothing is erased from them."""
     found = [*home.glob(f"replaced-*/{FILE_NAME}"), *home.glob(FILE_NAME)]
-    return sorted(path for path in found if path != store.database.path and path.stat().st_size)
+    return sorted(path for path in found if path != store.path and path.stat().st_size)
 
 
 async def opt_in(store: Store, listing: ErasureList, members: Sequence[Member]) -> None:

@@ -4,7 +4,6 @@ from dataclasses import dataclass
 from difflib import get_close_matches
 
 from adapters.reports.wording import clean
-from adapters.store.erasing.traces import everyone
 from adapters.store.state.preferences import Member
 from adapters.store.store import Store
 from core.errors import InputError
@@ -27,7 +26,7 @@ class Someone:
 
 async def person_called(store: Store, wanted: str) -> Someone:
     """By PLATFORM:WORKSPACE:ID, by id, or by any name that they go by. Anything but one answer is an InputError."""
-    people = await store.database.read_apart(everyone)
+    people = await store.erasures.everyone()
     for member in await store.preferences.all():
         people.setdefault(member, [])
     if exact := [member for member in people if member.key == wanted] or await _unseen(store, wanted):
@@ -50,7 +49,7 @@ async def person_called(store: Store, wanted: str) -> Someone:
         raise InputError(f"{wanted!r} could be {listed}{more}: name one as it is in the brackets")
     near = get_close_matches(name[:100], sorted(set().union(*names.values())), n=3)
     hint = f": did you mean {' or '.join(map(repr, near))}?" if near else ""
-    raise InputError(f"nobody on record in {store.database.name} goes by {wanted[:100]!r}{hint}")
+    raise InputError(f"nobody on record in {store.name} goes by {wanted[:100]!r}{hint}")
 
 
 async def _unseen(store: Store, wanted: str) -> list[Member]:

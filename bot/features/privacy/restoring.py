@@ -8,7 +8,6 @@ from pathlib import Path
 
 from adapters.store.erasing.revisions import Revision
 from adapters.store.log.entries import chunks
-from adapters.store.state.agent_tokens import AgentTokens
 from adapters.store.state.modes import Mode, Preference
 from adapters.store.store import Store
 from bot.features.privacy.erasure_list import Choice, ErasureList, ModeChange, Removal, Revocation
@@ -20,7 +19,7 @@ from core.events import NO_TIME, Channel, Deletion
 async def apply_erasures(store: Store, path: Path) -> int:
     """Returns how many people and messages the store still had to lose. It may be repeated."""
     entries = sorted(ErasureList(path).read(), key=attrgetter("at"))
-    tokens, revoked = AgentTokens(store.database), {each.token_id for each in entries if isinstance(each, Revocation)}
+    tokens, revoked = store.tokens, {each.token_id for each in entries if isinstance(each, Revocation)}
     await tokens.revoke(grant for grant in await tokens.all() if grant.id in revoked)
     await _change_modes(store, [entry for entry in entries if isinstance(entry, ModeChange)])
     choices = [entry for entry in entries if isinstance(entry, Choice)]

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from adapters.store.store import Store
-from adapters.store.trail.reading import Anchor, Traced, Trail
+from adapters.store.trail.reading import Anchor, Traced
 from adapters.store.trail.sealed import UnreadableError
 from bot.features.trail.documents import ProofFile, parsed
 from bot.features.trail.errors import BrokenTrailError
@@ -26,7 +26,7 @@ async def prove(
     broken = BrokenTrailError(f"finding {finding_id} is not as it was written: run `onrecord trail verify`")
     for _ in range(_TRIES):
         try:
-            traced = await Trail(store.database).trace(finding_id, channels)
+            traced = await store.trail.trace(finding_id, channels)
         except UnreadableError:
             raise broken from None
         if traced is None:

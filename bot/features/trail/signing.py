@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from adapters.store.store import Store
-from adapters.store.trail.checkpoints import Checkpoints, Survey
+from adapters.store.trail.checkpoints import Survey
 from adapters.store.trail.sealed import UnreadableError, reading
 from bot.features.trail.errors import UNREADABLE, BrokenTrailError
 from bot.features.trail.keys import PRIVATE_FILE, PUBLIC_FILE, SigningKey, doubt_checkpoint, own_key, trusted_keys
@@ -25,7 +25,7 @@ class Signed(NamedTuple):
 
 async def sign(store: Store, home: Path) -> Signed:
     """A checkpoint of all that is on record, by this machine's key: the last one, if that is such."""
-    checkpoints = Checkpoints(store.database)
+    checkpoints = store.checkpoints
     for _ in range(_TRIES):
         try:
             survey = await checkpoints.survey()

@@ -7,7 +7,6 @@ from typing import Any, NamedTuple
 
 from adapters.store.log.encoding import FINDING, decode_finding
 from adapters.store.store import Store
-from adapters.store.trail.reading import Trail
 from adapters.store.trail.verification import Kept, Verification
 from bot.features.trail.documents import CheckpointFile, ProofFile, parsed, read_document
 from bot.features.trail.errors import BrokenTrailError
@@ -70,7 +69,7 @@ def _link(proof: ProofFile) -> bytes:
 
 
 async def verify(store: Store, trusted: Collection[str], kept_files: Sequence[Path] = ()) -> Verification:
-    trail = Trail(store.database)
+    trail = store.trail
     if not trusted and (kept_files or await trail.signers()):
         raise InputError("the data folder has no key to check the checkpoints with: give the public key with --key")
     kept, faults = [], []

@@ -11,12 +11,11 @@ from secrets import token_hex
 from typing import Any, NamedTuple
 
 from adapters.reports import check_report
-from adapters.store.log.browsing import is_among
 from adapters.store.state.formal_votes import RESULT, Called
 from adapters.store.store import Store
 from bot.config.settings import Settings
 from bot.features.check.record import STILL_HEARD
-from bot.features.scope import Scope, UnknownChannelError
+from bot.features.scope import Scope
 from bot.features.votes.calling import FloodError, fit_to_show, people_named, refuse_a_flood
 from bot.features.votes.holding import expiry_of
 from core.acts.votes import NO, YES
@@ -26,7 +25,6 @@ from core.events import Channel, Person, Poll, RequestStep, Terms, VoteCall
 from core.judge import Judge
 from core.judging.formal import doubt_about_approval, formal_in
 from core.judging.voting import who_voted
-from core.report import is_called
 from core.text.periods import DAY, HOUR
 from core.witnesses.gate import Action, GateResult, Need, Risk
 
@@ -53,7 +51,7 @@ async def request_approval(
 ) -> GateResult:
     """The same request again takes up the earlier one, until its caller has been told how that ended."""
     store = scope.store
-    channel = await _channel_called(scope, request.channel)
+    channel = await scope.live_channel(request.channel)
     call = await _call_for(request, store, channel, settings)
 
     def instead(earlier: list[Called]) -> VoteCall | None:
@@ -95,18 +93,6 @@ async def with_approvers(platform: HoldsVotes, channel: Channel, call: VoteCall)
     needed = {Need.ANY: 1, Need.MAJORITY: len(voters) // 2 + 1, Need.ALL: len(voters)}[need]
     terms = replace(terms, voters=voters, needed=needed, veto=need is Need.ANY)
     return replace(call, poll=replace(call.poll, terms=terms))
-
-
-async def _channel_called(scope: Scope, name: str) -> Channel:
-    """It may have nothing on record yet."""
-    database, states = scope.store.database, await scope.store.channels.all()
-    named = [state.channel for state in states if state.recording and is_called(state.channel, name)]
-    found = await database.read(lambda db: [each for each in named if is_among(db, each.key, scope.keys)])
-    if len(found) > 1:
-        raise InputError(f"the channel {name!r} may be any of {', '.join(c.key for c in found)}: give one of those")
-    if not found:
-        raise UnknownChannelError(f"OnRecord is not switched on in a channel called {name!r} that you may read")
-    return found[0]
 
 
 async def _call_for(request: ApprovalRequest, store: Store, channel: Channel, settings: Settings) -> VoteCall:

@@ -10,7 +10,6 @@ from functools import partial
 from weakref import WeakKeyDictionary
 
 from adapters.checks.mirror import Mirror
-from adapters.store.state.work_runs import WorkRuns
 from adapters.store.store import Store
 from bot.config.settings import Settings
 from bot.features.work.commits import aimed, refusal, unaimed
@@ -46,7 +45,7 @@ def claims_work(settings: Settings, channel: Channel, message: Message) -> bool:
 class Inspector:
     def __init__(self, store: Store, settings: Settings) -> None:
         self._settings = settings
-        self._runs = WorkRuns(store.database)
+        self._runs = store.work_runs
 
     async def check(self, channel: Channel, message: Message) -> list[Finding]:
         """For whoever asks, on the branches as they are now: nothing is logged, and no push is waited for."""

@@ -11,8 +11,6 @@ from pathlib import Path
 from adapters.store.database import sqlite, sqlite_files
 from adapters.store.database.copying import copy_store
 from adapters.store.database.inspection import inspect_file, inspect_postgres
-from adapters.store.state import marks
-from adapters.store.state.agent_tokens import AgentTokens
 from adapters.store.store import Store, open_store
 from adapters.store.trail.verification import Verification
 from bot.config.settings import Settings
@@ -70,7 +68,7 @@ async def restore_backup(settings: Settings, path: Path, leave: Leave) -> Restor
                 if settings.database_url:
                     async with configured_store(settings) as store:
                         await copy_store(staged.database, store.database)
-                        restored.store = store.database.name
+                        restored.store = store.name
                     return restored
             _check_target(settings, leave)
             restored.set_aside = _take_over(folder / sqlite.FILE_NAME, settings.home)
@@ -149,18 +147,18 @@ async def _bring_up_to_date(
         # The old store's last deletions are not listed yet. It may be damaged in any way at all.
         with suppress(Exception):
             async with configured_store(settings, upgrade_record=False) as old:
-                standing = {grant.id for grant in await AgentTokens(old.database).all()}
+                standing = {grant.id for grant in await old.tokens.all()}
                 await sweep_revisions(old, listing)
     listing.create()
     restored.erasures = await apply_erasures(staged, listing.path)
     if leave.missing_erasures or not restored.manifest.lists_revocations:
-        tokens = AgentTokens(staged.database)
+        tokens = staged.tokens
         doubtful = [grant for grant in await tokens.all() if grant.id not in standing]
         await tokens.revoke(doubtful)
         restored.doubtful_tokens = len(doubtful)
     # Until the platforms and the browsers say so again, no channel is public and nobody is signed in.
     await staged.channels.set_public(await staged.channels.public_keys(), public=False)
-    await staged.database.write(lambda db: marks.drop(db, marks.SESSION, until=inf))
+    await staged.sessions.close()
     await expire(staged, settings.retention_days, confirmed=True)  # a wrong date costs nothing: the backup stays
     await staged.eraser.scrub(thorough=True)
 

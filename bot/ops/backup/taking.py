@@ -12,7 +12,6 @@ from adapters.store.database import sqlite, sqlite_files
 from adapters.store.database.copying import copy_store
 from adapters.store.database.inspection import inspect_file
 from adapters.store.store import Store, open_store
-from adapters.store.trail.reading import Trail
 from adapters.store.trail.verification import Verification
 from bot.config.settings import Settings
 from bot.config.storage import configured_store, require_store
@@ -74,13 +73,11 @@ async def _copy(settings: Settings, folder: Path) -> tuple[archive.Manifest, Ver
         try:
             inspect_file(copied, seconds=inf)
         except InputError:
-            raise InputError(
-                f"{store.database.name} is damaged, so no backup was made: keep your earlier ones"
-            ) from None
+            raise InputError(f"{store.name} is damaged, so no backup was made: keep your earlier ones") from None
     async with open_store(folder, settings.rules) as copy:
         await copy.eraser.scrub(thorough=True)
         # A machine that only takes backups may have no key.
-        keys = trusted_keys(settings.home) or set(filter(is_public_key, await Trail(copy.database).signers()))
+        keys = trusted_keys(settings.home) or set(filter(is_public_key, await copy.trail.signers()))
         result = await verify(copy, keys)
     digest = archive.digest_of(copied)
     return archive.Manifest(

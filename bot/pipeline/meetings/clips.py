@@ -5,7 +5,6 @@ import logging
 from dataclasses import replace
 
 from adapters.speech.transcripts import Transcript
-from adapters.store.state.recordings import Recordings
 from bot.config.logs import describe
 from bot.pipeline.meetings.context import SpeechContext
 from bot.pipeline.meetings.vocabulary import RECENT, Vocabulary
@@ -26,7 +25,7 @@ _UNHEARD = "a voice message was not transcribed"
 class Clips:
     def __init__(self, context: SpeechContext) -> None:
         self._context = context
-        self.waiting = Recordings(context.store.database)
+        self.waiting = context.store.recordings
         self._turn = asyncio.Lock()
 
     async def take(self, channel: Channel, clip: VoiceMessage) -> list[Event]:

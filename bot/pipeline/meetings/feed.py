@@ -7,6 +7,7 @@ from adapters.store.log.encoding import person_of
 from adapters.store.state.modes import Mode, Preference
 from adapters.store.state.preferences import Member
 from adapters.store.store import Store
+from bot.features.scope import only_channel
 from bot.pipeline.meetings.vocabulary import RECENT, Vocabulary
 from core.errors import InputError
 from core.events import UNKNOWN_SPEAKER, Channel, Event, Gap, MeetingEnd, MeetingStart, Person
@@ -26,15 +27,12 @@ class ChannelFeed:
     async def open(cls, store: Store, name: str, speaker: str | None) -> "ChannelFeed":
         known = [state.channel for state in await store.channels.all() if state.recording]
         found = [channel for channel in known if is_called(channel, name)]
-        if len(found) > 1:
-            raise InputError(
-                f"--channel: {name!r} could be {' or '.join(each.key for each in found)}; give one of those"
-            )
-        if not found:
-            there = ", ".join(sorted(channel.label for channel in known)[:10]) or "none; is --home the bot's?"
-            raise InputError(f"--channel: the bot is not on in {name!r}; the channels where it is: {there}")
-        events = await store.recent_events(found[0], RECENT)
-        feed = cls(store, found[0], _person_called(speaker, events) if speaker else UNKNOWN_SPEAKER)
+        there = ", ".join(sorted(channel.label for channel in known)[:10]) or "none; is --home the bot's?"
+        channel = only_channel(
+            name, found, f"--channel: the bot is not on in {name!r}; the channels where it is: {there}"
+        )
+        events = await store.recent_events(channel, RECENT)
+        feed = cls(store, channel, _person_called(speaker, events) if speaker else UNKNOWN_SPEAKER)
         await feed._check_allowed()
         return feed
 

@@ -1,18 +1,14 @@
 """What a command is given, and what it gives back."""
 
-from collections.abc import Awaitable, Callable, Iterable, Mapping, Sequence
+from collections.abc import Awaitable, Callable, Iterable, Sequence
 from dataclasses import dataclass
 
 from adapters.store.state.modes import Mode, Preference
 from adapters.store.state.preferences import Member
-from adapters.store.store import Store
-from bot.config.settings import Settings
-from bot.features.check.world import WorldChecker
-from bot.pipeline.roster import Roster
+from bot.pipeline.service import Service
 from core.chat.cards import Card, Code, Span
-from core.chat.platform import Platform
 from core.chat.requests import Request
-from core.events import Channel, Event
+from core.events import Channel
 from core.findings import Evidence, Finding
 
 _INVITATIONS: dict[str, tuple[Span, ...]] = {
@@ -52,15 +48,13 @@ def member_of(request: Request) -> Member:
     return Member(request.channel.platform, request.channel.workspace, request.person.id)
 
 
-@dataclass(frozen=True, slots=True, kw_only=True)
 class Context:
-    store: Store
-    settings: Settings
-    roster: Roster
-    platforms: Mapping[str, Platform]
-    world: WorldChecker
-    apply: Callable[[Channel, Sequence[Event]], Awaitable[None]]
-    is_ready: Callable[[str, Sequence[Channel]], bool]  # the platform is connected, and those channels are caught up
+    """The parts of the service that a command uses, and who may see what."""
+
+    def __init__(self, service: Service) -> None:
+        self.store, self.settings, self.roster = service.store, service.settings, service.roster
+        self.platforms, self.world = service.platforms, service.world
+        self.apply, self.is_ready = service.apply, service.is_ready
 
     def may_be_public(self, channel: Channel, findings: Iterable[Finding]) -> bool:
         """Whether the channel, and each of these claims' authors, allows a correction that everyone sees."""

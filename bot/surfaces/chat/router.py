@@ -1,11 +1,16 @@
 """Take a command to its handler, and see that the answer reaches only those who may have it."""
 
+import logging
 import time
 from collections.abc import Awaitable, Callable
 from dataclasses import replace
 from difflib import get_close_matches
 from functools import partial
 
+from bot.features.objections import STRIKE, Objections
+from bot.features.votes.holding import VoteButtons
+from bot.pipeline.replies import NOT_RIGHT
+from bot.pipeline.service import Service
 from bot.surfaces.chat import amend
 from bot.surfaces.chat.answer import Answer, Context, DeclinedError
 from bot.surfaces.chat.catalogue import ASK, LISTED, PUT_ON_RECORD, TALLY, Entry
@@ -16,6 +21,8 @@ from bot.surfaces.chat.sharing import SHARE, Sharing
 from core.chat.cards import Card, Code
 from core.chat.lines import in_quotes, name_of
 from core.chat.requests import Command, Press, is_question
+
+logger = logging.getLogger(__name__)
 
 _ENTRIES = {entry.name: entry for entry in (*LISTED, TALLY, PUT_ON_RECORD)}
 # What people may try in place of a command's own name.
@@ -31,21 +38,37 @@ _ELSEWHERE = {
 
 
 class CommandRouter:
-    """A request that cannot be met raises DeclinedError."""
-
-    def __init__(self, context: Context) -> None:
-        self._context = context
+    def __init__(self, service: Service) -> None:
+        self._context = context = Context(service)
+        objections = Objections(service.store, service.platforms, service.apply)
         self._sharing = Sharing(context)
         self._forgetting = Forgetting(context, self._sharing)
         self.specs = tuple(entry.spec for entry in LISTED)
-        self.actions: dict[str, Callable[[Press], Awaitable[Card | None]]] = {
+        self._buttons: dict[str, Callable[[Press], Awaitable[Card | None]]] = {
             AMEND: partial(amend.press, context),
             PUT_ON_RECORD.name: partial(amend.record, context),
             SHARE: self._sharing.press,
             FORGET: self._forgetting.press,
+            NOT_RIGHT: objections.not_right,
+            STRIKE: objections.strike,
+            **service.speech.actions,
+            **VoteButtons(service.store, service.platforms, service.roster.records).actions,
         }
 
-    async def answer(self, command: Command) -> Card | None:
+    async def answer(self, request: Command | Press) -> Card | None:
+        try:
+            if isinstance(request, Command):
+                return await self._run(request)
+            if action := self._buttons.get(request.action):
+                return await action(request)
+            return Card.saying("That button no longer works.")
+        except DeclinedError as declined:
+            return declined.card
+        except Exception:
+            logger.exception("a request failed in %s", request.channel.key)
+            return Card.saying("That did not work. Please try again; the cause is in OnRecord's log.")
+
+    async def _run(self, command: Command) -> Card | None:
         if command.name.lower() not in _ENTRIES and is_question(said := f"{command.name} {command.argument}"):
             command = replace(command, name=ASK.name, argument=said)
         asked_at, entry = time.time(), _entry_for(command.name)

@@ -31,9 +31,7 @@ def export(
 ) -> None:
     """Print all that is held on one person, as JSON."""
     import asyncio
-    from functools import partial
 
-    from adapters.store.erasing.holdings import holdings_on
     from bot.config.settings import load_settings
     from bot.config.storage import configured_store
     from bot.features.privacy.naming import person_called
@@ -43,7 +41,7 @@ def export(
     async def gather() -> dict[str, object]:
         async with configured_store(settings) as store:
             someone = await person_called(store, person)
-            held = [await store.database.read_apart(partial(holdings_on, member=each)) for each in someone.members]
+            held = [await store.erasures.holdings(each) for each in someone.members]
         return {"schema": 1, "name": someone.name, "exported_at": time.time(), "accounts": held}
 
     # Escaped to ASCII, so that nothing that anyone wrote can act on a terminal.

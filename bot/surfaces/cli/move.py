@@ -34,7 +34,7 @@ def move(shown: ShownOption = Shown.TEXT, home: HomeOption = None) -> None:
 
     async def copy() -> tuple[str, dict[str, int]]:
         async with open_store(settings.home) as old, configured_store(settings) as new:
-            return new.database.name, await copy_store(old.database, new.database, freeze=True, on_table=show_progress)
+            return new.name, await copy_store(old.database, new.database, freeze=True, on_table=show_progress)
 
     with sole_service(settings.home, advice="stop it before the move"):
         target, rows = asyncio.run(copy())

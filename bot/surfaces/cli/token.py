@@ -128,13 +128,12 @@ def _form(grant: "Grant") -> dict[str, Any]:
 def _with_tokens(home: HomeOption, work: Callable[["Store", "AgentTokens"], Awaitable[T]]) -> T:
     import asyncio
 
-    from adapters.store.state.agent_tokens import AgentTokens
     from bot.config.settings import load_settings
     from bot.config.storage import configured_store
 
     async def run() -> T:
         async with configured_store(load_settings(home=home), upgrade_record=False) as store:
-            return await work(store, AgentTokens(store.database))
+            return await work(store, store.tokens)
 
     return asyncio.run(run())
 

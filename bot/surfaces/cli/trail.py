@@ -39,7 +39,6 @@ def log(
 ) -> None:
     """List the newest entries with their hashes, and without anyone's words."""
     from adapters.reports.json_report import SCHEMA
-    from adapters.store.trail.reading import Trail
     from bot.features.trail import printing as wording
     from core.report import is_called
 
@@ -49,7 +48,7 @@ def log(
             if not (called := {each.key for each in known if is_called(each, name)}):
                 raise InputError(f"--channel: {name!r} is not on record")
             keys |= called
-        return await Trail(store.database).newest(limit, keys or None)
+        return await store.trail.newest(limit, keys or None)
 
     listed = _with_store(home, read)
     _print(shown, {"schema": SCHEMA, "entries": list(map(wording.entry_json, listed))}, wording.log_lines(listed))

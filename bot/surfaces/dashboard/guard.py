@@ -2,20 +2,16 @@
 
 import hmac
 import logging
-import time
-from math import inf
 from secrets import token_hex
 from urllib.parse import quote, urlsplit
 
-from sqlalchemy import Connection
 from starlette.datastructures import MutableHeaders
 from starlette.requests import Request
 from starlette.responses import RedirectResponse, Response
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
-from adapters.store.database.backend import StoreError
-from adapters.store.database.transactions import Database
-from adapters.store.state import marks
+from adapters.store.errors import StoreError
+from adapters.store.store import Store
 from bot.surfaces.dashboard.rendering import page, refusal
 from bot.surfaces.http.failures import RETRY_AFTER, TOO_MANY, Failures
 from bot.surfaces.http.operator_token import is_same_token
@@ -36,10 +32,10 @@ _SIGNED_IN_FOR = 30 * 86_400
 
 
 class Guard:
-    def __init__(self, app: ASGIApp, token: str, database: Database) -> None:
+    def __init__(self, app: ASGIApp, token: str, store: Store) -> None:
         self._app = app
         self._token = token
-        self._database = database
+        self._sessions = store.sessions
         self._failures = Failures("the dashboard")
         # A cookie goes to every port of its host, so each server names its own, and it does not open the API.
         self._cookie = "onrecord_" + hmac.new(token.encode(), b"cookie", "sha256").hexdigest()[:8]
@@ -73,12 +69,12 @@ class Guard:
                 return Response(TOO_MANY, 429, RETRY_AFTER, media_type="text/plain")
             return page(request, "locked", status=401, was_wrong=True)
         session = self._session(request.cookies.get(self._cookie, ""))
-        if (await self._database.look_up(lambda db: marks.get(db, session)) or 0) < time.time():
+        if not await self._sessions.is_open(session):
             if is_reading:
                 return page(request, "locked", status=401, was_wrong=False)
             return refusal(request, 401, "You are signed out: open the link that `onrecord run` printed.")
         if (request.method, request.scope["path"]) == ("POST", "/sign-out"):
-            await self._database.write(lambda db: marks.drop(db, session, until=inf))
+            await self._sessions.close(session)
             response = RedirectResponse("/", 303)
             response.delete_cookie(self._cookie)
             return response
@@ -86,18 +82,11 @@ class Guard:
 
     def _session(self, cookie: str) -> str:
         """Its name in the store. That depends on the token, so a new token signs every browser out."""
-        return marks.SESSION + hmac.new(self._token.encode(), cookie.encode(errors="replace"), "sha256").hexdigest()
+        return hmac.new(self._token.encode(), cookie.encode(errors="replace"), "sha256").hexdigest()
 
     async def _sign_in(self, request: Request) -> Response:
-        cookie, now = token_hex(24), time.time()
-
-        def write(db: Connection) -> None:
-            marks.drop(db, marks.SESSION, until=now)
-            # The cookie that this one replaces could not be signed out any more.
-            marks.drop(db, self._session(request.cookies.get(self._cookie, "")), until=inf)
-            marks.put(db, self._session(cookie), now + _SIGNED_IN_FOR)
-
-        await self._database.write(write)
+        cookie, replaced = token_hex(24), self._session(request.cookies.get(self._cookie, ""))
+        await self._sessions.open(self._session(cookie), _SIGNED_IN_FOR, replacing=replaced)
         # A path that began with two slashes would name another site.
         path, query = quote("/" + request.scope["path"].lstrip("/")), request.url.remove_query_params("token").query
         response = RedirectResponse(f"{path}?{query}" if query else path, 303)

@@ -9,7 +9,7 @@ from fastapi.staticfiles import StaticFiles
 
 from adapters.store.store import Store
 from bot.config.settings import Settings
-from bot.ops.service import Service
+from bot.pipeline.service import Service
 from bot.surfaces.dashboard.guard import Guard
 from bot.surfaces.dashboard.pages import (
     agents,
@@ -41,7 +41,7 @@ def mount(app: FastAPI, service: Service) -> None:
         app.include_router(part.router, max_body_size=_LARGEST_FORM)
     app.mount("/static", StaticFiles(directory=Path(__file__).with_name("static")))
     answer_errors_with_pages(app)
-    app.add_middleware(Guard, token=app.state.token, database=service.store.database)
+    app.add_middleware(Guard, token=app.state.token, store=service.store)
 
 
 def announce(service: Service, address: str) -> None:

@@ -9,7 +9,7 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import escape
 from starlette.exceptions import HTTPException
 
-from bot.ops.service import Service
+from bot.pipeline.service import Service
 from bot.surfaces.dashboard import phrasing
 from core.errors import InputError
 

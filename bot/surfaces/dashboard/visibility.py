@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from bot.features.privacy.visibility import is_public
-from bot.ops.service import Service
+from bot.pipeline.service import Service
 from core.events import Channel
 
 _MOST_CHOICES = 200

@@ -10,7 +10,7 @@ from fastapi.responses import JSONResponse
 from starlette.exceptions import HTTPException
 
 from adapters.reports.json_report import dump
-from adapters.store.database.backend import StoreError
+from adapters.store.errors import StoreError
 from bot.features.scope import UnknownChannelError
 from core.errors import InputError
 

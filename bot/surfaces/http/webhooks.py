@@ -13,14 +13,12 @@ from typing import TYPE_CHECKING, Any
 from urllib.parse import urlsplit
 
 from adapters.reports.json_report import dump, timestamp
-from adapters.store.database.transactions import Database
-from adapters.store.log.browsing import is_among
-from adapters.store.state.webhook_notices import Notice, WebhookNotices
+from adapters.store.state.webhook_notices import Notice
+from adapters.store.store import Store
 from bot.config.settings import Settings
 from bot.features.api import finding_form
+from bot.features.demo import MAIN
 from bot.features.scope import PUBLIC
-from bot.surfaces.http.feed import Feed
-from bot.surfaces.room import place
 from core.errors import InputError
 from core.findings import Finding
 
@@ -56,14 +54,14 @@ class WebhookPace:
     after_trouble: float = 5
 
 
-def configured_webhooks(settings: Settings, database: Database, feed: Feed, pace: WebhookPace) -> list["Webhook"]:
+def configured_webhooks(settings: Settings, store: Store, pace: WebhookPace) -> list["Webhook"]:
     if not settings.webhooks:
         return []
     if settings.webhook_secret is None:
         raise InputError("ONRECORD_WEBHOOKS needs ONRECORD_WEBHOOK_SECRET, such as `openssl rand -base64 32` prints")
     key = b64decode(settings.webhook_secret.get_secret_value().removeprefix("whsec_"))
     urls = dict.fromkeys(url.get_secret_value() for url in settings.webhooks)
-    return [Webhook(url, key, database, feed, pace, settings.webhook_private_channels) for url in urls]
+    return [Webhook(url, key, store, pace, settings.webhook_private_channels) for url in urls]
 
 
 def signature(key: bytes, notice_id: str, at: int, body: bytes) -> str:
@@ -71,22 +69,20 @@ def signature(key: bytes, notice_id: str, at: int, body: bytes) -> str:
 
 
 class Webhook:
-    def __init__(
-        self, url: str, key: bytes, database: Database, feed: Feed, pace: WebhookPace, granted: Collection[str] = ()
-    ) -> None:
-        self._database = database
+    def __init__(self, url: str, key: bytes, store: Store, pace: WebhookPace, granted: Collection[str] = ()) -> None:
+        self._store = store
         self._granted = granted  # the keys of the private channels whose text it gets
         self._url = url
         self._host = urlsplit(url).hostname  # the rest may be a secret
         self._key = key
         # The room's demo must not page anyone.
-        self._notices = WebhookNotices(database, sha256(url.encode()).hexdigest()[:32], except_platform=place.PLATFORM)
-        self._feed = feed
+        self._notices = store.webhook_notices(sha256(url.encode()).hexdigest()[:32], except_platform=MAIN.platform)
+
         self._pace = pace
 
     async def subscribe(self) -> None:
         """Before any event is taken in, or a new webhook could miss the first."""
-        await self._notices.note_changes(await self._feed.head(), hold=self._pace.hold)
+        await self._notices.note_changes(await self._store.feed.head(), hold=self._pace.hold)
 
     async def keep_telling(self) -> None:
         noted, tidied_at = 0, -inf
@@ -95,7 +91,7 @@ class Webhook:
         async with AsyncClient(follow_redirects=False, timeout=None) as client:
             while True:
                 try:
-                    if (head := await self._feed.next_head()) > noted:
+                    if (head := await self._store.feed.next_head()) > noted:
                         await self._notices.note_changes(head, hold=self._pace.hold)
                         noted = head
                     await self._tell_due(client)
@@ -124,7 +120,7 @@ class Webhook:
 
     async def _form(self, finding: Finding) -> dict[str, Any]:
         form, key = finding_form(finding), finding.channel_key
-        if key in self._granted or await self._database.read(lambda db: is_among(db, key, PUBLIC)):
+        if key in self._granted or await self._store.channels.is_among(key, PUBLIC):
             return form
         return {name: form[name] if name in _WORDLESS else None for name in form} | {"evidence": [], "redacted": True}
 

@@ -4,8 +4,7 @@ import re
 import time
 from secrets import token_hex
 
-from adapters.store.log.scrollback import Scrollback
-from bot.ops.service import Service
+from bot.pipeline.service import Service
 from bot.surfaces.room.chat import marks_on
 from bot.surfaces.room.place import link_to
 from core.chat.cards import Card, Code
@@ -107,7 +106,7 @@ class Actor:
 
     async def _message(self, message_id: str) -> tuple[Message, list[Event]]:
         """As it now reads."""
-        stretch = await Scrollback(self._service.store.database).read(self._channel, around=message_id, size=1)
+        stretch = await self._service.store.scrollback.read(self._channel, around=message_id, size=1)
         said = next((turn for turn in wordings(stretch.events) if turn.id == message_id and not turn.deleted), None)
         if said is None:
             raise InputError("that message is no longer there")

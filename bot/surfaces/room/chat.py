@@ -6,7 +6,6 @@ from dataclasses import dataclass, field
 from functools import partial
 
 from adapters.store.log.encoding import person_of
-from adapters.store.log.scrollback import Scrollback
 from adapters.store.store import Store
 from bot.features.amending import Item, standing_items
 from bot.features.answers.asking import ask
@@ -14,7 +13,7 @@ from bot.features.demo import MAIN, QUESTION, QUESTION_ID
 from bot.features.record_access import RecordAccess
 from bot.features.votes.cards import result_card, vote_card
 from bot.features.votes.holding import TELLER, held
-from bot.ops.service import Service
+from bot.pipeline.service import Service
 from bot.surfaces.room.platform import Post, RoomPlatform
 from bot.surfaces.room.replies import Reply, reply_to
 from core.chat.cards import Card, Line
@@ -52,7 +51,7 @@ class Chat:
 
 
 async def read_chat(service: Service, room: RoomPlatform, channel: Channel, *, reader_id: str, around: str) -> Chat:
-    stretch = await Scrollback(service.store.database).read(channel, around=around, size=MESSAGES_SHOWN)
+    stretch = await service.store.scrollback.read(channel, around=around, size=MESSAGES_SHOWN)
     found = defaultdict[str, list[Finding]](list)
     for finding in stretch.findings:
         found[finding.message_id].append(finding)

@@ -18,8 +18,8 @@ from adapters.store.erasing.revisions import Revision
 from bot.features.importing import Imported, channel_for_file, import_conversations
 from bot.features.privacy.caches import clear_text_caches
 from bot.features.privacy.erasure_list import ErasureList, Removal
-from bot.ops.service import Service
 from bot.pipeline.meetings.clips import LARGEST_CLIP
+from bot.pipeline.service import Service
 from bot.surfaces.room.place import PLATFORM, is_private, link_to, room_channel
 from bot.surfaces.room.recordings import say_aloud, transcribe_call
 from core.chat.cards import Card, Line, Link, Section

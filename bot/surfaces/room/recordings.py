@@ -9,8 +9,8 @@ from zipfile import BadZipFile
 from adapters.files.conversation import Conversation, file_channel
 from adapters.speech.finding import Track
 from adapters.speech.transcripts import Transcript, speaker_named
-from bot.ops.service import Service
 from bot.pipeline.meetings.clips import LARGEST_CLIP, LONGEST_CLIP
+from bot.pipeline.service import Service
 from bot.surfaces.room.acting import Actor
 from core.chat.cards import Card
 from core.errors import InputError

@@ -6,9 +6,9 @@ from dataclasses import dataclass
 from adapters.store.log.scrollback import Stretch
 from adapters.store.state.modes import Mode
 from adapters.store.state.outbox import ANSWER_WITHIN, Delivery, State
-from bot.ops.service import Service
 from bot.pipeline.replies import RETRACTION, reply_card
 from bot.pipeline.reply_policy import corrections_in
+from bot.pipeline.service import Service
 from core.chat.cards import Card
 from core.chat.lines import counted
 from core.events import Channel

@@ -4,7 +4,7 @@ from types import SimpleNamespace
 
 import pytest
 
-from adapters.store.database.backend import StoreError
+from adapters.store.errors import StoreError
 from tests.fakes.served import Served
 
 

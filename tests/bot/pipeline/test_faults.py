@@ -6,7 +6,7 @@ import pytest
 from sqlalchemy.exc import SQLAlchemyError
 
 from adapters.store.record import steps
-from bot.ops.running import supervise
+from bot.ops.service import supervise
 from core.chat.platform import SendRefusedError
 from core.errors import InputError
 from core.findings import Status

@@ -5,7 +5,6 @@ from functools import partial
 from fastapi import APIRouter, Request, Response
 
 from adapters.reports.wording import VERDICTS
-from adapters.store.log.overview import Overview
 from bot.surfaces.dashboard.rendering import PageNumber, Running, page
 from bot.surfaces.dashboard.visibility import may_show
 from core.findings import Verdict
@@ -19,7 +18,7 @@ _ON_A_PAGE = 40
 async def feed(
     request: Request, service: Running, channel: str = "", verdict: Verdict | None = None, number: PageNumber = 1
 ) -> Response:
-    overview = Overview(service.store.database)
+    overview = service.store.overview
     found = await overview.findings(
         channel_key=channel, verdict=verdict, skip=(number - 1) * _ON_A_PAGE, limit=_ON_A_PAGE + 1
     )
@@ -38,7 +37,7 @@ async def feed(
 
 @router.get("/cases")
 async def cases(request: Request, service: Running, number: PageNumber = 1) -> Response:
-    found = await Overview(service.store.database).cases(skip=(number - 1) * _ON_A_PAGE, limit=_ON_A_PAGE + 1)
+    found = await service.store.overview.cases(skip=(number - 1) * _ON_A_PAGE, limit=_ON_A_PAGE + 1)
     return page(
         request,
         "cases",

@@ -13,7 +13,7 @@ from pydantic import BaseModel, field_validator
 
 from adapters.store.state.modes import Mode
 from bot.config.logs import describe
-from bot.ops.service import Service
+from bot.pipeline.service import Service
 from bot.surfaces.dashboard.rendering import PageNumber, Running, page
 from bot.surfaces.dashboard.visibility import may_show
 from core.chat.cards import Card, Strong

@@ -5,7 +5,6 @@ from functools import partial
 
 from fastapi import APIRouter, HTTPException, Request, Response
 
-from adapters.store.log.overview import Overview
 from bot.surfaces.dashboard.rendering import Running, page
 from bot.surfaces.dashboard.visibility import may_show
 from core.findings import Status
@@ -18,7 +17,7 @@ _MOST_LINES = 400
 
 @router.get("/meetings")
 async def meetings(request: Request, service: Running, meeting: int | None = None) -> Response:
-    overview, now = Overview(service.store.database), time.time()
+    overview, now = service.store.overview, time.time()
     held = sorted(await overview.meetings(limit=_MOST_MEETINGS), key=lambda each: not each.is_running(now))
     chosen = next((each for each in held if meeting in (each.number, None)), None)
     if meeting is not None and chosen is None:

@@ -10,7 +10,6 @@ from fastapi import APIRouter, HTTPException, Query, Request, Response
 
 from adapters.reports.rendering import Format, render
 from adapters.reports.style import Style
-from adapters.store.log.overview import Overview
 from bot.features.reporting import stored_report
 from bot.surfaces.chat.times import zone_named
 from bot.surfaces.dashboard.rendering import Running, page
@@ -24,7 +23,7 @@ router = APIRouter()
 
 @router.get("/reports")
 async def reports(request: Request, service: Running, channel: str = "") -> Response:
-    active = await Overview(service.store.database).active_channels()
+    active = await service.store.overview.active_channels()
     shown = [each for each in active if may_show(service, each)]
     chosen = next((each for each in shown if each.key == channel), None)
     return page(request, "reports", channels=choices(shown, chosen), chosen=chosen, hidden=len(active) - len(shown))

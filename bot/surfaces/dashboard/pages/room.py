@@ -11,7 +11,7 @@ from pydantic import BaseModel, Field
 
 from bot.config.settings import Settings
 from bot.features.demo import MAIN
-from bot.ops.service import Service
+from bot.pipeline.service import Service
 from bot.surfaces.dashboard.rendering import Running, html, page
 from bot.surfaces.dashboard.visibility import may_show
 from bot.surfaces.room.acting import LONGEST_NAME, LONGEST_TEXT, Actor, person_called

@@ -4,7 +4,6 @@ import time
 
 from fastapi import APIRouter, Request, Response
 
-from adapters.store.log.overview import Overview
 from bot.surfaces.dashboard.rendering import Running, page
 from core.text.periods import DAY
 
@@ -15,7 +14,7 @@ _DAYS = 30
 
 @router.get("/spending")
 async def spending(request: Request, service: Running) -> Response:
-    overview, tomorrow = Overview(service.store.database), (time.time() // DAY + 1) * DAY
+    overview, tomorrow = service.store.overview, (time.time() // DAY + 1) * DAY
     edges = [tomorrow - DAY * back for back in range(_DAYS, -1, -1)]
     return page(
         request,

@@ -2,7 +2,6 @@
 
 from fastapi import APIRouter, HTTPException, Request, Response
 
-from adapters.store.log.overview import Overview
 from bot.surfaces.dashboard.rendering import Running, page
 from bot.surfaces.dashboard.visibility import choices, may_show
 from core.chat.items import lines_of
@@ -20,7 +19,7 @@ _MOST = 50
 
 @router.get("/votes")
 async def votes(request: Request, service: Running, channel: str = "") -> Response:
-    active = await Overview(service.store.database).active_channels()
+    active = await service.store.overview.active_channels()
     shown = [each for each in active if may_show(service, each)]
     chosen = (
         next((each for each in active if each.key == channel), None) if channel else next(iter(shown or active), None)

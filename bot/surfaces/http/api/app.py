@@ -1,15 +1,15 @@
 """The API, put together."""
 
+from collections.abc import Awaitable, Callable
 from importlib.metadata import version
 from typing import Any
 
 from fastapi import FastAPI
 
-from bot.ops.service import Service
+from bot.pipeline.service import Service
 from bot.surfaces.http.api import asking, events, health, posting, reading
 from bot.surfaces.http.api.answers import Refusal
 from bot.surfaces.http.api.guard import Guard
-from bot.surfaces.http.feed import Feed
 from bot.surfaces.http.operator_token import operator_token
 from bot.surfaces.http.refusals import Json, answer_errors_in_json
 
@@ -31,7 +31,7 @@ class _Api(FastAPI):
         return description
 
 
-def build_api(service: Service, feed: Feed) -> FastAPI:
+def build_api(service: Service, metrics: Callable[[], Awaitable[bytes]]) -> FastAPI:
     api = _Api(
         title="OnRecord",
         summary="Post messages and get their findings, ask before you speak or act, and read the record.",
@@ -47,10 +47,10 @@ def build_api(service: Service, feed: Feed) -> FastAPI:
             "5XX": {"model": Refusal, "description": "It may work later."},
         },
     )
-    api.state.store = service.store
+    api.state.store, api.state.metrics = service.store, metrics
     for routes in (posting, asking, reading, events):
         api.include_router(routes.router, prefix=PREFIX)
     api.include_router(health.router)
     answer_errors_in_json(api)
-    api.add_middleware(Guard, service=service, feed=feed, operator_token=operator_token(service.settings))
+    api.add_middleware(Guard, service=service, operator_token=operator_token(service.settings))
     return api

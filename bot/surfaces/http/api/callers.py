@@ -5,10 +5,9 @@ from typing import Annotated
 
 from fastapi import Depends, HTTPException, Request
 
-from adapters.store.state.agent_tokens import AgentTokens, Grant
+from adapters.store.state.agent_tokens import Grant
 from bot.features.scope import PUBLIC, Scope
-from bot.ops.service import Service
-from bot.surfaces.http.feed import Feed
+from bot.pipeline.service import Service
 from bot.surfaces.http.limits import Allowance
 from bot.surfaces.http.platform import api_channel, api_person
 from core.events import Channel, Person
@@ -17,7 +16,7 @@ from core.events import Channel, Person
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Caller:
     service: Service
-    feed: Feed
+
     grant: Grant | None  # None for the operator
     allowance: Allowance
 
@@ -29,7 +28,7 @@ class Caller:
         return Scope(self.service.store, None if self.service.settings.show_private_channels else PUBLIC)
 
     async def is_revoked(self) -> bool:
-        return self.grant is not None and not await AgentTokens(self.service.store.database).stands(self.grant)
+        return self.grant is not None and not await self.service.store.tokens.stands(self.grant)
 
     def must_be_the_operator(self) -> None:
         if self.grant:

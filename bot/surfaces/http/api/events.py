@@ -43,7 +43,7 @@ async def stream_events(
 ) -> EventStream:
     """An event named `finding` whenever one appears or changes, with the finding as its data."""
     keys = {await _key(caller, name) for name in channels} if channels else caller.scope.keys
-    head = await caller.feed.head()
+    head = await caller.service.store.feed.head()
     start = next(given for given in (last_event_id, after, head) if given is not None)
     # An id from beyond the head is from before a restore.
     return EventStream(_events(caller, min(start, head), keys), headers={"X-Accel-Buffering": "no"})
@@ -62,7 +62,7 @@ async def _key(caller: Caller, name: str) -> str:
 async def _events(caller: Caller, after: int, keys: Keys) -> AsyncIterator[str]:
     yield f"id: {after}\nevent: ready\ndata: {{}}\n\n"
     spoke_at = time.monotonic()
-    async with aclosing(caller.feed.follow(after, keys)) as feed:
+    async with aclosing(caller.service.store.feed.follow(after, keys)) as feed:
         async for changes in feed:
             if not changes and time.monotonic() - spoke_at < KEEP_ALIVE:
                 continue

@@ -8,12 +8,11 @@ from starlette.datastructures import Headers, MutableHeaders
 from starlette.requests import ClientDisconnect, Request
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
-from adapters.store.state.agent_tokens import AgentTokens, Grant
-from bot.ops.service import Service
+from adapters.store.state.agent_tokens import Grant
+from bot.pipeline.service import Service
 from bot.surfaces.http import limits
 from bot.surfaces.http.api.callers import Caller
 from bot.surfaces.http.failures import RETRY_AFTER, TOO_MANY, Failures
-from bot.surfaces.http.feed import Feed
 from bot.surfaces.http.limits import Allowance
 from bot.surfaces.http.operator_token import is_same_token
 from bot.surfaces.http.refusals import refusal_for
@@ -28,12 +27,12 @@ _ON_EVERY_ANSWER = {
 
 
 class Guard:
-    def __init__(self, app: ASGIApp, *, service: Service, feed: Feed, operator_token: str) -> None:
+    def __init__(self, app: ASGIApp, *, service: Service, operator_token: str) -> None:
         self._app = app
         self._service = service
-        self._feed = feed
+
         self._operator_token = operator_token
-        self._tokens = AgentTokens(service.store.database)
+        self._tokens = service.store.tokens
         self._failures = Failures("the API")
         self._allowances = defaultdict[str | None, Allowance](
             lambda: Allowance(service.settings.api_requests_per_minute)
@@ -53,7 +52,7 @@ class Guard:
             allowance.spend_one()
             with allowance.holding("requests"):
                 body = await _body(Request(scope, receive))
-                scope["user"] = Caller(service=self._service, feed=self._feed, grant=grant, allowance=allowance)
+                scope["user"] = Caller(service=self._service, grant=grant, allowance=allowance)
                 # `curl -d` calls its JSON a form. No browser can be tricked by this, since none sends a token unasked.
                 MutableHeaders(scope=scope)["content-type"] = "application/json"
                 await self._app(scope, _replaying(body, receive), answer)

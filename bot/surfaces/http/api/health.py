@@ -7,8 +7,6 @@ from fastapi import APIRouter, HTTPException, Request
 from fastapi.responses import PlainTextResponse
 
 from bot.config.logs import describe
-from bot.ops.health import check_store
-from bot.ops.metrics import exposition
 from bot.surfaces.http.api import answers
 from bot.surfaces.http.api.callers import Calling
 from bot.surfaces.http.refusals import Json
@@ -25,7 +23,7 @@ async def health(request: Request) -> Json:
     """Whether the store can be read and written. It needs no token."""
     try:
         async with asyncio.timeout(_PATIENCE):
-            await check_store(request.app.state.store.database)
+            await request.app.state.store.check_health()
     except Exception as error:
         logger.warning("the store does not answer (%s)", describe(error))
         raise HTTPException(503, "the store does not answer") from None
@@ -33,7 +31,7 @@ async def health(request: Request) -> Json:
 
 
 @router.get("/metrics", response_class=PlainTextResponse)
-async def metrics(caller: Calling) -> PlainTextResponse:
+async def metrics(request: Request, caller: Calling) -> PlainTextResponse:
     """Prometheus metrics, for the operator's token."""
     caller.must_be_the_operator()
-    return PlainTextResponse(await exposition(caller.service), media_type="text/plain; version=0.0.4")
+    return PlainTextResponse(await request.app.state.metrics(), media_type="text/plain; version=0.0.4")

@@ -12,7 +12,7 @@ from adapters.reports.json_report import SCHEMA
 from adapters.reports.rendering import Format, render
 from adapters.reports.score_report import scores_json
 from adapters.reports.style import Style
-from adapters.store.log.browsing import Bookmark, Selection, newest_findings
+from adapters.store.log.browsing import Bookmark, Selection
 from bot.features import api
 from bot.features.api import channel_form, finding_form
 from bot.features.reporting import stored_report, truth_scores
@@ -75,9 +75,7 @@ async def list_findings(
         kinds=kind,
         sender=sender,
     )
-    found, last = await caller.service.store.database.read(
-        lambda db: newest_findings(db, selection, before=before, limit=limit)
-    )
+    found, last = await caller.service.store.findings_page(selection, before=before, limit=limit)
     following = last and f"{last.at:.20f}_{last.message_seq}_{last.channel_id}_{last.finding_id}"
     return Json({"schema": SCHEMA, "findings": list(map(finding_form, found)), "next": following})
 

@@ -7,7 +7,7 @@ from dataclasses import replace
 import pytest
 
 from bot.features.privacy.retention import expire, expire_in, sweep_revisions
-from bot.ops.maintenance import Rhythm, Rhythms, keep_up
+from bot.ops.maintenance import Interval, Intervals, maintain
 from core.chat.plain import plain_text
 from core.errors import InputError
 from core.events import Deletion, Edit, Gap, Join, MeetingStart, Message, Poll, Reaction, WebCheck
@@ -18,7 +18,7 @@ from tests.fakes.disk import faults_in_trail, files_with
 from tests.fakes.waiting import until
 
 NOW = time.time()
-QUICK = Rhythms(*[Rhythm(least=0.02, most=0.02)] * 4)
+QUICK = Intervals(*[Interval(least=0.02, most=0.02)] * 4)
 
 
 async def happen(store, *events, channel=GENERAL):
@@ -196,7 +196,7 @@ async def test_the_running_bot_does_all_this_unasked(room):
     await room.delete(said)
     assert "no longer be shared" in plain_text(await room.press("Bo", answer, "Share"))
 
-    upkeep = asyncio.create_task(keep_up(room.service, QUICK))
+    upkeep = asyncio.create_task(maintain(room.service, QUICK))
     await until(lambda: not files_with("quokka", room.home) and not files_with("wombat", room.home))
     upkeep.cancel()
 

@@ -2,10 +2,10 @@ import asyncio
 import json
 from contextlib import AsyncExitStack, aclosing
 
+from adapters.store.record.feed import Feed
 from adapters.store.store import open_store
 from bot.surfaces.http import limits
 from bot.surfaces.http.api import events as event_route
-from bot.surfaces.http.feed import Feed
 from bot.surfaces.http.platform import api_channel
 from tests.fakes.served import SECRET_CHANNEL, VOTE, WRONG_COUNT, cause, judged, listening, said
 from tests.fakes.waiting import until
@@ -61,8 +61,8 @@ async def test_the_feed_misses_nothing_that_other_processes_judge(tmp_path, data
 
 
 async def test_a_backlog_larger_than_one_read_comes_whole(served, monkeypatch):
-    monkeypatch.setattr("bot.surfaces.http.feed._READ_AT_ONCE", 3)
-    monkeypatch.setattr("bot.surfaces.http.feed._SEARCHED_AT_ONCE", 5)
+    monkeypatch.setattr("adapters.store.record.feed._READ_AT_ONCE", 3)
+    monkeypatch.setattr("adapters.store.record.feed._SEARCHED_AT_ONCE", 5)
     monkeypatch.setattr("adapters.store.record.feed._NUMBERED_AT_ONCE", 4)
     await judged(served.store, SECRET_CHANNEL, said([*VOTE, *(("di", f"{n} votes for Redis") for n in range(10))]))
 

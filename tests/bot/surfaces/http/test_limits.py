@@ -4,7 +4,7 @@ import socket
 import pytest
 from pydantic import SecretStr
 
-from adapters.store.database.backend import StoreError
+from adapters.store.errors import StoreError
 from bot.config.settings import Settings, load_settings
 from bot.surfaces.http import limits
 from bot.surfaces.http.hosts import is_allowed_host

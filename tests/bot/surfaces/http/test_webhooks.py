@@ -12,8 +12,8 @@ import pytest
 from aiohttp import web
 from pydantic import SecretStr
 
+from adapters.store.record.feed import Feed
 from adapters.store.store import open_store
-from bot.surfaces.http.feed import Feed
 from bot.surfaces.http.platform import api_channel
 from bot.surfaces.http.webhooks import Webhook, WebhookPace
 from bot.surfaces.room import place
@@ -64,8 +64,8 @@ def process(tmp_path, database_url, receiver):
     @asynccontextmanager
     async def run(*, telling=True, **pace):
         async with open_store(tmp_path, url=database_url) as store:
-            feed = Feed(store.database, glance=0.01)
-            store.webhook = Webhook(receiver.url, KEY, store.database, feed, WebhookPace(**{"hold": 0, **pace}))
+            store.feed = Feed(store.database, glance=0.01)
+            store.webhook = Webhook(receiver.url, KEY, store, WebhookPace(**{"hold": 0, **pace}))
             await store.webhook.subscribe()
             task = asyncio.create_task(store.webhook.keep_telling() if telling else asyncio.sleep(0))
             try:

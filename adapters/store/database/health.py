@@ -6,10 +6,10 @@ import time
 
 from sqlalchemy import Connection, delete, insert, select
 
-from adapters.store.database.backend import DamagedStoreError, StoreError
 from adapters.store.database.privacy_tables import marks
 from adapters.store.database.tables import channels
 from adapters.store.database.transactions import Database
+from adapters.store.errors import DamagedStoreError, StoreError
 
 _ROOM = 1024 * 1024  # bytes; more than a failed write leaves free
 
