@@ -22,7 +22,7 @@ from bot.features.trail.keys import trusted_keys
 from bot.features.trail.proving import prove
 from bot.features.trail.signing import sign
 from bot.features.trail.verifying import verify
-from bot.ops.backup.restoring import Leave, restore_backup
+from bot.ops.backup.restoring import RestoreOptions, restore_backup
 from bot.ops.backup.taking import take_backup
 
 T = TypeVar("T")
@@ -72,7 +72,7 @@ async def measure(folder: Path, options: argparse.Namespace) -> None:
         result = await timed("verify", verify(store, trusted_keys(home)))
     path, _ = await timed("backup", take_backup(load_settings(home=home), folder))
     settings = load_settings(home=folder / "new", erasure_list=home / "erasures.jsonl")
-    await timed("restore", restore_backup(settings, path, Leave()))
+    await timed("restore", restore_backup(settings, path, RestoreOptions()))
     print(f"{result.entries:,} entries in {result.channels:,} channels, {len(result.faults)} faults")
     short, whole = checkpoint_json(signed.checkpoint, []), checkpoint_json(*signed[:2])
     for name, document in {"proof": proof, "short checkpoint": short, "checkpoint": whole}.items():

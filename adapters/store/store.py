@@ -193,7 +193,7 @@ class Store:
         return await is_judged(self.database, channel)
 
     def hurry(self) -> None:
-        """Commit the writes that are waiting now, without gathering more."""
+        """Commit the waiting writes now: a reply depends on them."""
         self.database.hurry()
 
     async def check_health(self) -> None:

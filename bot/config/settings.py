@@ -10,7 +10,7 @@ from urllib.parse import unquote
 
 from dotenv import dotenv_values
 from platformdirs import user_data_path
-from pydantic import AfterValidator, BaseModel, BeforeValidator, Field, SecretStr, ValidationError
+from pydantic import AfterValidator, BaseModel, BeforeValidator, Field, PrivateAttr, SecretStr, ValidationError
 from pydantic_core import ErrorDetails
 from pydantic_settings import (
     BaseSettings,
@@ -25,10 +25,8 @@ from pydantic_settings import (
 from adapters.speech.options import DEFAULT_LANGUAGE, DEFAULT_MODEL, Device, EngineOptions
 from adapters.store.state.modes import Mode
 from bot.config import misspellings
-from bot.config.dashboard import DashboardSettings
 from bot.config.logs import LogFormat, LogLevel, warn_before_logging
 from bot.config.misspellings import PREFIX, TOML_FILE, Misspelling, dotted
-from bot.config.privacy import PrivacySettings
 from bot.config.server import ServerSettings
 from bot.config.setting_types import Address, AnyCase, AnyCaseMode, Dollars, Domains, ModelName, Token, listed
 from bot.config.votes import VoteSettings
@@ -42,7 +40,7 @@ _PASSWORDS = re.compile(r"://[^/:@]*:([^/]+)@|[?&\s]password=([^&\s]+)")
 _warned_of: set[Misspelling] = set()
 
 
-class Settings(BaseSettings, WorkSettings, ServerSettings, DashboardSettings, PrivacySettings, VoteSettings):
+class Settings(BaseSettings, WorkSettings, ServerSettings, VoteSettings):
     """The dashboard changes some of these in place, so read them when they are needed and keep no copy."""
 
     model_config = SettingsConfigDict(
@@ -63,6 +61,8 @@ class Settings(BaseSettings, WorkSettings, ServerSettings, DashboardSettings, Pr
         default_factory=lambda: user_data_path("onrecord", appauthor=False)
     )
     database_url: Token = None
+    retention_days: int | None = Field(default=None, ge=1, le=36_500)
+    erasure_list: Annotated[Path, AfterValidator(Path.expanduser)] | None = None  # None: in the data folder
     mode: AnyCaseMode = Mode.REPLY
     bot_mode: AnyCaseMode | None = None  # None follows `mode`
     replies_per_hour: int = Field(12, ge=0)
@@ -101,6 +101,21 @@ class Settings(BaseSettings, WorkSettings, ServerSettings, DashboardSettings, Pr
     slack_api_url: Address = None
     discord_api_url: Address = None
     discord_gateway_url: Address = None
+
+    show_private_channels: bool = False
+
+    _overridden: dict[str, Any] = PrivateAttr(default_factory=dict)
+    _flags: set[str] = PrivateAttr(default_factory=set)
+
+    @property
+    def flags(self) -> set[str]:
+        """The settings that were given on the command line, which the dashboard does not change."""
+        return self._flags
+
+    @property
+    def overridden(self) -> dict[str, Any]:
+        """The configured value of each setting that was changed in the dashboard."""
+        return self._overridden
 
     @classmethod
     def settings_customise_sources(

@@ -2,6 +2,7 @@
 
 from collections.abc import AsyncIterator, Callable
 from contextlib import asynccontextmanager
+from pathlib import Path
 
 from adapters.store.database.sqlite import FILE_NAME
 from adapters.store.store import Store, open_store
@@ -45,3 +46,7 @@ def require_store(settings: Settings) -> None:
         raise InputError(f"cannot look in {settings.home}: {error.strerror}") from None
     if not is_there:
         raise InputError(f"there is no store in {settings.home}: check ONRECORD_HOME, or see `onrecord import`")
+
+
+def is_store_file(settings: Settings, path: Path) -> bool:
+    return path.name.startswith(FILE_NAME) and path.parent.resolve() == settings.home.resolve()

@@ -70,5 +70,5 @@ class Workers:
     def note_connection(self, platform: str, *, connected: bool) -> None:
         """So that the lead goes to a process that is connected."""
 
-    async def keep_in_step(self, hand: Member) -> None:
+    async def keep_in_step(self, member: Member) -> None:
         """Run until cancelled, if there is anyone to keep in step with."""

@@ -49,14 +49,15 @@ class Channels:
         return await self._database.read(lambda db: [_state(row) for query in queries for row in db.execute(query)])
 
     async def with_events(self, keys: Keys = None, *, called: str | None = None) -> list[Channel]:
-        query = select(channels).where(channels.c.head > 0, *([] if keys is None else [channels.c.key.in_(keys)]))
+        columns = channels.c.platform, channels.c.workspace, channels.c.platform_id, channels.c.name
+        query = select(*columns).where(channels.c.head > 0, *([] if keys is None else [channels.c.key.in_(keys)]))
         # This only spares loading thousands of channels. SQLite can lower only ASCII letters.
         if called and called.isascii():
             wanted = called.lstrip("#").lower()
             labels = func.ltrim(channels.c.name, "#"), func.ltrim(channels.c.platform_id, "#")
             query = query.where(or_(*(func.lower(label, type_=AnyText) == wanted for label in labels)))
         query = query.order_by(channels.c.id)
-        found = await self._database.read(lambda db: [_state(row).channel for row in db.execute(query)])
+        found = await self._database.read(lambda db: [_channel(row) for row in db.execute(query)])
         return [each for each in found if called is None or is_called(each, called)]
 
     async def is_among(self, key: str, keys: Keys) -> bool:
@@ -132,7 +133,7 @@ class Channels:
 
 def _state(row: Row[Any]) -> ChannelState:
     return ChannelState(
-        channel=Channel(platform=row.platform, workspace=row.workspace, id=row.platform_id, name=row.name),
+        channel=_channel(row),
         parent_key=row.parent_key,
         readable=row.readable,
         invited=row.invited,
@@ -141,3 +142,7 @@ def _state(row: Row[Any]) -> ChannelState:
         recording=row.recording,
         paused_at=row.paused_at,
     )
+
+
+def _channel(row: Row[Any]) -> Channel:
+    return Channel(platform=row.platform, workspace=row.workspace, id=row.platform_id, name=row.name)

@@ -3,6 +3,7 @@
 import errno
 import hashlib
 import json
+import os
 import shutil
 import zlib
 from collections.abc import Iterator
@@ -84,3 +85,18 @@ def _opened(path: Path) -> Iterator[ZipFile]:
         if error.errno in (None, errno.EINVAL):
             raise damaged(path) from None
         raise InputError(f"cannot unpack {path}: {error.strerror}") from None
+
+
+def put_in_place(draft: Path, path: Path) -> None:
+    """A crash leaves either all of the file or none."""
+    _flush(draft)
+    draft.replace(path)
+    _flush(path.parent)
+
+
+def _flush(path: Path) -> None:
+    descriptor = os.open(path, os.O_RDONLY)
+    try:
+        os.fsync(descriptor)
+    finally:
+        os.close(descriptor)

@@ -23,7 +23,7 @@ from bot.features.trail.keys import PUBLIC_FILE, trust, trusted_keys
 from bot.features.trail.signing import now
 from bot.features.trail.verifying import verify
 from bot.ops.backup import archive
-from bot.ops.backup.disk import put_in_place
+from bot.ops.backup.archive import put_in_place
 from core.errors import InputError
 
 # Always the same, so that the next restore clears away the words that a killed one left.
@@ -31,7 +31,7 @@ _STAGING = "restoring"
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
-class Leave:
+class RestoreOptions:
     """What the operator allows."""
 
     replace: bool = False
@@ -49,38 +49,38 @@ class Restored:
     set_aside: Path | None = None
 
 
-async def restore_backup(settings: Settings, path: Path, leave: Leave) -> Restored:
+async def restore_backup(settings: Settings, path: Path, options: RestoreOptions) -> Restored:
     manifest, listing = archive.read_manifest(path), ErasureList.of(settings)
     try:
-        _check_list(listing, manifest, leave)
+        _check_list(listing, manifest, options)
         with _staging(settings.home) as folder:
-            _check_target(settings, leave)
+            _check_target(settings, options)
             archive.unpack(path, manifest, folder / sqlite.FILE_NAME)
             _check_file(path, folder / sqlite.FILE_NAME)
             async with open_store(folder, settings.rules) as staged:
                 restored = Restored(
                     manifest=manifest,
-                    verification=await _verified(staged, manifest, settings.home, leave),
+                    verification=await _verified(staged, manifest, settings.home, options),
                     store=str(settings.home / sqlite.FILE_NAME),
                 )
-                await _bring_up_to_date(staged, settings, listing, restored, leave)
+                await _bring_up_to_date(staged, settings, listing, restored, options)
                 trust(settings.home, manifest.keys if not trusted_keys(settings.home) else ())
                 if settings.database_url:
                     async with configured_store(settings) as store:
                         await copy_store(staged.database, store.database)
                         restored.store = store.name
                     return restored
-            _check_target(settings, leave)
+            _check_target(settings, options)
             restored.set_aside = _take_over(folder / sqlite.FILE_NAME, settings.home)
             return restored
     except OSError as error:
         raise InputError(f"cannot restore to {settings.home}: {error.strerror}") from None
 
 
-def _check_list(listing: ErasureList, manifest: archive.Manifest, leave: Leave) -> None:
+def _check_list(listing: ErasureList, manifest: archive.Manifest, options: RestoreOptions) -> None:
     if listing.path.exists() and listing.path.stat().st_size >= manifest.erasure_list_bytes:
         return
-    if not leave.missing_erasures:
+    if not options.missing_erasures:
         fault = "is shorter than it was at the backup" if listing.path.exists() else "is missing"
         raise InputError(
             f"the erasure list {listing.path} {fault}, so erased words could come back: "
@@ -105,7 +105,7 @@ def _staging(home: Path) -> Iterator[Path]:
                 live.unlink()
 
 
-def _check_target(settings: Settings, leave: Leave) -> None:
+def _check_target(settings: Settings, options: RestoreOptions) -> None:
     if settings.database_url:
         if (found := inspect_postgres(settings.database_url.get_secret_value())).channels:
             raise InputError(f"{found.name} already holds a record: create an empty database, and restore to that")
@@ -113,7 +113,7 @@ def _check_target(settings: Settings, leave: Leave) -> None:
     live = settings.home / sqlite.FILE_NAME
     if sqlite_files.is_open_elsewhere(live):
         raise InputError(f"another program has {live} open: stop it before the restore")
-    if not leave.replace and not sqlite_files.is_empty(live):
+    if not options.replace and not sqlite_files.is_empty(live):
         raise InputError(f"{live} already holds a record: add --replace to set it aside, or use another --home")
 
 
@@ -126,11 +126,11 @@ def _check_file(path: Path, database: Path) -> None:
         raise archive.damaged(path)
 
 
-async def _verified(staged: Store, manifest: archive.Manifest, home: Path, leave: Leave) -> Verification:
+async def _verified(staged: Store, manifest: archive.Manifest, home: Path, options: RestoreOptions) -> Verification:
     """Whoever altered a backup could put their own key in it, so its keys count only where there are no others."""
     known = trusted_keys(home)
     result = await verify(staged, known or manifest.keys)
-    if result.faults and not leave.broken_trail:
+    if result.faults and not options.broken_trail:
         is_foreign = known and not known.issuperset(manifest.keys)
         advice = f"if the key is yours, list it in {home / PUBLIC_FILE}" if is_foreign else "try an earlier backup"
         raise BrokenTrailError(
@@ -140,7 +140,7 @@ async def _verified(staged: Store, manifest: archive.Manifest, home: Path, leave
 
 
 async def _bring_up_to_date(
-    staged: Store, settings: Settings, listing: ErasureList, restored: Restored, leave: Leave
+    staged: Store, settings: Settings, listing: ErasureList, restored: Restored, options: RestoreOptions
 ) -> None:
     standing: set[str] = set()
     if not settings.database_url and not sqlite_files.is_empty(settings.home / sqlite.FILE_NAME):
@@ -151,7 +151,7 @@ async def _bring_up_to_date(
                 await sweep_revisions(old, listing)
     listing.create()
     restored.erasures = await apply_erasures(staged, listing.path)
-    if leave.missing_erasures or not restored.manifest.lists_revocations:
+    if options.missing_erasures or not restored.manifest.lists_revocations:
         tokens = staged.tokens
         doubtful = [grant for grant in await tokens.all() if grant.id not in standing]
         await tokens.revoke(doubtful)

@@ -1,7 +1,8 @@
-"""Take a backup while the bot runs."""
+"""Copy the store: to a backup, while the bot runs, or to PostgreSQL."""
 
 import shutil
 import tempfile
+from collections.abc import Callable
 from contextlib import suppress
 from math import inf
 from pathlib import Path
@@ -21,7 +22,7 @@ from bot.features.trail.keys import is_public_key, trusted_keys
 from bot.features.trail.signing import now, sign
 from bot.features.trail.verifying import verify
 from bot.ops.backup import archive
-from bot.ops.backup.disk import put_in_place
+from bot.ops.backup.archive import put_in_place
 from core.errors import InputError
 
 _DRAFT = ".onrecord-backup-"
@@ -51,6 +52,18 @@ async def take_backup(settings: Settings, place: Path) -> tuple[Path, Verificati
     except OSError as error:
         raise InputError(f"cannot write a backup to {place}: {error.strerror}") from None
     return path, result
+
+
+async def move_to_postgres(settings: Settings, on_table: Callable[[str], None]) -> tuple[Path, str, dict[str, int]]:
+    """Returns the SQLite file, the name of the database that it was copied to, and each table's number of rows."""
+    path = settings.home / sqlite.FILE_NAME
+    if not settings.database_url:
+        raise InputError("set ONRECORD_DATABASE_URL to the empty PostgreSQL database that is to take the store")
+    if not path.is_file():
+        raise InputError(f"there is no store to move at {path}: name its folder with --home")
+    with sqlite.sole_service(settings.home, advice="stop it before the move"):
+        async with open_store(settings.home) as old, configured_store(settings) as new:
+            return path, new.name, await copy_store(old.database, new.database, freeze=True, on_table=on_table)
 
 
 def _clear_drafts(place: Path) -> None:

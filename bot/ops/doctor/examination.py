@@ -6,7 +6,7 @@ from math import inf
 
 from bot.config.logs import without_secrets
 from bot.config.settings import Settings
-from bot.ops.doctor import files, models, patience, port, speech, store, work
+from bot.ops.doctor import machine, models, patience, speech, work
 from bot.ops.doctor.discord import check_discord
 from bot.ops.doctor.results import Result, Results, skipped
 from bot.ops.doctor.slack import check_app_token, check_bot_token
@@ -18,10 +18,10 @@ _NETWORK = "check the network, HTTPS_PROXY and {}"
 async def examine(settings: Settings, *, download: bool = False) -> list[Result]:
     disk = "check the disk that holds ONRECORD_HOME"
     groups = await asyncio.gather(
-        _run(settings, "settings", files.check_settings(settings), "check .env and onrecord.toml"),
-        _run(settings, "files", files.check_permissions(settings), disk),
-        _run(settings, "store.database", store.check_store(settings), f"{disk}, and any database server"),
-        _run(settings, "http.port", port.check_port(settings), "check ONRECORD_HOST"),
+        _run(settings, "settings", machine.check_settings(settings), "check .env and onrecord.toml"),
+        _run(settings, "files", machine.check_permissions(settings), disk),
+        _run(settings, "machine.database", machine.check_store(settings), f"{disk}, and any database server"),
+        _run(settings, "http.port", machine.check_port(settings), "check ONRECORD_HOST"),
         _slack(settings),
         discord(settings),
         claude(settings),

@@ -1,9 +1,12 @@
-"""What a check found."""
+"""What a check found, and how it is shown."""
 
 from collections.abc import AsyncIterator
 from dataclasses import dataclass
 from enum import StrEnum
 
+import typer
+
+from bot.config.logs import one_line
 from core.errors import InputError
 
 
@@ -58,3 +61,14 @@ def unanswered(check: str, found: str, fix: str) -> Result:
 
 def unreachable(check: str, who: str, cause: object, setting: str) -> Result:
     return unanswered(check, f"cannot reach {who} ({cause})", f"check the network, HTTPS_PROXY and {setting}")
+
+
+_COLOURS = {Outcome.OK: "green", Outcome.SKIPPED: None, Outcome.WARNING: "yellow", Outcome.FAILED: "red"}
+_OUTCOME_WIDTH, _CHECK_WIDTH = 9, 18
+
+
+def as_text(result: Result) -> str:
+    """Lines are not wrapped, so that a link or a command can be copied whole."""
+    outcome = typer.style(result.outcome.ljust(_OUTCOME_WIDTH), _COLOURS[result.outcome])
+    fix = f"\n{'fix: '.rjust(_OUTCOME_WIDTH + _CHECK_WIDTH)}{one_line(result.fix)}" if result.fix else ""
+    return f"{outcome}{result.check.ljust(_CHECK_WIDTH)}{one_line(result.found)}{fix}"

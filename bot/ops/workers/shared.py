@@ -10,8 +10,7 @@ from contextlib import contextmanager
 from adapters.store.state.processes import Register
 from bot.ops.workers.dispatch import Dispatch
 from bot.ops.workers.membership import stay_a_member
-from bot.ops.workers.others import Others
-from bot.ops.workers.standing import Standing
+from bot.ops.workers.others import Others, Standing
 from bot.pipeline.pace import Pace
 from bot.pipeline.tasks import until_one_ends
 from bot.pipeline.workers import Job, Member, Workers
@@ -94,11 +93,11 @@ class SharedWorkers(Workers):
             self._connected.discard(platform)
             self._losses[platform] += 1
 
-    async def keep_in_step(self, hand: Member) -> None:
+    async def keep_in_step(self, member: Member) -> None:
         async def keep_beating(register: Register) -> None:
             while True:
                 async with asyncio.timeout(self._pace.absence):
-                    await self._beat(register, hand)
+                    await self._beat(register, member)
                 await asyncio.sleep(self._pace.glance)
 
         async def take_part(register: Register) -> None:
@@ -109,12 +108,12 @@ class SharedWorkers(Workers):
                 self._losses.update(self._spread)
                 self._dispatch.abandon()
                 for platform in held:
-                    hand.start_over(platform)
+                    member.start_over(platform)
 
         await stay_a_member(self._url, self._pace, take_part)
 
-    async def _beat(self, register: Register, hand: Member) -> None:
-        asked_at, began, revision = time.time(), time.monotonic(), hand.roster_revision
+    async def _beat(self, register: Register, member: Member) -> None:
+        asked_at, began, revision = time.time(), time.monotonic(), member.roster_revision
         own = Standing(
             losses={name: self._losses[name] for name in self._spread},
             unrecorded=began - next(iter(self._unrecorded.values()), began),
@@ -127,13 +126,13 @@ class SharedWorkers(Workers):
         had_lapsed, self._sure_until = time.monotonic() > self._sure_until, began + 0.8 * self._pace.absence
         holed = self._others.take_stock(entries, asked_at=asked_at, revision=revision)
         for platform in self._held if had_lapsed else self._held & holed:
-            hand.start_over(platform)
+            member.start_over(platform)
         await self._dispatch.follow_up(register, self._others.workers)
-        await self._settle_leads(register, hand)
+        await self._settle_leads(register, member)
         self._has_beaten.set()
         self._has_beaten = asyncio.Event()
 
-    async def _settle_leads(self, register: Register, hand: Member) -> None:
+    async def _settle_leads(self, register: Register, member: Member) -> None:
         wanted = self._wanted | self._connected.intersection(self._spread)
         for platform in self._held - wanted:
             self._held.remove(platform)
@@ -144,7 +143,7 @@ class SharedWorkers(Workers):
                 logger.info("leading on %s", platform)
                 self._held.add(platform)
                 self._refused.discard(platform)
-                hand.start_over(platform)
+                member.start_over(platform)
             elif platform not in self._refused:
                 logger.info("another process leads on %s", platform)
                 self._refused.add(platform)

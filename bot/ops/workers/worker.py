@@ -14,7 +14,7 @@ from bot.features.check.world import WorldChecker
 from bot.features.models import Models
 from bot.ops.maintenance import follow_erasures
 from bot.ops.workers.membership import check_server, stay_a_member
-from bot.ops.workers.standing import Standing
+from bot.ops.workers.others import Standing
 from bot.pipeline.pace import Pace
 from bot.pipeline.pipeline import Pipeline
 from bot.pipeline.tasks import repeat, until_one_ends

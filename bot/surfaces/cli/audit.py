@@ -1,17 +1,19 @@
 """`onrecord audit`: judge files and print the report. Unless asked to call a model, it stores nothing."""
 
 import gc
+from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from adapters.reports.wording import clean
 from adapters.speech.options import Preset
-from bot.surfaces.cli import model_options as models
+from bot.features.filters import filters_from, zone_named
 from bot.surfaces.cli import reading_options as reading
 from bot.surfaces.cli import report_options as reporting
 from bot.surfaces.cli import speech_options as speech
-from bot.surfaces.cli.progress import progress_bar
+from bot.surfaces.cli.options import progress_bar, settings_from
 from core.errors import InputError
 from core.events import END_OF_TIME, NO_TIME
 from core.findings import Severity
@@ -30,14 +32,25 @@ FailOnOption = Annotated[
     Severity | None,
     typer.Option("--fail-on", case_sensitive=False, help="Exit with 1 if a contradiction is at least this severe."),
 ]
+_PANEL = "Models (these send text to a model, and may cost money)"
+
+ReadOption = Annotated[
+    bool,
+    typer.Option(
+        "--read-with-model", help="Have a model read the messages too, in any language.", rich_help_panel=_PANEL
+    ),
+]
+WebOption = Annotated[
+    bool, typer.Option("--web", help="Check claims about the world on the web.", rich_help_panel=_PANEL)
+]
 
 
 def audit(
     paths: reading.PathsArgument,
     closed_world: ClosedWorldOption = False,
     fail_on: FailOnOption = None,
-    read_with_model: models.ReadOption = False,
-    web: models.WebOption = False,
+    read_with_model: ReadOption = False,
+    web: WebOption = False,
     format_name: reporting.FormatOption = None,
     output: reporting.OutputOption = None,
     show_all: reporting.AllOption = False,
@@ -59,9 +72,9 @@ def audit(
     device: speech.DeviceOption = None,
 ) -> None:
     """Check the claims in a transcript, an export or a recording, and print a report. Nothing is stored."""
-    zone = reporting.zone_named(timezone)
+    zone = zone_named(timezone)
     destination = reporting.destination(format_name, output, show_all=show_all, zone=zone)
-    filters = reporting.filters_from(since, until, channel, verdict, zone)
+    filters = filters_from(since, until, channel, verdict, zone)
     options = reading.read_options(
         date_order=date_order, zone=zone, date=date, encoding=encoding, input_format=input_format, skip_bad=skip_bad
     )
@@ -74,7 +87,7 @@ def audit(
     _refuse_period_without_dates(filters, found.conversations)
     rules = Rules(closed_world=closed_world)
     chosen = [each for each in found.conversations if filters.admits(each.channel)]
-    undone = models.consult(chosen, rules, read_with_model, web) if read_with_model or web else []
+    undone = _ask_models(chosen, rules, read_with_model, web) if read_with_model or web else []
     channels = _judge_all(chosen, rules, filters)
     report = Report(channels=channels, filters=filters, skipped=found.skipped, notes=tuple(undone))
     destination.write(report)
@@ -122,3 +135,17 @@ def _judge_all(chosen: "list[Conversation]", rules: Rules, filters: Filters) -> 
             progress(done, total)
     gc.unfreeze()
     return tuple(parts)
+
+
+def _ask_models(conversations: "Sequence[Conversation]", rules: Rules, read: bool, web: bool) -> list[str]:
+    """Returns what the models left undone."""
+    import asyncio
+
+    from bot.features.check.files import add_model_events
+
+    with progress_bar("Asking models", worth_from=100) as progress:
+        asking = add_model_events(conversations, settings_from(), rules, read=read, web=web, progress=progress)
+        undone, cost = asyncio.run(asking)
+    for note in (*undone, cost):
+        typer.echo(clean(note), err=True)
+    return undone

@@ -3,12 +3,17 @@
 With --work, the repository's checks instead.
 """
 
-from enum import StrEnum
 from typing import Annotated, Any
 
 import typer
 
-from bot.surfaces.cli.store_options import ClosedWorldSetting, HomeOption
+from bot.surfaces.cli.options import (
+    ClosedWorldSetting,
+    HomeOption,
+    Shown,
+    ShownOption,
+    settings_from,
+)
 from core.errors import InputError
 from core.witnesses.gate import Need, Risk
 from core.work.grading import Strictness
@@ -19,14 +24,6 @@ _HOW_TO_ASK = (
     "--wait and --need go with --request, which needs --channel and --approver, "
     "and takes no --work, --context, --domain or --panel"
 )
-
-
-class Shown(StrEnum):
-    TEXT = "text"
-    JSON = "json"
-
-
-ShownOption = Annotated[Shown, typer.Option("--format", "-f", case_sensitive=False, help="How to print it.")]
 
 
 def _of_work(flag: str, about: str, metavar: str | None = None) -> Any:
@@ -108,7 +105,6 @@ def check(
         raise InputError("give a claim to check, or --work (see `onrecord check --help`)")
 
     from adapters.reports import check_report
-    from bot.config.settings import load_settings
     from bot.config.storage import configured_store
     from bot.features.check.claim import CheckResult, check_claim
     from bot.features.check.record import CheckRequest
@@ -122,7 +118,7 @@ def check(
         raise InputError(f"--context has at most {_LONGEST_CONTEXT:,} characters")
     if (caller or approver) and channel is None:
         raise InputError("--caller and --approver are about a channel's ballots: add --channel")
-    settings = load_settings(home=home, closed_world=closed_world)
+    settings = settings_from(home=home, closed_world=closed_world)
     question = CheckRequest(
         claim=claim,
         channel=channel,

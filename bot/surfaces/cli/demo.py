@@ -14,8 +14,7 @@ def demo(format_name: reporting.FormatOption = None, output: reporting.OutputOpt
     from rich.console import Console
 
     from bot.config.logs import start_logging
-    from bot.surfaces.demo.console import ConsolePlatform
-    from bot.surfaces.demo.play import play_demo
+    from bot.surfaces.cli.console import ConsolePlatform, play_demo
 
     destination = reporting.destination(format_name, output)
     as_chat = destination.format is Format.TEXT and destination.path is None

@@ -2,34 +2,35 @@
 
 import json
 from dataclasses import asdict
-from enum import StrEnum
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING
 
 import typer
 
 from adapters.reports.wording import clean
+from bot.features.filters import zone_named
 from bot.surfaces.cli import reading_options as reading
-from bot.surfaces.cli.progress import progress_bar
-from bot.surfaces.cli.report_options import TimezoneOption, zone_named
-from bot.surfaces.cli.store_options import ClosedWorldSetting, HomeOption
+from bot.surfaces.cli.options import (
+    ClosedWorldSetting,
+    HomeOption,
+    Shown,
+    ShownOption,
+    progress_bar,
+    settings_from,
+    with_store,
+)
+from bot.surfaces.cli.report_options import TimezoneOption
 from core.chat.lines import counted
 
 if TYPE_CHECKING:
+    from adapters.store.store import Store
     from bot.features.importing import Imported
-
-
-class Format(StrEnum):
-    TEXT = "text"
-    JSON = "json"
 
 
 def import_files(
     paths: reading.PathsArgument,
     home: HomeOption = None,
     closed_world: ClosedWorldSetting = None,
-    output_format: Annotated[
-        Format, typer.Option("--format", "-f", case_sensitive=False, help="How to print the counts.")
-    ] = Format.TEXT,
+    shown: ShownOption = Shown.TEXT,
     timezone: TimezoneOption = None,
     date_order: reading.DateOrderOption = None,
     date: reading.DateOption = None,
@@ -38,28 +39,24 @@ def import_files(
     skip_bad: reading.SkipBadOption = False,
 ) -> None:
     """Load transcripts and exports into the store, and check their claims. Nothing is posted."""
-    import asyncio
 
-    from bot.config.settings import load_settings
-    from bot.config.storage import configured_store
     from bot.features.importing import import_conversations
 
-    settings = load_settings(home=home, closed_world=closed_world)
+    settings = settings_from(home=home, closed_world=closed_world)
     zone = zone_named(timezone)
     options = reading.read_options(
         date_order=date_order, zone=zone, date=date, encoding=encoding, input_format=input_format, skip_bad=skip_bad
     )
     found = reading.read_with_progress(paths, options)
 
-    async def load() -> "Imported":
-        async with configured_store(settings) as store:
-            with progress_bar("Importing", worth_from=10_000) as progress:
-                return await import_conversations(
-                    store, found.conversations, progress, retention_days=settings.retention_days
-                )
+    async def load(store: "Store") -> "Imported":
+        with progress_bar("Importing", worth_from=10_000) as progress:
+            return await import_conversations(
+                store, found.conversations, progress, retention_days=settings.retention_days
+            )
 
-    imported = asyncio.run(load())
-    if output_format is Format.JSON:
+    imported = with_store(settings, load)
+    if shown is Shown.JSON:
         typer.echo(json.dumps({"schema": 1, **asdict(imported), "skipped": list(map(asdict, found.skipped))}))
         return
     typer.echo(_outcome(imported))

@@ -10,32 +10,32 @@ from typer.core import TyperCommand, TyperGroup, TyperOption
 
 from core.errors import InputError
 
-# Each command, with the name of its module in this package and of the function there, or of a dict of subcommands.
+# Each command, and its module and function in this package. A dict of functions makes subcommands.
 COMMANDS = {
-    "run": "run",
-    "demo": "demo",
-    "audit": "audit",
-    "import": "import_files",
-    "report": "report",
-    "ask": "ask",
-    "check": "check",
-    "hook": "hook",
-    "costs": "costs",
-    "transcribe": "transcribe",
-    "listen": "listen",
-    "scores": "scores",
-    "trail": "trail",
-    "forget": "forget",
-    "expire": "expire",
-    "export": "export",
-    "backup": "backup",
-    "restore": "restore",
-    "token": "token",
-    "mcp": "mcp",
-    "init": "init",
-    "doctor": "doctor",
-    "worker": "worker",
-    "move": "move",
+    "run": "run.run",
+    "demo": "demo.demo",
+    "audit": "audit.audit",
+    "import": "import_files.import_files",
+    "report": "report.report",
+    "ask": "report.ask",
+    "check": "check.check",
+    "hook": "hook.hook",
+    "costs": "report.costs",
+    "transcribe": "speech.transcribe",
+    "listen": "speech.listen",
+    "scores": "report.scores",
+    "trail": "trail.trail",
+    "forget": "privacy.forget",
+    "expire": "privacy.expire",
+    "export": "privacy.export",
+    "backup": "backup.backup",
+    "restore": "backup.restore",
+    "token": "token.token",
+    "mcp": "run.mcp",
+    "init": "setup.init",
+    "doctor": "setup.doctor",
+    "worker": "run.worker",
+    "move": "backup.move",
 }
 _OBJECTS_BETWEEN_COLLECTIONS = 50_000
 
@@ -79,8 +79,9 @@ def app_for(wanted: str = "") -> typer.Typer:
     app = typer.Typer(cls=_Group, add_completion=False, pretty_exceptions_enable=False)
     app.callback()(_onrecord)
     for name in [wanted] if wanted in COMMANDS else COMMANDS:
-        module = import_module(f"bot.surfaces.cli.{COMMANDS[name]}")
-        command = getattr(module, COMMANDS[name])
+        module_name, _, attribute = COMMANDS[name].partition(".")
+        module = import_module(f"bot.surfaces.cli.{module_name}")
+        command = getattr(module, attribute)
         if isinstance(command, dict):
             group = typer.Typer(cls=_Group, help=module.SUMMARY)
             for subname, function in command.items():

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from adapters.files.options import DateOrder, InputFormat, ReadOptions
-from bot.surfaces.cli.progress import progress_bar
+from bot.surfaces.cli.options import progress_bar
 from bot.surfaces.cli.speech_options import SpeechFlags, transcripts_of
 from core.errors import InputError
 

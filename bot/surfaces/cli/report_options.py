@@ -1,17 +1,14 @@
 """The options of the commands that print a report: its format, its destination and its filters."""
 
 import os
-import re
 import shutil
 import sys
-import time
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import dataclass
-from datetime import UTC, date, datetime, timedelta, tzinfo
+from datetime import UTC, tzinfo
 from pathlib import Path
 from typing import Annotated
-from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
 
 import typer
 
@@ -19,11 +16,10 @@ from adapters.reports.rendering import Format, format_for, format_named, render,
 from adapters.reports.style import Style
 from adapters.reports.wording import clean, headline
 from core.errors import InputError
-from core.events import END_OF_TIME, NO_TIME, Channel
+from core.events import Channel
 from core.findings import Verdict
 from core.report import Filters, Report, is_called
 
-_UNITS = {"m": 60, "h": 3600, "d": 86_400, "w": 604_800}
 _CHANNELS_NAMED = 10
 
 FormatOption = Annotated[
@@ -70,43 +66,6 @@ VerdictOption = Annotated[
         rich_help_panel="Filters",
     ),
 ]
-
-
-def zone_named(name: str | None) -> tzinfo | None:
-    try:
-        return None if name is None else UTC if name.upper() == "UTC" else ZoneInfo(name)
-    except (ZoneInfoNotFoundError, ValueError, OSError):
-        raise InputError(f"--timezone: {name!r} is not a time zone; write it as Europe/Paris") from None
-
-
-def filters_from(
-    since: str | None,
-    until: str | None,
-    channels: Sequence[str] | None,
-    verdicts: Sequence[Verdict] | None,
-    zone: tzinfo | None = None,
-) -> Filters:
-    filters = Filters(
-        since=_moment("--since", since, zone) if since else NO_TIME,
-        until=_moment("--until", until, zone) if until else END_OF_TIME,
-        channels=tuple(channels or ()),
-        verdicts=tuple(verdicts or ()),
-    )
-    if filters.since > filters.until:
-        raise InputError("--since is later than --until")
-    return filters
-
-
-def _moment(flag: str, text: str, zone: tzinfo | None) -> float:
-    if ago := re.fullmatch(r"(\d{1,6})([mhdw])", text):
-        return time.time() - int(ago[1]) * _UNITS[ago[2]]
-    try:
-        moment = datetime.fromisoformat(text)
-        if flag == "--until" and len(text) <= len(str(date.max)):
-            moment += timedelta(days=1, microseconds=-1)
-        return (moment if moment.tzinfo else moment.replace(tzinfo=zone or UTC)).timestamp()
-    except (ValueError, OverflowError):
-        raise InputError(f"{flag}: {text!r} is not a time; write 2026-03-02, 2026-03-02T09:00 or 7d") from None
 
 
 def check_channels(filters: Filters, known: Iterable[Channel]) -> None:

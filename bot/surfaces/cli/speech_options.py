@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from adapters.speech.options import Device, Preset, require_speech
-from bot.surfaces.cli.progress import progress_bar
+from bot.surfaces.cli.options import progress_bar, settings_from
 
 if TYPE_CHECKING:
     from adapters.speech.engine import Engine
@@ -66,10 +66,9 @@ class SpeechFlags:
         return [name.strip() for name in (self.names or "").split(",") if name.strip()]
 
     def settings(self, home: Path | None = None) -> "Settings":
-        from bot.config.settings import load_settings
 
         flags = {"speech_model": self.model, "speech_language": self.language, "speech_device": self.device}
-        return load_settings(home=home, **flags)
+        return settings_from(home=home, **flags)
 
 
 def transcripts_of(paths: Sequence[Path], flags: SpeechFlags) -> Iterator["Transcript"]:

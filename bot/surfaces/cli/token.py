@@ -1,20 +1,18 @@
 """`onrecord token`: the tokens with which agents call the HTTP API."""
 
-from collections.abc import Awaitable, Callable, Sequence
-from typing import TYPE_CHECKING, Annotated, Any, TypeVar
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from bot.surfaces.cli.check import Shown, ShownOption
-from bot.surfaces.cli.store_options import HomeOption
+from bot.surfaces.cli.options import HomeOption, Shown, ShownOption, settings_from, with_store
 from core.errors import InputError
 from core.events import Channel
 
 if TYPE_CHECKING:
-    from adapters.store.state.agent_tokens import AgentTokens, Grant
+    from adapters.store.state.agent_tokens import Grant
     from adapters.store.store import Store
 
-T = TypeVar("T")
 
 SUMMARY = "Make, list and revoke agents' tokens for the HTTP API."
 
@@ -43,11 +41,11 @@ def add(
     if len(channel) > _MOST_CHANNELS:
         raise InputError(f"a token has at most {_MOST_CHANNELS} channels")
 
-    async def make(store: "Store", tokens: "AgentTokens") -> tuple["Grant", str]:
+    async def make(store: "Store") -> tuple["Grant", str]:
         known = [state.channel for state in await store.channels.all()]
-        return await tokens.add(agent, dict.fromkeys(_key_of(name, known) for name in channel))
+        return await store.tokens.add(agent, dict.fromkeys(_key_of(name, known) for name in channel))
 
-    grant, secret = _with_tokens(home, make)
+    grant, secret = with_store(settings_from(home=home), make, upgrade_record=False)
     if shown is Shown.JSON:
         typer.echo(dump({"schema": SCHEMA, **_form(grant), "token": secret}))
         return
@@ -61,7 +59,9 @@ def list_tokens(shown: ShownOption = Shown.TEXT, home: HomeOption = None) -> Non
     from adapters.reports.json_report import SCHEMA, dump
     from adapters.reports.wording import clean
 
-    forms = [_form(grant) for grant in _with_tokens(home, lambda _, tokens: tokens.all())]
+    forms = list(
+        map(_form, with_store(settings_from(home=home), lambda store: store.tokens.all(), upgrade_record=False))
+    )
     if shown is Shown.JSON:
         typer.echo(dump({"schema": SCHEMA, "tokens": forms}))
     elif not forms:
@@ -80,21 +80,22 @@ def revoke(
     """Stop a token from working, at once."""
     import time
 
-    from bot.config.settings import load_settings
     from bot.features.privacy.erasure_list import ErasureList, Revocation
 
-    async def remove(_: "Store", tokens: "AgentTokens") -> list["Grant"]:
-        grants = await tokens.all()
+    settings = settings_from(home=home)
+
+    async def remove(store: "Store") -> list["Grant"]:
+        grants = await store.tokens.all()
         meant = [g for g in grants if g.id == which] or [g for g in grants if g.agent.casefold() == which.casefold()]
         if not meant:
             raise InputError("no token has that id or that agent: see `onrecord token list`")
         try:
-            ErasureList.of(load_settings(home=home)).add(Revocation(at=time.time(), token_id=g.id) for g in meant)
+            ErasureList.of(settings).add(Revocation(at=time.time(), token_id=g.id) for g in meant)
         finally:  # a list that cannot be written must not keep a token alive
-            await tokens.revoke(meant)
+            await store.tokens.revoke(meant)
         return meant
 
-    for grant in _with_tokens(home, remove):
+    for grant in with_store(settings, remove, upgrade_record=False):
         typer.echo(f"Revoked token {grant.id} of {grant.agent}.", err=True)
 
 
@@ -123,19 +124,6 @@ def _form(grant: "Grant") -> dict[str, Any]:
     from adapters.reports.json_report import timestamp
 
     return {"id": grant.id, "agent": grant.agent, "channels": grant.channels, "created": timestamp(grant.created_at)}
-
-
-def _with_tokens(home: HomeOption, work: Callable[["Store", "AgentTokens"], Awaitable[T]]) -> T:
-    import asyncio
-
-    from bot.config.settings import load_settings
-    from bot.config.storage import configured_store
-
-    async def run() -> T:
-        async with configured_store(load_settings(home=home), upgrade_record=False) as store:
-            return await work(store, store.tokens)
-
-    return asyncio.run(run())
 
 
 token = {"add": add, "list": list_tokens, "revoke": revoke}

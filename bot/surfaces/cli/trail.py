@@ -1,15 +1,22 @@
 """`onrecord trail`: the log's hashes, its signed checkpoints, and proofs of findings."""
 
-from collections.abc import Awaitable, Callable, Iterable
-from enum import StrEnum
+from collections.abc import Awaitable, Callable
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any, NoReturn, TypeVar
 
 import typer
 
 from bot.features.trail.errors import UNREADABLE, BrokenTrailError
-from bot.surfaces.cli.check import Shown, ShownOption
-from bot.surfaces.cli.store_options import HomeOption
+from bot.surfaces.cli.options import (
+    HomeOption,
+    JsonOnly,
+    JsonOnlyOption,
+    Shown,
+    ShownOption,
+    print_as,
+    settings_from,
+    with_store,
+)
 from core.errors import InputError
 
 if TYPE_CHECKING:
@@ -21,11 +28,6 @@ T = TypeVar("T")
 SUMMARY = "Show that the record was not tampered with."
 
 
-class _Json(StrEnum):
-    JSON = "json"
-
-
-_JsonOption = Annotated[_Json, typer.Option("--format", "-f", case_sensitive=False, help="It is always JSON.")]
 _OutputOption = Annotated[Path | None, typer.Option("--output", "-o", metavar="FILE", help="Write it to a file.")]
 
 
@@ -38,7 +40,6 @@ def log(
     home: HomeOption = None,
 ) -> None:
     """List the newest entries with their hashes, and without anyone's words."""
-    from adapters.reports.json_report import SCHEMA
     from bot.features.trail import printing as wording
     from core.report import is_called
 
@@ -50,8 +51,8 @@ def log(
             keys |= called
         return await store.trail.newest(limit, keys or None)
 
-    listed = _with_store(home, read)
-    _print(shown, {"schema": SCHEMA, "entries": list(map(wording.entry_json, listed))}, wording.log_lines(listed))
+    listed = _with_trail(home, read)
+    print_as(shown, {"entries": list(map(wording.entry_json, listed))}, wording.log_lines(listed))
 
 
 def verify(
@@ -71,8 +72,8 @@ def verify(
     from bot.features.trail import printing as wording
 
     given, kept = keys.given_keys(key or ()), checkpoint or []
-    result = _with_store(home, lambda store, folder: verifying.verify(store, given or keys.trusted_keys(folder), kept))
-    _print(shown, wording.verification_json(result), wording.verification_lines(result, len(kept)))
+    result = _with_trail(home, lambda store, folder: verifying.verify(store, given or keys.trusted_keys(folder), kept))
+    print_as(shown, wording.verification_json(result), wording.verification_lines(result, len(kept)))
     if result.faults:
         raise typer.Exit(1)
 
@@ -80,7 +81,7 @@ def verify(
 def checkpoint(
     output: _OutputOption = None,
     short: Annotated[bool, typer.Option("--short", help="Leave out the list of channels.")] = False,
-    shown: _JsonOption = _Json.JSON,
+    shown: JsonOnlyOption = JsonOnly.JSON,
     home: HomeOption = None,
 ) -> None:
     """Sign all that is on record, and print the checkpoint. Keep it where this machine cannot change it."""
@@ -89,7 +90,7 @@ def checkpoint(
     from bot.features.trail.signing import sign
 
     _refuse_to_replace(output, "checkpoint")
-    signed = _with_store(home, sign)
+    signed = _with_trail(home, sign)
     if signed.faults:
         _fail(f"{signed.faults[0]}: run `onrecord trail verify`")
     _write(checkpoint_json(signed.checkpoint, [] if short else signed.heads), output)
@@ -100,14 +101,14 @@ def checkpoint(
 def prove(
     finding_id: Annotated[str, typer.Argument(metavar="ID", help="A finding's id.", show_default=False)],
     output: _OutputOption = None,
-    shown: _JsonOption = _Json.JSON,
+    shown: JsonOnlyOption = JsonOnly.JSON,
     home: HomeOption = None,
 ) -> None:
     """Print a proof that one finding is in the trail, which `onrecord trail check` checks anywhere."""
     from bot.features.trail import proving
 
     _refuse_to_replace(output, "proof")
-    _write(_with_store(home, lambda store, folder: proving.prove(store, folder, finding_id)), output)
+    _write(_with_trail(home, lambda store, folder: proving.prove(store, folder, finding_id)), output)
     if output:
         typer.echo(f"Wrote {output}. Whoever checks it needs the key from `onrecord trail key`.", err=True)
 
@@ -121,54 +122,45 @@ def check(
     shown: ShownOption = Shown.TEXT,
 ) -> None:
     """Check a proof or a checkpoint, with no store. Exits with 1 if it does not hold."""
-    from adapters.reports.json_report import SCHEMA
     from adapters.reports.wording import clean
     from bot.features.trail import documents, keys, verifying
     from bot.features.trail import printing as wording
 
-    trusted, valid = keys.given_keys(key), {"schema": SCHEMA, "valid": True}
+    trusted, valid = keys.given_keys(key), {"valid": True}
     try:
         fields = documents.read_document(file, "proof", "checkpoint")
         if fields["type"] == "proof":
             proved = verifying.check_proof(fields, trusted)
-            _print(shown, valid | wording.proved_json(proved), wording.proved_lines(proved))
+            print_as(shown, valid | wording.proved_json(proved), wording.proved_lines(proved))
         else:
             signed, _ = verifying.check_checkpoint(fields, trusted)
-            _print(shown, valid | {"checkpoint": signed.number}, [f"VALID: {wording.checkpoint_summary(signed)}"])
+            print_as(shown, valid | {"checkpoint": signed.number}, [f"VALID: {wording.checkpoint_summary(signed)}"])
     except BrokenTrailError as error:
-        _print(shown, {"schema": SCHEMA, "valid": False, "problem": str(error)}, [f"INVALID: {clean(error)}."])
+        print_as(shown, {"valid": False, "problem": str(error)}, [f"INVALID: {clean(error)}."])
         raise typer.Exit(1) from None
 
 
 def key(shown: ShownOption = Shown.TEXT, home: HomeOption = None) -> None:
     """Print the public key that proofs and checkpoints are checked against."""
-    from adapters.reports.json_report import SCHEMA
-    from bot.config.settings import load_settings
     from bot.features.trail.keys import PRIVATE_FILE, existing_key, own_key
 
-    folder = load_settings(home=home).home
+    folder = settings_from(home=home).home
     if not (signing := existing_key(folder)):
         signing = own_key(folder)
         typer.echo(f"Made a new signing key, {folder / PRIVATE_FILE}.", err=True)
-    _print(shown, {"schema": SCHEMA, "key": signing.public}, [signing.public])
+    print_as(shown, {"key": signing.public}, [signing.public])
 
 
-def _with_store(home: Path | None, work: "Callable[[Store, Path], Awaitable[T]]") -> T:
-    import asyncio
+def _with_trail(home: Path | None, work: "Callable[[Store, Path], Awaitable[T]]") -> T:
 
     from adapters.store.trail.sealed import UnreadableError
-    from bot.config.settings import load_settings
-    from bot.config.storage import configured_store, require_store
+    from bot.config.storage import require_store
 
-    settings = load_settings(home=home)
+    settings = settings_from(home=home)
     require_store(settings)
 
-    async def run() -> T:
-        async with configured_store(settings, upgrade_record=False) as store:
-            return await work(store, settings.home)
-
     try:
-        return asyncio.run(run())
+        return with_store(settings, lambda store: work(store, settings.home), upgrade_record=False)
     except BrokenTrailError as error:
         _fail(str(error))
     except UnreadableError:
@@ -180,12 +172,6 @@ def _fail(cause: str) -> NoReturn:
 
     typer.echo(f"onrecord: {clean(cause)}", err=True)
     raise typer.Exit(1)
-
-
-def _print(shown: Shown, fields: dict[str, Any], lines: Iterable[str]) -> None:
-    from adapters.reports.json_report import dump
-
-    typer.echo(dump(fields) if shown is Shown.JSON else "\n".join(lines))
 
 
 def _refuse_to_replace(output: Path | None, kind: str) -> None:

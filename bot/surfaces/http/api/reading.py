@@ -15,8 +15,8 @@ from adapters.reports.style import Style
 from adapters.store.log.browsing import Bookmark, Selection
 from bot.features import api
 from bot.features.api import channel_form, finding_form
+from bot.features.filters import filters_from, zone_named
 from bot.features.reporting import stored_report, truth_scores
-from bot.surfaces.cli.report_options import filters_from, zone_named
 from bot.surfaces.http.api import answers
 from bot.surfaces.http.api.callers import Calling
 from bot.surfaces.http.refusals import Json

@@ -20,7 +20,7 @@ from bot.features.privacy.erasure_list import ErasureList
 from bot.features.privacy.forgetting import forget
 from bot.features.privacy.retention import sweep_revisions
 from bot.ops.backup import archive
-from bot.ops.backup.restoring import Leave, restore_backup
+from bot.ops.backup.restoring import RestoreOptions, restore_backup
 from bot.ops.backup.taking import take_backup
 from core.errors import InputError
 from core.events import Deletion, Gap
@@ -326,7 +326,7 @@ async def test_what_was_said_while_a_channel_was_off_is_not_read_back_after_the_
     await room.stop()
     (room.home / "onrecord.db").unlink()
 
-    await restore_backup(settings, path, Leave())
+    await restore_backup(settings, path, RestoreOptions())
 
     await room.start()
     outcome = room.service.roster.mode(GENERAL), await room.texts(), len(await room.recorded(Gap))

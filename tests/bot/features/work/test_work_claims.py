@@ -14,7 +14,7 @@ from bot.features.check.record import CheckRequest
 from bot.features.privacy.retention import sweep_revisions
 from bot.features.reporting import truth_scores
 from bot.features.work import inspector, repositories
-from bot.features.work.readiness import diagnose
+from bot.ops.doctor.work import diagnose
 from core.chat.plain import plain_text
 from core.events import Message, ToolRun
 from core.findings import Status, Verdict

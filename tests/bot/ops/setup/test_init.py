@@ -15,7 +15,7 @@ from hypothesis import strategies as st
 from adapters.slack.installation import OPTIONAL_SCOPES, REQUIRED_SCOPES
 from bot.config.settings import read_settings
 from bot.ops.setup import env_file
-from bot.surfaces.cli.init import init
+from bot.surfaces.cli.setup import init
 from core.errors import InputError
 from tests.fakes.discord.server import INVITED_WITH
 from tests.fakes.models import KEY

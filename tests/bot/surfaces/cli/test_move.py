@@ -9,7 +9,7 @@ import pytest
 
 from adapters.store.database.sqlite import sole_service
 from adapters.store.store import open_store
-from bot.surfaces.cli.move import move
+from bot.surfaces.cli.backup import move
 from core.demo import DEMO_CONVERSATION
 from core.errors import InputError
 from tests.fakes.postgres import run_sql

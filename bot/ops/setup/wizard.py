@@ -10,8 +10,7 @@ from pydantic import SecretStr
 from adapters.slack.manifest import creation_link
 from bot.config.settings import Settings, read_settings, variable_for
 from bot.ops.doctor import examination
-from bot.ops.doctor.display import show
-from bot.ops.doctor.results import Outcome, Result
+from bot.ops.doctor.results import Outcome, Result, as_text
 from bot.ops.setup import env_file
 from bot.ops.setup.questions import agrees, ask, ask_secret, heading, say
 from core.errors import InputError
@@ -20,7 +19,7 @@ from core.witnesses.spending import dollars
 Test = Callable[[Settings], Coroutine[None, None, list[Result]]]
 
 
-class Walk:
+class Wizard:
     def __init__(self, settings: Settings, path: Path) -> None:
         self.settings = settings
         self.saved: list[str] = []  # the variables
@@ -158,7 +157,7 @@ def _shown(test: Test, settings: Settings) -> list[Result]:
     for result in results:
         # An app that was made a minute ago is in no channel, and the next step says so.
         if result.check != "slack.channels":
-            show(result)
+            say(as_text(result))
     return results
 
 

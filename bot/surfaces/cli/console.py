@@ -1,7 +1,10 @@
-"""A platform with one channel, shown in the terminal."""
+"""The demo: a platform with one channel, shown in the terminal, and the conversation that is played on it."""
 
 import asyncio
+import time
 from collections.abc import Sequence
+from pathlib import Path
+from tempfile import TemporaryDirectory
 
 from rich.console import Console
 from rich.padding import Padding
@@ -9,14 +12,21 @@ from rich.panel import Panel
 from rich.table import Table
 from rich.text import Text
 
+from adapters.store.store import open_store
+from bot.config.settings import Settings
+from bot.features.reporting import stored_report
+from bot.ops.service import open_service
 from core.chat.cards import Card, Line, Link, Moment, Strong
 from core.chat.plain import plain_span
 from core.chat.platform import Destination, Listener, SendRefusedError
-from core.events import Channel, Event, Message
+from core.demo import DEMO_CONVERSATION
+from core.events import Channel, Event, Message, Person
+from core.report import Filters, Report
 
 _NAME_WIDTH = 7
 _COLOURS = ("cyan", "magenta", "green", "yellow", "blue", "bright_cyan", "bright_magenta")
 _STYLES = {Strong: "bold", Link: "underline", Moment: "dim"}
+_SECONDS_APART = 5
 
 
 class ConsolePlatform:
@@ -97,3 +107,19 @@ class ConsolePlatform:
 
 def _styled(line: Line) -> Text:
     return Text.assemble(*((plain_span(span), _STYLES.get(type(span), "")) for span in line))
+
+
+async def play_demo(platform: ConsolePlatform) -> Report:
+    with TemporaryDirectory(prefix="onrecord-demo-") as folder:
+        # The operator's own settings are not read: the demo is the same everywhere.
+        settings = Settings.model_construct(home=Path(folder))
+        async with open_store(settings.home) as store, open_service(store, [platform], settings) as service:
+            await platform.connect(service)
+            start = time.time() - _SECONDS_APART * len(DEMO_CONVERSATION)
+            for number, (name, text) in enumerate(DEMO_CONVERSATION, 1):
+                sender = Person(id=name.lower(), name=name)
+                message = Message(id=str(number), at=start + _SECONDS_APART * number, sender=sender, text=text)
+                platform.show(message)
+                await service.record(platform.channel, [message])
+            await service.settled()
+            return await stored_report(store, [platform.channel], Filters())
