@@ -14,7 +14,7 @@ from bot.features.check.record import CheckRequest
 from bot.features.privacy.retention import sweep_revisions
 from bot.features.reporting import truth_scores
 from bot.features.work import inspector, repositories
-from bot.ops.doctor.work import diagnose
+from bot.ops.doctor.work import check_work
 from core.chat.plain import plain_text
 from core.events import Message, ToolRun
 from core.findings import Status, Verdict
@@ -299,13 +299,13 @@ async def test_an_agent_can_ask_before_it_speaks(room, repo):
 
 async def test_the_doctor_is_told_what_stands_in_the_way(tmp_path, repo):
     async def problems(**change):
-        found = await diagnose(Settings.model_construct(home=tmp_path / "data", **tied(repo, **change)))
-        return [(each.subject, bool(each.fix)) for each in found if not each.ok]
+        found = check_work(Settings.model_construct(home=tmp_path / "data", **tied(repo, **change)))
+        return [each.check async for each in found if each.fix]
 
     assert await problems() == []
-    assert await problems(test="CI=1 no-such-tool -q") == [("check test", True)]
-    assert await problems(test="sh test.sh && test -S /run/postgresql/socket") == [("check test", True)]
-    assert await problems(branches=["trunk"]) == await problems(source="missing") == [("repository", True)]
+    assert await problems(test="CI=1 no-such-tool -q") == ["work.check"]
+    assert await problems(test="sh test.sh && test -S /run/postgresql/socket") == ["work.check"]
+    assert await problems(branches=["trunk"]) == await problems(source="missing") == ["work.repository"]
 
 
 async def test_a_failure_is_red_only_where_the_check_is_known_to_be_able_to_pass(room, repo):
