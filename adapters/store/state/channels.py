@@ -144,5 +144,5 @@ def _state(row: Row[Any]) -> ChannelState:
     )
 
 
-def _channel(row: Row[Any]) -> Channel:
+def _channel(row: Any) -> Channel:
     return Channel(platform=row.platform, workspace=row.workspace, id=row.platform_id, name=row.name)
