@@ -30,7 +30,8 @@ def _warily(ruling: Ruling, vote: Vote) -> Ruling:
     if not vote.call.sure:
         return in_doubt(ruling, "The call to vote may mean something else.")
     fewest = 2 if vote.call.informal and vote.is_motion else 1  # one "+1" on a ticket is hardly a vote
-    if not (vote.call.counts or vote.turn.message.terms) and vote.turnout(abstaining=True).certain < fewest:
+    voters = {cast.voter.id for cast in vote.casts if not (cast.doubt and cast.source.is_verbatim)}
+    if not (vote.call.counts or vote.turn.message.terms) and len(voters) < fewest:
         return at_most_disputed(ruling, "It may be about ballots that were cast elsewhere.")
     return ruling
 

@@ -308,3 +308,11 @@ def test_a_secret_ballot_settles_nothing(chat):
     chat.play("ana: Vote: Postgres or Redis? DM me your choice.", "bo: Redis", "cy: Redis")
 
     assert chat.verdict("bo", "Postgres won") is GREY
+
+
+def test_reactions_without_a_time_still_bound_the_count(chat):
+    [call] = chat.play(MOTION)
+    for name in ("cy", "dee"):
+        chat.react(name, call, "+1", after=0, seen_at=END_OF_TIME)
+
+    assert [chat.verdict("bo", f"{count} votes in favour") for count in (2, 6)] == [YELLOW, RED]
