@@ -13,17 +13,17 @@ if TYPE_CHECKING:
 MAIN = Channel(platform="room", workspace="local", id="room", name="room")
 
 AGENT = "Scout"
-QUESTION, QUESTION_ID = "what did we decide about the launch?", "demo-4"
+QUESTION, QUESTION_ID = "what did we decide about the launch?", "demo-9"
 OPENING = (
+    ("Maya", "Vote: Postgres or SQLite for the billing service?"),
+    ("Priya", "I vote for Postgres"),
+    ("Tom", "I vote for Postgres"),
+    ("Jonas", "I vote for SQLite"),
+    ("Maya", "I vote for Postgres"),
     ("Maya", "Decided: we launch on March 10."),
     ("Priya", "@Tom can you write the migration guide by Friday?"),
     ("Tom", "@Priya yes, I'll write the migration guide by Friday."),
     ("Jonas", f"@OnRecord {QUESTION}"),
-    ("Maya", "Vote: Postgres or SQLite for the billing service?"),
-    ("Tom", "I vote for Postgres"),
-    ("Priya", "I vote for Postgres"),
-    ("Jonas", "I vote for SQLite"),
-    ("Maya", "I vote for Postgres"),
     (AGENT, "I'm drafting the announcement. We agreed to launch on March 12."),
 )
 MESSAGE_IDS = tuple(f"demo-{number}" for number in range(1, len(OPENING) + 1))

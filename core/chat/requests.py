@@ -66,7 +66,7 @@ def is_question(said: str) -> bool:
 
 def split_command(said: str) -> tuple[str, str]:
     name, argument, *_ = [*said.split(maxsplit=1), "", ""]
-    return name.rstrip(".,:;!?"), argument.strip()
+    return name.lower().rstrip(".,:;!?"), argument.strip()
 
 
 def is_command(said: str, commands: Iterable[CommandSpec]) -> bool:
@@ -74,7 +74,7 @@ def is_command(said: str, commands: Iterable[CommandSpec]) -> bool:
 
     Any other message that mentions the bot is recorded, and answered as a question too.
     """
-    name, argument = split_command(said.lower())
+    name, argument = split_command(said)
     known = ["", "tally", *(command.name for command in commands)]
     is_misspelt = not argument and bool(get_close_matches(name[:40], known, cutoff=_NEAR_MISS))
     return name in known or is_misspelt or is_question(said)

@@ -71,7 +71,7 @@ async def read_chat(service: Service, room: RoomPlatform, channel: Channel, *, r
             entry.noted.append(_noted(item))
     if channel == MAIN and (asked := entries.get(QUESTION_ID)) and not asked.is_deleted:
         answer = await ask(QUESTION, [await RecordAccess.in_store(service.store, channel)], None)
-        asked.reply = asked.reply or Reply(answer.card)
+        asked.reply = asked.reply or Reply(answer.card, is_answer=True)
     posts = [] if stretch.later else room.posts_in(channel, reader_id)
     people = {person.id: person for person in map(person_of, stretch.events) if person}
     people = {key: person for key, person in people.items() if person not in (UNKNOWN_SPEAKER, TELLER)}

@@ -20,6 +20,7 @@ from core.text.periods import HOUR
 class Reply:
     card: Card
     is_private: bool = False
+    is_answer: bool = False  # to a question, where the others are corrections
     why_quiet: str | None = None
 
 

@@ -77,7 +77,7 @@ async def test_check_this_in_a_thread(discord, bot):
 async def test_the_bots_own_messages_are_not_checked(discord, bot):
     answer = await discord.check_this("ana", await discord.say("OnRecord", "6 votes"))
 
-    assert (answer.text, bot.requests) == ("Only what people and other bots have said can be checked.", [])
+    assert (answer.text, bot.requests) == ("Only what people and other bots have said can be checked or recorded.", [])
 
 
 async def test_a_button_works_after_a_restart(discord, bot):
@@ -116,13 +116,13 @@ async def test_a_mention_is_a_command_and_is_not_recorded(discord, bot, text, na
     assert await bot.heard() == []
 
 
-async def test_other_talk_to_or_about_the_bot_is_recorded(discord, bot):
+async def test_other_talk_to_or_about_the_bot_is_recorded_and_answered(discord, bot):
     said = ["@OnRecord thanks", "@OnRecord is wrong, 5 votes", "ask @OnRecord check", "@bo check"]
     for text in said:
         await discord.say("ana", text)
 
     assert [message.text for message in await bot.heard()] == said
-    assert bot.requests == []
+    await discord.until(lambda: [each.name for each in bot.requests] == ["ask"] * 3)
 
 
 async def test_a_mention_is_about_the_message_that_it_replies_to(discord, bot):

@@ -105,7 +105,7 @@ async def test_a_press_is_answered_without_replacing_the_message(slack, bot):
     ("said", "name", "argument"),
     [
         ("@OnRecord check 5 votes for @bo", "check", "5 votes for @bo"),
-        ("@OnRecord: Tally?", "Tally", ""),
+        ("@OnRecord: Tally?", "tally", ""),
         ("@OnRecord", "", ""),
         ("@OnRecord vtoes", "vtoes", ""),
     ],
@@ -125,11 +125,11 @@ async def test_a_command_by_mention_is_answered_once_and_not_recorded(slack, bot
 
 
 @pytest.mark.parametrize("said", ["@OnRecord thanks", "@OnRecord cheeky of you", "ask @OnRecord check", "@bo check"])
-async def test_other_mentions_are_just_messages(slack, bot, said):
+async def test_other_mentions_are_recorded_and_answered_as_questions(slack, bot, said):
     await slack.say("ana", said)
 
     assert await bot.said() == [("ana", said)]
-    assert bot.requests == []
+    await slack.until(lambda: [each.name for each in bot.requests] == ["ask"] * ("@OnRecord" in said))
 
 
 async def test_a_mention_is_answered_in_a_channel_that_is_off(slack, bot):

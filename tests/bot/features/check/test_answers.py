@@ -55,7 +55,9 @@ async def test_a_sentence_that_its_citation_does_not_bear_out_is_dropped(talked,
 async def test_a_sentence_with_no_citation_or_a_false_one_is_no_answer(talked, fake):
     for cited in ((), ("never said",)):
         fake.answers["CitedAnswer"] = citing("Three times.", *cited)
-        assert (await answer_to(talked)).startswith("The record has no answer to that.")
+        answer = await answer_to(talked)
+        assert answer.startswith("The closest" if cited else "The record has no answer to that.")
+        assert "Three" not in answer
 
 
 async def test_a_model_that_fails_leaves_the_closest_words(talked, fake):

@@ -57,7 +57,7 @@ async def test_a_spoken_miscount_is_answered_in_the_thread_and_goes_into_the_min
     assert b"] Tom: I vote for Berlin.\n" in transcript
 
     typed = await discord.say("Tom", "Priya wasn't on the call")
-    assert '"I vote for Paris."' in (await scene.shown("Priya was there", thread=typed)).text
+    assert '"I vote for Paris."' in (await scene.shown("Priya took part", thread=typed)).text
 
 
 async def test_a_late_joiner_is_told_and_everyone_is_heard_under_the_new_keys(scene):

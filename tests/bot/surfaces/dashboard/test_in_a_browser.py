@@ -385,8 +385,7 @@ async def test_the_room_opens_on_the_record_and_a_message_is_put_on_it(page, sit
     await page.goto(site.link)
     await expect(page.locator(".noted", has_text="Decision")).to_have_count(1)
     await expect(page.locator(".noted", has_text="Action item")).to_contain_text("Tom")
-    await expect(page.locator("#reply-demo-4")).to_contain_text("we launch on March 10")
-    await page.screenshot(path="/tmp/daily_room.png")
+    await expect(page.locator("#reply-demo-9")).to_contain_text("we launch on March 10")
 
     await write(page, "the blue one, obviously")
     await choose(page, "the blue one", "Put on record")
@@ -395,4 +394,3 @@ async def test_the_room_opens_on_the_record_and_a_message_is_put_on_it(page, sit
     await write(page, "/audit actions")
     await page.get_by_role("button", name="Done 1").click()
     await expect(page.locator(".noted", has_text="Action item")).to_contain_text("done")
-    await page.screenshot(path="/tmp/daily_room2.png")

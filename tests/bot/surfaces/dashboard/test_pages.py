@@ -29,7 +29,7 @@ async def test_the_feed_of_one_channel(site):
 async def test_a_deleted_message_leaves_every_page_at_once(site):
     await site.press("Scout", "Not right", (await site.http.get("/room")).text)
     await site.write("Ana", "Tom was never mentioned")
-    await site.do("Ana", "delete", message="demo-2")
+    await site.do("Ana", "delete", message="demo-7")
     assert [name for name in PAGES if "can you write" in await site.read(f"/{name}")] == []
 
     await site.do("Ana", "delete", message="demo-10")
@@ -66,7 +66,7 @@ async def test_votes_and_decisions(site):
     page = await site.read("/votes")
 
     assert "Postgres 3 votes Tom, Priya, Maya" in page
-    assert ("March 17" in page, "Before that: March 10" in page) == (True, True)
+    assert ("March 17" in page, "March 10" in page.partition("It replaced")[2]) == (True, True)
 
 
 async def test_spending_against_the_budget(site_on_each_database):

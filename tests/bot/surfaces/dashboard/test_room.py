@@ -70,7 +70,7 @@ async def test_only_the_demo_is_left_out_of_a_teams_reports_scores_and_searches(
 async def test_the_examples_in_the_docs_and_on_the_page(site):
     page = (Path(__file__).parents[4] / "docs/dashboard.md").read_text()
     examples = re.findall(r"^\| `(.+)` \| (contradicted|supported|no claim) \|$", page, re.MULTILINE)
-    suggested = re.findall(r'data-do="suggest"[^>]*>([^/<][^<]*)', (await site.http.get("/room")).text)
+    suggested = re.findall(r'data-do="suggest"[^>]*>([^/@<][^<]*)', (await site.http.get("/room")).text)
 
     assert [words_in(text) for text in suggested] == [text for text, _ in examples] != []
     for text, verdict in examples:
