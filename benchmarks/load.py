@@ -10,6 +10,7 @@ import gc
 import os
 import shlex
 import sys
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 from statistics import quantiles
@@ -77,6 +78,9 @@ async def measure(command: list[str], options: argparse.Namespace, seconds: floa
                     await slack.talk(options.rate, seconds / SAMPLES)
                     memory.append(megabytes(app.pid))
                 await slack.until(lambda: len(slack.acknowledgements) == slack.sent, timeout=600)
+                owed = len(slack.miscounts) if greetings else 0
+                with suppress(AssertionError, TimeoutError):  # the figures say how many were answered
+                    await slack.until(lambda: len(slack.reply_times()) >= owed, timeout=60)
                 await until_idle(slack)
                 return Run(slack, processor_seconds(app.pid) - before, memory)
             finally:

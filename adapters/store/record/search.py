@@ -5,7 +5,7 @@ Neither drops a removed row's entries until it is compacted, which is why the in
 """
 
 from collections.abc import Collection, Mapping
-from hashlib import blake2b
+from zlib import crc32
 
 from sqlalchemy import (
     BigInteger,
@@ -54,5 +54,4 @@ def rows_with(db: Connection, channel_id: int, terms: Collection[str]) -> Select
 
 def _tokens(channel_id: int, terms: Collection[str]) -> list[str]:
     """Each channel has tokens of its own, so that a search never reads another channel's postings."""
-    hashes = (blake2b(term.encode(errors="surrogatepass"), digest_size=5).hexdigest() for term in terms)
-    return sorted(f"{channel_id}x{each}" for each in hashes)
+    return sorted([f"{channel_id}x{crc32(term.encode(errors='surrogatepass')):08x}" for term in terms])

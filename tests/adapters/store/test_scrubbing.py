@@ -4,7 +4,7 @@ import re
 import sqlite3
 import time
 from contextlib import closing
-from hashlib import blake2b
+from zlib import crc32
 
 import pytest
 from sqlalchemy import delete, insert
@@ -83,7 +83,7 @@ async def test_a_corrected_typo_changes_a_few_pages(store, tmp_path):
 
 
 async def test_the_hashes_of_erased_words_leave_the_index_a_day_later(store, tmp_path, monkeypatch):
-    hashed = blake2b(b"quokka", digest_size=5).hexdigest()[4:]  # the index leaves out a prefix that terms share
+    hashed = f"{crc32(b'quokka'):08x}"[2:]  # the index leaves out a prefix that terms share
     for n in range(40):
         await happen(store, [message(n, "Ana", "quokka" if n == 3 else f"wombat{n}")])
     await happen(store, [Deletion(at=1e9, message_id="3")])

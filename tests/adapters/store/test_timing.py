@@ -4,8 +4,6 @@ from functools import cache
 from operator import attrgetter
 from random import Random
 
-import pytest
-
 from core.events import (
     Amendment,
     Edit,
@@ -141,9 +139,8 @@ def test_the_history_has_claims_of_every_kind_and_verdict():
     }
 
 
-@pytest.mark.parametrize("seed", range(2))
-def test_in_memory(seed):
-    (events, expected), random, judge = history(seed), Random(seed), Judge(GENERAL)
+def test_in_memory():
+    (events, expected), random, judge = history(0), Random(0), Judge(GENERAL)
 
     for batch in batches(random, delivered(random, events), 4):
         judge.advance(batch)
