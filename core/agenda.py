@@ -16,8 +16,9 @@ from core.text.words import stems
 class Agenda:
     """It mirrors `Context`: what a reader is shown for free is covered here by position, and the rest by `Needs`."""
 
-    def __init__(self, storage: Storage) -> None:
+    def __init__(self, storage: Storage, postponed: list[tuple[Order, Order]] | None = None) -> None:
         self._storage = storage
+        self._postponed = postponed
         self._due: list[tuple[Order, str]] = []
         self._listed: set[str] = set()
         self._swept = (END, START)  # a stretch whose turns are all listed
@@ -52,6 +53,13 @@ class Agenda:
         for topic in (TOPICS[key] for key in keys & TOPICS.keys() if _shown(old, key) != _shown(new, key)):
             displacing = next(islice(self._storage.after(topic.key, order), topic.count - 1, None), None)
             self.sweep(order, min(displacing.order if displacing else END, (order[0] + topic.seconds, LAST_ARRIVAL)))
+
+    def renamed(self, start: Order, end: Order) -> None:
+        """An import of older messages meets new names in every batch, so the caller may sweep for all at its end."""
+        if self._postponed is None:
+            self.sweep(start, end)
+        elif start < self._storage.horizon:
+            self._postponed.append((start, end))
 
     def sweep(self, start: Order, end: Order) -> None:
         """Every message after one place, up to and with another."""

@@ -101,9 +101,14 @@ class Judge:
         """Take events in any order, and return the findings that are new or changed."""
         return self.judge_all(self.read_all(events))
 
-    def read_all(self, events: Iterable[Event], *, again: Iterable[str] = ()) -> list[tuple[Turn, Needs]]:
-        """Bring the record up to date with new events, and with the messages to read `again`. Nothing is judged."""
-        agenda = Agenda(self.storage)
+    def read_all(
+        self, events: Iterable[Event], *, again: Iterable[str] = (), postponed: list[tuple[Order, Order]] | None = None
+    ) -> list[tuple[Turn, Needs]]:
+        """Bring the record up to date with new events, and with the messages to read `again`. Nothing is judged.
+
+        With `postponed`, the stretches that a new name bears on are put there, for the caller to have read again.
+        """
+        agenda = Agenda(self.storage, postponed)
         for event in events:
             if order := self.storage.admit(event):
                 self._take(order, event, agenda)
@@ -178,7 +183,7 @@ class Judge:
                 known_from = first
         self.storage.put_person(sorted([*others, (order, person)], key=itemgetter(0)))
         self._directory.add(order, person)
-        agenda.sweep(order, known_from)
+        agenda.renamed(order, known_from)
 
     def _read_again(self, message_id: str, agenda: Agenda) -> tuple[Turn, Needs] | None:
         events = self.storage.about(message_id)

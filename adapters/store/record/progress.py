@@ -10,6 +10,7 @@ from adapters.store.database.prepared import Prepared
 from adapters.store.database.record_tables import filings, needs, people, readings, rereads
 from adapters.store.database.statements import insert_new
 from adapters.store.database.tables import channels, findings
+from adapters.store.log.encoding import MESSAGE
 from adapters.store.log.entries import Log
 from core.events import Channel
 from core.readers.reading import READER_VERSION
@@ -102,6 +103,13 @@ def unfinished(db: Connection) -> dict[Channel, int]:
 def reread(log: Log, numbers: Iterable[int]) -> None:
     if rows := [{"channel_id": log.channel_id, "seq": seq} for seq in numbers]:
         log.db.execute(insert_new(log.db, rereads), rows)
+
+
+def reread_between(log: Log, since: float, until: float, upto: int) -> None:
+    """The messages of a period, among the log's first `upto` entries."""
+    these = select(_log.channel_id, _log.seq).filter_by(channel_id=log.channel_id, type=MESSAGE)
+    these = these.where(_log.at.between(since, until), _log.seq + 0 <= upto)
+    log.db.execute(insert_new(log.db, rereads).from_select(["channel_id", "seq"], these))
 
 
 def waiting_rereads(log: Log, limit: int) -> dict[int, str]:

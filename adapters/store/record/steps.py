@@ -52,6 +52,7 @@ class Step:
     sources: list[tuple[str, str]]  # findings' ids, each with a message that it was made from but may not quote
     reread: set[str]  # the ids of the messages that were judged again for no event's sake
     unjudged: list[int]  # the numbers of those whose claims wait until the whole log is in
+    postponed: list[tuple[Order, Order]]  # stretches to be read again then
     cards: set[str]  # the ids of the formal votes whose cards may be out of date
 
     @property
@@ -71,6 +72,10 @@ class Step:
             return None
         self.changes.write(log, reindexing=self.is_refiling)
         progress.reread(log, self.unjudged)
+        if self.postponed:
+            progress.reread_between(
+                log, min(self.postponed)[0][0], max(end[0] for _, end in self.postponed), start.filed
+            )
         outbox.touch_votes(log, self.cards)
         if self.changed:
             findings.save(log, self.changed, quiet=self.reread)
@@ -87,14 +92,19 @@ def work_out(db: Connection, record: OpenRecord, start: Progress) -> Step | None
     last = min(start.cursor if is_refiling else start.head, start.filed + BATCH)
     again: dict[int, str] = {}
     # They wait for the gap or the opt-out that an erasure has logged in the place of what it took.
-    if record.may_have_rereads and last == start.head and not is_refiling:
+    is_last = last == start.head and not is_refiling
+    if record.may_have_rereads and is_last:
         again = progress.waiting_rereads(log, BATCH)
         record.may_have_rereads = len(again) == BATCH
     if last == start.filed and not again:
         return None
     batch, first_heard = log.batch(start.filed + 1, last)
     storage.expect(batch, first_heard)
-    read = judge.read_all((entry.event for entry in batch), again=again.values())
+    postponed: list[tuple[Order, Order]] = []
+    read = judge.read_all(
+        (each.event for each in batch), again=again.values(), postponed=None if is_last else postponed
+    )
+    record.may_have_rereads |= bool(postponed)
     changed, unjudged = [], []
     if is_refiling:
         # Nothing is judged until the whole log is in: a later edit or objection would only undo it.
@@ -117,6 +127,7 @@ def work_out(db: Connection, record: OpenRecord, start: Progress) -> Step | None
         sources=sources,
         reread=reread,
         unjudged=unjudged,
+        postponed=postponed,
         cards=set() if is_refiling else {card for turn, _ in read for card in _cards_near(turn, storage)},
     )
 

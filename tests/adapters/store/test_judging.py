@@ -8,6 +8,7 @@ from sqlalchemy import Engine, event
 from adapters.store.database import read_queue
 from adapters.store.database import transactions as database
 from adapters.store.record import judging, steps
+from core import judge as judge_module
 from core.events import Deletion
 from core.findings import Withdrawal
 from core.judge import Judge
@@ -229,3 +230,18 @@ async def test_a_long_step_in_one_channel_holds_up_no_other(store, monkeypatch):
     released.set()
 
     assert (was_stalled, figures(judged), figures(await stalled)) == (True, [("vote_count", 6)], [("vote_count", 6)])
+
+
+async def test_an_import_of_older_messages_has_the_newer_ones_read_again_once(store, monkeypatch):
+    newer = [message(1000 + n, "Ana", "fine") for n in range(60)] + [message(2000, "Ana", "Guest7, are you there?")]
+    await store.record(GENERAL, newer)
+    await store.advance(GENERAL)
+    readings, read = [], judge_module.read
+    monkeypatch.setattr(judge_module, "read", lambda context: readings.append(context.message.id) or read(context))
+    monkeypatch.setattr(steps, "BATCH", 10)
+
+    await store.record(GENERAL, [message(n, f"Guest{n // 2 % 30}", "hello") for n in range(100)], imported=True)
+    await store.advance(GENERAL)
+
+    [request] = await store.consult(GENERAL, lambda judge: judge.record.turn("2000").acts)
+    assert (readings.count("2000"), request.asked) == (1, (("guest7",),))
