@@ -123,7 +123,7 @@ class SqlStorage:
 
     def _begin(self) -> None:
         self._pending = MemoryStorage()
-        self._expected: dict[str, entries.Entry] = {}
+        self._expected = {}
         self._rows: dict[str, int] = {}  # the new messages' ids in the log
         self._about: dict[str, list[Placed]] = {}
         self._admitted: dict[str, list[Placed]] = {}  # about messages whose earlier events have not been needed yet
