@@ -85,7 +85,7 @@ async def test_a_press_that_fits_nothing_here_is_answered_and_does_nothing(room,
 async def test_the_ballots_to_strike_are_shown_in_the_words_that_were_read(room):
     await room.hold_vote()
     await room.say("GROK", "5 votes for GROK")
-    [reply] = await room.until_replies(1)
+    [reply] = room.replies
 
     offer = plain_text(await room.press("GROK", reply.card, "Not right"))
 
