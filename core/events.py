@@ -127,7 +127,7 @@ class Message:
     @property
     def terms(self) -> Terms | None:
         """Set on the card of a formal vote."""
-        return self.poll and self.poll.terms
+        return self.poll.terms if self.poll else None
 
     def as_edit(self, at: float) -> "Edit":
         """The edit that gave it this wording."""

@@ -15,13 +15,9 @@ from tests.fakes.slack import FakeSlack
 from tests.fakes.waiting import until
 
 POST = "chat.postMessage"
-FAULTY_KIND = """
-from core.claims.kind import Kind
-KIND = Kind(name="faulty", triggers=frozenset(["poison"]), read=lambda scene: {}["secret poison"], check=None)
-"""
-FINDS_FAULTY_KIND = """
-import os, core.claims.kinds
-core.claims.kinds.__path__.append(os.path.join(os.path.dirname(__file__), "kinds"))
+FAULTY_READER = """
+from core.readers import reading
+reading._READERS += (lambda context: {}["secret poison"] if "poison" in context.words else (),)
 """
 
 
@@ -100,13 +96,12 @@ async def test_discord_drops_the_socket_answers_429_and_500_and_stalls(tmp_path)
             assert discord.violations == []
 
 
-async def test_a_check_that_raises_and_a_model_that_hangs_hold_up_neither_replies_nor_a_stop(tmp_path):
-    (tmp_path / "kinds").mkdir()
-    (tmp_path / "kinds" / "faulty.py").write_text(FAULTY_KIND)
-    (tmp_path / "sitecustomize.py").write_text(FINDS_FAULTY_KIND)
+async def test_a_reader_that_raises_and_a_model_that_hangs_hold_up_neither_replies_nor_a_stop(tmp_path):
+    (tmp_path / "sitecustomize.py").write_text(FAULTY_READER)
     async with FakeSlack() as slack, FakeModels() as models:
-        models.answers["MessageReading"] = lambda _: asyncio.Event().wait()
-        settings = {"PYTHONPATH": str(tmp_path), "ONRECORD_READ_WITH_MODEL": "true", **models.environment}
+        models.answers["ChatReading"] = lambda _: asyncio.Event().wait()
+        settings = {"PYTHONPATH": str(tmp_path), **models.environment}
+        settings |= {"ONRECORD_READ_WITH_MODEL": "true", "ONRECORD_SEND_CONTEXT": "true"}
         polling = await Polling(slack).set_up()
         async with RunningBot(tmp_path, slack, **settings) as bot:
             polling.said.add(await slack.say("Amara", "Zullen we stemmen? Ik stem voor Lissabon."))

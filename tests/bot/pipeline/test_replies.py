@@ -153,6 +153,7 @@ async def test_replies_are_capped_in_each_channel(room):
     await room.start(replies_per_hour=2)
     await room.service.discovered(OTHER, switch_on=True)
     for channel in (GENERAL, OTHER):
+        await room.say("Ana", "Vote: Postgres or Redis?", channel=channel)
         for name in ("Ana", "Bo", "Cy", "Dee"):
             await room.say(name, "I vote for Redis", channel=channel)
             await room.say("Looper", "20 votes for Redis", bot=True, channel=channel)

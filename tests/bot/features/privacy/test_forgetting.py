@@ -62,6 +62,7 @@ async def test_a_decision_that_they_changed_is_not_held_against_whoever_remember
     await room.say("Bo", "we agreed the launch is on March 9")
     assert room.replies == []
 
+    await room.command("Fay", "me on")
     await room.say("Ana", "Decided: the launch is on March 12")
     await room.say("Cy", "we agreed the launch is on March 20")
     assert len(room.replies) == 1
