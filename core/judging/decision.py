@@ -31,8 +31,8 @@ def check_recalls(claim: Recalls, turn: Turn, record: Record) -> Ruling:
         return Ruling.disputed(f"{shown} That may not be the same thing.", evidence, actual=actual)
     if claim.fit is Fit.SAME:
         ruling = Ruling.supported(shown, evidence, actual=actual)
-    elif _has_passed(item, record):
-        return Ruling.unverifiable(f"{shown} That day has passed, so this may be another occasion.")
+    elif _has_passed(item, claim, record):
+        return Ruling.unverifiable(f"{shown} That day has come, so this may be another occasion.")
     else:
         severity = Severity.ERROR if claim.is_task else Severity.CRITICAL
         hint = f'If that has changed, say "{"Action" if claim.is_task else "Decided"}: ..." and I will record it.'
@@ -56,11 +56,12 @@ def _is_sure(item: Filed[Item], claim: Recalls) -> bool:
     return item.act.sure or (is_inferred and (claim.typed or claim.explicit))
 
 
-def _has_passed(item: Filed[Item], record: Record) -> bool:
-    return (
-        item.act.date is not None
-        and (date.fromisoformat(item.act.date).toordinal() - _FIRST_DAY + 1) * DAY < record.now
-    )
+def _has_passed(item: Filed[Item], claim: Recalls, record: Record) -> bool:
+    """On the day itself, another day may already be that of the next occasion."""
+    if item.act.date is None:
+        return False
+    is_of_the_day = isinstance(item.act, Decide) and claim.actual in (None, item.act.value)
+    return (date.fromisoformat(item.act.date).toordinal() - _FIRST_DAY + (not is_of_the_day)) * DAY < record.now
 
 
 def _announcers(item: Filed[Item], record: Record) -> set[str]:

@@ -132,6 +132,19 @@ def test_a_recurring_subject_gets_a_new_value_each_time(chat):
     assert chat.accusations("bo", "reminder: the next meeting is on February 11") == []
 
 
+def test_so_does_one_whose_day_has_come(chat):
+    chat.say("ana", "Decided: the next sync is February 4")
+    chat.wait(2 * DAY)
+
+    assert chat.accusations("bo", "The next sync will be on February 18") == []
+
+
+def test_pasted_logs_state_nothing(chat):
+    chat.say("ana", "08:59:12 ERROR worker 3: timeout is 30 s on /sync")
+
+    assert chat.say("bo", "10:58:40 ERROR worker 3: timeout is 45 s on /sync") == []
+
+
 def test_a_date_that_has_passed_no_longer_stands(chat):
     chat.say("ana", "Decided: the release is on February 4")
     chat.wait(10 * DAY)
@@ -338,6 +351,7 @@ def test_a_decision_that_may_have_been_misheard_accuses_nobody(chat):
     [
         ("Decided: we launch on March 10 if legal signs off", "we agreed to launch on March 10"),
         ("Decided: we use Postgres, not Redis", "we agreed to use Redis"),
+        ("Decided: the shortlist is Atlas, Beacon or Compass", "we picked Atlas"),
         ("Decided: we will not launch on March 10", "we agreed to launch on March 10"),
         ("Decided: we're dropping the take-home test", "we agreed to keep the take-home test"),
         ("Decided: the cap is at most $40k", "we agreed the cap is at least $40k"),

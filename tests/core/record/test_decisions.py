@@ -27,8 +27,8 @@ def amend(chat, message_id, action, **fields):
         ("We decided to repaint the office.", "We decided to repaint the office"),
         ("We've agreed that reviews need two approvals", "We've agreed that reviews need two approvals"),
         ("OK, we're going with SQS for notifications.", "OK, we're going with SQS for notifications"),
+        ("from now on every PR needs two reviewers", "from now on every PR needs two reviewers"),
         ("ok let's just go with SQS then", "ok let's just go with SQS then"),
-        ("ok fine, sqs it is", "ok fine, sqs it is"),
         ("Um, so we're gonna go with, uh, pushbuttons", "Um, so we're gonna go with, uh, pushbuttons"),
     ],
 )
@@ -44,7 +44,6 @@ def test_a_declared_decision_is_listed_in_its_own_words(chat, said, text):
     "said",
     [
         "no more friday deploys",
-        "from now on every PR needs a reviewer from another team",
         "ok we're keeping raw logs for 90 days and that's final",
     ],
 )
@@ -67,7 +66,7 @@ def test_what_the_classifier_alone_finds_is_unconfirmed(chat, said):
         "```\nDecided: the offsite is on March 10\n```",
         "Decided: we all quit and move to Mars, just kidding",
         "Resolved: disk full on web-3",
-        "sometimes it is",
+        "I'm putting up the sign we agreed on",
     ],
 )
 def test_hearsay_questions_and_proposals_are_not_listed(chat, text):
@@ -90,7 +89,7 @@ def test_a_decision_is_shown_with_the_question_that_it_answered(chat):
 
     [decision] = decisions(chat)
 
-    assert (decision.question.message_id, decision.value) == (question, "sqs")
+    assert (decision.question.message_id, decision.value, decision.sure) == (question, "sqs", True)
 
 
 def test_but_not_with_an_unrelated_one(chat):

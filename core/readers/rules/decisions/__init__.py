@@ -23,7 +23,7 @@ _REMINDING = Phrases("reminder|remember|forget|iirc|recall|recap, last i, as you
 _READERS = (
     (tasks.LABELS.cues, tasks.labelled),
     (Phrases.of(forms.LABELS, forms.SEALS).cues, statements.labelled),
-    (Phrases.of(forms.CHOICES, forms.CONCLUDING, Phrases("it is, then")).cues, statements.chosen),
+    (Phrases.of(forms.CHOICES, forms.CONCLUDING, forms.HENCEFORTH, Phrases("it is, then")).cues, statements.chosen),
     (quoting.CUES, quoting.quotation),
     (Phrases.of(forms.RECALLING, forms.HISTORY, _REMINDING).cues, statements.recalled),
     (forms.PROPOSING.cues, proposals.proposed),

@@ -25,8 +25,8 @@ _IDLE = words_in("""
     decided decide decision agreed agree resolved settled confirmed reminder remember recall said say told plan planned
     discussed picked chose chosen went go goes gone landed opted originally initially previously used heads #agreed
     #accepted #decision motion vote locked official update note forget thought earlier yesterday k kk yup ugh doh welp
-    again everybody anyway meant correction costs named called calling standardised standardized selected according
-    course asks wondering record clear
+    again everybody anyway meant correction henceforth immediately forward costs named called calling standardised
+    standardized selected according course asks wondering record clear
 """)
 # They may be added to a statement, or left out, and it is still about the same thing.
 WEAK = terms_for("""
@@ -235,7 +235,9 @@ def _fact(clause: Clause, values: list[Value], names: Names) -> Fact:
     owner = _owner(clause, names)
     # In "2.4 ships on Friday" the version says which thing is meant.
     dated = max((value.start for value in values if value.sort in (Sort.DAY, Sort.CLOCK)), default=0)
-    values = [value for value in values if value.sort is not Sort.VERSION or value.start > dated or not dated]
+    versions = (value for value in values if value.sort is Sort.VERSION and value.start < dated)
+    named = [value for value in versions if clause.word(value.start - offset - 1) not in ("as", "is", "be")]
+    values = [value for value in values if value not in named]
     values = [*values, owner] if owner else values
     taken = {at - offset for value in values for at in range(value.start, value.end)}
     dropping = {at for at in _DROPPING.positions(words[:end]) if clause.word(at + 1) != "to"}

@@ -20,6 +20,7 @@ CHOICES = Phrases("""
     we are switching|moving to, we are going to go with|for, we will go for, we are dropping|cancelling,
     we are standardising|standardizing on
 """)
+HENCEFORTH = Phrases("from now on, going forward, henceforth, effective immediately")
 CONCLUDING = Phrases("lets go|stick with, lets do|use|say, lets make|call it, we will do|use")
 PROPOSING = Phrases("""
     lets, how|what about, what if we, shall|should|can|could we, we should|could, proposal :,

@@ -12,7 +12,7 @@ from core.readers.context import Context, is_meant
 from core.readers.rules.decisions import forms, tasks
 from core.readers.rules.decisions.deciding import decision
 from core.readers.rules.decisions.facts import facts_in, whole
-from core.readers.rules.decisions.statements import stated
+from core.readers.rules.decisions.statements import IS_LOG, stated
 from core.record.decisions import item_at
 from core.text.mood import has_question_mark
 from core.text.phrases import Phrases
@@ -57,7 +57,7 @@ def _inferred(span: Span, likely: Guess, read: Sequence[Act], context: Context) 
         for at, each in enumerate(every)
         if span[0] <= each.start < span[1] and each.words and not _overlaps(whole(each), taken) and is_meant(every, at)
     ]
-    if not sentences or any(act in read for act in taken):
+    if not sentences or IS_LOG(context.text) or any(act in read for act in taken):
         return []
     is_voting = any(isinstance(act, Ballot | OpenVote) and act.sure for act in context.acts)
     is_open = has_question_mark(sentences[-1]) or any(forms.UNDECIDED.occur_in(each.words) for each in sentences)

@@ -86,7 +86,8 @@ _ELSEWHERE = Phrases("""
     on zoom|github|jira, said|me offline|privately that|he|she|they|it|we|the,
     said|me last year|month|time that|he|she|the
 """)
-_NO = Phrases("no|nope|nah|negative, not yet, afraid not")
+_NO = Phrases("no|nope|nah|negative|not, afraid not, it|they did|does|do|is|are|was|were not")
+_YES = Phrases(f"{'|'.join(BARE_YES)}, it|they did|does|do|was|were")
 _SPEAKERS = words_in("i you u he she")
 _HANDLE = re.compile(r"@|[^\W\d][-_.]?\d|[^\x00-\x7f]").search  # a name that trigger words would not show
 _MOST_TERMS, _EACH_TERM, _CLOSEST = 6, 40, 8  # if these may hide the words meant, the report is not contradicted
@@ -208,7 +209,7 @@ def _with_answer(source: Source, claimed: Fact, context: Context) -> Source:
         return source
     words = [word for sentence in sentences_of(source.turn.message.text) for word in sentence.words]
     is_no = isinstance(reply, Refuse) or bool(_NO.length_at(words, 0))
-    is_yes = isinstance(reply, Approve) or (BARE_YES.intersection(words[:1]) and RESERVATIONS.isdisjoint(words))
+    is_yes = isinstance(reply, Approve) or (_YES.length_at(words, 0) and RESERVATIONS.isdisjoint(words))
     approves = APPROVE in claimed.terms and (isinstance(reply, Stance) or APPROVE in source.topic)
     sorts = {value.sort for fact in source.facts for value in fact.values}
     spans = [act.span for act in asked.acts if isinstance(act, Request | AskApproval) and (is_yes or is_no)]

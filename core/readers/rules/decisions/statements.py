@@ -6,15 +6,16 @@ from dataclasses import replace
 
 from core.acts.base import Act
 from core.acts.decisions import DECISIONS, TASKS, Basis, Decide, Fit, Item, Propose, Recalls
+from core.acts.people import Request
 from core.acts.votes import OpenVote
-from core.readers.context import Context
+from core.readers.context import RECENT, Context
 from core.readers.rules.decisions import forms
 from core.readers.rules.decisions.deciding import decision
 from core.readers.rules.decisions.facts import WEAK, Fact, facts_in, facts_of, span_to_end, whole
 from core.readers.rules.decisions.recalling import recollection
 from core.record.decisions import item_at, ref_of
 from core.record.record import acts_in
-from core.text.mood import PROPOSALS, has_question_mark, is_asserted, is_conditional, is_guess, lead_in
+from core.text.mood import INTERJECTIONS, PROPOSALS, has_question_mark, is_asserted, is_conditional, is_guess, lead_in
 from core.text.numbers import NUMBER_WORDS
 from core.text.periods import MONTHS, WEEKDAYS
 from core.text.phrases import Phrases, words_in
@@ -31,15 +32,20 @@ _SETTINGS = terms_for("""
 _PASSING = Phrases("currently|today|already|yet, so far, right now, at the moment, there is|are|'s, for me, my")
 _NO_SUBJECT = Phrases("i|my|me|you|your|it|that|this|they|he|she|there|here, we will")
 _NOT_RECALLING = words_in("not never what whatever thought have to i")  # before "we decided" or "remember"
+_BEFORE_NEWS = INTERJECTIONS | words_in("the our today yesterday update yes good team all everyone")
+_OFFERING = (Propose, OpenVote, Request)
+_NOT_A_RULE = words_in("i my you should could would 'd might lets suggest propose said says hope")
 _JOINING = words_in("the a at on of in and $ € £ %")
-_HOW_SURE = words_in("sometimes often maybe perhaps indeed guess hope suppose says said thing course nope")
 _DAYS = frozenset({*WEEKDAYS, *(f"{day}s" for day in WEEKDAYS), *MONTHS, "noon"}) - {"may"}
 _FIGURES = frozenset({DIGIT, *NUMBER_WORDS}) - {"one"}
-_NAMES_ONE = re.compile(r" (?:is|are) (?:(?:in|at|the) )*[A-Z@]| is \w+ing the ").search
+_PLACES_ONE = re.compile(r" is (?:in|at|with) (?:the )?[A-Z@]| is (?:doing|running) the ").search
+_NAMES_ONE = re.compile(r" (?:is|are) [A-Z@]| is \w+ing the ").search
 _DATED_OR_PRICED = re.compile(
     r"[$€£/]\d|\d(?::\d|-\d\d-| ?[ap]m|st|nd|rd|th)|\b(?:at|May|dollars|euros|bucks)\b"
 ).search
-_MAY_CHOOSE = re.compile(r"(?i)\w (?:it is|then)\b(?! \w)|\b(?:let|we|going|sticking)").search
+_MAY_CHOOSE = re.compile(r"(?i)\w (?:it is|then)\b(?! \w)|\b(?:let|we|going|from now|hencef|effective)").search
+_ACTS_ON_IT = re.compile(r"(?<!for)(?<!of) it\b").search
+IS_LOG = re.compile(r"\d:\d\d:\d\d|\b(?:ERROR|WARN|WARNING|INFO|DEBUG|FATAL|Traceback)\b").search
 _JUST_BEFORE = 6  # turns
 _MOST_WORDS = 40  # in a sentence with no label
 
@@ -72,8 +78,14 @@ def chosen(sentence: Sentence, context: Context) -> Iterator[Act]:
         start = lead_in(clause)
         words = [word for word in clause.words[start:] if word not in ("just", "definitely", "officially")]
         is_concluded = forms.CONCLUDING.length_at(words, 0) and {words[-1], clause.word(0)} & {"then", "ok", "fine"}
-        if forms.CHOICES.length_at(words, 0) or is_concluded or _names_the_winner(clause.part(start), context):
-            facts = facts_in(sentence, context.message, context.names, clause.offset)
+        is_a_rule = forms.HENCEFORTH.occur_in(words) and _NOT_A_RULE.isdisjoint(sentence.words)
+        if (
+            forms.CHOICES.length_at(words, 0)
+            or is_concluded
+            or is_a_rule
+            or _names_the_winner(clause.part(start), context)
+        ):
+            facts = facts_in(sentence, context.message, context.names, 0 if is_a_rule else clause.offset)
             is_open = is_conditional(clause) or is_guess(clause) or clause.tokens[start].quoted
             if facts and not (is_open or forms.RECALLING.occur_in(sentence.words) or "remember" in sentence.words):
                 yield decision(whole(sentence), facts, context)
@@ -81,15 +93,15 @@ def chosen(sentence: Sentence, context: Context) -> Iterator[Act]:
 
 
 def _names_the_winner(clause: Clause, context: Context) -> bool:
-    """ "SQS it is"; or "SQS then", where that was just on offer."""
+    """ "SQS it is" or "SQS then", where that was just on offer."""
     words = clause.words
     ending = 2 if words[-2:] == ["it", "is"] else int(words[-1:] == ["then"])
     name = clause.part(2 * (words[:2] == ["that", "'s"]), len(words) - ending)
-    content = {token.word for token in name.tokens if is_content(token) and not token.word.endswith("lly")} - _HOW_SURE
+    content = {token.word for token in name.tokens if is_content(token)}
     if not (ending and content and len(name.words) <= 4 and set(name.words) <= content | _JOINING):
         return False
-    offers = (turn for turn in context.just_before(12) if any(isinstance(act, Propose | OpenVote) for act in turn.acts))
-    return ending == 2 or any(terms_of(name.text()) <= terms_of(turn.message.text) for turn in offers)
+    offers = (turn for turn in context.just_before(RECENT) if any(isinstance(act, _OFFERING) for act in turn.acts))
+    return any(terms_of(name.text()) <= terms_of(turn.message.text) for turn in offers)
 
 
 def recalled(sentence: Sentence, context: Context) -> Iterator[Act]:
@@ -108,7 +120,8 @@ def recalled(sentence: Sentence, context: Context) -> Iterator[Act]:
         if not (recalling or fact.values or fact.choice or fact.negated or fact.dropped):
             continue
         claim = recollection(fact, context, explicit=True, history=bool(history))
-        is_first = forms.DECIDED.length_at(words, at) and before not in ("as", "like") and fact.terms and not history
+        is_news = all(word in _BEFORE_NEWS or not word.isalpha() for word in words[:at])
+        is_first = is_news and forms.DECIDED.length_at(words, at) and fact.terms and not history
         if claim and not (is_first and _is_far(fact, claim, context)):
             yield claim
         elif is_first:
@@ -140,8 +153,9 @@ def changed(sentence: Sentence, context: Context) -> Iterator[Act]:
         span = (whole(earlier[-1])[0], span[1])
         facts = facts_of(context.message, context.names, span)
     is_dated = any(value.sort in (Sort.DAY, Sort.CLOCK) for value in new.values)
-    is_moved = is_dated and forms.MOVES.occur_in(words) and not {"to", "new"}.isdisjoint(words)
-    if not (is_moved or _is_arranged(new) or not new.subject or _touches_the_record(new.subject, context)):
+    moves = forms.MOVES.occur_in(words) and not {"to", "new"}.isdisjoint(words)
+    is_moved = moves and is_dated
+    if not (moves or _is_arranged(new) or not new.subject or _touches_the_record(new.subject, context)):
         return
     act = decision(span, facts, context)
     if act.replaces:
@@ -163,7 +177,7 @@ def withdrawn(context: Context) -> Iterator[Decide]:
 
 def may_state(words: frozenset[str], text: str, context: Context) -> bool:
     """Before it is parsed: whether a text may arrange something, or give a value for something that was arranged."""
-    if not forms.OWNERS.isdisjoint(words) or " is with " in text:
+    if not forms.OWNERS.isdisjoint(words) or _PLACES_ONE(text):
         return True
     if forms.STATING.isdisjoint(words):
         return False
@@ -179,14 +193,14 @@ def stated(sentence: Sentence, context: Context, *, loosely: bool = False) -> It
 
     Where the classifier vouches for the sentence it is read `loosely`, and needs no verb that the rules know.
     """
-    if len(sentence.trigger_words) > _MOST_WORDS or sentence.source[sentence.end - 1] == "?":
+    if len(sentence.trigger_words) > _MOST_WORDS or sentence.source[sentence.end - 1] == "?" or IS_LOG(context.text):
         return
     for fact in facts_in(sentence, context.message, context.names):
         verb = _verb(fact, loosely=loosely) if fact.subject and (fact.values or fact.choice) else None
         if verb is None or not is_asserted(fact.clause, verb, future=True, needs=True):
             continue
         is_lasting = loosely or _is_arranged(fact)
-        if not (is_lasting or _touches_the_record(fact.subject, context)):
+        if not (is_lasting or fact.choice or _touches_the_record(fact.subject, context)):
             continue
         if claim := recollection(fact, context, explicit=False):
             is_passing = _PASSING.occur_in(fact.clause.words) or "now" in fact.clause.words
@@ -202,7 +216,9 @@ def _verb(fact: Fact, *, loosely: bool) -> int | None:
         return None
     if words[start : start + 2] in (["it", "'s"], ["it", "is"], ["we", "are"]):
         return start + 1 if fact.values and loosely else None
-    if _NO_SUBJECT.length_at(words, start) or (not loosely and ("it" in words or words[start].isdigit())):
+    if _NO_SUBJECT.length_at(words, start) or (
+        not loosely and (_ACTS_ON_IT(" ".join(words)) or words[start].isdigit())
+    ):
         return None
     if any(value.sort is Sort.PERSON for value in fact.values):
         return start

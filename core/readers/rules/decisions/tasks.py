@@ -42,6 +42,7 @@ _TAKING = Phrases.of(
     sure thing, got it, no problem|worries
     """),
 )
+_UNABLE = Phrases("i can|will|did|do not, i am not")
 _REFUSING = Phrases("no|nope|sorry|nah|but, can|will not, not me|today|now")
 FINISHED = Phrases("""
     done|finished|completed|merged|sent|shipped|fixed|booked|posted|published|uploaded|submitted|filed|ordered|deployed,
@@ -118,7 +119,7 @@ def inferred(sentences: Sequence[Sentence], context: Context) -> Task | None:
     elif not owner and words.isdisjoint(("?", "you", "please", "we", "someone", "anyone", "everyone")):
         owner = (context.message.sender.id,)
     act = task((whole(first)[0], whole(sentences[-1])[1]), owner, context)
-    return replace(act, sure=False) if owner and act.terms else None
+    return replace(act, sure=False) if owner and act.terms and not _UNABLE.occur_in(first.words) else None
 
 
 def task(span: Span, owner: Who, context: Context) -> Task:
