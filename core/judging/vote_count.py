@@ -48,7 +48,9 @@ def _compare(claim: Count, vote: Vote, lenient: Vote, shown: str, ways: Callable
     if any(tally.least <= high and low <= tally.most for tally in ways(lenient)):
         evidence = cited((*ways(lenient)[0].doubtful, *usual.ballots), vote)
         return Ruling.disputed(f"{shown}. {why_doubtful(vote)}", evidence, actual=usual.certain)
-    speaker = lenient.speaker
+    speaker, marks = lenient.speaker, [each for each in usual.doubtful if not (each.weak or each.source.is_verbatim)]
+    if marks and claim.number > usual.certain and claim.measure is Measure.OPTION:
+        shown += f" ({_counted(usual.certain + len(marks))} with the doubtful reactions)"
     is_left_out = claim.number == usual.certain - 1 and any(ballot.voter == speaker for ballot in usual.ballots)
     stated = f"{claim.number:+d}" if claim.measure is Measure.NET else claim.number
     return Ruling.contradicted(
