@@ -176,7 +176,8 @@ def _is_narrowed(fact: Fact, missing: set[str]) -> bool:
 def _choice_fit(ours: Fact, theirs: Fact, source: Source, pointed: bool) -> tuple[Fit | None, bool]:
     own = [term for term in ours.choice if not is_akin(term, theirs.terms)]
     if not own:  # to be on a shortlist is not to be chosen
-        is_listed = _OFFERS(theirs.clause.sentence.source) and set(ours.choice).isdisjoint(theirs.choice)
+        sentence = theirs.clause.sentence
+        is_listed = "or" in sentence.words or (_OFFERS(sentence.source) and set(ours.choice).isdisjoint(theirs.choice))
         return (None, False) if is_listed else (Fit.SAME, pointed)
     if theirs.old_terms.issuperset(own):
         return Fit.DIFFERENT, pointed
