@@ -207,8 +207,11 @@ def _numeric_date(word: str, position: int, today: date) -> Value | None:
     if len(parts) < 2 or not all(part.isdigit() for part in parts):
         return None
     numbers = [int(part) for part in parts]
+    year = next((number for number in numbers if number > 1900), None)
     orders = [(numbers[1], numbers[2])] if "-" in word else [(numbers[0], numbers[1]), (numbers[1], numbers[0])]
-    days = frozenset(day for month, number in orders for day in _nearest_days(today, [month], number))
+    # The search for a day starts a little before the date that it is given.
+    since = date(year, 1, 22) if year and year < 9000 else today
+    days = frozenset(day for month, number in orders for day in _nearest_days(since, [month], number))
     return Value(sort=Sort.DAY, start=position, end=position + 1, readings=days) if days else None
 
 

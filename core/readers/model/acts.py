@@ -26,7 +26,7 @@ from core.readers.context import Context
 from core.readers.model import bearing
 from core.readers.model.grounding import fingerprint
 from core.record.decisions import text_of
-from core.record.entries import Filed
+from core.record.entries import Filed, Turn
 from core.record.record import acts_in
 from core.statement import Statement, Verb
 from core.text.emoji import emoji_name
@@ -35,6 +35,8 @@ from core.text.subjects import terms_of
 
 ItemT = TypeVar("ItemT", bound=Item)
 
+_LOOKED_AT = 300  # characters
+_MOST_TERMS = 40
 _THRESHOLDS = {"two_thirds": Threshold.TWO_THIRDS, "unanimous": Threshold.UNANIMOUS, "unknown_rule": Threshold.UNKNOWN}
 
 
@@ -109,7 +111,14 @@ def _call(reader: Reader) -> Iterator[Act]:
         hidden=reader.has("hidden"),
         proposal=proposal.id if proposal and not acts_in(proposal, OpenVote) else None,
         rules=_rules(reader),
+        terms=_terms(context.text, proposal),
     )
+
+
+def _terms(text: str, source: Turn | None, *others: str) -> tuple[str, ...]:
+    """What the rules will look it up by."""
+    texts = (text[:_LOOKED_AT], source.message.text[:_LOOKED_AT] if source else "")
+    return tuple(sorted({*others, *(term for each in texts for term in terms_of(each))}))[:_MOST_TERMS]
 
 
 def _mark(label: str) -> str:
@@ -149,7 +158,9 @@ def _ballot(reader: Reader) -> Iterator[Act]:
     is_placed = len(said.about) == 1
     if not votes and is_placed and (turn := context.record.turn(reader.target)):
         is_motion = bool({fingerprint(YES), fingerprint(NO)} & set(map(_mark, said.options)))
-        opened = OpenVote(span=said.span, options=(YES, NO) * is_motion, informal=True, proposal=turn.id)
+        opened = OpenVote(
+            span=said.span, options=(YES, NO) * is_motion, informal=True, proposal=turn.id, terms=_terms("", turn)
+        )
         votes = [(context.message.id, opened)]
         yield opened
     latest = [*context.in_thread(VOTES, OpenVote), *context.lately(VOTES, OpenVote)][:1]
@@ -214,12 +225,11 @@ def _item(reader: Reader, kind: type[Item]) -> dict[str, Any]:
     day = None
     with suppress(ValueError):
         day = date.fromisoformat(said.date[:10]).isoformat()
-    terms = {*own, *terms_of(said.subject), *(terms_of(source.message.text[:300]) if source else ())}
     return reader.common | {
         "adopts": source.id if source and not stands_alone else None,
         "replaces": replaced and Ref(replaced.turn.id, replaced.act.part),
         "date": day if said.value else None,
-        "terms": tuple(sorted({*terms, *(replaced.act.terms if replaced else ())}))[:40],
+        "terms": _terms(f"{said.subject}. {reader.words}", source, *(replaced.act.terms if replaced else ())),
     }
 
 
