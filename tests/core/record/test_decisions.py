@@ -147,10 +147,22 @@ def test_a_decision_keeps_the_values_that_it_replaced(chat, later_messages):
     assert [earlier.value for earlier in decision.earlier] == ["March 10", "March 17"]
 
 
-def test_decisions_on_other_matters_stand_side_by_side(chat):
-    chat.play("ana: Decided: iOS ships on March 3", "ana: Decided: Android ships on March 9")
+@pytest.mark.parametrize(
+    "both",
+    [
+        ("iOS ships on March 3", "Android ships on March 9"),
+        ("the launch is on March 3", "the launch party is on March 3"),
+        ("the audit is on March 3", "the party is on March 3"),
+        ("use Postgres for billing", "use Postgres for search"),
+        ("use Postgres for billing", "use Redis for sessions"),
+        ("drop the import wizard", "drop the export wizard"),
+        ("the cap is $40k", "move the party to March 9"),
+    ],
+)
+def test_decisions_on_other_matters_stand_side_by_side(chat, both):
+    chat.play(*(f"ana: Decided: {each}" for each in both))
 
-    assert [decision.value for decision in decisions(chat)] == ["March 3", "March 9"]
+    assert tuple(decision.text for decision in decisions(chat)) == both
 
 
 @pytest.mark.parametrize("claim", ["we agreed the offsite is on March 17", "The offsite is on March 17"])

@@ -77,7 +77,9 @@ def _likeness(
         return 3 + max(found.closeness, 0), found.fit is Fit.SAME
     theirs = [value for fact in source.facts for value in fact.values]
     agreements = {agree(value, other) for other in theirs for value in main.values if value.sort is other.sort}
-    if is_near and (agreements == {True} or (not changes and set() < set(main.choice) <= set(item.act.terms))):
+    is_repeated = agreements == {True} or (not changes and set() < set(main.choice) <= set(item.act.terms))
+    own = set().union(*(fact.subject for fact in source.facts))
+    if is_near and is_repeated and (not own or main.subject <= set(item.act.terms)):
         return 2, True
     if is_near and not main.subject and (agreements == {False} or (changes and main.leans_back)):
         return 1, False

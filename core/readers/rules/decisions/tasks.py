@@ -81,7 +81,7 @@ def labelled(sentence: Sentence, context: Context) -> Iterator[Task]:
 def listed(sentence: Sentence, start: int, context: Context) -> Iterator[Task]:
     """After "Action:", or under a heading: "@Ana to write the runbook by Thursday"."""
     rest = sentence.part(start, len(sentence.words))
-    if len(rest.words) > 1 and not has_question_mark(sentence):
+    if len(rest.words) > 1:
         first = rest.tokens[0]
         is_a_name = is_content(first) and first.shape is Shape.WORD and rest.word(1) in ("to", "will") and first.capital
         owner = _owner(sentence, context, rest.offset) or ((stranger(first.word),) if is_a_name else ())
