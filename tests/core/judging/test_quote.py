@@ -105,6 +105,12 @@ def test_either_of_two_things_that_someone_said_may_be_reported(chat):
     assert chat.verdict("bo", "Ana said the report will be ready on Friday") in (GREEN, YELLOW)
 
 
+def test_one_may_use_two_things(chat):
+    chat.say("ana", "I'm using fog for the convergence tests")
+
+    assert chat.accusations("bo", "Ana said she's using rake for the convergence tests") == []
+
+
 def test_a_gap_may_hide_the_words_reported(chat):
     chat.say("ana", "The report will be ready on Friday")
     chat.outage()

@@ -126,13 +126,15 @@ def _quotes(match: Match, fact: Fact, context: Context) -> Iterator[Quotes]:
     turn, is_said = best.source.turn, best.fit is Fit.SAME
     is_history = is_said and _AT_FIRST.intersection(fact.clause.before)
     others = _taken_back(best, sources, compared) if is_said else _rivals(best, fact, sources, compared)
+    # One may use two things, and people repeat themselves loosely: only a value refutes those.
+    is_refuted = is_complete and (best.typed or not (is_own or best.actual != best.claimed))
     is_in_it = best.theirs.clause.sentence.source == sentences_of(turn.message.text)[0].source
     yield replace(
         claim,
         claimed=best.claimed or claim.claimed,
         message=turn.id,
         words=best.theirs.whole.span() if is_in_it else (0, 0),
-        fit=best.fit if is_complete or is_said else Fit.PARTLY,
+        fit=best.fit if is_said or is_refuted else Fit.PARTLY,
         actual=best.actual,
         unsettled_by=None if is_history else next((other.id for other in others), None),
     )
