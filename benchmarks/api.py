@@ -19,8 +19,8 @@ from adapters.store.store import open_store
 from bot.config.settings import Settings
 from bot.ops.server import open_server
 from bot.ops.service import open_service
-from bot.surfaces.http.operator_token import operator_token
 from bot.surfaces.http.platform import ApiPlatform, api_channel, api_person
+from bot.surfaces.http.tokens import operator_token
 from core.events import Message
 
 LINES = ["Vote: Postgres or Redis?", "I vote for Redis", *(f"{count} votes for Redis" for count in (1, *range(4, 13)))]

@@ -21,8 +21,7 @@ from adapters.store.store import Store, open_store
 from benchmarks.store import channel, history, message
 from benchmarks.traffic import read_chat
 from bot.features.privacy.erasure_list import ErasureList
-from bot.features.privacy.forgetting import forget
-from bot.features.privacy.naming import person_called
+from bot.features.privacy.forgetting import forget, person_called
 from bot.features.privacy.retention import expire, sweep_revisions
 from core.events import Channel, Deletion, Edit, Event, Person
 from core.text.periods import DAY

@@ -24,7 +24,7 @@ class Conversation:
 
 
 @dataclass(frozen=True, slots=True)
-class Reading:
+class FileContents:
     conversations: list[Conversation]
     skipped: tuple[Skipped, ...]
 

@@ -7,7 +7,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from adapters.files.bundles import Bundle, open_bundles
-from adapters.files.conversation import Conversation, Reading, merge_into
+from adapters.files.conversation import Conversation, FileContents, merge_into
 from adapters.files.formats.plain import openings_in
 from adapters.files.options import DateOrder, ReadOptions
 from adapters.files.recognise import READERS, recognise, slack_exports
@@ -27,7 +27,7 @@ class NoTranscriptError(InputError):
 
 def read_paths(
     paths: Iterable[Path], options: ReadOptions | None = None, progress: Callable[[int, int], None] | None = None
-) -> Reading:
+) -> FileContents:
     """Read each path ("-" is standard input). `progress` hears the bytes read so far, and their total."""
     done = total = 0
 
@@ -45,7 +45,7 @@ def read_paths(
             if not sum(map(reader.read_bundle, bundles)) and not bundles[0].named:
                 raise InputError(f"{bundles[0].name}: no conversation was found in it; expected {_FORMATS}")
         on_read(total)
-    return Reading(list(reader.conversations.values()), tuple(reader.skipped))
+    return FileContents(list(reader.conversations.values()), tuple(reader.skipped))
 
 
 def holds_conversation(path: Path) -> bool:

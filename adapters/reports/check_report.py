@@ -2,8 +2,9 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import asdict
+from typing import Any
 
-from adapters.reports.json_report import SCHEMA, dump, finding_json
+from adapters.reports.json_report import SCHEMA, finding_json
 from adapters.reports.wording import clean, verdict_word, web_link
 from core.findings import Finding, Status
 from core.witnesses.gate import GateResult
@@ -12,7 +13,7 @@ from core.witnesses.panel import Opinion, Panel, Stance
 _MOST_QUOTES = 12
 
 
-def as_json(findings: Sequence[Finding], panel: Panel | None, gate: GateResult | None) -> str:
+def check_json(findings: Sequence[Finding], panel: Panel | None, gate: GateResult | None) -> dict[str, Any]:
     decided = None
     if gate is not None:
         decided = {
@@ -24,7 +25,7 @@ def as_json(findings: Sequence[Finding], panel: Panel | None, gate: GateResult |
             "finding": gate.finding and finding_json(gate.finding),
         }
     listed = list(map(finding_json, findings))
-    return dump({"schema": SCHEMA, "findings": listed, "panel": panel and asdict(panel), "gate": decided})
+    return {"schema": SCHEMA, "findings": listed, "panel": panel and asdict(panel), "gate": decided}
 
 
 def as_text(findings: Sequence[Finding], panel: Panel | None, gate: GateResult | None) -> str:

@@ -85,7 +85,7 @@ def _channel(part: ChannelReport) -> dict[str, Any]:
         "summary": asdict(totals_of([part])),
         "first_message": timestamp(part.first),
         "last_message": timestamp(part.last),
-        "votes": [_vote(vote) for vote in summary.votes],
+        "votes": [vote_json(vote) for vote in summary.votes],
         "decisions": [_decision(decision) for decision in summary.decisions],
         "actions": [action_json(action) for action in summary.actions],
         "meetings": [_meeting(meeting) for meeting in summary.meetings],
@@ -95,7 +95,7 @@ def _channel(part: ChannelReport) -> dict[str, Any]:
     }
 
 
-def _vote(vote: VoteSummary) -> dict[str, Any]:
+def vote_json(vote: VoteSummary) -> dict[str, Any]:
     return {
         "call": evidence_json(vote.call),
         "whole": vote.whole,

@@ -10,7 +10,7 @@ from sqlalchemy import Connection
 
 from adapters.store.database import schema, sqlite, tables
 from adapters.store.database.backend import Backend
-from adapters.store.database.health import check_store
+from adapters.store.database.health import check_health
 from adapters.store.database.postgres import Postgres
 from adapters.store.database.transactions import Database
 from adapters.store.erasing.eraser import Eraser
@@ -197,7 +197,7 @@ class Store:
         self.database.hurry()
 
     async def check_health(self) -> None:
-        await check_store(self.database)
+        await check_health(self.database)
 
     def webhook_notices(self, webhook: str, *, except_platform: str) -> WebhookNotices:
         return WebhookNotices(self.database, webhook, except_platform=except_platform)

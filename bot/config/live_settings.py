@@ -36,8 +36,8 @@ class RefusedChangesError(Exception):
         self.causes = causes  # by the setting's name
 
 
-async def apply_changes(store: Store, settings: Settings) -> bool:
-    """Bring `settings` up to date, in place, with what was saved in the dashboard. True if any of them changed."""
+async def apply_changes(store: Store, settings: Settings) -> None:
+    """Bring `settings` up to date, in place, with what was saved in the dashboard."""
     saved = await store.setting_changes.all()
     wanted = {}
     for name in saved.keys() & CHANGEABLE:
@@ -45,13 +45,12 @@ async def apply_changes(store: Store, settings: Settings) -> bool:
             wanted[name] = _checked(settings, name, saved[name])
         except ValueError as error:
             _warn_once(name, str(error))
-    before = [getattr(settings, name) for name in CHANGEABLE]
+
     for name in settings.overridden.keys() - wanted.keys():
         setattr(settings, name, settings.overridden.pop(name))
     for name, value in wanted.items():
         settings.overridden.setdefault(name, getattr(settings, name))
         setattr(settings, name, value)
-    return before != [getattr(settings, name) for name in CHANGEABLE]
 
 
 async def save_changes(

@@ -174,10 +174,10 @@ def variable_for(name: str) -> str:
 def load_settings(**flags: Any) -> Settings:
     """A flag that is None was not given. Misspelt names are reported on standard error, once."""
     settings = read_settings(**flags)
-    for slip in misspelt_settings():
-        if slip not in _warned_of:
-            _warned_of.add(slip)
-            warn_before_logging(__name__, f"{slip.problem}: {slip.fix}", settings.log_format)
+    for misspelling in misspelt_settings():
+        if misspelling not in _warned_of:
+            _warned_of.add(misspelling)
+            warn_before_logging(__name__, f"{misspelling.problem}: {misspelling.fix}", settings.log_format)
     return settings
 
 

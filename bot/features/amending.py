@@ -1,4 +1,4 @@
-"""People's last word on decisions and action items: put one on record, confirm, correct, finish or remove it."""
+"""Changes that people make to decisions and action items: add, confirm, correct, finish or remove one."""
 
 import re
 import time
@@ -27,7 +27,7 @@ _DUE = re.compile(r"(?:^|\s)(?:due by|due|by)\s+((?:(?!\bby\b).){1,40})$", re.IG
 
 
 @dataclass(frozen=True, slots=True)
-class Standing:
+class AmendableItem:
     item: Item
     concerns: frozenset[str | None]  # the ids of those who may amend it, besides moderators
     recorders: frozenset[str]  # those who put it on record, and so may take it off again
@@ -43,7 +43,7 @@ def standing_items(judge: Judge, since: float = NO_TIME) -> list[Item]:
     return [*list_decisions(judge.record, since, END_OF_TIME), *list_actions(judge.record, since, END_OF_TIME)]
 
 
-def find(code: str, judge: Judge) -> Standing | None:
+def find(code: str, judge: Judge) -> AmendableItem | None:
     found = [item for item in standing_items(judge) if code_of(item) == code.lower()]
     if not found:
         return None
@@ -51,7 +51,7 @@ def find(code: str, judge: Judge) -> Standing | None:
     own = replace(item, earlier=(), question=None) if isinstance(item, DecisionSummary) else item
     concerns = {getattr(item, "owner_id", None), *(source.sender_id for source in sources_of(own))}
     recorders = (each.person.id for each in amendments_to(item.source.message_id, judge) if each.action == "record")
-    return Standing(item, frozenset(concerns), frozenset(recorders))
+    return AmendableItem(item, frozenset(concerns), frozenset(recorders))
 
 
 def amendments_to(message_id: str | None, judge: Judge) -> list[Amendment]:
@@ -69,7 +69,7 @@ def amendment(item: Item, person: Person, action: Any) -> Amendment:
     )
 
 
-def correction(item: Item, person: Person, words: str, named: Person | None, judge: Judge) -> Amendment:
+def parse_correction(item: Item, person: Person, words: str, named: Person | None, judge: Judge) -> Amendment:
     """For a task, an opening "@Bo" gives it to Bo and a closing "by Friday" sets its day. The rest is its new words."""
     if not 0 < len(words) <= LONGEST_CORRECTION:
         raise InputError(f"A correction has from 1 to {LONGEST_CORRECTION} characters.")

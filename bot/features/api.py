@@ -1,6 +1,5 @@
 """What the HTTP API and MCP both offer: each use case within a caller's scope, with its answer as JSON."""
 
-import json
 import time
 from collections.abc import Sequence
 from dataclasses import replace
@@ -10,25 +9,24 @@ from math import inf
 from typing import Any
 
 from adapters.files.tidying import tidy
-from adapters.reports import check_report
-from adapters.reports.json_report import SCHEMA, action_json, evidence_json, finding_json, timestamp
-from adapters.reports.rendering import Format, render
+from adapters.reports.check_report import check_json
+from adapters.reports.json_report import SCHEMA, action_json, evidence_json, finding_json, timestamp, vote_json
 from adapters.store.state.channels import Freshness
+from bot.config.settings import Settings
 from bot.features.answers.asking import ask_store
 from bot.features.check.claim import check_claim
 from bot.features.check.record import STILL_HEARD, CheckRequest
 from bot.features.demo import without_the_demo
+from bot.features.lists import actions_in, votes_in
 from bot.features.models import Models
-from bot.features.scope import Scope
+from bot.features.scope import ChannelScope
+from bot.features.votes.requesting import ApprovalRequest, request_approval
 from core.chat.items import sources_of
 from core.errors import InputError
-from core.events import END_OF_TIME, NO_TIME, Channel, Message
+from core.events import NO_TIME, Channel, Message
 from core.findings import Finding
-from core.record.tasks import list_actions
-from core.record.votes import list_votes
-from core.report import ChannelReport, Report
-from core.summary import Summary, VoteSummary
 from core.text.words import stems
+from core.witnesses.gate import Risk
 
 LONGEST_CONTEXT = 8000
 LONGEST_MESSAGE = 40_000  # as on Slack
@@ -39,21 +37,25 @@ _MOST_CHANNELS = 200
 _MOST_LISTED = 100
 
 
-async def answer_check(scope: Scope, models: Models, question: CheckRequest) -> dict[str, Any]:
+async def answer_check(scope: ChannelScope, models: Models, question: CheckRequest) -> dict[str, Any]:
     """In the form that `onrecord check --format json` prints."""
-    if not question.claim.strip():
-        raise InputError("the claim is empty")
+
     if question.approvers and question.channel is None:
         raise InputError("approvers are about a channel's ballots: name the channel")
     key = None if question.channel is None else (await scope.channel(question.channel)).key
     question = replace(question, claim=tidy(question.claim), context=tidy(question.context), channel=key)
     result = await check_claim(question, scope.store, models)
-    answer: dict[str, Any] = json.loads(check_report.as_json(result.findings, result.panel, result.gate))
-    return answer
+    return check_json(result.findings, result.panel, result.gate)
+
+
+async def answer_approval(
+    scope: ChannelScope, settings: Settings, request: ApprovalRequest, risk: Risk = Risk.HIGH
+) -> dict[str, Any]:
+    return check_json([], None, await request_approval(scope, settings, request, risk))
 
 
 async def answer_draft(
-    scope: Scope, models: Models, name: str, text: str, *, sender: str, thread: str | None
+    scope: ChannelScope, models: Models, name: str, text: str, *, sender: str, thread: str | None
 ) -> dict[str, Any]:
     """What the record and the operator's checks would say of this message if it were posted now."""
     draft = CheckRequest(
@@ -68,7 +70,7 @@ async def answer_draft(
     }
 
 
-async def answer_question(scope: Scope, models: Models, question: str, names: Sequence[str]) -> dict[str, Any]:
+async def answer_question(scope: ChannelScope, models: Models, question: str, names: Sequence[str]) -> dict[str, Any]:
     answer = await ask_store(tidy(question), scope.store, await scope.chosen(names), models)
     places = {source: found.channel for found in answer.found for source in sources_of(found.item)}
     evidence = [evidence_json(each) | {"channel": places[each].label} for each in answer.evidence]
@@ -76,40 +78,30 @@ async def answer_question(scope: Scope, models: Models, question: str, names: Se
 
 
 async def action_items(
-    scope: Scope, names: Sequence[str], *, owner: str | None, status: str, limit: int
+    scope: ChannelScope, names: Sequence[str], *, owner: str | None, status: str, limit: int
 ) -> dict[str, Any]:
     """Newest first. The owner is a name or an id, and the status is "open", "done" or "all"."""
     wanted = owner and owner.removeprefix("@").casefold()
     found = [
         (channel, action)
         for channel, start in (await without_the_demo(scope.store, await scope.chosen(names), -inf)).items()
-        for action in await scope.store.consult(channel, lambda judge: list_actions(judge.record, NO_TIME, END_OF_TIME))
-        if status in (action.status, "all")
-        and (action.source.at or NO_TIME) >= start
+        for action in await actions_in(scope.store, channel, status)
+        if (action.source.at or NO_TIME) >= start
         and (not wanted or wanted in ((action.owner or "").casefold(), (action.owner_id or "").casefold()))
     ]
-    newest = sorted(found, key=lambda pair: pair[1].source.at or NO_TIME)[::-1][:limit]
+    newest = sorted(found, key=lambda pair: pair[1].source.at or NO_TIME, reverse=True)[:limit]
     actions = [
         action_json(action) | {"channel": channel.label, "channel_key": channel.key} for channel, action in newest
     ]
     return {"schema": SCHEMA, "actions": actions}
 
 
-async def tally(scope: Scope, name: str, *, about: str, limit: int) -> list[dict[str, Any]]:
+async def tally(scope: ChannelScope, name: str, *, about: str, limit: int) -> list[dict[str, Any]]:
     """Newest first, in a report's form. With `about`, those whose question and options have all of its words."""
-    channel = await scope.channel(name)
-    held = await scope.store.consult(channel, lambda judge: list_votes(judge.record, NO_TIME, END_OF_TIME))
-    wanted = [vote for vote in reversed(held) if stems(about) <= _words(vote)][:limit]
-    part = ChannelReport(channel=channel, summary=Summary(votes=tuple(wanted)), findings=())
-    votes: list[dict[str, Any]] = json.loads(render(Report(channels=(part,)), Format.JSON))["channels"][0]["votes"]
-    return votes
+    return list(map(vote_json, (await votes_in(scope.store, await scope.channel(name), about=about))[:limit]))
 
 
-def _words(vote: VoteSummary) -> set[str]:
-    return stems(" ".join([vote.call.quote, *(row.option for row in vote.options)]))
-
-
-async def search(scope: Scope, query: str, names: Sequence[str], limit: int) -> list[dict[str, Any]]:
+async def search(scope: ChannelScope, query: str, names: Sequence[str], limit: int) -> list[dict[str, Any]]:
     """The newest messages that have every word, in any of its forms."""
     terms = stems(tidy(query))
     if not terms:
@@ -127,7 +119,7 @@ async def search(scope: Scope, query: str, names: Sequence[str], limit: int) -> 
     return [message_form(*pair) for pair in nlargest(limit, found, key=lambda pair: pair[1].at)]
 
 
-async def status(scope: Scope, models: Models) -> dict[str, Any]:
+async def status(scope: ChannelScope, models: Models) -> dict[str, Any]:
     channels = await scope.channels()
     listed = channels[:_MOST_LISTED]
     states = await scope.store.channels.freshness([channel.key for channel in listed])
@@ -145,7 +137,7 @@ def _freshness(state: Freshness) -> dict[str, Any]:
 
 
 def finding_form(finding: Finding) -> dict[str, Any]:
-    """With what a report says by where it lists a finding."""
+    """A report's form of a finding, with its channel's key and why it was withdrawn."""
     return finding_json(finding) | {"channel_key": finding.channel_key, "withdrawal": finding.withdrawal}
 
 

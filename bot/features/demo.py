@@ -30,7 +30,7 @@ MESSAGE_IDS = tuple(f"demo-{number}" for number in range(1, len(OPENING) + 1))
 
 
 async def without_the_demo(store: "Store", channels: Iterable[Channel], since: float) -> dict[Channel, float]:
-    """Each channel, and the time from which it counts: for the room among others, from the end of the demo.
+    """Each channel, with the time from which to count it. Beside other channels, the room counts from after the demo.
 
     A channel of the room that has nothing left to count is left out.
     """

@@ -46,7 +46,7 @@ async def import_conversations(
         for start in range(0, len(events), BATCH):
             await store.record(channel, events[start : start + BATCH], imported=True)
             progress(done + start, total)
-            await _give_way(len(events))
+            await _pause_for_other_writers(len(events))
         done += len(events)
         new = await store.count_messages(channel) - before
         imported.new_messages += new
@@ -60,7 +60,7 @@ async def import_conversations(
             standing.update({finding.id: finding.is_contradiction for finding in step.changed})
             judged = min(len(events), judged + BATCH)
             progress(done + judged, total)
-            await _give_way(len(events))
+            await _pause_for_other_writers(len(events))
         done += len(events)
         imported.contradictions += sum(standing.values())
     imported.channels = len(channels)
@@ -75,21 +75,23 @@ async def _refuse_the_expired(store: Store, channel: Channel, events: Sequence[E
         await expire_in(store, channel, days, now=now, refused=max(times))
 
 
-async def _give_way(size: int) -> None:
+async def _pause_for_other_writers(size: int) -> None:
     """Leave the store's lock free for a moment, in case `onrecord run` is waiting for it."""
     await asyncio.sleep(TURN * min(1, size / BATCH))
 
 
 async def channel_for_file(store: Store, channel: Channel, events: Sequence[Event]) -> Channel:
-    """A file is known only by how it begins, so one that then parts from what is stored gets a channel of its own."""
+    """A file's channel is named after its opening. A different file that opens the same way gets its own channel."""
     stored = store.scrollback
-    while differing := _parting(events, await stored.imported(channel), await store.expiry.expired_until(channel)):
+    while differing := _first_difference(
+        events, await stored.imported(channel), await store.expiry.expired_until(channel)
+    ):
         channel = set_apart(channel, differing)
     return channel
 
 
-def _parting(events: Sequence[Event], stored: Sequence[Event], expired_until: float) -> Message | None:
-    """The message that shows a file to be neither a part of what is stored nor a longer version of it."""
+def _first_difference(events: Sequence[Event], stored: Sequence[Event], expired_until: float) -> Message | None:
+    """The first message at which the file differs from what is stored. None if one is a part of the other."""
     # One whose words were erased is taken for the same, or the file would bring them back in a new channel.
     known = {event.id: event.text and _gist(event) for event in stored if isinstance(event, Message)}
     first_new = None

@@ -1,4 +1,4 @@
-"""The "Not right" button, and the striking of what was misread."""
+"""The "Not right" button, and the "Strike" buttons that discard a misread ballot or decision."""
 
 import logging
 import time

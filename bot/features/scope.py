@@ -22,7 +22,7 @@ class UnknownChannelError(InputError):
 
 
 @dataclass(frozen=True, slots=True)
-class Scope:
+class ChannelScope:
     store: Store
     keys: Keys
 

@@ -17,9 +17,8 @@ from bot.pipeline.tasks import in_background
 from bot.pipeline.workers import Workers
 from bot.surfaces.dashboard import mounting
 from bot.surfaces.http.api.app import build_api
-from bot.surfaces.http.gateway import Gateway
-from bot.surfaces.http.listening import address_of, answering, bind
 from bot.surfaces.http.platform import ApiPlatform
+from bot.surfaces.http.server import Gateway, address_of, answering, bind
 from bot.surfaces.http.webhooks import WebhookPace, configured_webhooks
 from core.chat.platform import Platform
 

@@ -31,7 +31,7 @@ _NOTED_AT_ONCE = 500
 
 
 class CatchUp:
-    """A channel is caught up from the end of its backfill until anything happens that may have lost an event."""
+    """A channel is caught up once its history has been read, and until an event may have been lost."""
 
     def __init__(
         self,

@@ -5,17 +5,18 @@ import logging
 import time
 from collections.abc import Awaitable, Callable, Mapping
 from contextlib import suppress
-from dataclasses import replace
+from dataclasses import dataclass, replace
 
 from adapters.store.state.formal_votes import CARD
 from adapters.store.state.modes import Mode
 from adapters.store.state.outbox import ANSWER_WITHIN, Delivery, State
 from adapters.store.store import Store
 from bot.config.logs import describe
+from bot.config.settings import Settings
 from bot.pipeline import counters
 from bot.pipeline.pace import Pace
 from bot.pipeline.replies import RETRACTION, announcement_card, reply_card
-from bot.pipeline.reply_policy import ReplyPolicy, corrections_in
+from bot.pipeline.reply_policy import corrections_in, reply_mode
 from bot.pipeline.roster import Roster
 from core.chat.cards import Card
 from core.chat.platform import ChecksMessages, Destination, Platform, SendRefusedError
@@ -34,33 +35,19 @@ class _OvertakenError(Exception):
     """This process stood still for so long that another took over the delivery."""
 
 
+@dataclass(frozen=True, slots=True, kw_only=True)
 class ReplySender:
-    def __init__(
-        self,
-        store: Store,
-        roster: Roster,
-        policy: ReplyPolicy,
-        platforms: Mapping[str, Platform],
-        pace: Pace,
-        *,
-        may_speak: Callable[[Channel], bool],
-        awaits_stragglers: Callable[[Channel, float], Awaitable[bool]],
-        awaits_model: Callable[[Channel, Delivery], Awaitable[bool]],
-        judge: Callable[[Channel], Awaitable[object]],
-        reader: Callable[[], str | None],
-        for_votes: "type[Attempt]",
-    ) -> None:
-        self._for_votes = for_votes
-        self.reader = reader
-        self.store = store
-        self.roster = roster
-        self.policy = policy
-        self.pace = pace
-        self.may_speak = may_speak
-        self.judge = judge
-        self._awaits_stragglers = awaits_stragglers
-        self._awaits_model = awaits_model
-        self._platforms = platforms
+    store: Store
+    roster: Roster
+
+    settings: Settings
+    platforms: Mapping[str, Platform]
+    pace: Pace
+    may_speak: Callable[[Channel], bool]
+    awaits_stragglers: Callable[[Channel, float], Awaitable[bool]]
+    awaits_model: Callable[[Channel, Delivery], Awaitable[bool]]
+    judge: Callable[[Channel], Awaitable[object]]
+    for_votes: "type[Attempt]"
 
     async def deliver(self, channel: Channel) -> float | None:
         """See to the delivery that is due, if one is, and return how long to wait for the next."""
@@ -71,11 +58,11 @@ class ReplySender:
         if (wait := delivery.due_at + self.pace.hold - time.time()) > 0:
             # A deadline may be days away, and what is due is looked for all the time.
             return None if is_vote and wait > self.pace.hold else wait
-        if await self._awaits_stragglers(channel, delivery.due_at) or await self._awaits_model(channel, delivery):
+        if await self.awaits_stragglers(channel, delivery.due_at) or await self.awaits_model(channel, delivery):
             return _STRAGGLER_POLL
         with suppress(_OvertakenError):
-            attempt = self._for_votes if is_vote else Attempt
-            await attempt(self, self._platforms[channel.platform], self.roster.named(channel), delivery).run()
+            attempt = self.for_votes if is_vote else Attempt
+            await attempt(self, self.platforms[channel.platform], self.roster.named(channel), delivery).run()
         return 0
 
 
@@ -127,7 +114,7 @@ class Attempt:
         counters.count_reply(self._channel.platform, outcome, claimed_at=claimed_at)
 
     async def _look_up(self) -> None:
-        """Where a post's fate is in doubt, adopt the first that landed and delete the rest."""
+        """If a post may or may not have gone through, find it: keep the first copy and delete the others."""
         delivery = self._delivery
         is_first_doubt = delivery.doubted_at is None
         if delivery.state is State.SENDING:
@@ -149,7 +136,7 @@ class Attempt:
             self._delivery = replace(delivery, state=State.UNSENT, sends=delivery.sends - 1, corrections="")
 
     async def _reconcile(self) -> bool:
-        """False if it is not the time to speak after all."""
+        """Post, update or withdraw the reply. Returns False if this process may no longer post there."""
         if self._delivery.message_id is None:
             await self._announce()
             return True
@@ -218,13 +205,15 @@ class Attempt:
     async def _announce(self) -> None:
         roster = self._sender.roster
         if self._delivery.state is State.UNSENT and roster.is_recording(self._channel):
-            card = announcement_card(roster.mode(self._channel), reader=self._sender.reader())
+            card = announcement_card(roster.mode(self._channel), reader=self._sender.settings.reader)
             await self._post(card, "hello-" + short_hash(self._channel.key))
 
     async def _speak(self, contradictions: list[Finding]) -> None:
         if self._delivery.state is not State.UNSENT:
             return
-        mode = await self._sender.policy.mode_for(self._channel, self._delivery, contradictions)
+        mode = await reply_mode(
+            self._store, self._sender.roster, self._sender.settings, self._channel, self._delivery, contradictions
+        )
         if mode is Mode.SILENT:
             return
         claim, card = contradictions[0], reply_card(contradictions)

@@ -1,9 +1,10 @@
-"""What follows an event without anyone's asking: catching up, judging, the slow witnesses, and the reply."""
+"""An event's way to a reply: admit and store it (`keep`), judge it, run models and checks, and deliver the reply."""
 
 import asyncio
 from collections.abc import Awaitable, Callable, Iterable, Mapping, Sequence
 from functools import partial
 
+from adapters.speech.transcriber import Transcriber
 from adapters.store.store import Store
 from bot.config.settings import Settings
 from bot.features.check.world import WorldChecker
@@ -12,9 +13,9 @@ from bot.pipeline.admission import admitted
 from bot.pipeline.background import Background
 from bot.pipeline.catch_up import CatchUp
 from bot.pipeline.delivery import ReplySender
+from bot.pipeline.meetings.context import Backlog, SpeechContext
 from bot.pipeline.meetings.speech import Speech
 from bot.pipeline.pace import Pace
-from bot.pipeline.reply_policy import ReplyPolicy
 from bot.pipeline.roster import Roster
 from bot.pipeline.tasks import ChannelTask
 from bot.pipeline.vote_delivery import VoteAttempt
@@ -42,19 +43,20 @@ class Pipeline:
         self.jobs: dict[str, Job] = {}
         self.catch_up = CatchUp(store, platforms, workers, pace, keep=self.keep, on_caught_up=self._resume)
         self.roster = Roster(store, settings, is_caught_up=self.catch_up.is_caught_up, on_change=self.follow)
-        self.speech = Speech(store, self.roster, settings, platforms, keep=self.keep)
+        self.speech = Speech(
+            SpeechContext(store, self.roster, settings, platforms, self.keep, Transcriber(settings.speech), Backlog())
+        )
         self._background = Background(store, world, pace, keep=self.keep, records=self.roster.records)
         sender = ReplySender(
-            store,
-            self.roster,
-            ReplyPolicy(store, self.roster, settings),
-            platforms,
-            pace,
+            store=store,
+            roster=self.roster,
+            settings=settings,
+            platforms=platforms,
+            pace=pace,
             may_speak=self._may_speak,
             awaits_stragglers=self._awaits_stragglers,
             judge=self._judge_the_rest,
             awaits_model=self._background.holds_back,
-            reader=lambda: settings.reader,
             for_votes=VoteAttempt,
         )
         self._delivering = ChannelTask("replying", sender.deliver, pace)
@@ -90,7 +92,7 @@ class Pipeline:
         self._delivering.wake(channel)
 
     async def pick_up(self, *, unjudged: bool) -> None:
-        """Start on what another process, a command or a crash has left, and nothing here was woken for."""
+        """Start the work that another process, a command or a crash has left in the store."""
         found = await self._store.pending_work(revision=self.roster.revision, unjudged=unjudged)
         if found.roster_changes:
             await self.roster.refresh()

@@ -1,4 +1,4 @@
-"""What the bot says unasked."""
+"""The wording of corrections, and of the notice that a channel is recorded."""
 
 from collections.abc import Iterator, Sequence
 
@@ -32,14 +32,14 @@ _WHAT_IT_DOES = {
 
 def reply_card(contradictions: Sequence[Finding]) -> Card:
     """One reply for all that is wrong with one message."""
-    sections = [correction(finding) for finding in contradictions[:_MOST_CORRECTIONS]]
+    sections = [correction_section(finding) for finding in contradictions[:_MOST_CORRECTIONS]]
     if more := len(contradictions) - len(sections):
         sections.append(Section(lines=((f"And {more} more: see ", Code("/audit report"), "."),)))
     button = Button(label="Not right", action=NOT_RIGHT, value=contradictions[0].id)
     return Card(sections=tuple(sections), buttons=(button,), verdict=Verdict.CONTRADICTED)
 
 
-def correction(finding: Finding) -> Section:
+def correction_section(finding: Finding) -> Section:
     """A finding and its evidence, in a few lines."""
     opening: Line = (Strong(shortened(finding.headline, _LONGEST_SENTENCE)),)
     if finding.hint:

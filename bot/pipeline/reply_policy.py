@@ -33,35 +33,35 @@ def corrections_in(contradictions: Sequence[Finding]) -> set[str]:
     }
 
 
-class ReplyPolicy:
-    def __init__(self, store: Store, roster: Roster, settings: Settings) -> None:
-        self._store = store
-        self._roster = roster
-        self._settings = settings
-
-    async def mode_for(self, channel: Channel, delivery: Delivery, contradictions: Sequence[Finding]) -> Mode:
-        """REPLY, PRIVATE, or SILENT for saying nothing."""
-        claim, now = contradictions[0], time.time()
-        mode = self._roster.mode_for(channel, claim.sender_id, bot=claim.sender_is_bot)
-        if mode not in (Mode.REPLY, Mode.PRIVATE):
-            return Mode.SILENT
-        # This delivery's stored row may still count a try that has just been found not to have landed.
-        stored = await self._store.outbox.sent_since(channel, now - _HOUR)
-        sent = [delivery if other.subject == delivery.subject else other for other in stored]
-        seen = {
-            correction
-            for other in sent
-            if other.state in (State.SENDING, State.POSTED, State.WHISPERED)
-            and other.only_for in (None, claim.sender_id)
-            for correction in other.corrections.split()
-        }
-        if not any(is_fresh(each, now) for each in contradictions):
-            reason = "the claim is too old"
-        elif corrections_in(contradictions) <= seen:
-            reason = "it would repeat a correction"
-        elif delivery.sends >= _MOST_SENDS or sum(other.sends for other in sent) >= self._settings.replies_per_hour:
-            reason = "the cap on replies is reached"
-        else:
-            return mode
-        logger.info("not answering %s in %s: %s", claim.id, channel.key, reason)
+async def reply_mode(
+    store: Store,
+    roster: Roster,
+    settings: Settings,
+    channel: Channel,
+    delivery: Delivery,
+    contradictions: Sequence[Finding],
+) -> Mode:
+    """REPLY, PRIVATE, or SILENT for saying nothing."""
+    claim, now = contradictions[0], time.time()
+    mode = roster.mode_for(channel, claim.sender_id, bot=claim.sender_is_bot)
+    if mode not in (Mode.REPLY, Mode.PRIVATE):
         return Mode.SILENT
+    # This delivery's stored row may still count a try that has just been found not to have landed.
+    stored = await store.outbox.sent_since(channel, now - _HOUR)
+    sent = [delivery if other.subject == delivery.subject else other for other in stored]
+    seen = {
+        correction
+        for other in sent
+        if other.state in (State.SENDING, State.POSTED, State.WHISPERED) and other.only_for in (None, claim.sender_id)
+        for correction in other.corrections.split()
+    }
+    if not any(is_fresh(each, now) for each in contradictions):
+        reason = "the claim is too old"
+    elif corrections_in(contradictions) <= seen:
+        reason = "it would repeat a correction"
+    elif delivery.sends >= _MOST_SENDS or sum(other.sends for other in sent) >= settings.replies_per_hour:
+        reason = "the cap on replies is reached"
+    else:
+        return mode
+    logger.info("not answering %s in %s: %s", claim.id, channel.key, reason)
+    return Mode.SILENT

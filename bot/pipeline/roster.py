@@ -153,7 +153,7 @@ class Roster:
                 await self._commit(as_discovered())
 
     async def shared(self, channel: Channel) -> bool:
-        """Void the invitation and the modes from before another organisation came in. True if recording stops."""
+        """Another organisation has joined the channel, so switch the bot off there. True if that stops recording."""
         if not self._state(channel).invited:
             return False
         async with self._changing:

@@ -1,12 +1,14 @@
-"""The bot, as the platforms see it."""
+"""The bot, as the platforms see it. Events come in through `record`, and commands and buttons through `answer`."""
 
 import logging
 import time
 from collections.abc import Callable, Coroutine, Sequence
+from secrets import token_hex
 from typing import Protocol
 
 from adapters.store.store import Store
 from bot.config.live_settings import apply_changes
+from bot.config.logs import describe
 from bot.config.settings import Settings
 from bot.features.check.world import WorldChecker
 from bot.features.models import Models
@@ -17,14 +19,14 @@ from bot.pipeline.pipeline import Pipeline
 from bot.pipeline.tasks import repeat
 from bot.pipeline.workers import Workers
 from core.chat.cards import Card
-from core.chat.platform import Platform
+from core.chat.platform import Destination, Platform
 from core.chat.requests import Command, CommandSpec, Press
 from core.events import Channel, Event
 
 logger = logging.getLogger(__name__)
 
 
-class Router(Protocol):
+class ChatRouter(Protocol):
     """The chat's commands and buttons. `bot.surfaces.chat` has them."""
 
     @property
@@ -45,7 +47,7 @@ class Service:
         settings: Settings,
         pace: Pace,
         workers: Workers,
-        router_for: "Callable[[Service], Router]",
+        router_for: "Callable[[Service], ChatRouter]",
     ) -> None:
         self.store = store
         self.settings = settings
@@ -130,10 +132,19 @@ class Service:
         """Record and judge events of the bot's own making, whatever the modes, and see to the replies they change."""
         await self._pipeline.apply(channel, events)
 
+    async def announce(self, channel: Channel, card: Card) -> bool:
+        """Tell a channel that what is recorded there has changed. Returns whether the post went through."""
+        try:
+            await self.platforms[channel.platform].post(Destination(channel=channel), card, tag="mode-" + token_hex(8))
+        except Exception as error:
+            logger.warning("could not announce a change of mode in %s (%s)", channel.key, describe(error))
+            return False
+        return True
+
     async def settled(self) -> None:
         """Return once there is nothing left to read, check or send."""
         await self._pipeline.until_idle()
-        # A reply that a slow witness's own judging made due is found only by looking.
+        # A model or a work check may have made a reply due without waking the sender.
         await self._pipeline.pick_up(unjudged=False)
         await self._pipeline.until_idle()
 

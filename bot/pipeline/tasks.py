@@ -30,7 +30,7 @@ class ChannelTask:
         return [task for task, _ in self._running.values()]
 
     def wake(self, channel: Channel) -> None:
-        """Have the work start once more after this call."""
+        """Run the work; if it is running, run it again afterwards."""
         if channel in self._running:
             self._running[channel][1].set()
         elif not self._stopped:
@@ -38,7 +38,7 @@ class ChannelTask:
             self._running[channel] = asyncio.create_task(self._keep_at(channel, woken)), woken
 
     def start(self, channel: Channel) -> None:
-        """Like `wake`, for work that was seen to be due and may be the very work that is under way."""
+        """Like `wake`, but it does nothing if the work is already running."""
         if channel not in self._running:
             self.wake(channel)
 

@@ -8,7 +8,7 @@ from adapters.store.state.formal_votes import CARD, REMINDER, RESULT, Called
 from adapters.store.state.outbox import State
 from bot.config.logs import describe
 from bot.features.votes.cards import ERASED, reminder_card, result_card, vote_card
-from bot.features.votes.holding import close_if_due, expiry_of, held
+from bot.features.votes.holding import close_if_due, expiry_of, load_vote
 from bot.features.votes.requesting import with_approvers
 from bot.pipeline.delivery import Attempt
 from core.chat.cards import Card
@@ -39,7 +39,7 @@ class VoteAttempt(Attempt):
         if subject.startswith(REMINDER):
             await self._remind(called)
         elif subject.startswith(RESULT):
-            found = await held(self._store, self._channel, called.card_id)
+            found = await load_vote(self._store, self._channel, called.card_id)
             findings = await self._store.findings_on(self._channel, subject)
             await self._show(result_card(found.vote, findings[0].id if findings else None) if found else ERASED)
         elif self._delivery.thread or await self._open(called.call):
@@ -89,7 +89,7 @@ class VoteAttempt(Attempt):
         return True
 
     async def _remind(self, called: Called) -> None:
-        found, channel = await held(self._store, self._channel, called.card_id), self._channel
+        found, channel = await load_vote(self._store, self._channel, called.card_id), self._channel
         if not found or found.vote.closing or time.time() >= found.vote.terms.deadline:
             return
         if self._delivery.state is State.UNSENT:

@@ -23,7 +23,7 @@ class Job(NamedTuple):
     work: Callable[[Channel], Awaitable[float | None]]  # as a ChannelTask's
 
 
-class Member(Protocol):
+class Participant(Protocol):
     """The service, as the other processes see it."""
 
     @property
@@ -39,7 +39,7 @@ class Workers:
     is_shared = False
 
     def leads(self, platform: str) -> bool:
-        """Whether it falls to this process, and no other, to read the history there and to speak unasked."""
+        """Whether this is the one process that reads history and posts corrections on that platform."""
         return True
 
     def is_covered(self, platform: str) -> bool:
@@ -70,5 +70,5 @@ class Workers:
     def note_connection(self, platform: str, *, connected: bool) -> None:
         """So that the lead goes to a process that is connected."""
 
-    async def keep_in_step(self, member: Member) -> None:
+    async def keep_in_step(self, member: Participant) -> None:
         """Run until cancelled, if there is anyone to keep in step with."""

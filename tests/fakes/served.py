@@ -11,8 +11,8 @@ from adapters.store.store import open_store
 from bot.config.settings import Settings
 from bot.ops.server import open_server
 from bot.ops.service import open_service
-from bot.surfaces.http.operator_token import operator_token
 from bot.surfaces.http.platform import ApiPlatform
+from bot.surfaces.http.tokens import operator_token
 from core.events import Channel, Message, Person
 from tests.fakes.room import BRISK
 

@@ -14,7 +14,7 @@ from bot.config.live_settings import apply_changes
 from bot.config.settings import Settings
 from bot.ops.server import local_platforms, open_server
 from bot.ops.service import open_service
-from bot.surfaces.http.operator_token import operator_token
+from bot.surfaces.http.tokens import operator_token
 from core.events import Channel, Message
 from tests.fakes.chatter import person
 from tests.fakes.room import BRISK, MemoryPlatform

@@ -14,7 +14,7 @@ from adapters.store.errors import DamagedStoreError, StoreError
 _ROOM = 1024 * 1024  # bytes; more than a failed write leaves free
 
 
-async def check_store(database: Database) -> None:
+async def check_health(database: Database) -> None:
     """Raise StoreError unless it is in order. After a fault, it takes a trial write to show that it is again."""
     if isinstance(database.fault, DamagedStoreError):
         raise DamagedStoreError(*database.fault.args)

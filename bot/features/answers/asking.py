@@ -6,7 +6,7 @@ from functools import partial
 from typing import TYPE_CHECKING
 
 from bot.features.answers.candidates import gather
-from bot.features.answers.closest import Found, closest
+from bot.features.answers.closest import Hit, closest
 from bot.features.answers.query import checked
 from bot.features.demo import MAIN, MESSAGE_IDS
 from bot.features.record_access import RecordAccess
@@ -36,7 +36,7 @@ class Answer:
     """What the record says to a question."""
 
     card: Card
-    found: Sequence[Found] = ()
+    found: Sequence[Hit] = ()
     channels: frozenset[Channel] = frozenset()  # all that its words may draw on
 
     @property
@@ -95,6 +95,6 @@ async def ask_store(
     return await ask(question, accesses, model, asker=asker)
 
 
-def _section(found: Found, home: Channel | None) -> Section:
+def _section(found: Hit, home: Channel | None) -> Section:
     where = "" if found.channel == home else f"#{name_of(found.channel.label)} · "
     return Section(lines=tuple(bulleted(found.item, where + _LABELS.get(type(found.item), ""))))

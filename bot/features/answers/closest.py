@@ -30,15 +30,15 @@ _RUNNER_UP = 0.6  # of the best score
 
 
 @dataclass(frozen=True, slots=True)
-class Found:
+class Hit:
     channel: Channel
     item: Listed
 
 
-def closest(gathered: Sequence[Candidates]) -> list[Found]:
+def closest(gathered: Sequence[Candidates]) -> list[Hit]:
     if not any(each.query.terms for each in gathered):
-        return [Found(each.channel, item) for each in gathered for item in _listed(each)][:_MOST_LISTED]
-    scored = [(score, Found(each.channel, item)) for each in gathered for score, item in _scored(each)]
+        return [Hit(each.channel, item) for each in gathered for item in _listed(each)][:_MOST_LISTED]
+    scored = [(score, Hit(each.channel, item)) for each in gathered for score, item in _scored(each)]
     # Of equals, the newest.
     ranked = sorted(scored, key=lambda pair: pair[0])[::-1][:_MOST_FOUND]
     return [found for score, found in ranked if score >= max(_ENOUGH, _RUNNER_UP * ranked[0][0])]

@@ -6,7 +6,7 @@ from datetime import UTC, datetime
 
 from adapters.models.model import Few, Form, Model, Task, Words
 from bot.features.answers.candidates import Candidates
-from bot.features.answers.closest import Found
+from bot.features.answers.closest import Hit
 from core.chat.items import Listed, sources_of
 from core.chat.lines import shortened
 from core.events import Person
@@ -46,7 +46,7 @@ class CitedAnswer(Form):
 
 async def ask_model(
     model: Model, gathered: Sequence[tuple[Candidates, Callable[[Person], bool]]]
-) -> tuple[str, list[Found]] | None:
+) -> tuple[str, list[Hit]] | None:
     """The sentence, empty unless what it cites bears it out, and what it cites. None if it cites nothing that exists.
 
     Each channel comes with a test of whose words may be sent. A failure raises NotCheckedError.
@@ -83,7 +83,7 @@ async def ask_model(
     cites = [number for number in dict.fromkeys(said.cites) if number in shown]
     if said.cites and not cites:
         return None
-    found: list[Found] = []
+    found: list[Hit] = []
     grounds: list[object] = []
     for number in cites[:_MOST_CITED]:
         candidates, turn = shown[number]
@@ -92,9 +92,9 @@ async def ask_model(
             grounds += (value for key, value in entry.items() if key != "messages")
             # A decision that was replaced is never shown without the one that stands.
             if isinstance(item, VoteSummary) or turn.id == _made_in(item) or _was_replaced(turn, item):
-                found.append(Found(candidates.channel, item))
+                found.append(Hit(candidates.channel, item))
         if not any(turn.id == _made_in(each.item) for each in found):
-            found.append(Found(candidates.channel, turn.cite()))
+            found.append(Hit(candidates.channel, turn.cite()))
     names = {turn.message.sender.name for _, turn in shown.values()} - {asker.get("asked_by")}
     is_sound = set(said.cites) <= shown.keys() and _is_borne_out(said.answer, " ; ".join(map(str, grounds)), names)
     return shortened(said.answer, 500) if cites and is_sound else "", list(dict.fromkeys(found))

@@ -1,11 +1,11 @@
-"""Checks on the web that nobody asked for. The service and `onrecord audit --web` share them."""
+"""Automatic web checks: those of `/audit web on` and of `onrecord audit --web`."""
 
 import asyncio
 from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 
-from bot.features.check.triage import Part
+from bot.features.check.triage import SortedClaim
 from bot.features.check.world import WorldChecker, WorldOutcome, leaves_something_open, settled_among
 from bot.features.record_access import RecordAccess
 from core.events import Message, WebCheck
@@ -16,7 +16,7 @@ from core.readers.model.grounding import addresses_a_model
 from core.witnesses.record import people_of
 from core.witnesses.worth import is_worth_checking
 
-NEWEST = 200  # a message that has fallen further back is not taken up any more
+NEWEST = 200  # only this many of the latest messages are checked
 _LONGEST_MESSAGE = 2000
 
 
@@ -32,7 +32,7 @@ async def check_on_web(
     not_checked = Counter[str]()
 
     async def check(message: Message, findings: list[Finding]) -> None:
-        async def mark(parts: Sequence[Part]) -> None:
+        async def mark(parts: Sequence[SortedClaim]) -> None:
             await access.log([replace(WorldOutcome(part, "").event(message), pending=True) for part in parts])
 
         checked = await world.check(message, findings, people, before_searching=mark)
@@ -77,7 +77,7 @@ def _due_for_web(
         and is_worth_checking(message.text)
         and not addresses_a_model(message.text)
     )
-    # Unasked, a claim that the rules took for one about the team is left to them, settled or not.
+    # A claim that the rules took to be about the team is not searched for, even if they could not settle it.
     judged = ((message, [each for each in judge.check(message) if each.kind != WORLD]) for message in fresh)
     return [
         (message, findings)

@@ -28,7 +28,7 @@ async def add_model_events(
     web: bool,
     progress: Callable[[int, int], None],
 ) -> tuple[list[str], str]:
-    """Put them before each conversation's events. Returns what was left undone, and the cost, which alone is stored."""
+    """Prepend them to each conversation. Returns what was not checked, and the cost. Only the cost is stored."""
     if web and settings.anthropic_api_key is None:
         raise InputError(f"--web cannot search. {ADD_A_KEY}")
     not_checked = Counter[str]()

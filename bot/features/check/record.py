@@ -6,12 +6,15 @@ from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
 
 from bot.features.record_access import RecordAccess
-from core.events import Gap, Message, Person
-from core.findings import Finding
+from core.events import Channel, Gap, Message, Person
+from core.findings import Finding, Ruling
 from core.judge import Judge
+from core.judging.remarks import world_finding
 from core.record.record import Supposing
-from core.witnesses.gate import Risk
-from core.witnesses.record import asked, drafted, on_record
+from core.witnesses.gate import GateResult, Risk, decide
+from core.witnesses.outward import is_private
+from core.witnesses.panel import Opinion, convene
+from core.witnesses.record import asked, drafted, on_record, unsettled, with_the_rest
 
 if TYPE_CHECKING:
     from bot.features.model_reader import ModelReader
@@ -43,28 +46,28 @@ class RecordCheck:
 
 
 async def ask_the_record(
-    question: CheckRequest, access: RecordAccess, reader: "ModelReader | None", *, heard_until: float | None = None
+    request: CheckRequest, access: RecordAccess, reader: "ModelReader | None", *, heard_until: float | None = None
 ) -> RecordCheck:
-    """Without `heard_until`, as for an import, the record is taken as it stood at its end."""
+    """`heard_until` is when the bot last heard the channel. It is None for an import, which is judged at its end."""
     now = time.time()
     is_unheard = heard_until is not None and now - heard_until > STILL_HEARD
     gap = Gap(at=heard_until or 0, until=now, reason="OnRecord is not running") if is_unheard else None
 
     def place(judge: Judge) -> Message:
         at = None if heard_until is None else now
-        if question.sender is None:
-            return asked(question.claim, at, judge)
-        return drafted(question.claim, at, judge, sender=question.sender, thread=question.thread)
+        if request.sender is None:
+            return asked(request.claim, at, judge)
+        return drafted(request.claim, at, judge, sender=request.sender, thread=request.thread)
 
     readings = []
     if reader:
-        readings = await reader.read_aside(access, await access.consult(place), handed_in=question.sender is None)
+        readings = await reader.read_aside(access, await access.consult(place), handed_in=request.sender is None)
     notes = reader.notes() if reader else []
 
     def judge_it(judge: Judge) -> RecordCheck:
         message = place(judge)  # again, so that it comes after whatever was said while the model read
-        if question.sender is None:
-            caller, approvers, risk = question.caller, question.approvers, question.risk
+        if request.sender is None:
+            caller, approvers, risk = request.caller, request.approvers, request.risk
             found = on_record(
                 judge, message, caller=caller, approvers=approvers, risk=risk, unheard=gap, remarks=readings
             )
@@ -74,3 +77,15 @@ async def ask_the_record(
         return RecordCheck(message, noted, judge.record.people(), notes)
 
     return await access.consult(judge_it)
+
+
+def gate_by_opinions(channel: Channel, checked: RecordCheck, opinions: Sequence[Opinion], risk: Risk) -> GateResult:
+    """The caller's own validators stand in for the web and the panel, so they have no say on the team's matters."""
+    message, whole = checked.message, (0, len(checked.message.text))
+    if checked.findings:
+        return decide(with_the_rest(channel, message, checked.findings), None, risk)
+    if is_private(message.text, checked.people):
+        why = "That is the team's own matter, and the record does not settle it."
+        return decide([unsettled(channel, message, whole, why)], None, risk)
+    finding = world_finding(channel, message, whole, Ruling.unverifiable("The record does not settle it."))
+    return decide([finding], convene(opinions) if opinions else None, risk)

@@ -36,13 +36,13 @@ class Sorting(Form):
 
 
 @dataclass(frozen=True, slots=True)
-class Part:
+class SortedClaim:
     span: tuple[int, int]
     sort: Sort | Literal["garbled"]
     standalone: str = ""
 
 
-async def triage(model: Model, message: Message, *, context: str, people: Sequence[Person]) -> list[Part]:
+async def triage(model: Model, message: Message, *, context: str, people: Sequence[Person]) -> list[SortedClaim]:
     material: dict[str, object] = {"message": message.text, "context": context}
     task = Task(purpose="triage", instructions=_INSTRUCTIONS, material=material, meeting=message.meeting)
     answer = await model.fill(Sorting, task)
@@ -50,10 +50,10 @@ async def triage(model: Model, message: Message, *, context: str, people: Sequen
     return [_part(span, each, people) for span, each in placed.items()]
 
 
-def _part(span: tuple[int, int], each: Sorted, people: Sequence[Person]) -> Part:
+def _part(span: tuple[int, int], each: Sorted, people: Sequence[Person]) -> SortedClaim:
     standalone = " ".join(each.standalone.split())
     if each.sort != "world":
-        return Part(span, each.sort)
+        return SortedClaim(span, each.sort)
     if not is_faithful(standalone, each.words):
-        return Part(span, "garbled")
-    return Part(span, "internal") if is_private(standalone, people) else Part(span, "world", standalone)
+        return SortedClaim(span, "garbled")
+    return SortedClaim(span, "internal") if is_private(standalone, people) else SortedClaim(span, "world", standalone)

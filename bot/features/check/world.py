@@ -1,11 +1,11 @@
-"""From a message to findings on what it says of the world."""
+"""Check a message's claims about the public world: sort them with a model, then search the web."""
 
 import asyncio
 from collections.abc import Awaitable, Callable, Sequence
 from dataclasses import dataclass, replace
 
 from adapters.store.state.web import WebCache
-from bot.features.check.triage import MOST_CLAIMS, Part, triage
+from bot.features.check.triage import MOST_CLAIMS, SortedClaim, triage
 from bot.features.check.web import Web
 from bot.features.models import ADD_A_KEY, Models
 from core.events import Channel, Message, Person, WebCheck
@@ -28,7 +28,7 @@ _WHY_NOT_SEARCHED = {
 
 @dataclass(frozen=True, slots=True)
 class WorldOutcome:
-    part: Part
+    part: SortedClaim
     outcome: Ruling | str  # or the reason why it was not checked
 
     def finding(self, channel: Channel, message: Message) -> Finding:
@@ -62,7 +62,7 @@ def leaves_something_open(message: Message, findings: Sequence[Finding]) -> bool
 def merged(
     channel: Channel, message: Message, findings: Sequence[Finding], checked: Sequence[WorldOutcome]
 ) -> list[Finding]:
-    """Where the record and the web both had a say on some words and the record settled nothing, one of them stays."""
+    """Add the web's findings. Where one overlaps a claim that the record left open, a web verdict replaces it."""
     kept = list(findings)
     for each in checked:
         rivals = [finding for finding in kept if finding.overlaps(each.part.span)]
@@ -83,13 +83,13 @@ class WorldChecker:
         people: Sequence[Person],
         *,
         context: str = "",
-        before_searching: Callable[[Sequence[Part]], Awaitable[object]] | None = None,
+        before_searching: Callable[[Sequence[SortedClaim]], Awaitable[object]] | None = None,
     ) -> list[WorldOutcome]:
         """Each statement that the record has not settled, searched for or not. It never raises NotCheckedError."""
         settled = settled_among(on_record)
         whole = (0, len(message.text))
         if not (settled or context) and (ruling := await self._web.remembered(message.text)):
-            return [WorldOutcome(Part(whole, "world", message.text), ruling)]
+            return [WorldOutcome(SortedClaim(whole, "world", message.text), ruling)]
         try:
             if self.models.triage_model is None:
                 raise NotCheckedError(ADD_A_KEY)
@@ -104,7 +104,7 @@ class WorldChecker:
         outcomes = await asyncio.gather(*(self._outcome(part, message, searched) for part in parts))
         return list(map(WorldOutcome, parts, outcomes))
 
-    async def _outcome(self, part: Part, message: Message, searched: list[Part]) -> Ruling | str:
+    async def _outcome(self, part: SortedClaim, message: Message, searched: list[SortedClaim]) -> Ruling | str:
         if part.sort == "garbled":
             return "The model changed the claim in restating it."
         if part.sort != "world":
@@ -121,4 +121,6 @@ class WorldChecker:
 
 
 def _unsorted(span: tuple[int, int], message: Message, people: Sequence[Person], reason: str) -> WorldOutcome:
-    return WorldOutcome(Part(span, "internal" if is_private(message.text[slice(*span)], people) else "world"), reason)
+    return WorldOutcome(
+        SortedClaim(span, "internal" if is_private(message.text[slice(*span)], people) else "world"), reason
+    )

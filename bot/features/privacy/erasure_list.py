@@ -110,7 +110,7 @@ class ErasureList:
                 os.fsync(file.fileno())
 
     def read(self) -> list[Entry]:
-        """A line that was cut short is passed over: what it announced was not done until it had been listed again."""
+        """A line that a crash cut short is skipped: an erasure starts only once its whole line is written."""
         form: TypeAdapter[Entry] = TypeAdapter(Entry)
         entries = []
         with self._explained("read"), self.path.open("rb") as file:

@@ -41,7 +41,7 @@ async def apply_erasures(store: Store, path: Path) -> int:
 
 
 async def _change_modes(store: Store, changes: Sequence[ModeChange]) -> None:
-    """A channel that was off since it was last heard is paused there, so that what was said is not read back."""
+    """A channel that was switched off after the backup is marked as paused, so its history is not fetched."""
     for change in changes:
         for state in await store.channels.with_keys([change.channel_key]):
             if change.at < (heard := await store.channels.heard_until(state.channel) or NO_TIME):

@@ -19,7 +19,7 @@ PAUSED = (
 
 
 async def trusted_time(store: Store, days: int) -> tuple[float, bool]:
-    """Now or, after a jump, the last time before it; and whether there was one."""
+    """The time to expire by, and whether the clock has jumped. After a jump it is the last time seen before it."""
     now, last = time.time(), await store.expiry.clock()
     if last is not None and now - last > min(DAY, days * DAY / 2):
         return last, True
@@ -38,7 +38,7 @@ async def expire(store: Store, days: int | None, *, confirmed: bool = False) -> 
 
 
 async def expire_in(store: Store, channel: Channel, days: int, *, now: float, refused: float = -inf) -> None:
-    """Nothing from up to `refused` is taken in there afterwards, though it never was before."""
+    """From now on the channel also refuses events up to `refused`, the newest expired time in an import."""
     cutoff, is_more = now - days * DAY, True
     await store.advance(channel)
     while is_more:

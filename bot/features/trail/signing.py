@@ -24,7 +24,7 @@ class Signed(NamedTuple):
 
 
 async def sign(store: Store, home: Path) -> Signed:
-    """A checkpoint of all that is on record, by this machine's key: the last one, if that is such."""
+    """Sign all that is on record with this machine's key. If nothing has changed, the last checkpoint is returned."""
     checkpoints = store.checkpoints
     for _ in range(_TRIES):
         try:
@@ -38,7 +38,7 @@ async def sign(store: Store, home: Path) -> Signed:
 
 
 def _key_for(last: Checkpoint | None, home: Path) -> SigningKey:
-    """The key that may go on from a checkpoint. None is made for a store that someone unknown has signed."""
+    """The key for the next checkpoint. It is refused if an unknown key signed the last one."""
     if last:
         trusted = trusted_keys(home)
         if last.key not in trusted:

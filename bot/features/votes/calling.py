@@ -16,7 +16,7 @@ from core.errors import InputError
 from core.events import Channel, Person, Poll, Terms, VoteCall
 from core.text.periods import HOUR
 
-LONGEST_QUESTION = 500
+LONGEST_MOTION = 500
 MOST_VOTERS = 200
 
 _MOST_OPEN = 3  # of one agent's
@@ -65,8 +65,8 @@ async def call_vote(
 
 def fit_to_show(question: str) -> str:
     """People must see on the card exactly what they vote on."""
-    if not 0 < len(question := question.strip()) <= LONGEST_QUESTION or not question.isprintable():
-        raise InputError(f"what is put to the vote is one line of 1 to {LONGEST_QUESTION} visible characters")
+    if not 0 < len(question := question.strip()) <= LONGEST_MOTION or not question.isprintable():
+        raise InputError(f"what is put to the vote is one line of 1 to {LONGEST_MOTION} visible characters")
     return question
 
 

@@ -24,15 +24,15 @@ _INSTANT = 1e-3
 _CLOSED = Card.saying("That vote has closed.")
 
 
-class Held(NamedTuple):
+class LoadedVote(NamedTuple):
     vote: FormalVote
     seen: int  # how many of the card's events it was folded from
 
 
-async def held(store: Store, channel: Channel, card_id: str | None) -> Held | None:
-    def ask(judge: Judge) -> Held | None:
+async def load_vote(store: Store, channel: Channel, card_id: str | None) -> LoadedVote | None:
+    def ask(judge: Judge) -> LoadedVote | None:
         vote = formal_in(judge.record, card_id)
-        return Held(vote, len(judge.events_about(vote.id))) if vote else None
+        return LoadedVote(vote, len(judge.events_about(vote.id))) if vote else None
 
     return await store.consult(channel, ask)
 
@@ -43,8 +43,8 @@ def expiry_of(vote: FormalVote) -> float:
 
 
 async def close_if_due(store: Store, channel: Channel, card_id: str, *, cancelled_by: str = "") -> FormalVote | None:
-    """The vote as it then stands. Of any number of tries, one closes it, with every press that was logged before."""
-    while found := await held(store, channel, card_id):
+    """Returns the vote, closed or not. If several processes try, one closes it, counting every logged press."""
+    while found := await load_vote(store, channel, card_id):
         vote, terms, now = found.vote, found.vote.terms, time.time()
         winner = vote.winner(vote.counts)
         # A request does not wait for a veto that may yet come, since an approval can be revoked.
@@ -76,7 +76,7 @@ class VoteButtons:
     async def _answer(self, press: Press) -> Card:
         vote_id, _, position = press.value.partition(":")
         called = await self._store.votes.posted(press.channel, vote_id)
-        if not (found := await held(self._store, press.channel, called.card_id)):
+        if not (found := await load_vote(self._store, press.channel, called.card_id)):
             return Card.saying("That vote is not on record.")
         vote = found.vote
         is_voter = not vote.terms.voters or any(voter.id == press.person.id for voter in vote.terms.voters)

@@ -1,21 +1,19 @@
 """An agent asks named people to approve exact words, waits, and may use their approval once."""
 
 import asyncio
-import json
 import time
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
 from hashlib import blake2s
 from secrets import token_hex
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
-from adapters.reports import check_report
 from adapters.store.state.formal_votes import RESULT, Called
 from adapters.store.store import Store
 from bot.config.settings import Settings
 from bot.features.check.record import STILL_HEARD
-from bot.features.scope import Scope
+from bot.features.scope import ChannelScope
 from bot.features.votes.calling import FloodError, fit_to_show, people_named, refuse_a_flood
 from bot.features.votes.holding import expiry_of
 from core.acts.votes import NO, YES
@@ -47,9 +45,9 @@ class ApprovalRequest(NamedTuple):
 
 
 async def request_approval(
-    scope: Scope, settings: Settings, request: ApprovalRequest, risk: Risk = Risk.HIGH
+    scope: ChannelScope, settings: Settings, request: ApprovalRequest, risk: Risk = Risk.HIGH
 ) -> GateResult:
-    """The same request again takes up the earlier one, until its caller has been told how that ended."""
+    """Repeating a request resumes the earlier one, until its caller has been given the outcome."""
     store = scope.store
     channel = await scope.live_channel(request.channel)
     call = await _call_for(request, store, channel, settings)
@@ -73,12 +71,6 @@ async def request_approval(
         reason = f"Nobody was asked: {error}."
     confidence = float(action is not Action.ESCALATE)
     return GateResult(action=action, reason=reason, risk=risk, confidence=confidence, finding=finding)
-
-
-def answer_form(gate: GateResult) -> dict[str, Any]:
-    """As `onrecord check --format json` prints it."""
-    form: dict[str, Any] = json.loads(check_report.as_json([], None, gate))
-    return form
 
 
 async def with_approvers(platform: HoldsVotes, channel: Channel, call: VoteCall) -> VoteCall:
@@ -156,7 +148,7 @@ async def _answer(store: Store, channel: Channel, call: VoteCall, until: float) 
 
 
 async def _tell(store: Store, channel: Channel, call: VoteCall, action: str) -> bool:
-    """Log what the caller is told. Of several that ask at once, this is true for one."""
+    """Log what the caller is told. If several callers ask at once, only one gets True."""
     step = RequestStep(at=time.time(), message_id=call.message_id, action=action, by=call.person.name)
     ended = [replace(step, action=each).key for each in ("used", "declined", *["revoked"] * (action == "used"))]
     return await store.votes.add(channel, call.message_id, [step], unless=ended)

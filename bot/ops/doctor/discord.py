@@ -3,18 +3,18 @@
 from adapters.discord.client import NoIntentError
 from adapters.discord.probe import Probe, open_probe
 from bot.config.settings import Settings
-from bot.ops.doctor.results import Outcome, Result, Results, failed, ok, refused, unreachable, warning
+from bot.ops.doctor.results import Diagnoses, Diagnosis, Health, failed, ok, refused, unreachable, warning
 from core.errors import InputError
 
 
-async def check_discord(settings: Settings) -> Results:
+async def check_discord(settings: Settings) -> Diagnoses:
     assert settings.discord_token
     token = settings.discord_token.get_secret_value()
     try:
         async with open_probe(
             token, api_url=settings.discord_api_url, gateway_url=settings.discord_gateway_url
         ) as probe:
-            yield Result("discord.token", Outcome.OK, f"signed in as {probe.name}", link=probe.invitation)
+            yield Diagnosis("discord.token", Health.OK, f"signed in as {probe.name}", link=probe.invitation)
             if probe.diverts_commands:
                 fix = "in the Developer Portal, empty Interactions Endpoint URL under General Information"
                 yield failed("discord.commands", "Discord sends the bot's commands to a web address", fix)
@@ -36,7 +36,7 @@ async def check_discord(settings: Settings) -> Results:
         yield unreachable("discord.token", "Discord", error, "ONRECORD_DISCORD_API_URL")
 
 
-async def _channels(probe: Probe, listed: tuple[str, ...]) -> Results:
+async def _channels(probe: Probe, listed: tuple[str, ...]) -> Diagnoses:
     is_well = bool(listed)
     for channel in listed:
         try:

@@ -16,8 +16,8 @@ from bot.config.logs import without_secrets
 from bot.config.misspellings import TOML_FILE
 from bot.config.settings import ENV_FILE, Settings, misspelt_settings
 from bot.ops.doctor.patience import apart
-from bot.ops.doctor.results import Result, Results, failed, ok, refused, skipped, warning
-from bot.surfaces.http.listening import bind
+from bot.ops.doctor.results import Diagnoses, Diagnosis, failed, ok, refused, skipped, warning
+from bot.surfaces.http.server import bind
 from core.chat.lines import counted
 from core.errors import InputError
 
@@ -28,13 +28,13 @@ _OTHER_FOLDER = "or set ONRECORD_HOME to another folder"
 _ON_THIS_MACHINE = {"0.0.0.0": "127.0.0.1", "::": "::1"}
 
 
-async def check_settings(_: Settings) -> Results:
+async def check_settings(_: Settings) -> Diagnoses:
     slips = [warning("settings", slip.problem, slip.fix) for slip in misspelt_settings()]
     for result in [*slips, *_unreadable_lines()] or [ok("settings", "every name is known and every value is valid")]:
         yield result
 
 
-def _unreadable_lines() -> Iterator[Result]:
+def _unreadable_lines() -> Iterator[Diagnosis]:
     if Path(ENV_FILE).is_file():
         with Path(ENV_FILE).open(encoding="utf-8-sig") as lines:
             for entry in parse_stream(lines):
@@ -44,7 +44,7 @@ def _unreadable_lines() -> Iterator[Result]:
                     yield warning("settings", f"line {number} of {ENV_FILE} is ignored", "write it as NAME=value")
 
 
-async def check_permissions(settings: Settings) -> Results:
+async def check_permissions(settings: Settings) -> Diagnoses:
     if os.name != "posix":
         yield skipped("files", "permissions are not checked on this system")
         return
@@ -52,7 +52,7 @@ async def check_permissions(settings: Settings) -> Results:
         yield result
 
 
-def _exposed(settings: Settings) -> Iterator[Result]:
+def _exposed(settings: Settings) -> Iterator[Diagnosis]:
     for path in map(Path, (ENV_FILE, TOML_FILE)):
         if not path.is_file():
             continue
@@ -72,7 +72,7 @@ def _exposed(settings: Settings) -> Iterator[Result]:
             yield warning("files", f"other users can look into {home}", fix)
 
 
-async def check_store(settings: Settings) -> Results:
+async def check_store(settings: Settings) -> Diagnoses:
     path = settings.home / FILE_NAME
     yield (folder := await apart(lambda: _folder(settings.home)))
     try:
@@ -89,7 +89,7 @@ async def check_store(settings: Settings) -> Results:
         yield refused("store.database", error)
 
 
-def _folder(home: Path) -> Result:
+def _folder(home: Path) -> Diagnosis:
     nearest = next(each for each in (home.absolute(), *home.absolute().parents) if os.access(each, os.F_OK))
     if not nearest.is_dir():
         return failed("store.folder", f"{nearest} is not a folder", f"move it away, {_OTHER_FOLDER}")
@@ -105,7 +105,7 @@ def _folder(home: Path) -> Result:
     return ok("store.folder", found)
 
 
-def _described(store: Inspection) -> Result:
+def _described(store: Inspection) -> Diagnosis:
     if store.is_empty:
         return ok("store.database", f"{store.name} is set up at the first start")
     notes = [
@@ -116,7 +116,7 @@ def _described(store: Inspection) -> Result:
     return ok("store.database", ", and ".join(notes))
 
 
-async def check_port(settings: Settings) -> Results:
+async def check_port(settings: Settings) -> Diagnoses:
     try:
         bind(settings.host, settings.port).close()
         yield ok("http.port", f"port {settings.port} is free on {settings.host}")

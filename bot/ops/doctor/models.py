@@ -7,7 +7,7 @@ from bot.config.settings import Settings
 from bot.features.model_reader import ModelReader
 from bot.features.models import AGREE_TO_CONTEXT, DEFAULT_PANEL, open_models
 from bot.features.record_access import RecordAccess
-from bot.ops.doctor.results import Result, Results, failed, ok, skipped, unreachable, warning
+from bot.ops.doctor.results import Diagnoses, Diagnosis, failed, ok, skipped, unreachable, warning
 from core.events import Message, Person
 from core.judge import Judge
 from core.witnesses.record import NO_CHANNEL
@@ -31,7 +31,7 @@ def _in_use(settings: Settings) -> dict[str, str]:
     return {name: " and ".join(where) for name, where in uses.items()}
 
 
-async def check_claude(settings: Settings) -> Results:
+async def check_claude(settings: Settings) -> Diagnoses:
     models = {name: setting for name, setting in _in_use(settings).items() if "@" not in name}
     if not settings.anthropic_api_key:
         if models:
@@ -54,7 +54,7 @@ async def check_claude(settings: Settings) -> Results:
             yield _judged(name, entry, models[name], must_search=name == settings.web_model)
 
 
-def _judged(name: str, entry: Entry | None, setting: str, *, must_search: bool) -> Result:
+def _judged(name: str, entry: Entry | None, setting: str, *, must_search: bool) -> Diagnosis:
     fix = f"name another model in {setting}"
     if entry is None:
         return failed("models.model", f"Anthropic has no model called {name}", fix)
@@ -67,7 +67,7 @@ def _judged(name: str, entry: Entry | None, setting: str, *, must_search: bool) 
     return ok("models.model", f"{name} is available")
 
 
-async def check_other_models(settings: Settings) -> Results:
+async def check_other_models(settings: Settings) -> Diagnoses:
     keys = {address.rstrip("/"): key.get_secret_value() for address, key in settings.endpoint_keys.items()}
     for model, setting in _in_use(settings).items():
         name, _, url = model.partition("@")
@@ -75,7 +75,7 @@ async def check_other_models(settings: Settings) -> Results:
             yield await _served(name, url, keys.get(url.rstrip("/")), setting)
 
 
-async def _served(name: str, url: str, key: str | None, setting: str) -> Result:
+async def _served(name: str, url: str, key: str | None, setting: str) -> Diagnosis:
     try:
         names = await served_names(url, key)
     except KeyRefusedError as error:
@@ -94,7 +94,7 @@ async def _served(name: str, url: str, key: str | None, setting: str) -> Result:
     )
 
 
-async def check_reading(settings: Settings) -> Results:
+async def check_reading(settings: Settings) -> Diagnoses:
     """One real call, since a list of models says nothing of credit, or of whether a model can fill in the form."""
     if settings.read_with_model and not settings.reader:
         yield warning("models.reading", "no model reads chat", AGREE_TO_CONTEXT)
@@ -104,7 +104,7 @@ async def check_reading(settings: Settings) -> Results:
     async with open_models(settings, Unrecorded()) as models:
         reader = ModelReader(models.reader())
         readings = await reader.read_aside(RecordAccess.in_memory(Judge(NO_CHANNEL)), sample)
-    name, fix = settings.cheap_model, "mend that, or name another model in ONRECORD_CHEAP_MODEL"
+    name, fix = settings.cheap_model, "fix that, or name another model in ONRECORD_CHEAP_MODEL"
     if not readings:
         yield failed("models.reading", f"{name} did not read a sample message. {next(iter(reader.unread))}", fix)
     elif not readings[0].statements:

@@ -7,14 +7,14 @@ from threading import Thread
 from typing import TypeVar
 
 from bot.config.logs import describe
-from bot.ops.doctor.results import Result, Results, unanswered
+from bot.ops.doctor.results import Diagnoses, Diagnosis, unanswered
 
 T = TypeVar("T")
 
 SECONDS = 20.0
 
 
-async def collected(check: str, results: Results, *, seconds: float | None, if_stalled: str) -> list[Result]:
+async def collected(check: str, results: Diagnoses, *, seconds: float | None, if_stalled: str) -> list[Diagnosis]:
     found = []
     try:
         async with asyncio.timeout(seconds):

@@ -12,11 +12,11 @@ from adapters.slack.installation import (
 )
 from adapters.slack.translation.fields import parts
 from bot.config.settings import Settings
-from bot.ops.doctor.results import Result, Results, failed, ok, refused, unreachable, warning
+from bot.ops.doctor.results import Diagnoses, Diagnosis, failed, ok, refused, unreachable, warning
 from core.errors import InputError
 
 
-async def check_bot_token(settings: Settings) -> Results:
+async def check_bot_token(settings: Settings) -> Diagnoses:
     if not settings.slack_bot_token:
         yield failed("slack.bot_token", "SLACK_APP_TOKEN is set, but SLACK_BOT_TOKEN is not", BOT_TOKEN_FIX)
         return
@@ -42,7 +42,7 @@ async def check_bot_token(settings: Settings) -> Results:
         yield _unreachable("slack.bot_token", error)
 
 
-async def check_app_token(settings: Settings) -> Results:
+async def check_app_token(settings: Settings) -> Diagnoses:
     if not settings.slack_app_token:
         yield failed("slack.app_token", "SLACK_BOT_TOKEN is set, but SLACK_APP_TOKEN is not", APP_TOKEN_FIX)
         return
@@ -57,7 +57,7 @@ async def check_app_token(settings: Settings) -> Results:
         yield _unreachable("slack.app_token", error)
 
 
-async def _channels(api: Api, *, private: bool) -> Result:
+async def _channels(api: Api, *, private: bool) -> Diagnosis:
     types = "public_channel,private_channel" if private else "public_channel"
     try:
         page = await api.call("users.conversations", types=types, exclude_archived=True, limit=200)
@@ -68,5 +68,5 @@ async def _channels(api: Api, *, private: bool) -> Result:
     return ok("slack.channels", "the bot has been invited")
 
 
-def _unreachable(check: str, error: UnavailableError) -> Result:
+def _unreachable(check: str, error: UnavailableError) -> Diagnosis:
     return unreachable(check, "Slack", str(error).partition(": ")[2], "ONRECORD_SLACK_API_URL")

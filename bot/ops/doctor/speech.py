@@ -8,11 +8,11 @@ from adapters.speech.options import NoSpeechError, require_speech
 from adapters.speech.process import EngineProcess
 from bot.config.settings import Settings
 from bot.ops.doctor.patience import apart
-from bot.ops.doctor.results import Results, failed, ok, skipped
+from bot.ops.doctor.results import Diagnoses, failed, ok, skipped
 from core.errors import InputError
 
 
-async def check_voice_libraries(_: Settings) -> Results:
+async def check_voice_libraries(_: Settings) -> Diagnoses:
     for package, wanted in TESTED.items():
         check = f"voice.{package.replace('.', '_')}"
         try:
@@ -26,7 +26,7 @@ async def check_voice_libraries(_: Settings) -> Results:
             yield failed(check, f"hearing calls needs {package} {wanted}, and {installed} is installed", fix)
 
 
-async def check_speech(settings: Settings, *, download: bool) -> Results:
+async def check_speech(settings: Settings, *, download: bool) -> Diagnoses:
     """The model is loaded as the bot loads it, in a process of its own."""
     model, engine = settings.speech_model, EngineProcess(settings.speech)
     try:

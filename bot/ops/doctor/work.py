@@ -4,14 +4,14 @@ from adapters.checks.git import GitError, without_credentials
 from adapters.checks.mirror import Mirror
 from bot.config.settings import Settings
 from bot.features.work.repositories import run_on
-from bot.ops.doctor.results import Results, failed, ok, skipped
+from bot.ops.doctor.results import Diagnoses, failed, ok, skipped
 from core.work.checks import Check, Repository
 
 _LACKING = "if it passes outside, give the sandbox what it needs with check_paths, prepare or network"
 _NO_SANDBOX = "install bubblewrap and allow user namespaces, or set check_user: see docs/work.md"
 
 
-async def check_work(settings: Settings) -> Results:
+async def check_repositories(settings: Settings) -> Diagnoses:
     if not settings.repositories:
         yield skipped("work", "no repository is configured")
     for each in settings.repositories:
@@ -19,7 +19,7 @@ async def check_work(settings: Settings) -> Results:
             yield result
 
 
-async def _diagnose(repository: Repository, settings: Settings) -> Results:
+async def _diagnose(repository: Repository, settings: Settings) -> Diagnoses:
     mirror, source = Mirror(repository, settings.home), without_credentials(repository.source)
     try:
         await mirror.fetch()

@@ -10,13 +10,13 @@ from pydantic import SecretStr
 from adapters.slack.manifest import creation_link
 from bot.config.settings import Settings, read_settings, variable_for
 from bot.ops.doctor import examination
-from bot.ops.doctor.results import Outcome, Result, as_text
+from bot.ops.doctor.results import Diagnosis, Health, as_text
 from bot.ops.setup import env_file
 from bot.ops.setup.questions import agrees, ask, ask_secret, heading, say
 from core.errors import InputError
 from core.witnesses.spending import dollars
 
-Test = Callable[[Settings], Coroutine[None, None, list[Result]]]
+Test = Callable[[Settings], Coroutine[None, None, list[Diagnosis]]]
 
 
 class Wizard:
@@ -112,7 +112,7 @@ class Wizard:
     def _wants(self, platform: str, *, is_set: bool) -> bool:
         return agrees(f"{platform} is set up. Change it?" if is_set else f"Set up {platform}?", default=not is_set)
 
-    def _token(self, name: str, check: str, test: Test) -> list[Result]:
+    def _token(self, name: str, check: str, test: Test) -> list[Diagnosis]:
         """The last results for the token that is kept, or none if it is skipped."""
         while True:
             present = getattr(self.settings, name)
@@ -124,10 +124,10 @@ class Wizard:
                 if not typed and not agrees("Enter another?", default=True):
                     return []
                 continue
-            # The token is good, or could not be tried. What else is wrong is mended without a new one.
+            # The token is good, or could not be tried. What else is wrong is fixed without a new one.
             if typed:
                 self._save(name, typed, token)
-            while _failures(results) and agrees("The token is kept. Test again, once that is mended?", default=True):
+            while _failures(results) and agrees("The token is kept. Test again, once that is fixed?", default=True):
                 results = _shown(test, self.settings)
             if not _is_refused(check, results):
                 return results
@@ -152,7 +152,7 @@ class Wizard:
         self.settings = self.settings.model_copy(update={name: value})
 
 
-def _shown(test: Test, settings: Settings) -> list[Result]:
+def _shown(test: Test, settings: Settings) -> list[Diagnosis]:
     results = asyncio.run(test(settings))
     for result in results:
         # An app that was made a minute ago is in no channel, and the next step says so.
@@ -161,19 +161,19 @@ def _shown(test: Test, settings: Settings) -> list[Result]:
     return results
 
 
-def _failures(results: list[Result]) -> list[Result]:
-    return [result for result in results if result.outcome is Outcome.FAILED]
+def _failures(results: list[Diagnosis]) -> list[Diagnosis]:
+    return [result for result in results if result.outcome is Health.FAILED]
 
 
-def _is_refused(check: str, results: list[Result]) -> bool:
+def _is_refused(check: str, results: list[Diagnosis]) -> bool:
     return any(result.check == check and result.is_answer for result in _failures(results))
 
 
-async def _discord_by_itself(settings: Settings) -> list[Result]:
+async def _discord_by_itself(settings: Settings) -> list[Diagnosis]:
     results = await examination.discord(settings.model_copy(update={"discord_channels": ()}))
     return [result for result in results if result.check != "discord.servers"]
 
 
-async def _discord_channels(settings: Settings) -> list[Result]:
+async def _discord_channels(settings: Settings) -> list[Diagnosis]:
     results = await examination.discord(settings)
     return [result for result in results if result.fix or result.check == "discord.channels"]

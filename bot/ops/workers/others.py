@@ -11,7 +11,7 @@ from bot.pipeline.pace import Pace
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
-class Standing:
+class Heartbeat:
     losses: dict[str, int] = field(default_factory=dict)  # for each platform that it hears, how often events got lost
     unrecorded: float = 0  # seconds for which it has held events that are not committed yet
     revision: int = 0  # of its roster
@@ -23,15 +23,15 @@ class Standing:
         return asdict(self)
 
 
-def standings(entries: Iterable[Entry]) -> dict[int, Standing]:
-    known = Standing.__dataclass_fields__
-    return {it.id: Standing(**{name: it.standing[name] for name in it.standing.keys() & known}) for it in entries}
+def standings(entries: Iterable[Entry]) -> dict[int, Heartbeat]:
+    known = Heartbeat.__dataclass_fields__
+    return {it.id: Heartbeat(**{name: it.standing[name] for name in it.standing.keys() & known}) for it in entries}
 
 
 class Others:
     def __init__(self, pace: Pace) -> None:
         self._pace = pace
-        self.alive: dict[int, Standing] = {}
+        self.alive: dict[int, Heartbeat] = {}
         self._heard: dict[int, float] = {}  # up to when each has recorded what it was given
         self._hanging: set[int] = set()
         self._doubts: dict[str, float] = {}  # until when each platform may give events to a process that has gone
@@ -65,13 +65,13 @@ class Others:
             name
             for id_, other in self.alive.items()
             for name, losses in other.losses.items()
-            if losses != before.get(id_, Standing()).losses.get(name, 0)
+            if losses != before.get(id_, Heartbeat()).losses.get(name, 0)
         }
-        deserted = self._see_off({id_: other for id_, other in before.items() if id_ not in self.alive})
+        deserted = self._note_departures({id_: other for id_, other in before.items() if id_ not in self.alive})
         self._hanging = {it.id for it in entries if it.silence > self._pace.absence / 2}
         return faulty | deserted | self._end_doubts()
 
-    def _see_off(self, departed: dict[int, Standing]) -> set[str]:
+    def _note_departures(self, departed: dict[int, Heartbeat]) -> set[str]:
         deserted = {name for other in departed.values() for name in other.losses}
         # A socket may outlive its process, and swallow events until the platform notices.
         self._doubts |= dict.fromkeys(deserted, time.monotonic() + self._pace.late_delivery)

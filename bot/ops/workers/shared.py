@@ -10,10 +10,10 @@ from contextlib import contextmanager
 from adapters.store.state.processes import Register
 from bot.ops.workers.dispatch import Dispatch
 from bot.ops.workers.membership import stay_a_member
-from bot.ops.workers.others import Others, Standing
+from bot.ops.workers.others import Heartbeat, Others
 from bot.pipeline.pace import Pace
 from bot.pipeline.tasks import until_one_ends
-from bot.pipeline.workers import Job, Member, Workers
+from bot.pipeline.workers import Job, Participant, Workers
 from core.chat.platform import Listener, Platform
 from core.events import Channel
 
@@ -93,7 +93,7 @@ class SharedWorkers(Workers):
             self._connected.discard(platform)
             self._losses[platform] += 1
 
-    async def keep_in_step(self, member: Member) -> None:
+    async def keep_in_step(self, member: Participant) -> None:
         async def keep_beating(register: Register) -> None:
             while True:
                 async with asyncio.timeout(self._pace.absence):
@@ -112,9 +112,9 @@ class SharedWorkers(Workers):
 
         await stay_a_member(self._url, self._pace, take_part)
 
-    async def _beat(self, register: Register, member: Member) -> None:
+    async def _beat(self, register: Register, member: Participant) -> None:
         asked_at, began, revision = time.time(), time.monotonic(), member.roster_revision
-        own = Standing(
+        own = Heartbeat(
             losses={name: self._losses[name] for name in self._spread},
             unrecorded=began - next(iter(self._unrecorded.values()), began),
             revision=revision,
@@ -132,7 +132,7 @@ class SharedWorkers(Workers):
         self._has_beaten.set()
         self._has_beaten = asyncio.Event()
 
-    async def _settle_leads(self, register: Register, member: Member) -> None:
+    async def _settle_leads(self, register: Register, member: Participant) -> None:
         wanted = self._wanted | self._connected.intersection(self._spread)
         for platform in self._held - wanted:
             self._held.remove(platform)

@@ -14,7 +14,7 @@ from bot.features.check.world import WorldChecker
 from bot.features.models import Models
 from bot.ops.maintenance import follow_erasures
 from bot.ops.workers.membership import check_server, stay_a_member
-from bot.ops.workers.others import Standing
+from bot.ops.workers.others import Heartbeat
 from bot.pipeline.pace import Pace
 from bot.pipeline.pipeline import Pipeline
 from bot.pipeline.tasks import repeat, until_one_ends
@@ -24,7 +24,7 @@ from core.errors import InputError
 
 logger = logging.getLogger(__name__)
 
-# Channels that are judged together share a commit, and witnesses mostly wait.
+# Channels that are judged together share a commit, and calls to models mostly wait.
 _AT_ONCE = {Queue.CHANNELS: 32, Queue.WITNESSES: 64, Queue.RECORDINGS: 4}
 _NEEDS = {
     Queue.CHANNELS: "",
@@ -80,10 +80,10 @@ class Worker:
                 )
                 for queue in self._queues
             ]
-            await until_one_ends(*taking, self._keep_beating(register), self._keep_owning_up(register))
+            await until_one_ends(*taking, self._keep_beating(register), self._release_stray_jobs(register))
 
     async def _keep_beating(self, register: Register) -> None:
-        standing = Standing(jobs=list(self._jobs)).as_json()
+        standing = Heartbeat(jobs=list(self._jobs)).as_json()
         await register.beat(standing)
         logger.info("taking jobs from: %s", ", ".join(self._queues))
         while True:
@@ -94,7 +94,7 @@ class Worker:
             if self._doing:
                 await self._roster.refresh()
 
-    async def _keep_owning_up(self, register: Register) -> None:
+    async def _release_stray_jobs(self, register: Register) -> None:
         """If the note of a job's end is lost, its lock would be held for as long as this worker lives."""
         strays: set[int] = set()
         while True:

@@ -27,7 +27,7 @@ class Backlog:
         return any(owing == channel and since <= moment for owing, since in self._owed.values())
 
 
-@dataclass(frozen=True, slots=True, kw_only=True)
+@dataclass(frozen=True, slots=True)
 class SpeechContext:
     store: Store
     roster: Roster

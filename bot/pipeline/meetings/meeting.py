@@ -9,13 +9,13 @@ from adapters.speech.cutting import Cutter
 from adapters.speech.options import Preset
 from bot.config.logs import describe
 from bot.features import meeting_cards as wording
-from bot.pipeline.meetings.consent import Consent
 from bot.pipeline.meetings.context import SpeechContext
-from bot.pipeline.meetings.minutes import MinutesKey
+from bot.pipeline.meetings.requests import MinutesKey
 from bot.pipeline.meetings.transcript import TranscriptWriter
 from bot.pipeline.meetings.vocabulary import RECENT, Vocabulary
+from bot.pipeline.roster import Roster
 from core.chat.cards import Card
-from core.events import Channel, Gap, Join, Leave, MeetingEnd, MeetingStart, Person
+from core.events import Channel, Gap, Join, Leave, MeetingEnd, MeetingStart, OptOut, Person
 from core.speech import Call, Utterance
 
 logger = logging.getLogger(__name__)
@@ -24,7 +24,41 @@ _TICK = 0.05  # seconds
 _LAST_WORDS = 60.0  # seconds for which the end waits for what is still to be transcribed
 
 
-class Meeting:
+class Consent:
+    def __init__(self, roster: Roster, channel: Channel, *, opt_in: bool) -> None:
+        self.opt_in = opt_in
+        self._roster = roster
+        self._channel = channel
+        self._attendees: dict[str, Person] = {}
+        self._informed: set[str] = set()
+        self._chosen: dict[str, bool] = {}
+        self._marked: set[str] = set()
+
+    def allows(self, person: Person) -> bool:
+        agrees = self._chosen.get(person.id, person.id in self._informed and not self.opt_in)
+        return agrees and not person.bot and self._roster.records(self._channel, person)
+
+    def told(self, person: Person, *, reached: bool) -> None:
+        self._attendees[person.id] = person
+        if reached:
+            self._informed.add(person.id)
+
+    def choose(self, person: Person, *, heard: bool) -> None:
+        self._chosen[person.id] = heard
+
+    def marks(self, at: float, *, ending: bool = False) -> list[OptOut]:
+        """Changes in who goes unheard. They may be voting aloud, so no count may be held against what they said."""
+        marks = []
+        for person in self._attendees.values():
+            is_out = not (self._roster.records(self._channel, person) if ending else self.allows(person))
+            if is_out != (person.id in self._marked):
+                marks.append(OptOut(at=at, person=person, out=is_out))
+                self._marked ^= {person.id}
+        self._roster.unheard[self._channel] = set() if ending else set(self._marked)
+        return marks
+
+
+class LiveMeeting:
     """Implements `core.speech.Ear`."""
 
     def __init__(self, context: SpeechContext, channel: Channel, call: Call, host: Person) -> None:

@@ -4,25 +4,35 @@ import asyncio
 import logging
 from collections.abc import Awaitable, Callable, Sequence
 from contextlib import suppress
+from dataclasses import dataclass, replace
+from datetime import UTC, datetime
 from functools import partial
 from importlib import import_module
 from typing import TYPE_CHECKING
 
 from adapters.speech.options import NoSpeechError
+from adapters.store.store import Store
 from bot.config.logs import describe
 from bot.features import meeting_cards as wording
+from bot.features.meeting_cards import DISCARD_MINUTES, POST_MINUTES, UNCLEAR
 from bot.features.privacy.posts import expect_minutes
 from bot.pipeline.meetings.context import SpeechContext
-from bot.pipeline.meetings.minutes import MinutesKey, as_draft, minutes_of
-from core.chat.cards import Card, Code, Link
+from core.chat.cards import Button, Card, Code, File, Link
+from core.chat.minutes import minutes_card
 from core.chat.platform import Destination, SendRefusedError
 from core.chat.requests import Press
 from core.errors import InputError
-from core.events import Channel, Event
+from core.events import END_OF_TIME, Channel, Event, Gap, Message
+from core.findings import Finding
+from core.judge import Judge
+from core.record import minutes
+from core.record.entries import LAST_ARRIVAL
+from core.record.meetings import find_meeting, openings
+from core.record.record import Record
 from core.speech import START_MEETING, STOP_MEETING, CallSource
 
 if TYPE_CHECKING:
-    from bot.pipeline.meetings.meeting import Meeting
+    from bot.pipeline.meetings.meeting import LiveMeeting
 
 logger = logging.getLogger(__name__)
 
@@ -30,12 +40,72 @@ _AT_SHUTDOWN = 3.0  # seconds for which a stopping bot waits for a meeting's las
 _OVER = Card.saying("That meeting is over.")
 
 
+@dataclass(frozen=True, slots=True)
+class MinutesKey:
+    """What a button must carry, since it may be pressed in a direct message, and after a restart."""
+
+    channel: Channel
+    milliseconds: int
+    host_id: str
+
+    @property
+    def start(self) -> float:
+        return self.milliseconds / 1000
+
+    @property
+    def value(self) -> str:
+        return f"{self.channel.workspace}/{self.channel.id}/{self.milliseconds}/{self.host_id}"
+
+    @classmethod
+    def of(cls, platform: str, value: str) -> "MinutesKey":
+        workspace, channel_id, milliseconds, host_id = value.split("/")
+        return cls(Channel(platform=platform, workspace=workspace, id=channel_id), int(milliseconds), host_id)
+
+
+def as_draft(minutes: Card, key: MinutesKey) -> Card:
+    buttons = (
+        Button(label="Post the minutes", action=POST_MINUTES, value=key.value),
+        Button(label="Discard", action=DISCARD_MINUTES, value=key.value),
+    )
+    return replace(minutes, buttons=buttons)
+
+
+async def call_minutes(store: Store, channel: Channel, start: float) -> Card | None:
+    """None where no such meeting is on record."""
+    return await store.consult(channel, partial(_card, start, await store.findings(channel, since=start)))
+
+
+def _card(start: float, findings: list[Finding], judge: Judge) -> Card | None:
+    record = judge.record
+    calls = (each for each in openings(record, (start, 0), (start, LAST_ARRIVAL)) if each.turn is None)
+    meeting = next((find_meeting(record, each.meeting) for each in calls), None)
+    if meeting is None:
+        return None
+    said = [turn.message for turn in meeting.turns]
+    end = max([meeting.end or END_OF_TIME, *(message.at for message in said)])
+    gaps = [gap for gap in reversed(record.gaps(start)) if gap.until > start and gap.at <= end]
+    unheard = {person.id for person in Record(judge.storage, judge.rules, (end, 0)).unrecorded(start)}
+    card = minutes_card(minutes.minutes_of(record, meeting), findings, gaps=gaps, unheard=unheard)
+    name = f"transcript-{datetime.fromtimestamp(start, UTC):%Y-%m-%d-%H%M}.txt"
+    return replace(card, file=File(name=name, content=_transcript([*said, *gaps]).encode())) if said else card
+
+
+def _transcript(events: list[Message | Gap]) -> str:
+    def line(event: Message | Gap) -> str:
+        when = datetime.fromtimestamp(event.at, UTC).strftime("%Y-%m-%d %H:%M:%S UTC")
+        if isinstance(event, Gap):
+            return f"[{when}] (not heard for {event.until - event.at:.0f} s)\n"
+        return f"[{when}] {event.sender.name}: {event.text}{UNCLEAR if event.unsure else ''}\n"
+
+    return "".join(map(line, sorted(events, key=lambda event: event.at)))
+
+
 class MeetingRequests:
     def __init__(self, context: SpeechContext) -> None:
         self._context = context
-        self._meetings: dict[Meeting, asyncio.Task[None] | None] = {}  # None while it is opening
+        self._meetings: dict[LiveMeeting, asyncio.Task[None] | None] = {}  # None while it is opening
         self._starting: set[tuple[str, str]] = set()
-        self._minutes_asked: set[Meeting] = set()
+        self._minutes_asked: set[LiveMeeting] = set()
         self._posting = asyncio.Lock()
         self.actions: dict[str, Callable[[Press], Awaitable[Card | None]]] = {
             START_MEETING: self._start,
@@ -60,7 +130,7 @@ class MeetingRequests:
             for task in (await asyncio.wait(running, timeout=3 * _AT_SHUTDOWN))[1]:
                 task.cancel()
 
-    def _in_workspace_of(self, channel: Channel) -> "Meeting | None":
+    def _in_workspace_of(self, channel: Channel) -> "LiveMeeting | None":
         return next((meeting for meeting in self._meetings if _workspace(meeting.channel) == _workspace(channel)), None)
 
     async def _start(self, press: Press) -> Card:
@@ -89,10 +159,10 @@ class MeetingRequests:
             logger.error("%s", error)  # it may name the server's folders
             raise InputError("The speech model could not be loaded. The cause is in OnRecord's log.") from None
         await asyncio.to_thread(lambda: import_module("adapters.speech.cutting").voice_model())
-        from bot.pipeline.meetings.meeting import Meeting
+        from bot.pipeline.meetings.meeting import LiveMeeting
 
         # The model may have taken minutes to download, and people to move.
-        meeting = Meeting(self._context, press.channel, await find_call(), press.person)
+        meeting = LiveMeeting(self._context, press.channel, await find_call(), press.person)
         self._meetings[meeting] = None
         try:
             url = await meeting.open()
@@ -103,7 +173,7 @@ class MeetingRequests:
         logger.info("hearing %s for %s", meeting.call.meeting, press.channel.key)
         return url
 
-    async def _hold(self, meeting: "Meeting") -> None:
+    async def _hold(self, meeting: "LiveMeeting") -> None:
         try:
             await meeting.run()
         finally:
@@ -149,7 +219,7 @@ class MeetingRequests:
         is_theirs = press.person.id == key.host_id or await self._is_moderator(channel, press)
         if not is_theirs or not await platform.can_read(channel, press.person.id):
             return Card.saying("The minutes are for the meeting's host, or a moderator, to post or discard.")
-        if not post or (minutes := await minutes_of(self._context.store, channel, key.start)) is None:
+        if not post or (minutes := await call_minutes(self._context.store, channel, key.start)) is None:
             return await self._draft(key)
         to, tag = Destination(channel=channel), f"minutes-{key.milliseconds}"
         async with self._posting:
@@ -167,7 +237,7 @@ class MeetingRequests:
         return Card.saying("Discarded: no minutes are posted. The transcript stays in its thread, and on record.")
 
     async def _draft(self, key: MinutesKey) -> Card:
-        minutes = await minutes_of(self._context.store, self._context.roster.named(key.channel), key.start)
+        minutes = await call_minutes(self._context.store, self._context.roster.named(key.channel), key.start)
         return as_draft(minutes, key) if minutes else Card.saying("That meeting is not on record.")
 
     async def _is_moderator(self, channel: Channel, press: Press) -> bool:

@@ -1,40 +1,17 @@
 """Speech, as the service sees it. Nothing heavy is loaded until someone speaks."""
 
-from collections.abc import Awaitable, Callable, Mapping, Sequence
+from collections.abc import Sequence
 
-from adapters.speech.transcriber import Transcriber
-from adapters.store.store import Store
-from bot.config.settings import Settings
 from bot.pipeline.meetings.clips import Clips
-from bot.pipeline.meetings.context import Backlog, SpeechContext
+from bot.pipeline.meetings.context import SpeechContext
 from bot.pipeline.meetings.requests import MeetingRequests
-from bot.pipeline.roster import Roster
-from core.chat.platform import Platform
 from core.events import Channel, Event
 from core.speech import VoiceMessage
 
 
 class Speech:
-    def __init__(
-        self,
-        store: Store,
-        roster: Roster,
-        settings: Settings,
-        platforms: Mapping[str, Platform],
-        *,
-        keep: Callable[[Channel, Sequence[Event]], Awaitable[None]],
-    ) -> None:
-        self.backlog = Backlog()
-        self.transcriber = Transcriber(settings.speech)
-        context = SpeechContext(
-            store=store,
-            roster=roster,
-            settings=settings,
-            platforms=platforms,
-            keep=keep,
-            transcriber=self.transcriber,
-            backlog=self.backlog,
-        )
+    def __init__(self, context: SpeechContext) -> None:
+        self.backlog, self.transcriber = context.backlog, context.transcriber
         self.clips = Clips(context)
         self._requests = MeetingRequests(context)
         self.actions = self._requests.actions

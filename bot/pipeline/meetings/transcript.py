@@ -35,7 +35,7 @@ class TranscriptWriter:
         self._call = call
         self._pending: deque[_Pending] = deque()
         self._writing: asyncio.Task[None] | None = None
-        self._errands: set[asyncio.Task[object]] = set()
+        self._tasks: set[asyncio.Task[object]] = set()
         self._unsaved: list[Event] = []
         self._gap_told_at = 0.0
 
@@ -74,13 +74,13 @@ class TranscriptWriter:
                 if not pending.words.done():
                     pending.words.set_exception(TimeoutError("the meeting ended before all was transcribed"))
             await self._writing
-        if self._errands:
-            await asyncio.wait(self._errands, timeout=patience)
+        if self._tasks:
+            await asyncio.wait(self._tasks, timeout=patience)
 
-    def _start(self, errand: asyncio.Task[object]) -> asyncio.Task[object]:
-        self._errands.add(errand)
-        errand.add_done_callback(self._errands.discard)
-        return errand
+    def _start(self, task: asyncio.Task[object]) -> asyncio.Task[object]:
+        self._tasks.add(task)
+        task.add_done_callback(self._tasks.discard)
+        return task
 
     async def _write(self) -> None:
         while self._pending:

@@ -4,8 +4,8 @@ import time
 from dataclasses import replace
 from functools import partial
 
-from bot.features.amending import Item, amendment, amendments_to, code_of, correction, find, standing_items
-from bot.surfaces.chat.answer import Context, DeclinedError
+from bot.features.amending import Item, amendment, amendments_to, code_of, find, parse_correction, standing_items
+from bot.surfaces.chat.context import ChatContext, DeclinedError
 from bot.surfaces.chat.items import button
 from core.chat.cards import Button, Card, Code, Line, Section, Strong
 from core.chat.items import lines_of
@@ -20,7 +20,7 @@ _DONE = {"confirm": "Confirmed.", "done": "Done.", "correct": "Corrected.", "sho
 _REMOVED = (Strong("Removed."), ' To bring it back, choose "Put on record" on its message.')
 
 
-async def put_on_record(context: Context, command: Command) -> Card:
+async def put_on_record(context: ChatContext, command: Command) -> Card:
     """What is on record already is shown for review. Otherwise it asks which kind of item this is."""
     await context.store.advance(command.channel)
     said = command.message and await context.store.message(command.channel, command.message.id)
@@ -38,7 +38,7 @@ async def put_on_record(context: Context, command: Command) -> Card:
     return replace(card, buttons=(*card.buttons, *offers))
 
 
-async def record(context: Context, press: Press) -> Card:
+async def record(context: ChatContext, press: Press) -> Card:
     kind, _, message_id = press.value.partition(" ")
     channel = press.channel
     await _require_standing(context, press)
@@ -63,7 +63,7 @@ async def record(context: Context, press: Press) -> Card:
     raise DeclinedError("That message is gone, or what it says has been replaced since.")
 
 
-async def press(context: Context, pressed: Press) -> Card:
+async def press(context: ChatContext, pressed: Press) -> Card:
     verb, code, channel_id = pressed.value.split(" ", 2)
     known = (
         each for each in context.roster.channels if (each.platform, each.id) == (pressed.channel.platform, channel_id)
@@ -73,7 +73,7 @@ async def press(context: Context, pressed: Press) -> Card:
     return await _amend(context, replace(pressed, channel=channel, bot_is_member=True), verb, code)
 
 
-async def correct(context: Context, command: Command) -> Card:
+async def correct(context: ChatContext, command: Command) -> Card:
     code, words = split_command(command.argument)
     if not words:
         raise DeclinedError(
@@ -82,7 +82,7 @@ async def correct(context: Context, command: Command) -> Card:
     return await _amend(context, command, "correct", code, words)
 
 
-async def _amend(context: Context, request: Request, verb: str, code: str, words: str = "") -> Card:
+async def _amend(context: ChatContext, request: Request, verb: str, code: str, words: str = "") -> Card:
     channel, person = request.channel, request.person
     await _require_standing(context, request)
     found = await context.store.consult(channel, partial(find, code))
@@ -95,7 +95,7 @@ async def _amend(context: Context, request: Request, verb: str, code: str, words
         if isinstance(request, Command):
             try:
                 event = await context.store.consult(
-                    channel, partial(correction, found.item, person, words, next(iter(request.mentions), None))
+                    channel, partial(parse_correction, found.item, person, words, next(iter(request.mentions), None))
                 )
             except InputError as error:
                 raise DeclinedError(str(error)) from None
@@ -104,18 +104,18 @@ async def _amend(context: Context, request: Request, verb: str, code: str, words
     return _review(found.item, channel, _DONE.get(verb, "")) if found else Card.saying(*_REMOVED)
 
 
-async def _require_standing(context: Context, request: Request) -> None:
+async def _require_standing(context: ChatContext, request: Request) -> None:
     await context.require_access(request)
     if not context.roster.records(request.channel, request.person):
-        raise DeclinedError("You have opted out, so I cannot note your word. To come back: ", Code("/audit me on"))
+        raise DeclinedError("You have opted out, so I cannot record your change. To come back: ", Code("/audit me on"))
 
 
-async def _require_moderator(context: Context, request: Request, refusal: str) -> None:
+async def _require_moderator(context: ChatContext, request: Request, refusal: str) -> None:
     if not await context.platforms[request.channel.platform].is_moderator(request.channel, request.person.id):
         raise DeclinedError(f"{refusal} that.")
 
 
-async def _items_in(context: Context, channel: Channel, message_id: str) -> list[Item]:
+async def _items_in(context: ChatContext, channel: Channel, message_id: str) -> list[Item]:
     return [
         each for each in await context.store.consult(channel, standing_items) if each.source.message_id == message_id
     ]

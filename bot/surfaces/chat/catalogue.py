@@ -8,28 +8,26 @@ from bot.surfaces.chat import (
     ask,
     check,
     digest,
+    formal_vote,
     items,
     me,
-    mentions,
     minutes,
     mode,
-    presence,
+    people,
     report,
     scores,
-    vote,
     votes,
-    web,
 )
-from bot.surfaces.chat.answer import Answer, Context
+from bot.surfaces.chat.context import ChatContext, Shareable
 from core.chat.cards import Card, Code, Line, Section
 from core.chat.requests import RECORD, Command, CommandSpec, OptionSpec
 
 
 @dataclass(frozen=True, slots=True)
-class Entry:
+class ChatCommand:
     name: str
     description: str
-    run: Callable[[Context, Command], Awaitable[Answer | Card]]
+    run: Callable[[ChatContext, Command], Awaitable[Shareable | Card]]
     options: tuple[OptionSpec, ...] = ()
     reads_record: bool = True  # so it needs a channel that is switched on, and that the asker can read
     personal: bool = False  # so it is never answered in public
@@ -44,7 +42,7 @@ class Entry:
         return " ".join(["/audit", self.name, *(f"[{'|'.join(o.choices) or o.name}]" for o in self.options[:1])])
 
 
-async def _help(_: Context, __: Command) -> Card:
+async def _help(_: ChatContext, __: Command) -> Card:
     about = "I keep this channel's decisions, action items and votes. Unasked, I speak only to correct a claim."
     elsewhere: tuple[Line, ...] = (
         ("Ask me anything after ", Code("@OnRecord"), ". In a thread, say ", Code("@OnRecord tally"), " or the like."),
@@ -58,7 +56,7 @@ async def _help(_: Context, __: Command) -> Card:
     )
 
 
-ASK = Entry(
+ASK = ChatCommand(
     "ask",
     "Ask the record a question, and get quotes and links",
     ask.ask,
@@ -66,59 +64,61 @@ ASK = Entry(
 )
 LISTED = (
     ASK,
-    Entry(
+    ChatCommand(
         "report",
         "Decisions, action items, votes and contradictions",
         report.report,
         (OptionSpec(name="since", description="Such as 12h, 30d, monday, 2026-03-02 or all. Left out, 7 days"),),
     ),
-    Entry(
+    ChatCommand(
         "check",
         "Check a claim against this channel's record, then the web",
         check.check,
         (OptionSpec(name="claim", description="Such as: Bo voted for Redis. Left out, the last claim made here"),),
     ),
-    Entry("vote", "Open a formal vote, with buttons, rules and a deadline", vote.vote, vote.OPTIONS),
-    Entry("votes", "Recent votes: who voted for what, and doubtful ballots", votes.votes),
-    Entry(
+    ChatCommand(
+        "vote", "Open a formal vote, with buttons, rules and a deadline", formal_vote.vote, formal_vote.OPTIONS
+    ),
+    ChatCommand("votes", "Recent votes: who voted for what, and doubtful ballots", votes.votes),
+    ChatCommand(
         "decisions",
         "What was decided, by whom, and what it replaced",
         items.decisions,
         (OptionSpec(name="search", description="Words that the decision holds"),),
     ),
-    Entry(
+    ChatCommand(
         "actions",
         "Open action items: what, who and by when",
         items.actions,
         (OptionSpec(name="which", description="mine, done, a person or some words. Left out, all open ones"),),
     ),
-    Entry(
+    ChatCommand(
         "minutes",
         "Minutes of the last meeting, or of this thread",
         minutes.minutes,
         (OptionSpec(name="which", description="Words of a meeting's title, or a start such as 2h or monday"),),
     ),
-    Entry(
+    ChatCommand(
         "correct",
         "Correct a decision or an action item",
         amend.correct,
         (OptionSpec(name="correction", description="Its code, which Review shows, then the right words"),),
         personal=True,
     ),
-    Entry(
+    ChatCommand(
         "mentions",
         "Who asked what, and what still waits for an answer",
-        mentions.mentions,
+        people.mentions,
         (OptionSpec(name="person", description="Left out, you", type="person"),),
     ),
-    Entry("presence", "Who was in recent meetings and calls, and for how long", presence.presence),
-    Entry(
+    ChatCommand("presence", "Who was in recent meetings and calls, and for how long", people.presence),
+    ChatCommand(
         "scores",
         "How often each bot's claims here have held",
         scores.scores,
         (OptionSpec(name="agent", description="A bot's name. Left out, all of them"),),
     ),
-    Entry(
+    ChatCommand(
         "digest",
         "Your action items and what was decided, by direct message",
         digest.digest,
@@ -131,7 +131,7 @@ LISTED = (
         reads_record=False,
         personal=True,
     ),
-    Entry(
+    ChatCommand(
         "me",
         "Your own claims; private corrections; opting out; erasure",
         me.me,
@@ -139,7 +139,7 @@ LISTED = (
         reads_record=False,
         personal=True,
     ),
-    Entry(
+    ChatCommand(
         "mode",
         "How I behave in this channel; moderators can change it",
         mode.mode,
@@ -149,14 +149,14 @@ LISTED = (
         ),
         reads_record=False,
     ),
-    Entry(
+    ChatCommand(
         "web",
         "Whether I check claims on the web unasked, and what models have cost",
-        web.web,
-        (OptionSpec(name="choice", description="Left out, the setting is shown", choices=web.CHOICES),),
+        mode.web,
+        (OptionSpec(name="choice", description="Left out, the setting is shown", choices=mode.CHOICES),),
     ),
-    Entry("help", "What OnRecord can do", _help, reads_record=False),
+    ChatCommand("help", "What OnRecord can do", _help, reads_record=False),
 )
 # Not listed, since it is for saying to the bot in a thread, or in reply to a message.
-TALLY = Entry("tally", "Count the vote in this thread", votes.tally)
-PUT_ON_RECORD = Entry(RECORD, "Record a message as a decision or an action item", amend.put_on_record)
+TALLY = ChatCommand("tally", "Count the vote in this thread", votes.tally)
+PUT_ON_RECORD = ChatCommand(RECORD, "Record a message as a decision or an action item", amend.put_on_record)

@@ -6,14 +6,13 @@ from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
 
-from bot.features.check.claim import check_claim
+from bot.features.check.claim import check_claim, check_message_on_web
 from bot.features.check.record import CheckRequest
 from bot.features.check.world import leaves_something_open
 from bot.features.models import ADD_A_KEY
 from bot.features.work.inspector import claims_work
-from bot.surfaces.chat.answer import Answer, Context, DeclinedError
+from bot.surfaces.chat.context import ChatContext, DeclinedError, Shareable
 from bot.surfaces.chat.phrasing import UNJUDGED, section_of_more, verdict_section
-from bot.surfaces.chat.web import with_the_web
 from core.chat.cards import Card, Code, Section, Strong
 from core.chat.lines import in_quotes
 from core.chat.requests import Command
@@ -30,7 +29,7 @@ _WORST_FIRST = (Verdict.CONTRADICTED, Verdict.DISPUTED, Verdict.UNVERIFIABLE, Ve
 _MOST_CLAIMS = 8
 
 
-async def check(context: Context, command: Command) -> Answer | Card:
+async def check(context: ChatContext, command: Command) -> Shareable | Card:
     models, channel = context.world.models, command.channel
     await context.store.advance(channel)
     message = await _message_meant(context, command)
@@ -47,7 +46,7 @@ async def check(context: Context, command: Command) -> Answer | Card:
         is_open = len(message.text) <= LONGEST_ASKED and leaves_something_open(message, found)
         return models.has_key and is_open and not (is_objected or is_work)
 
-    async def then() -> Answer:
+    async def then() -> Shareable:
         found = standing
         try:
             if asks_again:
@@ -55,11 +54,12 @@ async def check(context: Context, command: Command) -> Answer | Card:
                     claim=message.text, channel=channel.key, web=False, sender=message.sender, thread=message.thread
                 )
                 found = list((await check_claim(draft, context.store, models)).findings)
-            found = await with_the_web(context, channel, message, found) if is_for_the_web(found) else found
+            if is_for_the_web(found):
+                found = await check_message_on_web(context.store, context.world, channel, message, found)
         except Exception:
             logger.exception("a check failed in %s", channel.key)
             found = [*found, replace(waiting, status=Status.NOT_CHECKED, explanation="The cause is in OnRecord's log.")]
-        return _verdicts(message, found) if found else Answer(_no_claim_card(message), findings=[waiting])
+        return _verdicts(message, found) if found else Shareable(_no_claim_card(message), findings=[waiting])
 
     if asks_again or is_for_the_web(standing):
         waiting = searching(channel, message, (0, len(message.text)))
@@ -73,11 +73,11 @@ async def check(context: Context, command: Command) -> Answer | Card:
     return _no_claim_card(message, advice="" if models.has_key else f"I cannot search the web. {ADD_A_KEY}")
 
 
-def _verdicts(message: Message, findings: Sequence[Finding]) -> Answer:
-    return Answer(_verdicts_card(findings, typed=message.id == DRAFT), findings=findings)
+def _verdicts(message: Message, findings: Sequence[Finding]) -> Shareable:
+    return Shareable(_verdicts_card(findings, typed=message.id == DRAFT), findings=findings)
 
 
-async def _message_meant(context: Context, command: Command) -> Message:
+async def _message_meant(context: ChatContext, command: Command) -> Message:
     if command.argument.lower().strip(" .?!") not in _POINTERS:
         typed = partial(drafted, command.argument, time.time(), sender=command.person, thread=command.thread)
         return await context.store.consult(command.channel, typed)
@@ -94,7 +94,7 @@ async def _message_meant(context: Context, command: Command) -> Message:
     return message
 
 
-async def _latest_with_a_claim(context: Context, command: Command) -> Message | None:
+async def _latest_with_a_claim(context: ChatContext, command: Command) -> Message | None:
     store, thread = context.store, command.thread
     root = await store.message(command.channel, thread) if thread else None
     for finding in reversed(await store.findings(command.channel, since=root.at if root else time.time() - DAY)):

@@ -4,9 +4,9 @@ import re
 import time
 
 from adapters.store.state.digests import Schedule, Subscription
-from bot.surfaces.chat.answer import Context, DeclinedError, member_of
+from bot.surfaces.chat.context import ChatContext, DeclinedError, member_of
 from bot.surfaces.chat.phrasing import chosen
-from bot.surfaces.chat.times import minute_of_day, next_due, zone_like, zone_named
+from bot.surfaces.chat.times import iana_name, minute_of_day, next_due, zone_like
 from core.chat.cards import Card, Code, Line, Moment, Section, Strong
 from core.chat.lines import in_quotes, name_of
 from core.chat.requests import Command
@@ -19,7 +19,7 @@ _EXAMPLE = Code("/audit digest weekly friday 16:30 Europe/Paris")
 _NINE = 9 * 60
 
 
-async def digest(context: Context, command: Command) -> Card:
+async def digest(context: ChatContext, command: Command) -> Card:
     digests, member = context.store.digests, member_of(command)
     before = await digests.of(member)
     if not command.argument:
@@ -63,7 +63,7 @@ def _details(words: list[str]) -> tuple[int | None, int, str | None]:
             minute = clock
         elif word not in ("at", "on", "in"):
             place.append(word)
-    zone = zone_named(" ".join(place))
+    zone = iana_name(" ".join(place))
     if zone or not place:
         return weekday, minute, zone
     near = zone_like("_".join(place))

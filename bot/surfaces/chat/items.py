@@ -2,16 +2,16 @@
 
 from collections.abc import Sequence
 
-from bot.features.amending import Item, code_of, standing_items
-from bot.surfaces.chat.answer import Answer, Context, DeclinedError
+from bot.features.amending import Item, code_of
+from bot.features.lists import actions_in, decisions_in
+from bot.surfaces.chat.context import ChatContext, DeclinedError, Shareable
 from bot.surfaces.chat.phrasing import section_of_more
 from core.chat.cards import Button, Card, Code, Section
 from core.chat.items import bulleted, sources_of
 from core.chat.lines import in_quotes, name_of
 from core.chat.requests import Command
 from core.events import Channel
-from core.summary import ActionSummary, DecisionSummary
-from core.text.words import stems
+from core.summary import ActionSummary
 
 AMEND = "amend"
 
@@ -20,12 +20,11 @@ _LONGEST_SEARCH = 200
 _BY_HAND = ', or when you choose "Put on record" in a message\'s menu.'
 
 
-async def decisions(context: Context, command: Command) -> Answer:
+async def decisions(context: ChatContext, command: Command) -> Shareable:
     search = command.argument
     if len(search) > _LONGEST_SEARCH:
         raise DeclinedError(f"That search is too long: a few words will do, {_LONGEST_SEARCH} characters at most.")
-    held = await _standing(context, command.channel)
-    found = [each for each in reversed(held) if isinstance(each, DecisionSummary) and stems(search) <= _words(each)]
+    found = await decisions_in(context.store, command.channel, about=search)
     if not found and search:
         raise DeclinedError(
             f"No decision here has the words {in_quotes(search)}. Try ",
@@ -42,18 +41,14 @@ async def decisions(context: Context, command: Command) -> Answer:
     return _listing(title, found, command, "/audit decisions WORDS")
 
 
-async def actions(context: Context, command: Command) -> Answer:
+async def actions(context: ChatContext, command: Command) -> Shareable:
     """The open ones, soonest due first. With "done", those that are finished; with "mine" or words, only some."""
     words = command.argument[:_LONGEST_SEARCH].lower().split()
     is_done, is_mine = "done" in words, not {"mine", "me", "my"}.isdisjoint(words)
     owner = command.person if is_mine else next(iter(command.mentions), None)
-    search = set() if owner else stems(" ".join(word for word in words if word != "done"))
-    found = [
-        each
-        for each in reversed(await _standing(context, command.channel))
-        if isinstance(each, ActionSummary) and each.done == is_done
-        if (owner is None or each.owner_id == owner.id) and search <= stems(f"{each.owner} {each.text}")
-    ]
+    search = "" if owner else " ".join(word for word in words if word != "done")
+    status = "done" if is_done else "open"
+    found = await actions_in(context.store, command.channel, status, owner_id=owner.id if owner else None, about=search)
     title = f"{'Finished' if is_done else 'Open'} action items{f' for {name_of(owner.name)}' if owner else ''}"
     if not found:
         example = Code("I'll write the guide by Friday")
@@ -70,16 +65,7 @@ def button(label: str, verb: str, item: Item, channel: Channel) -> Button:
     return Button(label=label, action=AMEND, value=f"{verb} {code_of(item)} {channel.id}")
 
 
-async def _standing(context: Context, channel: Channel) -> list[Item]:
-    await context.store.advance(channel)
-    return await context.store.consult(channel, standing_items)
-
-
-def _words(decision: DecisionSummary) -> set[str]:
-    return stems(" ".join([decision.subject, decision.text, *(source.quote for source in sources_of(decision))]))
-
-
-def _listing(title: str, found: Sequence[Item], command: Command, narrower: str) -> Answer:
+def _listing(title: str, found: Sequence[Item], command: Command, narrower: str) -> Shareable:
     shown, sections, buttons = found[:_MOST_LISTED], [], []
     for number, item in enumerate(shown, 1):
         sections.append(Section(lines=tuple(bulleted(item, f"{number}. "))))
@@ -88,4 +74,4 @@ def _listing(title: str, found: Sequence[Item], command: Command, narrower: str)
     buttons += (button(f"Review {number}", "show", item, command.channel) for number, item in enumerate(shown, 1))
     sections += section_of_more(len(found) - len(shown), ": narrow the list with ", Code(narrower))
     card = Card(title=title, sections=tuple(sections), buttons=tuple(buttons))
-    return Answer(card, sources=[source for item in shown for source in sources_of(item)])
+    return Shareable(card, sources=[source for item in shown for source in sources_of(item)])

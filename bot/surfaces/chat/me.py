@@ -1,22 +1,23 @@
 """`/audit me [private|off|on|forget]`."""
 
+import asyncio
 import time
 from collections import Counter
 
 from adapters.reports.wording import VERDICTS
 from adapters.store.state.modes import Preference
+from bot.features.demo import MAIN
 from bot.features.privacy.erasure_list import ErasureList
-from bot.features.privacy.forgetting import list_choice
+from bot.features.privacy.forgetting import carry_out, forget, list_choice
 from bot.pipeline.replies import NOT_RIGHT
-from bot.surfaces.chat.answer import Context, member_of
-from bot.surfaces.chat.forgetting import confirmation_card
-from bot.surfaces.chat.phrasing import MARKS, chosen, section_of_more, verdict_section
-from bot.surfaces.chat.recent import RECENT_DAYS
+from bot.surfaces.chat.context import ChatContext, DeclinedError, member_of
+from bot.surfaces.chat.phrasing import MARKS, RECENT_DAYS, chosen, recently, section_of_more, verdict_section
+from bot.surfaces.chat.sharing import Sharing
 from core.chat.cards import Button, Card, Code, Line, Section, Strong
-from core.chat.lines import in_quotes, name_of
-from core.chat.requests import Command
+from core.chat.lines import counted, in_quotes, name_of
+from core.chat.requests import Command, Press
+from core.events import Channel, Person
 from core.findings import Finding, Status, Verdict
-from core.text.periods import DAY
 
 CHOICES = ("private", "off", "on", "forget")
 
@@ -42,9 +43,13 @@ _STANDING: dict[Preference, Line] = {
         Code("/audit me on"),
     ),
 }
+FORGET = "forget"
+
+# Each try holds up all writing, so one that fails is not repeated at once.
+_RETRY_AFTER = 600
 
 
-async def me(context: Context, command: Command) -> Card:
+async def me(context: ChatContext, command: Command) -> Card:
     channel, person = command.channel, command.person
     if not command.argument:
         standing = Section(lines=(_STANDING[context.roster.preference(channel, person.id)],))
@@ -63,9 +68,9 @@ async def me(context: Context, command: Command) -> Card:
     return Card.saying(*_STANDING[Preference(choice)])
 
 
-async def _own_findings(context: Context, command: Command, standing: Section) -> Card:
+async def _own_findings(context: ChatContext, command: Command, standing: Section) -> Card:
     await context.store.advance(command.channel)
-    recent = await context.store.findings(command.channel, since=time.time() - RECENT_DAYS * DAY)
+    recent = await context.store.findings(command.channel, since=recently())
     own = [f for f in reversed(recent) if f.sender_id == command.person.id and f.status is not Status.WITHDRAWN]
     verdicts = Counter(finding.verdict for finding in own)
     counts = "   ".join(f"{MARKS[verdict]} {verdicts[verdict]:,} {verdict}" for verdict in VERDICTS)
@@ -85,3 +90,59 @@ async def _own_findings(context: Context, command: Command, standing: Section) -
 def _objection(finding: Finding) -> Button:
     """Where the correction was private or never posted, this is the only place to object to it."""
     return Button(label=f"Not right: {in_quotes(name_of(finding.claim))}", action=NOT_RIGHT, value=finding.id)
+
+
+def confirmation_card(channel: Channel, person: Person) -> Card:
+    messages = "Your messages in the chat stay, as do what others said about you and any reports already sent out."
+    if channel.platform == MAIN.platform:
+        messages = "Your messages leave the room, which has no other copy. What others said about you stays."
+    lines = (
+        (Strong("Erase all that I have recorded of you, in every channel here?"), " This cannot be undone."),
+        ("• Your words, reactions and attendance leave my record. My posts stop quoting you.",),
+        ("• Your ballots and decisions stop counting, and you are opted out.",),
+        (f"• {messages}",),
+        ("Nothing happens unless you press the button.",),
+    )
+    return Card(
+        sections=(Section(lines=lines),), buttons=(Button(label="Erase my words", action=FORGET, value=person.id),)
+    )
+
+
+class Forgetting:
+    def __init__(self, context: ChatContext, sharing: Sharing) -> None:
+        self._context = context
+        self._store = context.store
+        self._sharing = sharing
+        self._erasing = asyncio.Lock()
+        self._started = time.time()
+        self._tried_at = 0.0
+
+    async def press(self, press: Press) -> Card:
+        if press.value != press.person.id:
+            raise DeclinedError("That button was for someone else. For yourself: ", Code("/audit me forget"))
+        async with self._erasing:
+            self._tried_at = time.time()
+            await self._context.roster.set_preference(press.channel, press.person, Preference.OFF)
+            erased = await forget(self._store, ErasureList.of(self._context.settings), [member_of(press)])
+        for channel in erased:
+            await self._context.apply(channel, [])
+        lines: list[Line] = [
+            (
+                Strong("Erased."),
+                f" I have forgotten {counted(sum(erased.values()), 'message')} of yours, and every quote that I kept.",
+            ),
+            ("You are opted out. To be recorded again from then on: ", Code("/audit me on")),
+        ]
+        if left := await self._sharing.tidy(time.time()):
+            lines.append((f"I am still trying to remove {counted(left, 'post')} of mine.",))
+        return Card(sections=(Section(lines=tuple(lines)),))
+
+    async def resume(self, now: float) -> None:
+        """Finish what a crash or a fault cut short. A recent erasure is left to the process that began it."""
+        if now < self._tried_at + _RETRY_AFTER:
+            return
+        async with self._erasing:
+            begun_before = max(self._started, now - _RETRY_AFTER)
+            if members := await self._store.erasures.unfinished(begun_before=begun_before):
+                self._tried_at = now
+                await carry_out(self._store, members)

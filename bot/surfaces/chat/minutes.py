@@ -5,7 +5,7 @@ from functools import partial
 from itertools import islice
 from zoneinfo import ZoneInfo
 
-from bot.surfaces.chat.answer import Answer, Context, DeclinedError
+from bot.surfaces.chat.context import ChatContext, DeclinedError, Shareable
 from bot.surfaces.chat.report import MOST_MESSAGES
 from bot.surfaces.chat.times import period_since
 from core.chat.items import Listed, sources_of
@@ -23,10 +23,10 @@ from core.text.words import stems
 _MOST_MEETINGS = 200
 
 
-async def minutes(context: Context, command: Command) -> Answer:
+async def minutes(context: ChatContext, command: Command) -> Shareable:
     """Of the thread that it is asked in, or else of the last meeting, or else of the last day of talk."""
     channel, store = command.channel, context.store
-    await store.advance(channel)
+
     held = await store.consult(channel, partial(_meant, command))
     if held is None:
         zone = ZoneInfo(await context.zone_of(channel, command.person.id) or "UTC")
@@ -43,7 +43,7 @@ async def minutes(context: Context, command: Command) -> Answer:
         *held.questions,
         *(e.source for e in held.meeting.attendees),
     )
-    return Answer(minutes_card(held, shown), findings=shown, sources=[s for item in items for s in sources_of(item)])
+    return Shareable(minutes_card(held, shown), findings=shown, sources=[s for item in items for s in sources_of(item)])
 
 
 def _meant(command: Command, judge: Judge) -> Minutes | None:

@@ -1,16 +1,20 @@
 """Pieces of wording that several commands share."""
 
+import time
 from collections.abc import Sequence
 from difflib import get_close_matches
 
-from bot.pipeline.replies import correction
-from bot.surfaces.chat.answer import DeclinedError
+from bot.pipeline.replies import correction_section
+from bot.surfaces.chat.context import DeclinedError
 from core.chat.cards import Code, Line, Section, Span, Strong
 from core.chat.lines import and_more, in_quotes, linked, name_of, when
 from core.findings import Finding, Verdict
+from core.text.periods import DAY
 
 MARKS = {Verdict.CONTRADICTED: "🔴", Verdict.DISPUTED: "🟡", Verdict.SUPPORTED: "🟢", Verdict.UNVERIFIABLE: "⚪"}
 UNJUDGED = "⚪"
+RECENT_DAYS = 30
+SEE_REPORT = ": see ", Code(f"/audit report {RECENT_DAYS}d")
 
 
 def section_of_more(left_out: int, *where: Span) -> list[Section]:
@@ -24,7 +28,9 @@ def verdict_section(finding: Finding, *, with_author: bool = True) -> Section:
     head: Line = (f"{MARKS[verdict] if verdict else UNJUDGED} ", word, f": {in_quotes(finding.claim)}")
     if with_author:
         head += (" (", linked(name_of(finding.sender), finding.url), *when(finding.at), ")")
-    reasons = (tuple(s.text if isinstance(s, Strong) else s for s in line) for line in correction(finding).lines)
+    reasons = (
+        tuple(s.text if isinstance(s, Strong) else s for s in line) for line in correction_section(finding).lines
+    )
     return Section(lines=(head, *reasons))
 
 
@@ -36,3 +42,7 @@ def chosen(word: str, choices: Sequence[str], usage: str) -> str:
     advice = (" Did you mean ", Code(f"{usage} {near[0]}"), "?") if near else ()
     listing = (" Use ", Code(f"{usage} {'|'.join(choices)}"), ".")
     raise DeclinedError(f"I do not know {in_quotes(name_of(word))}.", *(advice or listing))
+
+
+def recently() -> float:
+    return time.time() - RECENT_DAYS * DAY

@@ -14,7 +14,7 @@ from adapters.reports.style import Style
 from adapters.reports.wording import VERDICTS
 from adapters.store.state.modes import Mode
 from bot.features.reporting import stored_report
-from bot.surfaces.chat.answer import Answer, Context, DeclinedError
+from bot.surfaces.chat.context import ChatContext, DeclinedError, Shareable
 from bot.surfaces.chat.phrasing import MARKS, section_of_more, verdict_section
 from bot.surfaces.chat.times import period_since
 from core.chat.cards import Card, Code, File, Line, Moment, Section
@@ -34,7 +34,7 @@ _MOST_LINES = 5
 _IN_FULL = " in the full report"
 
 
-async def report(context: Context, command: Command) -> Answer:
+async def report(context: ChatContext, command: Command) -> Shareable:
     channel = command.channel
     zone = ZoneInfo(await context.zone_of(channel, command.person.id) or "UTC")
     since, period = period_since(command.argument or "7d", time.time(), zone)
@@ -51,12 +51,12 @@ async def report(context: Context, command: Command) -> Answer:
     ]
     file = None if command.public else await report_file([part], Filters(since=start), zone)
     card = Card(title=f"Report on #{name_of(channel.label)}, {period}", sections=tuple(sections), file=file)
-    return Answer(card, findings=shown, sources=list(_sources(part.summary)))
+    return Shareable(card, findings=shown, sources=list(_sources(part.summary)))
 
 
-async def open_part(context: Context, channel: Channel, filters: Filters) -> tuple[ChannelReport, int]:
+async def open_part(context: ChatContext, channel: Channel, filters: Filters) -> tuple[ChannelReport, int]:
     """A channel's report less the corrections that are for their authors alone, and how many those are."""
-    await context.store.advance(channel)
+
     [part] = (await stored_report(context.store, [channel], filters)).channels
 
     def is_withheld(finding: Finding) -> bool:

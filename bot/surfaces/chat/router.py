@@ -12,11 +12,11 @@ from bot.features.votes.holding import VoteButtons
 from bot.pipeline.replies import NOT_RIGHT
 from bot.pipeline.service import Service
 from bot.surfaces.chat import amend
-from bot.surfaces.chat.answer import Answer, Context, DeclinedError
-from bot.surfaces.chat.catalogue import ASK, LISTED, PUT_ON_RECORD, TALLY, Entry
-from bot.surfaces.chat.digest_round import send_due_digests
-from bot.surfaces.chat.forgetting import FORGET, Forgetting
+from bot.surfaces.chat.catalogue import ASK, LISTED, PUT_ON_RECORD, TALLY, ChatCommand
+from bot.surfaces.chat.context import ChatContext, DeclinedError, Shareable
+from bot.surfaces.chat.digest_sending import send_due_digests
 from bot.surfaces.chat.items import AMEND
+from bot.surfaces.chat.me import FORGET, Forgetting
 from bot.surfaces.chat.sharing import SHARE, Sharing
 from core.chat.cards import Card, Code
 from core.chat.lines import in_quotes, name_of
@@ -39,7 +39,7 @@ _ELSEWHERE = {
 
 class CommandRouter:
     def __init__(self, service: Service) -> None:
-        self._context = context = Context(service)
+        self._context = context = ChatContext(service)
         objections = Objections(service.store, service.platforms, service.apply)
         self._sharing = Sharing(context)
         self._forgetting = Forgetting(context, self._sharing)
@@ -81,7 +81,7 @@ class CommandRouter:
             if command.public and not self._context.may_be_public(channel, ()):
                 raise _not_in_public(entry)
         answer = await entry.run(self._context, command)
-        if not isinstance(answer, Answer):
+        if not isinstance(answer, Shareable):
             return answer
         if not command.public:
             return await self._in_private(command, answer, asked_at)
@@ -90,7 +90,7 @@ class CommandRouter:
         await self._sharing.publish(command, answer, asked_at=asked_at)
         return None
 
-    async def _in_private(self, command: Command, answer: Answer, asked_at: float) -> Card:
+    async def _in_private(self, command: Command, answer: Shareable, asked_at: float) -> Card:
         if then := answer.then:
 
             async def sequel() -> Card:
@@ -102,13 +102,13 @@ class CommandRouter:
         return await self._sharing.offer(command, answer, asked_at=asked_at)
 
     async def do_rounds(self, now: float) -> None:
-        """The work that commands leave for later."""
+        """Periodic work: send digests, take down recalled posts, and finish erasures."""
         await send_due_digests(self._context, now)
         await self._sharing.tidy(now)
         await self._forgetting.resume(now)
 
 
-def _entry_for(typed: str) -> Entry:
+def _entry_for(typed: str) -> ChatCommand:
     name = typed.lower() or "help"
     if name in _ENTRIES:
         return _ENTRIES[name]
@@ -118,7 +118,7 @@ def _entry_for(typed: str) -> Entry:
     raise DeclinedError(f"I have no command {in_quotes(name_of(typed))}. ", *advice)
 
 
-def _not_in_public(entry: Entry) -> DeclinedError:
+def _not_in_public(entry: ChatCommand) -> DeclinedError:
     name = "votes" if entry is TALLY else entry.name
     other = (', or "Check this" on the message',) if name == "check" else ()
     return DeclinedError(

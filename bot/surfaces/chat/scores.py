@@ -2,7 +2,7 @@
 
 from adapters.reports.score_report import fails_most, held_of, interval_of, names_on, percent, work_word
 from bot.features.reporting import truth_scores
-from bot.surfaces.chat.answer import Answer, Context, DeclinedError
+from bot.surfaces.chat.context import ChatContext, DeclinedError, Shareable
 from bot.surfaces.chat.phrasing import section_of_more
 from core.chat.cards import Card, Line, Section, Strong
 from core.chat.lines import and_more, in_quotes, name_of
@@ -13,7 +13,7 @@ _MOST_AGENTS = 10
 _MOST_ADVICE = 5
 
 
-async def scores(context: Context, command: Command) -> Answer:
+async def scores(context: ChatContext, command: Command) -> Shareable:
     await context.store.advance(command.channel)
     board = await truth_scores(context.store, [command.channel], agent=command.argument or None)
     if not board.agents:
@@ -27,7 +27,7 @@ async def scores(context: Context, command: Command) -> Answer:
         if lines:
             more = and_more(len(lines) - _MOST_ADVICE)
             sections.append(Section(heading=heading, lines=(*lines[:_MOST_ADVICE], *more)))
-    return Answer(Card(title="Truth scores in this channel", sections=tuple(sections)))
+    return Shareable(Card(title="Truth scores in this channel", sections=tuple(sections)))
 
 
 def _section(score: AgentScore, name: str) -> Section:

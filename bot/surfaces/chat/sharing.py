@@ -1,4 +1,4 @@
-"""Put an answer before the whole channel, once, in the name of whoever asked."""
+"""The Share button: post a private answer to the channel, once, in the name of whoever asked."""
 
 import asyncio
 import logging
@@ -8,7 +8,7 @@ from secrets import token_hex
 from adapters.store.state.shares import TRANSCRIPT, Share
 from bot.config.logs import describe
 from bot.features.privacy.posts import redact_transcript
-from bot.surfaces.chat.answer import Answer, Context, DeclinedError
+from bot.surfaces.chat.context import ChatContext, DeclinedError, Shareable
 from core.chat.cards import Button, Card, Section, Strong
 from core.chat.lines import name_of
 from core.chat.platform import Destination, Platform, SendRefusedError
@@ -25,18 +25,18 @@ _GONE = "That answer can no longer be shared. Ask again for a fresh one."
 class Sharing:
     """It posts what the asker saw, less any file, which could not be taken down for someone who is forgotten."""
 
-    def __init__(self, context: Context) -> None:
+    def __init__(self, context: ChatContext) -> None:
         self._context = context
         self._shares = context.store.shares
         self._posting = asyncio.Lock()
 
-    async def offer(self, command: Command, answer: Answer, *, asked_at: float) -> Card:
+    async def offer(self, command: Command, answer: Shareable, *, asked_at: float) -> Card:
         """The answer, with a button that shares it."""
         share = await self._keep(command, answer, asked_at)
         buttons = (Button(label="Share", action=SHARE, value=share.id),) if share else ()
         return replace(answer.card, buttons=(*answer.card.buttons, *buttons))
 
-    async def publish(self, command: Command, answer: Answer, *, asked_at: float) -> None:
+    async def publish(self, command: Command, answer: Shareable, *, asked_at: float) -> None:
         """For an answer that is public from the start."""
         share = await self._keep(command, answer, asked_at)
         if share is None:
@@ -90,7 +90,7 @@ class Sharing:
             for handle in await self._handles(share):
                 await platform.delete(_place(share), handle)
 
-    async def _keep(self, command: Command, answer: Answer, asked_at: float) -> Share | None:
+    async def _keep(self, command: Command, answer: Shareable, asked_at: float) -> Share | None:
         share = Share(
             id="share-" + token_hex(8),
             channel=command.channel,

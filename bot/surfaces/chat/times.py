@@ -8,7 +8,7 @@ from functools import cache
 from zoneinfo import ZoneInfo, available_timezones
 
 from adapters.store.state.digests import Schedule
-from bot.surfaces.chat.answer import DeclinedError
+from bot.surfaces.chat.context import DeclinedError
 from core.chat.cards import Code
 from core.chat.lines import in_quotes, name_of
 from core.events import NO_TIME
@@ -63,7 +63,7 @@ def minute_of_day(word: str) -> int | None:
     return hour * 60 + int(clock[2] or 0)
 
 
-def zone_named(name: str) -> str | None:
+def iana_name(name: str) -> str | None:
     """The IANA name, for that name or its city in any letter case."""
     return _zones().get(name.lower().replace(" ", "_"))
 

@@ -12,6 +12,7 @@ from bot.surfaces.cli.options import (
     HomeOption,
     Shown,
     ShownOption,
+    print_as,
     settings_from,
 )
 from core.errors import InputError
@@ -86,11 +87,11 @@ def check(
     if (work or context or domain or panel or not (channel and approver)) if ask else (wait is not None or need):
         raise InputError(_HOW_TO_ASK)
     if work:
-        from bot.surfaces.cli.check_work import Request, check_work
+        from bot.surfaces.cli.check_work import WorkOptions, check_work
 
         if claim is not None or channel or context or domain or panel or risk or caller or approver:
             raise InputError("--work checks the repository that you are in: it takes no claim, nor a claim's options")
-        request = Request(
+        request = WorkOptions(
             agent=_agent_name(agent),
             threshold=_threshold(mode, threshold),
             rollback=rollback,
@@ -109,11 +110,9 @@ def check(
     from bot.features.check.claim import CheckResult, check_claim
     from bot.features.check.record import CheckRequest
     from bot.features.models import open_models
-    from bot.features.scope import Scope
+    from bot.features.scope import ChannelScope
     from bot.features.votes.requesting import ApprovalRequest, request_approval
 
-    if not claim.strip():
-        raise InputError("the claim is empty")
     if len(context) + len(domain) > _LONGEST_CONTEXT:
         raise InputError(f"--context has at most {_LONGEST_CONTEXT:,} characters")
     if (caller or approver) and channel is None:
@@ -133,12 +132,14 @@ def check(
         async with configured_store(settings) as store, open_models(settings, store.account) as models:
             if ask:
                 asked = ApprovalRequest(claim, channel or "", approver or (), caller, need or Need.MAJORITY, wait or 0)
-                return CheckResult(gate=await request_approval(Scope(store, None), settings, asked, risk or Risk.HIGH))
+                return CheckResult(
+                    gate=await request_approval(ChannelScope(store, None), settings, asked, risk or Risk.HIGH)
+                )
             return await check_claim(question, store, models)
 
     result = asyncio.run(answer())
-    render = check_report.as_json if shown is Shown.JSON else check_report.as_text
-    typer.echo(render(result.findings, result.panel, result.gate))
+    parts = result.findings, result.panel, result.gate
+    print_as(shown, check_report.check_json(*parts), [check_report.as_text(*parts)])
     if result.gate is not None and not result.gate:
         raise typer.Exit(1)
 

@@ -22,7 +22,7 @@ _EXIT_STATUS = {Result.PASSED: 0, Result.FAILED: 1, Result.NOT_CHECKED: 2}
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
-class Request:
+class WorkOptions:
     agent: str | None
     threshold: float
     rollback: bool
@@ -31,7 +31,7 @@ class Request:
     home: Path | None
 
 
-async def check_work(request: Request) -> int:
+async def check_work(request: WorkOptions) -> int:
     """Returns the exit status."""
     try:
         tree = await WorkingTree.around(Path.cwd())
@@ -49,7 +49,7 @@ def _settings_for(tree: WorkingTree, home: Path | None) -> Settings:
     return load_settings(home=home)
 
 
-async def _check(request: Request, tree: WorkingTree, settings: Settings) -> int:
+async def _check(request: WorkOptions, tree: WorkingTree, settings: Settings) -> int:
     checks = checks_for(request.agent, settings)
     if request.rollback:
         await refuse_if_unsafe(tree)

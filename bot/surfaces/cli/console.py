@@ -1,8 +1,6 @@
 """The demo: a platform with one channel, shown in the terminal, and the conversation that is played on it."""
 
-import asyncio
 import time
-from collections.abc import Sequence
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -16,11 +14,12 @@ from adapters.store.store import open_store
 from bot.config.settings import Settings
 from bot.features.reporting import stored_report
 from bot.ops.service import open_service
+from bot.pipeline.local_platform import LocalPlatform
 from core.chat.cards import Card, Line, Link, Moment, Strong
 from core.chat.plain import plain_span
-from core.chat.platform import Destination, Listener, SendRefusedError
+from core.chat.platform import Destination, Listener
 from core.demo import DEMO_CONVERSATION
-from core.events import Channel, Event, Message, Person
+from core.events import Channel, Message, Person
 from core.report import Filters, Report
 
 _NAME_WIDTH = 7
@@ -29,7 +28,7 @@ _STYLES = {Strong: "bold", Link: "underline", Moment: "dim"}
 _SECONDS_APART = 5
 
 
-class ConsolePlatform:
+class ConsolePlatform(LocalPlatform):
     name = "demo"
     channel = Channel(platform=name, workspace="local", id="general", name="general")
 
@@ -37,11 +36,6 @@ class ConsolePlatform:
         self._console = console
         self._width = min(console.width, 88)
         self._colours: dict[str, str] = {}
-        self._tags: list[str] = []
-
-    async def run(self, listener: Listener) -> None:
-        await self.connect(listener)
-        await asyncio.Event().wait()
 
     async def connect(self, listener: Listener) -> None:
         self._console.print(Text(f"#{self.channel.label}\n", "bold"))
@@ -57,43 +51,18 @@ class ConsolePlatform:
         row.add_row(Text(message.sender.name, f"bold {colour}"), text)
         self._console.print(row, width=self._width)
 
-    async def read_history(self, channel: Channel, *, since: float | None, known: Sequence[Event]) -> list[Event]:
-        return []
-
     async def post(self, to: Destination, card: Card, *, tag: str) -> str:
         # The announcement is about opting out, which means nothing here.
         if to.message_id:
             self._print(card, "replied in the thread")
-        self._tags.append(tag)
-        return str(len(self._tags))
-
-    async def find(self, to: Destination, *, tag: str, since: float) -> list[str]:
-        return [str(handle) for handle, posted in enumerate(self._tags, 1) if posted == tag]
+        return tag
 
     async def update(self, to: Destination, handle: str, card: Card, *, tag: str) -> None:
         self._print(card, "changed its reply")
 
     async def delete(self, to: Destination, handle: str) -> None:
-        self._tags[int(handle) - 1] = ""
+
         self._print(Card.saying("The reply above no longer stands."), "withdrew its reply")
-
-    async def whisper(self, to: Destination, person_id: str, card: Card) -> None:
-        raise SendRefusedError("a terminal has nothing private")
-
-    async def unwhisper(self, to: Destination) -> None:
-        return None
-
-    async def send_direct(self, workspace: str, person_id: str, card: Card) -> None:
-        raise SendRefusedError("a terminal has nothing private")
-
-    async def can_read(self, channel: Channel, person_id: str) -> bool:
-        return True
-
-    async def is_moderator(self, channel: Channel, person_id: str) -> bool:
-        return False
-
-    async def time_zone(self, workspace: str, person_id: str) -> str | None:
-        return None
 
     def _print(self, card: Card, happening: str) -> None:
         paragraphs = [Text("\n").join(map(_styled, section.lines)) for section in card.sections]

@@ -28,7 +28,7 @@ from core.text.periods import DAY
 if TYPE_CHECKING:
     from adapters.store.store import Store
     from bot.features.privacy.erasure_list import ErasureList
-    from bot.features.privacy.naming import Someone
+    from bot.features.privacy.forgetting import Someone
 
 _Outcome = tuple[dict[str, object], str]
 
@@ -45,8 +45,7 @@ def forget(
     """Erase a person's words everywhere, and stop recording them. It works while the bot runs."""
 
     from bot.features.privacy.erasure_list import ErasureList
-    from bot.features.privacy.forgetting import old_stores
-    from bot.features.privacy.naming import person_called
+    from bot.features.privacy.forgetting import old_stores, person_called
 
     settings = settings_from(home=home)
 
@@ -102,7 +101,7 @@ def export(
 ) -> None:
     """Print all that is held on one person, as JSON."""
 
-    from bot.features.privacy.naming import person_called
+    from bot.features.privacy.forgetting import person_called
 
     settings = settings_from(home=home)
 

@@ -14,7 +14,7 @@ from bot.surfaces.cli.speech_options import SpeechFlags, transcripts_of
 from core.errors import InputError
 
 if TYPE_CHECKING:
-    from adapters.files.conversation import Reading
+    from adapters.files.conversation import FileContents
 
 _PANEL = "Reading"
 
@@ -75,7 +75,9 @@ def read_options(
     )
 
 
-def read_with_progress(paths: Sequence[Path], options: ReadOptions, speech: SpeechFlags | None = None) -> "Reading":
+def read_with_progress(
+    paths: Sequence[Path], options: ReadOptions, speech: SpeechFlags | None = None
+) -> "FileContents":
     from adapters.files.conversation import Conversation, file_channel
     from adapters.files.reading import holds_conversation, read_paths
     from adapters.speech.finding import is_recording

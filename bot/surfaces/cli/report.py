@@ -144,13 +144,13 @@ def ask(
     from bot.config.storage import configured_store
     from bot.features.api import answer_question
     from bot.features.models import open_models
-    from bot.features.scope import Scope
+    from bot.features.scope import ChannelScope
 
     settings = settings_from(home=home)
 
     async def printed() -> str:
         async with configured_store(settings) as store, open_models(settings, store.account) as models:
-            answer = await answer_question(Scope(store, None), models, question, channel or ())
+            answer = await answer_question(ChannelScope(store, None), models, question, channel or ())
         return dump(answer) if shown is Shown.JSON else "\n".join(map(clean, answer["text"].split("\n")))
 
     typer.echo(asyncio.run(printed()))

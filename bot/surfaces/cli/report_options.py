@@ -79,7 +79,7 @@ def check_channels(filters: Filters, known: Iterable[Channel]) -> None:
 
 
 @dataclass(frozen=True, slots=True)
-class Destination:
+class ReportOutput:
     """Where a report goes. Made before the work starts, so that a bad option fails at once."""
 
     format: Format
@@ -105,7 +105,7 @@ class Destination:
 
 def destination(
     format_name: str | None, output: Path | None, *, show_all: bool = False, zone: tzinfo | None = None
-) -> Destination:
+) -> ReportOutput:
     path = None if str(output) == "-" else output
     chosen = format_named(format_name) if format_name else format_for(path) if path else Format.TEXT
     if path and not path.parent.is_dir():
@@ -119,4 +119,4 @@ def destination(
         width=max(40, min(120, shutil.get_terminal_size().columns)) if on_screen else 120,
         brief=path is None and not show_all,
     )
-    return Destination(chosen, path, style)
+    return ReportOutput(chosen, path, style)

@@ -39,7 +39,7 @@ def run(home: HomeOption = None, mode: ModeOption = None, closed_world: ClosedWo
 
 
 def worker(queue: QueueOption = None, home: HomeOption = None, closed_world: ClosedWorldSetting = None) -> None:
-    """Check claims, ask witnesses and transcribe recordings for the `onrecord run` processes on PostgreSQL."""
+    """Check claims, call models and transcribe recordings for the `onrecord run` processes on PostgreSQL."""
     import asyncio
 
     from bot.config.logs import start_service_logging

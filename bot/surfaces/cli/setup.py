@@ -58,15 +58,15 @@ def doctor(
     from bot.config.logs import start_logging
     from bot.config.settings import read_settings
     from bot.ops.doctor.examination import examine
-    from bot.ops.doctor.results import Outcome, as_text
+    from bot.ops.doctor.results import Health, as_text
     from core.chat.lines import counted
 
     start_logging(level=logging.CRITICAL)  # whatever is logged, a result says too
     settings = read_settings(home=home)
     results = asyncio.run(examine(settings, download=download))
     outcomes = [result.outcome for result in results]
-    failures = outcomes.count(Outcome.FAILED)
+    failures = outcomes.count(Health.FAILED)
     checks = [{name: getattr(result, name) for name in ("check", "outcome", "found", "fix")} for result in results]
-    summary = f"\n{counted(failures, 'failure')}, {counted(outcomes.count(Outcome.WARNING), 'warning')}."
+    summary = f"\n{counted(failures, 'failure')}, {counted(outcomes.count(Health.WARNING), 'warning')}."
     print_as(shown, {"ok": not failures, "checks": checks}, [*map(as_text, results), summary])
     raise typer.Exit(1 if failures else 0)

@@ -17,7 +17,7 @@ if TYPE_CHECKING:
     from core.speech import Spoken
 
 
-class Format(StrEnum):
+class TranscriptFormat(StrEnum):
     TEXT = "text"
     VTT = "vtt"
     JSON = "json"
@@ -31,7 +31,7 @@ def transcribe(
         ),
     ],
     output_format: Annotated[
-        Format | None,
+        TranscriptFormat | None,
         typer.Option("--format", "-f", case_sensitive=False, help="By default, as --output ends, or text."),
     ] = None,
     output: Annotated[Path | None, typer.Option("--output", "-o", metavar="FILE", help="Write to this file.")] = None,
@@ -48,9 +48,13 @@ def transcribe(
     if output:
         _check_writable(output, path)
     ending = output.suffix.lower().lstrip(".") if output else ""
-    chosen = output_format or (Format(ending) if ending in tuple(Format) else Format.TEXT)
+    chosen = output_format or (TranscriptFormat(ending) if ending in tuple(TranscriptFormat) else TranscriptFormat.TEXT)
     [transcript] = speech.transcripts_of([path], speech.SpeechFlags(speaker, names, preset, model, language, device))
-    writers = {Format.TEXT: transcripts.as_text, Format.VTT: transcripts.as_vtt, Format.JSON: transcripts.as_json}
+    writers = {
+        TranscriptFormat.TEXT: transcripts.as_text,
+        TranscriptFormat.VTT: transcripts.as_vtt,
+        TranscriptFormat.JSON: transcripts.as_json,
+    }
     content = writers[chosen](transcript).encode("utf-8", "replace")
     if not transcript.lines:
         typer.echo("No speech was found in it.", err=True)

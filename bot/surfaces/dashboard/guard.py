@@ -13,8 +13,7 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 from adapters.store.errors import StoreError
 from adapters.store.store import Store
 from bot.surfaces.dashboard.rendering import page, refusal
-from bot.surfaces.http.failures import RETRY_AFTER, TOO_MANY, Failures
-from bot.surfaces.http.operator_token import is_same_token
+from bot.surfaces.http.tokens import RETRY_AFTER, TOO_MANY, Failures, is_same_token
 
 logger = logging.getLogger(__name__)
 
@@ -31,7 +30,7 @@ _HEADERS = {
 _SIGNED_IN_FOR = 30 * 86_400
 
 
-class Guard:
+class DashboardGuard:
     def __init__(self, app: ASGIApp, token: str, store: Store) -> None:
         self._app = app
         self._token = token

@@ -10,7 +10,7 @@ from fastapi.staticfiles import StaticFiles
 from adapters.store.store import Store
 from bot.config.settings import Settings
 from bot.pipeline.service import Service
-from bot.surfaces.dashboard.guard import Guard
+from bot.surfaces.dashboard.guard import DashboardGuard
 from bot.surfaces.dashboard.pages import (
     agents,
     claims,
@@ -24,7 +24,7 @@ from bot.surfaces.dashboard.pages import (
     votes,
 )
 from bot.surfaces.dashboard.rendering import answer_errors_with_pages
-from bot.surfaces.http.operator_token import operator_token
+from bot.surfaces.http.tokens import operator_token
 from bot.surfaces.room.platform import RoomPlatform
 from core.chat.platform import Platform
 
@@ -41,7 +41,7 @@ def mount(app: FastAPI, service: Service) -> None:
         app.include_router(part.router, max_body_size=_LARGEST_FORM)
     app.mount("/static", StaticFiles(directory=Path(__file__).with_name("static")))
     answer_errors_with_pages(app)
-    app.add_middleware(Guard, token=app.state.token, store=service.store)
+    app.add_middleware(DashboardGuard, token=app.state.token, store=service.store)
 
 
 def announce(service: Service, address: str) -> None:

@@ -1,5 +1,6 @@
-"""From a template to a response."""
+"""From a template to a response, and whose text it may show."""
 
+from collections.abc import Sequence
 from hashlib import blake2s
 from typing import Annotated
 
@@ -9,9 +10,11 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import escape
 from starlette.exceptions import HTTPException
 
+from bot.features.privacy.visibility import is_public
 from bot.pipeline.service import Service
 from bot.surfaces.dashboard import phrasing
 from core.errors import InputError
+from core.events import Channel
 
 _SHORTEST_SECRET = 16  # a short password may be one of the pages' own words
 
@@ -24,6 +27,7 @@ _templates = Environment(
     auto_reload=False,
 )
 _templates.filters.update(phrasing.FILTERS)
+_MOST_CHOICES = 200
 
 
 async def _service(request: Request) -> Service:
@@ -75,3 +79,12 @@ def answer_errors_with_pages(app: FastAPI) -> None:
     async def refused(request: Request, error: HTTPException) -> Response:
         cause = "There is no such page." if error.detail == "Not Found" else error.detail
         return refusal(request, error.status_code, cause)
+
+
+def may_show(service: Service, channel: Channel) -> bool:
+    return is_public(service.platforms, channel) or service.settings.show_private_channels
+
+
+def choices(channels: Sequence[Channel], chosen: Channel | None) -> list[Channel]:
+    """For a menu. The Connections page leads to any other."""
+    return list(dict.fromkeys([*channels[:_MOST_CHOICES], *filter(None, [chosen])]))

@@ -18,8 +18,7 @@ from adapters.reports.rendering import Format, format_for, format_named, render,
 from bot.features.answers.asking import Answer, ask
 from bot.features.record_access import RecordAccess
 from bot.surfaces.library.custom_kind import Check, custom_kind
-from bot.surfaces.library.gate import gate_on
-from bot.surfaces.library.running import run
+from bot.surfaces.library.running import gate_on, run_feature
 from core.errors import InputError
 from core.events import Message
 from core.findings import Finding, Severity, Status, Verdict
@@ -162,7 +161,7 @@ class Auditor:
         if channel is not None and not judges:
             raise InputError(f"there is no channel called {channel!r}")
         accesses = list(map(RecordAccess.in_memory, judges))
-        return run(self._model, lambda reader: ask(question, accesses, reader.model if reader else None))
+        return run_feature(self._model, lambda reader: ask(question, accesses, reader.model if reader else None))
 
     def get_findings(self) -> list[Finding]:
         """Every finding that stands, channel by channel, oldest first."""
@@ -229,7 +228,7 @@ class Auditor:
                 self._unread[judge] = await reader.read_among(RecordAccess.in_memory(judge), ids) if reader else []
 
         if any(self._unread.values()):
-            run(self._model, read)
+            run_feature(self._model, read)
 
     def _report(self) -> Report:
         judges = (judge for _, judge in self._channels.values())

@@ -1,10 +1,20 @@
-"""Run the application's features from a program that is not asynchronous, or that has an event loop of its own."""
+"""Call the asynchronous features, the gate among them, from a program that may have an event loop of its own."""
 
 import asyncio
 import warnings
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Iterable, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from typing import TYPE_CHECKING, TypeVar
+from functools import partial
+from typing import TYPE_CHECKING, Any, TypeVar
+
+from bot.features.check.record import CheckRequest, ask_the_record, gate_by_opinions
+from bot.features.record_access import RecordAccess
+from core.errors import InputError
+from core.judge import Judge
+from core.witnesses.gate import GateResult, Risk, to_revise
+from core.witnesses.panel import Opinion
+from core.witnesses.record import asked
+from core.witnesses.wording import why_no_claim
 
 if TYPE_CHECKING:
     from bot.features.model_reader import ModelReader
@@ -12,7 +22,7 @@ if TYPE_CHECKING:
 T = TypeVar("T")
 
 
-def run(model: str | None, feature: Callable[["ModelReader | None"], Awaitable[T]]) -> T:
+def run_feature(model: str | None, feature: Callable[["ModelReader | None"], Awaitable[T]]) -> T:
     """A model brings in the settings, for its key, and the store, which keeps the spending that budgets limit."""
     notes: list[str] = []
 
@@ -35,3 +45,31 @@ def run(model: str | None, feature: Callable[["ModelReader | None"], Awaitable[T
     for note in notes:
         warnings.warn(note, RuntimeWarning, stacklevel=2)
     return result
+
+
+def gate_on(
+    judge: Judge,
+    claim: str,
+    risk: str,
+    *,
+    model: str | None,
+    caller: str | None,
+    approvers: Sequence[str],
+    validators: Iterable[Opinion | Mapping[str, Any]],
+) -> GateResult:
+    if str(risk).lower() not in list(Risk):
+        raise InputError(f"the risk is low, medium or high, not {risk!r}")
+    level, listed = Risk(risk.lower()), [approvers] if isinstance(approvers, str) else approvers
+    opinions = [_opinion(each) for each in validators]
+    if reason := why_no_claim(asked(claim, None).text):
+        return to_revise(reason, level)
+    question = CheckRequest(claim=claim, risk=level, caller=caller, approvers=listed)
+    checked = run_feature(model, partial(ask_the_record, question, RecordAccess.in_memory(judge)))
+    return gate_by_opinions(judge.channel, checked, opinions, level)
+
+
+def _opinion(given: Opinion | Mapping[str, Any]) -> Opinion:
+    try:
+        return given if isinstance(given, Opinion) else Opinion(**given)
+    except TypeError:
+        raise InputError("a validator's result has a validator, a stance, a confidence and reasoning") from None

@@ -16,7 +16,7 @@ from adapters.store.store import Store
 from bot.config.settings import Settings
 from bot.config.storage import configured_store
 from bot.features.models import open_models
-from bot.features.scope import PUBLIC_TO_AGENTS, Scope, UnknownChannelError
+from bot.features.scope import PUBLIC_TO_AGENTS, ChannelScope, UnknownChannelError
 from bot.surfaces.http.platform import api_channel
 from bot.surfaces.mcp.tools import Answer, Tools
 from core.errors import InputError
@@ -45,17 +45,17 @@ async def serve_on_stdio(settings: Settings, channels: Sequence[str], agent: str
         await server_for(tools).run_stdio_async()
 
 
-async def scope_of(store: Store, names: Sequence[str]) -> Scope:
+async def scope_of(store: Store, names: Sequence[str]) -> ChannelScope:
     """Naming a private channel grants it. Names become keys now, so that no channel gets in later by taking one."""
     keys = set()
     for name in names:
         try:
-            keys.add((await Scope(store, None).channel(name)).key)
+            keys.add((await ChannelScope(store, None).channel(name)).key)
         except UnknownChannelError:
             if not ((own := api_channel(name)) and own.key == name):
                 raise InputError(f"--channel: nothing is on record in a channel called {name!r}") from None
             keys.add(name)
-    return Scope(store, frozenset(keys) if names else PUBLIC_TO_AGENTS)
+    return ChannelScope(store, frozenset(keys) if names else PUBLIC_TO_AGENTS)
 
 
 def server_for(tools: Tools) -> MCPServer:

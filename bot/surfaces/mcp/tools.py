@@ -9,7 +9,7 @@ from bot.features import api
 from bot.features.answers.query import LONGEST_QUESTION
 from bot.features.check.record import CheckRequest
 from bot.features.models import Models
-from bot.features.scope import Scope
+from bot.features.scope import ChannelScope
 from bot.features.trail.proving import prove
 from bot.features.votes import requesting
 from core.errors import InputError
@@ -30,7 +30,7 @@ Me = Annotated[str | None, Field(description="Your name in the channel. Leave it
 
 
 class Tools:
-    def __init__(self, scope: Scope, models: Models, *, agent: str | None) -> None:
+    def __init__(self, scope: ChannelScope, models: Models, *, agent: str | None) -> None:
         self._scope = scope
         self._models = models
         self._agent = agent
@@ -105,7 +105,7 @@ class Tools:
         `escalate`: see the reason. If it is not answered yet, call again with the same arguments to get the answer.
         """
         request = requesting.ApprovalRequest(action, channel, approvers, self._name(caller), Need(need), wait)
-        return requesting.answer_form(await requesting.request_approval(self._scope, self._models.settings, request))
+        return await api.answer_approval(self._scope, self._models.settings, request)
 
     async def ask(
         self,
@@ -164,7 +164,7 @@ class Tools:
         return await prove(self._scope.store, self._models.settings.home, finding_id, channels=keys)
 
     async def status(self) -> Answer:
-        """List the channels that you can read, whether each is being heard now, and which witnesses are set up."""
+        """List the channels that you can read, whether each is live, and whether the web and the panel are set up."""
         return {"schema": SCHEMA, "agent": self._agent, **await api.status(self._scope, self._models)}
 
     def _name(self, given: str | None) -> str | None:

@@ -6,7 +6,7 @@ from secrets import token_hex
 
 from bot.pipeline.service import Service
 from bot.surfaces.room.chat import marks_on
-from bot.surfaces.room.place import link_to
+from bot.surfaces.room.platform import link_to
 from core.chat.cards import Card, Code
 from core.chat.requests import ASK, Command, Press, is_command, split_command
 from core.errors import InputError
@@ -19,7 +19,7 @@ LONGEST_TEXT = 4000
 _CALL = re.compile(r"^/audit\b[\s,:]*|(?<!\w)@onrecord\b[\s.,:;!?]*", re.IGNORECASE)
 
 
-def person_called(name: str, *, bot: bool = False, person_id: str = "") -> Person:
+def room_person(name: str, *, bot: bool = False, person_id: str = "") -> Person:
     name = " ".join("".join(filter(str.isprintable, name)).split()).removeprefix("@")
     if not name or (len(name) > LONGEST_NAME and not person_id):
         raise InputError(f"a name has from 1 to {LONGEST_NAME} characters")
@@ -27,7 +27,7 @@ def person_called(name: str, *, bot: bool = False, person_id: str = "") -> Perso
 
 
 class Actor:
-    """One person in one channel. Each deed returns what to show to them alone, if anything."""
+    """One person in one channel. Each action returns what to show to them alone, if anything."""
 
     def __init__(self, service: Service, channel: Channel, person: Person) -> None:
         self._service = service

@@ -1,33 +1,35 @@
-"""Files that are dropped into the room, and the channels that they become."""
+"""Logs and recordings that are dropped into the room, and the messages and channels that they become."""
 
 import asyncio
 import time
+import zlib
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack
 from dataclasses import replace
 from itertools import count
 from math import inf
 from pathlib import Path
+from zipfile import BadZipFile
 
-from adapters.files.conversation import FILE_PLATFORM, Conversation, Reading, fingerprint
+from adapters.files.conversation import FILE_PLATFORM, Conversation, FileContents, file_channel, fingerprint
 from adapters.files.options import ReadOptions
 from adapters.files.reading import holds_conversation, read_paths
 from adapters.reports.wording import clean
-from adapters.speech.finding import is_recording, tracks_in
-from adapters.store.erasing.revisions import Revision
+from adapters.speech.finding import Track, is_recording, tracks_in
+from adapters.speech.transcripts import Transcript, speaker_named
 from bot.features.importing import Imported, channel_for_file, import_conversations
-from bot.features.privacy.caches import clear_text_caches
-from bot.features.privacy.erasure_list import ErasureList, Removal
-from bot.pipeline.meetings.clips import LARGEST_CLIP
+from bot.features.privacy.erasure_list import ErasureList
+from bot.features.privacy.forgetting import erase_channel
+from bot.pipeline.meetings.clips import LARGEST_CLIP, LONGEST_CLIP
 from bot.pipeline.service import Service
-from bot.surfaces.room.place import PLATFORM, is_private, link_to, room_channel
-from bot.surfaces.room.recordings import say_aloud, transcribe_call
+from bot.surfaces.room.acting import Actor
+from bot.surfaces.room.platform import PLATFORM, is_private, link_to, room_channel
 from core.chat.cards import Card, Line, Link, Section
 from core.chat.lines import counted
 from core.errors import InputError
-from core.events import END_OF_TIME, Channel, Message, Person
+from core.events import Channel, Event, Gap, Message, Person
 from core.report import Skipped
-from core.text.periods import DAY
+from core.speech import Spoken
 
 LARGEST_DROP = LARGEST_CLIP
 MOST_FILES = 5000
@@ -49,7 +51,7 @@ async def take_files(
         with ExitStack() as stack:
             tracks = await asyncio.to_thread(tracks_in, path, stack)
             if len(tracks) > 1:
-                found[path] = Reading([await transcribe_call(service, path.stem, tracks)], ())
+                found[path] = FileContents([await transcribe_call(service, path.stem, tracks)], ())
             elif declined := await say_aloud(service, channel, person, tracks[0]):
                 notes += declined.sections
     channels = []
@@ -63,21 +65,13 @@ async def take_files(
 
 
 async def remove(service: Service, channel: Channel) -> None:
-    """Erase a dropped channel whole. Its messages go on the erasure list first, so that no restore brings them back."""
-    store, now = service.store, time.time()
-    ids = [event.id for event in await store.events(channel) if isinstance(event, Message)]
-    removals = [Removal.of(channel, Revision(message_id, now, deleted=True)) for message_id in ids]
-    await asyncio.to_thread(ErasureList.of(service.settings).add, removals)
-    await store.advance(channel)
-    while await store.expiry.step(channel, END_OF_TIME, stride=DAY):
-        pass
-    clear_text_caches()
+    await erase_channel(service.store, ErasureList.of(service.settings), channel)
     # A direct message is named after the people in it.
     await service.roster.discovered(replace(channel, name="removed"), switch_on=False, parent=None)
     await service.removed(channel)
 
 
-def _check_size(found: dict[Path, Reading]) -> None:
+def _check_size(found: dict[Path, FileContents]) -> None:
     for path, reading in found.items():
         if not reading.conversations:
             raise InputError(f"{path.name}: no messages were found in it")
@@ -135,3 +129,47 @@ def _skips(skipped: Sequence[Skipped], path: Path) -> Iterator[Line]:
         yield (clean(line.replace(f"{path.parent}/", "")),)
     if rest := sum(each.count for each in skipped[_MOST_SKIPS_LISTED:]):
         yield (f"And {rest:,} more.",)
+
+
+async def say_aloud(service: Service, channel: Channel, person: Person, track: Track) -> Card | None:
+    actor = Actor(service, channel, person)
+    heard = Transcript.of("", (), await _hear(service, track, person, [person.name]))
+    if not heard.lines and not heard.gaps:
+        return Card.saying("I heard no speech in that recording.")
+    for each in heard.in_order():
+        if isinstance(each, Gap):
+            event: Event = replace(each, at=time.time(), until=time.time())
+        else:
+            event = actor.message(each.text, spoken=True, unsure=each.unsure)
+        if declined := await actor.record(event):
+            return declined
+    return Card.saying(f"Some of that was left out: {heard.gaps[0].reason}.") if heard.gaps else None
+
+
+async def transcribe_call(service: Service, title: str, tracks: list[Track]) -> Conversation:
+    speakers = [speaker_named(track.speaker) for track in tracks]
+    names = [speaker.name for speaker in speakers]
+    heard: list[Spoken | Gap] = []
+    for track, speaker in zip(tracks, speakers, strict=True):
+        heard += await _hear(service, track, speaker, names)
+    transcript = Transcript.of(title, speakers, heard)
+    if not transcript.lines:
+        raise InputError(transcript.gaps[0].reason if transcript.gaps else "no speech was found in it")
+    first = transcript.lines[0]
+    return Conversation(file_channel(title, first.speaker.id, first.text), transcript.events())
+
+
+async def _hear(service: Service, track: Track, speaker: Person, names: list[str]) -> list[Spoken | Gap]:
+    content = await asyncio.to_thread(_content_of, track)
+    return await service.speech.transcriber.hear_file(content, speaker, names, longest=LONGEST_CLIP)
+
+
+def _content_of(track: Track) -> bytes:
+    try:
+        with track.open() as stream:
+            content = stream.read(LARGEST_CLIP + 1)
+    except (BadZipFile, zlib.error, EOFError):
+        raise InputError(f"{track.name}: the ZIP is damaged here; download it again") from None
+    if len(content) > LARGEST_CLIP:
+        raise InputError(f"{track.name}: it is larger than {LARGEST_CLIP >> 20} MB; use `onrecord audit`")
+    return content

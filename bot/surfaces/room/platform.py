@@ -10,6 +10,7 @@ import time
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from secrets import token_hex
+from urllib.parse import quote
 
 from cachetools import FIFOCache
 
@@ -17,13 +18,30 @@ from adapters.store.state.formal_votes import CARD
 from adapters.store.store import Store
 from bot.features.demo import AGENT, MAIN, MESSAGE_IDS, OPENING
 from bot.features.privacy.caches import forgettable
-from bot.surfaces.room.place import PLATFORM, is_private, link_to
+from bot.pipeline.local_platform import LocalPlatform
 from core.chat.cards import Card
 from core.chat.platform import Destination, Listener
 from core.events import Channel, Event, Message, Person
 
+PLATFORM = MAIN.platform
+
+_PRIVATE = "private_"
 _MOST_POSTS = 50
 _SECONDS_APART = 5
+
+
+def room_channel(channel_id: str, name: str, *, private: bool) -> Channel:
+    """A private channel is marked in its id, so that any process can tell without a look-up."""
+    return replace(MAIN, id=_PRIVATE * private + channel_id, name=name)
+
+
+def is_private(channel: Channel) -> bool:
+    return channel.id.startswith(_PRIVATE)
+
+
+def link_to(channel: Channel, message_id: str) -> str:
+    """Without a host, since the server's address may change and the record may not."""
+    return f"/room/{channel.id}?message={quote(message_id, safe='', errors='replace')}"
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -51,7 +69,7 @@ def demo_messages() -> list[Message]:
     ]
 
 
-class RoomPlatform:
+class RoomPlatform(LocalPlatform):
     name = PLATFORM
 
     def __init__(self, store: Store, *, with_demo: bool, shows_private: bool) -> None:
@@ -95,12 +113,6 @@ class RoomPlatform:
     async def delete(self, to: Destination, handle: str) -> None:
         self._posts.pop(handle, None)
 
-    async def whisper(self, to: Destination, person_id: str, card: Card) -> None:
-        return None
-
-    async def unwhisper(self, to: Destination) -> None:
-        return None
-
     async def send_direct(self, workspace: str, person_id: str, card: Card) -> None:
         post = Post(id=token_hex(8), at=time.time(), channel=None, card=card, only_for=person_id)
         self._directs[post.id] = post
@@ -123,6 +135,3 @@ class RoomPlatform:
         people = await self._store.consult(channel, lambda judge: judge.record.people())
         known = ([[each] for each in people if name.casefold() in (each.id, each.name.casefold())] for name in names)
         return [each or [[Person(id=name.casefold(), name=name)]] for each, name in zip(known, names, strict=True)]
-
-    async def time_zone(self, workspace: str, person_id: str) -> str | None:
-        return None

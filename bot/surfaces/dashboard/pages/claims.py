@@ -5,8 +5,7 @@ from functools import partial
 from fastapi import APIRouter, Request, Response
 
 from adapters.reports.wording import VERDICTS
-from bot.surfaces.dashboard.rendering import PageNumber, Running, page
-from bot.surfaces.dashboard.visibility import may_show
+from bot.surfaces.dashboard.rendering import PageNumber, Running, may_show, page
 from core.findings import Verdict
 
 router = APIRouter()

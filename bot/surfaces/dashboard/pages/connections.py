@@ -1,9 +1,7 @@
 """The state of each connection, and the modes of each channel."""
 
-import logging
 from collections import Counter
 from functools import partial
-from secrets import token_hex
 from typing import Annotated
 from urllib.parse import urlencode
 
@@ -12,15 +10,11 @@ from fastapi.responses import RedirectResponse
 from pydantic import BaseModel, field_validator
 
 from adapters.store.state.modes import Mode
-from bot.config.logs import describe
 from bot.pipeline.service import Service
-from bot.surfaces.dashboard.rendering import PageNumber, Running, page
-from bot.surfaces.dashboard.visibility import may_show
+from bot.surfaces.dashboard.rendering import PageNumber, Running, may_show, page
 from core.chat.cards import Card, Strong
-from core.chat.platform import Destination
 from core.events import Channel
 
-logger = logging.getLogger(__name__)
 router = APIRouter()
 
 _ON_A_PAGE = 30
@@ -103,17 +97,8 @@ async def set_modes(service: Running, form: Annotated[ModeForm, Form()]) -> Resp
 
 async def _tell(service: Service, channel: Channel, people: Mode, bots: Mode) -> None:
     """As `/audit mode` does: people should know when what is recorded of them changes."""
-    card = Card.saying(
-        "Whoever runs OnRecord changed its mode in this channel: ",
-        Strong(people),
-        " for people, ",
-        Strong(bots),
-        " for bots.",
-    )
-    try:
-        await service.platforms[channel.platform].post(Destination(channel=channel), card, tag="mode-" + token_hex(8))
-    except Exception as error:
-        logger.warning("could not announce a change of mode in %s (%s)", channel.key, describe(error))
-        raise HTTPException(
-            502, "The mode is changed, but it could not be announced. Please tell the channel."
-        ) from None
+    news = "Whoever runs OnRecord changed its mode in this channel: "
+    if not await service.announce(
+        channel, Card.saying(news, Strong(people), " for people, ", Strong(bots), " for bots.")
+    ):
+        raise HTTPException(502, "The mode is changed, but it could not be announced. Please tell the channel.")

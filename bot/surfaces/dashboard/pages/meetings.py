@@ -5,8 +5,7 @@ from functools import partial
 
 from fastapi import APIRouter, HTTPException, Request, Response
 
-from bot.surfaces.dashboard.rendering import Running, page
-from bot.surfaces.dashboard.visibility import may_show
+from bot.surfaces.dashboard.rendering import Running, may_show, page
 from core.findings import Status
 
 router = APIRouter()

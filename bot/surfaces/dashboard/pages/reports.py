@@ -11,9 +11,8 @@ from fastapi import APIRouter, HTTPException, Query, Request, Response
 from adapters.reports.rendering import Format, render
 from adapters.reports.style import Style
 from bot.features.reporting import stored_report
-from bot.surfaces.chat.times import zone_named
-from bot.surfaces.dashboard.rendering import Running, page
-from bot.surfaces.dashboard.visibility import choices, may_show
+from bot.surfaces.chat.times import iana_name
+from bot.surfaces.dashboard.rendering import Running, choices, may_show, page
 from core.events import NO_TIME
 from core.report import Filters
 from core.text.periods import DAY
@@ -43,7 +42,7 @@ async def download(
         raise HTTPException(404, "Nothing is on record there, or it is private.")
     now = time.time()
     report = await stored_report(service.store, channels, Filters(since=now - days * DAY if days else NO_TIME))
-    style = Style(zone=ZoneInfo(name) if (name := zone_named(zone)) else UTC)
+    style = Style(zone=ZoneInfo(name) if (name := iana_name(zone)) else UTC)
     file_name = f"onrecord-{datetime.fromtimestamp(now, style.zone).date()}{form.suffix}"
     return Response(
         await asyncio.to_thread(render, report, form, style),

@@ -12,13 +12,11 @@ from pydantic import BaseModel, Field
 from bot.config.settings import Settings
 from bot.features.demo import MAIN
 from bot.pipeline.service import Service
-from bot.surfaces.dashboard.rendering import Running, html, page
-from bot.surfaces.dashboard.visibility import may_show
-from bot.surfaces.room.acting import LONGEST_NAME, LONGEST_TEXT, Actor, person_called
+from bot.surfaces.dashboard.rendering import Running, html, may_show, page
+from bot.surfaces.room.acting import LONGEST_NAME, LONGEST_TEXT, Actor, room_person
 from bot.surfaces.room.chat import read_chat
 from bot.surfaces.room.dropping import LARGEST_DROP, MOST_FILES, remove
-from bot.surfaces.room.place import PLATFORM, is_private
-from bot.surfaces.room.platform import RoomPlatform, demo_messages
+from bot.surfaces.room.platform import PLATFORM, RoomPlatform, demo_messages, is_private
 from core.chat.cards import Card
 from core.chat.requests import RECORD
 from core.errors import InputError
@@ -27,17 +25,17 @@ from core.events import Channel, Person
 router = APIRouter()
 
 
-class Someone(BaseModel):
+class RoomUser(BaseModel):
     name: str
     id: str = ""
     bot: bool = False
 
     @property
     def person(self) -> Person:
-        return person_called(self.name, bot=self.bot, person_id=self.id)
+        return room_person(self.name, bot=self.bot, person_id=self.id)
 
 
-class Deed(Someone):
+class RoomAction(RoomUser):
     do: Literal["say", "edit", "delete", "react", "check", "record", "press", "demo"]
     message: str = ""
     text: str = ""
@@ -103,19 +101,19 @@ async def any_channel(
 
 
 @router.post("/room/{channel_id}")
-async def act(request: Request, service: Running, channel: Here, deed: Deed) -> Response:
-    actor = Actor(service, channel, deed.person)
-    deeds = {
-        "say": lambda: actor.say(deed.text, deed.thread),
-        "edit": lambda: actor.edit(deed.message, deed.text),
-        "delete": lambda: actor.delete(deed.message),
-        "react": lambda: actor.react(deed.message, deed.emoji),
-        "check": lambda: actor.choose("check", deed.message),
-        "record": lambda: actor.choose(RECORD, deed.message),
-        "press": lambda: actor.press(deed.action, deed.value, deed.thread),
-        "demo": lambda: Actor(service, MAIN, deed.person).record(*demo_messages()),
+async def act(request: Request, service: Running, channel: Here, action: RoomAction) -> Response:
+    actor = Actor(service, channel, action.person)
+    handlers = {
+        "say": lambda: actor.say(action.text, action.thread),
+        "edit": lambda: actor.edit(action.message, action.text),
+        "delete": lambda: actor.delete(action.message),
+        "react": lambda: actor.react(action.message, action.emoji),
+        "check": lambda: actor.choose("check", action.message),
+        "record": lambda: actor.choose(RECORD, action.message),
+        "press": lambda: actor.press(action.action, action.value, action.thread),
+        "demo": lambda: Actor(service, MAIN, action.person).record(*demo_messages()),
     }
-    return _answer(request, deed.person, await deeds[deed.do]())
+    return _answer(request, action.person, await handlers[action.do]())
 
 
 @router.delete("/room/{channel_id}")

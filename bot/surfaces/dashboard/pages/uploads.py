@@ -15,9 +15,8 @@ from pydantic import field_validator
 from starlette.datastructures import UploadFile
 
 from adapters.files.options import DateOrder, InputFormat, ReadOptions
-from bot.surfaces.dashboard.pages.room import Here, Someone
-from bot.surfaces.dashboard.rendering import Running, html
-from bot.surfaces.dashboard.visibility import may_show
+from bot.surfaces.dashboard.pages.room import Here, RoomUser
+from bot.surfaces.dashboard.rendering import Running, html, may_show
 from bot.surfaces.room.dropping import LARGEST_DROP, MOST_FILES, take_files
 from core.errors import InputError
 
@@ -29,7 +28,7 @@ _ADVICE = re.compile(rf"(; | \()[^;(]*{_FLAG.pattern}.*")
 _LONGEST_NAME = 240  # bytes
 
 
-class Upload(Someone):
+class Upload(RoomUser):
     date_order: DateOrder | None = None
     timezone: ZoneInfo | None = None
     encoding: str | None = None

@@ -2,15 +2,9 @@
 
 from fastapi import APIRouter, HTTPException, Request, Response
 
-from bot.surfaces.dashboard.rendering import Running, page
-from bot.surfaces.dashboard.visibility import choices, may_show
+from bot.features.lists import actions_in, decisions_in, votes_in
+from bot.surfaces.dashboard.rendering import Running, choices, may_show, page
 from core.chat.items import lines_of
-from core.events import END_OF_TIME, NO_TIME
-from core.judge import Judge
-from core.record.decisions import list_decisions
-from core.record.tasks import list_actions
-from core.record.votes import list_votes
-from core.summary import ActionSummary, DecisionSummary, VoteSummary
 
 router = APIRouter()
 
@@ -27,7 +21,10 @@ async def votes(request: Request, service: Running, channel: str = "") -> Respon
     if channel and chosen is None:
         raise HTTPException(404, "Nothing is on record in that channel.")
     is_hidden = chosen is not None and not may_show(service, chosen)
-    held, decided, tasks = await service.store.consult(chosen, _latest) if chosen and not is_hidden else ([], [], [])
+    held, decided, tasks = [], [], []
+    if chosen and not is_hidden:
+        held, decided = await votes_in(service.store, chosen), await decisions_in(service.store, chosen)
+        tasks = sorted(await actions_in(service.store, chosen, "all"), key=lambda task: task.done)
     return page(
         request,
         "votes",
@@ -39,9 +36,3 @@ async def votes(request: Request, service: Running, channel: str = "") -> Respon
         actions=list(map(lines_of, tasks[:_MOST])),
         is_cut=max(len(held), len(decided), len(tasks)) > _MOST,
     )
-
-
-def _latest(judge: Judge) -> tuple[list[VoteSummary], list[DecisionSummary], list[ActionSummary]]:
-    whole = judge.record, NO_TIME, END_OF_TIME
-    tasks = sorted(list_actions(*whole), key=lambda task: not task.done)
-    return [*reversed(list_votes(*whole))], [*reversed(list_decisions(*whole))], tasks[::-1]

@@ -17,13 +17,13 @@ router = APIRouter(tags=["checks"])
 @router.post("/check", response_model=answers.Check)
 async def check_claim(caller: Calling, body: Claim) -> Json:
     """Check one claim against a channel's record, then the web. It is not recorded."""
-    return await _inquire(caller, body, None)
+    return await _check(caller, body, None)
 
 
 @router.post("/gate", response_model=answers.GatedCheck)
 async def gate(caller: Calling, body: GatedClaim) -> Json:
     """Whether to act on a claim. The status is 200 whatever the answer: act only if `gate.action` is `proceed`."""
-    return await _inquire(caller, body, body.risk)
+    return await _check(caller, body, body.risk)
 
 
 @router.post("/approvals", response_model=answers.GatedCheck)
@@ -31,10 +31,10 @@ async def request_approval(caller: Calling, body: Approval) -> Json:
     """Ask people to approve an action, with buttons in their channel. Act only if `gate.action` is `proceed`."""
     name = caller.own_name(body.caller)
     request = requesting.ApprovalRequest(body.action, body.channel, body.approvers, name, body.need, body.wait)
-    gate = await requesting.request_approval(caller.scope, caller.service.settings, request, body.risk)
+    answer = await api.answer_approval(caller.scope, caller.service.settings, request, body.risk)
     if await caller.is_revoked():
         raise HTTPException(401, "that token was revoked while it waited")
-    return Json(requesting.answer_form(gate))
+    return Json(answer)
 
 
 @router.post("/ask", response_model=answers.Answer)
@@ -54,7 +54,7 @@ async def check_draft(caller: Calling, body: Draft) -> Json:
     return Json(await api.answer_draft(scope, models, body.channel, body.content, sender=sender, thread=body.thread))
 
 
-async def _inquire(caller: Caller, body: Claim, risk: Risk | None) -> Json:
+async def _check(caller: Caller, body: Claim, risk: Risk | None) -> Json:
     question = CheckRequest(
         claim=body.claim,
         channel=body.channel,

@@ -8,7 +8,7 @@ from pydantic import AwareDatetime, BaseModel, BeforeValidator, ConfigDict, Fiel
 from adapters.files.tidying import tidy
 from bot.features.answers import query
 from bot.features.api import LONGEST_CONTEXT, LONGEST_MESSAGE
-from bot.features.votes.calling import LONGEST_QUESTION
+from bot.features.votes.calling import LONGEST_MOTION
 from bot.features.votes.requesting import LONGEST_WAIT
 from core.witnesses.gate import Need, Risk
 from core.witnesses.record import LONGEST_ASKED
@@ -105,7 +105,7 @@ class GatedClaim(Claim):
 
 
 class Approval(_Body):
-    action: Annotated[str, Field(min_length=1, max_length=LONGEST_QUESTION, examples=["deploy 2.3 to prod"]), _Tidied]
+    action: Annotated[str, Field(min_length=1, max_length=LONGEST_MOTION, examples=["deploy 2.3 to prod"]), _Tidied]
     """What you will do. An approval covers exactly these words."""
     channel: Name
     approvers: Annotated[list[Name], Field(min_length=1, max_length=100)]

@@ -30,7 +30,7 @@ _CLOCK_SLACK = 60
 _FIRST_PAUSE, _LONGEST_PAUSE = 0.1, 1.0
 
 
-class Conversation:
+class ApiConversation:
     def __init__(self, caller: Caller, name: str) -> None:
         self.channel = caller.channel_to_post_in(name)
         self._caller = caller

@@ -10,12 +10,10 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from adapters.store.state.agent_tokens import Grant
 from bot.pipeline.service import Service
-from bot.surfaces.http import limits
-from bot.surfaces.http.api.callers import Caller
-from bot.surfaces.http.failures import RETRY_AFTER, TOO_MANY, Failures
-from bot.surfaces.http.limits import Allowance
-from bot.surfaces.http.operator_token import is_same_token
+from bot.surfaces.http.api import callers
+from bot.surfaces.http.api.callers import Allowance, Caller
 from bot.surfaces.http.refusals import refusal_for
+from bot.surfaces.http.tokens import RETRY_AFTER, TOO_MANY, Failures, is_same_token
 from core.errors import InputError
 
 # Answers hold people's words, and one of them is HTML that shares the dashboard's origin.
@@ -26,7 +24,7 @@ _ON_EVERY_ANSWER = {
 }
 
 
-class Guard:
+class ApiGuard:
     def __init__(self, app: ASGIApp, *, service: Service, operator_token: str) -> None:
         self._app = app
         self._service = service
@@ -79,18 +77,18 @@ class Guard:
 
 async def _body(request: Request) -> bytes:
     """Counted as it comes, since a chunked body does not say how long it is."""
-    too_large = HTTPException(413, f"a body has at most {limits.LARGEST_BODY:,} bytes")
-    if int(request.headers.get("content-length", 0)) > limits.LARGEST_BODY:
+    too_large = HTTPException(413, f"a body has at most {callers.LARGEST_BODY:,} bytes")
+    if int(request.headers.get("content-length", 0)) > callers.LARGEST_BODY:
         raise too_large
     body = bytearray()
     try:
-        async with asyncio.timeout(limits.BODY_PATIENCE):
+        async with asyncio.timeout(callers.BODY_PATIENCE):
             async for chunk in request.stream():
                 body += chunk
-                if len(body) > limits.LARGEST_BODY:
+                if len(body) > callers.LARGEST_BODY:
                     raise too_large
     except TimeoutError:
-        cause = f"the body did not arrive within {limits.BODY_PATIENCE:g} seconds"
+        cause = f"the body did not arrive within {callers.BODY_PATIENCE:g} seconds"
         raise HTTPException(408, cause, {"Connection": "close"}) from None
     return bytes(body)
 

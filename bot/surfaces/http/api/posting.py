@@ -9,7 +9,7 @@ from adapters.reports.json_report import SCHEMA
 from bot.surfaces.http.api import answers
 from bot.surfaces.http.api.bodies import MESSAGE_ID, Batch, NewMessage, NewWording
 from bot.surfaces.http.api.callers import Caller, Calling
-from bot.surfaces.http.api.conversation import Conversation
+from bot.surfaces.http.api.conversation import ApiConversation
 from bot.surfaces.http.platform import CHANNEL_NAME
 from bot.surfaces.http.refusals import Json
 from core.events import Deletion, Edit, Objection, Person, Reaction
@@ -25,11 +25,11 @@ _NAMED = Path(
 )
 
 
-async def _conversation(caller: Calling, channel: Annotated[str, _NAMED]) -> Conversation:
-    return Conversation(caller, channel)
+async def _conversation(caller: Calling, channel: Annotated[str, _NAMED]) -> ApiConversation:
+    return ApiConversation(caller, channel)
 
 
-In = Annotated[Conversation, Depends(_conversation)]
+In = Annotated[ApiConversation, Depends(_conversation)]
 Id = Annotated[str, Path(alias="id", pattern=MESSAGE_ID)]
 Wait = Annotated[float, Query(ge=0, le=600, description="Seconds to wait until the outcome is `settled`.")]
 Emoji = Annotated[str, Path(pattern=r"^[^\s:/\x00-\x1f]{1,100}$", description="A character, or a name such as `+1`.")]
@@ -105,7 +105,7 @@ async def mark_not_right(caller: Calling, conversation: In, finding_id: Id) -> N
 
 async def _react(
     caller: Caller,
-    conversation: Conversation,
+    conversation: ApiConversation,
     message_id: str,
     emoji: str,
     sender: str | None,

@@ -11,7 +11,7 @@ from bot.features.check.record import CheckRequest
 from bot.features.demo import MAIN
 from bot.features.privacy.erasure_list import ErasureList
 from bot.features.privacy.forgetting import forget
-from bot.features.scope import Scope
+from bot.features.scope import ChannelScope
 from bot.features.votes.requesting import ApprovalRequest, request_approval
 from core.errors import InputError
 from core.events import Gap, Message
@@ -42,7 +42,7 @@ class Committee(Site):
         return next((each.text for each in closings if each.thread == card.id), None)
 
     async def ask(self, **changes):
-        return await request_approval(Scope(self.store, None), self.settings, DEPLOY._replace(**changes))
+        return await request_approval(ChannelScope(self.store, None), self.settings, DEPLOY._replace(**changes))
 
     async def request(self, **changes):
         assert "Not answered yet" in (await self.ask(**changes)).reason

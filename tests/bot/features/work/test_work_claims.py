@@ -14,7 +14,7 @@ from bot.features.check.record import CheckRequest
 from bot.features.privacy.retention import sweep_revisions
 from bot.features.reporting import truth_scores
 from bot.features.work import inspector, repositories
-from bot.ops.doctor.work import check_work
+from bot.ops.doctor.work import check_repositories
 from core.chat.plain import plain_text
 from core.events import Message, ToolRun
 from core.findings import Status, Verdict
@@ -299,7 +299,7 @@ async def test_an_agent_can_ask_before_it_speaks(room, repo):
 
 async def test_the_doctor_is_told_what_stands_in_the_way(tmp_path, repo):
     async def problems(**change):
-        found = check_work(Settings.model_construct(home=tmp_path / "data", **tied(repo, **change)))
+        found = check_repositories(Settings.model_construct(home=tmp_path / "data", **tied(repo, **change)))
         return [each.check async for each in found if each.fix]
 
     assert await problems() == []

@@ -12,7 +12,7 @@ from adapters.store.store import open_store
 from bot.config.settings import read_settings
 from bot.ops.doctor import patience
 from bot.ops.doctor.examination import examine
-from bot.ops.doctor.results import Outcome
+from bot.ops.doctor.results import Health
 from core.events import Channel, Gap
 from tests.fakes.discord.rest import Fault
 from tests.fakes.discord.server import bits
@@ -31,7 +31,7 @@ def doctor(monkeypatch):
         for name, value in ({n: v for each in servers for n, v in each.environment.items()} | variables).items():
             monkeypatch.setenv(name, str(value))
         run.results = await examine(read_settings())
-        troubles = [each for each in run.results if each.outcome in (Outcome.FAILED, Outcome.WARNING)]
+        troubles = [each for each in run.results if each.outcome in (Health.FAILED, Health.WARNING)]
         assert all(each.fix for each in troubles)
         lines = {}
         for each in troubles:
@@ -149,7 +149,7 @@ async def test_blocked_work_is_left_behind():
 
     [result] = await patience.collected("disk", stuck(), seconds=0.01, if_stalled="look")
     release.set()
-    assert result.outcome is Outcome.FAILED
+    assert result.outcome is Health.FAILED
 
 
 async def test_the_store_is_read_and_left_as_it_was(doctor, tmp_path, database_url):

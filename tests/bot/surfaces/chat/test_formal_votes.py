@@ -11,7 +11,7 @@ import pytest
 from mcp import Client, StdioServerParameters
 
 from bot.config.settings import Settings
-from bot.surfaces.http.operator_token import operator_token
+from bot.surfaces.http.tokens import operator_token
 from tests.fakes.dialogue import Dialogue
 from tests.fakes.discord import FakeDiscord
 from tests.fakes.process import COMMAND, RunningBot, isolated_environment, run_command

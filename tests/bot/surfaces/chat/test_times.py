@@ -4,8 +4,8 @@ from zoneinfo import ZoneInfo
 import pytest
 
 from adapters.store.state.digests import Schedule
-from bot.surfaces.chat.answer import DeclinedError
-from bot.surfaces.chat.times import minute_of_day, next_due, period_since, zone_named
+from bot.surfaces.chat.context import DeclinedError
+from bot.surfaces.chat.times import iana_name, minute_of_day, next_due, period_since
 
 PARIS = ZoneInfo("Europe/Paris")
 
@@ -65,5 +65,5 @@ def test_an_unclear_or_future_start_is_declined(typed):
 def test_times_and_zones_are_read_as_people_write_them():
     assert [minute_of_day(each) for each in ("9", "12am", "12pm", "5.30PM", "17:30")] == [540, 0, 720, 1050, 1050]
     assert {minute_of_day(each) for each in ("24:00", "13pm", "9:60", "noonish")} == {None}
-    assert [zone_named(each) for each in ("new york", "ASIA/TOKYO", "utc")] == ["America/New_York", "Asia/Tokyo", "UTC"]
-    assert {zone_named(each) for each in ("EST", "../etc/passwd", "")} == {None}
+    assert [iana_name(each) for each in ("new york", "ASIA/TOKYO", "utc")] == ["America/New_York", "Asia/Tokyo", "UTC"]
+    assert {iana_name(each) for each in ("EST", "../etc/passwd", "")} == {None}

@@ -9,7 +9,7 @@ from adapters.store.state.setting_changes import SettingChanges
 from bot.config.live_settings import CHANGEABLE, apply_changes
 from bot.config.settings import Settings, variable_for
 from bot.config.storage import configured_store
-from bot.surfaces.dashboard.setting_fields import FIELDS
+from bot.surfaces.dashboard.pages.settings import FIELDS
 from tests.fakes.models import KEY, SEARCH, FakeModels
 from tests.fakes.site import OPEN
 from tests.fakes.waiting import until
@@ -43,8 +43,7 @@ async def test_a_change_outlasts_a_restart_and_reaches_other_processes_until_it_
     await site.change(daily_budget="0.5", prices="llama 1 2.5\r\nqwen 0 0 0.01", bot_mode="silent")
     await site.start(daily_budget=5.0)
 
-    assert await apply_changes(site.store, other)
-    assert not await apply_changes(site.store, other)
+    await apply_changes(site.store, other)
     assert (site.settings.daily_budget, other.daily_budget, other.bot_mode) == (0.5, 0.5, "silent")
     assert other.prices == {"llama": (1, 2.5), "qwen": (0, 0, 0.01)}
     assert "Changed here. Go back to 5" in await site.read("/settings")

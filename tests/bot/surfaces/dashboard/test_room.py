@@ -14,7 +14,7 @@ from bot.features.api import search
 from bot.features.demo import MAIN
 from bot.features.importing import import_conversations
 from bot.features.privacy.erasure_list import ErasureList
-from bot.features.scope import Scope
+from bot.features.scope import ChannelScope
 from bot.surfaces.room.dropping import LARGEST_DROP
 from core.events import Message
 from core.text.periods import DAY
@@ -62,7 +62,7 @@ async def test_only_the_demo_is_left_out_of_a_teams_reports_scores_and_searches(
     await site.write("Hal", "Priya voted for Postgres", bot=True)
     agents = await site.read("/agents")
     assert ("Scout" in agents, "Hal" in agents, await messages()) == (False, True, 2)
-    assert [each["content"] for each in await search(Scope(site.store, None), "Postgres", (), 10)] == [
+    assert [each["content"] for each in await search(ChannelScope(site.store, None), "Postgres", (), 10)] == [
         "Priya voted for Postgres"
     ]
 

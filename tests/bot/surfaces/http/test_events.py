@@ -4,7 +4,7 @@ from contextlib import AsyncExitStack, aclosing
 
 from adapters.store.record.feed import Feed
 from adapters.store.store import open_store
-from bot.surfaces.http import limits
+from bot.surfaces.http.api import callers
 from bot.surfaces.http.api import events as event_route
 from bot.surfaces.http.platform import api_channel
 from tests.fakes.served import SECRET_CHANNEL, VOTE, WRONG_COUNT, cause, judged, listening, said
@@ -92,7 +92,7 @@ async def test_a_quiet_stream_is_kept_alive(served, monkeypatch):
 
 
 async def test_open_streams_are_limited_and_a_closed_one_frees_its_place(served, monkeypatch):
-    monkeypatch.setitem(limits.MOST_OPEN, "event streams", 1)
+    monkeypatch.setitem(callers.MOST_OPEN, "event streams", 1)
 
     async def can_listen():
         async with served.operator.stream("GET", "/events") as answer:

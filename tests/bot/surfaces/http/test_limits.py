@@ -6,10 +6,9 @@ from pydantic import SecretStr
 
 from adapters.store.errors import StoreError
 from bot.config.settings import Settings, load_settings
-from bot.surfaces.http import limits
-from bot.surfaces.http.hosts import is_allowed_host
-from bot.surfaces.http.listening import bind
-from bot.surfaces.http.operator_token import operator_token
+from bot.surfaces.http.api import callers
+from bot.surfaces.http.server import bind, is_allowed_host
+from bot.surfaces.http.tokens import operator_token
 from core.errors import InputError
 from tests.fakes.served import cause
 
@@ -21,7 +20,7 @@ async def test_bodies_are_limited_whether_or_not_they_say_their_length(served):
         for _ in range(17):
             yield b" " * 65_536
 
-    declared = await served.operator.post(MESSAGES, content=b" " * (limits.LARGEST_BODY + 1))
+    declared = await served.operator.post(MESSAGES, content=b" " * (callers.LARGEST_BODY + 1))
     chunked = await served.operator.post(MESSAGES, content=chunks())
     wordy = await served.operator.post(MESSAGES, json={"sender": "ana", "content": "x" * 40_001})
 
@@ -30,7 +29,7 @@ async def test_bodies_are_limited_whether_or_not_they_say_their_length(served):
 
 
 async def test_a_body_that_never_ends_is_given_up(served, monkeypatch):
-    monkeypatch.setattr(limits, "BODY_PATIENCE", 0.05)
+    monkeypatch.setattr(callers, "BODY_PATIENCE", 0.05)
     reader, writer = await asyncio.open_connection("127.0.0.1", served.operator.base_url.port)
     token = served.operator.headers["authorization"]
 
@@ -55,14 +54,14 @@ async def test_each_token_has_its_own_rate_and_a_batch_counts_in_full(served):
 
 def test_the_rate_refills_but_saves_up_no_more_than_a_minute(monkeypatch):
     now = [0.0]
-    monkeypatch.setattr(limits.time, "monotonic", lambda: now[0])
-    allowance = limits.Allowance(3)
+    monkeypatch.setattr(callers.time, "monotonic", lambda: now[0])
+    allowance = callers.Allowance(3)
 
     def spend_all():
         for spent in range(10):
             try:
                 allowance.spend_one()
-            except limits.HTTPException:
+            except callers.HTTPException:
                 return spent
         return None
 

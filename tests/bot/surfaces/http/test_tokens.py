@@ -10,7 +10,7 @@ MESSAGES = "/channels/eng/messages"
 
 
 async def test_everything_but_the_health_check_needs_a_token(served, monkeypatch):
-    monkeypatch.setattr("bot.surfaces.http.failures.DELAY", 0)
+    monkeypatch.setattr("bot.surfaces.http.tokens.DELAY", 0)
     paths = (await served.operator.get("/openapi.json")).json()["paths"]
     routes = [(method, path) for path, methods in paths.items() for method in methods]
     routes += [("get", "/api/v1/openapi.json"), ("get", "/api/v1/nothing")]

@@ -16,7 +16,7 @@ from adapters.store.record.feed import Feed
 from adapters.store.store import open_store
 from bot.surfaces.http.platform import api_channel
 from bot.surfaces.http.webhooks import Webhook, WebhookPace
-from bot.surfaces.room import place
+from bot.surfaces.room import platform
 from core.errors import InputError
 from core.events import Deletion, Edit
 from tests.fakes.served import SECRET_CHANNEL, VOTE, WRONG_COUNT, judged, said
@@ -116,7 +116,7 @@ async def test_only_live_contradictions_are_told_and_then_taken_back(process, re
 
     async with process() as store:
         await claim(store, 4, imported=True)
-        await judged(store, place.MAIN, said([*VOTE, ("di", "8 votes for Redis")]))
+        await judged(store, platform.MAIN, said([*VOTE, ("di", "8 votes for Redis")]))
         await claim(store, 2)
         await claim(store, 5)
         await receiver.told(1)

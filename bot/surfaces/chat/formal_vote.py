@@ -11,7 +11,7 @@ from pydantic import ValidationError
 
 from bot.config.votes import VoteProfile
 from bot.features.votes.calling import call_vote, people_named
-from bot.surfaces.chat.answer import Context, DeclinedError
+from bot.surfaces.chat.context import ChatContext, DeclinedError
 from bot.surfaces.chat.times import minute_of_day
 from core.chat.cards import Card, Code
 from core.chat.platform import HoldsVotes
@@ -40,7 +40,7 @@ _QUOTED = re.compile(r'["“]([^"”]+)["”](?=\s*$|\s+\w+\s?[:=])')
 _EXAMPLE = Code("/audit vote Adopt the budget? voters: @ana @bo @cy quorum: 2 deadline: 2d")
 
 
-async def vote(context: Context, command: Command) -> Card:
+async def vote(context: ChatContext, command: Command) -> Card:
     channel, platform = command.channel, context.platforms[command.channel.platform]
     try:
         if not isinstance(platform, HoldsVotes):
@@ -89,7 +89,7 @@ def _take_mentions(given: dict[str, str], command: Command) -> list[Person]:
     return sorted(mentioned, key=command.mentions.index)
 
 
-async def _rules(context: Context, command: Command, given: dict[str, str]) -> VoteProfile:
+async def _rules(context: ChatContext, command: Command, given: dict[str, str]) -> VoteProfile:
     profiles = {name.casefold(): profile for name, profile in context.settings.votes.items()}
     name = given.pop("profile", "").casefold()
     if name and name not in profiles:

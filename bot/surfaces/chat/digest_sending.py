@@ -10,7 +10,8 @@ from adapters.store.state.digests import Subscription
 from adapters.store.state.modes import Mode
 from adapters.store.state.preferences import Member
 from bot.config.logs import describe
-from bot.surfaces.chat.answer import Context
+from bot.features.lists import actions_in
+from bot.surfaces.chat.context import ChatContext
 from bot.surfaces.chat.items import button, urgency
 from bot.surfaces.chat.phrasing import section_of_more
 from bot.surfaces.chat.report import (
@@ -27,7 +28,6 @@ from core.chat.cards import Card, Code, Line, Moment, Section, Strong
 from core.chat.items import bulleted, lines_of
 from core.chat.lines import and_more, name_of
 from core.events import Channel
-from core.record.tasks import list_actions
 from core.report import ChannelReport, Filters
 from core.summary import ActionSummary
 from core.text.periods import DAY
@@ -40,7 +40,7 @@ _MOST_OWN = 5
 _LONGEST_PERIOD = 31 * DAY
 
 
-async def send_due_digests(context: Context, now: float) -> None:
+async def send_due_digests(context: ChatContext, now: float) -> None:
     """However long the bot was away, each person gets one."""
     for subscription in await context.store.digests.due(now):
         member = subscription.member
@@ -51,7 +51,7 @@ async def send_due_digests(context: Context, now: float) -> None:
                 logger.warning("a digest for %s was not sent (%s)", member.person_id, describe(error))
 
 
-async def _send(context: Context, subscription: Subscription, now: float) -> None:
+async def _send(context: ChatContext, subscription: Subscription, now: float) -> None:
     card = await _compose(context, subscription, now)
     member, digests = subscription.member, context.store.digests
     # A direct message cannot be looked up, so it counts as sent before it is: never twice, at worst not at all.
@@ -62,7 +62,7 @@ async def _send(context: Context, subscription: Subscription, now: float) -> Non
         await digests.move_on(spent, replace(spent, covered_until=now))
 
 
-async def _compose(context: Context, subscription: Subscription, now: float) -> Card:
+async def _compose(context: ChatContext, subscription: Subscription, now: float) -> Card:
     member = subscription.member
     filters = Filters(since=max(subscription.covered_until, now - _LONGEST_PERIOD), until=now)
     active: list[tuple[ChannelReport, int]] = []
@@ -72,10 +72,10 @@ async def _compose(context: Context, subscription: Subscription, now: float) -> 
         if await context.platforms[member.platform].can_read(channel, member.person_id):
             start = await context.store.start_within(channel, filters.since, messages=MOST_MESSAGES)
             part, withheld = await open_part(context, channel, replace(filters, since=start))
-            held = await context.store.consult(
-                channel, lambda judge: list_actions(judge.record, now - _LONGEST_PERIOD, now)
+            own = await actions_in(
+                context.store, channel, "open", owner_id=member.person_id, since=now - _LONGEST_PERIOD
             )
-            tasks += ((channel, each) for each in held if each.owner_id == member.person_id and not each.done)
+            tasks += ((channel, each) for each in reversed(own))
             if start > filters.since:
                 cut_at[channel] = start
             if part.summary.messages or part.summary.meetings:
@@ -120,7 +120,7 @@ def _for_you(
         yield Section(heading="Waiting for your answer", lines=(*lines, *and_more(len(waiting) - len(lines))))
 
 
-def _sections(context: Context, member: Member, part: ChannelReport, withheld: int) -> list[Section]:
+def _sections(context: ChatContext, member: Member, part: ChannelReport, withheld: int) -> list[Section]:
     """Less what is listed as the reader's own."""
     summary = replace(
         part.summary,

@@ -1,4 +1,4 @@
-"""What a command is given, and what it gives back."""
+"""What a chat command is given, and what it returns."""
 
 from collections.abc import Awaitable, Callable, Iterable, Sequence
 from dataclasses import dataclass
@@ -29,13 +29,13 @@ class DeclinedError(Exception):
 
 
 @dataclass(frozen=True, slots=True)
-class Answer:
-    """Drawn from the record, so it may be shared. A command that has nothing to share gives a bare Card."""
+class Shareable:
+    """An answer from the record, which gets a Share button. A command with nothing to share returns a plain Card."""
 
     card: Card
     findings: Sequence[Finding] = ()  # those that it shows
     sources: Sequence[Evidence] = ()  # whatever else it quotes
-    then: "Callable[[], Awaitable[Answer]] | None" = None  # makes the answer that replaces a pending one
+    then: "Callable[[], Awaitable[Shareable]] | None" = None  # makes the answer that replaces a pending one
 
     @property
     def quoted(self) -> set[str]:
@@ -48,13 +48,13 @@ def member_of(request: Request) -> Member:
     return Member(request.channel.platform, request.channel.workspace, request.person.id)
 
 
-class Context:
+class ChatContext:
     """The parts of the service that a command uses, and who may see what."""
 
     def __init__(self, service: Service) -> None:
         self.store, self.settings, self.roster = service.store, service.settings, service.roster
         self.platforms, self.world = service.platforms, service.world
-        self.apply, self.is_ready = service.apply, service.is_ready
+        self.apply, self.announce, self.is_ready = service.apply, service.announce, service.is_ready
 
     def may_be_public(self, channel: Channel, findings: Iterable[Finding]) -> bool:
         """Whether the channel, and each of these claims' authors, allows a correction that everyone sees."""
