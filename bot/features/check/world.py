@@ -117,7 +117,7 @@ class WorldChecker:
             return str(error)
         if part.standalone.rstrip(".").casefold() == message.text[slice(*part.span)].rstrip(".").casefold():
             return ruling
-        return replace(ruling, hint=f'WorldOutcome as: "{part.standalone}"')
+        return replace(ruling, hint=f'Checked as: "{part.standalone}"')
 
 
 def _unsorted(span: tuple[int, int], message: Message, people: Sequence[Person], reason: str) -> WorldOutcome:

@@ -27,7 +27,7 @@ class Diagnosis:
     is_answer: bool = True  # false where the other side was never heard from
 
 
-# Diagnoses come one by one, so that those before a stall are not lost with it.
+# Results come one by one, so that those before a stall are not lost with it.
 Diagnoses = AsyncIterator[Diagnosis]
 
 
