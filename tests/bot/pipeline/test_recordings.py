@@ -21,7 +21,7 @@ async def test_it_is_taken_up_after_a_stop_but_not_for_ever(room, monkeypatch, s
         tries.append(clip)
         if len(tries) <= stops:
             await asyncio.Event().wait()
-        return Message(id=clip.id, at=clip.at, sender=clip.sender, text="hello", spoken=True)
+        return [Message(id=clip.id, at=clip.at, sender=clip.sender, text="hello", spoken=True)]
 
     monkeypatch.setattr(MemoryPlatform, "download", lambda *_: None, raising=False)
     monkeypatch.setattr(Clips, "_transcribed", transcribed)
