@@ -352,6 +352,7 @@ def test_a_decision_that_may_have_been_misheard_accuses_nobody(chat):
         ("Decided: we launch on March 10 if legal signs off", "we agreed to launch on March 10"),
         ("Decided: we use Postgres, not Redis", "we agreed to use Redis"),
         ("Decided: the shortlist is Atlas, Beacon or Compass", "we picked Atlas"),
+        ("Decided: the candidates are Atlas, Beacon and Compass", "we picked Atlas"),
         ("Decided: we will not launch on March 10", "we agreed to launch on March 10"),
         ("Decided: we're dropping the take-home test", "we agreed to keep the take-home test"),
         ("Decided: the cap is at most $40k", "we agreed the cap is at least $40k"),

@@ -177,7 +177,7 @@ def _choice_fit(ours: Fact, theirs: Fact, source: Source, pointed: bool) -> tupl
     own = [term for term in ours.choice if not is_akin(term, theirs.terms)]
     if not own:  # to be on a shortlist is not to be chosen
         sentence = theirs.clause.sentence
-        is_listed = "or" in sentence.words or (_OFFERS(sentence.source) and set(ours.choice).isdisjoint(theirs.choice))
+        is_listed = not theirs.old_terms and _OFFERS(sentence.source, theirs.clause.span()[0], sentence.end)
         return (None, False) if is_listed else (Fit.SAME, pointed)
     if theirs.old_terms.issuperset(own):
         return Fit.DIFFERENT, pointed

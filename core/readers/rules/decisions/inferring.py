@@ -18,7 +18,7 @@ from core.text.mood import has_question_mark
 from core.text.phrases import Phrases
 from core.text.sentences import Sentence, sentences_of
 
-_LIKELY = Guess(decide=0.38, task=0.25, propose=0.4, recall=0.4)
+_LIKELY = Guess(decide=0.45, task=0.25, propose=0.4, recall=0.4)
 _CONCLUDING = Phrases.of(forms.CHANGES, Phrases("ok|fine|alright|then|lets|right|sorry|actually|ugh|welp|so, we will"))
 
 
