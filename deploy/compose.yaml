@@ -1,6 +1,6 @@
 # From the repository's root, after `onrecord init` or `touch .env`:
 #   docker compose -f deploy/compose.yaml --env-file .env up --detach
-# docs/deploying.md says how to add PostgreSQL and workers.
+# docs/running.md says how to add PostgreSQL and workers.
 name: onrecord
 
 x-onrecord: &onrecord

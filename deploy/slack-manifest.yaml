@@ -1,4 +1,4 @@
-# Paste this at https://api.slack.com/apps > Create New App > From a manifest. docs/slack.md has the steps.
+# Paste this at https://api.slack.com/apps > Create New App > From a manifest. docs/start.md has the steps.
 display_information:
   name: OnRecord
   description: Keeps a channel's record and answers contradictions with evidence.

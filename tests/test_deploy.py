@@ -16,10 +16,11 @@ from aiohttp.test_utils import TestServer
 
 from bot.config.settings import Settings, variable_for
 from bot.surfaces.cli.main import COMMANDS
+from tests.manual import manual
 
 ROOT = Path(__file__).parents[1]
 DEPLOY = ROOT / "deploy"
-PAGE = (ROOT / "docs/deploying.md").read_text()
+PAGE = manual("running.md")
 
 
 def run(program, *arguments, folder):

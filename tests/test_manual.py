@@ -11,12 +11,16 @@ import pytest
 from typer.main import get_command
 
 from bot.config.settings import load_settings
+from bot.surfaces.chat.catalogue import LISTED
 from bot.surfaces.cli.main import COMMANDS, app_for
 from core.demo import DEMO_CONVERSATION
 from tests.fakes.process import COMMAND, isolated_environment
 
 ROOT = Path(__file__).parents[1]
-PAGES = {path: path.read_text() for path in [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]}
+PAGES = {
+    path: path.read_text()
+    for path in [ROOT / "README.md", ROOT / "CHANGELOG.md", *sorted((ROOT / "docs").glob("*.md"))]
+}
 each_page = pytest.mark.parametrize("page", PAGES, ids=lambda path: path.name)
 
 
@@ -44,6 +48,16 @@ def test_the_readme_lists_every_page_and_the_manual_every_command():
 
     assert [page.name for page in PAGES if page.parent.name == "docs" and f"docs/{page.name}" not in readme] == []
     assert [name for name in COMMANDS if f"onrecord {name}" not in manual] == []
+    assert [entry.name for entry in LISTED if f"| `/audit {entry.name}" not in manual] == []
+
+
+def test_the_pages_that_the_code_points_to_exist():
+    folders = [ROOT / name for name in ("adapters", "bot", "core", "onrecord")]
+    files = [ROOT / ".env.example", *(ROOT / "deploy").iterdir(), *(f for each in folders for f in each.rglob("*.py"))]
+    named = {page for file in files for page in re.findall(r"docs/\w+\.md", file.read_text())}
+
+    assert named
+    assert {ROOT / page for page in named} <= set(PAGES)
 
 
 @each_page
@@ -68,8 +82,7 @@ def test_settings_files_load(page, tmp_path, monkeypatch, capsys):
         assert capsys.readouterr().err == ""
 
 
-@pytest.mark.parametrize("name", ["files.md", "reports.md", "running.md"])
-def test_the_examples_on_files_run(name, tmp_path):
+def test_the_examples_on_files_run(tmp_path):
     said = [
         {"channel": "eng", "sender": sender, "content": text, "timestamp": f"2026-03-02T09:0{number}:00Z"}
         for number, (sender, text) in enumerate(DEMO_CONVERSATION)
@@ -82,7 +95,7 @@ def test_the_examples_on_files_run(name, tmp_path):
     for file in ("export.zip", "slack-export.zip"):
         with zipfile.ZipFile(tmp_path / file, "w") as archive:
             archive.writestr("chat.json", json.dumps(said))
-    lines = "".join(blocks(ROOT / "docs" / name, "sh")).splitlines()
+    lines = "".join(blocks(ROOT / "docs/files.md", "sh")).splitlines()
     lines = [line for line in lines if re.search("onrecord (audit|import|report)", line)]
 
     script = "\n".join(["set -e", f'onrecord() {{ {shlex.quote(COMMAND)} "$@"; }}', *lines])

@@ -52,7 +52,7 @@ def refused(check: str, error: InputError) -> Diagnosis:
     message = str(error)
     # A cause in brackets is another program's, and may have colons of its own.
     found, colon, fix = message.rpartition("): ") if "): " in message else message.partition(": ")
-    return failed(check, found + colon.rstrip(": "), fix.rstrip(".") or "see docs/doctor.md")
+    return failed(check, found + colon.rstrip(": "), fix.rstrip(".") or "see docs/running.md")
 
 
 def unanswered(check: str, found: str, fix: str) -> Diagnosis:

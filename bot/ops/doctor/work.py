@@ -8,7 +8,7 @@ from bot.ops.doctor.results import Diagnoses, failed, ok, skipped
 from core.work.checks import Check, Repository
 
 _LACKING = "if it passes outside, give the sandbox what it needs with check_paths, prepare or network"
-_NO_SANDBOX = "install bubblewrap and allow user namespaces, or set check_user: see docs/work.md"
+_NO_SANDBOX = "install bubblewrap and allow user namespaces, or set check_user: see docs/agents.md"
 
 
 async def check_repositories(settings: Settings) -> Diagnoses:

@@ -9,8 +9,9 @@ import pytest
 
 from core.errors import InputError
 from tests.fakes.disk import files_with
+from tests.manual import manual
 
-PAGE = Path(__file__).parents[4] / "docs" / "privacy.md"
+PAGE = manual("privacy.md", "Forgetting a person")
 LINES = [
     ("Fay Ito", "@Bo can you feed the quokka?"),
     ("Bo", "@Fay Ito an echidna stays"),
@@ -143,6 +144,6 @@ def test_a_report_is_for_its_owner_only(onrecord, imported, is_there):
 
 
 def test_the_pages_examples_run(onrecord, imported):
-    examples = re.findall(r"^onrecord (.*?)(?: +#.*)?$", PAGE.read_text(), re.MULTILINE)
+    examples = re.findall(r"^onrecord (.*?)(?: +#.*)?$", PAGE, re.MULTILINE)
 
     assert [onrecord(*shlex.split(example), answer="y\n").exit_code for example in examples] == [0] * 5

@@ -4,13 +4,13 @@ from pathlib import Path
 
 import pytest
 
-DOCS = Path(__file__).parents[4] / "docs"
+from tests.manual import manual
 
 
-@pytest.mark.parametrize("page", ["trail.md", "backup.md"])
-def test_the_pages_examples_run(site, page):
+@pytest.mark.parametrize(("page", "section"), [("privacy.md", "The trail"), ("running.md", "Backups")])
+def test_the_pages_examples_run(site, page, section):
     site.sql("UPDATE channels SET name = 'eng' WHERE id = 1")
-    blocks = re.findall(r"```sh\n(.*?)```", (DOCS / page).read_text(), re.DOTALL)
+    blocks = re.findall(r"```sh\n(.*?)```", manual(page, section), re.DOTALL)
     lines = "".join(blocks).replace("FINDING_ID", site.finding_id()).splitlines()
 
     for line in lines:

@@ -10,8 +10,9 @@ from pathlib import Path
 import pytest
 
 from tests.adapters.files.test_agent_logs import CLAUDE_CLAIM, FAILED, PYTEST, used
+from tests.manual import manual
 
-PAGE = (Path(__file__).parents[4] / "docs" / "work.md").read_text(encoding="utf-8")
+PAGE = manual("agents.md")
 FAILING = used("Bash", PYTEST, f"Exit code 1\n{FAILED}", is_error=True)
 PASSING = used("Bash", {"command": "pytest"}, "3 passed in 0.02s")
 

@@ -7,8 +7,9 @@ from bot.features.work.working_tree import checks_for
 from core.events import Channel
 from core.work.claims import work_claims
 from tests.core.work.test_reading_work import said
+from tests.manual import manual
 
-PAGE = (Path(__file__).parents[4] / "docs" / "work.md").read_text(encoding="utf-8")
+PAGE = manual("agents.md")
 
 
 def test_the_pages_settings_load_and_name_the_checks(tmp_path, monkeypatch):

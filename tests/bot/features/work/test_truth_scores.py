@@ -1,6 +1,5 @@
 import json
 from dataclasses import replace
-from pathlib import Path
 
 import pytest
 from sqlalchemy import text
@@ -13,8 +12,9 @@ from core.chat.plain import plain_text
 from core.errors import InputError
 from core.events import Objection
 from tests.fakes.chatter import GENERAL, OTHER, person
+from tests.manual import manual
 
-PAGE = Path(__file__).parents[4] / "docs" / "scores.md"
+PAGE = manual("agents.md")
 
 
 async def records(room, channels=(GENERAL,)):
@@ -141,7 +141,7 @@ def test_the_command_prints_scores_and_advice(scores):
     ]
     assert [(each["name"], each["kind"]) for each in printed["trust"]] == [("Atlas", "vote_count")]
     assert [(each["name"], each["kind"]) for each in printed["check_more"]] == [("Clio", "vote_count")]
-    assert f"$ onrecord scores\n{scores().stdout}```" in PAGE.read_text(encoding="utf-8")
+    assert f"$ onrecord scores\n{scores().stdout}```" in PAGE
 
 
 def test_min_is_a_gate_that_no_missing_score_passes(scores):

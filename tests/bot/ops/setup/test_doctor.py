@@ -19,6 +19,7 @@ from tests.fakes.discord.server import bits
 from tests.fakes.postgres import run_sql
 from tests.fakes.process import RunningBot, run_command
 from tests.fakes.repository import Repo, need_a_sandbox
+from tests.manual import manual
 
 ROOT = Path(__file__).parents[4]
 CHANNEL = Channel(platform="slack", workspace="T1", id="C1")
@@ -49,7 +50,7 @@ def only(troubles, check):
 async def test_a_sound_set_up_passes_and_nothing_is_spent_posted_or_written(doctor, slack, discord, claude, tmp_path):
     assert await doctor(slack, discord, claude) == {}
 
-    page = (ROOT / "docs/doctor.md").read_text()
+    page = manual("running.md", "Doctor")
     assert len(checks := {each.check for each in doctor.results}) >= 15
     assert [check for check in checks if f"`{check}`" not in page] == []
     assert (claude.asked, slack.shown, slack.violations, discord.violations) == ([], [], [], [])

@@ -1,5 +1,4 @@
 import re
-from pathlib import Path
 
 import pytest
 from prometheus_client.parser import text_string_to_metric_families
@@ -12,8 +11,9 @@ from bot.ops.metrics import exposition
 from core.events import Gap
 from core.witnesses.spending import Budget, Call
 from tests.fakes.chatter import GENERAL
+from tests.manual import manual
 
-PAGE = (Path(__file__).parents[4] / "docs/monitoring.md").read_text()
+PAGE = manual("running.md", "Monitoring")
 HERE = GENERAL.platform
 
 

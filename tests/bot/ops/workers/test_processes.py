@@ -3,7 +3,6 @@
 import asyncio
 import re
 from contextlib import AsyncExitStack
-from pathlib import Path
 
 from adapters.store.store import open_store
 from tests.fakes.discord import FakeDiscord
@@ -13,8 +12,9 @@ from tests.fakes.process import RunningBot, RunningWorker, run_command
 from tests.fakes.slack import FakeSlack
 from tests.fakes.voices import save
 from tests.fakes.waiting import until
+from tests.manual import manual
 
-[WAITING_JOBS] = re.findall(r"```sql\n(.*?)```", (Path(__file__).parents[4] / "docs/workers.md").read_text(), re.DOTALL)
+[WAITING_JOBS] = re.findall(r"```sql\n(.*?)```", manual("running.md", "Several machines"), re.DOTALL)
 
 
 async def start_together(stack, *processes):

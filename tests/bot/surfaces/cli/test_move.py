@@ -2,7 +2,6 @@ import asyncio
 import json
 import re
 import secrets
-from pathlib import Path
 from urllib.parse import urlsplit
 
 import pytest
@@ -14,8 +13,9 @@ from core.demo import DEMO_CONVERSATION
 from core.errors import InputError
 from tests.fakes.postgres import run_sql
 from tests.fakes.process import run_command
+from tests.manual import manual
 
-PAGE = (Path(__file__).parents[4] / "docs" / "postgres.md").read_text()
+PAGE = manual("running.md", "PostgreSQL")
 
 
 @pytest.fixture

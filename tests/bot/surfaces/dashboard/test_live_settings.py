@@ -1,6 +1,5 @@
 import asyncio
 import re
-from pathlib import Path
 
 import pytest
 from pydantic import SecretStr
@@ -13,6 +12,7 @@ from bot.surfaces.dashboard.pages.settings import FIELDS
 from tests.fakes.models import KEY, SEARCH, FakeModels
 from tests.fakes.site import OPEN
 from tests.fakes.waiting import until
+from tests.manual import manual
 
 SOURCES = {"https://www.python.org/a": "3.8 is supported", "https://example.org/b": "3.8 gets fixes"}
 CHECK = "/audit check Python 3.8 is still supported"
@@ -31,8 +31,7 @@ def keyed(fake):
 
 
 def test_the_form_and_the_docs_have_every_changeable_setting():
-    page = (Path(__file__).parents[4] / "docs/dashboard.md").read_text()
-    section = page.partition("## Changing settings")[2].partition("\n## ")[0]
+    section = manual("settings.md", "Changing settings while it runs")
 
     assert sorted(FIELDS) == sorted(CHANGEABLE)
     assert sorted(re.findall(r"`(ONRECORD_\w+)`", section)) == sorted(map(variable_for, CHANGEABLE))

@@ -19,6 +19,7 @@ from bot.surfaces.room.dropping import LARGEST_DROP
 from core.events import Message
 from core.text.periods import DAY
 from tests.fakes.site import OPEN, PAGES, slack_export, words_in
+from tests.manual import manual
 
 CORRECTION = 'The last decision on record here is "we launch on March 10".'
 REPLY = f"OnRecordreplied in the thread {CORRECTION}"
@@ -68,7 +69,7 @@ async def test_only_the_demo_is_left_out_of_a_teams_reports_scores_and_searches(
 
 
 async def test_the_examples_in_the_docs_and_on_the_page(site):
-    page = (Path(__file__).parents[4] / "docs/dashboard.md").read_text()
+    page = manual("start.md")
     examples = re.findall(r"^\| `(.+)` \| (contradicted|supported|no claim) \|$", page, re.MULTILINE)
     suggested = re.findall(r'data-do="suggest"[^>]*>([^/@<][^<]*)', (await site.http.get("/room")).text)
 

@@ -12,8 +12,9 @@ import pytest
 
 from tests.fakes.process import isolated_environment
 from tests.fakes.served import WRONG_COUNT
+from tests.manual import manual
 
-PAGE = Path(__file__).parents[4] / "docs" / "http.md"
+PAGE = manual("api.md", "HTTP")
 TOOLS = Path(sys.executable).parent
 # Ids that exist, for most cases, so that they get past the 404s.
 SCHEMATHESIS = """
@@ -68,8 +69,7 @@ def holds(whole, part):
 
 @pytest.mark.skipif(not shutil.which("curl"), reason="needs curl")
 async def test_the_pages_examples_work_as_typed(served, tmp_path):
-    page = PAGE.read_text()
-    script = "".join(re.findall(r"```sh\n(.*?)```", page, re.S)).replace("http://127.0.0.1:8760", served.address)
+    script = "".join(re.findall(r"```sh\n(.*?)```", PAGE, re.S)).replace("http://127.0.0.1:8760", served.address)
 
     result = await run(
         ["bash", "-ec", script.replace("curl -s", "curl -sf -w '\\n'")], tmp_path, ONRECORD_HOME=str(served.home)
@@ -77,7 +77,7 @@ async def test_the_pages_examples_work_as_typed(served, tmp_path):
 
     assert result.returncode == 0, result.stderr
     _, _, posted, draft, gate, findings, search, scores = map(json.loads, result.stdout.splitlines())
-    assert holds(posted, json.loads(re.search(r"```json\n(.*?)```", page, re.S)[1])), posted
+    assert holds(posted, json.loads(re.search(r"```json\n(.*?)```", PAGE, re.S)[1])), posted
     assert (draft["contradicted"], gate["gate"]["action"]) == (True, "escalate")
     assert (len(findings["findings"]), len(search["messages"]), scores["agents"][0]["held"]) == (1, 3, 0)
 
@@ -86,4 +86,6 @@ async def test_the_page_names_every_route(served):
     paths = (await served.operator.get("/openapi.json")).json()["paths"]
 
     for path in paths:
-        assert path.removeprefix("/api/v1").removeprefix("/channels/{channel}") + "`" in PAGE.read_text()
+        assert path.removeprefix("/api/v1").removeprefix("/channels/{channel}") + "`" in PAGE + manual(
+            "running.md", "Monitoring"
+        )

@@ -6,7 +6,6 @@ import json
 import re
 import time
 from contextlib import asynccontextmanager
-from pathlib import Path
 
 import pytest
 from aiohttp import web
@@ -21,8 +20,9 @@ from core.errors import InputError
 from core.events import Deletion, Edit
 from tests.fakes.served import SECRET_CHANNEL, VOTE, WRONG_COUNT, judged, said
 from tests.fakes.waiting import until
+from tests.manual import manual
 
-PAGE = (Path(__file__).parents[4] / "docs" / "webhooks.md").read_text()
+PAGE = manual("api.md", "Webhooks")
 KEY = b"k" * 32
 ENG = api_channel("eng")
 

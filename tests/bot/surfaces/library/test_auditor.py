@@ -3,15 +3,14 @@ import re
 import subprocess
 import sys
 from datetime import UTC, datetime
-from pathlib import Path
 
 import pytest
 
 from core.demo import DEMO_CONVERSATION
 from onrecord import Auditor, InputError, Ruling, Severity, Verdict, cite
+from tests.manual import manual
 
 DEMO = [{"sender": sender, "content": content} for sender, content in DEMO_CONVERSATION]
-DOCS = Path(__file__).parents[4] / "docs"
 
 
 @pytest.fixture
@@ -124,10 +123,9 @@ def test_a_bad_custom_kind_is_refused(auditor, name, pattern, cause):
         auditor.register_claim_kind(name, pattern, first_to_speak)
 
 
-@pytest.mark.parametrize("page", ["python.md", "gate.md"])
-def test_the_manuals_examples_print_what_it_says(tmp_path, page):
-    manual = (DOCS / page).read_text(encoding="utf-8")
-    code, printed = ("".join(re.findall(rf"```{kind}\n(.*?)```", manual, re.DOTALL)) for kind in ("python", "text"))
+def test_the_manuals_examples_print_what_it_says(tmp_path):
+    page = manual("api.md", "Python")
+    code, printed = ("".join(re.findall(rf"```{kind}\n(.*?)```", page, re.DOTALL)) for kind in ("python", "text"))
 
     run = subprocess.run([sys.executable, "-c", code], cwd=tmp_path, capture_output=True, text=True, check=False)
 

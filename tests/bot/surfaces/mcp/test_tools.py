@@ -2,7 +2,6 @@ import json
 import re
 import time
 from contextlib import asynccontextmanager
-from pathlib import Path
 
 import pytest
 from mcp import Client, StdioServerParameters
@@ -16,8 +15,9 @@ from bot.surfaces.mcp.tools import Tools
 from core.errors import InputError
 from tests.fakes.process import COMMAND, isolated_environment, run_command
 from tests.fakes.served import SECRET_CHANNEL, VOTE, WRONG_COUNT, Served, judged, said
+from tests.manual import manual
 
-PAGE = (Path(__file__).parents[4] / "docs" / "mcp.md").read_text()
+PAGE = manual("api.md", "MCP")
 ENG = api_channel("eng")
 
 
