@@ -44,7 +44,8 @@ def test_links_lead_somewhere(page):
 
 
 def test_the_readme_lists_every_page_and_the_manual_every_command():
-    readme, manual = PAGES[ROOT / "README.md"], "".join(PAGES.values())
+    readme = PAGES[ROOT / "README.md"]
+    manual = "".join(PAGES[page] for page in PAGES if page.name != "CHANGELOG.md")
 
     assert [page.name for page in PAGES if page.parent.name == "docs" and f"docs/{page.name}" not in readme] == []
     assert [name for name in COMMANDS if f"onrecord {name}" not in manual] == []

@@ -84,8 +84,7 @@ async def test_the_pages_examples_work_as_typed(served, tmp_path):
 
 async def test_the_page_names_every_route(served):
     paths = (await served.operator.get("/openapi.json")).json()["paths"]
+    page = PAGE + manual("running.md", "Monitoring")
 
     for path in paths:
-        assert path.removeprefix("/api/v1").removeprefix("/channels/{channel}") + "`" in PAGE + manual(
-            "running.md", "Monitoring"
-        )
+        assert path.removeprefix("/api/v1").removeprefix("/channels/{channel}") + "`" in page
