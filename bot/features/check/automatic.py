@@ -5,8 +5,7 @@ from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 
-from bot.features.check.triage import SortedClaim
-from bot.features.check.world import WorldChecker, WorldOutcome, leaves_something_open, settled_among
+from bot.features.check.world import SortedClaim, WorldChecker, WorldOutcome, leaves_something_open, settled_among
 from bot.features.record_access import RecordAccess
 from core.events import Message, WebCheck
 from core.findings import WORLD, Finding

@@ -2,9 +2,12 @@
 
 import asyncio
 import os
+import sys
 from collections.abc import Callable, Coroutine
+from getpass import getpass
 from pathlib import Path
 
+import typer
 from pydantic import SecretStr
 
 from adapters.slack.manifest import creation_link
@@ -12,7 +15,7 @@ from bot.config.settings import Settings, read_settings, variable_for
 from bot.ops.doctor import examination
 from bot.ops.doctor.results import Diagnosis, Health, as_text
 from bot.ops.setup import env_file
-from bot.ops.setup.questions import agrees, ask, ask_secret, heading, say
+from bot.ops.setup.env_file import can_hold
 from core.errors import InputError
 from core.witnesses.spending import dollars
 
@@ -177,3 +180,43 @@ async def _discord_by_itself(settings: Settings) -> list[Diagnosis]:
 async def _discord_channels(settings: Settings) -> list[Diagnosis]:
     results = await examination.discord(settings)
     return [result for result in results if result.fix or result.check == "discord.channels"]
+
+
+def heading(title: str) -> None:
+    typer.secho(f"\n{title}", bold=True)
+
+
+def say(*lines: str) -> None:
+    typer.echo("\n".join(lines))
+
+
+def ask(question: str, *, hidden: bool = False) -> str:
+    """In a terminal, or line by line from a pipe. The end of the input raises EOFError."""
+    prompt = f"{question} "
+    if sys.stdin is None:
+        raise EOFError
+    try:
+        if sys.stdin.isatty():
+            return (getpass(prompt) if hidden else input(prompt)).strip()
+        answer = input(prompt).strip()
+    except UnicodeDecodeError:
+        return "\N{REPLACEMENT CHARACTER}"  # which no question accepts
+    say("")
+    return answer
+
+
+def agrees(question: str, *, default: bool) -> bool:
+    while (answer := ask(f"{question} [{'Y/n' if default else 'y/N'}]").lower()) not in ("", "y", "yes", "n", "no"):
+        say("Please answer y or n.")
+    return answer.startswith("y") if answer else default
+
+
+def ask_secret(name: str, *, is_set: bool) -> str:
+    """Empty if only Enter was pressed."""
+    while True:
+        answer = ask(f"{name} (hidden; Enter {'keeps the present one' if is_set else 'skips it'}):", hidden=True)
+        # People paste whole lines from other files.
+        answer = answer.removeprefix("export ").removeprefix(f"{name}=").strip("'\" ")
+        if answer.isascii() and can_hold(answer):
+            return answer
+        say("That holds characters that no token has. Copy it again.")

@@ -3,21 +3,7 @@
 from collections.abc import Awaitable, Callable
 from dataclasses import dataclass
 
-from bot.surfaces.chat import (
-    amend,
-    ask,
-    check,
-    digest,
-    formal_vote,
-    items,
-    me,
-    minutes,
-    mode,
-    people,
-    report,
-    scores,
-    votes,
-)
+from bot.surfaces.chat import ask, check, digest, formal_vote, items, me, minutes, mode, people, report, scores, votes
 from bot.surfaces.chat.context import ChatContext, Shareable
 from core.chat.cards import Card, Code, Line, Section
 from core.chat.requests import RECORD, Command, CommandSpec, OptionSpec
@@ -101,7 +87,7 @@ LISTED = (
     ChatCommand(
         "correct",
         "Correct a decision or an action item",
-        amend.correct,
+        items.correct,
         (OptionSpec(name="correction", description="Its code, which Review shows, then the right words"),),
         personal=True,
     ),
@@ -159,4 +145,4 @@ LISTED = (
 )
 # Not listed, since it is for saying to the bot in a thread, or in reply to a message.
 TALLY = ChatCommand("tally", "Count the vote in this thread", votes.tally)
-PUT_ON_RECORD = ChatCommand(RECORD, "Record a message as a decision or an action item", amend.put_on_record)
+PUT_ON_RECORD = ChatCommand(RECORD, "Record a message as a decision or an action item", items.put_on_record)

@@ -11,10 +11,10 @@ from bot.features.objections import STRIKE, Objections
 from bot.features.votes.holding import VoteButtons
 from bot.pipeline.replies import NOT_RIGHT
 from bot.pipeline.service import Service
-from bot.surfaces.chat import amend
+from bot.surfaces.chat import items
 from bot.surfaces.chat.catalogue import ASK, LISTED, PUT_ON_RECORD, TALLY, ChatCommand
 from bot.surfaces.chat.context import ChatContext, DeclinedError, Shareable
-from bot.surfaces.chat.digest_sending import send_due_digests
+from bot.surfaces.chat.digest import send_due_digests
 from bot.surfaces.chat.items import AMEND
 from bot.surfaces.chat.me import FORGET, Forgetting
 from bot.surfaces.chat.sharing import SHARE, Sharing
@@ -45,8 +45,8 @@ class CommandRouter:
         self._forgetting = Forgetting(context, self._sharing)
         self.specs = tuple(entry.spec for entry in LISTED)
         self._buttons: dict[str, Callable[[Press], Awaitable[Card | None]]] = {
-            AMEND: partial(amend.press, context),
-            PUT_ON_RECORD.name: partial(amend.record, context),
+            AMEND: partial(items.press, context),
+            PUT_ON_RECORD.name: partial(items.record, context),
             SHARE: self._sharing.press,
             FORGET: self._forgetting.press,
             NOT_RIGHT: objections.not_right,

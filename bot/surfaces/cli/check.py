@@ -7,14 +7,7 @@ from typing import Annotated, Any
 
 import typer
 
-from bot.surfaces.cli.options import (
-    ClosedWorldSetting,
-    HomeOption,
-    Shown,
-    ShownOption,
-    print_as,
-    settings_from,
-)
+from bot.surfaces.cli.options import ClosedWorldSetting, HomeOption, Shown, ShownOption, print_as, settings_from
 from core.errors import InputError
 from core.witnesses.gate import Need, Risk
 from core.work.grading import Strictness

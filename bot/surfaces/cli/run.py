@@ -6,11 +6,7 @@ import typer
 
 from adapters.store.state.modes import Mode
 from bot.pipeline.workers import Queue
-from bot.surfaces.cli.options import (
-    ClosedWorldSetting,
-    HomeOption,
-    settings_from,
-)
+from bot.surfaces.cli.options import ClosedWorldSetting, HomeOption, settings_from
 from core.errors import InputError
 
 ModeOption = Annotated[

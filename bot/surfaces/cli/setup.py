@@ -18,8 +18,7 @@ def init() -> None:
     from bot.config.logs import start_logging
     from bot.config.settings import ENV_FILE
     from bot.ops.setup import env_file
-    from bot.ops.setup.questions import say
-    from bot.ops.setup.wizard import Wizard
+    from bot.ops.setup.wizard import Wizard, say
 
     start_logging(level=logging.CRITICAL)  # whatever is logged, a test's result says too
     path = Path(ENV_FILE).absolute()

@@ -11,18 +11,7 @@ from adapters.store.store import Store
 from bot.config.settings import Settings
 from bot.pipeline.service import Service
 from bot.surfaces.dashboard.guard import DashboardGuard
-from bot.surfaces.dashboard.pages import (
-    agents,
-    claims,
-    connections,
-    meetings,
-    reports,
-    room,
-    settings,
-    spending,
-    uploads,
-    votes,
-)
+from bot.surfaces.dashboard.pages import agents, connections, record, room, settings, spending, uploads
 from bot.surfaces.dashboard.rendering import answer_errors_with_pages
 from bot.surfaces.http.tokens import operator_token
 from bot.surfaces.room.platform import RoomPlatform
@@ -37,7 +26,7 @@ def room_platforms(settings: Settings, store: Store) -> list[Platform]:
 
 def mount(app: FastAPI, service: Service) -> None:
     app.state.service, app.state.token = service, operator_token(service.settings)
-    for part in (room, uploads, claims, meetings, votes, agents, spending, reports, connections, settings):
+    for part in (room, uploads, record, agents, spending, connections, settings):
         app.include_router(part.router, max_body_size=_LARGEST_FORM)
     app.mount("/static", StaticFiles(directory=Path(__file__).with_name("static")))
     answer_errors_with_pages(app)

@@ -20,7 +20,7 @@ from adapters.speech.transcripts import Transcript, speaker_named
 from bot.features.importing import Imported, channel_for_file, import_conversations
 from bot.features.privacy.erasure_list import ErasureList
 from bot.features.privacy.forgetting import erase_channel
-from bot.pipeline.meetings.clips import LARGEST_CLIP, LONGEST_CLIP
+from bot.pipeline.meetings.speech import LARGEST_CLIP, LONGEST_CLIP
 from bot.pipeline.service import Service
 from bot.surfaces.room.acting import Actor
 from bot.surfaces.room.platform import PLATFORM, is_private, link_to, room_channel

@@ -5,7 +5,7 @@ import time
 
 import pytest
 
-from bot.pipeline.meetings.clips import Clips
+from bot.pipeline.meetings.speech import Clips
 from core.events import Gap, Message
 from core.speech import VoiceMessage
 from tests.fakes.chatter import person

@@ -8,7 +8,7 @@ import pytest
 from pydantic import SecretStr
 
 from adapters.store.store import Store
-from bot.pipeline.meetings.clips import Clips
+from bot.pipeline.meetings.speech import Clips
 from bot.pipeline.workers import Queue
 from core.errors import InputError
 from core.events import Channel, Message

@@ -78,7 +78,7 @@ async def test_a_channel_that_the_bot_lost_while_it_was_stopped_does_not_hold_up
 
 
 async def test_a_very_busy_channel_is_covered_in_part_and_the_digest_says_so(room, monkeypatch):
-    monkeypatch.setattr("bot.surfaces.chat.digest_sending.MOST_MESSAGES", 3)
+    monkeypatch.setattr("bot.surfaces.chat.digest.MOST_MESSAGES", 3)
     await room.command("Ana", "digest daily")
     await room.hold_vote()
 
