@@ -51,7 +51,9 @@ def test_a_caller_who_is_not_on_record_is_pointed_out():
 def test_where_approvers_are_listed_only_they_count():
     auditor = after(CALL, ("ana", "no"), ("bo", "yes"), ("cy", "yes"))
 
-    actions = [auditor.gate(APPROVED, caller="agent", approvers=names).action for names in ([], ["Ana"], ["bo"], ["dee"])]
+    actions = [
+        auditor.gate(APPROVED, caller="agent", approvers=names).action for names in ([], ["Ana"], ["bo"], ["dee"])
+    ]
 
     assert actions == ["proceed", "abort", "proceed", "escalate"]
 

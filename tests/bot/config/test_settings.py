@@ -7,7 +7,7 @@ import pytest
 from bot.config.settings import Settings, load_settings, variable_for
 from core.errors import InputError
 
-ROOT = Path(__file__).parents[2]
+ROOT = Path(__file__).parents[3]
 
 
 @pytest.fixture(autouse=True)

@@ -7,6 +7,7 @@ import pytest
 
 from bot.config.logs import start_service_logging
 from bot.config.settings import read_settings
+from tests.fakes.fresh_install import bare  # noqa: F401
 
 WRITTEN = "the merger is off"
 

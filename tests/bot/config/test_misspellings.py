@@ -7,6 +7,7 @@ from pydantic import BaseModel, ConfigDict, SecretStr
 from bot.config import settings as module
 from bot.config.settings import Settings, load_settings, misspelt_settings
 from core.errors import InputError
+from tests.fakes.fresh_install import bare  # noqa: F401
 
 
 class Step(BaseModel):
@@ -130,7 +131,7 @@ def test_a_slip_is_reported_once_and_without_its_value(capsys):
 
     line = "onrecord: SLACK_BOT_TOKN in .env is not a setting, and is ignored: did you mean SLACK_BOT_TOKEN?\n"
     assert capsys.readouterr() == ("", line)
-    assert line in (Path(__file__).parents[4] / "docs/settings.md").read_text()
+    assert line in (Path(__file__).parents[3] / "docs/settings.md").read_text()
 
 
 def test_where_the_log_is_json_so_is_the_report(capsys):

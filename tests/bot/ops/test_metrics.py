@@ -11,6 +11,7 @@ from bot.ops.metrics import exposition
 from core.events import Gap
 from core.witnesses.spending import Budget, Call
 from tests.fakes.chatter import GENERAL
+from tests.fakes.fresh_install import bare  # noqa: F401
 from tests.manual import manual
 
 PAGE = manual("running.md", "Monitoring")

@@ -1,0 +1,1 @@
+from tests.fakes.fresh_install import bare, claude, discord, slack  # noqa: F401
