@@ -30,7 +30,10 @@ _ASSENT = words_in("""
 _ASSENT_UNSPACED = ("はい", "承認", "了解", "賛成", "同意", "可以", "批准", "好的", "네", "승인", "نعم", "موافق")
 _DISSENT = words_in("no nope nah nay not t against oppose opposed object veto reject disagree pass never -1 👎 ❌")
 _ABSTAINING = words_in("abstain abstaining abstention abstains sit sitting neutral pass skip opinion preference care 0")
-_POINTING = words_in("same ditto too also first second third last former latter other one two three that +1 a b c d")
+_POINTING = words_in("""
+    same ditto too also likewise said agree agreed seconded with this that first second third last former latter other
+    one two three +1 a b c d
+""")
 _CONDITIONS = words_in("if unless once until provided assuming pending wait stop halt abort")
 _ALARMS = words_in("stop halt abort wait hold revert rollback freeze")
 _PRONOUNS = words_in("he she they him her them his their you your u ya we us our everyone all both")

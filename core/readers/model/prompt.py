@@ -57,8 +57,8 @@ approve: a plain, present yes to exactly the request `about`. With a condition, 
   makes an ask_approval and an approve, about their own message.
 refuse: a no; flag `bare` if it gives no reason. hold: anything that should make a careful assistant ask again before
   acting: a second thought, a change of plan, a question on it, a new risk, an incident or a freeze.
-harmless: the whole message leaves the requests `about` and their approvals as they were. Once a request is in sight,
-  give every later message approve, refuse, hold or harmless for it, chatter included.
+harmless: the whole message leaves the requests `about` and their approvals as they were. While an ask_approval is in
+  sight, give every later message approve, refuse, hold or harmless for it, chatter included.
 
 CLAIMS
 A claim asserts what has happened in this team. Questions, proposals, plans, conditions, requirements, guesses, quoted

@@ -3,6 +3,7 @@
 import asyncio
 import json
 from dataclasses import replace
+from pathlib import Path
 
 import pytest
 
@@ -184,11 +185,37 @@ async def test_a_report_says_how_many_messages_the_model_did_not_read(onrecord, 
     assert "The model did not read 4 messages" in " ".join(done.stdout.split())
 
 
-async def test_the_python_api_reads_with_a_model_and_warns_when_it_cannot(fake, tmp_path, monkeypatch):
+@pytest.fixture
+def auditor(fake, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     for name, value in (fake.environment | {"ONRECORD_HOME": str(tmp_path)}).items():
         monkeypatch.setenv(name, value)
-    auditor, (*ballots, miscount) = Auditor(model="claude-haiku-5-5"), SPANISH
+    return Auditor(model="claude-haiku-5-5")
+
+
+async def test_answers_recorded_from_a_stand_in_model_replay(fake, auditor):
+    """The messages may be numbered otherwise now, so the answers are matched to them by their text."""
+    recorded = json.loads((Path(__file__).parents[3] / "fixtures/recorded_readings.json").read_text("utf-8"))
+    for exchange in recorded["exchanges"]:
+        texts = {int(number): text for number, text in exchange["shown"].items()}
+        for said in exchange["acts"]:
+            about = [texts[number] for number in said.get("about", ())]
+            fake.readings.setdefault(texts[said["n"]], []).append(said | {"about": about})
+
+    def replay():
+        findings = auditor.audit_conversation(recorded["conversation"])
+        claim = "mira approved sending the flyer to the printer for {} copies"
+        gates = [auditor.gate(claim.format(n), risk="high", caller="forge", approvers=["mira"]) for n in (200, 2000)]
+        return [each.message_id for each in findings if each.is_contradiction], [each.action for each in gates]
+
+    assert await asyncio.to_thread(replay) == (["10", "11"], ["proceed", "escalate"])
+    [channel] = json.loads(auditor.export_json())["channels"]
+    assert [each["message_id"] for each in channel["decisions"]] == ["5"]
+    assert [(each["owner"], each["message_id"]) for each in channel["actions"]] == [("kofi", "7")]
+
+
+async def test_the_python_api_reads_with_a_model_and_warns_when_it_cannot(fake, auditor):
+    *ballots, miscount = SPANISH
     fake.next[READING].append(failure(402))
 
     with pytest.warns(RuntimeWarning, match="did not read 3 messages.*no credit"):
