@@ -74,7 +74,7 @@ def _likeness(
     )
     found = compare(main, source, pointed=changes or is_near)
     if found and found.fit is not Fit.PARTLY and (main.subject or is_near):
-        return 3 + max(found.closeness, 0), found.fit is Fit.SAME
+        return 3 + max(found.closeness, 0), found.fit is Fit.SAME and (bool(main.label) or not changes)
     theirs = [value for fact in source.facts for value in fact.values]
     agreements = {agree(value, other) for other in theirs for value in main.values if value.sort is other.sort}
     is_repeated = agreements == {True} or (not changes and set() < set(main.choice) <= set(item.act.terms))

@@ -128,5 +128,5 @@ def _may_change(
                 return True
     values = [value for other in facts for value in other.values]
     is_repeated = any(agree(value, each) for value in standing for each in values)
-    is_only_proposed = bool(acts_in(turn, Propose)) and not decided
+    is_only_proposed = any(filed.act.sure for filed in acts_in(turn, Propose)) and not decided
     return is_about_it and CHANGES.occur_in(words) and not (is_repeated or is_only_proposed)
