@@ -27,7 +27,7 @@ class Context:
     are known to need it, as a claim's do.
     """
 
-    __slots__ = ("_directory", "_recent", "_storage", "acts", "events", "message", "order", "record", "text", "words")
+    __slots__ = ("_recent", "_storage", "acts", "events", "message", "names", "order", "record", "text", "words")
 
     def __init__(
         self, turn: Turn, events: Sequence[Placed], record: Record, storage: Storage, directory: Directory
@@ -39,13 +39,9 @@ class Context:
         self.events = events  # all those about this message, such as a model's reading of it
         self.record = record
         self.acts: list[Act] = []  # what has been read in it so far
+        self.names = Names(directory, turn.order, by_ear=turn.message.spoken)
         self._storage = storage
-        self._directory = directory
         self._recent: list[Turn] | None = None
-
-    @property
-    def names(self) -> Names:
-        return Names(self._directory, self.order, by_ear=self.message.spoken)
 
     @property
     def recent(self) -> list[Turn]:

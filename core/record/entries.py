@@ -88,7 +88,7 @@ Entry: TypeAlias = Turn | Notice
 ActT_co = TypeVar("ActT_co", bound=Act, covariant=True)
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True)
 class Filed(Generic[ActT_co]):
     turn: Turn
     act: ActT_co

@@ -69,38 +69,39 @@ class Phrases:
     def every_word(self) -> frozenset[str]:
         return frozenset(trigger_words(self._listing))
 
+    @property
+    def required(self) -> list[list[frozenset[str]]]:
+        """For a `Sieve`: the words that each entry may have at each place."""
+        return [[frozenset(slot.split("|")) for slot in slots] for slots in self._entries]
+
     def length_at(self, words: Sequence[str], position: int) -> int:
         """The length of the longest entry that starts there; 0 for none."""
-        if not 0 <= position < len(words) or words[position] not in self.first_words:
-            return 0
-        branch, longest = self._tree, 0
-        for end in range(position, len(words)):
-            following = branch.get(words[end])
-            if following is None:
-                break
-            branch = following
+        branch, end, longest = self._tree, position, 0
+        while 0 <= end < len(words) and words[end] in branch:
+            branch = branch[words[end]]
+            end += 1
             if _END in branch:
-                longest = end + 1 - position
+                longest = end - position
         return longest
 
-    def spans(self, words: Sequence[str]) -> Iterator[tuple[int, int]]:
-        end = 0
-        for position, word in enumerate(() if self.first_words.isdisjoint(words) else words):
-            if position >= end and word in self.first_words and (length := self.length_at(words, position)):
-                end = position + length
-                yield position, end
-
-    def find(self, words: Sequence[str]) -> tuple[int, int] | None:
-        firsts = self.first_words
-        if firsts.isdisjoint(words):
-            return None
-        for position, word in enumerate(words):
-            if word in firsts and (length := self.length_at(words, position)):
+    def find(self, words: Sequence[str], start: int = 0) -> tuple[int, int] | None:
+        tree, last = self._tree, len(words) - 1
+        for position in range(start, last + 1) if start or not self.first_words.isdisjoint(words) else ():
+            if (branch := tree.get(words[position])) and (
+                (_END in branch or (position < last and words[position + 1] in branch))
+                and (length := self.length_at(words, position))
+            ):
                 return position, position + length
         return None
 
+    def spans(self, words: Sequence[str]) -> Iterator[tuple[int, int]]:
+        end = 0
+        while found := self.find(words, end):
+            yield found
+            end = found[1]
+
     def occur_in(self, words: Sequence[str]) -> bool:
-        return self.find(words) is not None
+        return not self.first_words.isdisjoint(words) and self.find(words) is not None
 
     def positions(self, words: Sequence[str]) -> set[int]:
         if self.first_words.isdisjoint(words):

@@ -12,14 +12,19 @@ from core.text.words import trigger_words
 
 # A longer one is cut into pieces, so that reading takes time in proportion to length. No piece is surely understood.
 _LONGEST_SENTENCE = 1000
+_MARK = Shape.MARK
 
 _NOT_PROSE = re.compile(
     r"```.*?(?:```|\Z) | `[^`\n]+` | ~~[^~\n]+~~ | ^[ \t]*>>>.* | ^[ \t]*>[^\n]*",
     re.VERBOSE | re.DOTALL | re.MULTILINE,
 )
 _NAME_IN_CODE = re.compile(r"`[^`\s@]+`")
-_QUOTED = re.compile(r"""["“][^"“”\n]{1,400}["”] | (?<!\w)['‘](?:[^'‘’\n]|['’](?=\w)){1,400}['’](?!\w)""", re.VERBOSE)
-_SENTENCE_END = re.compile(r"(?:[!?]|(?<!\.)\.)[\"”')*_]{0,3}(?=\s)|\n")
+# These two begin with a set of characters, which the engine skips to.
+_QUOTED = re.compile(
+    r"""["“'‘] (?: (?<=["“]) [^"“”\n]{1,400}["”] | (?<=['‘])(?<!\w.) (?:[^'‘’\n]|['’](?=\w)){1,400}['’](?!\w) )""",
+    re.VERBOSE,
+)
+_SENTENCE_END = re.compile(r"[!?.\n](?:(?<=\n)|(?<!\.\.)[\"”')*_]{0,3}(?=\s))")
 _ABBREVIATION = re.compile(r"\b(?:vs|e\.g|i\.e|etc|approx|mrs?|dr|jan|feb|aug|sept?|oct|nov|dec)\Z", re.IGNORECASE)
 
 _BREAKS = words_in(", ; : ( ) -- ... | -> =>")
@@ -37,11 +42,9 @@ class Sentence:
         self.source = source  # the whole message, with what is not prose blanked
         self.start = start
         self.end = end
+        self.trigger_words = trigger_words(source[start:end])
         self._quotations = quotations
-
-    @cached_property
-    def trigger_words(self) -> list[str]:
-        return trigger_words(self.source[self.start : self.end])
+        self._clause_spans: list[tuple[int, int]] = []
 
     @cached_property
     def tokens(self) -> list[Token]:
@@ -59,23 +62,23 @@ class Sentence:
     def clauses(self) -> list["Clause"]:
         """The stretches between punctuation and conjunctions. A conjunction begins its clause."""
         # They are not kept: each points back here, and a long run would fill up with such cycles.
-        return [Clause(self, start, end) for start, end in self._clause_spans]
-
-    @cached_property
-    def _clause_spans(self) -> list[tuple[int, int]]:
-        edges = [0, *(at for at, word in enumerate(self.words) if word in _MAY_BREAK and at and self._breaks_at(at))]
-        starts = [edge + (edge > 0 and self.words[edge] == "that") for edge in edges]
-        spans = (self._trimmed(start, end) for start, end in zip(starts, [*edges[1:], len(self.tokens)], strict=True))
-        return [(start, end) for start, end in spans if start < end]
+        if not self._clause_spans:
+            words, start = self.words, 0
+            for edge in [at for at, word in enumerate(words) if word in _MAY_BREAK and at and self._breaks_at(at)]:
+                self._clause_spans.append(self._trimmed(start, edge))
+                start = edge + (words[edge] == "that")
+            self._clause_spans.append(self._trimmed(start, len(words)))
+        return [Clause(self, start, end) for start, end in self._clause_spans if start < end]
 
     def part(self, start: int, end: int) -> "Clause":
         """Some of the tokens, without the punctuation at either end."""
         return Clause(self, *self._trimmed(start, end))
 
     def _trimmed(self, start: int, end: int) -> tuple[int, int]:
-        while start < end and self.tokens[start].shape is Shape.MARK and self.words[start] not in "$€£~":
+        tokens = self.tokens
+        while start < end and tokens[start].shape is _MARK and tokens[start].word not in "$€£~":
             start += 1
-        while start < end and self.tokens[end - 1].shape is Shape.MARK and self.words[end - 1] != "%":
+        while start < end and tokens[end - 1].shape is _MARK and tokens[end - 1].word != "%":
             end -= 1
         return start, end
 
@@ -140,7 +143,7 @@ def _blanked(match: re.Match[str]) -> str:
 @lru_cache(maxsize=256)
 def sentences_of(text: str) -> tuple[Sentence, ...]:
     """Cheap: a sentence is tokenised only when its tokens are asked for."""
-    source = _NOT_PROSE.sub(_blanked, text)
+    source = _NOT_PROSE.sub(_blanked, text) if "`" in text or ">" in text or "~~" in text else text
     quotations = [match.span() for match in _QUOTED.finditer(source)]
 
     def quotations_in(start: int, end: int) -> list[tuple[int, int]]:
@@ -152,6 +155,8 @@ def sentences_of(text: str) -> tuple[Sentence, ...]:
         is_short_form = match.group() == "." and _ABBREVIATION.search(source[max(0, match.start() - 7) : match.start()])
         if not is_short_form and not (quotations and quotations_in(match.end(), match.end())):
             edges.append(match.end())
+    if len(edges) == 1 and len(source) <= _LONGEST_SENTENCE:
+        return (Sentence(source, 0, len(source), quotations, False),) if source.strip() else ()
     return tuple(
         Sentence(source, start, end, quotations_in(start, end) if quotations else [], (start, end) != whole)
         for whole in pairwise([*edges, len(source)])

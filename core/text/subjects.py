@@ -113,8 +113,8 @@ def ticket_number(word: str) -> str | None:
 
 
 def is_content(token: Token) -> bool:
-    is_name = token.word == "may" and token.capital
-    return token.is_wordlike and token.shape is not Shape.URL and (token.word not in FUNCTION_WORDS or is_name)
+    is_open_class = token.word not in FUNCTION_WORDS or (token.capital and token.word == "may")
+    return is_open_class and token.is_wordlike and token.shape is not Shape.URL
 
 
 def terms(tokens: Iterable[Token]) -> list[str]:

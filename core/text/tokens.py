@@ -2,9 +2,11 @@
 
 import re
 from enum import Enum, auto
+from functools import cache
 
 from core.text.emoji import emoji_name
 from core.text.numbers import NUMBER_WORDS, SCALES, spelt_number
+from core.text.words import trigger_words
 
 
 class Shape(Enum):
@@ -72,20 +74,33 @@ _RESPELT = {
     "cc'd": ("cced",), "ok'd": ("okayed",), "dm'd": ("dmed",), "at-mentioned": ("tagged",), "check-in": ("checkin",),
 }  # fmt: skip
 _SPECIAL = frozenset({*_RESPELT, *NUMBER_WORDS, *(second for _, second in _JOINED)})
+_SOURCES = {
+    **_RESPELT, **{clitic[-2:]: (word,) for clitic, word in _CLITICS.items()}, "no": ("nobody",), "×": ("x",),
+    **dict.fromkeys(["d", "ed", "mention", "mentioned"], ("tag", "tagged")),
+}  # fmt: skip
+
+
+@cache
+def written_as(words: frozenset[str]) -> frozenset[str]:
+    """`trigger_words` of which a text has one if it has any of these tokens. Empty where one of them may leave none."""
+    spellings = words.union(raw for raw, parts in _SOURCES.items() if not words.isdisjoint(parts))
+    if any(raw[0] == ":" or not trigger_words(raw) for raw in spellings):
+        return frozenset()
+    return frozenset(trigger_words(raw)[0] + ending for raw in spellings for ending in ("", "n"))
 
 
 def tokenise(text: str, start: int = 0, end: int | None = None) -> list[Token]:
     tokens: list[Token] = []
     has_numbers = False
     for match in _TOKEN.finditer(text, start, len(text) if end is None else end):
-        raw, kind = match[0], match.lastgroup
+        raw, kind, (start, end) = match[0], match.lastgroup, match.span()
         if kind == "plain" and raw not in _SPECIAL:
-            tokens.append(Token(raw, _WORD, match.start(), match.end()))
+            tokens.append(Token(raw, _WORD, start, end))
             continue
         if kind in ("plain", "word"):
-            _add_word(tokens, raw, match.start(), match.end())
+            _add_word(tokens, raw, start, end)
         else:
-            tokens.append(_other_token(raw, kind or "", match.start(), match.end()))
+            tokens.append(_other_token(raw, kind or "", start, end))
         has_numbers = has_numbers or kind == "number" or raw.lower().partition("-")[0] in NUMBER_WORDS
     return _with_numbers_joined(tokens, text) if has_numbers else tokens
 
@@ -95,10 +110,10 @@ def _add_word(tokens: list[Token], raw: str, start: int, end: int) -> None:
     parts = _RESPELT.get(word) or (_without_clitic(word) if "'" in word else (word,))
     if tokens and (joined := _JOINED.get((tokens[-1].word, parts[0]))):
         tokens[-1].word, tokens[-1].end = joined, end
-        tokens.extend(Token(part, Shape.WORD, start, end) for part in parts[1:])
+        tokens.extend(Token(part, _WORD, start, end) for part in parts[1:])
         return
     for part in parts:
-        tokens.append(Token(part, Shape.WORD, start, end))
+        tokens.append(Token(part, _WORD, start, end))
     tokens[-len(parts)].capital = not raw.islower() and raw.lower() != raw
 
 

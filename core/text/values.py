@@ -21,7 +21,6 @@ class Sort(Enum):
     DURATION = auto()
     VERSION = auto()
     COUNT = auto()
-    NAME = auto()
     PERSON = auto()
 
 

@@ -7,14 +7,16 @@ from functools import lru_cache
 DIGIT = "<digit>"
 
 _SEPARATORS = bytes(byte if chr(byte).isalpha() and byte < 128 else 32 for byte in range(256))
+_NOT_IN_WORDS = "".join(each if each.isalnum() else " " for each in map(chr, range(128)))
 _HAS_DIGIT = re.compile(r"[0-9]").search
 _RUN = re.compile(r"[a-z]+|[0-9][0-9.,:]*")
 _WORD = re.compile(r"[^\W_]+")
 _SUFFIXES = ("ing", "ed", "es", "s", "e")
 
 
+@lru_cache(maxsize=512)
 def trigger_words(text: str) -> list[str]:
-    """The runs of Latin letters, in lower case: "didn't" gives "didn" and "t"."""
+    """The runs of Latin letters, in lower case: "didn't" gives "didn" and "t". The list is shared."""
     words = text.encode("utf-8", "replace").lower().translate(_SEPARATORS).decode().split()
     if _HAS_DIGIT(text):
         words.append(DIGIT)
@@ -41,4 +43,5 @@ def stem(word: str) -> str:
 
 
 def stems(text: str) -> set[str]:
-    return set(map(stem, _WORD.findall(text.lower())))
+    lower = text.lower()
+    return set(map(stem, lower.translate(_NOT_IN_WORDS).split() if lower.isascii() else _WORD.findall(lower)))

@@ -19,15 +19,15 @@ for makes the match partial, and an act from a partial match is never sure.
 import re
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from functools import cache, cached_property, reduce
-from itertools import repeat
-from operator import or_
+from functools import cache, cached_property
 from typing import Any, TypeAlias
 
 from core.acts.base import Span
 from core.readers.context import Context
 from core.text.mood import lead_in
 from core.text.sentences import Clause
+from core.text.sieve import Sieve
+from core.text.subjects import FUNCTION_WORDS
 
 # Each way to read the tokens from a position on: where it ends, and its value. The likeliest comes first.
 Slot: TypeAlias = Callable[[Clause, int, Context], Iterable[tuple[int, Any]]]
@@ -41,6 +41,7 @@ _PIECE = re.compile(r"\)\*|[()\[\]]|[^\s()\[\]]+")
 class _Pattern:
     step: _Step
     required: tuple[frozenset[str], ...] = ()  # a clause can match only if it has a word of each of these sets
+    first: frozenset[str] | None = None  # and only where one of these stands, if that is known
 
 
 class Form:
@@ -123,24 +124,27 @@ class Grammar:
         )
         return max(partial, key=lambda match: match.end - match.start, default=None)
 
+    def may_match(self, trigger_words: Iterable[str]) -> bool:
+        """Before a text is parsed."""
+        return bool(self._unparsed_sieve.passing(trigger_words))
+
     def _candidates(self, clause: Clause) -> list[tuple[Form, _Pattern]]:
-        bits_of, forms = self._index
-        met = reduce(or_, map(bits_of.get, clause.words, repeat(0)), 0)
-        return [(form, pattern) for form, pattern, needed in forms if met & needed == needed and clause.words]
+        return [(self._forms[at], self._patterns[at]) for at in self._sieve.passing(clause.words) if clause.words]
 
     def _is_idle(self, clause: Clause, start: int, end: int) -> bool:
         return all(token.word in self._fillers or not token.is_wordlike for token in clause.tokens[start:end])
 
     @cached_property
-    def _index(self) -> tuple[dict[str, int], list[tuple[Form, _Pattern, int]]]:
-        """Each set of required words has a bit. This gives the bits that each word meets, and that each form needs."""
-        patterns = [self._compile(form.pattern) for form in self._forms]
-        bits = {words: 1 << at for at, words in enumerate({words for each in patterns for words in each.required})}
-        bits_of: dict[str, int] = {}
-        for words, bit in bits.items():
-            bits_of.update({word: bits_of.get(word, 0) | bit for word in words})
-        needs = (sum(map(bits.__getitem__, set(each.required))) for each in patterns)
-        return bits_of, list(zip(self._forms, patterns, needs, strict=True))
+    def _patterns(self) -> list[_Pattern]:
+        return [self._compile(form.pattern) for form in self._forms]
+
+    @cached_property
+    def _sieve(self) -> Sieve:
+        return Sieve(each.required for each in self._patterns)
+
+    @cached_property
+    def _unparsed_sieve(self) -> Sieve:
+        return Sieve((each.required for each in self._patterns), unparsed=True)
 
     def _compile(self, pattern: str) -> _Pattern:
         pieces = _PIECE.findall(pattern)[::-1]
@@ -183,7 +187,7 @@ def _word(wanted: frozenset[str], fillers: frozenset[str]) -> _Pattern:
             if clause.words[position] not in fillers:
                 return
 
-    return _Pattern(step, (wanted,))
+    return _Pattern(step, (wanted,), wanted | fillers)
 
 
 def _slot(name: str, slot: Slot, fillers: frozenset[str]) -> _Pattern:
@@ -208,7 +212,7 @@ def _sequence(patterns: Sequence[_Pattern]) -> _Pattern:
         for end, so_far in first.step(clause, at, kept, context):
             yield from rest.step(clause, end, so_far, context)
 
-    return _Pattern(step, first.required + rest.required)
+    return _Pattern(step, first.required + rest.required, first.first)
 
 
 def _either(patterns: Sequence[_Pattern]) -> _Pattern:
@@ -216,19 +220,25 @@ def _either(patterns: Sequence[_Pattern]) -> _Pattern:
         return patterns[0]
 
     def step(clause: Clause, at: int, kept: _Kept, context: Context) -> Iterator[tuple[int, _Kept]]:
+        word = clause.word(at)
         for pattern in patterns:
-            yield from pattern.step(clause, at, kept, context)
+            if pattern.first is None or word in pattern.first:
+                yield from pattern.step(clause, at, kept, context)
 
-    if not all(pattern.required for pattern in patterns):
-        return _Pattern(step)
-    return _Pattern(step, (frozenset().union(*(min(pattern.required, key=len) for pattern in patterns)),))
+    firsts = [pattern.first for pattern in patterns if pattern.first]
+    first = frozenset().union(*firsts) if len(firsts) == len(patterns) else None
+    # The rarest set of each branch, then the next rarest, and so on.
+    ranked = [sorted(each.required, key=lambda words: (len(words & FUNCTION_WORDS), len(words))) for each in patterns]
+    ranks = range(max(map(len, ranked)) if all(ranked) else 0)
+    return _Pattern(step, tuple(frozenset().union(*(sets[at % len(sets)] for sets in ranked)) for at in ranks), first)
 
 
 def _repeated(pattern: _Pattern, *, once: bool) -> _Pattern:
     """As many as possible first."""
 
     def step(clause: Clause, at: int, kept: _Kept, context: Context) -> Iterator[tuple[int, _Kept]]:
-        for end, so_far in pattern.step(clause, at, kept, context):
+        may_match = pattern.first is None or clause.word(at) in pattern.first
+        for end, so_far in pattern.step(clause, at, kept, context) if may_match else ():
             if once:
                 yield end, so_far
             elif end > at:

@@ -7,6 +7,7 @@ from core.readers.context import Context
 from core.text.mood import has_question_mark
 from core.text.phrases import Phrases, words_in
 from core.text.sentences import Clause, Sentence, sentences_of
+from core.text.sieve import Sieve
 from core.text.tokens import Shape
 
 _TRIGGERS = words_in("approval approve approved permission sign signoff authorisation authorization ahead requesting")
@@ -45,6 +46,7 @@ _GRANTS = Phrases("""
     go ahead and, please go ahead and, i approve, approved :, approved to
 """)
 _GRANTED = Phrases("you have my approval|permission|go-ahead|ok, approved, this|that is approved, consider it approved")
+_ALONE = Sieve(Phrases.of(_ASKS, _REQUESTS, _GRANTS).required, unparsed=True)  # what needs no other sentence
 _GREETINGS = words_in("hi hey hello so team all also")
 _HEDGES = words_in("or if unless once when after until but provided assuming instead either whether maybe")
 _ANY_ONE = words_in("or either any anyone one")
@@ -56,6 +58,8 @@ def read_request(context: Context) -> list[Act]:
     vote = next((act for act in context.acts if isinstance(act, OpenVote)), None)
     is_called = vote is not None and not vote.informal and vote.options == (YES, NO) and not vote.proposal
     if not (is_called or "?" in context.text or not _TRIGGERS.isdisjoint(context.words)):
+        return []
+    if not is_called and len(sentences_of(context.text)) == 1 and not _ALONE.passing(context.words):
         return []
     sentences = [_body(sentence, context) for sentence in sentences_of(context.text)]
     sentences = [sentence for sentence in sentences if sentence.words]

@@ -44,8 +44,9 @@ def claims_in(context: Context) -> Iterator[PeopleClaim]:
         (PRESENCE, _ATTENDING, _ATTENDING_WITH, _present),
         (RESPONSE, _REPLYING, _REPLYING_WITH, _replied),
     ):
-        paired = [word for word in words.intersection(pairs) if not words.isdisjoint(pairs[word])]
-        for clause in context.clauses(triggers.union(paired)) if paired or not triggers.isdisjoint(words) else ():
+        paired = [word for word in pairs if word in words and not words.isdisjoint(pairs[word])]
+        is_cued = (paired or not triggers.isdisjoint(words)) and grammar.may_match(words)
+        for clause in context.clauses(triggers.union(paired)) if is_cued else ():
             starts = (0, *(at + 1 for at, word in enumerate(clause.words[:-1]) if word == "and" and at > 1))
             found = (Statement(match, context) for at in starts for match in grammar.matches(clause.part(at), context))
             said = next(filter(Statement.is_well_formed, found), None)

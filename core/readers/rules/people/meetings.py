@@ -17,6 +17,7 @@ from core.text.periods import HOUR, time_positions
 from core.text.phrases import Phrases, words_in
 from core.text.places import is_here
 from core.text.sentences import Clause, sentences_of
+from core.text.sieve import Sieve
 from core.text.subjects import is_content, term_of, terms_for, terms_of
 from core.text.tokens import Shape
 
@@ -56,7 +57,7 @@ _EXCUSES = Phrases("""
 _MAYBE_AWAY = Phrases("""
     late|stuck|conflict|clash|unrelated|interrupt|notes|recording, another meeting|call, wrong channel, catch up
 """)
-_EXCUSE_WORDS = _EXCUSES.trigger_words | _MAYBE_AWAY.trigger_words | words_in("won wont cant couldn m")
+_ANY_EXCUSE = Sieve(_EXCUSES.required + _MAYBE_AWAY.required, unparsed=True)
 _ROLL_ANSWER = re.compile(r"\W*(?:i['’]?m |i am |also )?(?:here|present|o/)(?: too| now)?(?:\W*$|[,.!])", re.IGNORECASE)
 _REPORT_WORDS = words_in("joined present attendees participants attending absent apologies regrets")
 _ROSTER = re.compile(r"\b(?:(attendees|participants|present|attending)|absent|apologies|regrets): *([^.;\n]+)", re.I)
@@ -159,7 +160,7 @@ def _opening(context: Context) -> OpenMeeting | None:
     text = context.text
     if text.startswith("#startmeeting"):
         return OpenMeeting(span=(0, len(text)), title=f"{text.removeprefix('#startmeeting')[:60]} meeting".strip())
-    if MEETING_WORDS.isdisjoint(context.words):
+    if MEETING_WORDS.isdisjoint(context.words) or not _OPENING.may_match(context.words):
         return None
     sentences = sentences_of(text)[:_MOST_SENTENCES]
     for sentence in (each for each in sentences if not MEETING_WORDS.isdisjoint(each.trigger_words)):
@@ -189,7 +190,7 @@ def _closing(context: Context, current: Filed[OpenMeeting]) -> Iterator[CloseMee
         yield CloseMeeting(span=(0, len(context.text)), meeting=current.turn.id)
         return
     by_host = context.message.sender.id == current.turn.message.sender.id
-    if not by_host and MEETING_WORDS.isdisjoint(context.words):
+    if (not by_host and MEETING_WORDS.isdisjoint(context.words)) or not _CLOSING.may_match(context.words):
         return
     found = []
     for clause in context.clauses(_END_WORDS):
@@ -206,7 +207,7 @@ def _attendance(context: Context, meeting: str) -> Iterator[Attend]:
     own = Attend(span=(0, len(context.text)), meeting=meeting)
     if _ROLL_ANSWER.match(context.text):
         yield own
-    elif not _EXCUSE_WORDS.isdisjoint(context.words) and (sentences := sentences_of(context.text)):
+    elif _ANY_EXCUSE.passing(context.words) and (sentences := sentences_of(context.text)):
         for clause in sentences[0].clauses:
             is_about_another = context.names.names_in(clause.tokens) or not {"he", "she"}.isdisjoint(clause.words)
             if not is_about_another and (_EXCUSES.occur_in(clause.words) or _MAYBE_AWAY.occur_in(clause.words)):

@@ -41,7 +41,7 @@ def mentions_in(context: Context, claims: Sequence[PeopleClaim]) -> list[Mention
 def addressees(context: Context, mentions: Sequence[Mention]) -> list[Who]:
     """Those who are mentioned, or called by name at the edge of a sentence."""
     found = [mention.who for mention in mentions if mention.who and mention.sure]
-    if any(mark in context.text for mark in (",", ":", " - ", "?", " you ")):
+    if any(map(context.text.__contains__, (",", ":", " - ", "?", " you "))):
         found += (context.names.called(first or last) for first, last in _VOCATIVE.findall(context.text))
     return [who for who in dict.fromkeys(found) if who and who != (context.message.sender.id,)]
 

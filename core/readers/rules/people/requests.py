@@ -63,7 +63,6 @@ _WEAK_TERMS = terms_for(
     "let think give update go come say tell ask last next start don didn doesn isn http https www com try right now "
     "someone anybody"
 )
-_words_of = lru_cache(maxsize=512)(trigger_words)
 _QUESTION_MARK = re.compile(r"\?(?![\w=&])")
 # A question with no question mark: "what level do you need", "is there a recording".
 _UNMARKED = re.compile(
@@ -114,7 +113,7 @@ def answers_in(context: Context, addressed: Sequence[Who], asks: Request | None)
             possible = possible or request.id
         is_asked_since |= is_asked
     for request_id in sure.values() or filter(None, [possible]):
-        words = _words_of(context.text)
+        words = trigger_words(context.text)
         is_question = asks is not None and asks.span == (0, len(context.text)) and not _ANSWERING.occur_in(words[:3])
         holding = is_question or (len(words) <= 14 and _HOLDING.occur_in(words))
         yield Answer(span=(0, len(context.text)), request=request_id, sure=bool(sure), holding=holding)
@@ -155,15 +154,15 @@ def _answers(
         return shared > 0 or (is_on_time and not asks and (is_asked or is_first))
     if not (is_asked or is_first):
         return False if shared > 1 else None
-    words = _after_names(_words_of(context.text), context)
+    words = _after_names(trigger_words(context.text), context)
     is_aside = _NEW_TOPIC.occur_in(words[:5]) and not (shared > 1 or words[0] in ("yes", "yep", "sure"))
     if is_aside or words in (["lol"], ["haha"]) or (asks and not _ANSWERING.length_at(words, 0)):
         return False if is_asked and is_next else None
     if shared >= (1 if is_next else 2):
         return True
     # An answer leans on its question, so it has few words of its own: fewest where a yes or a no would do.
-    is_open = not _OPEN_QUESTION.isdisjoint(_words_of(request.text))
-    is_brief = len(_keywords(context.text)) <= (5 if is_open else 1) or "why" in _words_of(request.text)
+    is_open = not _OPEN_QUESTION.isdisjoint(trigger_words(request.text))
+    is_brief = len(_keywords(context.text)) <= (5 if is_open else 1) or "why" in trigger_words(request.text)
     if is_next and (message.thread or (waited <= 6 * HOUR and _sounds_like_an_answer(words, is_brief, context))):
         return is_asked or not filed.act.asked
     if is_next and is_asked and not between:
@@ -183,7 +182,7 @@ def _leans_on(is_open: bool, context: Context) -> bool:
     """An answer says "it", or gives the figure, link or bare phrase that a "what" or a "when" asks for."""
     words = outline(context.text)
     has_value = DIGIT in words or "http" in context.text
-    is_phrase = AUXILIARIES.isdisjoint(words[:-1][:5]) and "s" not in _words_of(context.text)[:4]
+    is_phrase = AUXILIARIES.isdisjoint(words[:-1][:5]) and "s" not in trigger_words(context.text)[:4]
     return not _REFERRING.isdisjoint(words[:8]) or has_value or len(words) < 2 or (is_open and is_phrase)
 
 
@@ -196,5 +195,10 @@ def _after_names(words: list[str], context: Context) -> list[str]:
 @lru_cache(maxsize=512)
 def _keywords(text: str) -> frozenset[str]:
     """A cheap stand-in for `terms_of`, since every message is compared with the requests before it."""
-    words = set(_words_of(text)) - FUNCTION_WORDS - {DIGIT}
-    return frozenset(term_of(word) for word in words if len(word) > 2) - _WEAK_TERMS
+    return frozenset(filter(None, map(_keyword, trigger_words(text))))
+
+
+@lru_cache(maxsize=20_000)
+def _keyword(word: str) -> str | None:
+    is_weak = len(word) < 3 or word in FUNCTION_WORDS or word == DIGIT or term_of(word) in _WEAK_TERMS
+    return None if is_weak else term_of(word)

@@ -38,7 +38,7 @@ def read_ballots(context: Context, calls: list[Call], claims: Sequence[Act]) -> 
     sentences = context.sentences(None if is_short else ballots.TRIGGERS)
     if not (is_explicit or is_signed):
         calls = [call for call in calls if _is_in_play(call, context)]
-        if not (is_short and (calls or _alternatives_asked(context))):
+        if not (is_short and (any(map(_takes_answers, calls)) or _alternatives_asked(context))):
             return []
     # A tally casts no ballot.
     units = [unit for sentence in sentences for unit in units_of(sentence) if not _is_claimed(unit, claims)]
@@ -146,14 +146,16 @@ def _split(units: Iterable[Clause]) -> list[Clause]:
     return [part for part in parts if part.words]
 
 
+def _takes_answers(call: Call) -> bool:
+    is_lapsed = call.since is None and (call.closing or not call.act.options or YES in call.act.options)
+    return not (is_lapsed or (call.act.informal and call.may_be_motion))
+
+
 def _answers(context: Context, calls: list[Call], units: list[Clause]) -> list[Act]:
     if answered := _answer_to_question(context, units):
         return answered
-    for call in _likeliest(context, calls):
+    for call in filter(_takes_answers, _likeliest(context, calls)):
         since, scene = call.since, Scene(context, call)
-        is_lapsed = since is None and (call.closing or not call.act.options or YES in call.act.options)
-        if is_lapsed or (call.act.informal and call.may_be_motion):
-            continue
         ballot = ballots.answer(scene, units) or (len(calls) > 1 and ballots.answer(scene, _split(units)))
         if not ballot:
             continue
