@@ -7,7 +7,7 @@ import pytest
 
 from bot.config import settings
 from tests.fakes.discord import FakeDiscord
-from tests.fakes.models import FakeModels
+from tests.fakes.models import FakeModels, act
 from tests.fakes.slack import FakeSlack
 
 
@@ -52,4 +52,5 @@ async def discord(monkeypatch):
 @pytest.fixture
 async def claude(monkeypatch):
     async with FakeModels() as server:
+        server.readings["Vote: tea or coffee?"] = [act("call", options=["tea", "coffee"])]  # the doctor's sample
         yield _point_at(server, monkeypatch)

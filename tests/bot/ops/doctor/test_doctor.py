@@ -47,13 +47,14 @@ def only(troubles, check):
     return troubles[check]
 
 
-async def test_a_sound_set_up_passes_and_nothing_is_spent_posted_or_written(doctor, slack, discord, claude, tmp_path):
+async def test_a_sound_set_up_passes_and_nothing_is_posted_or_written(doctor, slack, discord, claude, tmp_path):
     assert await doctor(slack, discord, claude) == {}
 
     page = manual("running.md", "Doctor")
     assert len(checks := {each.check for each in doctor.results}) >= 15
     assert [check for check in checks if f"`{check}`" not in page] == []
-    assert (claude.asked, slack.shown, slack.violations, discord.violations) == ([], [], [], [])
+    assert [each.form for each in claude.asked] == ["ChatReading"]
+    assert (slack.shown, slack.violations, discord.violations) == ([], [], [])
     assert {call.method for call in discord.rest.calls} == {"GET"}
     assert not slack.sockets.open
     assert list(tmp_path.iterdir()) == []

@@ -62,12 +62,13 @@ def mode():
 async def test_a_whole_walk_gives_both_links_and_settings_that_work(answer, discord):
     token, channel = discord.environment["DISCORD_TOKEN"], discord.listed[0]
 
-    shown = await answer("", APP_TOKEN, f'SLACK_BOT_TOKEN="{BOT_TOKEN}" ', "", token, channel, KEY, "90")
+    shown = await answer("", APP_TOKEN, f'SLACK_BOT_TOKEN="{BOT_TOKEN}" ', "", token, channel, KEY, "y", "90")
 
     now = read_settings()
     assert set(now.secrets) == {APP_TOKEN, BOT_TOKEN, token, KEY}
     assert (now.discord_channels, now.retention_days, mode()) == ((channel,), 90, 0o600)
     assert not any(secret in shown for secret in now.secrets)
+    assert now.reader == now.cheap_model
     assert "failed" not in shown
     slack_link, discord_link = (parse_qs(urlsplit(link).query) for link in re.findall(r"(?m)^https://\S+$", shown))
     scopes = re.findall(r"(?m)^      - ([a-z]+(?::\w+)?)$", slack_link["manifest_yaml"][0])

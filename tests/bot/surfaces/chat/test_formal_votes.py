@@ -106,7 +106,7 @@ async def test_ballots_are_changed_withdrawn_and_shown_until_the_result_is_certa
     await chat.press("Cy", card, "Redis")
 
     assert "Redis won, with 2 of 2." in (await chat.until_posted("Vote closed")).text
-    assert "database: Redis" in (await chat.command("Bo", "decisions")).text
+    assert "Which database? Redis" in (await chat.command("Bo", "decisions")).text
     await chat.say("Bo", "Postgres won")
     await chat.workspace.until(lambda: any("Not right" in shown.buttons for shown in chat.shown))
 

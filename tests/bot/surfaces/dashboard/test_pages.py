@@ -65,7 +65,7 @@ async def test_votes_and_decisions(site):
 
     page = await site.read("/votes")
 
-    assert "Postgres 3 votes Tom, Priya, Maya" in page
+    assert "Postgres 3 votes Priya, Tom, Maya" in page
     assert ("March 17" in page, "March 10" in page.partition("It replaced")[2]) == (True, True)
 
 

@@ -78,7 +78,7 @@ async def test_bad_requests_get_json_that_names_the_cause(served):
     assert cause(await post(MESSAGES, content="{nope"))[0] == 400
     assert cause(await post(MESSAGES, content="[" * 100_000))[0] == 400
     assert cause(await post(MESSAGES, content=b'"\xff\xfe\xfd"'))[0] == 400
-    assert cause(await post(MESSAGES, json={"text": "hi"})) == (422, "body.content: Field required")
+    assert cause(await post(MESSAGES, json={"text": "hi"})) == (422, "body.text: Extra inputs are not permitted")
     assert "must say for whom" in cause(await post(MESSAGES, json={"content": "hi"}))[1]
     assert "letters, digits" in cause(await post("/channels/a b/messages", json={"content": "hi"}))[1]
     assert "no such route" in cause(await served.operator.get("/docs"))[1]
