@@ -106,3 +106,10 @@ def test_the_examples_on_files_run(tmp_path):
     outputs = re.findall(r"--output (\S+)", script)
     assert outputs
     assert all((tmp_path / output).stat().st_size for output in outputs)
+
+
+def test_the_design_page_names_files_that_exist():
+    paths = re.findall(r"`([\w.]+/[\w./]*)`", PAGES[ROOT / "docs/design.md"])
+
+    assert len(paths) > 30
+    assert [path for path in paths if not (ROOT / path).exists()] == []
