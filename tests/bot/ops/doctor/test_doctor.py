@@ -3,7 +3,6 @@ import json
 import re
 import socket
 import threading
-from pathlib import Path
 
 import pytest
 
@@ -21,7 +20,6 @@ from tests.fakes.process import RunningBot, run_command
 from tests.fakes.repository import Repo, need_a_sandbox
 from tests.manual import manual
 
-ROOT = Path(__file__).parents[4]
 CHANNEL = Channel(platform="slack", workspace="T1", id="C1")
 
 
