@@ -7,7 +7,7 @@ from typing import TypeVar
 from core.acts.base import Act, Topic
 from core.readers.names import Directory, Names
 from core.record.entries import Filed, Placed, Turn, in_thread_key, line_key
-from core.record.record import Record, acts_in
+from core.record.record import Record, acts_among
 from core.record.storage import Storage
 from core.text.mood import is_joke, is_taken_back
 from core.text.periods import Period, period_in
@@ -64,7 +64,7 @@ class Context:
 
     def lately(self, topic: Topic, kind: type[ActT]) -> list[Filed[ActT]]:
         """The topic's latest acts anywhere in the channel, newest first."""
-        return [filed for turn in self.turns_lately(topic) for filed in acts_in(turn, kind, topic.key)]
+        return acts_among(self.turns_lately(topic), kind, topic.key)
 
     def turns_lately(self, topic: Topic) -> Iterator[Turn]:
         since = self.order[0] - topic.seconds
@@ -80,7 +80,7 @@ class Context:
             return []
         replies = islice(self._storage.before(in_thread_key(topic.key, self.message.thread), self.order), topic.count)
         turns = (entry for entry in (*replies, self.root) if isinstance(entry, Turn))
-        return [filed for turn in turns for filed in acts_in(turn, kind, topic.key)]
+        return acts_among(turns, kind, topic.key)
 
     def sentences(self, triggers: frozenset[str] | None = None) -> Iterator[Sentence]:
         """The sentences with one of these `trigger_words`, unless they are said in jest or taken back."""

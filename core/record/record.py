@@ -4,7 +4,7 @@ There is no window: a lookup goes back as far as its caller keeps asking. Each l
 late or edited event has just the messages that looked at its place read and judged again.
 """
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, replace
 from itertools import islice
 from math import inf
@@ -208,8 +208,13 @@ class Record:
 
 def acts_in(turn: Turn, kind: type[ActT], key: str | None = None) -> list[Filed[ActT]]:
     """A message's acts of one type, last first; with a key, only those that are filed under it."""
+    return acts_among((turn,), kind, key)
+
+
+def acts_among(turns: Iterable[Turn], kind: type[ActT], key: str | None) -> list[Filed[ActT]]:
     return [
         Filed(turn, act)
+        for turn in turns
         for act in reversed(turn.acts)
         if isinstance(act, kind) and (key is None or key in act.keys())  # noqa: SIM118
     ]

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from functools import cached_property
+from itertools import compress, count
 from typing import TypeAlias
 
 from core.text.words import trigger_words
@@ -84,24 +85,28 @@ class Phrases:
                 longest = end - position
         return longest
 
-    def find(self, words: Sequence[str], start: int = 0) -> tuple[int, int] | None:
-        tree, last = self._tree, len(words) - 1
-        for position in range(start, last + 1) if start or not self.first_words.isdisjoint(words) else ():
-            if (branch := tree.get(words[position])) and (
-                (_END in branch or (position < last and words[position + 1] in branch))
-                and (length := self.length_at(words, position))
-            ):
-                return position, position + length
-        return None
+    def _starts(self, words: Sequence[str]) -> Iterator[int]:
+        return compress(count(), map(self.first_words.__contains__, words))
 
     def spans(self, words: Sequence[str]) -> Iterator[tuple[int, int]]:
         end = 0
-        while found := self.find(words, end):
-            yield found
-            end = found[1]
+        for position in self._starts(words):
+            if position >= end and (length := self.length_at(words, position)):
+                end = position + length
+                yield position, end
+
+    def find(self, words: Sequence[str]) -> tuple[int, int] | None:
+        return next(self.spans(words), None) if self.occur_in(words) else None
 
     def occur_in(self, words: Sequence[str]) -> bool:
-        return not self.first_words.isdisjoint(words) and self.find(words) is not None
+        if self.first_words.isdisjoint(words):
+            return False
+        tree, last = self._tree, len(words) - 1
+        for at in self._starts(words):
+            branch = tree[words[at]]
+            if _END in branch or (at < last and words[at + 1] in branch and self.length_at(words, at)):
+                return True
+        return False
 
     def positions(self, words: Sequence[str]) -> set[int]:
         if self.first_words.isdisjoint(words):

@@ -86,7 +86,7 @@ def written_as(words: frozenset[str]) -> frozenset[str]:
     spellings = words.union(raw for raw, parts in _SOURCES.items() if not words.isdisjoint(parts))
     if any(raw[0] == ":" or not trigger_words(raw) for raw in spellings):
         return frozenset()
-    return frozenset(trigger_words(raw)[0] + ending for raw in spellings for ending in ("", "n"))
+    return frozenset(trigger_words(raw)[-1] + ending for raw in spellings for ending in ("", "n"))
 
 
 def tokenise(text: str, start: int = 0, end: int | None = None) -> list[Token]:

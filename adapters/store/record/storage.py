@@ -135,4 +135,5 @@ class SqlStorage:
         if not self._replaced:
             return stored
         current = (entry for entry in stored if entry.order[1] not in self._replaced)
-        return merge(pending, current, key=_order, reverse=reverse)
+        first = next(pending, None)
+        return merge(chain([first], pending), current, key=_order, reverse=reverse) if first else current

@@ -4,9 +4,11 @@ import re
 from collections.abc import Collection, Iterator, Sequence
 from functools import lru_cache
 from itertools import chain, pairwise
+from sys import intern
 
 from core.text.numbers import NUMBER_WORDS
 from core.text.periods import MONTHS, WEEKDAYS
+from core.text.phrases import Phrases
 from core.text.sentences import sentences_of
 from core.text.subjects import FUNCTION_WORDS
 from core.text.words import trigger_words
@@ -14,7 +16,7 @@ from core.text.words import trigger_words
 Feature = tuple[str, ...]
 
 EARLIER_TURNS = 4
-_OFFERS = re.compile(r"(?i)\b(?:could|should|maybe|or|about|let'?s|suggest|propose|i'?d|rather)\b").search
+_OFFERS = Phrases("could|should|maybe|or|about|lets|suggest|propose|id|rather, let s, i d")
 _SHORTEST, _LONGEST = 20, 240  # characters
 _PIECE = re.compile(r"https?://\S+|@?[a-z][a-z_]*|[0-9][0-9a-z]*(?:[.,:][0-9]+)*|[?$€£%:,.!/=]")
 _CLASSES = {
@@ -31,10 +33,10 @@ _SKELETON = FUNCTION_WORDS | {"ill", "im", "dont", "cant", "thats", "were", "tom
 def _read(piece: str) -> tuple[str, str]:
     """A word or its class; and the same with only the ending of a word that carries meaning."""
     word = "NUMBER" if piece[0].isdigit() else "PERSON" if piece[0] == "@" else "URL" if "//" in piece else piece
-    word = _CLASSES.get(word, word)
+    word = intern(_CLASSES.get(word, word))
     if word in _SKELETON or not word.islower():
         return word, word
-    return word, next((f"-{ending}" for ending in ("ing", "ed", "s") if word.endswith(ending)), "-")
+    return word, intern(next((f"-{ending}" for ending in ("ing", "ed", "s") if word.endswith(ending)), "-"))
 
 
 def passages(text: str) -> list[tuple[int, int]]:
@@ -47,7 +49,7 @@ def passages(text: str) -> list[tuple[int, int]]:
 @lru_cache(maxsize=256)
 def _offer(text: str) -> tuple[bool, frozenset[str]]:
     """Whether an earlier turn may put something forward; and its words, if it does that or asks."""
-    offers = bool(_OFFERS(text))
+    offers = _OFFERS.occur_in(trigger_words(text))
     return offers, frozenset(trigger_words(text) if offers or "?" in text else ()) - _SKELETON
 
 

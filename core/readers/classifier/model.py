@@ -5,6 +5,7 @@ from functools import cache
 from importlib.resources import files
 from itertools import repeat
 from math import exp, sqrt
+from sys import intern
 from typing import NamedTuple
 
 from core.readers.classifier.features import Feature
@@ -28,7 +29,11 @@ def _weights() -> dict[Feature, int]:
     """A feature's weights are packed into one integer, so that a single sum scores every class."""
     lines = files(__package__).joinpath("weights.txt").read_text(encoding="utf-8").splitlines()
     rows = (line.split("\t") for line in lines if not line.startswith("#"))
-    return {tuple(name.split()): sum(int(each) << _BITS * at for at, each in enumerate(row)) for name, *row in rows}
+    # Interned words are compared without being read, which spares a lookup most of its trips to memory.
+    return {
+        tuple(map(intern, name.split())): int(a) + (int(b) << _BITS) + (int(c) << 2 * _BITS) + (int(d) << 3 * _BITS)
+        for name, a, b, c, d in rows
+    }
 
 
 def _unpacked(packed: int) -> list[int]:

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from datetime import date
 from itertools import pairwise, takewhile
 
@@ -190,9 +190,10 @@ def facts_in(sentence: Sentence, message: Message, names: Names, start: int = 0,
         elif facts and not fact.terms and (fact.values or last == end) and not fact.negated:
             facts[-1].values += fact.values
         elif facts and facts[-1].terms.keys() == terms_for(clause.before[0]) and names.is_part(clause.before[0]):
-            facts[-1] = replace(fact, whole=facts[-1].whole)  # "Ana, ..."
+            fact.whole, facts[-1] = facts[-1].whole, fact  # "Ana, ..."
         elif fact.terms or fact.values:
-            facts.append(replace(fact, whole=sentence.part(lead, last)))
+            fact.whole = sentence.part(lead, last)
+            facts.append(fact)
         else:
             continue
         facts[-1].whole, lead = sentence.part(facts[-1].whole.offset, last), last

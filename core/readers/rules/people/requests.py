@@ -98,7 +98,7 @@ def answers_in(context: Context, addressed: Sequence[Who], asks: Request | None)
     sure: dict[str, str] = {}  # requests, by who made them
     for filed in _open_to(context, bool(called)):
         request, asker = filed.turn, filed.turn.message.sender.id
-        is_asked = any(each in own_ids for who in filed.act.asked for each in who)
+        is_asked = bool(filed.act.asked) and any(each in own_ids for who in filed.act.asked for each in who)
         if message.reply_to or request.id in voted_on:
             answers: bool | None = request.id == message.reply_to or request.id in voted_on or None
         elif asker in sure or (called and asker not in called and message.thread != request.id):

@@ -23,6 +23,7 @@ from core.readers.rules.votes.signs import (
 from core.record.entries import Turn
 from core.text.periods import DAY, HOUR
 from core.text.sentences import Clause, sentences_of
+from core.text.words import DIGIT
 
 _SIGN = re.compile(r"(?<![\w.])[+−-][01](?![\w.:]\w)|^(?:\S+:\s+)?0(?![\w.:/]\w)|👍|👎|:thumbs")
 _FORMAL = re.compile(r"\b(?:aye|nay|against|favou?r|opposed|abstain\w*|approve|reject|from me|for me|a yes|a no)\b")
@@ -31,7 +32,8 @@ _LONGEST_REMARK = 120  # in a vote that nobody called
 
 def read_ballots(context: Context, calls: list[Call], claims: Sequence[Act]) -> list[Act]:
     """What the message surely or possibly casts, after the call of any vote that it thereby opens."""
-    is_explicit, is_signed = not ballots.TRIGGERS.isdisjoint(context.words), _SIGN.search(context.text)
+    text, is_explicit = context.text, not ballots.TRIGGERS.isdisjoint(context.words)
+    is_signed = (DIGIT in context.words or ":t" in text or not text.isascii()) and _SIGN.search(text)
     if not (is_explicit or is_signed or calls or _alternatives_asked(context)):
         return []
     is_short = len(context.text) <= ballots.LONGEST_ANSWER
