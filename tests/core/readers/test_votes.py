@@ -194,3 +194,11 @@ def test_talk_of_voting_in_a_long_speech_calls_no_round(chat):
     chat.say("cy", "I went over Day 1 again, and it tells us little. " * 6 + "So let's vote on what we know.")
 
     assert chat.verdict("eli", "Bo voted Dee on Day 1") is GREEN
+
+
+@pytest.mark.parametrize("talk", ["5 votes for Redis", "Redis should do fine"])
+def test_talk_of_an_earlier_votes_option_does_not_tie_it_to_the_next_vote(chat, talk):
+    chat.play("ana: Vote: Postgres or Redis?", "bo: I vote for Redis", "cy: I vote for Redis", f"bo: {talk}")
+    chat.play("ana: Vote: deploy today? yes or no", "dee: yes")
+
+    assert [chat.verdict("cy", claim) for claim in ("2 votes for Redis", "1 vote in favour")] == [GREEN, GREEN]

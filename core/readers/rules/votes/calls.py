@@ -136,11 +136,15 @@ def read_call(context: Context, calls: list[Call], *, has_voted: bool) -> OpenVo
         asked = question_in(proposal.message.text, list(sentences_of(proposal.message.text))[:_MOST_SENTENCES])
         call = replace(asked, span=call.span, options=asked.options or call.options or (YES, NO), proposal=proposal.id)
     if len(subject) < 3 and call.options == (YES, NO):
+        # A short call is also about the talk before it, but not talk of an earlier vote's options.
+        options = (option for each in calls if subject and not each.may_be_motion for option in each.options)
+        earlier = terms_for(" ".join(options).lower())
         sentences += (
             each
             for turn in context.recent[:6]
             if not any(isinstance(act, OpenVote | Ballot) for act in turn.acts)
             for each in sentences_of(turn.message.text)
+            if earlier.isdisjoint(terms(each.tokens))
         )
         return replace(_completed(call, sentences[:1], context), terms=terms_in(sentences))
     call = _completed(call, sentences, context)
