@@ -79,6 +79,8 @@ async def ask(
         return Answer(Card(sections=(Section(lines=((nothing,), *notes)),)))
     home = gathered[0][0].channel if asker or len(accesses) == 1 else None
     heading = "Lately:" if is_news else "The closest that I have on record:" if query and query.terms else "On record:"
+    if found[0].is_weak:
+        heading = "The closest that I have is a weak match, and may not answer that:"
     opening = Strong(sentence) if sentence else heading
     sections = (_section(each, home) for each in found)
     channels = {each.channel for each in found} | {each.channel for each, _ in gathered if sentence}

@@ -1,7 +1,8 @@
 """With no model: the items and messages whose words, or whose surroundings, come closest to a question."""
 
+import re
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from math import log
 
@@ -12,7 +13,9 @@ from core.events import Channel
 from core.findings import Evidence
 from core.record.entries import Turn
 from core.summary import ActionSummary, DecisionSummary, VoteSummary
+from core.text.mood import is_question
 from core.text.periods import HOUR
+from core.text.sentences import sentences_of
 from core.text.subjects import terms_of
 
 _MOST_FOUND = 3
@@ -22,23 +25,30 @@ _NEIGHBOURS = 3
 _NEARBY = 0.6
 _CITED = 0.9  # or in what an item answered or replaced
 _PLAIN_MESSAGE = 0.7  # against a decision, a task or a vote
+_SMALL_TALK = 0.6  # a plain message that follows no question, where no value was asked for
+_NO_TASK = 0.5  # where "who" was asked
 _FITTING = 1.2  # of the kind that was asked for, or with the sort of value
 _UNFITTING = 0.3  # without that sort of value, or about someone else
 _HALF_A_NAME = 0.6
-_ENOUGH = 0.26
-_RUNNER_UP = 0.6  # of the best score
+_NEWEST = 0.2  # what the last message gains over the first
+_ENOUGH = 0.15
+_CLEAR = 0.45  # anything less is called a weak match
+_RUNNER_UP = 0.3  # of the best score
+_SEQUEL = 0.95  # likewise
+_CHANGE = re.compile(r"\b(instead|scrap|scratch|forget|actually|now|after all|(chang|mov|push|switch)(e|ed|ing)?)\b")
 
 
 @dataclass(frozen=True, slots=True)
 class Hit:
     channel: Channel
     item: Listed
+    is_weak: bool = False
 
 
 def closest(gathered: Sequence[Candidates]) -> list[Hit]:
     if not any(each.query.terms for each in gathered):
         return [Hit(each.channel, item) for each in gathered for item in _listed(each)][:_MOST_LISTED]
-    scored = [(score, Hit(each.channel, item)) for each in gathered for score, item in _scored(each)]
+    scored = [(fit, Hit(each.channel, item, fit < _CLEAR)) for each in gathered for fit, item in _scored(each)]
     # Of equals, the newest.
     ranked = sorted(scored, key=lambda pair: pair[0])[::-1][:_MOST_FOUND]
     return [found for score, found in ranked if score >= max(_ENOUGH, _RUNNER_UP * ranked[0][0])]
@@ -62,16 +72,17 @@ def _concerns(item: Listed, query: Query) -> bool:
     return not query.people or not query.people.isdisjoint(people)
 
 
-def _scored(candidates: Candidates) -> Iterator[tuple[float, Listed]]:
+def _scored(candidates: Candidates) -> list[tuple[float, Listed]]:
     query, turns = candidates.query, candidates.turns
-    matches = {turn.id: query.matches(turn.message.text) for turn in turns}
+    matches = {turn.id: query.matches(turn.message.text, loosely=True) for turn in turns}
     counts = Counter(term for terms in matches.values() for term in terms)
     weights = {term: log(1 + max(len(turns), 20) / max(counts[term], 1)) for term in query.terms}
-    before = _before(turns)
+    before, asked = _before(turns), {turn.id for turn in turns if _asks(turn.message.text)}
+    places = {turn.id: place / len(turns) for place, turn in enumerate(turns)}
 
     def score(item: Listed, words: str) -> float:
         ids = [source.message_id or "" for source in sources_of(item) if source.role != "ballot"]
-        fits = [(1.0, query.matches(words)), *((_CITED, matches.get(each, {})) for each in ids)]
+        fits = [(1.0, query.matches(words, loosely=True)), *((_CITED, matches.get(each, {})) for each in ids)]
         fits += ((_NEARBY, matches.get(other, {})) for each in ids for other in before.get(each, ()))
         fit = {term: max(part * each.get(term, 0) for part, each in fits) for term in weights}
         # "The hotel budget" is not "the budget".
@@ -82,18 +93,42 @@ def _scored(candidates: Candidates) -> Iterator[tuple[float, Listed]]:
             share *= _FITTING if query.value.search(words.lower()) else _UNFITTING
         if not _concerns(item, query) and not query.people & _named(words, turns):
             share *= 0 if query.wants_words else _UNFITTING
-        return share * (_FITTING if type(item) is query.kind else 1)
+        share *= _FITTING if type(item) is query.kind else _NO_TASK if query.kind is ActionSummary else 1
+        return share * (1 + _NEWEST * places.get(ids[0], 0))
 
     # What an item rests on or replaced is shown only as a part of that item.
     items = [] if query.wants_words else candidates.items
     shown = {source.message_id for item in items for source in sources_of(item)}
+    scored: list[tuple[float, Listed]] = []
     for turn in turns:
-        text = turn.message.text
-        is_eligible = turn.message.sender.id in query.people if query.wants_words else not text.rstrip().endswith("?")
-        if is_eligible and turn.id not in shown and (matches[turn.id] or query.value):
-            yield score(said := _cite(turn, query), text) * (1 if query.wants_words else _PLAIN_MESSAGE), said
-    for item in items:
-        yield score(item, _words(item)), item
+        is_eligible = turn.message.sender.id in query.people if query.wants_words else turn.id not in asked
+        if is_eligible and turn.id not in shown:
+            is_reply = not asked.isdisjoint(before[turn.id][-3:])
+            worth = 1 if query.wants_words else _PLAIN_MESSAGE * (1 if is_reply or query.value else _SMALL_TALK)
+            is_near = matches[turn.id] or query.value or is_reply
+            scored.append((score(said := _cite(turn, query), turn.message.text) * worth * bool(is_near), said))
+    scored += ((score(item, _words(item)), item) for item in items)
+    scored.sort(key=lambda pair: places.get(sources_of(pair[1])[0].message_id or "", 0))
+    return _with_sequel(scored, query) if scored and not query.wants_words else scored
+
+
+def _with_sequel(scored: list[tuple[float, Listed]], query: Query) -> list[tuple[float, Listed]]:
+    """Put next to the best whatever later takes up its words: it may be a change that the readers missed."""
+    best = max(range(len(scored)), key=lambda place: (scored[place][0], place))
+    subject, sequels = terms_of(_words(scored[best][1])), []
+    for place, (_, item) in enumerate(scored[best + 1 :], best + 1):
+        words = _words(item).lower()
+        if (shared := len(subject & terms_of(words))) and (not query.value or query.value.search(words)):
+            sequels.append((shared + bool(_CHANGE.search(words)), place))
+    links, place = max(sequels, default=(0, 0))
+    if links > 1:
+        scored[place] = (max(scored[place][0], _SEQUEL * scored[best][0]), scored[place][1])
+    return scored
+
+
+def _asks(text: str) -> bool:
+    clauses = [clause for sentence in sentences_of(text)[-1:] for clause in sentence.clauses]
+    return text.rstrip().endswith("?") or any(map(is_question, clauses[-1:]))
 
 
 def _named(words: str, turns: Sequence[Turn]) -> set[str]:

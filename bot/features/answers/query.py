@@ -66,28 +66,29 @@ class Query:
     wants_words: bool  # "what did Ana say"
     wants_news: bool  # "what did I miss"
 
-    def matches(self, text: str) -> dict[str, float]:
+    def matches(self, text: str, *, loosely: bool = False) -> dict[str, float]:
         """The terms that a text has, each with how closely."""
         held = terms_of(text)
         parts = held | set(map(term_of, _WORD.findall(" ".join(held))))
-        return {term: fit for term in self.terms if (fit := _fit(term, parts))}
+        return {term: fit for term in self.terms if (fit := _fit(term, parts, loosely))}
 
 
-def _fit(term: str, held: frozenset[str]) -> float:
+def _fit(term: str, held: frozenset[str], loosely: bool) -> float:
     if is_akin(term, held):
         return 1
     is_part = len(term) > 3 and any(len(each) > 3 and (each.startswith(term) or term.startswith(each)) for each in held)
-    return _RELATED if is_part or not held.isdisjoint(_related(term)) else 0
+    return _RELATED if is_part or not held.isdisjoint(_related(term, loosely)) else 0
 
 
 @lru_cache(maxsize=4096)
-def _related(term: str) -> frozenset[str]:
-    return frozenset().union(*(group for group in _groups() if term in group))
+def _related(term: str, loosely: bool) -> frozenset[str]:
+    return frozenset().union(*(group for group in _groups(loosely) if term in group))
 
 
 @cache
-def _groups() -> list[frozenset[str]]:
-    return list(map(terms_for, files(__package__).joinpath("related.txt").read_text("utf-8").splitlines()[1:]))
+def _groups(loosely: bool) -> list[frozenset[str]]:
+    lines = files(__package__).joinpath("related.txt").read_text("utf-8").splitlines()[1:]
+    return [terms_for(line.replace("|", "") if loosely else line.partition("|")[0]) for line in lines]
 
 
 def checked(question: str) -> str:

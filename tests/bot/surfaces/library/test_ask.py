@@ -62,3 +62,48 @@ def test_an_old_decision_is_found_behind_any_amount_of_talk():
 def test_an_empty_or_overlong_question_is_refused(auditor, question):
     with pytest.raises(InputError, match="a question has from 1 to 500 characters"):
         auditor.ask(question)
+
+
+def talk(*lines):
+    auditor = Auditor()
+    for place, text in enumerate(lines):
+        auditor.add_message(("ana", "bo")[place % 2], text, id=str(place), timestamp=1772442840 + 60 * place)
+    return auditor
+
+
+def cited(answer):
+    return [int(each.message_id) for each in answer.evidence]
+
+
+def test_a_weak_match_is_called_one(auditor):
+    weak = auditor.ask("when does the redesigned storefront launch abroad?")
+    clear = auditor.ask("when do we launch?")
+
+    assert weak.evidence[0].message_id == clear.evidence[0].message_id == "moved"
+    assert weak.text.startswith("The closest that I have is a weak match, and may not answer that:")
+    assert clear.text.startswith("The closest that I have on record:")
+
+
+def test_the_reply_to_a_question_is_shown_and_not_the_question():
+    auditor = talk("where do the spare lanyards live", "second drawer, behind the stapler")
+
+    assert cited(auditor.ask("where are the lanyards?")) == [1]
+
+
+def test_a_later_change_in_other_words_comes_with_the_match():
+    chatter = ["nice weather", "lovely", "biscuits downstairs", "yum"]
+    auditor = talk("choir coach: depot gates, 8am", *chatter, "roadworks, so 7am by the depot gates")
+
+    assert cited(auditor.ask("what time is the choir going?")) == [0, 5]
+
+
+def test_who_prefers_a_task_to_talk_about_it():
+    auditor = talk("I'll bleed the radiators tomorrow", "good", "those radiators are older than me")
+
+    assert cited(auditor.ask("who is seeing to the radiators?"))[0] == 0
+
+
+def test_a_looser_word_finds_a_decision():
+    auditor = talk("Decided: the lobby gets carpet")
+
+    assert cited(auditor.ask("which flooring did we pick?")) == [0]
