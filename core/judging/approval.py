@@ -45,7 +45,7 @@ def check_approval(claim: Approved, record: Record, asking: Asking) -> Ruling:
     turn = record.turn(claim.request)
     request = next(iter(acts_in(turn, AskApproval)), None) if turn else None
     if request is None:
-        return Ruling.unverifiable("No request or vote for exactly that is on record here.")
+        return Ruling.unverifiable("No request or yes-or-no vote for exactly that is on record here.")
     if why := _why_not_that_request(claim, request, record, asking):
         return Ruling.disputed(why, [request.cite()])
 

@@ -3,6 +3,7 @@
 from core.acts.decisions import TASKS, Task, TaskDone, sequel_key
 from core.record.decisions import adopted_evidence, ref_of, successor, text_of
 from core.record.entries import LAST_ARRIVAL, Filed
+from core.record.mentions import holders
 from core.record.record import Record
 from core.summary import ActionSummary
 
@@ -14,7 +15,7 @@ def completion(record: Record, task: Filed[Task]) -> Filed[TaskDone] | None:
 
 
 def owner_name(record: Record, task: Task) -> str | None:
-    return " or ".join(record.person(person_id).name for person_id in task.owner) or None
+    return " or ".join(record.person(person_id).name for person_id in holders(record, task.owner)) or None
 
 
 def list_actions(record: Record, since: float, until: float) -> tuple[ActionSummary, ...]:
@@ -28,7 +29,7 @@ def list_actions(record: Record, since: float, until: float) -> tuple[ActionSumm
 
 
 def _summary(record: Record, task: Filed[Task]) -> ActionSummary:
-    act, done = task.act, completion(record, task)
+    act, done, owners = task.act, completion(record, task), holders(record, task.act.owner)
     return ActionSummary(
         text=text_of(record, task),
         source=task.cite("decision"),
@@ -37,7 +38,7 @@ def _summary(record: Record, task: Filed[Task]) -> ActionSummary:
         corrected=act.corrected,
         request=adopted_evidence(record, task),
         owner=owner_name(record, act),
-        owner_id=act.owner[0] if len(act.owner) == 1 else None,
+        owner_id=owners[0] if len(owners) == 1 else None,
         due=act.due,
         due_date=act.date,
         done=act.done or done is not None,

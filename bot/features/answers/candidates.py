@@ -66,6 +66,7 @@ def gather(question: str, asker: Person | None, generous: bool, judge: Judge) ->
         if source.message_id not in turns and (turn := record.turn(source.message_id)):
             turns[turn.id] = turn
     said = (turn for turn in turns.values() if turn.message.text.strip() and not _is_the_question(turn, query))
+    said = (turn for turn in said if not any(each.is_contradiction for each in judge.storage.findings_on(turn.id)))
     return Candidates(judge.channel, query, sorted(said, key=lambda turn: turn.order), items)
 
 

@@ -27,6 +27,7 @@ from core.readers.model import bearing
 from core.readers.model.grounding import fingerprint
 from core.record.decisions import text_of
 from core.record.entries import Filed, Turn
+from core.record.mentions import holders
 from core.record.record import acts_in
 from core.statement import Statement, Verb
 from core.text.emoji import emoji_name
@@ -253,7 +254,9 @@ def _task(reader: Reader) -> Iterator[Act]:
 
 def _task_done(reader: Reader) -> Iterator[Act]:
     if task := reader.item(reader.target, Task, reader.words):
-        is_owner = not task.act.owner or reader.context.message.sender.id in task.act.owner
+        is_owner = not task.act.owner or reader.context.message.sender.id in holders(
+            reader.context.record, task.act.owner
+        )
         yield TaskDone(span=reader.said.span, sure=reader.said.sure and is_owner, task=Ref(task.turn.id, task.act.part))
 
 

@@ -78,3 +78,20 @@ def test_a_voter_who_may_have_come_round_widens_the_range(chat, change):
     chat.say("eli", change)
 
     assert chat.verdict("bo", "4 votes for Postgres") is YELLOW
+
+
+@pytest.mark.parametrize(
+    ("said", "verdict"), [("the deploy failed", YELLOW), ("it failed", YELLOW), ("the deploy vote failed", RED)]
+)
+def test_what_was_voted_for_can_itself_fail(chat, said, verdict):
+    chat.play("ana: Vote: deploy today?", "bo: +1", "cy: +1", "dee: +1")
+
+    assert chat.verdict("bo", said) is verdict
+
+
+def test_not_to_have_voted_yet_may_be_about_the_next_vote(chat):
+    chat.hold_vote()
+    assert chat.verdict("ana", "Bo hasn't voted yet") is RED
+    chat.say("ana", "Voting is closed.")
+
+    assert chat.verdict("ana", "Bo hasn't voted yet") is YELLOW

@@ -161,3 +161,13 @@ def test_removing_an_accepted_task_removes_the_request_too(chat):
     amend(chat, chat.last, "remove")
 
     assert actions(chat) == ()
+
+
+def test_someone_who_was_named_before_they_spoke_takes_a_task_on_and_finishes_it(chat):
+    chat.play("ana: @Eli can you book the room?", "eli: on it", "ana: Action: @Fay to write the runbook", "fay: hello")
+    chat.say("fay", "the runbook is done")
+
+    assert [(each.owner_id, each.sure, each.done) for each in actions(chat)] == [
+        ("eli", True, False),
+        ("fay", True, True),
+    ]

@@ -1,6 +1,6 @@
 """Action items: given, taken on, accepted, handed over and done."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 
 from core.acts.base import Span, Who
@@ -13,6 +13,7 @@ from core.readers.rules.decisions.facts import WEAK, Fact, facts_of, span_to_end
 from core.readers.rules.decisions.items import MOST_TERMS, items_about, source_of
 from core.record.decisions import ref_of, successors
 from core.record.entries import Filed, Turn
+from core.record.mentions import ids_of
 from core.record.record import acts_in
 from core.text.mood import NEGATIONS, has_question_mark, is_conditional, is_guess, is_question, lead_in
 from core.text.periods import MONTHS, WEEKDAYS
@@ -182,7 +183,7 @@ def accepted(context: Context) -> Task | None:
     if not any(isinstance(act, Task | Request) for turn in context.just_before(_PATIENCE) for act in turn.acts):
         return None
     words = [word for sentence in sentences_of(context.text)[:2] for word in sentence.words]
-    is_yes, sender = _TAKING.length_at(words, 0), context.message.sender.id
+    is_yes, sender, is_theirs = _TAKING.length_at(words, 0), context.message.sender.id, _owned_by_the_sender(context)
     is_refusal = _REFUSING.occur_in(words[:4]) and not _TAKING.length_at(words, 0) > 1
     if not (is_yes or is_refusal) or "?" in words or len(words) > _MOST_WORDS:
         return None
@@ -190,16 +191,22 @@ def accepted(context: Context) -> Task | None:
     for turn in context.just_before(_PATIENCE):
         if turn.message.sender.id == sender:
             break
-        if given := [filed for filed in acts_in(turn, Task) if sender in filed.act.owner]:
+        if given := [filed for filed in acts_in(turn, Task) if is_theirs(filed.act.owner)]:
             act = _adopting(turn, given[0].act, context)
             return replace(act, replaces=ref_of(given[0]), owner=() if is_refusal else act.owner, sure=not is_refusal)
         for request in () if is_refusal else acts_in(turn, Request):
             asked = trigger_words(turn.words(request.act.span))
             is_open = not request.act.asked and is_firm and _ASKING_ANYONE.occur_in(asked)
-            if is_open or (any(sender in who for who in request.act.asked) and (is_firm or _ASKING.occur_in(asked))):
+            if is_open or (any(map(is_theirs, request.act.asked)) and (is_firm or _ASKING.occur_in(asked))):
                 act = _described(request.act.span, turn.message, context)
                 return replace(_adopting(turn, act, context), sure=is_firm) if act.terms else None
     return None
+
+
+def _owned_by_the_sender(context: Context) -> Callable[[Who], bool]:
+    """Also where they were named before they had ever spoken."""
+    own = set(ids_of(context.message.sender))
+    return lambda who: not own.isdisjoint(who)
 
 
 def _adopting(turn: Turn, given: Task, context: Context) -> Task:
@@ -215,16 +222,16 @@ def _adopting(turn: Turn, given: Task, context: Context) -> Task:
 
 def finished(context: Context) -> Iterator[TaskDone]:
     """The owner says so, naming the work, or with a bare "done" where only one task can be meant."""
-    sender = context.message.sender.id
+    is_theirs = _owned_by_the_sender(context)
     turns = [*context.turns_lately(TASKS), *(filed.turn for filed in context.in_thread(TASKS, Task))]
-    lately = [Filed(turn, act) for turn in turns for act in turn.acts if isinstance(act, Task) and sender in act.owner]
+    lately = [Filed(turn, act) for turn in turns for act in turn.acts if isinstance(act, Task) and is_theirs(act.owner)]
     for clause in context.clauses(None if lately else _OUTRIGHT):
         if not FINISHED.occur_in(clause.words) or not _UNFINISHED.isdisjoint(clause.words) or is_question(clause):
             continue
         terms = terms_of(clause.text()) - WEAK
         older = items_about(sorted(terms), context) if _OUTRIGHT.intersection(clause.words) else ()
         theirs = [*lately, *(Filed(each.turn, act) for each in older if isinstance(act := each.act, Task))]
-        for filed in (each for each in theirs if sender in each.act.owner):
+        for filed in (each for each in theirs if is_theirs(each.act.owner)):
             is_meant = filed.turn in context.just_before(_PATIENCE) or len({each.act.terms for each in lately}) == 1
             is_bare = len(clause.words) <= 3 and terms <= terms_of(clause.words[-1]) and clause.words[-1] in _ENDED
             if (is_bare and is_meant) or _names(terms, filed, context):

@@ -46,6 +46,8 @@ _TELLING = words_in("won wins unanimous unanimously tie tied carried majority pi
 _FRAMING = words_in("in on at for over last")
 _IDLE = terms_for(" ".join((*TALLYING, "end", "point", "moment", "case", "fact", "worth", "reference")))
 _MODALS = words_in("would could might")
+_FAILING = words_in("failed fails")
+_OF_A_MOTION = VOTE_WORDS | words_in("proposal amendment resolution measure")
 _LINKS = words_in("and yet when then where after")
 _REWEIGHING = Phrases("""
     double, counting|including|excluding|ignoring|minus|without|except|besides|apart|aside|plus, binding, more, another,
@@ -217,6 +219,11 @@ def _is_plain(match: Match, call: Call | None, context: Context) -> bool:
     if not match.whole or (call and match["about"] and is_turned(call, match["about"])):
         return False
     if clause.before[-1:] == [")"] or (call and _is_framed(clause, call, context)):
+        return False
+    if call and match["negated"] and "yet" in words and (call.closing or call.since is None):
+        return False  # it looks to a vote that is still to come
+    # What was voted for can itself fail: "the deploy failed".
+    if not _FAILING.isdisjoint(clause.words) and not match["score"] and _OF_A_MOTION.isdisjoint(words):
         return False
     if match["people"]:
         # In a game, "Bo first voted for Cy" and a bare "I voted Cy" may be about what was said before the ballot.

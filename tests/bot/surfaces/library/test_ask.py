@@ -107,3 +107,14 @@ def test_a_looser_word_finds_a_decision():
     auditor = talk("Decided: the lobby gets carpet")
 
     assert cited(auditor.ask("which flooring did we pick?")) == [0]
+
+
+def test_a_contradicted_message_is_no_answer():
+    auditor = Auditor()
+    auditor.add_message("ana", "Decided: we launch on March 10", id="made")
+    [finding] = auditor.add_message("bo", "we agreed to launch on March 12")
+
+    assert (finding.verdict, [each.message_id for each in auditor.ask("when do we launch?").evidence]) == (
+        "contradicted",
+        ["made"],
+    )
