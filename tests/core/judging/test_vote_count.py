@@ -249,3 +249,24 @@ def test_a_count_repeated_in_order_to_dispute_it_is_not_flagged(chat, text):
     chat.hold_vote()
 
     assert chat.accusations("ana", text) == []
+
+
+@pytest.mark.parametrize(
+    ("call", "verdict"),
+    [
+        ("Let's vote on the trip, Paris or Berlin. I vote for Paris.", GREEN),
+        ("Vote: Paris or Berlin? Paris for me", GREEN),
+        ("Vote: Paris or Berlin? My sister has a flat in Paris, just saying", YELLOW),
+        ("Vote: Paris or Berlin? I need to book tonight", RED),
+    ],
+)
+def test_a_call_may_carry_its_senders_own_ballot(chat, call, verdict):
+    chat.play(f"ana: {call}", "bo: I vote for Paris", "cy: I vote for Berlin")
+
+    assert chat.verdict("cy", "2 votes for Paris") is verdict
+
+
+def test_a_motion_may_carry_its_movers_ballot(chat):
+    chat.play("ana: Vote: deploy today? I vote yes", "bo: +1", "cy: -1")
+
+    assert chat.verdict("cy", "2 votes in favour") is GREEN

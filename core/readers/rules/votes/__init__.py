@@ -6,7 +6,7 @@ from core.acts.base import Act
 from core.acts.votes import NO, YES, Ballot, Doubt, Voted
 from core.readers.context import Context
 from core.readers.rules.votes.calls import read_call, read_procedure
-from core.readers.rules.votes.casting import read_ballots, read_remarks
+from core.readers.rules.votes.casting import read_ballots, read_callers_ballot, read_remarks
 from core.readers.rules.votes.claims import read_claims
 from core.readers.rules.votes.scene import calls_in_view
 from core.readers.rules.votes.signs import carried_over
@@ -23,6 +23,7 @@ def read(context: Context) -> Iterator[Act]:
     )
     if call := read_call(context, calls, has_voted=is_sure):
         yield call
+        yield from read_callers_ballot(context, call)
         if call.options in ((), (YES, NO)):
             yield from carried_over(context, context.recent)
         return

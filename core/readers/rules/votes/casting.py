@@ -27,6 +27,7 @@ from core.text.words import DIGIT
 
 _SIGN = re.compile(r"(?<![\w.])[+−-][01](?![\w.:]\w)|^(?:\S+:\s+)?0(?![\w.:/]\w)|👍|👎|:thumbs")
 _FORMAL = re.compile(r"\b(?:aye|nay|against|favou?r|opposed|abstain\w*|approve|reject|from me|for me|a yes|a no)\b")
+_FIRST_PERSON = frozenset(("i", "me", "my", "mine"))
 _LONGEST_REMARK = 120  # in a vote that nobody called
 
 
@@ -55,6 +56,20 @@ def read_ballots(context: Context, calls: list[Call], claims: Sequence[Act]) -> 
     ):
         found = (read_signed(context, calls, units) if is_signed else []) or _answers(context, calls, units)
     return _with_doubt_of_which(found, calls, context)
+
+
+def read_callers_ballot(context: Context, call: OpenVote) -> list[Ballot]:
+    """ "Vote: Paris or Berlin? I vote for Paris." """
+    later = [each for each in list(context.sentences())[1:] if not _FIRST_PERSON.isdisjoint(each.words)]
+    units = [unit for each in later if {"?", "or"}.isdisjoint(each.words) for unit in units_of(each)]
+    if not units or context.message.poll:
+        return []
+    scene = Scene(context, opened(context, call))
+    if ballot := ballots.explicit_ballot(scene, units) or (call.options != (YES, NO) and ballots.answer(scene, units)):
+        return [ballot]
+    named = ballots.options_named(scene, units)
+    remark = Ballot(span=units[0].span(), sure=False, vote=context.message.id, options=named, doubt=Doubt.REMARK)
+    return [remark] if named else []
 
 
 def _is_claimed(unit: Clause, claims: Sequence[Act]) -> bool:
