@@ -33,7 +33,7 @@ _SPACE = text("' '")
 
 def add(db: Connection, channel_id: int, terms_by_row: Mapping[int, Collection[str]]) -> None:
     rows = sorted(terms_by_row.items())
-    _INSERT.run(db, *({"rowid": row, "terms": " ".join(_tokens(channel_id, terms))} for row, terms in rows))
+    _INSERT.run(db, *({"rowid": row, "terms": tokens(channel_id, terms)} for row, terms in rows))
 
 
 def remove(db: Connection, rows: Collection[int]) -> None:
@@ -41,17 +41,15 @@ def remove(db: Connection, rows: Collection[int]) -> None:
         db.execute(_DELETE, [{"row": row} for row in rows])
 
 
-def rows_with(db: Connection, channel_id: int, terms: Collection[str]) -> Select[int] | None:
-    """The ids in the log of the messages that have all the terms; None where there can be none."""
-    if not terms:
-        return None
-    tokens = _tokens(channel_id, terms)
-    if db.dialect.name == "sqlite":
-        return select(index.c.rowid).where(column("search").match(" AND ".join(f'"{token}"' for token in tokens)))
-    wanted = func.string_to_array(" ".join(tokens), _SPACE)
-    return select(index.c.rowid).where(func.string_to_array(index.c.terms, _SPACE).bool_op("@>")(wanted))
+def rows_with(dialect: str) -> Select[int]:
+    """The ids in the log of the messages that have all the terms. Its parameter `wanted` is their `tokens`."""
+    given = bindparam("wanted", type_=Text)
+    if dialect == "sqlite":
+        return select(index.c.rowid).where(column("search").match(given))
+    held = func.string_to_array(index.c.terms, _SPACE)
+    return select(index.c.rowid).where(held.bool_op("@>")(func.string_to_array(given, _SPACE)))
 
 
-def _tokens(channel_id: int, terms: Collection[str]) -> list[str]:
+def tokens(channel_id: int, terms: Collection[str]) -> str:
     """Each channel has tokens of its own, so that a search never reads another channel's postings."""
-    return sorted([f"{channel_id}x{crc32(term.encode(errors='surrogatepass')):08x}" for term in terms])
+    return " ".join(sorted([f"{channel_id}x{crc32(term.encode(errors='surrogatepass')):08x}" for term in terms]))

@@ -3,6 +3,7 @@
 from bisect import bisect_left, bisect_right, insort
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
+from functools import cache
 from itertools import groupby, islice
 from operator import attrgetter, itemgetter
 from typing import Any, cast
@@ -54,6 +55,13 @@ def _listed_in(page: Subquery) -> Select[Any]:
 def _filed_page(condition: ColumnElement[bool], *order: ColumnElement[Any]) -> Prepared:
     filed = select(_filed.seq).where(_filed.channel_id == bindparam("channel"), _filed.key == bindparam("key"))
     return Prepared(_listed_in(filed.where(condition).order_by(*order).limit(_LIMIT).subquery()))
+
+
+@cache
+def _search(dialect: str, by_sender: bool) -> Prepared:
+    newest = select(_log.seq).where(_log.id.in_(search.rows_with(dialect)), _log.seq <= _UPTO)
+    newest = newest.where(tuple_(_log.at, _log.seq) < _BOUND, *[_log.person_id == bindparam("sender")] * by_sender)
+    return Prepared(_listed_in(newest.order_by(_log.at.desc(), _log.seq.desc()).limit(_LIMIT).subquery()))
 
 
 _BEFORE = _filed_page(tuple_(_filed.at, _filed.seq) < _BOUND, _filed.at.desc(), _filed.seq.desc())
@@ -121,15 +129,9 @@ class StoredRecord:
 
     def search(self, terms: Collection[str], order: Order = END, sender_id: str | None = None) -> Iterator[Turn]:
         """The turns before a place that have all these stems, newest first."""
-        rows = search.rows_with(self.log.db, self.log.channel_id, terms)
-        if rows is None:
-            return
-        newest = select(_log.seq).where(_log.id.in_(rows), _log.seq <= self.upto, tuple_(_log.at, _log.seq) < _BOUND)
-        if sender_id is not None:
-            newest = newest.where(_log.person_id == sender_id)
-        query = _listed_in(newest.order_by(_log.at.desc(), _log.seq.desc()).limit(_LIMIT).subquery())
-        size = _FIRST_PAGE
-        while page := self._load(query, limit=size, **_bound(order)):
+        query, size = _search(self.log.db.dialect.name, sender_id is not None), _FIRST_PAGE
+        values = {"wanted": search.tokens(self.log.channel_id, terms), "upto": self.upto, "sender": sender_id}
+        while terms and (page := self._load(query, limit=size, **values, **_bound(order))):
             # The index holds short hashes, which two words may share.
             turns = (entry for entry in reversed(page) if isinstance(entry, Turn))
             yield from (turn for turn in turns if stems(turn.message.text).issuperset(terms))
@@ -164,7 +166,7 @@ class StoredRecord:
             tail.entries, tail.floor = page + tail.entries, floor
         return page, floor
 
-    def _load(self, query: Select[Any] | Prepared, **values: object) -> list[Entry]:
+    def _load(self, query: Prepared, **values: object) -> list[Entry]:
         """Oldest first."""
         if self.size > _MOST_WHILE_READING:
             self.empty_cache()

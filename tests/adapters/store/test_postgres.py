@@ -141,7 +141,8 @@ async def test_scrubbing_takes_deleted_words_out_of_the_servers_files(store, sql
 async def test_a_search_uses_the_index(store, sql):
     def plan(db):
         db.execute(text("SET LOCAL enable_seqscan = off"))
-        query = search.rows_with(db, 1, ["launch"]).compile(db, compile_kwargs={"literal_binds": True})
+        query = search.rows_with(db.dialect.name).params(wanted=search.tokens(1, ["launch"]))
+        query = query.compile(db, compile_kwargs={"literal_binds": True})
         return str(db.exec_driver_sql(f"EXPLAIN {query}").all())
 
     assert "search_terms" in await store.database.read(plan)
