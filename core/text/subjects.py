@@ -125,7 +125,7 @@ def terms_for(listing: str) -> frozenset[str]:
     return frozenset(map(term_of, listing.split()))
 
 
-@lru_cache(maxsize=2048)
+@lru_cache(maxsize=4096)
 def terms_of(text: str) -> frozenset[str]:
     return frozenset(term for sentence in sentences_of(text) for term in terms(sentence.tokens))
 

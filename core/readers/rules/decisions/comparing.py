@@ -4,7 +4,7 @@ import re
 from collections.abc import Collection, Iterable
 from dataclasses import dataclass
 from datetime import date
-from functools import cached_property
+from functools import cached_property, lru_cache
 from itertools import islice, takewhile
 
 from core.acts.decisions import Fit
@@ -28,6 +28,11 @@ _BETWEEN_OPTIONS = re.compile(r"[,/?\n]|:\w+:|\b(?:or|and|vs|versus|rather than|
 _OFFERS = re.compile(
     r"\b(?:or|vs|versus|rather than|instead of)\b|[,?]\s(?:\S+ ){0,2}\S+(?:[,?]| and )", re.IGNORECASE
 ).search
+
+
+@lru_cache(maxsize=4096)
+def _alternatives(text: str) -> list[frozenset[str]]:
+    return list(map(terms_of, _BETWEEN_OPTIONS.split(text))) if _OFFERS(text) else []
 
 
 @dataclass
@@ -54,8 +59,7 @@ class Source:
 
     def passed_over(self, choice: Iterable[str], chosen: Iterable[str]) -> bool:
         """Whether an earlier message set the two side by side, as alternatives."""
-        for text in (turn.message.text for turn in self._before):
-            pieces = [terms_of(piece) for piece in _BETWEEN_OPTIONS.split(text)] if _OFFERS(text) else []
+        for pieces in filter(None, (_alternatives(turn.message.text) for turn in self._before)):
             ours = [at for at, piece in enumerate(pieces) if piece.issuperset(choice)]
             if any(
                 0 < abs(at - other) <= 3 for at in ours for other, piece in enumerate(pieces) if piece & set(chosen)

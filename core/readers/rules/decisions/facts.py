@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from datetime import date
+from functools import lru_cache
 from itertools import pairwise, takewhile
 
 from core.acts.base import Span
@@ -164,13 +165,22 @@ class Fact:
 
 
 def facts_of(message: Message, names: Names, span: Span | None = None) -> list[Fact]:
-    start, end = span or (0, len(message.text))
-    facts = []
-    for sentence in sentences_of(message.text):
-        if sentence.start < end and start < sentence.end:
-            inside = [at for at, token in enumerate(sentence.tokens) if start <= token.start < end]
-            facts += facts_in(sentence, message, names, inside[0], inside[-1] + 1) if inside else []
-    return facts
+    """Words on record are compared with many later ones, so their facts are kept and shared: change only a copy."""
+    parts, known = _parts(message.text, span or (0, len(message.text)), message.at, message.sender.utc_offset)
+    named = tuple((*names.names_in(each.tokens), *sorted(names.among(frozenset(each.words)))) for each, _, _ in parts)
+    if named not in known:
+        known[named] = [fact for each, start, end in parts for fact in facts_in(each, message, names, start, end)]
+    return list(known[named])
+
+
+@lru_cache(maxsize=1024)
+def _parts(text: str, span: Span, *_time: object) -> tuple[list[tuple[Sentence, int, int]], dict[object, list[Fact]]]:
+    """The tokens within a span; and a place for their facts, which depend on whom their names mean."""
+    parts = []
+    for sentence in (each for each in sentences_of(text) if each.start < span[1] and span[0] < each.end):
+        if inside := [at for at, token in enumerate(sentence.tokens) if span[0] <= token.start < span[1]]:
+            parts.append((sentence, inside[0], inside[-1] + 1))
+    return parts, {}
 
 
 def facts_in(sentence: Sentence, message: Message, names: Names, start: int = 0, end: int | None = None) -> list[Fact]:
