@@ -177,7 +177,7 @@ def is_hearsay(clause: Clause, position: int) -> bool:
     turn = max((at for at, word in enumerate(words) if word in ("but", "because", "so", "since")), default=0)
     idle = _FIGURES_OF_SPEECH.positions(words)
     # What people say that they told others is their own word.
-    if clause.offset > 1:
+    if clause.offset > 1 or words[:1] in (["told"], ["telling"]):
         own = (at for at, word in enumerate(words) if word in ("told", "telling"))
         idle.update(at for at in own if not at or words[at - 1] in ("i", ","))
     return any(start >= turn and start not in idle for start, _ in _HEARSAY.spans(words))

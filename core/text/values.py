@@ -35,6 +35,7 @@ class Value:
     weekly: bool = False  # a day that was given only by its name
     text: str = ""
     rough: bool = False
+    bare: bool = False  # a figure that is all that is said of a thing: "shirts are 22"
     after: str = ""  # the term before a plain number: "postgres" in "Postgres 16"
     per: str = ""  # "night" in "$220 per night"
 
@@ -68,6 +69,7 @@ _SPELT_DAYS |= {f"twenty-{word}": 20 + day for word, day in _SPELT_DAYS.items() 
 _BEFORE_A_DATE = words_in("in by until for to on of is early late mid")
 _BEFORE_A_LENGTH = words_in("for of is about take takes her him me need needs")
 _BEFORE_A_CLOCK = words_in("at until by")
+_DOTTED = {f"{hour}.{minute}" for hour in range(1, 13) for minute in ("00", "15", "30", "45")}
 _PER = {"head": "person", "mo": "month", "yr": "year", "annum": "year", "hr": "hour", "min": "minute"}
 _RANGE = words_in("- to and through thru until /")
 _ROUGH = Phrases("about, around, roughly, approx|approximately, ~, nearly, almost, like, some, close to, or so, ish")
@@ -126,6 +128,7 @@ def _with_surroundings(value: Value, clause: Clause) -> Value:
         readings=readings,
         text=clause.text(start, end),
         rough=bool(_ROUGH.length_before(clause.words, start) or clause.word(end) in ("ish", "+")),
+        bare=clause.word(start - 1) in ("is", "are", "'s") and clause.word(end) in ("", "now", "each", ",", ".", "!"),
         per=per,
         after=term_of(clause.words[start - 1]) if start and is_content(clause.tokens[start - 1]) else "",
         end=end + 2 * bool(per),
@@ -228,12 +231,14 @@ def _nearest_days(today: date, months: list[int], day: int) -> Iterator[int]:
 def _clock(clause: Clause, position: int) -> Value | None:
     token, end = clause.tokens[position], position + 1
     shift = _PAST_THE_HOUR.get((token.word, clause.word(end)))
+    is_dotted = token.word in _DOTTED and _is_an_hour(clause, position)
     if token.word in ("noon", "midday", "midnight"):
         return _zoned(clause, position, end, [0 if token.word == "midnight" else 720])
     if shift and clause.word(end + 1) and clause.tokens[end + 1].number:
         minutes, end = int(clause.tokens[end + 1].number or 0) * 60 + shift, end + 2
-    elif token.shape is Shape.FIGURES and ":" in token.word:
-        minutes = int(token.word.split(":")[0]) * 60 + int(token.word.split(":")[1])
+    elif is_dotted or (token.shape is Shape.FIGURES and ":" in token.word):
+        hour, minute, *_ = token.word.replace(".", ":").split(":")
+        minutes = int(hour) * 60 + int(minute)
     elif token.shape is Shape.NUMBER and token.number in range(25) and _is_an_hour(clause, position):
         minutes = int(token.number or 0) * 60
     else:

@@ -2,6 +2,7 @@ import pytest
 
 from core.events import END_OF_TIME, NO_TIME, Amendment
 from core.record.decisions import list_decisions
+from core.record.summarise import summarise
 from tests.core.chat import DAY, GREEN, RED
 from tests.fakes.chatter import person
 
@@ -242,3 +243,23 @@ def test_an_amendment_keeps_to_its_own_part_of_a_message(chat):
     amend(chat, source, "correct", part=2, text="hire one tester")
 
     assert [each.text for each in decisions(chat)] == ["drop the import wizard", "hire one tester"]
+
+
+@pytest.mark.parametrize(
+    ("lines", "expected"),
+    [
+        (["ana: new aprons! votes pls, green or grey", "bo: grey, hides stains", "cy: green for me"], []),
+        (["ana: new photos are uploaded, all 4 sizes"], []),
+        (["ana: okay I've got seven, let's call the club meeting to order"], []),
+        (["ana: we could get badges one day", "bo: the pitch is muddy", "cy: 👍"], []),
+        (["ana: Lato for the posters, locking that in"], ["Lato for the posters, locking that in"]),
+        (["ana: 3 stalls or 4?", "bo: 4, we have the tables", "ana: ok 4 stalls then"], ["ok 4 stalls then"]),
+        (["ana: Decided: mugs are £12", "ana: mugs are 16 now, forget 12"], ["mugs are 16 now, forget 12"]),
+    ],
+)
+def test_only_what_was_settled_and_stands_is_listed(chat, lines, expected):
+    chat.play(*lines)
+
+    summary = summarise(chat.judge.record)
+
+    assert ([each.text for each in summary.decisions], list(summary.actions)) == (expected, [])

@@ -43,6 +43,9 @@ def read(context: Context) -> Iterator[Act]:
     if not any(isinstance(act, Decide) and act.basis is Basis.SETTLED for act in acts):
         if context.acts and (result := proposals.carried(context)):
             acts = [*_but(Decide, acts), result]
+        elif change := statements.revised(context):
+            # Others' "actually it is 15" may only misremember it, and stays a claim.
+            acts = [*_but(Recalls, _but(Decide, acts)), change] if change.sure or not acts else acts
         elif not words or proposals.CUES.occur_in(words[:3]):
             acts += proposals.accepted(context)
     if not any(isinstance(act, Decide | Accept | Propose) for act in acts):

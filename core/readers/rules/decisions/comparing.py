@@ -26,7 +26,7 @@ _MOST_LEFT_OUT = 2  # of the source's terms, for each that is shared
 _ROUGHLY = 0.15
 _BETWEEN_OPTIONS = re.compile(r"[,/?\n]|:\w+:|\b(?:or|and|vs|versus|rather than|instead of)\b", re.IGNORECASE)
 _OFFERS = re.compile(
-    r"\b(?:or|vs|versus|rather than|instead of)\b|[,?]\s(?:\S+ ){0,2}\S+(?:[,?]| and )", re.IGNORECASE
+    r"\b(?:or|vs|versus|rather than|instead of|between)\b|[,?]\s(?:\S+ ){0,2}\S+(?:[,?]| and )", re.IGNORECASE
 ).search
 
 
@@ -216,7 +216,8 @@ def agree(one: Value, other: Value) -> bool | None:
         versions = [f"{each.number:g}" if each.sort is Sort.COUNT else str(each.number) for each in (one, other)]
         return True if versions[0].split(".")[0] == versions[1].split(".")[0] and one.after == other.after else None
     if {one.sort, other.sort} == {Sort.MONEY, Sort.COUNT} and "" in (one.unit, other.unit):
-        return True if one.number == other.number else None
+        is_a_price = (one.bare or other.bare) and float(one.number) / 3 < float(other.number) < float(one.number) * 3
+        return True if one.number == other.number else False if is_a_price else None
     if one.sort is not other.sort or (one.per and other.per and one.per != other.per):
         return None
     if one.sort is Sort.DAY:

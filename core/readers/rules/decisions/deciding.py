@@ -10,7 +10,7 @@ from core.acts.decisions import DECISIONS, Basis, Decide, Fit, Propose
 from core.readers.context import RECENT, Context
 from core.readers.rules.decisions.comparing import agree, compare, compare_values
 from core.readers.rules.decisions.facts import WEAK, Fact, facts_of
-from core.readers.rules.decisions.forms import CHANGES
+from core.readers.rules.decisions.forms import CHANGES, MOVES
 from core.readers.rules.decisions.items import MOST_TERMS, items_about, source_of
 from core.record.decisions import ref_of, successors
 from core.record.entries import Filed, Turn
@@ -18,7 +18,7 @@ from core.record.record import acts_in
 from core.text.periods import DAY
 from core.text.subjects import is_akin, terms_of
 
-_ASKS = re.compile(r"\?| or |^(?:how|what|when|which|where|who)\b", re.IGNORECASE).search
+ASKS = re.compile(r"\?| or |^(?:how|what|when|which|where|who)\b", re.IGNORECASE).search
 _LONGEST_QUESTION = 300
 _JUST_BEFORE = 4  # how many turns back a decision may be, to be meant with no word in common
 
@@ -29,13 +29,17 @@ def decision(
     context: Context,
     basis: Basis = Basis.SETTLED,
     adopts: Filed[Propose] | None = None,
+    *,
+    changes: bool = False,
 ) -> Decide:
     act = Decide(span=span, sure=basis is not Basis.INFERRED, basis=basis)
     act = replace(act, adopts=adopts.turn.id, adopted=adopts.act.span) if adopts else act
     if not facts:
         return act
-    changes = any(CHANGES.occur_in(fact.clause.sentence.words) for fact in facts)
+    changes = changes or any(CHANGES.occur_in(fact.clause.sentence.words) for fact in facts)
     main = ([fact for fact in facts if fact.values or fact.choice] or facts)[-1 if changes else 0]
+    if len(facts[0].subject) == 1 and not facts[0].values and MOVES.occur_in(facts[0].clause.words):
+        main = replace(main, terms=facts[0].terms | main.terms)  # "iOS is slipping, the new date is ..."
     terms = [term for fact in facts for term in fact.terms if term not in WEAK]
     subject = main.text_of([term for term in main.terms if term in main.subject][:4])
     act = replace(act, subject=subject, value=main.label, date=main.date)
@@ -54,10 +58,13 @@ def _earlier(main: Fact, terms: list[str], context: Context, *, changes: bool) -
     """The standing decision on the same matter, and whether this one only says it again."""
     items = items_about(dict.fromkeys(terms), context, context.lately(DECISIONS, Decide)[:3])
     decisions = [Filed(item.turn, item.act) for item in items if isinstance(item.act, Decide)]
-    scored = ((*_likeness(main, set(terms), each, context, changes=changes), each) for each in decisions)
+    scored = [(*_likeness(main, set(terms), each, context, changes=changes), each) for each in decisions]
     score, restates, earlier = max(scored, key=itemgetter(0), default=(0, False, None))
     if not score or earlier is None:
         return None
+    own, rivals = {*earlier.act.terms}, ({*each.act.terms} for other, _, each in scored if other > score - 0.5)
+    if any(own - theirs and theirs - own and set() < main.subject <= own & theirs for theirs in rivals):
+        return None  # "the ship date moves" names neither of two things that ship
     for later in successors(context.record, earlier):  # it was replaced already, so this follows what stands
         again = compare_values(main, source_of(later, context))
         earlier, restates = later, again.fit is Fit.SAME if again else restates and later.act.restates
@@ -68,18 +75,19 @@ def _likeness(
     main: Fact, terms: set[str], item: Filed[Decide], context: Context, *, changes: bool
 ) -> tuple[float, bool]:
     """How surely the two are about one matter, and whether they agree. A change needs less in common."""
-    source, is_near = (
-        source_of(item, context),
-        any(turn.id == item.turn.id for turn in context.just_before(_JUST_BEFORE)),
-    )
+    source, known = source_of(item, context), {*item.act.terms}
+    is_near = any(turn.id == item.turn.id for turn in context.just_before(_JUST_BEFORE))
+    kinds = (main.text_of([first]) for first, head in main.compounds() if head in known and first not in known | WEAK)
+    if main.values and any(f"the {kind}".lower() in main.clause.text().lower() for kind in kinds):
+        return 0, False  # "the design standup" may be another than "standup"
     found = compare(main, source, pointed=changes or is_near)
     if found and found.fit is not Fit.PARTLY and (main.subject or is_near):
         return 3 + max(found.closeness, 0), found.fit is Fit.SAME and (bool(main.label) or not changes)
     theirs = [value for fact in source.facts for value in fact.values]
     agreements = {agree(value, other) for other in theirs for value in main.values if value.sort is other.sort}
-    is_repeated = agreements == {True} or (not changes and set() < set(main.choice) <= set(item.act.terms))
+    is_repeated = agreements == {True} or (not changes and set() < set(main.choice) <= known)
     own = set().union(*(fact.subject for fact in source.facts))
-    if is_near and is_repeated and (not own or main.subject <= set(item.act.terms)):
+    if is_near and is_repeated and (not own or main.subject <= known):
         return 2, True
     if is_near and not main.subject and (agreements == {False} or (changes and main.leans_back)):
         return 1, False
@@ -87,7 +95,8 @@ def _likeness(
     is_left = any(agree(old, other) for old in main.old_values for other in theirs)  # "from Monday to ..."
     is_rechosen = main.choice and any(fact.choice for fact in source.facts)
     is_changed = changes and (agreements - {True} or is_rechosen or main.dropped or main.negated)
-    return shared + is_left if is_changed and (found or is_left or not main.subject) else 0, False
+    is_alike = found and not (shared < 2 and main.values and main.subject - known and own - terms)
+    return shared + is_left if is_changed and (is_alike or is_left or not main.subject) else 0, False
 
 
 def _question(main: Fact, terms: set[str], context: Context, adopted: str | None) -> Turn | None:
@@ -96,7 +105,7 @@ def _question(main: Fact, terms: set[str], context: Context, adopted: str | None
     for distance, turn in enumerate(context.just_before(RECENT)):
         text, is_proposal = turn.message.text, bool(acts_in(turn, Propose))
         is_stale = len(text) > _LONGEST_QUESTION or context.order[0] - turn.order[0] > 3 * DAY
-        if is_stale or turn.id == adopted or not (is_proposal or _ASKS(text)):
+        if is_stale or turn.id == adopted or not (is_proposal or ASKS(text)):
             continue
         theirs = terms_of(text)
         if theirs.intersection(main.choice) or sum(is_akin(term, theirs) for term in terms) >= min(2, len(terms) or 1):

@@ -27,7 +27,7 @@ _IDLE = words_in("""
     discussed picked chose chosen went go goes gone landed opted originally initially previously used heads #agreed
     #accepted #decision motion vote locked official update note forget thought earlier yesterday k kk yup ugh doh welp
     again everybody anyway meant correction henceforth immediately forward costs named called calling standardised
-    standardized selected according course asks wondering record clear
+    standardized selected according course asks wondering record clear scrap scratch nope nah ya hm thinking ur
 """)
 # They may be added to a statement, or left out, and it is still about the same thing.
 WEAK = terms_for("""
@@ -193,7 +193,7 @@ def facts_in(sentence: Sentence, message: Message, names: Names, start: int = 0,
     for first, last in pairwise([start, *_edges(sentence, values, start, end), end]):
         clause = sentence.part(first, last)
         fact = _fact(clause, [value for value in values if first <= value.start < last], names)
-        is_denial = clause.word(0) == "not" and len(clause.words) <= 5 and bool(fact.terms or fact.values)
+        is_denial = clause.word(0) in ("not", "forget") and len(clause.words) <= 5 and bool(fact.terms or fact.values)
         if facts and is_denial and clause.word(1) != "yet":
             facts[-1].old_values += fact.values
             facts[-1].old_terms |= fact.terms.keys()
@@ -252,7 +252,9 @@ def _fact(clause: Clause, values: list[Value], names: Names) -> Fact:
     values = [*values, owner] if owner else values
     taken = {at - offset for value in values for at in range(value.start, value.end)}
     dropping = {at for at in _DROPPING.positions(words[:end]) if clause.word(at + 1) != "to"}
-    fact.dropped = bool(dropping)
+    is_reset = any(clause.word(value.start - offset - 1) == "to" for value in values)  # "drop it to 50"
+    fact.dropped = bool(dropping) and not is_reset
+    dropping |= {at for at, word in enumerate(words) if is_reset and word in ("bring", "cut", "lower", "raise")}
     for value in values:
         before = [word for word in words[max(0, value.start - offset - 2) : value.start - offset] if word != "the"]
         is_left = before[-1:] == ["from"] and any(each.sort is value.sort and each is not value for each in values)

@@ -1,5 +1,7 @@
 """The words by which people decide, propose, accept, change and recall."""
 
+import re
+
 from core.text.phrases import Phrases, words_in
 
 # These open a sentence.
@@ -18,7 +20,7 @@ SEALS = Phrases("""
 CHOICES = Phrases("""
     we are going|sticking with, we will go|stick with, we go|stick with,
     we are switching|moving to, we are going to go with|for, we will go for, we are dropping|cancelling,
-    we are standardising|standardizing on
+    we are standardising|standardizing on, going|sticking with
 """)
 HENCEFORTH = Phrases("from now on, going forward, henceforth, effective immediately")
 CONCLUDING = Phrases("lets go|stick with, lets do|use|say, lets make|call it, we will do|use")
@@ -77,13 +79,18 @@ REVERSALS = Phrases("""
     -1, changed my|our mind|minds, on second thought|thoughts, up in the air, i object|disagree,
     push|move|postpone|delay|change it|that, take that back
 """)
+# With a new value for something on record, these change it.
+REVISES = re.compile(
+    r"(?i)\b(?:(?:scrap|scratch|change|forget|ignore) (?:that|it|what|the|\W?\d)|instead\b|actually\b|second thought"
+    r"|(?:drop|cut|lower|rais|bump|reduc|increas|chang|switch|extend|shorten|down\b|up\b)\w* (?:\S+ ){0,4}to\b"
+    r"|(?<!right)(?<!for) now(?:[,.!]|$)|(?<=\w), not \W?\d|new \w+ (?:\w+ )?is\b)"
+).search
 UNDECIDED = Phrases("""
-    not decided|agreed|settled|sure, whether|tbd|undecided|maybe|perhaps|apparently|supposedly, to decide, i heard|hear
+    not decided|agreed|settled|sure, whether|tbd|undecided|maybe|perhaps|apparently|supposedly, to decide, i heard|hear,
+    possible|possibly|someday|eventually, at some point, just a|an thought|idea
 """)
 # Changes whose result is not said.
-SHIFTS = Phrases("""
-    day|days|week|weeks|month|months|hour|hours later|earlier|sooner, hand|handing|handed over
-""")
+SHIFTS = Phrases("day|days|week|weeks|month|months|hour|hours later|earlier|sooner|after, hand|handing|handed over")
 # What makes a plain statement one about an arrangement, and not about how things happen to be.
 STATING = words_in("""
     is are 's s be stays remains starts start begins begin ends end opens open closes close ships ship launches launch

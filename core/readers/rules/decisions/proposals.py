@@ -54,6 +54,7 @@ def accepted(context: Context) -> Iterator[Act]:
     ours = [value for fact in facts_of(context.message, context.names) for value in fact.values]
     agreements = {agree(one, other) for one in ours for fact in theirs for other in fact.values} - {None}
     is_next = context.just_before(1)[0].id == proposal.turn.id
+    length *= is_next or words[0].isalpha() or words[0] == "+1"  # a thumb answers the message before it
     if agreements == {False} or not (length or (yeses and is_next and (yeses == len(words) or agreements))):
         return
     is_firm = _FIRM.occur_in(words[: yeses + length + 5])

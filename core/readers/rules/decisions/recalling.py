@@ -4,18 +4,21 @@ from collections.abc import Iterator
 from dataclasses import replace
 from itertools import islice, takewhile
 
+from core.acts.base import Claim
 from core.acts.decisions import DECISIONS, Basis, Decide, Fit, Item, Propose, Recalls, Task
 from core.readers.context import Context
 from core.readers.rules.decisions.comparing import Comparison, agree, compare, compare_values
 from core.readers.rules.decisions.facts import Fact, facts_of
-from core.readers.rules.decisions.forms import CHANGES, REVERSALS
+from core.readers.rules.decisions.forms import CHANGES, REVERSALS, REVISES, SHIFTS
 from core.readers.rules.decisions.items import items_about, source_of
 from core.record.decisions import predecessors, ref_of, successors
-from core.record.entries import Filed, Turn
+from core.record.entries import Filed, Turn, line_key
 from core.record.record import acts_in
+from core.text.periods import HOUR
 from core.text.phrases import Phrases
 from core.text.sentences import sentences_of
 from core.text.subjects import are_rivals, stems_for, terms_of
+from core.text.values import Sort, Value
 from core.text.words import stems, trigger_words
 
 _CUES = Phrases.of(CHANGES, REVERSALS).cues
@@ -37,7 +40,8 @@ def recollection(fact: Fact, context: Context, *, explicit: bool, history: bool 
     else:
         item, found = _standing(fact, *max(compared, key=lambda pair: _rank(pair[1])), context)
     fit = found.fit
-    if fit is Fit.DIFFERENT and any(_bears_out(*pair, item, found, context) for pair in compared):
+    is_narrower = any(each.text != found.claimed and fact.bound(each) for each in fact.values[:-1])  # "the under 12s"
+    if fit is Fit.DIFFERENT and (is_narrower or any(_bears_out(*pair, item, found, context) for pair in compared)):
         fit = Fit.PARTLY
     later = None if history or fit is Fit.PARTLY else next(_unsettling(fact, item, found, context), None)
     return Recalls(
@@ -88,10 +92,11 @@ def _bears_out(other: Filed[Item], rival: Comparison, item: Filed[Item], found: 
 def _unsettling(fact: Fact, item: Filed[Item], found: Comparison, context: Context) -> Iterator[Turn]:
     """Later messages that may have changed the matter, though no decision was read in them."""
     record, order = context.record, item.turn.order
-    subject = found.theirs.subject & fact.terms.keys() or fact.subject & found.source.topic
+    subject = found.theirs.subject & fact.terms.keys() or fact.subject & found.source.topic or set(fact.terms)
+    shared = {*subject, *(found.theirs.subject if found.fit is Fit.SAME else ())}
     claimed = {*fact.choice, *stems(found.claimed or "")}
     later: dict[str, Turn] = {}
-    for stem in sorted({stem for term in (*subject, *claimed) for stem in stems_for(term)}):
+    for stem in sorted({stem for term in (*shared, *claimed) for stem in stems_for(term)}):
         turns = list(islice(takewhile(lambda turn: turn.order > order, record.search(stem)), _MOST_LATER))
         yield from turns[_MOST_LATER - 1 :]
         later.update((turn.id, turn) for turn in turns)
@@ -100,6 +105,38 @@ def _unsettling(fact: Fact, item: Filed[Item], found: Comparison, context: Conte
         if _CUES.occur_in(trigger_words(text)) or turn.acts or not claimed.isdisjoint(stems(text)):
             is_about_it = not subject.isdisjoint(terms_of(text))
             yield from [turn] if _may_change(turn, fact, item, found, context, is_about_it=is_about_it) else ()
+    for turn in (item.turn, *later.values()) if found.fit is Fit.SAME else ():  # with its thread, and what came next
+        soon = [*islice(record.turns(since=turn.order, until=(turn.order[0] + HOUR, 0)), _MOST_LATER)][-4:]
+        suspects = (turn, *soon, *islice(record.turns(line_key(turn.id), turn.order), _MOST_LATER))
+        yield from (each for each in suspects if each.order > order and _differs(each, fact, item, found, context))
+
+
+def _differs(turn: Turn, fact: Fact, item: Filed[Item], found: Comparison, context: Context) -> bool:
+    """Whether it has another value of the same sort or, where there is no value, decides or turns back."""
+    decided, theirs, text = [filed.act for filed in acts_in(turn, Decide)], found.theirs, turn.message.text
+    is_placed = any(act.restates or (act.sure and act.replaces not in (None, ref_of(item))) for act in decided)
+    if is_placed or (not decided and any(isinstance(act, Claim | Propose) and act.sure for act in turn.acts)):
+        return False
+    words, ours = [word for sentence in sentences_of(text) for word in sentence.words], {*theirs.terms, *fact.terms}
+    turns_back = REVISES(text) or CHANGES.occur_in(words) or REVERSALS.occur_in(words)
+    for other in facts_of(turn.message, context.names):
+        foreign, shared = other.subject - ours, other.subject & ours
+        # With a subject of its own, it must say that it changes something, or be in the decision's thread.
+        is_own = len(foreign) > 1 and decided and not other.subject >= fact.subject if shared else bool(foreign)
+        is_apart = is_own and not (turn.message.thread == item.turn.id or (turns_back and (shared or len(foreign) < 3)))
+        if is_apart or (not shared and "?" in text) or are_rivals(other.compounds(), theirs.compounds(), foreign):
+            continue
+        new = (value for value in other.values if not any(agree(value, each) for each in theirs.values))
+        if any(one.sort is old.sort or _is_bare(one) or _is_bare(old) for one in new for old in fact.values):
+            return True
+        is_other = other.negated != fact.negated or not other.terms.keys() >= {*fact.choice, *fact.subject}
+        if not fact.values and is_other and shared and (decided or turns_back):
+            return True
+    return bool(fact.values) and SHIFTS.occur_in(words)
+
+
+def _is_bare(value: Value) -> bool:
+    return value.sort in (Sort.COUNT, Sort.VERSION) and not value.unit  # it may be a price, a time or a day
 
 
 def _may_change(

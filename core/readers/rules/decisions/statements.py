@@ -7,13 +7,13 @@ from dataclasses import replace
 from core.acts.base import Act
 from core.acts.decisions import DECISIONS, TASKS, Basis, Decide, Fit, Item, Propose, Recalls
 from core.acts.people import Request
-from core.acts.votes import OpenVote
+from core.acts.votes import Ballot, OpenVote
 from core.readers.context import RECENT, Context
 from core.readers.rules.decisions import forms
 from core.readers.rules.decisions.deciding import decision
 from core.readers.rules.decisions.facts import WEAK, Fact, facts_in, facts_of, span_to_end, whole
 from core.readers.rules.decisions.recalling import recollection
-from core.record.decisions import item_at, ref_of
+from core.record.decisions import item_at, ref_of, wording
 from core.record.record import acts_in
 from core.text.mood import INTERJECTIONS, PROPOSALS, has_question_mark, is_asserted, is_conditional, is_guess, lead_in
 from core.text.numbers import NUMBER_WORDS
@@ -30,8 +30,10 @@ _SETTINGS = terms_for("""
     notice bonus deposit canary pilot trial warranty
 """)
 _PASSING = Phrases("currently|today|already|yet, so far, right now, at the moment, there is|are|'s, for me, my")
-_NO_SUBJECT = Phrases("i|my|me|you|your|it|that|this|they|he|she|there|here, we will")
+_NO_SUBJECT = Phrases("i|my|me|you|your|it|that|this|they|he|she|there|here, we will|need|sold")
 _NOT_RECALLING = words_in("not never what whatever thought have to i")  # before "we decided" or "remember"
+_NOT_REVISING = Phrases.of(forms.UNDECIDED, forms.RECALLING, forms.REMINDING, PROPOSALS, Phrases("i|my|you|there"))
+_FRAME = re.compile(r"(?i).*\b(?:(?:that|cos|bc|(?:told|tell\w*)(?: \w+){1,2})$|w(?:ith)? (?=the \w+$)|knows\b)").match
 _BEFORE_NEWS = INTERJECTIONS | words_in("the our today yesterday update yes good team all everyone")
 _OFFERING = (Propose, OpenVote, Request)
 _NOT_A_RULE = words_in("i my you should could would 'd might lets suggest propose said says hope")
@@ -119,6 +121,9 @@ def recalled(sentence: Sentence, context: Context) -> Iterator[Act]:
             continue
         if not (recalling or fact.values or fact.choice or fact.negated or fact.dropped):
             continue
+        if recalling and at and (frame := _FRAME(fact.whole.text(0, at))):  # "I'll write that we agreed ..."
+            start = fact.whole.span()[0] + frame.end()
+            fact.terms = {term: each for term, each in fact.terms.items() if each.start >= start or term in fact.choice}
         claim = recollection(fact, context, explicit=True, history=bool(history))
         is_news = all(word in _BEFORE_NEWS or not word.isalpha() for word in words[:at])
         is_first = is_news and forms.DECIDED.length_at(words, at) and fact.terms and not history
@@ -164,10 +169,30 @@ def changed(sentence: Sentence, context: Context) -> Iterator[Act]:
         yield replace(act, basis=Basis.INFERRED if is_moved else Basis.ANNOUNCED, sure=not is_moved)
 
 
+def revised(context: Context) -> Decide | None:
+    """ "Forget that, mugs are 16 now": a new value for what is on record. From anyone but its maker, it is doubt."""
+    if (_FIGURES.isdisjoint(context.words) and _DAYS.isdisjoint(context.words)) or not forms.REVISES(context.text):
+        return None
+    sentences = context.sentences() if _touches_the_record(set(map(term_of, context.words)), context) else ()
+    for sentence in (each for each in sentences if not _NOT_REVISING.occur_in(each.words)):
+        for fact in facts_in(sentence, context.message, context.names):
+            is_stated = is_asserted(fact.clause, len(fact.clause.words) - 1, future=True) and not fact.negated
+            if fact.values and fact.subject and is_stated and forms.PAST.isdisjoint(fact.clause.words):
+                act = decision(whole(sentence), [fact], context, changes=True)
+                old = None if act.restates else item_at(context.record, act.replaces, Decide)
+                if old and len(fact.subject - {*old.act.terms}) <= len(fact.subject) // 2:
+                    makers = (old.turn.message.sender.id, wording(context.record, old)[0].message.sender.id)
+                    is_theirs = context.message.sender.id in makers and (
+                        old.act.sure or old.act.basis is Basis.INFERRED
+                    )
+                    return act if is_theirs else replace(act, sure=False, basis=Basis.ANNOUNCED)
+    return None
+
+
 def withdrawn(context: Context) -> Iterator[Decide]:
     """ "Scratch that" or "a week later", just after a decision, puts it in doubt."""
     made = next((each for turn in context.just_before(_JUST_BEFORE) for each in acts_in(turn, Decide)), None)
-    if made and made.act.terms:
+    if made and made.act.terms and not any(isinstance(act, Ballot) and act.sure for act in context.acts):
         words = [word for sentence in sentences_of(context.text) for word in sentence.words]
         is_more = not (_FIGURES.isdisjoint(context.words) or {"another", "extra"}.isdisjoint(words))
         most_terms = 6 if is_more or forms.SHIFTS.occur_in(words) else 3 if forms.REVERSALS.occur_in(words) else -1
@@ -203,7 +228,9 @@ def stated(sentence: Sentence, context: Context, *, loosely: bool = False) -> It
         if not (is_lasting or fact.choice or _touches_the_record(fact.subject, context)):
             continue
         if claim := recollection(fact, context, explicit=False):
-            is_passing = _PASSING.occur_in(fact.clause.words) or "now" in fact.clause.words
+            is_passing = (
+                _PASSING.occur_in(fact.clause.words) or "now" in fact.clause.words or fact.clause.word(0) == "new"
+            )
             yield replace(claim, sure=claim.fit is Fit.SAME or not is_passing)
         elif is_lasting and not (fact.negated or forms.UNDECIDED.occur_in(sentence.words)):
             yield decision(fact.whole.span(), [fact], context, Basis.ANNOUNCED)
@@ -216,9 +243,8 @@ def _verb(fact: Fact, *, loosely: bool) -> int | None:
         return None
     if words[start : start + 2] in (["it", "'s"], ["it", "is"], ["we", "are"]):
         return start + 1 if fact.values and loosely else None
-    if _NO_SUBJECT.length_at(words, start) or (
-        not loosely and (_ACTS_ON_IT(" ".join(words)) or words[start].isdigit())
-    ):
+    is_numbered = words[start].isdigit() and (not loosely or fact.clause.word(start + 1) in forms.STATING)  # a ticket
+    if is_numbered or _NO_SUBJECT.length_at(words, start) or (not loosely and _ACTS_ON_IT(" ".join(words))):
         return None
     if any(value.sort is Sort.PERSON for value in fact.values):
         return start

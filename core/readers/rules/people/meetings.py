@@ -42,7 +42,7 @@ ROLL = term_of("roll")
 
 _INVITES = Phrases("""
     roll call, updates|update|blockers|attendance|agenda|post|drop|share|here|in-channel|thread|:thread:|go, say hi,
-    who is|'s here|in|around|present, sound off, went well, to order, first item|up, transcript,
+    who is|'s here|in|around|present, sound off, went well, to order, first item|up, transcript, short|quick one,
     check|report|dive in, status|reply|below|everyone|yesterday
 """)
 _ELSEWHERE = Phrases("""
@@ -59,6 +59,7 @@ _MAYBE_AWAY = Phrases("""
 """)
 _ANY_EXCUSE = Sieve(_EXCUSES.required + _MAYBE_AWAY.required, unparsed=True)
 _ROLL_ANSWER = re.compile(r"\W*(?:i['’]?m |i am |also )?(?:here|present|o/)(?: too| now)?(?:\W*$|[,.!])", re.IGNORECASE)
+_ON_AIR = re.compile(r"(?i)\b(?:hear me|you.?re (?:muted|on mute)|are we recording|is everyone here)").search
 _REPORT_WORDS = words_in("joined present attendees participants attending absent apologies regrets")
 _ROSTER = re.compile(r"\b(?:(attendees|participants|present|attending)|absent|apologies|regrets): *([^.;\n]+)", re.I)
 _END_WORDS = words_in(
@@ -169,7 +170,8 @@ def _opening(context: Context) -> OpenMeeting | None:
             if not match or is_conditional(clause) or clause.tokens[match.start].quoted:
                 continue
             words = [word for each in sentences for word in each.words]
-            invites = _INVITES.occur_in(words)
+            is_on_air = any(_ON_AIR(turn.message.text) for turn in context.recent[:6])
+            invites = _INVITES.occur_in(words) or (is_on_air and context.order[0] - context.recent[0].order[0] < HOUR)
             if (is_question(clause) and not invites) or (match["heading"] and (clause.offset > 3 or not invites)):
                 continue
             is_named = clause.after[:1] == [":"] and not terms_of(match["title"]) - GENERIC and not match["heading"]

@@ -55,9 +55,8 @@ _ANSWERS = Grammar(
     Form(
         "[a] [strong|firm|big|hard] {option} [and|+ {option}] [for|from me | from my side|end | "
         "please|thanks|ftw|+1 "
-        "| all the way | all day | it is | for sure | is|sounds|works [good|fine|best|better] for|to|by me | sounds "
-        "good "
-        "| works] <after> =bare"
+        "| all the way | all day | 100 % | it is | for sure | is|sounds|works [good|fine|best|better] for|to|by me "
+        "| sounds good | works] <after> =bare"
     ),
     Form("(lets do|go|use|pick [with] | i am backing|picking|choosing | i meant) {option} <after>"),
     Form("(i am in | count me in | :raised_hand:|:raising_hand:) =side:yes =bare"),
@@ -76,6 +75,7 @@ _ANSWERS = Grammar(
     Form("(yep|yup|yeah | hell|heck yes|yeah | seconded) [from me] =side:yes =bare"),
     Form("(nope|nah | no way|thanks | absolutely not | hell|hard no) [from me] =side:no =bare"),
     Form("{option:named} it =bare"),
+    Form("{option:side} (from us | (sorry|its|bc|cos|coz|cuz | it|that 's|is) [{rest}]) =bare"),
     Form("[my] {round} {option} <after>"),
     parts=_PARTS,
     slots=SLOTS,

@@ -31,6 +31,7 @@ _CALLING = Grammar(
     Form("(separate|new|next|another|quick) vote|poll [{rest}]"),
     Form("[:+1:|:white_check_mark:] for yes [{rest}] =motion =legend"),
     Form("{number} votes [today | are open] =open"),
+    Form("[{label}] (votes|voting please|time|in | vote time) [{rest}] =open"),
     Form("#startvote [{rest}]"),
     Form("(lets | [it 's|is] time to | we will | we are going to) <voting> [<how> {rest}]"),
     Form("(shall|can|should we) <voting> [<how> {rest}]"),

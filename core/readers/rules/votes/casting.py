@@ -28,6 +28,7 @@ from core.text.words import DIGIT
 _SIGN = re.compile(r"(?<![\w.])[+−-][01](?![\w.:]\w)|^(?:\S+:\s+)?0(?![\w.:/]\w)|👍|👎|:thumbs")
 _FORMAL = re.compile(r"\b(?:aye|nay|against|favou?r|opposed|abstain\w*|approve|reject|from me|for me|a yes|a no)\b")
 _FIRST_PERSON = frozenset(("i", "me", "my", "mine"))
+_ASKS = re.compile(r"(?i)\?|\b(?:(?:pick|choose) one|your pick|preferences?|hands up|which one|shout)\b").search
 _LONGEST_REMARK = 120  # in a vote that nobody called
 
 
@@ -204,7 +205,7 @@ def _alternatives_asked(context: Context) -> Turn | None:
     for turn in [*context.recent[:3], context.root] if len(context.text) < 60 else ():
         if turn and any(isinstance(act, OpenVote | Ballot) and act.sure for act in turn.acts):
             break
-        if turn and " or " in (text := turn.message.text) and "?" in text and len(text) < 200:
+        if turn and " or " in (text := turn.message.text) and _ASKS(text) and len(text) < 200:
             return turn
     return None
 

@@ -14,11 +14,12 @@ from core.text.tokens import Shape
 _MOST_OPTIONS = 26
 _LONGEST_LABEL = 60
 _MARKER = re.compile(
-    r"(?<![\w.$:#-])(?:option\s+([a-z]|\d\d?)\b\**\s*(?:[:.)=(–—-]|is\b)|\(?([a-z]|\d\d?)(?:\)|\s*=|[.:](?=\s)))\**\s*",
+    r"(?<![\w.$:#-])(?:option\s+([a-z]|\d\d?)\b\**\s*(?:[:.)=(–—-]|is\b)"
+    r"|\(?([a-z]|\d\d?)(?:\)|\s*=|[.:](?=\s)|(?<=(?-i:[A-H])) [(–—-]))\**\s*",
     re.IGNORECASE,
 )
 _BULLET = re.compile(r"^[ \t]*[-*•][ \t]+(.+)", re.MULTILINE)
-_LABEL_END = re.compile(r"\n|[.?!;](?:\s|$)|\s[-–—(]|`\d")
+_LABEL_END = re.compile(r"\n|[.?!;](?:\s|$)|\s[-–—(]|\)|`\d")
 _TRIM = re.compile(r"^(?:[\s*_`=:,–—-]|for\b|or\b|if\b|means\b)+|(?:[\s*_`,;/|=:(]|\b(?:or|and|vs)\b)+$", re.IGNORECASE)
 _COUNT = re.compile(r"`(\d{1,6})`|[(\[](\d{1,6})(?: votes?)?[)\]]|\b(\d{1,6}) votes?\b")
 _LISTING = Phrases("options|candidates|choices|nominees are|:, between")

@@ -16,6 +16,7 @@ from core.text.words import DIGIT
 TALLYING = VOTE_NOUNS | words_in(
     "tally count result results score standings total totals recorded final current summary notes minutes record update"
 )
+GOING_ON = words_in("and so which")  # what follows is no part of the claim
 _MOST_BALLOTS = 100_000
 
 
@@ -79,13 +80,15 @@ _SLOTS = {
 }
 _PARTS = {
     "hedge": """[[i am] pretty sure | i think|believe|reckon|see|mean|know | [it] looks|seems [like] | for the record
-        | iirc|apparently|fwiw|remember|recall|note|as | nice|glad|good|funny|now that] [<time>]""",
+        | iirc|apparently|even|fwiw|remember|recall|note|as | ([i] love | nice|glad|good|funny|now) that|how
+        | [i] told|telling (my|the|our {word} | {word}) [that]] [<time>]""",
     "time": "([on|in|during] {round} | [on] {when})",
     "scope": """(<time> | (on|in|for|about|of|at) {subject:topic} | so far | in [the] end | in total|all | as well
         | overall|total|altogether|either|yet|here|outright | at all | right now | this time)*""",
-    "end": "<scope> [and {rest}]",
+    "end": "<scope> [and|so|which {rest}]",
     "it": "[it|its|that|this [one] | {round} | [{when}] {subject:topic}]",
     "is": "(is|'s|was|are|were | has|have been)",
+    "got": "(<is> | got)",
     "n": """[only|exactly | at least =bound:at_least | at most =bound:at_most | about|around|roughly|like|~
         =bound:about]
         {n:count} [[out] of [the] {among:count}]""",
@@ -144,6 +147,7 @@ COUNTS = _grammar(
         "<hedge> <there> [a] {score} [vote] [[for|to | in favour of] {option} [{about:topic}]] <end>",
         measure=Measure.SCORE,
     ),
+    Form("{option:named} vs {rival:named} <is> {score} <end> =verb =strong", measure=Measure.SCORE),
     Form("{option:named} {n:signed} =strong =listed"),
     Form("{n:count} x {option:side} [{rest}] =strong"),
     _signed_form("{subject:ticket} [summary|result|vote|votes] [is] {n:signed} =strong"),
@@ -189,12 +193,12 @@ OUTCOMES = _grammar(
     _result(Result.MAJORITY, "{option:named} has|got|won a|the majority <end>"),
     _result(
         Result.WON,
-        "<it> ([has] passed|passes|carried|carries | <is> approved|adopted|carried|passed|accepted | went through "
+        "<it> ([has] passed|passes|carried|carries | <got> approved|adopted|carried|passed|accepted | went through "
         "| did|does not pass|carry =negated) <margin> (<end> | with {rest}) =side:yes =verdict",
     ),
     _result(
         Result.WON,
-        "<it> ([has] failed|fails | <is> rejected|defeated | (<is> | got) voted down) <margin> <end> =side:no =verdict",
+        "<it> ([has] failed|fails | <got> (rejected|defeated | voted|shot down)) <margin> <end> =side:no =verdict",
     ),
     _result(
         Result.TIE,
@@ -237,7 +241,7 @@ TRIGGERS = (
     | _OF_TARGETS
     | _OF_OUTCOMES
     | _SMALL_NUMBERS
-    | {DIGIT, "everybody", "favor", "pick", "object", "went", "gave", "favour"}
+    | {DIGIT, "everybody", "only", "favor", "pick", "object", "went", "gave", "favour"}
 )
 _KNOWN = (
     words_in("day round original option")
@@ -274,8 +278,9 @@ def has_subject(clause: Clause, context: Context) -> bool:
 
 def strange_terms(clause: Clause, context: Context) -> set[str]:
     """Those that only a vote's own words could account for in a tally or a result."""
-    is_free = (at for at, token in enumerate(clause.tokens) if token.word == "and" or token.shape is Shape.SIGNED)
-    tokens = clause.tokens[: next(is_free, None)]
+    is_free = (at for at, each in enumerate(clause.tokens) if each.shape is Shape.SIGNED or each.word in GOING_ON)
+    told = next((at + 3 for at, word in enumerate(clause.words[:2]) if word in ("told", "telling")), 0)
+    tokens = clause.tokens[told : next((at for at in is_free if at or clause.word(0) != "so"), None)]
     strange = (
         token for token in tokens if token.shape is Shape.WORD and token.word not in _KNOWN and is_content(token)
     )

@@ -23,6 +23,7 @@ from core.readers.context import Context
 from core.readers.rules.grammar import Grammar, Match
 from core.readers.rules.votes.claim_forms import (
     COUNTS,
+    GOING_ON,
     TALLYING,
     TARGETS,
     TRIGGERS,
@@ -48,7 +49,7 @@ _IDLE = terms_for(" ".join((*TALLYING, "end", "point", "moment", "case", "fact",
 _MODALS = words_in("would could might")
 _FAILING = words_in("failed fails")
 _OF_A_MOTION = VOTE_WORDS | words_in("proposal amendment resolution measure")
-_LINKS = words_in("and yet when then where after")
+_LINKS = words_in("and yet when then where after cos coz cuz bc")
 _REWEIGHING = Phrases("""
     double, counting|including|excluding|ignoring|minus|without|except|besides|apart|aside|plus, binding, more, another,
     last time|year|month, at my, used to
@@ -79,13 +80,14 @@ def read_claims(context: Context, calls: list[Call]) -> list[VoteClaim]:
 
 def _may_be_about(calls: list[Call], context: Context) -> bool:
     """Words that say nothing of voting must come during a vote, name an option, or have a side or a result."""
-    return bool(calls) and (not _TELLING.isdisjoint(context.words) or any(call.is_in_play for call in calls))
+    is_telling = not _TELLING.isdisjoint(context.words) or context.words >= {"yes", "no"}
+    return bool(calls) and (is_telling or any(call.is_in_play for call in calls))
 
 
 def _end_of(match: Match) -> int:
     """Where the claim's own words end."""
     place = match.place("tail") or match.place("rest")
-    return max(match.start + 1, place[0] - (match.clause.word(place[0] - 1) == "and")) if place else match.end
+    return max(match.start + 1, place[0] - (match.clause.word(place[0] - 1) in GOING_ON)) if place else match.end
 
 
 def _is_a_ballot(claim: VoteClaim, context: Context) -> bool:
@@ -120,7 +122,7 @@ def _read(clause: Clause, context: Context, calls: list[Call]) -> tuple[Match, l
         may_match = grammar is TARGETS or len(strange - call.terms) <= 1
         return grammar.match(clause, Scene(context, call)) if may_match else None
 
-    if not is_out_of_sight(clause.words):
+    if not is_out_of_sight([word for word in clause.words if not (calls and word in calls[0].terms)]):
         if read := _in_votes(calls, calls, context, grammars, match_in):
             return read
         if (is_explicit or "won" in clause.words) and not is_game:

@@ -35,15 +35,13 @@ LATEST, EVERY = -1, 0  # in place of a round's number
 
 _GENERAL = terms_for(
     "vote voting poll ballot motion proposal election nomination resolution amendment rule thing idea change question "
-    "plan option record end total"
+    "plan option record end total new proposed"
 )
 _BEFORE_MARKERS = words_in("option choice number plan variant design proposal")
 _TAILS = Phrases("""
-    if|unless|provided, and, yet, then, with, without, alongside, along, when, after, based, despite, like, instead,
-        rather, over, early,
-    in lockstep|line, right, as, same, the same|moment|instant, until, for being|the same, due, to protect|save|avoid,
-        not, even, on
-        the basis
+    if|unless|provided|and|so|which|yet|then|with|without|alongside|along|when|after|based|despite|like|instead|rather,
+    over|early|right|as|same|until|due|not|even, in lockstep|line, the same|moment|instant, for being|the same,
+    to protect|save|avoid, on the basis
 """)
 _STOPPING = terms_for("drop stop ban remove kill cancel end disable reject revert skip block")
 _LONGEST_PHRASE = 7
@@ -176,6 +174,7 @@ def write_in(clause: Clause, at: int, scene: Scene) -> Iterator[tuple[int, tuple
     for end in _phrase_ends(clause, start):
         tokens = clause.tokens[start:end]
         is_name = all(token.capital or token.shape is Shape.MENTION for token in tokens)
+        is_name = is_name or (len(tokens) == 1 and end == len(clause.words) and "vote" in clause.words[at - 2 : at])
         is_verb = tokens[0].word.endswith(("ing", "ed")) and clause.word(at - 1) in ("is", "was")
         if (is_name or not (scene.call.is_election or is_verb)) and not scene.names.names_in(tokens):
             yield end, (clause.text(start, end),)

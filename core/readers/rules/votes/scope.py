@@ -3,16 +3,10 @@
 from collections.abc import Callable
 from itertools import islice
 
-from core.acts.votes import (
-    NO,
-    YES,
-    Measure,
-)
+from core.acts.votes import NO, YES, Measure
 from core.readers.context import Context
 from core.readers.rules.grammar import Match
-from core.readers.rules.votes.claim_forms import (
-    VOTE_WORDS,
-)
+from core.readers.rules.votes.claim_forms import VOTE_WORDS
 from core.readers.rules.votes.options import EVERY, LATEST
 from core.readers.rules.votes.scene import Call, older_calls, round_in
 from core.text.periods import DAY, HOUR
