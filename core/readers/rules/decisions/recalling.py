@@ -18,10 +18,11 @@ from core.text.periods import HOUR
 from core.text.phrases import Phrases
 from core.text.sentences import sentences_of
 from core.text.subjects import are_rivals, stems_for, terms_of
-from core.text.values import Sort, Value
+from core.text.values import Sort
 from core.text.words import stems, trigger_words
 
 _CUES = Phrases.of(CHANGES, REVERSALS).cues
+_UNITLESS = {(Sort.COUNT, ""), (Sort.VERSION, "")}  # such a figure may be a price, a time or a day
 _MOST_LATER = 200  # of the messages since a decision that have one of its words; with more, it may have changed
 
 
@@ -127,16 +128,12 @@ def _differs(turn: Turn, fact: Fact, item: Filed[Item], found: Comparison, conte
         if is_apart or (not shared and "?" in text) or are_rivals(other.compounds(), theirs.compounds(), foreign):
             continue
         new = (value for value in other.values if not any(agree(value, each) for each in theirs.values))
-        if any(one.sort is old.sort or _is_bare(one) or _is_bare(old) for one in new for old in fact.values):
+        if any(a.sort is b.sort or {(a.sort, a.unit), (b.sort, b.unit)} & _UNITLESS for a in new for b in fact.values):
             return True
         is_other = other.negated != fact.negated or not other.terms.keys() >= {*fact.choice, *fact.subject}
         if not fact.values and is_other and shared and (decided or turns_back):
             return True
     return bool(fact.values) and SHIFTS.occur_in(words)
-
-
-def _is_bare(value: Value) -> bool:
-    return value.sort in (Sort.COUNT, Sort.VERSION) and not value.unit  # it may be a price, a time or a day
 
 
 def _may_change(

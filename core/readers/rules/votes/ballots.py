@@ -93,15 +93,14 @@ _RELAYS = Grammar(
 )
 _SIGNS = {"+1": YES, ":+1:": YES, "-1": NO, ":-1:": NO, "0": ABSTAIN, "+0": ABSTAIN, "-0": ABSTAIN}
 _OWN_BALLOT = Phrases("""
-    my vote|ballot|mind|pick|+1|-1, i vote|change, i am|will voting|vote|with, scratch that, take that|it back,
-    on second thought|thoughts, i give in, convinced|persuaded me, i am convinced|persuaded|sold, come|came
-        round|around,
-    never mind, nvm, count me, changed|changing|switching|switch to
+    my vote|ballot|mind|pick|+1|-1, i vote|change, i am|will voting|vote|with, scratch that, take that|it back, nvm,
+    on second thought|thoughts, i give in, convinced|persuaded me, i am convinced|persuaded|sold, never mind, count me,
+    come|came round|around, changed|changing|switching|switch to
 """)
-_CHANGING = Phrases(
-    "->, switch|switching|switched|changed|changing, meant, on reflection, after all, instead, actually, now i, make "
-    "that|it|mine"
-)
+_CHANGING = Phrases("""
+    ->|switch|switching|switched|changed|changing|meant|instead|actually, on reflection, after all, now i,
+    make that|it|mine
+""")
 _ECHOES = Phrases("same, ditto, me too, likewise, agreed|agree, seconded, sure, fine, ok, lgtm, sgtm, sounds good, ^")
 _INDIFFERENT = Phrases("either way|is|works, not mind|care, no preference|opinion, neutral, pass")
 _NOT_BINDING = Phrases("non-binding|nonbinding|nb, non|not binding")

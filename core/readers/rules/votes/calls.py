@@ -75,9 +75,8 @@ _CLOSING = Grammar(
     fillers=FILLERS,
 )
 _YES_OR_NO = Phrases("""
-    yes|y|aye|yay|yea or|/ no|n|nay, +1 or|/|, -1|0, +1 / 0, for or|/ against, :+1: or|/ :-1:, thumbs up or|/
-        down|thumbs,
-    approve or|/ reject
+    yes|y|aye|yay|yea or|/ no|n|nay, +1 or|/|, -1|0, +1 / 0, for or|/ against, :+1: or|/ :-1:,
+    thumbs up or|/ down|thumbs, approve or|/ reject
 """)
 _THUMB = re.compile(r"(?:[+]1:?|👍|✅|_mark:)\W*(?:if|for yes|or|/|,|this|-1|👎|:-1)")
 _FIRST_EMOJI = re.compile(r"1\ufe0f?\u20e3|:one:|:a:|_a:|🅰|🇦")
@@ -168,13 +167,8 @@ def _cues(context: Context) -> Iterator[tuple[Clause, str]]:
             match = _CALLING.match(clause, Scene(context, None))
             if match and (kind := _kind_of(match)):
                 yield clause, kind
-            elif (
-                (found := _YES_OR_NO.find(clause.words))
-                and found[0] == 0
-                and clause.words[0] in ("+1", ":+1:")
-                and not {"-1", ":-1:"}.isdisjoint(clause.words[:5])
-            ):
-                yield clause, "motion"
+            elif _YES_OR_NO.length_at(clause.words, 0) and clause.words[0] in ("+1", ":+1:"):
+                yield from () if {"-1", ":-1:"}.isdisjoint(clause.words[:5]) else [(clause, "motion")]
 
 
 def _kind_of(match: Match) -> str | None:
@@ -229,9 +223,8 @@ def question_in(text: str, sentences: list[Sentence]) -> OpenVote:
 
 def _are_sides(labels: list[str]) -> bool:
     words = [[token.word for token in tokenise(label)] for label in labels]
-    return sum(any(side.length_at(each, 0) for side in SIDES.values()) or each == ["not"] for each in words) >= min(
-        2, len(labels)
-    ) or words[-1:] == [["not"]]
+    sides = sum(any(side.length_at(each, 0) for side in SIDES.values()) or each == ["not"] for each in words)
+    return sides >= min(2, len(labels)) or words[-1:] == [["not"]]
 
 
 def _asks_yes_or_no(sentence: Sentence) -> bool:
@@ -244,11 +237,8 @@ def _asks_yes_or_no(sentence: Sentence) -> bool:
 def _is_motion(heading: Clause, sentences: list[Sentence]) -> bool:
     """ "Vote: move standup to ten", but not "Vote: which day?" or "Poll: team name"."""
     words = [word for word in heading.after if word.isalnum()]
-    return (
-        len(words) > 2
-        and not any({"who", "which", "what", "where", "when", "best"} & set(s.words) for s in sentences)
-        and "for" not in words[:3]
-    )
+    asks_which = any({"who", "which", "what", "where", "when", "best"} & set(each.words) for each in sentences)
+    return len(words) > 2 and not asks_which and "for" not in words[:3]
 
 
 def _repeats(

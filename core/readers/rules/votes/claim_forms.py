@@ -222,8 +222,7 @@ OUTCOMES = _grammar(
 VOTE_WORDS = VOTE_NOUNS | words_in("voted voting ayes nays noes abstained abstentions abstention upvoted downvoted")
 _OF_TARGETS = words_in(
     "voted ballot abstained picked chose backed selected supported opted objected opposed switched changed +1ed -1ed "
-    "upvoted "
-    "downvoted"
+    "upvoted downvoted"
 )
 _OF_TARGETS_TOO = Phrases(
     "went for|with, was|were against|in|a|for|+1|-1|opposed, 's vote, did vote, a +1|-1|thumbs, the only|lone|sole"
@@ -236,20 +235,10 @@ _OF_OUTCOMES = words_in(
     "yeses nos chose picked beat beats came went"
 )
 _SMALL_NUMBERS = words_in("zero one two three four five six seven eight nine ten eleven twelve")
-TRIGGERS = (
-    VOTE_WORDS
-    | _OF_TARGETS
-    | _OF_OUTCOMES
-    | _SMALL_NUMBERS
-    | {DIGIT, "everybody", "only", "favor", "pick", "object", "went", "gave", "favour"}
-)
-_KNOWN = (
-    words_in("day round original option")
-    | {*ORDINALS}
-    | COUNTS.words
-    | OUTCOMES.words
-    | TALLYING
-    | {word for each in SIDES.values() for word in each.first_words}
+_OTHERS = words_in("everybody only favor favour pick object went gave")
+TRIGGERS = VOTE_WORDS | _OF_TARGETS | _OF_OUTCOMES | _SMALL_NUMBERS | _OTHERS | {DIGIT}
+_KNOWN = words_in("day round original option").union(
+    ORDINALS, COUNTS.words, OUTCOMES.words, TALLYING, *(each.first_words for each in SIDES.values())
 )
 
 

@@ -106,9 +106,6 @@ def _is_same_question(one: Call, other: Call) -> bool:
 def _ran_beside(earlier: Call, later: Call) -> bool:
     last = next((filed.turn for filed in earlier.ballots if filed.act.sure), None)
     if last is None:
-        return (
-            not earlier.closing
-            and abs(later.turn.order[0] - earlier.turn.order[0]) < HOUR
-            and bool(earlier.act.options)
-        )
+        is_near = abs(later.turn.order[0] - earlier.turn.order[0]) < HOUR
+        return not earlier.closing and is_near and bool(earlier.act.options)
     return last.order > later.turn.order
