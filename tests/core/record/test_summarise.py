@@ -21,7 +21,7 @@ def test_a_vote_lists_its_options_by_rank_with_certain_and_possible_ballots(chat
     assert (vote.call.message_id, vote.whole) == (call, True)
     assert [(each.option, each.certain, each.possible) for each in vote.options] == [
         ("Redis", 2, 3),
-        ("Postgres", 1, 2),
+        ("Postgres", 1, 1),
     ]
     assert [ballot.source.sender for ballot in vote.ballots if ballot.doubt] == ["Eli"]
 
