@@ -98,6 +98,7 @@ class Doubt(StrEnum):
     UNCLEAR = "unclear"  # the words may cast or change a ballot
     CONDITIONAL = "conditional"  # "+1 if it has tests"
     RELAYED = "relayed"  # "Ana is +1"
+    OTHERS = "others"  # it may tell of any number of ballots that we cannot see: "+1 from all of us in Oslo"
     REMARK = "remark"  # it only names an option, or is in the vote's thread; a ballot of that person's outranks it
 
 

@@ -4,9 +4,11 @@ from collections.abc import Callable, Iterable
 from dataclasses import replace
 
 from core.acts.votes import ABSTAIN, VoteClaim
+from core.events import MeetingStart
 from core.findings import Evidence, Ruling, Verdict
 from core.judging.doubt import at_most_disputed, in_doubt, under_every_reading
-from core.record.ballots import Cast
+from core.record.ballots import FOR_OTHERS, Cast
+from core.record.entries import CALLS, END
 from core.record.record import Record
 from core.record.tally import Vote
 from core.record.votes import vote_in
@@ -22,16 +24,19 @@ def in_each_vote(
     votes = [vote for vote_id in claim.votes if (vote := vote_in(record, vote_id))]
     if not votes:
         return Ruling.unverifiable("No such vote is on record here.")
-    rulings = [_out_of_sight(vote) or _warily(check(vote), vote) for vote in votes]
+    rulings = [_out_of_sight(vote) or _warily(check(vote), vote, record) for vote in votes]
     return next((ruling for ruling in rulings if ruling.verdict is settles), None) or under_every_reading(rulings)
 
 
-def _warily(ruling: Ruling, vote: Vote) -> Ruling:
+def _warily(ruling: Ruling, vote: Vote, record: Record) -> Ruling:
     if not vote.call.sure:
         return in_doubt(ruling, "The call to vote may mean something else.")
     fewest = 2 if vote.call.informal and vote.is_motion else 1  # one "+1" on a ticket is hardly a vote
     voters = {cast.voter.id for cast in vote.casts if not (cast.doubt and cast.source.is_verbatim)}
-    if not (vote.call.counts or vote.turn.message.terms) and len(voters) < fewest:
+    calls = (each.event for each in record.notices(CALLS, vote.turn.order, vote.closing.order if vote.closing else END))
+    is_unseen = any(isinstance(call, MeetingStart) and not call.heard for call in calls)
+    is_unseen |= any(cast.doubt == FOR_OTHERS for cast in vote.casts)
+    if not (vote.call.counts or vote.turn.message.terms) and (len(voters) < fewest or is_unseen):
         return at_most_disputed(ruling, "It may be about ballots that were cast elsewhere.")
     return ruling
 

@@ -14,10 +14,12 @@ from core.text import emoji
 # Beside the options: any of them, and none of them.
 ANY, OUT = "*", ""
 
+FOR_OTHERS = "it may speak for others"
 _DOUBTS = {
     Doubt.UNCLEAR: "the words may not be meant as a ballot",
     Doubt.CONDITIONAL: "it has a condition",
     Doubt.RELAYED: "someone else passed it on",
+    Doubt.OTHERS: FOR_OTHERS,
     Doubt.REMARK: "it may only be a remark",
 }
 _COMMENTS = emoji.YES | emoji.WARM | {"eyes", "joy", "pray", "thread", "ballot_box", "thinking_face"}
@@ -50,11 +52,11 @@ def worded(filed: Filed[Ballot], record: Record) -> Iterator[Cast]:
             order=turn.order,
             source=replace(source, sender=voter.name, sender_id=voter.id) if ballot.voter else source,
             doubt="it is not known whose it is" if len(voters) > 1 or voter.id.startswith("?") else doubt,
-            weak=doubt is not None and ballot.doubt in (Doubt.REMARK, Doubt.RELAYED),
+            weak=doubt is not None and ballot.doubt in (Doubt.REMARK, Doubt.RELAYED, Doubt.OTHERS),
             binding=ballot.binding,
             changed_at=None if ballot.voter else turn.message.edited_at,
         )
-    if not (doubt or ballot.withdraws or ballot.voter or turn.id == ballot.vote):
+    if not (ballot.withdraws or ballot.voter or turn.id == ballot.vote):
         for mark in record.marks(turn.id):
             if isinstance(mark.choice, str) and emoji.emoji_name(mark.choice) in emoji.YES and not mark.removed_at:
                 yield replace(_cast(mark, options, turn, "it is a reaction to someone else's ballot"), weak=True)

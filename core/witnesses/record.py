@@ -11,6 +11,7 @@ from core.judge import Judge
 from core.judging.approval import Asking, check_approval, doubt_since
 from core.judging.findings import finding_of
 from core.readers.reading import read_approved
+from core.record.entries import CALLS
 from core.record.record import Record, Supposing
 from core.witnesses.gate import Risk
 from core.witnesses.wording import unchecked_parts
@@ -91,9 +92,10 @@ def with_the_rest(channel: Channel, message: Message, findings: Sequence[Finding
 
 
 def _just_after(judge: Judge) -> float:
-    """Reactions and answers to polls may be later than the last message."""
+    """Reactions, answers to polls and calls may be later than the last message."""
     events = (event for turn in judge.record.newest(_MARKED_LATELY) for event in judge.events_about(turn.id))
-    return max((event.at for event in events), default=NO_TIME)
+    calls = (notice.event for notice in judge.record.notices(CALLS))
+    return max((event.at for event in (*events, *filter(None, [next(calls, None)]))), default=NO_TIME)
 
 
 def _called(name: str, people: Sequence[Person]) -> list[Person]:

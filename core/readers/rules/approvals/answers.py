@@ -5,7 +5,7 @@ from itertools import takewhile
 
 from core.acts.approvals import APPROVALS, Approve, AskApproval, Harmless, Hold, Refuse, Stance
 from core.acts.base import Act
-from core.acts.votes import NO, YES, Ballot
+from core.acts.votes import NO, YES, Ballot, OpenVote
 from core.readers.context import Context
 from core.record.entries import Filed, Turn
 from core.record.record import acts_in
@@ -33,6 +33,7 @@ _YES = Phrases("""
 """)
 # On their own they are a yes; beside a thank-you they may only acknowledge.
 _WEAK_YES = Phrases("ok, sure, fine, :+1:, :thumbsup:, :white_check_mark:, :heavy_check_mark:")
+_GRANTING = words_in("approved approve approving go proceed granted lgtm authorised authorized ship")
 _NO = Phrases("""
     no, nope, nay, -1, :-1:, :thumbsdown:, denied, rejected, declined, not approved, do not, please do not, no way,
     absolutely|definitely not, i vote no, no from me, do not do it|that, i do not approve, veto
@@ -129,6 +130,11 @@ def read_answer(context: Context) -> list[Act]:
         return [Harmless(span=span, requests=(request.turn.id,))]
     sure = is_clear and request.act.sure
     if words and _approves(words, request):
+        # After someone else's "no" or "wait", an "agreed" or a "+1" may agree with them. In a vote it is a ballot.
+        since = (turn for turn in context.recent if turn.order > request.turn.order)
+        if _GRANTING.isdisjoint(words) and not acts_in(request.turn, OpenVote):
+            others = (turn for turn in since if turn.message.sender != context.message.sender)
+            sure &= not any(isinstance(act, Refuse | Hold) for turn in others for act in turn.acts)
         return [Approve(span=span, request=request.turn.id, sure=sure)]
     if words and _is_covered(words, _NOT_YET):
         return [Hold(span=span, request=request.turn.id, sure=sure)]

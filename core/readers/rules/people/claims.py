@@ -8,7 +8,7 @@ from core.acts.people import Attend, Mentioned, PeopleClaim, Place, Present, Rep
 from core.readers.context import Context
 from core.readers.rules.people.claim_forms import CONTRAST, MENTION, PRESENCE, RESPONSE, telling
 from core.readers.rules.people.meetings import MEETING_NOUNS, MEETING_WORDS
-from core.readers.rules.people.references import Subject, meetings_meant, mentions_about, requests_meant
+from core.readers.rules.people.references import Subject, is_still_owed, meetings_meant, mentions_about, requests_meant
 from core.readers.rules.people.statement import ASKING, Statement
 from core.readers.rules.slots import person
 from core.text.mood import lead_in
@@ -68,6 +68,7 @@ def _mentioned(said: Statement) -> Mentioned | None:
     match, context, rest, subject = said.match, said.context, said.rest, said.subject()
     if not _DELIVERY.isdisjoint(match.clause.sentence.words):
         return None
+    words = match.clause.words
     owners = context.names.names_in(match["rest"].tokens) if "'s" in rest else []
     by = match["by"] or (owners[0].who if owners else ())
     messages, is_clear = mentions_about(subject, said.people, context) if subject else (None, True)
@@ -88,7 +89,7 @@ def _mentioned(said: Statement) -> Mentioned | None:
         by=by,
         messages=messages,
         period=said.period(),
-        whole_channel="channel" in match.clause.words and is_here(match.clause.words),
+        whole_channel=("channel" in words and is_here(words)) or (rest == ["above"] and not said.negated),
     )
 
 
@@ -134,6 +135,7 @@ def _replied(said: Statement) -> Replied | None:
     is_away = is_out_of_sight(words if is_tracked else rest, meetings=True) and (is_tracked or rest[:1] != ["on"])
     draft = Replied(span=said.span, people=people, negated=negated, place=said.place(is_away=is_away), requests=())
     requests, sure = requests_meant(draft, asker, subject, said.period(), said.context)
+    sure &= not (negated and any(is_still_owed(each, draft, rest, said.context) for each in requests))
     if negated and match["answer"]:
         # Said to someone's face, or of one question among several, "didn't answer" is a judgement of their reply.
         texts = (each.message.text for each in requests)

@@ -55,7 +55,9 @@ _EXCUSES = Phrases("""
     ooo|pto|regrets|apologies, count me out, on leave|holiday|vacation
 """)
 _MAYBE_AWAY = Phrases("""
-    late|stuck|conflict|clash|unrelated|interrupt|notes|recording, another meeting|call, wrong channel, catch up
+    late|stuck|conflict|clash|unrelated|interrupt|notes|recording, another meeting|call, wrong channel, catch up,
+    async update, let me in, can not get in|on, can not connect|hear|dial, not working|loading|connecting,
+    doctor|dentist|sick|driving|plane|traffic|omw, double booked, on my way, be there, the link, carry on, not today
 """)
 _ANY_EXCUSE = Sieve(_EXCUSES.required + _MAYBE_AWAY.required, unparsed=True)
 _ROLL_ANSWER = re.compile(r"\W*(?:i['’]?m |i am |also )?(?:here|present|o/)(?: too| now)?(?:\W*$|[,.!])", re.IGNORECASE)

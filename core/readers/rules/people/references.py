@@ -111,7 +111,7 @@ def meetings_meant(
     if not words and not period:
         return (tuple(meant), not is_on and age < 3 * HOUR) if age < 12 * HOUR else ((), True)
     # With no day named, "standup" or "the call" is today's, even if that was not held here.
-    is_stale = not period and not is_previous and name <= _DAILY and age > 1.5 * DAY
+    is_stale = not period and not is_previous and name <= _DAILY and age > DAY - HOUR / 2
     return tuple(meant), not is_stale and (bool(name) or not is_on or "roll" in words)
 
 
@@ -149,6 +149,21 @@ def requests_meant(
     is_stale = claim.negated and age > (7 if asker and responders else 1) * DAY
     is_off_period = period is not None and latest.order[0] < period.start
     return list({turn.id: turn for turn in meant}.values()), not is_stale and not is_off_period and best >= _FITS
+
+
+def is_still_owed(request: Turn, claim: Replied, words: Sequence[str], context: Context) -> bool:
+    """Whether the answer is outside the place or time that a denial's words name, or a question has followed it."""
+    meant, period = {person_id for who in claim.people for person_id in who}, context.period(words)
+    found = (each.turn for each in answers_to(context.record, request))
+    if not (answers := [turn for turn in found if not meant or turn.message.sender.id in meant]):
+        return False
+    place = next((word for word in words if word in ("thread", "channel") and "this" not in words), None)
+    placed = (turn for turn in answers if place in (None, "thread" if turn.message.thread else "channel"))
+    last = max(answers, key=attrgetter("order"))
+    later = islice(context.record.turns(line_key(last.message.thread), last.order), _MOST if last.message.thread else 3)
+    own = (turn for turn in later if turn.message.sender in (request.message.sender, context.message.sender))
+    is_asked_again = any(not filed.act.asked for turn in own for filed in acts_in(turn, Request))
+    return is_asked_again or all(period and turn.order[0] >= period.end for turn in placed)
 
 
 def _rank(turn: Turn, responders: set[str], asker: Who, subject: Subject, record: Record) -> float:

@@ -50,6 +50,7 @@ _HOLDING = Phrases("""
     will|ll check|look|get|find|ask|let, let me check|look|see|find|get, one sec|moment|minute, get back, give me a,
     hold on, brb, in a bit|meeting|sec
 """)
+_NO_ANSWER = Phrases("good|great|same question, following|cc|bump|wondering|curious|ooo, auto reply, out of office")
 _NEW_TOPIC = Phrases("""
     unrelated|separately|fyi|psa|reminder|btw|anyone|anybody, separate|different|other|off topic|note|question,
     good morning|night|evening, morning all|everyone, gm|congrats|congratulations|welcome|lunch|brb, happy birthday,
@@ -115,7 +116,7 @@ def answers_in(context: Context, addressed: Sequence[Who], asks: Request | None)
     for request_id in sure.values() or filter(None, [possible]):
         words = trigger_words(context.text)
         is_question = asks is not None and asks.span == (0, len(context.text)) and not _ANSWERING.occur_in(words[:3])
-        holding = is_question or (len(words) <= 14 and _HOLDING.occur_in(words))
+        holding = is_question or (len(words) <= 14 and (_HOLDING.occur_in(words) or _NO_ANSWER.occur_in(words[:6])))
         yield Answer(span=(0, len(context.text)), request=request_id, sure=bool(sure), holding=holding)
 
 

@@ -15,6 +15,7 @@ from core.text.sentences import sentences_of
 ASKING = words_in("asked asking ask question questions pinged posted tagged")
 _INTRODUCING = ASKING | words_in("about re regarding whether sent")
 _EXCEPTIONS = Phrases("except, apart|aside from, other than, besides, not just|only|merely|simply, at least not")
+_REACHING_OUT = Phrases("i|just called, tried calling|ringing|phoning, rang|phoned|emailed|texted|dmed, left him|her")
 _FRAMING = words_in("in on at over during when whenever while back not")
 
 
@@ -75,6 +76,8 @@ class Statement:
             return Place.HERE
         is_away |= names_mail(before) or (names_mail(clause.words) and "about" not in self.rest)
         is_away |= names_private_talk([*before, *clause.words, *clause.after]) or "called" in before
+        own = (turn.message for turn in self.context.recent[:1] if turn.message.sender == self.context.message.sender)
+        is_away |= not before and any(_REACHING_OUT.occur_in(each.text.lower().split()[:4]) for each in own)
         return Place.ELSEWHERE if is_away else Place.UNSTATED
 
     def period(self, *others: str) -> Period | None:

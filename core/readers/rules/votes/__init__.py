@@ -6,7 +6,7 @@ from core.acts.base import Act
 from core.acts.votes import NO, YES, Ballot, Doubt, Voted
 from core.readers.context import Context
 from core.readers.rules.votes.calls import read_call, read_procedure
-from core.readers.rules.votes.casting import read_ballots, read_callers_ballot, read_remarks
+from core.readers.rules.votes.casting import read_ballots, read_callers_ballot, read_for_others, read_remarks
 from core.readers.rules.votes.claims import read_claims
 from core.readers.rules.votes.scene import calls_in_view
 from core.readers.rules.votes.signs import carried_over
@@ -33,3 +33,4 @@ def read(context: Context) -> Iterator[Act]:
     is_own = all(isinstance(claim, Voted) and claim.people == ((context.message.sender.id,),) for claim in claims)
     if calls and is_own and not (cast or procedure):
         yield from read_remarks(context, calls)
+    yield from read_for_others(context, calls, cast) if calls and not claims else ()

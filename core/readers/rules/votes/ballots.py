@@ -95,14 +95,17 @@ _SIGNS = {"+1": YES, ":+1:": YES, "-1": NO, ":-1:": NO, "0": ABSTAIN, "+0": ABST
 _OWN_BALLOT = Phrases("""
     my vote|ballot|mind|pick|+1|-1, i vote|change, i am|will voting|vote|with, scratch that, take that|it back, nvm,
     on second thought|thoughts, i give in, convinced|persuaded me, i am convinced|persuaded|sold, never mind, count me,
-    come|came round|around, changed|changing|switching|switch to
+    come|came round|around, changed|changing|switching|switch to, misread|misunderstood, i am out, move me,
+    objection withdrawn|lifted, my objection|concern|veto
 """)
 _CHANGING = Phrases("""
     ->|switch|switching|switched|changed|changing|meant|instead|actually, on reflection, after all, now i,
-    make that|it|mine
+    make that|it|mine, jk|kidding|typo|oops
 """)
 _ECHOES = Phrases("same, ditto, me too, likewise, agreed|agree, seconded, sure, fine, ok, lgtm, sgtm, sounds good, ^")
+_RELENTING = Phrases("that works|helps|addresses, works for me, happy now|with, fair enough, live with, lgtm, ok then")
 _INDIFFERENT = Phrases("either way|is|works, not mind|care, no preference|opinion, neutral, pass")
+_REMINDING = words_in("bump bumping reminder")  # people put their thumbs on a reminder too
 _NOT_BINDING = Phrases("non-binding|nonbinding|nb, non|not binding")
 _QUALIFYING = Phrases("but not|only, later, except, only, after, once, when, to|for not")
 _UNITS = words_in("votes of errors failures degrees day days hour hours week minute % =")
@@ -157,10 +160,11 @@ def answer(scene: Scene, units: list[Clause]) -> Ballot | None:
     return replace(ballots[0], options=options, sure=is_sure and (len(options) == 1 or _allows_several(scene)))
 
 
-def is_first(scene: Scene) -> bool:
-    """Whether the sender has not voted yet."""
+def is_first(scene: Scene, option: str | None = None) -> bool:
+    """Whether the sender has not voted yet, or not for that option."""
     cast = (filed for filed in scene.call.ballots if filed.act.sure) if scene.call else ()
-    return all(filed.turn.message.sender.id != scene.message.sender.id for filed in cast)
+    own = (filed.act for filed in cast if filed.turn.message.sender.id == scene.message.sender.id)
+    return not any(option in (None, *act.options) for act in own)
 
 
 def signed_ballot(scene: Scene, units: list[Clause]) -> Ballot | None:
@@ -267,6 +271,16 @@ def options_named(scene: Scene, units: list[Clause]) -> tuple[str, ...]:
     return tuple(dict.fromkeys(found))
 
 
+def _may_relent(scene: Scene, words: list[str], options: tuple[str, ...]) -> bool:
+    """Whether someone who has voted names only other options or, having said no, is content or answers the caller."""
+    if not (call := scene.call) or call.is_election or call.act.informal or "?" in words or is_first(scene):
+        return False
+    if options and all(is_first(scene, each) for each in options):
+        return NEGATIONS.isdisjoint(words) and ("me" in words or {"is", "'s", "has", "was", "are"}.isdisjoint(words))
+    pleas = (turn.message.text for turn in (call.since or [])[:1] if turn.message.sender == call.turn.message.sender)
+    return not is_first(scene, NO) and (_RELENTING.occur_in(words) or any("?" in text for text in pleas))
+
+
 def remark(context: Context, call: Call, *, is_active: bool, is_next: bool) -> Ballot | None:
     """Words that no form reads, and that may yet be a ballot."""
     scene, span = Scene(context, call), (0, len(context.text))
@@ -274,9 +288,9 @@ def remark(context: Context, call: Call, *, is_active: bool, is_next: bool) -> B
     sentences = [each for each in sentences_of(context.text) if cues is None or not cues.isdisjoint(each.trigger_words)]
     units = [unit for sentence in sentences for unit in units_of(sentence)]
     words = [word for sentence in sentences for word in sentence.words]
-    is_short, in_thread = cues is None and len(words) <= 12, context.message.thread == call.id
+    is_short, in_thread = cues is None and len(words) <= 12, context.message.thread == call.id or call.is_above
     options = options_named(scene, units) if call.options != (YES, NO) and (call.act.options or is_active) else ()
-    if (is_active or options) and _OWN_BALLOT.occur_in(words):
+    if (is_active or options) and (_OWN_BALLOT.occur_in(words) or (is_short and _may_relent(scene, words, options))):
         return Ballot(span=span, vote=call.id, sure=False)
     if is_active and is_short and call.may_be_motion and "?" not in words:
         sides = (side(unit, at, scene) for unit in units for at, word in enumerate(unit.words) if word != "for")
@@ -289,6 +303,7 @@ def remark(context: Context, call: Call, *, is_active: bool, is_next: bool) -> B
     may_be_any = (
         is_active and is_short and "?" not in words and (_INDIFFERENT.occur_in(words) or _ECHOES.length_at(words, 0))
     )
-    if options or in_thread or is_terse or (may_be_any and not call.act.informal):
+    is_reminder = context.message.sender == call.turn.message.sender and not _REMINDING.isdisjoint(words)
+    if options or in_thread or is_terse or is_reminder or (may_be_any and not call.act.informal):
         return Ballot(span=span, vote=call.id, options=options, sure=False, doubt=Doubt.REMARK)
     return None

@@ -29,6 +29,14 @@ _SIGN = re.compile(r"(?<![\w.])[+−-][01](?![\w.:]\w)|^(?:\S+:\s+)?0(?![\w.:/]\
 _FORMAL = re.compile(r"\b(?:aye|nay|against|favou?r|opposed|abstain\w*|approve|reject|from me|for me|a yes|a no)\b")
 _FIRST_PERSON = frozenset(("i", "me", "my", "mine"))
 _ASKS = re.compile(r"(?i)\?|\b(?:(?:pick|choose) one|your pick|preferences?|hands up|which one|shout)\b").search
+_FOR_SEVERAL = re.compile(
+    r"\b(?:on behalf|prox(?:y|ies)|x[2-9]|(?:both|all|two|three|four) of us|from us|(?:we|are) (?:both|all)|me and"
+    r"|and i (?:vote|both|all)|(?:from|whole) (?:\w+ ){0,2}team|more for|s?he (?:switched|changed))\b|, \w+ votes\b"
+)
+_UNSEEN = re.compile(
+    r"(?s)\A(?=.*\b(?:vot(?:es?|ed|ing)|ballots?|yes|proposal)\b).*\b(?:dm(?:s|ed)?|privately|offline|emailed|texted"
+    r"|prox(?:y|ies)|in person|in the room|silence (?:as|is|means)|start(?:ing)? over|withdr\w+ the)\b"
+)
 _LONGEST_REMARK = 120  # in a vote that nobody called
 
 
@@ -73,6 +81,16 @@ def read_callers_ballot(context: Context, call: OpenVote) -> list[Ballot]:
     return [remark] if named else []
 
 
+def read_for_others(context: Context, calls: list[Call], cast: list[Act]) -> Iterator[Ballot]:
+    """Words after which the ballots on record may not be all those that count."""
+    own = next((act for act in cast if isinstance(act, Ballot)), None)
+    call = next((each for each in calls if (each.id == own.vote if own else not each.closing)), None)
+    if call and (own or (call.is_in_play and not call.act.informal)) and not call.is_open_election:
+        text = context.text[: ballots.LONGEST_ANSWER].lower()
+        if ((own or call.is_named or text[:1] == "+") and _FOR_SEVERAL.search(text)) or _UNSEEN.search(text):
+            yield Ballot(span=(0, len(context.text)), vote=call.id, sure=False, doubt=Doubt.OTHERS)
+
+
 def _is_claimed(unit: Clause, claims: Sequence[Act]) -> bool:
     start, end = unit.span()
     return any(claim.span[0] < end and start < claim.span[1] for claim in claims)
@@ -96,7 +114,7 @@ def _with_doubt_of_which(found: list[Act], calls: list[Call], context: Context) 
 def _is_in_play(call: Call, context: Context) -> bool:
     if context.order[0] - call.turn.order[0] > HOUR and (call.act.informal or call.closing):
         return False
-    return call.since is not None or (not call.closing and call.is_in_play)
+    return call.since is not None or (not call.closing and (call.is_in_play or call.is_above))
 
 
 def _explicit(context: Context, calls: list[Call], units: list[Clause], *, is_signed: bool) -> list[Act]:
@@ -228,7 +246,7 @@ def read_remarks(context: Context, calls: list[Call]) -> Iterator[Ballot]:
     is_first = True
     for call in _likeliest(context, [call for call in calls if _is_in_play(call, context)]):
         since = call.since
-        is_active = is_first and since is not None
+        is_active = is_first and (since is not None or call.is_above)
         if (
             call.closing
             or (call.act.informal and len(context.text) > _LONGEST_REMARK)

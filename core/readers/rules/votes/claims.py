@@ -52,7 +52,7 @@ _OF_A_MOTION = VOTE_WORDS | words_in("proposal amendment resolution measure")
 _LINKS = words_in("and yet when then where after cos coz cuz bc")
 _REWEIGHING = Phrases("""
     double, counting|including|excluding|ignoring|minus|without|except|besides|apart|aside|plus, binding, more, another,
-    last time|year|month, at my, used to
+    last time|year|month, at my, used to, no quorum, not have|reach|make quorum, vetoed
 """)
 _SUMMING_UP = words_in("ok so thanks not carried excellent great that 's we result")
 
@@ -226,6 +226,11 @@ def _is_plain(match: Match, call: Call | None, context: Context) -> bool:
         return False  # it looks to a vote that is still to come
     # What was voted for can itself fail: "the deploy failed".
     if not _FAILING.isdisjoint(clause.words) and not match["score"] and _OF_A_MOTION.isdisjoint(words):
+        return False
+    # After "reran the build", the same person's "it passed" is about the build.
+    is_it = call and match["verdict"] and clause.words[match.start] == "it" and not match["score"]
+    own = (turn.message for turn in (call.since or [])[:1] if is_it) if call else ()
+    if any(each.sender == context.message.sender and "vot" not in each.text.lower() for each in own):
         return False
     if match["people"]:
         # In a game, "Bo first voted for Cy" and a bare "I voted Cy" may be about what was said before the ballot.

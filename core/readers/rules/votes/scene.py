@@ -92,6 +92,12 @@ class Call:
         return recent if self._context.message.thread and self.is_beside else None
 
     @property
+    def is_above(self) -> bool:
+        """Whether the message is in a thread that hangs from a ballot or a reminder."""
+        root = self._context.root
+        return root is not None and any(isinstance(act, Ballot) and act.vote == self.id for act in root.acts)
+
+    @property
     def is_named(self) -> bool:
         """Whether the message has a word of one of the options that the call lists."""
         return bool(self.named_by)
