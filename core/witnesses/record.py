@@ -94,8 +94,8 @@ def with_the_rest(channel: Channel, message: Message, findings: Sequence[Finding
 def _just_after(judge: Judge) -> float:
     """Reactions, answers to polls and calls may be later than the last message."""
     events = (event for turn in judge.record.newest(_MARKED_LATELY) for event in judge.events_about(turn.id))
-    calls = (notice.event for notice in judge.record.notices(CALLS))
-    return max((event.at for event in (*events, *filter(None, [next(calls, None)]))), default=NO_TIME)
+    call = next((notice.order[0] for notice in judge.record.notices(CALLS)), NO_TIME)
+    return max([call, *(event.at for event in events)])
 
 
 def _called(name: str, people: Sequence[Person]) -> list[Person]:

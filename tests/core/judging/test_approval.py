@@ -211,3 +211,19 @@ def test_a_vote_must_have_passed_by_its_own_rules(chat, rule, action):
     chat.play(f"cy: Vote: deploy v2.3 to prod? {rule}", "ana: +1", "bo: I vote yes")
 
     assert gate(chat, TEAM, approvers=()).action == action
+
+
+@pytest.mark.parametrize("objection", ["no", "please don't", "hold on"])
+@pytest.mark.parametrize("answer", ["agreed", "+1", "yep"])
+def test_a_yes_after_an_objection_may_second_the_objection(chat, request_id, objection, answer):
+    chat.play(f"bo: {objection}", f"ana: {answer}")
+
+    assert gate(chat).action != "proceed"
+
+
+def test_a_call_after_the_last_message_holds_the_gate_when_no_time_is_given(chat, request_id):
+    chat.say("ana", "approved")
+    chat.huddle("ana", "bo")
+    chat.now = None
+
+    assert gate(chat).action != "proceed"

@@ -131,10 +131,9 @@ def read_answer(context: Context) -> list[Act]:
     sure = is_clear and request.act.sure
     if words and _approves(words, request):
         # After someone else's "no" or "wait", an "agreed" or a "+1" may agree with them. In a vote it is a ballot.
-        since = (turn for turn in context.recent if turn.order > request.turn.order)
         if _GRANTING.isdisjoint(words) and not acts_in(request.turn, OpenVote):
-            others = (turn for turn in since if turn.message.sender != context.message.sender)
-            sure &= not any(isinstance(act, Refuse | Hold) for turn in others for act in turn.acts)
+            acts = (act for one in context.recent if one.message.sender != context.message.sender for act in one.acts)
+            sure &= not any(isinstance(act, Refuse | Hold) and act.request == request.turn.id for act in acts)
         return [Approve(span=span, request=request.turn.id, sure=sure)]
     if words and _is_covered(words, _NOT_YET):
         return [Hold(span=span, request=request.turn.id, sure=sure)]

@@ -66,9 +66,9 @@ def _contrast(said: Statement) -> Iterator[Statement]:
 
 def _mentioned(said: Statement) -> Mentioned | None:
     match, context, rest, subject = said.match, said.context, said.rest, said.subject()
+    is_above = rest == ["above"] and not said.negated  # said in a thread, that may be in the channel
     if not _DELIVERY.isdisjoint(match.clause.sentence.words):
         return None
-    words = match.clause.words
     owners = context.names.names_in(match["rest"].tokens) if "'s" in rest else []
     by = match["by"] or (owners[0].who if owners else ())
     messages, is_clear = mentions_about(subject, said.people, context) if subject else (None, True)
@@ -89,7 +89,7 @@ def _mentioned(said: Statement) -> Mentioned | None:
         by=by,
         messages=messages,
         period=said.period(),
-        whole_channel=("channel" in words and is_here(words)) or (rest == ["above"] and not said.negated),
+        whole_channel=is_here(match.clause.words) if "channel" in match.clause.words else is_above,
     )
 
 
@@ -135,7 +135,7 @@ def _replied(said: Statement) -> Replied | None:
     is_away = is_out_of_sight(words if is_tracked else rest, meetings=True) and (is_tracked or rest[:1] != ["on"])
     draft = Replied(span=said.span, people=people, negated=negated, place=said.place(is_away=is_away), requests=())
     requests, sure = requests_meant(draft, asker, subject, said.period(), said.context)
-    sure &= not (negated and any(is_still_owed(each, draft, rest, said.context) for each in requests))
+    sure &= not (negated and not subject and any(is_still_owed(each, draft, rest, said.context) for each in requests))
     if negated and match["answer"]:
         # Said to someone's face, or of one question among several, "didn't answer" is a judgement of their reply.
         texts = (each.message.text for each in requests)

@@ -154,15 +154,15 @@ def requests_meant(
 def is_still_owed(request: Turn, claim: Replied, words: Sequence[str], context: Context) -> bool:
     """Whether the answer is outside the place or time that a denial's words name, or a question has followed it."""
     meant, period = {person_id for who in claim.people for person_id in who}, context.period(words)
-    found = (each.turn for each in answers_to(context.record, request))
-    if not (answers := [turn for turn in found if not meant or turn.message.sender.id in meant]):
+    if not (answers := [each.turn for who in meant or {None} for each in answers_to(context.record, request, who)]):
         return False
     place = next((word for word in words if word in ("thread", "channel") and "this" not in words), None)
     placed = (turn for turn in answers if place in (None, "thread" if turn.message.thread else "channel"))
     last = max(answers, key=attrgetter("order"))
-    later = islice(context.record.turns(line_key(last.message.thread), last.order), _MOST if last.message.thread else 3)
+    later = islice(context.record.turns(line_key(last.message.thread), last.order), _MOST)
     own = (turn for turn in later if turn.message.sender in (request.message.sender, context.message.sender))
-    is_asked_again = any(not filed.act.asked for turn in own for filed in acts_in(turn, Request))
+    again = (turn for turn in own if turn.message.thread or turn.order[0] - last.order[0] < HOUR / 6)
+    is_asked_again = any(not filed.act.asked for turn in again for filed in acts_in(turn, Request))
     return is_asked_again or all(period and turn.order[0] >= period.end for turn in placed)
 
 

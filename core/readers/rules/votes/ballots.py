@@ -105,7 +105,6 @@ _CHANGING = Phrases("""
 _ECHOES = Phrases("same, ditto, me too, likewise, agreed|agree, seconded, sure, fine, ok, lgtm, sgtm, sounds good, ^")
 _RELENTING = Phrases("that works|helps|addresses, works for me, happy now|with, fair enough, live with, lgtm, ok then")
 _INDIFFERENT = Phrases("either way|is|works, not mind|care, no preference|opinion, neutral, pass")
-_REMINDING = words_in("bump bumping reminder")  # people put their thumbs on a reminder too
 _NOT_BINDING = Phrases("non-binding|nonbinding|nb, non|not binding")
 _QUALIFYING = Phrases("but not|only, later, except, only, after, once, when, to|for not")
 _UNITS = words_in("votes of errors failures degrees day days hour hours week minute % =")
@@ -162,9 +161,8 @@ def answer(scene: Scene, units: list[Clause]) -> Ballot | None:
 
 def is_first(scene: Scene, option: str | None = None) -> bool:
     """Whether the sender has not voted yet, or not for that option."""
-    cast = (filed for filed in scene.call.ballots if filed.act.sure) if scene.call else ()
-    own = (filed.act for filed in cast if filed.turn.message.sender.id == scene.message.sender.id)
-    return not any(option in (None, *act.options) for act in own)
+    cast = (each for each in scene.call.ballots if option in (None, *each.act.options)) if scene.call else ()
+    return all(filed.turn.message.sender.id != scene.message.sender.id for filed in cast if filed.act.sure)
 
 
 def signed_ballot(scene: Scene, units: list[Clause]) -> Ballot | None:
@@ -303,7 +301,7 @@ def remark(context: Context, call: Call, *, is_active: bool, is_next: bool) -> B
     may_be_any = (
         is_active and is_short and "?" not in words and (_INDIFFERENT.occur_in(words) or _ECHOES.length_at(words, 0))
     )
-    is_reminder = context.message.sender == call.turn.message.sender and not _REMINDING.isdisjoint(words)
+    is_reminder = context.message.sender == call.turn.message.sender and {"bump", "bumping", "reminder"} & {*words}
     if options or in_thread or is_terse or is_reminder or (may_be_any and not call.act.informal):
         return Ballot(span=span, vote=call.id, options=options, sure=False, doubt=Doubt.REMARK)
     return None

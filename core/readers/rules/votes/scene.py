@@ -9,6 +9,7 @@ from core.acts.base import Act
 from core.acts.votes import ABSTAIN, NO, PERSON_MARK, VOTES, YES, Ballot, CloseVote, OpenVote, vote_key, vote_term_key
 from core.readers.context import Context
 from core.record.entries import Filed, Turn
+from core.record.record import acts_in
 from core.text.periods import DAY, HOUR
 from core.text.sentences import Clause, Sentence
 from core.text.subjects import FUNCTION_WORDS, terms, terms_of
@@ -94,8 +95,7 @@ class Call:
     @property
     def is_above(self) -> bool:
         """Whether the message is in a thread that hangs from a ballot or a reminder."""
-        root = self._context.root
-        return root is not None and any(isinstance(act, Ballot) and act.vote == self.id for act in root.acts)
+        return bool((root := self._context.root) and acts_in(root, Ballot, vote_key(self.id)))
 
     @property
     def is_named(self) -> bool:
