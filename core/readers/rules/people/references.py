@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from heapq import merge
-from itertools import islice
+from itertools import chain, islice
 from operator import attrgetter, itemgetter
 from typing import Self
 
@@ -153,8 +153,8 @@ def requests_meant(
 
 def is_still_owed(request: Turn, claim: Replied, words: Sequence[str], context: Context) -> bool:
     """Whether the answer is outside the place or time that a denial's words name, or a question has followed it."""
-    meant, period = {person_id for who in claim.people for person_id in who}, context.period(words)
-    if not (answers := [each.turn for who in meant or {None} for each in answers_to(context.record, request, who)]):
+    meant, period = [*chain(*claim.people)] or [None], context.period(words)
+    if not (answers := [each.turn for who in meant for each in answers_to(context.record, request, who)]):
         return False
     place = next((word for word in words if word in ("thread", "channel") and "this" not in words), None)
     placed = (turn for turn in answers if place in (None, "thread" if turn.message.thread else "channel"))
