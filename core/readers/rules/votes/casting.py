@@ -30,7 +30,7 @@ _FORMAL = re.compile(r"\b(?:aye|nay|against|favou?r|opposed|abstain\w*|approve|r
 _FIRST_PERSON = frozenset(("i", "me", "my", "mine"))
 _ASKS = re.compile(r"(?i)\?|\b(?:(?:pick|choose) one|your pick|preferences?|hands up|which one|shout)\b").search
 _FOR_SEVERAL = re.compile(
-    r"\b(?:on behalf|prox(?:y|ies)|x[2-9]|(?:both|all|two|three|four) of us|from us|(?:we|are) (?:both|all)|me and"
+    r"\b(?:on behalf|prox(?:y|ies)|x[2-9]|(?:both|all|two|three|four) of us|(?:we|are) (?:both|all)|me and"
     r"|and i (?:both|all)|(?:from|whole) (?:\w+ ){0,2}team|more for|s?he (?:switched|changed))\b|, \w+ votes\b"
 )
 _UNSEEN = re.compile(
