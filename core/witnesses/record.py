@@ -94,8 +94,7 @@ def with_the_rest(channel: Channel, message: Message, findings: Sequence[Finding
 def _just_after(judge: Judge) -> float:
     """Reactions, answers to polls and calls may be later than the last message."""
     events = (event for turn in judge.record.newest(_MARKED_LATELY) for event in judge.events_about(turn.id))
-    call = next((notice.order[0] for notice in judge.record.notices(CALLS)), NO_TIME)
-    return max([call, *(event.at for event in events)])
+    return max([next((call.order[0] for call in judge.record.notices(CALLS)), NO_TIME), *(each.at for each in events)])
 
 
 def _called(name: str, people: Sequence[Person]) -> list[Person]:
