@@ -153,7 +153,7 @@ def requests_meant(
 
 def is_still_owed(request: Turn, claim: Replied, words: Sequence[str], context: Context) -> bool:
     """Whether the answer is outside the place or time that a denial's words name, or a question has followed it."""
-    meant, period = [*chain(*claim.people)] or [None], context.period(words)
+    meant, period = [*chain(*claim.people)] if claim.people else (None,), context.period(words)
     if not (answers := [each.turn for who in meant for each in answers_to(context.record, request, who)]):
         return False
     place = next((word for word in words if word in ("thread", "channel") and "this" not in words), None)
@@ -161,9 +161,8 @@ def is_still_owed(request: Turn, claim: Replied, words: Sequence[str], context: 
     last = max(answers, key=attrgetter("order"))
     later = islice(context.record.turns(line_key(last.message.thread), last.order), _MOST)
     own = (turn for turn in later if turn.message.sender in (request.message.sender, context.message.sender))
-    again = (turn for turn in own if turn.message.thread or turn.order[0] - last.order[0] < HOUR / 6)
-    is_asked_again = any(not filed.act.asked for turn in again for filed in acts_in(turn, Request))
-    return is_asked_again or all(period and turn.order[0] >= period.end for turn in placed)
+    again = (acts_in(turn, Request) for turn in own if turn.message.thread or turn.order[0] - last.order[0] < HOUR / 6)
+    return any(not each.act.asked for each in chain(*again)) or all(period and t.order[0] >= period.end for t in placed)
 
 
 def _rank(turn: Turn, responders: set[str], asker: Who, subject: Subject, record: Record) -> float:

@@ -57,9 +57,10 @@ def read_signed(context: Context, calls: list[Call], units: list[Clause], read: 
     if ballot is None or (target.closing and not call):
         return []
     relayed, possible = list(ballots.relayed_ballots(scene, units)), replace(ballot, sure=False, doubt=Doubt.REMARK)
-    # Whoever keeps the count may mean "PR-12: +1" as a count.
-    is_counter = any(_is_tally(turn) and turn.message.sender == context.message.sender for turn in earlier)
-    if relayed or not (call or matter) or is_aside(target, context) or (is_counter and _TICKET.match(context.text)):
+    # Whoever keeps the count, or goes on to ask what to do about it, may mean "PR-12: +1" as a count.
+    own = (turn for turn in earlier if turn.message.sender == context.message.sender)
+    is_count = _TICKET.match(context.text) and ("?" in context.text or any(map(_is_tally, own)))
+    if relayed or not (call or matter) or is_aside(target, context) or is_count:
         ballot = possible
     # The further from a vote, the likelier that a "+1" only agrees with the last remark.
     between = [turn for turn in takewhile(lambda turn: not target.is_in(turn), earlier) if not is_answer(turn)]
