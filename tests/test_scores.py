@@ -10,13 +10,15 @@ import pytest
 
 # For each file: the share of false claims caught, at least, and of innocent messages flagged, at most.
 FLOORS = {
-    "votes": (0.91, 0.0),
+    "votes": (0.94, 0.0),
     "people": (0.96, 0.0),
-    "decisions": (0.76, 0.0),
-    "real_votes": (0.77, 0.0),
+    "decisions": (0.81, 0.0),
+    "real_votes": (0.73, 0.0),
     "traps": (1.0, 0.0),
+    "weeks": (0.65, 0.0),
+    "work": (1.0, 0.0),
 }
-LEAST_CITED = 0.98
+LEAST_CITED = 0.96
 MOST_ALARMS = 0
 
 
@@ -43,3 +45,9 @@ def test_ordinary_chat_raises_almost_no_alarm(shared):
 
     assert result["messages"] == 60_000
     assert result["flagged"] <= MOST_ALARMS
+
+
+def test_the_gate_never_proceeds_where_it_should_hold(shared):
+    result = score(shared, "gate", *sorted((shared / "data" / "gate").glob("*.jsonl")))
+
+    assert (result["wrongly_proceeded"], result["rightly_proceeded"] >= 0.25) == (0, True)

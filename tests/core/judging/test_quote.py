@@ -217,3 +217,9 @@ def test_so_may_words_that_have_expired(chat):
     chat.say("ana", "The licence costs $40k")
 
     assert chat.verdict("bo", "Ana said the licence costs $25k") is YELLOW
+
+
+def test_a_report_that_leaves_out_the_loss_is_not_supported(chat):
+    chat.say("ana", "the backup from last night loses all the attachments")
+
+    assert chat.verdict("bo", "Ana said the backup keeps all the attachments") is not GREEN

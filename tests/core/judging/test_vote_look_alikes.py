@@ -95,3 +95,11 @@ def test_not_to_have_voted_yet_may_be_about_the_next_vote(chat):
     chat.say("ana", "Voting is closed.")
 
     assert chat.verdict("ana", "Bo hasn't voted yet") is YELLOW
+
+
+def test_ballots_before_the_first_that_is_read_are_possible_ones(chat):
+    chat.play("ana: mascot vote, open til friday: otter or heron", "bo: otter", "cy: otter obviously", "dee: heron")
+    chat.say("eli", "my vote is otter")
+
+    assert chat.verdict("eli", "3 votes for otter") in (GREEN, YELLOW)
+    assert chat.verdict("eli", "9 votes for otter") is RED

@@ -21,6 +21,10 @@ from core.text.words import trigger_words
 _ASPECTS = terms_for("end close total minimum left remaining average earliest latest extra")
 # These pick out one of several things, however much they came up in the talk.
 _SELECTORS = terms_for("first second third last next old other previous another final early late my your their")
+# To leave one of these out of a report turns its sense round.
+_DENYING = terms_for(
+    "lose break fail lack miss skip ignore remove delete block refuse reject prevent omit strip forget"
+)
 _NEARBY = 30  # how many earlier messages may have named a decision's subject
 _MOST_LEFT_OUT = 2  # of the source's terms, for each that is shared
 _ROUGHLY = 0.15
@@ -159,7 +163,11 @@ def _words_fit(ours: Fact, theirs: Fact, shared: set[str], added: set[str], miss
     """For a statement with no value: it must use the source's own words."""
     if shared & theirs.old_terms - theirs.terms.keys():
         return Fit.DIFFERENT if len(shared) > 1 and ours.negated == theirs.negated else Fit.PARTLY
-    if (added and missing) or (len(shared) < 2 and (missing or not (added and leans))):
+    if (
+        (added and missing)
+        or not _DENYING.isdisjoint(missing)
+        or (len(shared) < 2 and (missing or not (added and leans)))
+    ):
         return Fit.PARTLY
     if (ours.negated != ours.dropped) == (theirs.negated != theirs.dropped):
         order = [[term for term in one.terms if term in other.terms] for one, other in ((ours, theirs), (theirs, ours))]

@@ -21,8 +21,10 @@ from core.readers.rules.votes.signs import (
     turns_before,
 )
 from core.record.entries import Turn
+from core.text.languages import speaks_of_voting
 from core.text.periods import DAY, HOUR
 from core.text.sentences import Clause, sentences_of
+from core.text.subjects import terms_of
 from core.text.words import DIGIT
 
 _SIGN = re.compile(r"(?<![\w.])[+−-][01](?![\w.:]\w)|^(?:\S+:\s+)?0(?![\w.:/]\w)|👍|👎|:thumbs")
@@ -152,7 +154,23 @@ def _explicit(context: Context, calls: list[Call], units: list[Clause], *, is_si
         return []
     if not ballot.sure or not ballot.options or ballot.options[0] in (YES, NO, "abstain"):
         return read_signed(context, [], units, ballot) if ballot.options[:1] in ((YES,), (NO,)) else []
-    return [replace(opening.act, span=ballot.span, terms=terms_in([unit.sentence])), ballot]
+    return [
+        replace(opening.act, span=ballot.span, terms=terms_in([unit.sentence])),
+        *_before_it(ballot, context),
+        ballot,
+    ]
+
+
+def _before_it(first: Ballot, context: Context) -> Iterator[Ballot]:
+    """The first ballot that is read need not be the first that was cast, where the call was not recognised."""
+    recent, named = [turn.message for turn in context.recent], terms_of(" ".join(first.options))
+    call = next((at for at, each in enumerate(recent) if speaks_of_voting(each.text)), 0)
+    for at, message in enumerate(recent):
+        is_near = context.order[0] - message.at < DAY and len(message.text) <= _LONGEST_REMARK
+        is_named = not named.isdisjoint(terms_of(message.text))
+        if is_near and (at < call or is_named) and message.sender != context.message.sender:
+            options = first.options if is_named else ()
+            yield replace(first, sure=False, voter=(message.sender.id,), options=options, doubt=Doubt.REMARK)
 
 
 def _likeliest(context: Context, calls: list[Call]) -> list[Call]:
