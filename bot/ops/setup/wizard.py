@@ -78,7 +78,7 @@ class Wizard:
             return
         say(
             "To read, Claude is sent every message of the recorded channels, with its sender's name and related",
-            "earlier messages. Those who opt out are left out. It costs about $0.10 for 1,000 messages, and stops at",
+            "earlier messages. Those who opt out are left out. 1,000 messages cost $0.05 to $0.40, and it stops at",
             f"{dollars(self.settings.daily_budget)} a day.",
         )
         wanted = agrees("Send chat to Anthropic, for Claude to read?", default=self.settings.reader is not None)

@@ -13,7 +13,7 @@ def cases():
         yield from (pytest.param(history, *line.split(" ", 1), id=line) for line in lines[len(history) :])
 
 
-@pytest.mark.parametrize(("history", "expected", "line"), cases())
+@pytest.mark.parametrize(("history", "expected", "line"), list(cases()))
 def test_a_wording_gets_its_verdict(chat, history, expected, line):
     chat.play(*history)
 

@@ -28,9 +28,9 @@ def cut(seq):
 COPIED = "type, at, recorded_at, message_id, person_id, standing, imported, body, salt, commitments, link, node"
 BLANKED = "type = 'erased', key = 'erased:11', at = 0, message_id = NULL, person_id = NULL, body = '{}', salt = NULL"
 VOTES = "WHERE kind = 'vote_count'"
-DROP_OTHER = (
-    "DELETE FROM words WHERE channel_id = 2; DELETE FROM log WHERE channel_id = 2; DELETE FROM channels WHERE id = 2"
-)
+OF_A_CHANNEL = ("readings", "filings", "needs", "people", "rereads", "words", "log")
+DROP_OTHER = "".join(f"DELETE FROM {table} WHERE channel_id = 2; " for table in OF_A_CHANNEL)
+DROP_OTHER += "DELETE FROM channels WHERE id = 2"
 NO_CHECKPOINTS = "DELETE FROM checkpoints; DELETE FROM checkpoint_heads"
 
 TAMPERINGS = {

@@ -76,7 +76,7 @@ def cited(answer):
 
 
 def test_a_weak_match_is_called_one(auditor):
-    weak = auditor.ask("when does the redesigned storefront launch abroad?")
+    weak = auditor.ask("when does the storefront launch abroad?")
     clear = auditor.ask("when do we launch?")
 
     assert weak.evidence[0].message_id == clear.evidence[0].message_id == "moved"
