@@ -11,7 +11,7 @@ run: install
 	@$(BIN)/onrecord run
 
 test: install
-	$(BIN)/pytest --numprocesses auto --maxprocesses 4
+	$(BIN)/pytest --numprocesses 4 --dist worksteal
 
 lint: install
 	$(BIN)/ruff check .

@@ -16,7 +16,7 @@ _NUMBERED_VOICE = re.compile(r"speaker(?:[ _]?\d+|[ _][a-z])", re.IGNORECASE)
 # `onrecord transcribe` writes these, as do people who transcribe by ear.
 _NOT_HEARD = re.compile(r"[\[(](?:not transcribed|inaudible|unintelligible|crosstalk)\b[^\])]{0,100}[\])]", re.I)
 _UNCLEAR = " (unclear)"
-_PAUSE = 5  # seconds of silence that end a turn
+_PAUSE = 1  # seconds of silence after a sentence that end a turn
 _PAUSE_IN_A_SENTENCE = 30
 _LONG_TURN = 1000  # characters, past which a turn ends with its sentence
 

@@ -36,22 +36,23 @@ def vote(start):
 
 
 async def test_deleted_and_replaced_words_leave_the_disk_wherever_they_were_copied(store, listing, database_url):
+    now = time.time()  # the cache dates its entry by the clock
     ruling = Ruling.supported("a numbat is a marsupial")
     await happen(
         store,
-        message(1, "Fay", "@Bo can you feed the quokka?", at=NOW - 90),
-        message(2, "Cy", "@Bo wasn't mentioned", at=NOW - 80),
-        message(3, "Fay", "the password is hunter2x, @Dee", at=NOW - 70),
-        message(4, "Cy", "@Dee was mentioned", at=NOW - 60),
-        message(5, "Fay", "a numbat is a marsupial", at=NOW - 50),
-        WebCheck(at=NOW - 50, message_id="5", person=person("Fay"), span=(0, 23), ruling=ruling),
-        message(6, "Fay", "which?", at=NOW - 40, poll=Poll(options=("wombat", "bilby"))),
-        message(7, "Bo", "an echidna stays", at=NOW - 30),
+        message(1, "Fay", "@Bo can you feed the quokka?", at=now - 90),
+        message(2, "Cy", "@Bo wasn't mentioned", at=now - 80),
+        message(3, "Fay", "the password is hunter2x, @Dee", at=now - 70),
+        message(4, "Cy", "@Dee was mentioned", at=now - 60),
+        message(5, "Fay", "a numbat is a marsupial", at=now - 50),
+        WebCheck(at=now - 50, message_id="5", person=person("Fay"), span=(0, 23), ruling=ruling),
+        message(6, "Fay", "which?", at=now - 40, poll=Poll(options=("wombat", "bilby"))),
+        message(7, "Bo", "an echidna stays", at=now - 30),
     )
     await store.web_cache.put("key", ruling, lifetime=DAY)
-    await happen(store, *(Deletion(at=NOW, message_id=each) for each in "156"))
+    await happen(store, *(Deletion(at=now, message_id=each) for each in "156"))
     await happen(
-        store, Edit(at=NOW, message_id="3", text="a draft, dingo"), Edit(at=NOW + 1, message_id="3", text="@Dee ask me")
+        store, Edit(at=now, message_id="3", text="a draft, dingo"), Edit(at=now + 1, message_id="3", text="@Dee ask me")
     )
 
     await sweep_revisions(store, listing)

@@ -3,7 +3,7 @@ import asyncio
 import pytest
 
 from bot.config.work import WorkSettings
-from bot.features.work import inspector
+from bot.features.work import repositories
 from tests.fakes.repository import WRONG, Repo, need_a_sandbox
 
 MESSAGES = "/channels/eng/messages"
@@ -23,13 +23,13 @@ async def coder(served, tmp_path):
 
 
 async def test_a_false_claim_of_work_can_be_waited_for_and_lowers_the_score(coder, monkeypatch):
-    may_run, in_sandbox = asyncio.Event(), inspector.in_sandbox
+    may_run, in_sandbox = asyncio.Event(), repositories.in_sandbox
 
     async def held(*arguments):
         await may_run.wait()
         return await in_sandbox(*arguments)
 
-    monkeypatch.setattr(inspector, "in_sandbox", held)
+    monkeypatch.setattr(repositories, "in_sandbox", held)
 
     at_once = (await coder.post(MESSAGES, json={"id": "m", "content": "Done, all tests pass."})).json()
     impatient = (await coder.get(f"{MESSAGES}/m", params={"wait": 0.2})).json()
