@@ -1,10 +1,21 @@
+import gc
+import os
 from pathlib import Path
 
 import pytest
 
 from tests.fakes import postgres
+from tests.fakes.process import NO_SPINNING
 
 SHARED = Path(__file__).resolve().parents[2] / "shared"
+
+os.environ.update(NO_SPINNING)
+gc.set_threshold(50_000)
+
+
+def pytest_collection_finish():
+    """What is imported by now stays, so the collector need not go through it again."""
+    gc.freeze()
 
 
 @pytest.fixture(scope="session")

@@ -13,12 +13,15 @@ from adapters.store.store import open_store
 from tests.fakes.waiting import until
 
 COMMAND = str(Path(sys.executable).with_name("onrecord"))
+# Several tests share each core, so a numerical library's idle threads must sleep.
+NO_SPINNING = {"OMP_WAIT_POLICY": "passive", "OPENBLAS_NUM_THREADS": "1"}
 _CONNECTED = re.compile(rb"connected to (slack|discord)\b|another process leads on (discord)")
 _LISTENING = re.compile(r"listening on (http://[^\s\"]+)")
 
 
 def isolated_environment(folder, **settings):
     inherited = {name: os.environ[name] for name in ("PATH", "LANG", "TMPDIR") if name in os.environ}
+    inherited |= NO_SPINNING
     return {**inherited, "HOME": str(folder), "ONRECORD_HOME": str(folder / "data"), "ONRECORD_PORT": "0", **settings}
 
 

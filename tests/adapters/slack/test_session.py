@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 
 from adapters.slack.installation import OPTIONAL_SCOPES, REQUIRED_SCOPES
-from adapters.slack.requests import CHECK_THIS
+from adapters.slack.requests import SHORTCUTS
 from core.errors import InputError
 from tests.adapters.slack.recorder import Recorder
 from tests.fakes.slack.limits import ALL_SCOPES
@@ -63,7 +63,7 @@ def test_the_manifest_asks_for_the_scopes_that_are_used_and_no_others():
 
     assert set(re.findall(r"- (\w+:\w+|commands)$", manifest, re.MULTILINE)) == ALL_SCOPES
     assert {*REQUIRED_SCOPES, *OPTIONAL_SCOPES} == ALL_SCOPES
-    assert f"callback_id: {CHECK_THIS}\n" in manifest
+    assert all(f"callback_id: {shortcut}\n" in manifest for shortcut in SHORTCUTS)
 
 
 async def test_it_waits_for_a_slack_that_is_down_at_the_start(slack, idle_bot):
