@@ -41,7 +41,7 @@ class ModelReader:
 
     async def read(self, access: RecordAccess, messages: Sequence[Message]) -> None:
         """Oldest first, since each stretch is read against what the ones before it put on record."""
-        sent = [each for each in messages if len(each.text) <= LONGEST_MESSAGE and not addresses_a_model(each.text)]
+        sent = list(filter(_is_fit_to_send, messages))
         if len(sent) < len(messages):
             await self._give_up(access, [each for each in messages if each not in sent], _NOT_SENT)
         for stretch in _stretches(sent):
@@ -59,7 +59,7 @@ class ModelReader:
     async def read_aside(self, access: RecordAccess, message: Message, *, handed_in: bool = False) -> list[Reading]:
         """For words that are not on record. What was said just before them is read first, if it has not been."""
         await self.read(access, await access.consult(partial(due, access, most=_BEFORE_A_QUESTION)))
-        if len(message.text) > LONGEST_MESSAGE or addresses_a_model(message.text):
+        if not _is_fit_to_send(message):
             self.unread[_NOT_SENT] += 1
             return []
         view = await access.consult(
@@ -142,6 +142,10 @@ def due(access: RecordAccess, judge: Judge, *, most: int, since: float = NO_TIME
 def due_among(access: RecordAccess, message_ids: Iterable[str | None], judge: Judge) -> list[Message]:
     turns = sorted(filter(None, map(judge.record.turn, set(message_ids))), key=lambda turn: turn.order)
     return [turn.message for turn in turns if is_due(access, judge, turn.message)]
+
+
+def _is_fit_to_send(message: Message) -> bool:
+    return len(message.text) <= LONGEST_MESSAGE and not addresses_a_model(message.text)
 
 
 def _stretches(messages: Sequence[Message]) -> Iterator[list[Message]]:

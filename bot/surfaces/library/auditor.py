@@ -148,7 +148,7 @@ class Auditor:
         validators: Iterable[Opinion | Mapping[str, Any]] = (),
     ) -> GateResult:
         """Whether to act on a claim, by the record so far and by your own validators' results. Nothing is recorded."""
-        judges = [judge for _, judge in self._channels.values() if channel is None or is_called(judge.channel, channel)]
+        judges = self._judges_of(channel)
         if len(judges) > 1 or (channel is not None and not judges):
             labels = ", ".join(repr(judge.channel.label) for _, judge in self._channels.values()) or "none"
             raise InputError(f"name one channel to check the claim against; the channels are {labels}")
@@ -157,7 +157,7 @@ class Auditor:
 
     def ask(self, question: str, *, channel: str | None = None) -> Answer:
         """Answer a question from the conversation so far, or from one channel of it. Nothing is recorded."""
-        judges = [judge for _, judge in self._channels.values() if channel is None or is_called(judge.channel, channel)]
+        judges = self._judges_of(channel)
         if channel is not None and not judges:
             raise InputError(f"there is no channel called {channel!r}")
         accesses = list(map(RecordAccess.in_memory, judges))
@@ -201,6 +201,9 @@ class Auditor:
     def export_json(self, path: str | PathLike[str] | None = None) -> str:
         """What `onrecord audit --format json` prints, also written to `path` if given."""
         return self.generate_report(path, format=Format.JSON)
+
+    def _judges_of(self, channel: str | None) -> list[Judge]:
+        return [judge for _, judge in self._channels.values() if channel is None or is_called(judge.channel, channel)]
 
     def _read(self, record: object) -> Line | None:
         clock = Clock(ReadOptions())

@@ -11,6 +11,7 @@ from core.acts.votes import ABSTAIN, NO, PERSON_MARK, YES, OpenVote, option_for
 from core.readers.context import Context
 from core.readers.model.grounding import fingerprint
 from core.readers.names import stranger
+from core.record.votes import label_of
 from core.text.languages import is_foreign, numbers_in, occurs, speaks_of_voting
 from core.text.phrases import words_in
 from core.text.subjects import is_akin, terms_of
@@ -23,7 +24,7 @@ _ASSENT = words_in("""
     green greenlight granted confirm confirmed accept accepted authorised authorized clear cleared happy works pls
     please absolutely definitely course means blessing favour favor support second seconded same ditto too also in
     objection objections problem concerns +1 + thumbsup white_check_mark shipit 👍 ✅ ✔ 👌 🚀 🚢 🟢 💯 🙌 🤝 🆗
-    lets let push run deploy launch thumbs aight yessir totally definitely okie bet word deal valid makes sold down
+    lets let push run deploy launch thumbs aight yessir totally okie bet word deal valid makes sold down
     sí si vale dale adelante aprobado claro oui accord validé ja gerne passt freigegeben einverstanden genehmigt sim
     pode aprovado certo approvato prima akkoord tak evet tamam да хорошо одобряю
 """)
@@ -42,6 +43,10 @@ _SMALL_NUMBERS = {0: "no none nobody nil nothing", 1: "a an single only lone jus
 
 def _words(text: str) -> set[str]:
     return set(_WORD.findall(text.casefold()))
+
+
+def _is_shortened(name: str, words: set[str]) -> bool:
+    return any(len(word) > 2 and part.startswith(word) for part in _words(name) for word in words)
 
 
 def has_figure(number: int, text: str) -> bool:
@@ -73,8 +78,9 @@ def person_called(name: str, context: Context) -> Who | None:
     named = {person for each in context.names.names_in(tokenise(text)) for person in each.who}
     nearby = {turn.message.sender.id for turn in (*context.recent, *filter(None, [context.root]))}
     has_pronoun = not _PRONOUNS.isdisjoint(words := _words(text)) or is_foreign(text)
-    is_shortened = any(len(word) > 2 and part.startswith(word) for word in words for part in _words(name))
-    is_meant = not {context.message.sender.id, *named}.isdisjoint(who) or is_shortened or occurs(name, text)
+    is_meant = (
+        not {context.message.sender.id, *named}.isdisjoint(who) or _is_shortened(name, words) or occurs(name, text)
+    )
     return who if is_meant or (has_pronoun and not nearby.isdisjoint(who)) else None
 
 
@@ -103,9 +109,7 @@ def chooses(options: Iterable[str], context: Context) -> bool:
     }
 
     def is_named(option: str) -> bool:
-        label = context.record.person(option[1:]).name if option.startswith(PERSON_MARK) else option
-        parts = _words(label)
-        is_shortened = any(len(word) > 2 and part.startswith(word) for word in words for part in parts)
-        return stances.get(option, occurs(label, text) or is_shortened or shares_a_term(label, text))
+        label = label_of(option, context.record)
+        return stances.get(option, occurs(label, text) or _is_shortened(label, words) or shares_a_term(label, text))
 
     return is_pointer or is_foreign(text) or speaks_of_voting(text) or all(map(is_named, options))

@@ -10,12 +10,13 @@ from core.acts.approvals import APPROVALS, AskApproval
 from core.acts.base import Act
 from core.acts.decisions import DECISIONS, TASKS, Decide, Item, Task
 from core.acts.people import MEETINGS, REQUESTS, OpenMeeting, Request, answer_key, asked_key, mention_key
-from core.acts.votes import PERSON_MARK, VOTES, CloseVote, OpenVote
+from core.acts.votes import VOTES, CloseVote, OpenVote
 from core.events import NO_TIME, MeetingStart, Message, Person
 from core.readers.context import Context
 from core.readers.model.grounding import addresses_a_model
 from core.record.entries import CALLS, START, Order, Turn, line_key, sender_key
 from core.record.record import Record
+from core.record.votes import label_of
 from core.text.languages import is_foreign
 from core.text.phrases import words_in
 from core.text.subjects import stems_for, terms_of
@@ -149,7 +150,7 @@ def _label(act: Act, numbers: dict[str, int], record: Record) -> str:
     if isinstance(act, AskApproval) and not act.sure:
         return ""
     if isinstance(act, OpenVote):
-        options = (record.person(each[1:]).name if each.startswith(PERSON_MARK) else each for each in act.options)
+        options = (label_of(each, record) for each in act.options)
         return f"call: {' | '.join(options) or ('any person' if act.any_person else 'any option')}"
     if isinstance(act, CloseVote):
         return f"close_vote {numbers.get(act.vote, '')}".strip()
