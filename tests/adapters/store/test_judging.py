@@ -96,12 +96,14 @@ async def test_a_flood_in_one_channel_does_not_hold_up_the_others(store, monkeyp
 
 
 async def test_a_channel_whose_advance_fails_loses_nothing_and_stops_no_other(store, sql, after_each_finding):
+    third = replace(GENERAL, id="third")
     await store.record(GENERAL, demo_messages())
+    await store.record(OTHER, [message(1, "Ana", "hi")])
     sql("CREATE TABLE trap (text text, CONSTRAINT refused CHECK (text IS NULL))")
     mend = after_each_finding("INSERT INTO trap SELECT text FROM words WHERE seq = 8")
 
     recorded, failure, quiet = await asyncio.gather(
-        store.record(OTHER, [message(1, "Ana", "hi")]),
+        store.record(third, [message(1, "Ana", "hi")]),
         store.advance(GENERAL),
         store.advance(OTHER),
         return_exceptions=True,
@@ -109,7 +111,7 @@ async def test_a_channel_whose_advance_fails_loses_nothing_and_stops_no_other(st
     assert (recorded, quiet) == (1, [])
     assert "refused" in str(failure)
     assert "GROK" not in str(failure)
-    assert await store.channels.behind() == [GENERAL.key]
+    assert set(await store.channels.behind()) == {GENERAL.key, third.key}
 
     mend()
     assert figures(await store.advance(GENERAL)) == [("vote_count", 6)]
