@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from functools import cached_property
-from itertools import compress, count
+from itertools import compress, count, pairwise
 from typing import TypeAlias
 
 from core.text.words import trigger_words
@@ -51,6 +51,12 @@ class Phrases:
             for branch in branches:
                 branch[_END] = {}
         return tree
+
+    @cached_property
+    def _openings(self) -> tuple[frozenset[str], frozenset[tuple[str, str]]]:
+        """The entries of one word, and the first two words of the others."""
+        pairs = frozenset((first, second) for first, branch in self._tree.items() for second in branch)
+        return frozenset(first for first, second in pairs if second == _END), pairs
 
     @classmethod
     def of(cls, *lists: "Phrases") -> "Phrases":
@@ -101,15 +107,13 @@ class Phrases:
     def occur_in(self, words: Sequence[str]) -> bool:
         if self.first_words.isdisjoint(words):
             return False
-        tree, last = self._tree, len(words) - 1
-        for at in self._starts(words):
-            branch = tree[words[at]]
-            if _END in branch or (at < last and words[at + 1] in branch and self.length_at(words, at)):
-                return True
-        return False
+        singles, pairs = self._openings
+        if not singles.isdisjoint(words):
+            return True
+        return not pairs.isdisjoint(pairwise(words)) and any(self.length_at(words, at) for at in self._starts(words))
 
     def positions(self, words: Sequence[str]) -> set[int]:
-        if self.first_words.isdisjoint(words):
+        if not self.occur_in(words):
             return set()
         return {position for start, end in self.spans(words) for position in range(start, end)}
 

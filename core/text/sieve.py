@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
-from functools import reduce
+from functools import lru_cache, reduce
 from operator import or_
 
 from core.text.tokens import written_as
@@ -19,8 +19,11 @@ class Sieve:
         for words, bit in bits.items():
             for word in words:
                 self._bits[word] |= bit
+        self._met_by = lru_cache(maxsize=1024)(self._met)
 
-    def passing(self, words: Iterable[str]) -> list[int]:
+    def passing(self, words: Iterable[str]) -> tuple[int, ...]:
         """Their positions among the patterns."""
-        lacking = ~reduce(or_, filter(None, map(self._bits.get, words)), 0)
-        return [at for at, needed in enumerate(self._needs) if not needed & lacking]
+        return self._met_by(reduce(or_, filter(None, map(self._bits.get, words)), 0))
+
+    def _met(self, present: int) -> tuple[int, ...]:
+        return tuple(at for at, needed in enumerate(self._needs) if needed & present == needed)
