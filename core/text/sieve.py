@@ -21,9 +21,9 @@ class Sieve:
                 self._bits[word] |= bit
         self._met_by = lru_cache(maxsize=1024)(self._met)
 
-    def passing(self, words: Iterable[str]) -> tuple[int, ...]:
-        """Their positions among the patterns."""
+    def passing(self, words: Iterable[str]) -> list[int]:
+        """Their positions among the patterns. The list is shared."""
         return self._met_by(reduce(or_, filter(None, map(self._bits.get, words)), 0))
 
-    def _met(self, present: int) -> tuple[int, ...]:
-        return tuple(at for at, needed in enumerate(self._needs) if needed & present == needed)
+    def _met(self, present: int) -> list[int]:
+        return [at for at, needed in enumerate(self._needs) if needed & present == needed]
