@@ -70,6 +70,7 @@ class Run(Act):
     ok: bool | None  # None where neither the output nor the exit status tells
     ran: bool = True  # False where it did not start, timed out or found no tests
     folder: tuple[str, ...] = ()  # the words of the folder that the command went to
+    apart: bool = False  # it ran in a scratch or neighbouring folder, which may hold other code
     targets: tuple[str, ...] = ()  # the words of the files and filters that narrow it; for git, commits and branches
     failing: tuple[str, ...] = ()  # the words in the names of what failed
     passing: tuple[str, ...] = ()  # likewise, where the output names what passed
@@ -104,7 +105,7 @@ class Worked(Claim):
     whole: bool = False  # "all tests", "the suite"
     count: int | None = None  # of the tests that pass
     no_warnings: bool = False
-    caveat: bool = False  # the message owns up to a failure of that check
+    caveat: bool = False  # the message may own up to a failure of that check
     commit: str | None = None  # as it was written, which may be a hash's start
     branch: str | None = None
     off_branch: bool = False  # it may be about code that is on no shared branch, or about some tests only

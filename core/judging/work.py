@@ -56,6 +56,8 @@ def check_worked(claim: Worked, turn: Turn, record: Record) -> Ruling:
     since = min((each.turn.order for each in own if each.turn.id in cited), default=turn.order)
     if runs[0].turn.order > own[0].turn.order and runs[0].run.ok != (ruling.verdict is Verdict.SUPPORTED):
         return in_doubt(ruling, f"A later run by {runs[0].turn.message.sender.name} ended otherwise.")
+    if own[0].run.apart and any(not (each.run.apart or each.edit) and each.run.ok != own[0].run.ok for each in own):
+        return in_doubt(ruling, "A run in another folder ended otherwise.")
     is_erased = any(each.deleted and each.message.sender.id == sender for each in record.turns(REVISED, since))
     if is_erased or not record.is_whole(since[0], turn.message.thread):
         return in_doubt(ruling, "Some of what happened since is not on record.")
@@ -116,7 +118,7 @@ def _failure(claim: Worked, ran: Ran, runs: list[Ran]) -> Ruling:
     if claim.caveat:
         if is_literal and not ran.edit:
             return Ruling.supported(f"{_last(ran)} passed that many, and its failure is reported.", _cite(ran))
-        return Ruling.unverifiable(f"{said} The message reports a failure too.")
+        return Ruling.unverifiable(f"{said} The message may allow for that.")
     if claim.count and claim.count <= sum(run.passed) and not claim.whole:
         return Ruling.disputed(f"{said} The message counts only what passed.", _cite(ran))
     red = Ruling.contradicted(

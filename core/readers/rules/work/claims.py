@@ -47,6 +47,7 @@ _IDLE = name_words("""
 _OWN = name_words("my added targeted focused relevant related affected previously failing failed broken updated")
 _NO_LIMIT = re.compile(r"[\d.]+ ?(?:m?s|sec|min)\w*|(?:both|all|every|each) .*|my (?:machine|end|side)")
 _LEAVES_OUT = re.compile(r"(?i)skip|disabl|exclud|ignor|mock|comment|deselect|stash|revert")
+_EXCEPTS = re.compile(r"(?i)\A(?:one|two|a few|some|minor|\d+)\b|exception|caveat")
 _WELL = words_in("successfully cleanly clean fine errors warnings now again still")
 
 
@@ -172,11 +173,13 @@ def _placed(claim: Worked, match: Match, matches: list[Match], around: Surroundi
         claim = replace(claim, commit=places.get("commit"), branch=places.get("branch"))
     is_partial = part or (is_added and claim.count) or ((is_added or claim.count) and not claim.whole)
     is_qualified = is_partial or match["narrow"] or match["manner"] or match["detail"]
+    pieces = [each.clause for each in matches]
+    is_excepted = any(map(_EXCEPTS.search, match.every("manner"))) or around.may_make_an_exception(claim.check, pieces)
     return replace(
         claim,
         part=part,
-        caveat=not is_git and around.owns_up_to(claim.check),
-        off_branch=bool(is_qualified) or around.may_be_off_branch(claim, [each.clause for each in matches]),
+        caveat=is_excepted or (not is_git and around.owns_up_to(claim.check)),
+        off_branch=bool(is_qualified) or around.may_be_off_branch(claim, pieces),
         # It tells apart two claims in the same words.
         claimed=": ".join(filter(None, (claim_label(claim.check), " ".join([claim.tool, *part]).strip()))),
     )

@@ -56,9 +56,9 @@ _NO_MODIFIER = AUXILIARIES | NEGATIONS | INTERJECTIONS | words_in("""
 """)  # fmt: skip
 _NO_DETAIL = NEGATIONS | words_in("except but if unless when until before should will fail fails failed failing only")
 _END_OF_A_DETAIL = _NO_DETAIL | words_in(", ; : -- and is are in for on with under after across about using via")
-_NO_THING = (
-    _NO_DETAIL | AUXILIARIES | words_in("back to on i we you he she they who ready be being get once yet for as")
-)
+_NO_THING = _NO_DETAIL | AUXILIARIES | words_in("""
+    back down into aside to on i we you he she they who ready be being get once yet for as
+""")  # fmt: skip
 _USUAL_BRANCHES = words_in("main master develop trunk")
 _NAME = re.compile(r"`?(\w(?:[\w./-]*\w)?)`?")
 _BARE_COMMAND = re.compile(
@@ -142,7 +142,7 @@ _FORMS = (
     Form("<opener> <it> <is> <passes> <tail>", refers=True),
     Form("<opener> [ [ i|we ] got|get ] <counted> <tail>", refers=True, check=TEST),
     Form("[ there is|are|was|were ] <none> <tail>", refers=True, after_a_run=True),
-    Form("none of the tests <is> fail|failed|failing =whole <tail>", check=TEST),
+    Form("<opener> none of the tests <is> fail|failed|failing =whole <tail>", check=TEST),
     Form("<opener> {place:branch} [ branch ] <is> green <tail>", check=PIPELINE),
     Form("[ i|we ] [ have ] <did> [ and <did> ] [ <work> ] [ and <did> [ <work> ] ] <where>"),
     Form("<changes> [ <be> ] <did> [ and <did> ] <where>"),
@@ -273,7 +273,7 @@ def _count(clause: Clause, at: int, context: Context) -> Iterator[tuple[int, int
 def _thing(clause: Clause, at: int, _context: Context) -> Iterator[tuple[int, None]]:
     """What was committed or pushed, in a few words; the fewest first."""
     for end in range(at + 1, min(at + 6, len(clause.words)) + 1):
-        if clause.words[end - 1] in _NO_THING or not clause.tokens[end - 1].is_wordlike:
+        if clause.words[end - 1] in _NO_THING or clause.words[at] == "and" or not clause.tokens[end - 1].is_wordlike:
             return
         yield end, None
 

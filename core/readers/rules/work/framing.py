@@ -5,7 +5,16 @@ from collections.abc import Iterable, Sequence
 from itertools import takewhile
 
 from core.readers.rules.work.forms import CODE, HASH, NAMES_A_BRANCH, TICKS
-from core.text.mood import INTERJECTIONS, is_conditional, is_guess, is_joke, is_question, is_taken_back, lead_in
+from core.text.mood import (
+    INTERJECTIONS,
+    NEGATIONS,
+    is_conditional,
+    is_guess,
+    is_joke,
+    is_question,
+    is_taken_back,
+    lead_in,
+)
 from core.text.phrases import Phrases, words_in
 from core.text.sentences import Clause, Sentence, sentences_of
 from core.text.tokens import Shape
@@ -35,13 +44,13 @@ _EARLIER = Phrases("""
     before my|the|this|these|i, baseline
 """)
 _THEN = Phrases.of(_EARLIER, Phrases("last, then, afterwards"))
-_PAST = words_in("passed succeeded ran came was were")
+_PAST = words_in("passed succeeded ran came was were pushed committed")
 _CROSSES = words_in(":x: :red_circle: :✗: :✘: :heavy_multiplication_x:")
 _ONCE = Phrases("when, whenever, once, until, before, as soon as, every time, after that, unless, after the|all tests")
 _UNREAL = Phrases("""
     will, going to, let me, lets, should, would, 'd, must, need|needs, want|wants, hope, expect|expected, make sure,
     ensure, to verify|confirm|check|see|get|make, please, goal, criteria, definition, todo, next, step, rule, job,
-    said|says|claim|claims|claimed|told|thinks|thought, reported|reports, according to,
+    means :, said|says|claim|claims|claimed|told|thinks|thought, reported|reports, according to,
     per, fix|change|add|remove|update|revert|run the|that|it|this, not say|claim|confirm|verify|true|sure
 """)
 _HEDGES = Phrases("""
@@ -74,6 +83,9 @@ _MENDED = Phrases(
 _STANDING = Phrases(
     "still fail|fails|failing|red|broken, pre-existing|preexisting, unrelated, except, apart|aside from"
 )
+_RESERVATIONS = Phrases("the|one|only|sole exception, caveat|caveats, known issue|problem, could|can not get|run")
+_ADDS = words_in("and so which including confirming meaning plus")
+_TROUBLE = NEGATIONS | words_in("one error errors rejected refused blocked denied aborted")
 _NONE = words_in("0 no zero without nothing none")
 _ELSEWHERE = Phrases("""
     locally, local, my|your|his|her|their machine|laptop|box|end|side|fork|checkout|copy|change|changes|fix|version,
@@ -163,6 +175,20 @@ def admits_failure(words: Sequence[str], failing: Phrases = _FAILING) -> bool:
 def owns_up(words: Sequence[str]) -> bool:
     """Whether words tell of a failure that stands: "2 still fail", but not "fixed the failing test"."""
     return admits_failure(words, _FAILS) and (_STANDING.occur_in(words) or not _MENDED.occur_in(words))
+
+
+def takes_nothing_back(clause: Clause) -> bool:
+    """Of words after a statement: "so it is ready" surely does not, and "bar one" or "but it was rejected" may."""
+    is_added = clause.word(0) in _ADDS and _TROUBLE.isdisjoint(clause.words) and not admits_failure(clause.words)
+    is_quoted = all(token.quoted or token.word == "as" for token in clause.tokens)
+    return is_added or is_quoted or leads_up(clause)
+
+
+def singles_out_a_test(sentence: Sentence) -> bool:
+    """After "Tests pass", a test is named because it is new or mended, or else because it is the exception."""
+    words = sentence.words
+    is_news = _MENDED.occur_in(words) or _ADDING.occur_in(words) or not _DID.isdisjoint(words) or _is_listed(sentence)
+    return _RESERVATIONS.occur_in(words) or (not is_news and any(word.startswith("test_") for word in words))
 
 
 def is_of_a_run(clause: Clause) -> bool:

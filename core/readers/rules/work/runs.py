@@ -12,6 +12,7 @@ from core.readers.rules.work.summaries import ANY, FAIL, LONGEST_LINE, NOT_RUN, 
 _UNKNOWN = Step(["the tool"], tool="script", changes=None)
 _WARNING = re.compile(r"(?i)\b[1-9]\d* warnings?\b|\bwarning(?:\[\w+\]| \w*\d)?:")
 _ECHOED_STATUS = re.compile(r"(?m)^[^\d\n]*(\d{1,3})\W*\Z")
+_OUTSIDE = re.compile(r"""(?:\bcd +["']?\.\./|\bcd +["']?/tmp/|test +["']?/tmp/)""")
 _GIT_NAME = re.compile(r"\w[\w/-]*(?:\.\w[\w/-]*)*")
 _COULD_NOT_RUN = (124, 126, 127)
 _MOST_WORDS = 300
@@ -29,6 +30,7 @@ def acts_of(tool: ToolRun) -> Iterator[Run | Edited]:
         ][:1]
     lines = list(summaries_in(tool.output)) if any(step.tool for step in steps) else []
     folder: tuple[str, ...] = ()
+    apart = bool(_OUTSIDE.search(tool.command))
     for position, step in enumerate(steps):
         command = " ".join(step.words)[:LONGEST_LINE]
         if step.words[0] == "cd" and not step.words[-1].strip("\"'").startswith(("/", "~")):
@@ -40,7 +42,14 @@ def acts_of(tool: ToolRun) -> Iterator[Run | Edited]:
         for check in (*step.checks, *shown):
             targets = step.targets if check in step.checks or step.tool != "script" else ()
             run = Run(
-                span=(0, 0), check=check, tool=step.tool, command=command, ok=None, folder=folder, targets=targets
+                span=(0, 0),
+                check=check,
+                tool=step.tool,
+                command=command,
+                ok=None,
+                folder=folder,
+                targets=targets,
+                apart=apart,
             )
             yield _with_result(run, steps, position, tool, lines)
 

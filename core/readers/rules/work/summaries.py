@@ -22,7 +22,8 @@ _LINES = (
     (TEST, COUNTS, r"Tests run: \d+(?!.*Time elapsed)|Ran \d+ tests? in|OK \(\d+ test|[#ℹ] (?:pass|fail) \d"),
     (TEST, COUNTS, r"(?:Executed |\d+ doctests?, )?\d+ (?:examples?|tests?|runs|specs?)(?: completed)?, .*\d+ fail"),
     (TEST, COUNTS, r"\d+% tests passed|\d+ tests? (?:passed|failed)|(?:ok|FAILED) \| \d+ passed"),
-    (TEST, FAIL, r"--- FAIL|FAIL\b|FAILED \(|not ok \d|rspec \./|test \S+ \.\.\. FAILED|Failed \S+ \[|.* > .* FAILED$"),
+    (TEST, FAIL, r"--- FAIL|FAILED \(|not ok \d|rspec \./|test \S+ \.\.\. FAILED|Failed \S+ \[|.* > .* FAILED$"),
+    (TEST, FAIL, r"FAIL\b(?! Required test coverage)"),
     (TEST, FAIL, r"[\d: +~-]*Some tests failed|\*\* TEST FAILED|Execution failed for task '\S*[tT]est'"),
     (TEST, PASS, r"ok\s+\S+\s+(?:[\d.]+s|\(cached\))|[\d: +~]*All tests passed|\*\* TEST SUCCEEDED"),
     (

@@ -53,12 +53,17 @@ class Surroundings:
                     return True
         return False
 
-    def may_be_off_branch(self, claim: Worked, pieces: Sequence[Clause]) -> bool:
+    def may_make_an_exception(self, check: str, pieces: Sequence[Clause]) -> bool:
         """`pieces` are all those of its sentence that make claims."""
-        piece, sentence = self._piece, self._piece.sentence
-        taken = {each.offset + at for each in pieces for at in range(len(each.words))}
-        spare = ([at for at in range(c.offset, c.offset + len(c.words)) if at not in taken] for c in sentence.clauses)
-        rest = [sentence.part(places[0], places[-1] + 1) for places in spare if places]
+        for clause in self._rest(pieces):
+            if clause.offset > self._piece.offset and not framing.takes_nothing_back(clause):
+                named = {each.check for _, each in self._subjects_in(clause)}
+                if not named or not named.isdisjoint((check, EVERY)) or check == EVERY:
+                    return True
+        return check == TEST and any(map(framing.singles_out_a_test, self._sentences[self._position + 1 :]))
+
+    def may_be_off_branch(self, claim: Worked, pieces: Sequence[Clause]) -> bool:
+        piece, sentence, rest = self._piece, self._piece.sentence, self._rest(pieces)
         following = [each for each in rest if each.offset > piece.offset]
         following += (clause for each in self._sentences[self._position + 1 :][:1] for clause in each.clauses)
         # "The types are clean and easy to follow" is praise.
@@ -76,6 +81,13 @@ class Surroundings:
             or framing.admits_failure(self._later)
             or framing.is_narrowed(following)
         )
+
+    def _rest(self, pieces: Sequence[Clause]) -> list[Clause]:
+        """What no claim accounts for in the sentence."""
+        sentence = self._piece.sentence
+        taken = {each.offset + at for each in pieces for at in range(len(each.words))}
+        spare = ([at for at in range(c.offset, c.offset + len(c.words)) if at not in taken] for c in sentence.clauses)
+        return [sentence.part(places[0], places[-1] + 1) for places in spare if places]
 
     def _subjects_in(self, clause: Clause) -> Iterator[tuple[int, Subject]]:
         return ((at, each) for at in range(len(clause.words)) for each in subjects_at(clause, at, self._context))
