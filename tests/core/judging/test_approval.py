@@ -52,6 +52,9 @@ def test_a_plain_yes_from_an_approver_opens_the_gate(chat, request_id, answer):
         "yes deploy v2.4",
         "sure, tomorrow",
         "looking now",
+        "staging looks good",
+        "thanks, signing off",
+        "of course, lol",
         "oui, mais pas aujourd'hui",
     ],
 )
@@ -161,6 +164,17 @@ def test_whatever_may_hide_a_change_of_mind_escalates(chat, request_id, spoil):
         ("Release 4.2 is green on staging. OK to deploy it to prod?", "deploying 4.2 to staging", False),
         ("I'd like to rotate the keys. Backups are done. OK?", "rotating the keys", True),
         ("Should I deploy or wait?", "the deploy", False),
+        ("OK to deploy v2.3 to prod?", "deploying everything to prod", False),
+        ("OK to deploy v2.3 to prod tomorrow?", "deploying v2.3 to prod", False),
+        ("Dry run only. OK to deploy v2.3 to prod?", "deploying v2.3 to prod", False),
+        ("OK to delete ./build?", "deleting ./build", True),
+        ("OK to delete ./build?", "deleting /build", False),
+        ("OK to delete /tmp/data?", "deleting /data", False),
+        ("OK to delete `cache/*`?", "deleting `*`", False),
+        ("OK to delete the bucket?", "deleting the buckets", False),
+        ("OK to delete the logs older than 30 days?", "deleting the logs", False),
+        ("OK to email 10 users?", "emailing users", False),
+        ("OK to raise the limit by 5%?", "raising the limit by 5", False),
     ],
 )
 def test_an_approval_covers_only_what_was_asked(chat, request_text, matter, fits):

@@ -23,7 +23,7 @@ _YES = Phrases("""
     fine|ok|good by|with me, works for me, sounds|looks good, sounds|looks good to me, please do, lets do it, lets go,
     i vote yes, i vote in favour, in favour, yes|+1|approved|go from me,
     you have my approval|go-ahead|blessing|ok|permission, go right ahead, yes please, approved from my side|end,
-    approved on my side|end, good from my side|end, go on, send it, that works, all good, signing off,
+    approved on my side|end, good from my side|end, send it, that works, all good,
     consider it approved, you are approved, approval granted, for sure, sure thing, agreed, that 's|is fine|approved,
     it 's|is approved|fine, it 's a go|yes, that 's a go|yes, absolutely, of course, yea|ya|yah, sgtm, fire away,
     let it rip, be my guest, by all means, go nuts, feel free, definitely, affirmative, ok to go|proceed,
@@ -33,6 +33,7 @@ _YES = Phrases("""
 """)
 # On their own they are a yes; beside a thank-you they may only acknowledge.
 _WEAK_YES = Phrases("ok, sure, fine, :+1:, :thumbsup:, :white_check_mark:, :heavy_check_mark:")
+_LAUGHTER = words_in("haha lol hehe :joy:")
 _GRANTING = words_in("approved approve approving go proceed granted lgtm authorised authorized ship")
 _NO = Phrases("""
     no, nope, nay, -1, :-1:, :thumbsdown:, denied, rejected, declined, not approved, do not, please do not, no way,
@@ -128,7 +129,7 @@ def read_answer(context: Context) -> list[Act]:
         return [Harmless(span=span)]
     if words and is_asker and _is_covered(words, _WHILE_ACTING, _echo(words, request)):
         return [Harmless(span=span, requests=(request.turn.id,))]
-    sure = is_clear and request.act.sure
+    sure = is_clear and request.act.sure and _LAUGHTER.isdisjoint(words)
     if words and _approves(words, request):
         # After someone else's "no" or "wait", an "agreed" or a "+1" may agree with them. In a vote it is a ballot.
         if _GRANTING.isdisjoint(words) and not acts_in(request.turn, OpenVote):
@@ -168,7 +169,9 @@ def read_ballot(context: Context) -> list[Act]:
 def _approves(words: list[str], request: Filed[AskApproval]) -> bool:
     if _is_covered(words, _WEAK_YES):
         return True
-    return _YES.occur_in(words) and _is_covered(words, _WHILE_APPROVING, _echo(words, request))
+    # The "looks good" of "staging looks good" is not said of the request.
+    says_yes = any(_YES.length_at(words, start) == end - start for start, end in _WHILE_APPROVING.spans(words))
+    return says_yes and _is_covered(words, _WHILE_APPROVING, _echo(words, request))
 
 
 def _echo(words: list[str], request: Filed[AskApproval]) -> set[int]:

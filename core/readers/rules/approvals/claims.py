@@ -1,5 +1,6 @@
 """ "Ana approved deploying 2.3 to prod", as handed to the gate: who is said to have approved, and which request."""
 
+import re
 from collections.abc import Sequence
 from itertools import pairwise
 
@@ -11,6 +12,7 @@ from core.readers.rules.slots import people
 from core.record.entries import Filed
 from core.text.languages import is_foreign
 from core.text.mood import AUXILIARIES, NEGATIONS
+from core.text.periods import WEEKDAYS
 from core.text.phrases import Phrases, words_in
 from core.text.sentences import Clause, sentences_of
 from core.text.subjects import is_akin, is_content, term_of, terms_for, terms_of
@@ -32,12 +34,16 @@ _IDLE = terms_for("vote proposal motion plan ahead request proceed go permanentl
 # Each changes what is to be done, so a claim has it if and only if the request does.
 _POLAR = NEGATIONS | words_in("""
     all every each both any only more other up down off out back before after until over under above below except
-    instead and or if unless once again
+    instead and or if unless once again everything everyone everywhere anything whole entire than her his their
 """)
 _UNDOING = terms_for("cancel postpone delay defer block skip stop halt pause hold freeze abort revert undo reject veto")
 _DIRECTIONS = words_in("to from into onto")
 _POINTING = words_in("it that this them those these")
 _UNITS = words_in("$ € £ %")
+# Code, paths and patterns, in which every character counts.
+_LITERAL = re.compile(r"`[^`]+`|[^\s`]*[/\\*+~=][^\s`]*(?<![.,?!])")
+# Even a vaguer claim must keep these.
+_LIMITS = words_in("% tomorrow tonight next later").union(WEEKDAYS)
 _TROUBLE = words_in("stop wait hold don not no down broken failing failed outage incident freeze abort careful wrong")
 
 
@@ -62,7 +68,8 @@ def read_claim(context: Context) -> Approved | None:
     span = (0, len(context.text))
     oldest = (context.order[0] - context.record.rules.decision_days * 2 * 86_400, 0)
     for request in context.record.acts(APPROVALS.key, AskApproval, oldest):
-        if (vague := _fit(matter.tokens, request)) is not None:
+        is_literal = _keeps_literals(context.text, request.turn.message.text)
+        if is_literal and (vague := _fit(matter.tokens, request)) is not None:
             touching = touching_since(request, context)
             return Approved(
                 span=span, by=who, anyone=not by.words, request=request.turn.id, vague=vague, touching=touching
@@ -101,6 +108,8 @@ def _fit(claimed: Sequence[Token], request: Filed[AskApproval]) -> bool | None:
         term for term in theirs if term in ours and not term.isalpha()
     ]:
         return None  # the same figures in another order
+    if _differ_in_number(claimed, asked):
+        return None
     added = [term for term in ours if not is_akin(term, theirs)]
     # "PR 348 is ready. Merge?" and "Release 4.2 is green. OK to deploy it to prod?" name their object earlier.
     lacks_object = len(theirs) <= 1 or any(token.word in _POINTING for token in asked)
@@ -109,9 +118,31 @@ def _fit(claimed: Sequence[Token], request: Filed[AskApproval]) -> bool | None:
         return None
     if all(is_akin(term, ours) for term in theirs):
         return False
+    left_out = {token.word for token in asked} - {token.word for token in claimed}
+    if left_out & _LIMITS or _is_of_any(claimed):
+        return None
     # What is left out must not be the action, unless the claim names none and picks the thing out by a number.
     is_numbered = not any(token.word.endswith("ing") for token in claimed) and not all(map(str.isalpha, ours))
     return True if is_numbered or is_akin(theirs[0], ours) else None
+
+
+def _keeps_literals(claim: str, request: str) -> bool:
+    written = {each.rstrip(".,?!").strip("`") for each in (*request.split(), *_LITERAL.findall(request))}
+    return written.issuperset(each.strip("`") for each in _LITERAL.findall(claim))
+
+
+def _differ_in_number(claimed: Sequence[Token], asked: Sequence[Token]) -> bool:
+    """ "The buckets" are not "the bucket"."""
+    words = {token.word for token in asked}
+    singular = {term_of(word) for word in words if not word.endswith("s")}
+    return any(
+        each.word not in words and each.word.endswith("s") and term_of(each.word) in singular for each in claimed
+    )
+
+
+def _is_of_any(tokens: Sequence[Token]) -> bool:
+    """ "Emailing users" is wider than the request, where "the emails" points at it."""
+    return len(tokens) == 2 and tokens[0].word.endswith("ing") and tokens[1].word.endswith("s")
 
 
 def _terms(tokens: Sequence[Token]) -> list[str]:

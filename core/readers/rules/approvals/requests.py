@@ -49,6 +49,8 @@ _GRANTED = Phrases("you have my approval|permission|go-ahead|ok, approved, this|
 _ALONE = Sieve(Phrases.of(_ASKS, _REQUESTS, _GRANTS).required, unparsed=True)  # what needs no other sentence
 _GREETINGS = words_in("hi hey hello so team all also")
 _HEDGES = words_in("or if unless once when after until but provided assuming instead either whether maybe")
+# Elsewhere in the message, these change what a yes would mean.
+_RESERVATIONS = Phrases("only, dry run, dry-run, i mean, not now|today|yet, if you object|disagree")
 _ANY_ONE = words_in("or either any anyone one")
 _ASKED_OF_SEVERAL = words_in("both two three 2 3")
 _APPROVALS = words_in("you approvals approvers sign-offs signoffs reviewers people approve")
@@ -71,6 +73,8 @@ def read_request(context: Context) -> list[Act]:
         return []
     questions = [each for each in sentences if has_question_mark(each.sentence) and not _is_all(_ASKS_BACK, each)]
     is_plain = len({each.span() for each in asked}) == 1 and len(questions) <= 1
+    others = (each.words for each in sentences if each.sentence is not asked[0].sentence)
+    is_plain = is_plain and not any(map(_RESERVATIONS.occur_in, others))
     sure = is_plain and {"or", "either", "whether"}.isdisjoint(asked[0].words) and not asked[0].tokens[0].quoted
     return [AskApproval(span=asked[0].span(), sure=sure, needed=_needed(sentences))]
 
