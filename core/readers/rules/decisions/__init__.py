@@ -2,20 +2,23 @@
 
 import re
 from collections.abc import Iterable, Iterator
+from functools import cache
+from itertools import compress, count
 
 from core.acts.base import Act
 from core.acts.decisions import Accept, Basis, Decide, Propose, Recalls, Task
-from core.acts.votes import OpenVote
+from core.acts.votes import CloseVote, OpenVote, Outcome
 from core.readers.context import Context, is_meant
 from core.readers.rules.decisions import forms, proposals, quoting, statements, tasks
 from core.readers.rules.decisions.deciding import decision
 from core.readers.rules.decisions.facts import facts_in, whole
+from core.readers.rules.decisions.glancing import VALUES, may_state
 from core.readers.rules.decisions.inferring import with_inferred
 from core.text.phrases import Phrases
 from core.text.sentences import Sentence, sentences_of
 from core.text.words import trigger_words
 
-_IS_HEADING = re.compile(r"(?i).*:[*_ ]*$|\W*(?:action items|next steps|decisions)\W*$").match
+_HEADING = re.compile(r"(?i)\W*(?:action items|next steps|decisions)\W*")
 _IS_ITEM = re.compile(r"\s*(?:[-*•–@]|\d+[.)]|\w+(?: \w+)?(?::| to | will | - ))").match
 _UNDOING = Phrases.of(forms.REVERSALS, forms.SHIFTS, Phrases("another|extra")).cues
 _REMINDING = Phrases("reminder|remember|forget|iirc|recall|recap, last i, as you know")
@@ -30,60 +33,79 @@ _READERS = (
     (tasks.PROMISING.cues, tasks.promised),
     (forms.CHANGES.cues, statements.changed),
 )
-_CUES = Phrases.of(tasks.HEADINGS.cues, *(cues for cues, _ in _READERS))
+_OTHERS = (tasks.HEADINGS.cues, tasks.FINISHED.cues, _UNDOING, forms.REVISING)
+_LISTS = (*(cues for cues, _ in _READERS), *_OTHERS)
+_CUES = Phrases.of(*_LISTS)
+_REVISING = {forms.REVISING, forms.CHANGES.cues}
+_RESULTS, _OFFERS = {CloseVote, Outcome}, {Decide, Accept, Propose}
+_IN_SENTENCES = frozenset(_LISTS[: len(_READERS) + 1])
 
 
-def read(context: Context) -> Iterator[Act]:
+@cache
+def _lists_with(*words: str) -> list[Phrases]:
+    return [cues for cues in _LISTS if cues.occur_in(words)]
+
+
+def _cues_in(words: list[str]) -> set[Phrases]:
+    """The lists that have an entry among some trigger words, in one pass."""
+    starts = compress(count(), map(_CUES.first_words.__contains__, words))
+    return {cues for at in starts if (n := _CUES.length_at(words, at)) for cues in _lists_with(*words[at : at + n])}
+
+
+def read(context: Context) -> list[Act]:
     words = trigger_words(context.text)
-    is_cued = _CUES.occur_in(words) or statements.may_state(context.words, context.text, context)
-    acts = list(_read_sentences(context)) if is_cued else []
-    if any(isinstance(act, OpenVote) and not act.informal for act in context.acts):
-        yield from (act for act in acts if not isinstance(act, Decide) or act.basis is Basis.SETTLED)
-        return
-    if not any(isinstance(act, Decide) and act.basis is Basis.SETTLED for act in acts):
-        if context.acts and (result := proposals.carried(context)):
+    cues, states = _cues_in(words), may_state(context.words, context.text, context)
+    acts = list(_read_sentences(context, cues, states)) if states or not cues.isdisjoint(_IN_SENTENCES) else []
+    if context.acts and any(isinstance(act, OpenVote) and not act.informal for act in context.acts):
+        return [act for act in acts if not isinstance(act, Decide) or act.basis is Basis.SETTLED]
+    if not (acts and any(isinstance(act, Decide) and act.basis is Basis.SETTLED for act in acts)):
+        if not _RESULTS.isdisjoint(map(type, context.acts)) and (result := proposals.carried(context)):
             acts = [*_but(Decide, acts), result]
-        elif change := statements.revised(context):
+        elif not VALUES.isdisjoint(words) and cues & _REVISING and (change := statements.revised(context)):
             # Others' "actually it is 15" may only misremember it, and stays a claim.
             acts = [*_but(Recalls, _but(Decide, acts)), change] if change.sure or not acts else acts
         elif not words or proposals.CUES.occur_in(words[:3]):
             acts += proposals.accepted(context)
-    if not any(isinstance(act, Decide | Accept | Propose) for act in acts):
-        acts += statements.withdrawn(context) if _UNDOING.occur_in(words) else ()
+    if _OFFERS.isdisjoint(map(type, acts)):
+        acts += statements.withdrawn(context) if _UNDOING in cues else ()
         if (not words or tasks.ANSWERS.length_at(words, 0)) and (taken := tasks.accepted(context)):
             acts = [*_but(Task, acts), taken]
-    yield from with_inferred(acts, context)
-    yield from tasks.finished(context) if tasks.FINISHED.cues.occur_in(words) else ()
+    acts = with_inferred(acts, context)
+    return [*acts, *tasks.finished(context)] if tasks.FINISHED.cues in cues else acts
 
 
 def _but(kind: type[Act], acts: Iterable[Act]) -> Iterator[Act]:
     return (act for act in acts if not isinstance(act, kind))
 
 
-def _read_sentences(context: Context) -> Iterator[Act]:
+def _read_sentences(context: Context, cues: set[Phrases], states: bool) -> Iterator[Act]:
     """A list under a heading has an item in each line, and ends at the first line that is none."""
     sentences, heading = sentences_of(context.text), list[str]()
     for at, sentence in enumerate(sentences):
         line = sentence.source[sentence.source.rfind("\n", 0, sentence.start) + 1 : sentence.end]
         lead = line[: len(line) - (sentence.end - sentence.start)]
-        if len(sentences) > 1 and _IS_HEADING(line):
+        if len(sentences) > 1 and _is_heading(line):
             heading = sentence.trigger_words[:4]
-        elif tasks.HEADINGS.cues.occur_in(heading) and _IS_ITEM(line):
+        elif heading and tasks.HEADINGS.cues.occur_in(heading) and _IS_ITEM(line):
             yield from () if trigger_words(lead.strip("0123456789. ")) else tasks.listed(sentence, 0, context)
         elif forms.HEADINGS.intersection(heading) and _IS_ITEM(line):
             if len(sentence.words) > 2 and not trigger_words(lead.strip("0123456789. ")):
                 yield decision(whole(sentence), facts_in(sentence, context.message, context.names), context)
-        elif acts := _read_sentence(sentence, context):
+        elif acts := _read_sentence(sentence, context, cues, states):
             heading = []
             yield from acts if is_meant(sentences, at) else ()
 
 
-def _read_sentence(sentence: Sentence, context: Context) -> list[Act]:
+def _is_heading(line: str) -> bool:
+    return line.rstrip("*_ \n").endswith(":") or bool(_HEADING.fullmatch(line))
+
+
+def _read_sentence(sentence: Sentence, context: Context, cued: set[Phrases], states: bool) -> list[Act]:
     """Beside a proposal or a promise, another clause may still make a claim."""
-    words = sentence.trigger_words
-    readings = (list[Act](read(sentence, context)) for cues, read in _READERS if cues.occur_in(words))
+    words, text = sentence.trigger_words, sentence.source[sentence.start : sentence.end]
+    readings = (list[Act](read(sentence, context)) for cues, read in _READERS if cues in cued and cues.occur_in(words))
     acts = next(filter(None, readings), [])
-    is_open = all(isinstance(act, Propose | Task) for act in acts)
-    if is_open and statements.may_state(frozenset(words), sentence.source[sentence.start : sentence.end], context):
+    is_open = states and all(isinstance(act, Propose | Task) for act in acts)
+    if is_open and (text == context.text or may_state(frozenset(words), text, context)):
         acts += [act for act in statements.stated(sentence, context) if not acts or isinstance(act, Recalls)]
     return acts

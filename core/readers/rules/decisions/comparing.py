@@ -10,10 +10,11 @@ from itertools import islice, takewhile
 from core.acts.decisions import Fit
 from core.readers.rules.decisions.facts import WEAK, Fact
 from core.readers.rules.decisions.forms import STATING
+from core.readers.rules.decisions.glancing import rough_terms
 from core.record.entries import Turn
 from core.record.record import Record
 from core.text.periods import WEEKDAYS
-from core.text.subjects import PREPOSITIONS, are_rivals, is_akin, terms_for, terms_of
+from core.text.subjects import PREPOSITIONS, are_rivals, is_akin, terms_for
 from core.text.values import Sort, Value
 from core.text.words import trigger_words
 
@@ -36,7 +37,7 @@ _OFFERS = re.compile(
 
 @lru_cache(maxsize=4096)
 def _alternatives(text: str) -> list[frozenset[str]]:
-    return list(map(terms_of, _BETWEEN_OPTIONS.split(text))) if _OFFERS(text) else []
+    return list(map(rough_terms, _BETWEEN_OPTIONS.split(text))) if _OFFERS(text) else []
 
 
 @dataclass
@@ -54,7 +55,7 @@ class Source:
 
     @cached_property
     def nearby(self) -> set[str]:
-        return {term for turn in self._before for term in terms_of(turn.message.text)}
+        return set().union(*(rough_terms(turn.message.text) for turn in self._before))
 
     def before(self, fact: Fact) -> Collection[str]:
         """The terms that an "it" in one of its facts may stand for."""

@@ -11,6 +11,7 @@ from core.readers.context import RECENT, Context
 from core.readers.rules.decisions.comparing import agree, compare, compare_values
 from core.readers.rules.decisions.facts import WEAK, Fact, facts_of
 from core.readers.rules.decisions.forms import CHANGES, MOVES
+from core.readers.rules.decisions.glancing import has_value, rough_terms
 from core.readers.rules.decisions.items import MOST_TERMS, items_about, source_of
 from core.record.decisions import ref_of, successors
 from core.record.entries import Filed, Turn
@@ -107,10 +108,11 @@ def _question(main: Fact, terms: set[str], context: Context, adopted: str | None
         is_stale = len(text) > _LONGEST_QUESTION or context.order[0] - turn.order[0] > 3 * DAY
         if is_stale or turn.id == adopted or not (is_proposal or ASKS(text)):
             continue
-        theirs = terms_of(text)
+        theirs = rough_terms(text)
         if theirs.intersection(main.choice) or sum(is_akin(term, theirs) for term in terms) >= min(2, len(terms) or 1):
             return turn
-        values = [value for fact in facts_of(turn.message, context.names) for value in fact.values if main.values]
+        facts = facts_of(turn.message, context.names) if main.values and has_value(text) else []
+        values = [value for fact in facts for value in fact.values]
         agreements = {agree(value, other) for value in main.values for other in values}
         is_near = distance < _JUST_BEFORE or turn.id == context.message.thread
         # A bare value may answer a question, or be a counter-offer.

@@ -89,6 +89,7 @@ _NUMBERED = terms_for("day night round week phase step stage player agent option
 _FROM = words_in("from starting effective beginning")
 _NAMING = words_in("named called calling name")
 _POINTING = words_in("it them that those")
+_MAY_CHOOSE = _CHOOSING.first_words | _PLACING.first_words | _NAMING | words_in("ship then to")
 _OWNING_VERBS = terms_for("own lead run handle manage cover take responsible accountable charge owner assigned belongs")
 
 
@@ -272,7 +273,8 @@ def _fact(clause: Clause, values: list[Value], names: Names) -> Fact:
     for value in (value for value in fact.values if value.per):
         fact.terms.setdefault(term_of(value.per), clause.sentence.tokens[value.end - 1])
     fact.negated = denials % 2 == 1 and not (fact.old_values and fact.values)
-    fact.choice = next((terms for terms in _choices(clause, fact, end, names) if 0 < len(terms) <= 3), [])
+    choices = () if _MAY_CHOOSE.isdisjoint(words) else _choices(clause, fact, end, names)
+    fact.choice = next((terms for terms in choices if 0 < len(terms) <= 3), [])
     return fact
 
 

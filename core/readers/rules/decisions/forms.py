@@ -3,6 +3,7 @@
 import re
 
 from core.text.phrases import Phrases, words_in
+from core.text.subjects import terms_for
 
 # These open a sentence.
 LABELS = Phrases("""
@@ -80,6 +81,10 @@ REVERSALS = Phrases("""
     push|move|postpone|delay|change it|that, take that back
 """)
 # With a new value for something on record, these change it.
+REVISING = Phrases("""
+    scrap|scratch|change|forget|ignore|instead|actually|second|now|new, not <digit>,
+    drop|dropping|dropped|cut|cutting|lower|raise|bump|reduce|increase|switch|extend|shorten|down|up
+""")
 REVISES = re.compile(
     r"(?i)\b(?:(?:scrap|scratch|change|forget|ignore) (?:that|it|what|the|\W?\d)|instead\b|actually\b|second thought"
     r"|(?:drop|cut|lower|rais|bump|reduc|increas|chang|switch|extend|shorten|down\b|up\b)\w* (?:\S+ ){0,4}to\b"
@@ -96,6 +101,11 @@ STATING = words_in("""
     is are 's s be stays remains starts start begins begin ends end opens open closes close ships ship launches launch
     goes go runs run costs cost happens lands expires expire arrives arrive leaves leave meets meet kicks gets get
     will need needs comes come moves lasts last due owns own leads handles hosts deploys
+""")
+# Figures that people set. Any other count, share or length of time may change by itself.
+SETTINGS = terms_for("""
+    limit minimum budget target threshold price discount retention prize timeout contract fee due quota allowance
+    notice bonus deposit canary pilot trial warranty
 """)
 PAST = words_in("was were had did been took went used")
 OWNERS = words_in("""

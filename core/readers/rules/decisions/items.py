@@ -10,9 +10,10 @@ from core.acts.votes import CloseVote, Outcome
 from core.readers.context import Context
 from core.readers.rules.decisions.comparing import Source, agree
 from core.readers.rules.decisions.facts import Fact, facts_of
+from core.readers.rules.decisions.glancing import rough_terms
 from core.record.decisions import ref_of, wording
 from core.record.entries import Filed
-from core.text.subjects import term_of, terms_of
+from core.text.subjects import term_of
 from core.text.values import Sort, Value
 
 MOST_TERMS = 12
@@ -57,7 +58,7 @@ def source_of(item: Filed[Item], context: Context) -> Source:
 
 def terms_around(text: str, span: Span) -> frozenset[str]:
     """Of a short message, all its terms. A long one may be about many things."""
-    return terms_of(text if len(text) <= _ONE_TOPIC else text[max(0, span[0] - _ONE_TOPIC // 4) : span[1]])
+    return rough_terms(text if len(text) <= _ONE_TOPIC else text[max(0, span[0] - _ONE_TOPIC // 4) : span[1]])
 
 
 def _without(fact: Fact, sorts: set[Sort]) -> Fact:

@@ -25,38 +25,10 @@ from core.text.sentences import Clause, Sentence, sentences_of
 from core.text.subjects import stems_for, terms_of
 from core.text.words import stem, stems, trigger_words
 
-_SAID = "|".join(
-    [
-        "said",
-        "says",
-        "say",
-        "stated",
-        "states",
-        "wrote",
-        "writes",
-        "confirmed",
-        "confirms",
-        "confirm",
-        "reported",
-        "reports",
-        "mentioned",
-        "promised",
-        "promise",
-        "claimed",
-        "claims",
-        "reckons",
-        "estimated",
-        "estimates",
-        "quoted",
-        "announced",
-        "noted",
-        "insisted",
-        "admitted",
-        "offered",
-        "volunteered",
-        "committed",
-    ]
-)
+_SAID = "|".join(sorted(words_in("""
+    said says say stated states wrote writes confirmed confirms confirm reported reports mentioned promised promise
+    claimed claims reckons estimated estimates quoted announced noted insisted admitted offered volunteered committed
+""")))  # fmt: skip
 _APPROVED = "approved|approve|approves|okayed|greenlit|authorised|authorized|rejected|vetoed"
 _APPROVING = Phrases(f"{_APPROVED}, signed|sign off")
 CUES = Phrases.of(_APPROVING, Phrases(f"{_SAID}|told|tell|per, according to, asked for"))
@@ -89,16 +61,19 @@ _ELSEWHERE = Phrases("""
 _NO = Phrases("no|nope|nah|negative|not, afraid not, it|they did|does|do|is|are|was|were not")
 _YES = Phrases(f"{'|'.join(BARE_YES)}, it|they did|does|do|was|were")
 _SPEAKERS = words_in("i you u he she")
-_HANDLE = re.compile(r"@|[^\W\d][-_.]?\d|[^\x00-\x7f]").search  # a name that trigger words would not show
+_HANDLE = re.compile(
+    r"@|\d (?:\w+ )?(?:said|says|told|\w+ed)\b|[^\x00-\x7f]"
+).search  # a name that trigger words would not show
 _MOST_TERMS, _EACH_TERM, _CLOSEST = 6, 40, 8  # if these may hide the words meant, the report is not contradicted
 _SHORT = 240  # characters; of a longer message, only the sentences with the most of the reported words are read
 _LATEST = 3  # of their messages, for a report with no subject: "Ana said Friday"
 
 
 def quotation(sentence: Sentence, context: Context) -> Iterator[Quotes]:
-    words = frozenset(sentence.trigger_words)
-    may_name = words & _SPEAKERS or context.names.among(words) or context.message.spoken or _HANDLE(context.text)
-    for clause in sentence.clauses if may_name else ():
+    words = sentence.trigger_words
+    near = frozenset(word for start, _ in CUES.cues.spans(words) for word in words[max(0, start - 4) : start + 3])
+    is_handle = context.message.spoken or _HANDLE(context.text)
+    for clause in sentence.clauses if is_handle or near & _SPEAKERS or context.names.among(near) else ():
         rest = sentence.part(clause.offset, len(sentence.words))
         match = _GRAMMAR.match(rest, context) if CUES.occur_in(clause.words) else None
         if match and (place := match.place("words")) and is_asserted(clause, min(match.start, len(clause.words) - 1)):
@@ -182,7 +157,10 @@ def _sources(claim: Quotes, fact: Fact, context: Context) -> tuple[list[Source],
         hits.update({turn.id for turn in found})
     closest = sorted(turns.values(), key=lambda turn: (hits[turn.id], turn.order), reverse=True)
     is_complete &= len(closest) <= _CLOSEST or hits[closest[_CLOSEST].id] < hits[closest[0].id]
-    ordered = sorted(closest[:_CLOSEST], key=lambda turn: turn.order, reverse=True)
+    least = min(max(hits.values(), default=0) // 2 + 1, 2)
+    ordered = sorted(
+        (each for each in closest[:_CLOSEST] if hits[each.id] >= least), key=lambda turn: turn.order, reverse=True
+    )
     return [_with_answer(_source(turn, claim, wanted, context), fact, context) for turn in ordered], is_complete
 
 

@@ -10,6 +10,7 @@ from core.readers.context import Context
 from core.readers.rules.decisions.comparing import Comparison, agree, compare, compare_values
 from core.readers.rules.decisions.facts import Fact, facts_of
 from core.readers.rules.decisions.forms import CHANGES, REVERSALS, REVISES, SHIFTS
+from core.readers.rules.decisions.glancing import rough_terms
 from core.readers.rules.decisions.items import items_about, source_of
 from core.record.decisions import predecessors, ref_of, successors
 from core.record.entries import Filed, Turn, line_key
@@ -17,7 +18,7 @@ from core.record.record import acts_in
 from core.text.periods import HOUR
 from core.text.phrases import Phrases
 from core.text.sentences import sentences_of
-from core.text.subjects import are_rivals, stems_for, terms_of
+from core.text.subjects import are_rivals, stems_for
 from core.text.values import Sort
 from core.text.words import stems, trigger_words
 
@@ -29,6 +30,8 @@ _MOST_LATER = 200  # of the messages since a decision that have one of its words
 def recollection(fact: Fact, context: Context, *, explicit: bool, history: bool = False) -> Recalls | None:
     """None where nothing on record is about that."""
     lately = context.lately(DECISIONS, Decide) if explicit else []
+    if fact.subject and not fact.choice:
+        lately = [each for each in lately if not fact.subject.isdisjoint(rough_terms(each.turn.message.text))]
     items = items_about([term for term in fact.terms if term in fact.subject or term in fact.choice], context, lately)
     compared = [(item, each) for item in items if (each := compare(fact, source_of(item, context), pointed=explicit))]
     if not explicit:
@@ -104,7 +107,7 @@ def _unsettling(fact: Fact, item: Filed[Item], found: Comparison, context: Conte
     for turn in sorted(later.values(), key=lambda turn: turn.order, reverse=True):
         text = turn.message.text
         if _CUES.occur_in(trigger_words(text)) or turn.acts or not claimed.isdisjoint(stems(text)):
-            is_about_it = not subject.isdisjoint(terms_of(text))
+            is_about_it = not subject.isdisjoint(rough_terms(text))
             yield from [turn] if _may_change(turn, fact, item, found, context, is_about_it=is_about_it) else ()
     for turn in (item.turn, *later.values()) if found.fit is Fit.SAME else ():  # with its thread, and what came next
         soon = [*islice(record.turns(since=turn.order, until=(turn.order[0] + HOUR, 0)), _MOST_LATER)][-4:]

@@ -5,30 +5,23 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from core.acts.base import Act
-from core.acts.decisions import DECISIONS, TASKS, Basis, Decide, Fit, Item, Propose, Recalls
+from core.acts.decisions import Basis, Decide, Fit, Item, Propose, Recalls
 from core.acts.people import Request
 from core.acts.votes import Ballot, OpenVote
 from core.readers.context import RECENT, Context
 from core.readers.rules.decisions import forms
 from core.readers.rules.decisions.deciding import decision
 from core.readers.rules.decisions.facts import WEAK, Fact, facts_in, facts_of, span_to_end, whole
+from core.readers.rules.decisions.glancing import FIGURES, VALUES, has_value, rough_terms, touches_the_record
 from core.readers.rules.decisions.recalling import recollection
 from core.record.decisions import item_at, ref_of, wording
 from core.record.record import acts_in
 from core.text.mood import INTERJECTIONS, PROPOSALS, has_question_mark, is_asserted, is_conditional, is_guess, lead_in
-from core.text.numbers import NUMBER_WORDS
-from core.text.periods import MONTHS, WEEKDAYS
 from core.text.phrases import Phrases, words_in
 from core.text.sentences import Clause, Sentence, sentences_of
-from core.text.subjects import is_content, term_of, terms_for, terms_of
+from core.text.subjects import is_content, term_of, terms_of
 from core.text.values import Sort
-from core.text.words import DIGIT
 
-# Figures that people set. Any other count, share or length of time may change by itself.
-_SETTINGS = terms_for("""
-    limit minimum budget target threshold price discount retention prize timeout contract fee due quota allowance
-    notice bonus deposit canary pilot trial warranty
-""")
 _PASSING = Phrases("currently|today|already|yet, so far, right now, at the moment, there is|are|'s, for me, my")
 _NO_SUBJECT = Phrases("i|my|me|you|your|it|that|this|they|he|she|there|here, we will|need|sold")
 _NOT_RECALLING = words_in("not never what whatever thought have to i")  # before "we decided" or "remember"
@@ -38,14 +31,13 @@ _BEFORE_NEWS = INTERJECTIONS | words_in("the our today yesterday update yes good
 _OFFERING = (Propose, OpenVote, Request)
 _NOT_A_RULE = words_in("i my you should could would 'd might lets suggest propose said says hope")
 _JOINING = words_in("the a at on of in and $ € £ %")
-_DAYS = frozenset({*WEEKDAYS, *(f"{day}s" for day in WEEKDAYS), *MONTHS, "noon"}) - {"may"}
-_FIGURES = frozenset({DIGIT, *NUMBER_WORDS}) - {"one"}
-_PLACES_ONE = re.compile(r" is (?:in|at|with) (?:the )?[A-Z@]| is (?:doing|running) the ").search
-_NAMES_ONE = re.compile(r" (?:is|are) [A-Z@]| is \w+ing the ").search
-_DATED_OR_PRICED = re.compile(
-    r"[$€£/]\d|\d(?::\d|-\d\d-| ?[ap]m|st|nd|rd|th)|\b(?:at|May|dollars|euros|bucks)\b"
+_MAY_CHOOSE = re.compile(
+    r"(?i) (?:it is|then)\b(?! \w)|\b(?:let.?s|we(?:.?(?:re|ll)| are| will)?(?: \w+)? (?:go|st|sw|mov|drop|canc|do|use)|ing with|going|sticking|from now|hencef|effective)"
 ).search
-_MAY_CHOOSE = re.compile(r"(?i)\w (?:it is|then)\b(?! \w)|\b(?:let|we|going|from now|hencef|effective)").search
+_MAY_RECHOOSE = re.compile(
+    r"(?i)(?:switch|mov(?:ed|ing|es))\w* (?:\S+ ){0,4}to |tak\w+ over|to(?:day|night|morrow)|(?-i:\b(?:to|in|at|is|now) [A-Z])"
+    r"|\b(?:us(?:e|ing)|with|owns?) (?:\S+ ){1,4}(?:instead|now|after all)"
+).search
 _ACTS_ON_IT = re.compile(r"(?<!for)(?<!of) it\b").search
 IS_LOG = re.compile(r"\d:\d\d:\d\d|\b(?:ERROR|WARN|WARNING|INFO|DEBUG|FATAL|Traceback)\b").search
 _JUST_BEFORE = 6  # turns
@@ -146,13 +138,16 @@ def _is_far(fact: Fact, claim: Recalls, context: Context) -> bool:
 
 def changed(sentence: Sentence, context: Context) -> Iterator[Act]:
     """ "Moved the launch to the 17th", which is no claim. Its subject may be in the sentence before."""
+    text = sentence.source[sentence.start : sentence.end]
+    if len(sentence.trigger_words) > _MOST_WORDS or "?" in text or not (has_value(text) or _MAY_RECHOOSE(text)):
+        return
     words = sentence.words
-    cue = None if len(words) > _MOST_WORDS or forms.UNDECIDED.occur_in(words) else forms.CHANGES.find(words)
+    cue = None if forms.UNDECIDED.occur_in(words) else forms.CHANGES.find(words)
     if not cue or not _is_asserted_at(sentence, cue[0]) or PROPOSALS.occur_in(words[: cue[0]]):
         return
     span, facts = whole(sentence), facts_in(sentence, context.message, context.names)
     new = next((fact for fact in reversed(facts) if (fact.values or fact.choice) and not fact.negated), None)
-    if new is None or has_question_mark(sentence):
+    if new is None:
         return
     if not new.subject and (earlier := [each for each in sentences_of(context.text) if each.end <= sentence.start]):
         span = (whole(earlier[-1])[0], span[1])
@@ -160,7 +155,7 @@ def changed(sentence: Sentence, context: Context) -> Iterator[Act]:
     is_dated = any(value.sort in (Sort.DAY, Sort.CLOCK) for value in new.values)
     moves = forms.MOVES.occur_in(words) and not {"to", "new"}.isdisjoint(words)
     is_moved = moves and is_dated
-    if not (moves or _is_arranged(new) or not new.subject or _touches_the_record(new.subject, context)):
+    if not (moves or _is_arranged(new) or not new.subject or touches_the_record(new.subject, context)):
         return
     act = decision(span, facts, context)
     if act.replaces:
@@ -171,9 +166,8 @@ def changed(sentence: Sentence, context: Context) -> Iterator[Act]:
 
 def revised(context: Context) -> Decide | None:
     """ "Forget that, mugs are 16 now": a new value for what is on record. From anyone but its maker, it is doubt."""
-    if (_FIGURES.isdisjoint(context.words) and _DAYS.isdisjoint(context.words)) or not forms.REVISES(context.text):
-        return None
-    sentences = context.sentences() if _touches_the_record(set(map(term_of, context.words)), context) else ()
+    is_cued = has_value(context.text) and forms.REVISES(context.text)
+    sentences = context.sentences(VALUES) if is_cued and touches_the_record(rough_terms(context.text), context) else ()
     for sentence in (each for each in sentences if not _NOT_REVISING.occur_in(each.words)):
         for fact in facts_in(sentence, context.message, context.names):
             is_stated = is_asserted(fact.clause, len(fact.clause.words) - 1, future=True) and not fact.negated
@@ -194,23 +188,10 @@ def withdrawn(context: Context) -> Iterator[Decide]:
     made = next((each for turn in context.just_before(_JUST_BEFORE) for each in acts_in(turn, Decide)), None)
     if made and made.act.terms and not any(isinstance(act, Ballot) and act.sure for act in context.acts):
         words = [word for sentence in sentences_of(context.text) for word in sentence.words]
-        is_more = not (_FIGURES.isdisjoint(context.words) or {"another", "extra"}.isdisjoint(words))
+        is_more = not (FIGURES.isdisjoint(context.words) or {"another", "extra"}.isdisjoint(words))
         most_terms = 6 if is_more or forms.SHIFTS.occur_in(words) else 3 if forms.REVERSALS.occur_in(words) else -1
         if len(terms_of(context.text) - WEAK) <= most_terms:
             yield Decide(span=(0, len(context.text)), sure=False, basis=Basis.ANNOUNCED, replaces=ref_of(made))
-
-
-def may_state(words: frozenset[str], text: str, context: Context) -> bool:
-    """Before it is parsed: whether a text may arrange something, or give a value for something that was arranged."""
-    if not forms.OWNERS.isdisjoint(words) or _PLACES_ONE(text):
-        return True
-    if forms.STATING.isdisjoint(words):
-        return False
-    has_figure = not _FIGURES.isdisjoint(words)
-    if not _DAYS.isdisjoint(words) or (has_figure and _DATED_OR_PRICED(text)):
-        return True
-    terms = set(map(term_of, words)) if has_figure or _NAMES_ONE(text) else set()
-    return bool(terms) and (not _SETTINGS.isdisjoint(terms) or _touches_the_record(terms, context))
 
 
 def stated(sentence: Sentence, context: Context, *, loosely: bool = False) -> Iterator[Act]:
@@ -225,7 +206,7 @@ def stated(sentence: Sentence, context: Context, *, loosely: bool = False) -> It
         if verb is None or not is_asserted(fact.clause, verb, future=True, needs=True):
             continue
         is_lasting = loosely or _is_arranged(fact)
-        if not (is_lasting or fact.choice or _touches_the_record(fact.subject, context)):
+        if not (is_lasting or fact.choice or touches_the_record(fact.subject, context)):
             continue
         if claim := recollection(fact, context, explicit=False):
             is_passing = (
@@ -255,18 +236,13 @@ def _is_arranged(fact: Fact) -> bool:
     """Whether it gives a day, a price, a limit or an owner, which stay as they are until someone changes them."""
     words = fact.clause.words
     return not _PASSING.occur_in(words) and any(
-        not _SETTINGS.isdisjoint(fact.terms)
+        not forms.SETTINGS.isdisjoint(fact.terms)
         or value.sort in (Sort.CLOCK, Sort.MONEY)
         or (value.sort is Sort.DAY and value.unit != "relative")
         or (value.sort is Sort.VERSION and term_of("release") in fact.terms)
         or (value.sort is Sort.PERSON and not (forms.OWNERS | {"doing", "running", "with", "over"}).isdisjoint(words))
         for value in fact.values
     )
-
-
-def _touches_the_record(terms: set[str], context: Context) -> bool:
-    turns = (turn for topic in (DECISIONS, TASKS) for turn in context.turns_lately(topic))
-    return any(isinstance(act, Item) and not terms.isdisjoint(act.terms) for turn in turns for act in turn.acts)
 
 
 def _is_asserted_at(sentence: Sentence, position: int) -> bool:
