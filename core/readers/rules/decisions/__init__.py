@@ -2,8 +2,6 @@
 
 import re
 from collections.abc import Iterable, Iterator
-from functools import cache
-from itertools import compress, count
 
 from core.acts.base import Act
 from core.acts.decisions import Accept, Basis, Decide, Propose, Recalls, Task
@@ -12,7 +10,7 @@ from core.readers.context import Context, is_meant
 from core.readers.rules.decisions import forms, proposals, quoting, statements, tasks
 from core.readers.rules.decisions.deciding import decision
 from core.readers.rules.decisions.facts import facts_in, whole
-from core.readers.rules.decisions.glancing import VALUES, may_state
+from core.readers.rules.decisions.glancing import VALUES, Cues, may_state
 from core.readers.rules.decisions.inferring import with_inferred
 from core.text.phrases import Phrases
 from core.text.sentences import Sentence, sentences_of
@@ -33,28 +31,15 @@ _READERS = (
     (tasks.PROMISING.cues, tasks.promised),
     (forms.CHANGES.cues, statements.changed),
 )
-_OTHERS = (tasks.HEADINGS.cues, tasks.FINISHED.cues, _UNDOING, forms.REVISING)
-_LISTS = (*(cues for cues, _ in _READERS), *_OTHERS)
-_CUES = Phrases.of(*_LISTS)
+_IN_SENTENCES = frozenset({tasks.HEADINGS.cues, *(cues for cues, _ in _READERS)})
+_CUES = Cues(*_IN_SENTENCES, tasks.FINISHED.cues, _UNDOING, forms.REVISING)
 _REVISING = {forms.REVISING, forms.CHANGES.cues}
 _RESULTS, _OFFERS = {CloseVote, Outcome}, {Decide, Accept, Propose}
-_IN_SENTENCES = frozenset(_LISTS[: len(_READERS) + 1])
-
-
-@cache
-def _lists_with(*words: str) -> list[Phrases]:
-    return [cues for cues in _LISTS if cues.occur_in(words)]
-
-
-def _cues_in(words: list[str]) -> set[Phrases]:
-    """The lists that have an entry among some trigger words, in one pass."""
-    starts = compress(count(), map(_CUES.first_words.__contains__, words))
-    return {cues for at in starts if (n := _CUES.length_at(words, at)) for cues in _lists_with(*words[at : at + n])}
 
 
 def read(context: Context) -> list[Act]:
     words = trigger_words(context.text)
-    cues, states = _cues_in(words), may_state(context.words, context.text, context)
+    cues, states = _CUES.among(words), may_state(context.words, context.text, context)
     acts = list(_read_sentences(context, cues, states)) if states or not cues.isdisjoint(_IN_SENTENCES) else []
     if context.acts and any(isinstance(act, OpenVote) and not act.informal for act in context.acts):
         return [act for act in acts if not isinstance(act, Decide) or act.basis is Basis.SETTLED]
@@ -81,10 +66,11 @@ def _but(kind: type[Act], acts: Iterable[Act]) -> Iterator[Act]:
 def _read_sentences(context: Context, cues: set[Phrases], states: bool) -> Iterator[Act]:
     """A list under a heading has an item in each line, and ends at the first line that is none."""
     sentences, heading = sentences_of(context.text), list[str]()
+    is_a_list = len(sentences) > 1 and "\n" in context.text
     for at, sentence in enumerate(sentences):
-        line = sentence.source[sentence.source.rfind("\n", 0, sentence.start) + 1 : sentence.end]
+        line = sentence.source[sentence.source.rfind("\n", 0, sentence.start) + 1 : sentence.end] if is_a_list else ""
         lead = line[: len(line) - (sentence.end - sentence.start)]
-        if len(sentences) > 1 and _is_heading(line):
+        if is_a_list and _is_heading(line):
             heading = sentence.trigger_words[:4]
         elif heading and tasks.HEADINGS.cues.occur_in(heading) and _IS_ITEM(line):
             yield from () if trigger_words(lead.strip("0123456789. ")) else tasks.listed(sentence, 0, context)
@@ -103,8 +89,10 @@ def _is_heading(line: str) -> bool:
 def _read_sentence(sentence: Sentence, context: Context, cued: set[Phrases], states: bool) -> list[Act]:
     """Beside a proposal or a promise, another clause may still make a claim."""
     words, text = sentence.trigger_words, sentence.source[sentence.start : sentence.end]
-    readings = (list[Act](read(sentence, context)) for cues, read in _READERS if cues in cued and cues.occur_in(words))
-    acts = next(filter(None, readings), [])
+    acts: list[Act] = []
+    for cues, read in _READERS:
+        if cues in cued and cues.occur_in(words) and (acts := list(read(sentence, context))):
+            break
     is_open = states and all(isinstance(act, Propose | Task) for act in acts)
     if is_open and (text == context.text or may_state(frozenset(words), text, context)):
         acts += [act for act in statements.stated(sentence, context) if not acts or isinstance(act, Recalls)]

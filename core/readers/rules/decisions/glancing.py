@@ -1,14 +1,15 @@
 """A first look at some words, to tell whether they are worth parsing. Parsing costs some thirty times as much."""
 
 import re
-from functools import lru_cache
+from functools import cache, lru_cache
+from itertools import compress, count, pairwise, product
 
 from core.acts.decisions import DECISIONS, TASKS, Item
 from core.readers.context import Context
 from core.readers.rules.decisions import forms
 from core.text.numbers import NUMBER_WORDS
 from core.text.periods import MONTHS, WEEKDAYS
-from core.text.phrases import words_in
+from core.text.phrases import Phrases, words_in
 from core.text.subjects import FUNCTION_WORDS, term_of
 from core.text.words import DIGIT, outline
 
@@ -24,7 +25,24 @@ _DATED_OR_PRICED = re.compile(r"[$€£/]\d|\d(?::\d|-\d\d-| ?[ap]m|st|nd|rd|th)
 _NO_SUBJECT = words_in("""
     i you it that this they he she there here what which who let to should would could may might can ll t not will
 """)
+_SHORT = 20  # words
 _REACH = 8  # words, on either side of a verb
+
+
+class Cues:
+    """Which of several lists have an entry among some trigger words, found in one pass."""
+
+    def __init__(self, *lists: Phrases) -> None:
+        self._all = Phrases.of(*lists)
+        self._singles = frozenset().union(*(slots[0] for slots in self._all.required if len(slots) == 1))
+        self._pairs = frozenset(pair for slots in self._all.required for pair in product(*slots[:2]))
+        self._having = cache(lambda *words: [each for each in lists if each.occur_in(words)])
+
+    def among(self, words: list[str]) -> set[Phrases]:
+        found = set[Phrases]().union(*map(self._having, self._singles.intersection(words)))
+        for at in compress(count(), map(self._pairs.__contains__, pairwise(words))):
+            found.update(self._having(*words[at : at + self._all.length_at(words, at)]))
+        return found
 
 
 @lru_cache(maxsize=4096)
@@ -37,9 +55,9 @@ def has_value(text: str) -> bool:
     return not VALUES.isdisjoint(outline(_NO_VALUE.sub("", text)))
 
 
-def touches_the_record(terms: frozenset[str] | set[str], context: Context, kind: type[Item] = Item) -> bool:
+def touches_the_record(terms: frozenset[str] | set[str], context: Context) -> bool:
     turns = (turn for topic in (DECISIONS, TASKS) for turn in context.turns_lately(topic))
-    return any(isinstance(act, kind) and not terms.isdisjoint(act.terms) for turn in turns for act in turn.acts)
+    return any(isinstance(act, Item) and not terms.isdisjoint(act.terms) for turn in turns for act in turn.acts)
 
 
 def may_state(words: frozenset[str], text: str, context: Context) -> bool:
@@ -48,8 +66,8 @@ def may_state(words: frozenset[str], text: str, context: Context) -> bool:
         return True
     if forms.STATING.isdisjoint(words):
         return False
-    named = _NAMES_ONE.search(text)
-    if named and (not named[1] or touches_the_record(rough_terms(text), context)):
+    named = None if text.islower() and "ing the" not in text and "@" not in text else _NAMES_ONE.search(text)
+    if named and (not named[1] or (len(words) < _SHORT and touches_the_record(rough_terms(text), context))):
         return True
     if VALUES.isdisjoint(words):
         return False
@@ -59,7 +77,7 @@ def may_state(words: frozenset[str], text: str, context: Context) -> bool:
         before, near = said[max(0, at - _REACH) : at], said[max(0, at - 3) : at + _REACH]
         if not _DAYS.isdisjoint(near):
             return True
-        terms = set() if FIGURES.isdisjoint(near) else set(map(term_of, {*before, *near}))
+        terms = set() if FIGURES.isdisjoint(near) else set(map(term_of, {*before, *near} - FUNCTION_WORDS))
         if terms and (terms & forms.SETTINGS or _DATED_OR_PRICED(text) or touches_the_record(terms, context)):
             return True
     return False

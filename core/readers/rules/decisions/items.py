@@ -1,6 +1,6 @@
 """Finding the decisions and tasks on record that some words are about."""
 
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from dataclasses import replace
 from itertools import islice
 
@@ -18,15 +18,16 @@ from core.text.values import Sort, Value
 
 MOST_TERMS = 12
 _ONE_TOPIC = 240  # characters
-_MOST_LOOKUPS = 6
+_FEW, _MOST_LOOKUPS = 5, 6
 _EACH_TERM = 6  # the newest, so that what is left out can only have been overtaken
 
 
-def items_about(terms: Iterable[str], context: Context, also: Iterable[Filed[Item]] = ()) -> list[Filed[Item]]:
-    """Newest first."""
+def items_about(terms: Collection[str], context: Context, also: Iterable[Filed[Item]] = ()) -> list[Filed[Item]]:
+    """Newest first. Of many terms, one in common is chance."""
     keys = map(term_key, islice(terms, _MOST_LOOKUPS))
     found = (filed for key in keys for filed in islice(context.record.acts(key, Item), _EACH_TERM))
-    unique = {(ref_of(each), type(each.act)): each for each in (*found, *also) if not each.act.removed}
+    close = (each for each in found if len(terms) <= _FEW or len({*terms} & {*each.act.terms}) > 1)
+    unique = {(ref_of(each), type(each.act)): each for each in (*close, *also) if not each.act.removed}
     return sorted(unique.values(), key=lambda filed: (filed.turn.order, filed.act.part), reverse=True)
 
 

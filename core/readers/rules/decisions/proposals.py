@@ -12,6 +12,7 @@ from core.readers.rules.decisions import forms
 from core.readers.rules.decisions.comparing import agree
 from core.readers.rules.decisions.deciding import decision
 from core.readers.rules.decisions.facts import WEAK, facts_of, whole
+from core.readers.rules.decisions.glancing import has_value
 from core.readers.rules.decisions.items import MOST_TERMS
 from core.record.decisions import ref_of
 from core.record.entries import Filed
@@ -50,6 +51,8 @@ def accepted(context: Context) -> Iterator[Act]:
         return
     yeses = next((at for at, word in enumerate(words) if word not in forms.BARE_YES and word not in ",.!"), len(words))
     length, sender = _AGREEING.length_at(words, yeses), context.message.sender.id
+    if not (length or yeses == len(words) or has_value(context.text)):
+        return
     theirs = facts_of(proposal.turn.message, context.names, proposal.act.span)
     ours = [value for fact in facts_of(context.message, context.names) for value in fact.values]
     agreements = {agree(one, other) for one in ours for fact in theirs for other in fact.values} - {None}
@@ -62,7 +65,7 @@ def accepted(context: Context) -> Iterator[Act]:
     is_seconded = any(each.turn.message.sender.id != sender for each in accepts)
     if sender == proposal.turn.message.sender.id and not (is_firm and is_seconded):
         return
-    span, is_sure, has_value = (0, len(context.text)), is_firm or is_seconded, any(fact.label for fact in theirs)
+    span, is_sure, is_valued = (0, len(context.text)), is_firm or is_seconded, any(fact.label for fact in theirs)
     yield Accept(span=span, proposal=proposal.turn.id)
     made = [each for each in context.lately(DECISIONS, Decide) if proposal.turn.id in (each.act.adopts, each.turn.id)]
     if made and is_sure and not made[0].act.sure:
@@ -70,8 +73,8 @@ def accepted(context: Context) -> Iterator[Act]:
             made[0].act, span=span, sure=True, basis=Basis.SETTLED, replaces=ref_of(made[0]), restates=True
         )
         yield replace(sealed, adopts=proposal.turn.id, adopted=proposal.act.span)
-    elif theirs and not made and (length or has_value):
-        is_concrete = proposal.act.sure and (has_value or any(len(fact.subject) > 1 for fact in theirs))
+    elif theirs and not made and (length or is_valued):
+        is_concrete = proposal.act.sure and (is_valued or any(len(fact.subject) > 1 for fact in theirs))
         yield decision(span, theirs, context, Basis.SETTLED if is_sure and is_concrete else Basis.INFERRED, proposal)
 
 

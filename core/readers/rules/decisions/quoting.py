@@ -32,6 +32,7 @@ _SAID = "|".join(sorted(words_in("""
 _APPROVED = "approved|approve|approves|okayed|greenlit|authorised|authorized|rejected|vetoed"
 _APPROVING = Phrases(f"{_APPROVED}, signed|sign off")
 CUES = Phrases.of(_APPROVING, Phrases(f"{_SAID}|told|tell|per, according to, asked for"))
+_TELLING = Phrases("i said|told|promised, i already|did|just said|say|told|tell")
 _AT_FIRST = words_in("first originally initially")
 _GRAMMAR = Grammar(
     Form("<who> (told|tell|promised|assured us|me|you|everyone | <said> | asked for) [<when>] [that] {words}"),
@@ -60,6 +61,7 @@ _ELSEWHERE = Phrases("""
 """)
 _NO = Phrases("no|nope|nah|negative|not, afraid not, it|they did|does|do|is|are|was|were not")
 _YES = Phrases(f"{'|'.join(BARE_YES)}, it|they did|does|do|was|were")
+_DID, _BARE = words_in("did didn didnt"), words_in("say tell confirm promise approve sign")
 _SPEAKERS = words_in("i you u he she")
 _HANDLE = re.compile(
     r"@|\d (?:\w+ )?(?:said|says|told|\w+ed)\b|[^\x00-\x7f]"
@@ -71,9 +73,9 @@ _LATEST = 3  # of their messages, for a report with no subject: "Ana said Friday
 
 def quotation(sentence: Sentence, context: Context) -> Iterator[Quotes]:
     words = sentence.trigger_words
-    near = frozenset(word for start, _ in CUES.cues.spans(words) for word in words[max(0, start - 4) : start + 3])
+    near = frozenset(word for start, _ in _cues(words) for word in words[max(0, start - 4) : start + 3])
     is_handle = context.message.spoken or _HANDLE(context.text)
-    for clause in sentence.clauses if is_handle or near & _SPEAKERS or context.names.among(near) else ():
+    for clause in sentence.clauses if near and (is_handle or near & _SPEAKERS or context.names.among(near)) else ():
         rest = sentence.part(clause.offset, len(sentence.words))
         match = _GRAMMAR.match(rest, context) if CUES.occur_in(clause.words) else None
         if match and (place := match.place("words")) and is_asserted(clause, min(match.start, len(clause.words) - 1)):
@@ -83,10 +85,18 @@ def quotation(sentence: Sentence, context: Context) -> Iterator[Quotes]:
             return
 
 
+def _cues(words: list[str]) -> Iterator[tuple[int, int]]:
+    """A bare verb reports only after "did": not in "I'd say"."""
+    spans = CUES.cues.spans(words)
+    return spans if _DID.intersection(words) else (span for span in spans if words[span[0]] not in _BARE)
+
+
 def _quotes(match: Match, fact: Fact, context: Context) -> Iterator[Quotes]:
     """To tell of one's own words is a claim only where the record has them, or where they are denied."""
     who, negated = match["person"], bool(match["negated"])
     is_own = who == (context.message.sender.id,) and not negated
+    if is_own and not fact.values and not _TELLING.length_at(match.clause.words, match.start):
+        return
     if match["approves"]:  # a day says when they did
         fact.values = [value for value in fact.values if not (value.weekly or value.unit == "relative")]
     span, elsewhere = (match.span[0], fact.whole.span()[1]), _ELSEWHERE.occur_in(fact.clause.sentence.words)

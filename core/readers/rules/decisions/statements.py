@@ -32,16 +32,18 @@ _OFFERING = (Propose, OpenVote, Request)
 _NOT_A_RULE = words_in("i my you should could would 'd might lets suggest propose said says hope")
 _JOINING = words_in("the a at on of in and $ € £ %")
 _MAY_CHOOSE = re.compile(
-    r"(?i) (?:it is|then)\b(?! \w)|\b(?:let.?s|we(?:.?(?:re|ll)| are| will)?(?: \w+)? (?:go|st|sw|mov|drop|canc|do|use)|ing with|going|sticking|from now|hencef|effective)"
+    r"(?i) (?:it is|then)\b(?! \w)|\b(?:let.?s|going|sticking|from now|hencef|effective"
+    r"|we(?:.?(?:re|ll)| are| will)?(?: \w+)? (?:go|st|sw|mov|drop|canc|do|use))"
 ).search
 _MAY_RECHOOSE = re.compile(
-    r"(?i)(?:switch|mov(?:ed|ing|es))\w* (?:\S+ ){0,4}to |tak\w+ over|to(?:day|night|morrow)|(?-i:\b(?:to|in|at|is|now) [A-Z])"
-    r"|\b(?:us(?:e|ing)|with|owns?) (?:\S+ ){1,4}(?:instead|now|after all)"
+    r"(?i)\b(?:switch\w*|mov(?:ed|ing|es)) (?:\S+ ){0,4}to |tak\w+ over|to(?:day|night|morrow)"
+    r"|(?-i:\b(?:to|in|at|is|now) [A-Z])|\b(?:us(?:e|ing)|with|owns?) (?:\S+ ){1,4}(?:instead|now|after all)"
 ).search
+_OWN_MEMORY = re.compile(r"(?i)(?<!if )\bi(?:.?ll)? (?:\S+ ){0,3}(?:remember|recall)\b").search
 _ACTS_ON_IT = re.compile(r"(?<!for)(?<!of) it\b").search
 IS_LOG = re.compile(r"\d:\d\d:\d\d|\b(?:ERROR|WARN|WARNING|INFO|DEBUG|FATAL|Traceback)\b").search
 _JUST_BEFORE = 6  # turns
-_MOST_WORDS = 40  # in a sentence with no label
+_MOST_WORDS, _MOST_IN_NEWS = 40, 28  # in a sentence with no label; in one that tells of a change
 
 
 def labelled(sentence: Sentence, context: Context) -> Iterator[Act]:
@@ -100,6 +102,9 @@ def _names_the_winner(clause: Clause, context: Context) -> bool:
 
 def recalled(sentence: Sentence, context: Context) -> Iterator[Act]:
     """ "We agreed on ...". The first of these on a subject is the decision itself."""
+    text, said = sentence.source[sentence.start : sentence.end], sentence.trigger_words
+    if not forms.RECALLING.cues.occur_in(said) and (len(said) > _MOST_IN_NEWS or _OWN_MEMORY(text)):
+        return
     for fact in facts_in(sentence, context.message, context.names):
         words = fact.whole.words
         recalling, history = forms.RECALLING.find(words), forms.HISTORY.find(words)
@@ -138,12 +143,12 @@ def _is_far(fact: Fact, claim: Recalls, context: Context) -> bool:
 
 def changed(sentence: Sentence, context: Context) -> Iterator[Act]:
     """ "Moved the launch to the 17th", which is no claim. Its subject may be in the sentence before."""
-    text = sentence.source[sentence.start : sentence.end]
-    if len(sentence.trigger_words) > _MOST_WORDS or "?" in text or not (has_value(text) or _MAY_RECHOOSE(text)):
+    text, said = sentence.source[sentence.start : sentence.end], sentence.trigger_words
+    if len(said) > _MOST_IN_NEWS or "?" in text or not (has_value(text) or _MAY_RECHOOSE(text)):
         return
     words = sentence.words
     cue = None if forms.UNDECIDED.occur_in(words) else forms.CHANGES.find(words)
-    if not cue or not _is_asserted_at(sentence, cue[0]) or PROPOSALS.occur_in(words[: cue[0]]):
+    if not cue or PROPOSALS.occur_in(words[: cue[0]]) or not _is_asserted_at(sentence, cue[0]):
         return
     span, facts = whole(sentence), facts_in(sentence, context.message, context.names)
     new = next((fact for fact in reversed(facts) if (fact.values or fact.choice) and not fact.negated), None)
@@ -166,7 +171,7 @@ def changed(sentence: Sentence, context: Context) -> Iterator[Act]:
 
 def revised(context: Context) -> Decide | None:
     """ "Forget that, mugs are 16 now": a new value for what is on record. From anyone but its maker, it is doubt."""
-    is_cued = has_value(context.text) and forms.REVISES(context.text)
+    is_cued = len(context.words) <= _MOST_WORDS and has_value(context.text) and forms.REVISES(context.text)
     sentences = context.sentences(VALUES) if is_cued and touches_the_record(rough_terms(context.text), context) else ()
     for sentence in (each for each in sentences if not _NOT_REVISING.occur_in(each.words)):
         for fact in facts_in(sentence, context.message, context.names):
@@ -185,7 +190,8 @@ def revised(context: Context) -> Decide | None:
 
 def withdrawn(context: Context) -> Iterator[Decide]:
     """ "Scratch that" or "a week later", just after a decision, puts it in doubt."""
-    made = next((each for turn in context.just_before(_JUST_BEFORE) for each in acts_in(turn, Decide)), None)
+    turns = (turn for turn in context.just_before(_JUST_BEFORE) if turn.acts)
+    made = next((each for turn in turns for each in acts_in(turn, Decide)), None)
     if made and made.act.terms and not any(isinstance(act, Ballot) and act.sure for act in context.acts):
         words = [word for sentence in sentences_of(context.text) for word in sentence.words]
         is_more = not (FIGURES.isdisjoint(context.words) or {"another", "extra"}.isdisjoint(words))

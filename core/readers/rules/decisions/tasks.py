@@ -10,6 +10,7 @@ from core.events import Message
 from core.readers.context import Context
 from core.readers.names import stranger
 from core.readers.rules.decisions.facts import WEAK, Fact, facts_of, span_to_end, whole
+from core.readers.rules.decisions.glancing import rough_terms
 from core.readers.rules.decisions.items import MOST_TERMS, items_about, source_of
 from core.record.decisions import ref_of, successors
 from core.record.entries import Filed, Turn
@@ -69,7 +70,7 @@ _NO_WORK = terms_for(
     "be try see look check think let leave wait keep know say bet admit vote go come join miss stay pass"
 )
 ANSWERS = Phrases.of(_TAKING, _REFUSING).cues
-_MOST_WORDS = 25  # in a promise or an answer
+_MOST_WORDS, _BRIEF = 25, 12  # in a promise or an answer; in a sentence with a bare "done"
 _PATIENCE = 4  # how many turns may come between a request and its "ok"
 
 
@@ -225,7 +226,10 @@ def finished(context: Context) -> Iterator[TaskDone]:
     is_theirs = _owned_by_the_sender(context)
     turns = [*context.turns_lately(TASKS), *(filed.turn for filed in context.in_thread(TASKS, Task))]
     lately = [Filed(turn, act) for turn in turns for act in turn.acts if isinstance(act, Task) and is_theirs(act.owner)]
-    for clause in context.clauses(None if lately else _OUTRIGHT):
+    said = rough_terms(context.text) if lately else frozenset()
+    is_named = any(is_akin(term, said) for each in lately for term in each.act.terms)
+    is_brief = lately and any(len(each.trigger_words) <= _BRIEF for each in sentences_of(context.text))
+    for clause in context.clauses(FINISHED.trigger_words if is_named or is_brief else _OUTRIGHT):
         if not FINISHED.occur_in(clause.words) or not _UNFINISHED.isdisjoint(clause.words) or is_question(clause):
             continue
         terms = terms_of(clause.text()) - WEAK
