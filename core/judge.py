@@ -23,6 +23,7 @@ from core.events import (
     PollVote,
     Reaction,
     ReactionsCleared,
+    Reading,
     Strike,
     WebCheck,
     WorkCheck,
@@ -96,6 +97,12 @@ class Judge:
 
     def events_about(self, message_id: str) -> list[Event]:
         return [event for _, event in self.storage.about(message_id)]
+
+    def lacks_reading(self, message: Message) -> bool:
+        """Whether a model has yet to read this wording. A poll and a tool's run are read by code alone."""
+        readings = (event for event in self.events_about(message.id) if isinstance(event, Reading))
+        has_words = bool(message.text.strip()) and not (message.poll or message.tool)
+        return has_words and all(each.edited_at != message.edited_at for each in readings)
 
     def advance(self, events: Iterable[Event]) -> list[Finding]:
         """Take events in any order, and return the findings that are new or changed."""

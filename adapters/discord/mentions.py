@@ -85,6 +85,7 @@ class Mentions:
             mentions=tuple(named),
             message=about,
             public=True,
+            said_in=asked.id,
         )
         if card := await session.answer(command):
             try:

@@ -27,6 +27,7 @@ from adapters.store.record.feed import Feed
 from adapters.store.record.judging import Judges
 from adapters.store.record.outcomes import agents_outcomes
 from adapters.store.record.stored import newest_with
+from adapters.store.record.withheld import Withheld
 from adapters.store.state.agent_tokens import AgentTokens
 from adapters.store.state.channels import Channels
 from adapters.store.state.digests import Digests
@@ -91,6 +92,7 @@ class Store:
         self.web_opt_ins = WebOptIns(database)
         self.database = database
         self.judges = Judges(database, rules)
+        self.withheld = Withheld(database)
         self.digests = Digests(database)
         self.shares = Shares(database)
         self.votes = FormalVotes(database)

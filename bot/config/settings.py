@@ -36,6 +36,7 @@ from core.rules import Rules
 from core.witnesses.credible import CREDIBLE_DOMAINS
 
 ENV_FILE = ".env"
+MODEL_PATIENCE = 20.0  # seconds
 _PASSWORDS = re.compile(r"://[^/:@]*:([^/]+)@|[?&\s]password=([^&\s]+)")
 _warned_of: set[Misspelling] = set()
 
@@ -131,7 +132,8 @@ class Settings(BaseSettings, WorkSettings, ServerSettings, VoteSettings):
 
     @property
     def rules(self) -> Rules:
-        return Rules(closed_world=self.closed_world, decision_days=self.decision_days)
+        patience = MODEL_PATIENCE if self.reader else 0
+        return Rules(closed_world=self.closed_world, decision_days=self.decision_days, model_patience=patience)
 
     @property
     def reader(self) -> str | None:

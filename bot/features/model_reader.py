@@ -117,12 +117,7 @@ class ModelReader:
 
 
 def is_due(access: RecordAccess, judge: Judge, message: Message) -> bool:
-    """A poll and a tool's run are read by code alone."""
-    readings = (event for event in judge.events_about(message.id) if isinstance(event, Reading))
-    has_words = bool(message.text.strip()) and not (message.poll or message.tool)
-    return (
-        has_words and access.may_send(message.sender) and all(each.edited_at != message.edited_at for each in readings)
-    )
+    return access.may_send(message.sender) and judge.lacks_reading(message)
 
 
 def due(access: RecordAccess, judge: Judge, *, most: int, since: float = NO_TIME) -> list[Message]:

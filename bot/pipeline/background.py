@@ -8,7 +8,7 @@ from functools import partial
 
 from cachetools import LRUCache
 
-from adapters.store.state.outbox import ANSWER_WITHIN, Delivery
+from adapters.store.state.outbox import ANSWER_WITHIN
 from adapters.store.state.web import WHOLE_CHANNEL
 from adapters.store.store import Store
 from bot.features.check.automatic import check_on_web
@@ -63,8 +63,8 @@ class Background:
         for channel_task in self.channel_tasks:
             channel_task.wake(channel)
 
-    async def holds_back(self, channel: Channel, delivery: Delivery) -> bool:
-        return self._reading is not None and await self._reading.holds_back(channel, delivery)
+    def awaits_model_until(self, channel: Channel, unread: Sequence[Message]) -> float:
+        return self._reading.awaited_until(channel, unread) if self._reading else 0
 
     async def _check(self, channel: Channel) -> None:
         opted_in, now = await self._store.web_opt_ins.of(channel), time.time()

@@ -3,7 +3,7 @@
 import asyncio
 import logging
 import time
-from collections.abc import Awaitable, Callable, Mapping
+from collections.abc import Awaitable, Callable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 
@@ -20,7 +20,7 @@ from bot.pipeline.reply_policy import corrections_in, reply_mode
 from bot.pipeline.roster import Roster
 from core.chat.cards import Card
 from core.chat.platform import ChecksMessages, Destination, Platform, SendRefusedError
-from core.events import Channel, Deletion
+from core.events import Channel, Deletion, Message
 from core.findings import Finding, Withdrawal
 from core.text.hashing import short_hash
 
@@ -45,7 +45,7 @@ class ReplySender:
     pace: Pace
     may_speak: Callable[[Channel], bool]
     awaits_stragglers: Callable[[Channel, float], Awaitable[bool]]
-    awaits_model: Callable[[Channel, Delivery], Awaitable[bool]]
+    awaits_model_until: Callable[[Channel, Sequence[Message]], float]
     judge: Callable[[Channel], Awaitable[object]]
     for_votes: "type[Attempt]"
 
@@ -58,7 +58,7 @@ class ReplySender:
         if (wait := delivery.due_at + self.pace.hold - time.time()) > 0:
             # A deadline may be days away, and what is due is looked for all the time.
             return None if is_vote and wait > self.pace.hold else wait
-        if await self.awaits_stragglers(channel, delivery.due_at) or await self.awaits_model(channel, delivery):
+        if await self.awaits_stragglers(channel, delivery.due_at):
             return _STRAGGLER_POLL
         with suppress(_OvertakenError):
             attempt = self.for_votes if is_vote else Attempt

@@ -1,19 +1,19 @@
-"""A model's reading of live chat. Judging never waits for it; a correction does, for a short while."""
+"""A model's reading of live chat. A contradiction and a formal vote's close wait for it, for a short while."""
 
 import asyncio
 import logging
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import partial
 
-from adapters.store.state.outbox import ANSWER_WITHIN, Delivery, State
+from cachetools import LRUCache
+
 from adapters.store.store import Store
-from bot.features.model_reader import ModelReader, due, due_among
+from bot.features.model_reader import ModelReader, due
 from bot.features.models import Models
 from bot.features.record_access import RecordAccess
 from bot.pipeline.pace import Pace
 from core.events import Channel, Message
-from core.findings import Finding
 from core.text.periods import WEEK
 
 logger = logging.getLogger(__name__)
@@ -27,21 +27,22 @@ class ModelReading:
         self._model = models.reader()
         self._pace = pace
         self._access = access
+        self._patience = models.settings.rules.model_patience
+        self._awaited: LRUCache[tuple[str, str, float | None], float] = LRUCache(_MOST_MISSED)
         self._resumes_at = 0.0
         self._complaints: list[str] = []
 
     async def read(self, channel: Channel) -> float | None:
         """Returns how long to wait before trying again, if the model is down or the budget is spent."""
         if (pause := self._resumes_at - time.time()) > 0:
+            await self._release(channel, None)
             return pause
         await asyncio.sleep(self._pace.gathering)
         access, reader = self._access(channel), ModelReader(self._model)
         await reader.read(
             access, await access.consult(partial(due, access, most=_MOST_MISSED, since=time.time() - WEEK))
         )
-        if not reader.is_down:
-            fresh = await self._store.findings(channel, since=time.time() - ANSWER_WITHIN)
-            await reader.read(access, await self._unread_behind(channel, fresh))
+        await self._release(channel, reader)
         for note in reader.notes() if list(reader.unread) != self._complaints else ():
             logger.warning("in %s: %s", channel.key, note)
         self._complaints = list(reader.unread)
@@ -50,17 +51,20 @@ class ModelReading:
         self._resumes_at = time.time() + self._pace.model_rest
         return self._pace.model_rest
 
-    async def holds_back(self, channel: Channel, delivery: Delivery) -> bool:
-        """Whether a correction must wait for the model to read its claim and its evidence."""
-        now = time.time()
-        if delivery.state is not State.UNSENT or delivery.message_id is None or now < self._resumes_at:
-            return False
-        if now > (delivery.due_at or 0) + self._pace.model_patience:
-            return False
-        return bool(await self._unread_behind(channel, await self._store.findings_on(channel, delivery.message_id)))
+    def awaited_until(self, channel: Channel, unread: Sequence[Message]) -> float:
+        """Until when to wait for the reading of these messages. Each one's time runs from when it is first asked."""
+        may_send, now = self._access(channel).may_send, time.time()
+        due = [(channel.key, each.id, each.edited_at) for each in unread if may_send(each.sender)]
+        ends = [self._awaited.setdefault(each, now + self._patience) for each in due]
+        return max(ends) if ends and now >= self._resumes_at else 0
 
-    async def _unread_behind(self, channel: Channel, findings: list[Finding]) -> list[Message]:
-        reds = [finding for finding in findings if finding.is_contradiction]
-        ids = [each for red in reds for each in (red.message_id, *(item.message_id for item in red.evidence))]
-        access = self._access(channel)
-        return await access.consult(partial(due_among, access, ids)) if ids else []
+    async def _release(self, channel: Channel, reader: ModelReader | None) -> None:
+        """End the wait of each contradiction that the model has had its chance to veto."""
+        await self._store.advance(channel)
+        waiting = await self._store.withheld.unread(channel)
+        for message_id, unread in waiting.items():
+            left = await reader.read_among(self._access(channel), unread) if reader and not reader.is_down else ()
+            if not left or (reader and reader.is_down):
+                await self._store.withheld.release(channel, message_id)
+        if waiting:
+            await self._store.advance(channel)

@@ -7,7 +7,6 @@ from dataclasses import dataclass
 class Pace:
     hold: float = 0.1  # platforms deliver out of order, so a reply waits for stragglers
     gathering: float = 1.5  # messages gather for this long before a model reads them
-    model_patience: float = 20  # a correction waits this long for the model's reading
     model_rest: float = 60  # after an outage or a spent budget
     glance: float = 0.2  # between looks at what other processes have done
     absence: float = 10  # a process that is silent this long is taken for dead

@@ -56,7 +56,7 @@ class Pipeline:
             may_speak=self._may_speak,
             awaits_stragglers=self._awaits_stragglers,
             judge=self._judge_the_rest,
-            awaits_model=self._background.holds_back,
+            awaits_model_until=self._background.awaits_model_until,
             for_votes=VoteAttempt,
         )
         self._delivering = ChannelTask("replying", sender.deliver, pace)

@@ -2,6 +2,7 @@
 
 import logging
 import time
+from collections.abc import Sequence
 from dataclasses import replace
 
 from adapters.store.state.formal_votes import CARD, REMINDER, RESULT, Called
@@ -43,13 +44,19 @@ class VoteAttempt(Attempt):
             findings = await self._store.findings_on(self._channel, subject)
             await self._show(result_card(found.vote, findings[0].id if findings else None) if found else ERASED)
         elif self._delivery.thread or await self._open(called.call):
-            vote = await close_if_due(self._store, self._channel, self._delivery.thread or "")
+            vote = await close_if_due(self._store, self._channel, self._delivery.thread or "", waits_for=self._waits)
             if vote and not vote.closing:
-                self._wake_at = vote.terms.deadline
+                self._wake_at = self._wake_at or vote.terms.deadline
             elif vote and vote.terms.request and expiry_of(vote) > time.time():
                 self._wake_at = expiry_of(vote)
             await self._show(vote_card(vote, called.steps) if vote else ERASED)
         return True
+
+    def _waits(self, unread: Sequence[Message]) -> bool:
+        """A reading makes the card due, so only the end of the wait needs a look of its own."""
+        until = self._sender.awaits_model_until(self._channel, unread)
+        self._wake_at = until if until > time.time() else None
+        return self._wake_at is not None
 
     def _next_look(self) -> float | None:
         return min(filter(None, (super()._next_look(), self._wake_at)), default=None)

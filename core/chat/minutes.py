@@ -3,10 +3,10 @@
 from collections.abc import Collection, Iterable
 
 from core.chat.cards import Card, Line, Moment, Section, Strong
-from core.chat.items import bulleted
+from core.chat.items import Listed, bulleted, sources_of
 from core.chat.lines import cited, duration, in_quotes, joined, linked, name_of, shortened, when
 from core.events import Gap
-from core.findings import Finding
+from core.findings import Evidence, Finding
 from core.summary import AttendeeSummary, MeetingSummary, Minutes
 
 
@@ -39,6 +39,12 @@ def minutes_card(
     return Card(
         title=f"Minutes: {shortened(meeting.title, 80)}", sections=(Section(lines=(meeting_line(meeting),)), *sections)
     )
+
+
+def sources_in(minutes: Minutes) -> list[Evidence]:
+    """All that its card may quote or name, but for the corrections."""
+    items: tuple[Listed, ...] = (*minutes.votes, *minutes.decisions, *minutes.actions, *minutes.questions)
+    return [*(source for item in items for source in sources_of(item)), *(e.source for e in minutes.meeting.attendees)]
 
 
 def _correction(finding: Finding) -> Line:

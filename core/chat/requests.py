@@ -52,6 +52,7 @@ class Command(Request):
     options: tuple[tuple[str, str], ...] = ()  # the typed options by name, where the platform has them
     message: Message | None = None  # what "Check this" was used on, or what a mention replies to
     public: bool = False  # whether everyone there will see the answer, as with a mention on Discord
+    said_in: str | None = None  # the id of that mention
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)

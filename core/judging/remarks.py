@@ -6,9 +6,11 @@ from dataclasses import replace
 from core.acts.base import Span
 from core.acts.work import claim_label
 from core.events import Channel, Event, Message, WebCheck, WorkCheck
-from core.findings import WORK, WORLD, Finding, Ruling, Status, Verdict
+from core.findings import WORK, WORLD, Finding, Ruling, Severity, Status, Verdict
 from core.judging.doubt import at_most_disputed
 from core.judging.findings import finding_of, not_checked
+
+AWAITING_MODEL = "Waiting for the model to read it…"
 
 _OPEN = (None, Verdict.UNVERIFIABLE)
 
@@ -24,6 +26,12 @@ def world_finding(channel: Channel, message: Message, span: Span, outcome: Rulin
 def searching(channel: Channel, message: Message, span: Span) -> Finding:
     waiting = world_finding(channel, message, span, "")
     return replace(waiting, status=Status.PENDING, explanation="Looking for sources on the web…")
+
+
+def awaiting_model(red: Finding) -> Finding:
+    """With nothing of the accusation."""
+    waiting = replace(red, status=Status.PENDING, verdict=None, severity=Severity.INFO, explanation=AWAITING_MODEL)
+    return replace(waiting, actual=None, hint=None, evidence=())
 
 
 def is_unanswered(check: WebCheck, events: Iterable[Event]) -> bool:

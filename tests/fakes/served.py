@@ -51,7 +51,7 @@ class Served:
         await self.stop()
         self.settings = Settings.model_construct(**{"home": self.home, "port": 0, **settings})
         enter = self._running.enter_async_context
-        self.store = await enter(open_store(self.home, url=self.url))
+        self.store = await enter(open_store(self.home, self.settings.rules, url=self.url))
         self.service = await enter(open_service(self.store, [ApiPlatform()], self.settings, BRISK))
         self.address = await enter(open_server(self.service))
         self.tokens = AgentTokens(self.store.database)

@@ -3,7 +3,7 @@
 Keys may hold words, such as a decision's subject, so only their hashes are kept. `seq` is an entry's number in the log.
 """
 
-from sqlalchemy import BigInteger, Column, Double, ForeignKey, Index, Table
+from sqlalchemy import BigInteger, Column, Double, ForeignKey, Index, Table, Text
 
 from adapters.store.database.tables import metadata
 from adapters.store.database.text import AnyText
@@ -56,4 +56,14 @@ rereads = Table(
     Column("channel_id", ForeignKey("channels.id"), primary_key=True),
     Column("seq", BigInteger, primary_key=True),
     sqlite_with_rowid=False,
+)
+
+# Messages whose contradictions wait for a model, until a time.
+withheld = Table(
+    "withheld",
+    metadata,
+    Column("channel_id", ForeignKey("channels.id"), primary_key=True),
+    Column("message_id", AnyText, primary_key=True),
+    Column("until", Double, nullable=False),
+    Column("unread", Text, nullable=False),  # the ids of the messages that it must read, as JSON
 )

@@ -222,7 +222,7 @@ shares = Table(
     Column("person_id", AnyText, nullable=False),
     Column("at", Double, nullable=False),
     Column("card", AnyText),  # the one place beside `words` that holds what people wrote
-    Column("quoted", AnyText, nullable=False),  # the ids of those people, as JSON
+    Column("quoted", AnyText, nullable=False),  # those people's ids and their messages' keys, as JSON
     Column("tried", Boolean, nullable=False, default=False),
     Column("handle", AnyText),
     Column("recalled", Boolean, nullable=False, default=False),

@@ -13,7 +13,7 @@ from adapters.store.erasing import quotes
 from adapters.store.erasing.eraser import BATCH, Eraser, note_expiry
 from adapters.store.erasing.unfiling import drop_names, unfile
 from adapters.store.log.encoding import EVENT_LAYOUTS, MESSAGE
-from adapters.store.log.entries import Log, chunks
+from adapters.store.log.entries import Log, chunks, message_keys
 from adapters.store.record import search
 from adapters.store.state import marks, outbox, shares
 from adapters.store.trail import receipts
@@ -87,6 +87,8 @@ def _expire(log: Log, cutoff: float, stride: float, refused: float) -> bool:
 
     ids = [row.message_id for row in messages]
     shares.keep_transcripts(log, ids)
+    shares.recall(log, message_keys(ids), until=cutoff)
+    outbox.touch_votes(log, ids)
     search.remove(log.db, [row.id for row in messages])
     taken_back = _remove_findings(log, ids)
     stale = quotes.supersede(log, taken_back)

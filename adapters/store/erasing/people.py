@@ -18,7 +18,7 @@ from adapters.store.erasing.traces import Trace, everyone, traces_of
 from adapters.store.erasing.unfiling import unfile
 from adapters.store.log.encoding import FINDING, MESSAGE, person_of
 from adapters.store.log.entries import Log, chunks
-from adapters.store.state import preferences, shares
+from adapters.store.state import outbox, preferences, shares
 from adapters.store.state.modes import Preference
 from adapters.store.state.preferences import Member
 from adapters.store.trail import receipts
@@ -106,8 +106,7 @@ def _mark_absent(log: Log, person_id: str, traces: Sequence[Trace]) -> int:
     """Returns how many of their messages still have words."""
     theirs = [trace for trace in traces if trace.person_id == person_id]
     said = {trace.message_id or "": trace.seq for trace in theirs if trace.type == MESSAGE}
-    shares.keep_transcripts(log, said)
-    shares.recall(log, person_id)
+    shares.drop_waiting(log)
     outdated, absence = _absence(log, theirs)
     unfile(log, outdated)
     receipts.erase(log, "forgotten", entries=outdated)
@@ -129,6 +128,9 @@ def _erase_words(log: Log, person_id: str, traces: Sequence[Trace]) -> None:
     amended = [trace.message_id or "" for trace in theirs if trace.type == "amendment"]
     unfile(log, going, [*amended, *(each.message_id for each in cleaned if each.status is Status.WITHDRAWN)])
     receipts.erase(log, "forgotten", words=[words.c.person_id == person_id, *stale], entries=going)
+    shares.keep_transcripts(log, said)
+    shares.recall(log, [person_id])
+    outbox.touch(log, tables.outbox.c.message_id.is_(None), tables.outbox.c.thread.is_not(None))  # votes name voters
 
 
 def _without_them(log: Log, person_id: str, said: Collection[str], traces: Sequence[Trace]) -> list[Finding]:

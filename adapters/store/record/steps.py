@@ -1,6 +1,7 @@
 """One step through a channel's log: worked out on a snapshot, then committed in one short write."""
 
 import logging
+import time
 from collections.abc import Iterator
 from dataclasses import dataclass
 
@@ -8,15 +9,15 @@ from sqlalchemy import Connection
 from sqlalchemy.exc import SQLAlchemyError
 
 from adapters.store.errors import StoreError
-from adapters.store.log.entries import Log
-from adapters.store.record import findings, progress
+from adapters.store.log.entries import Log, message_keys
+from adapters.store.record import findings, progress, withheld
 from adapters.store.record.changes import Changes
 from adapters.store.record.progress import Progress
 from adapters.store.record.storage import SqlStorage
 from adapters.store.record.stored import StoredRecord
-from adapters.store.state import outbox
+from adapters.store.state import outbox, shares
 from core.acts.base import Claim
-from core.events import Channel
+from core.events import Channel, Deletion
 from core.findings import Finding
 from core.judge import Judge
 from core.readers.reading import READER_VERSION
@@ -37,7 +38,7 @@ class OpenRecord:
         if at.reader_version > READER_VERSION:
             raise StoreError(f"the record of {channel.label} was made by a newer OnRecord: upgrade this one")
         self.revision = at.record_revision
-        self.may_have_rereads = True
+        self.may_have_rereads = self.may_withhold = True
         self.storage = SqlStorage(StoredRecord(_log_at(db, at), at.filed), at.horizon)
         self.judge = Judge(channel, rules=rules, storage=self.storage, on_failure=log_failure)
 
@@ -54,6 +55,10 @@ class Step:
     unjudged: list[int]  # the numbers of those whose claims wait until the whole log is in
     postponed: list[tuple[Order, Order]]  # stretches to be read again then
     cards: set[str]  # the ids of the formal votes whose cards may be out of date
+    deleted: list[str]  # messages' ids
+    waiting: dict[str, list[str]]  # see `withheld.withhold`
+    wait_ends_at: float
+    released: list[str]  # the ids of the messages whose wait for a model is over
 
     @property
     def is_refiling(self) -> bool:
@@ -77,6 +82,9 @@ class Step:
                 log, min(self.postponed)[0][0], max(end[0] for _, end in self.postponed), start.filed
             )
         outbox.touch_votes(log, self.cards)
+        if self.deleted:
+            shares.recall(log, message_keys(self.deleted))
+        withheld.save(log, self.waiting, ended=self.released, until=self.wait_ends_at)
         if self.changed:
             findings.save(log, self.changed, quiet=self.reread)
             findings.cite(log, self.sources)
@@ -96,13 +104,16 @@ def work_out(db: Connection, record: OpenRecord, start: Progress) -> Step | None
     if record.may_have_rereads and is_last:
         again = progress.waiting_rereads(log, BATCH)
         record.may_have_rereads = len(again) == BATCH
-    if last == start.filed and not again:
+    deadlines = withheld.deadlines(log) if record.may_withhold and not is_refiling else {}
+    released = [message_id for message_id, until in deadlines.items() if until <= time.time()]
+    record.may_withhold = bool(deadlines) or is_refiling
+    if last == start.filed and not again and not released:
         return None
     batch, first_heard = log.batch(start.filed + 1, last)
     storage.expect(batch, first_heard)
     postponed: list[tuple[Order, Order]] = []
     read = judge.read_all(
-        (each.event for each in batch), again=again.values(), postponed=None if is_last else postponed
+        (each.event for each in batch), again=[*again.values(), *released], postponed=None if is_last else postponed
     )
     record.may_have_rereads |= bool(postponed)
     changed, unjudged = [], []
@@ -113,11 +124,15 @@ def work_out(db: Connection, record: OpenRecord, start: Progress) -> Step | None
         unjudged = [turn.order[1] for turn, _ in read if any(isinstance(act, Claim) for act in turn.acts)]
     else:
         changed = judge.judge_all(read)
+    reread = {turn.id for turn, _ in read if turn.order[1] <= start.filed}.difference(released) if again else set()
+    waiting: dict[str, list[str]] = {}
+    if judge.rules.model_patience:
+        changed, waiting = withheld.withhold(log, judge, changed, ended=released, quiet=reread)
+        record.may_withhold |= bool(waiting)
     changes, needs_of = storage.changes(), {turn.id: needs for turn, needs in read}
     sources = [(each.id, source) for each in changed for source in turns_among(needs_of[each.message_id])]
     for seq in again:
         changes.note_reread(seq)
-    reread = {turn.id for turn, _ in read if turn.order[1] <= start.filed} if again else set()
     return Step(
         start=start,
         last=last,
@@ -129,6 +144,10 @@ def work_out(db: Connection, record: OpenRecord, start: Progress) -> Step | None
         unjudged=unjudged,
         postponed=postponed,
         cards=set() if is_refiling else {card for turn, _ in read for card in _cards_near(turn, storage)},
+        deleted=[event.message_id for _, _, event in batch if isinstance(event, Deletion)],
+        waiting=waiting,
+        wait_ends_at=time.time() + judge.rules.model_patience,
+        released=released,
     )
 
 

@@ -6,6 +6,7 @@ from typing import Any
 
 from sqlalchemy import Connection, Select, bindparam, literal_column, select, union_all
 
+from adapters.store.database.record_tables import withheld
 from adapters.store.database.tables import channels, outbox
 from adapters.store.database.transactions import Database
 from adapters.store.database.worker_tables import recordings, roster_changes
@@ -31,6 +32,7 @@ _BY_INDEX = (
     _listing("roster_changes", roster_changes.c.subject).where(roster_changes.c.revision > bindparam("revision")),
     _listing("replies", channels.c.key).join_from(outbox, channels).where(outbox.c.due_at.between(0, bindparam("now"))),
     _listing("recordings", recordings.c.channel_key),
+    _listing("unjudged", channels.c.key).join_from(withheld, channels).where(withheld.c.until <= bindparam("now")),
 )
 _QUICK = union_all(*_BY_INDEX)
 _FULL = union_all(*_BY_INDEX, _listing("unjudged", channels.c.key).where(channels.c.cursor < channels.c.head))

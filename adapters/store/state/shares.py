@@ -2,8 +2,9 @@
 
 import json
 import re
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
 from dataclasses import astuple, dataclass
+from math import inf
 from typing import Any
 
 from sqlalchemy import ColumnElement, Connection, delete, insert, select, update
@@ -14,7 +15,7 @@ from adapters.store.database.transactions import Database
 from adapters.store.log.entries import Log, chunks, message_keys
 from core.chat.cards import Card, Code, Link, Moment, Section, Span, Strong
 from core.events import END_OF_TIME, Channel, Message
-from core.findings import Verdict
+from core.findings import Evidence, Finding, Verdict
 
 TRANSCRIPT = "transcript-"  # before the id of a post that shows lines of one
 _TRANSCRIPT_LINE = re.compile(r"\d+\.\d")
@@ -38,6 +39,7 @@ class Share:
     card: Card | None  # None once it is posted or recalled; never with buttons or a file
     tried: bool = False  # a post was begun, and may have landed
     handle: str | None = None
+    quoted: str = ""  # as it is stored
 
 
 def drop_waiting(log: Log, *, before: float = END_OF_TIME) -> None:
@@ -54,7 +56,8 @@ def keep_transcripts(log: Log, message_ids: Collection[str]) -> None:
         for _, _, line in log.where(tables.log.c.key.in_(keys), ~tables.log.c.imported):
             if isinstance(line, Message) and line.spoken and line.meeting:
                 post = TRANSCRIPT + line.id.partition(".")[0]
-                _note_post(log, post, [line.sender.id], thread=line.thread, person_id=line.sender.id, at=line.at)
+                quoted = line.sender.id, line.key
+                _note_post(log, post, quoted, thread=line.thread, person_id=line.sender.id, at=line.at)
 
 
 def _note_post(log: Log, post: str, quoted: Collection[str], **values: object) -> None:
@@ -66,12 +69,18 @@ def _note_post(log: Log, post: str, quoted: Collection[str], **values: object) -
         log.db.execute(insert(shares).values(id=post, channel_id=log.channel_id, quoted=everyone, tried=True, **values))
 
 
-def recall(log: Log, person_id: str) -> None:
-    """Drop the answers that wait in a channel, and mark for taking down the posted ones that quote this person."""
-    here = shares.c.channel_id == log.channel_id
-    log.db.execute(delete(shares).where(here, ~shares.c.tried))
-    rows = log.db.execute(select(shares.c.id, shares.c.quoted).where(here)).all()
-    for ids in chunks(row.id for row in rows if person_id in json.loads(row.quoted)):
+def quoted_in(findings: Collection[Finding], sources: Iterable[Evidence]) -> set[str]:
+    """The ids of the people, and the keys of the messages, whose words a post of these holds."""
+    quotes: list[Finding | Evidence] = [*findings, *sources, *(item for each in findings for item in each.evidence)]
+    messages = message_keys(each.message_id for each in quotes if each.message_id)
+    return {*messages, *(each.sender_id for each in quotes if each.sender_id)}
+
+
+def recall(log: Log, gone: Collection[str], *, until: float = -inf) -> None:
+    """Mark for taking down the posts that quote any of these people or messages, or anything at all before `until`."""
+    posts = select(shares.c.id, shares.c.at, shares.c.quoted).filter_by(channel_id=log.channel_id, recalled=False)
+    rows = [(row.id, row.at, set(json.loads(row.quoted))) for row in log.db.execute(posts)]
+    for ids in chunks(post for post, at, quoted in rows if not quoted.isdisjoint(gone) or (quoted and at <= until)):
         log.db.execute(update(shares).where(shares.c.id.in_(ids)).values(card=None, recalled=True))
 
 
@@ -123,7 +132,8 @@ class Shares:
         await self._database.write(lambda db: db.execute(change))
 
     async def drop(self, share: Share) -> None:
-        await self._database.write(lambda db: db.execute(delete(shares).where(shares.c.id == share.id)))
+        """It stays if more of its lines were recalled since it was read."""
+        await self._database.write(lambda db: db.execute(delete(shares).filter_by(id=share.id, quoted=share.quoted)))
 
     async def drop_offers(self, *, before: float, quoting: str | None = None) -> None:
         """Take the text from the older answers that were never posted; with `quoting`, only if they quote that id."""
@@ -152,6 +162,7 @@ class Shares:
                 card=row.card and _decode(row.card),
                 tried=row.tried,
                 handle=row.handle,
+                quoted=row.quoted,
             )
             for row in await self._database.read(lambda db: db.execute(query).all())
         ]

@@ -1,8 +1,9 @@
 """A formal vote from its card on: presses of its buttons, and its close."""
 
 import time
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
+from itertools import islice
 from typing import NamedTuple
 
 from adapters.store.state.formal_votes import RESULT, result_key
@@ -15,26 +16,39 @@ from core.events import Channel, Closing, Message, Person, PollVote, RequestStep
 from core.judge import Judge
 from core.judging.formal import formal_in, result_text
 from core.record.ballots import OUT
+from core.record.entries import ALL, LAST_ARRIVAL, line_key
 from core.record.formal import FormalVote
 
 BALLOT, CANCEL, REVOKE = "ballot", "cancel_vote", "revoke"
 TELLER = Person(id="onrecord:teller", name="OnRecord", bot=True)
 
 _INSTANT = 1e-3
+_NEWEST = 200
 _CLOSED = Card.saying("That vote has closed.")
 
 
 class LoadedVote(NamedTuple):
     vote: FormalVote
     seen: int  # how many of the card's events it was folded from
+    unread: list[Message]  # the possible ballots that a model has yet to read
 
 
 async def load_vote(store: Store, channel: Channel, card_id: str | None) -> LoadedVote | None:
     def ask(judge: Judge) -> LoadedVote | None:
         vote = formal_in(judge.record, card_id)
-        return LoadedVote(vote, len(judge.events_about(vote.id))) if vote else None
+        return LoadedVote(vote, len(judge.events_about(vote.id)), _unread(judge, vote)) if vote else None
 
     return await store.consult(channel, ask)
+
+
+def _unread(judge: Judge, vote: FormalVote) -> list[Message]:
+    if vote.closing or not judge.rules.model_patience:
+        return []
+    # A reply to the card may be outside its thread.
+    period = vote.turn.order, (vote.terms.deadline, LAST_ARRIVAL)
+    newest = (turn for key in (line_key(vote.id), ALL) for turn in islice(judge.record.turns(key, *period), _NEWEST))
+    under = (turn.message for turn in newest if vote.id in (turn.message.thread, turn.message.reply_to))
+    return list(filter(judge.lacks_reading, under))
 
 
 def expiry_of(vote: FormalVote) -> float:
@@ -42,14 +56,22 @@ def expiry_of(vote: FormalVote) -> float:
     return max((ballot.order[0] for ballot in vote.tally(YES).ballots), default=0) + vote.terms.valid_for
 
 
-async def close_if_due(store: Store, channel: Channel, card_id: str, *, cancelled_by: str = "") -> FormalVote | None:
+async def close_if_due(
+    store: Store,
+    channel: Channel,
+    card_id: str,
+    *,
+    cancelled_by: str = "",
+    waits_for: Callable[[Sequence[Message]], bool] = bool,
+) -> FormalVote | None:
     """Returns the vote, closed or not. If several processes try, one closes it, counting every logged press."""
     while found := await load_vote(store, channel, card_id):
         vote, terms, now = found.vote, found.vote.terms, time.time()
-        winner = vote.winner(vote.counts)
+        winner, waits = vote.winner(vote.counts), waits_for(found.unread)
         # A request does not wait for a veto that may yet come, since an approval can be revoked.
-        early = now < terms.deadline and terms.early and (vote.is_settled or bool(terms.request and winner == 0))
-        if vote.closing or not (early or cancelled_by or now >= terms.deadline):
+        is_certain = not waits and (vote.is_settled or bool(terms.request and winner == 0))
+        early = now < terms.deadline and terms.early and is_certain
+        if vote.closing or not (early or cancelled_by or (now >= terms.deadline and not waits)):
             return vote
         closes = Closing(counts=vote.counts, winner=winner, early=early)
         if cancelled_by and not early and now < terms.deadline:

@@ -2,6 +2,7 @@
 
 import asyncio
 import logging
+import time
 from collections.abc import Awaitable, Callable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
@@ -11,14 +12,14 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 from adapters.speech.options import NoSpeechError
+from adapters.store.state.shares import Share, quoted_in
 from adapters.store.store import Store
 from bot.config.logs import describe
 from bot.features import meeting_cards as wording
 from bot.features.meeting_cards import DISCARD_MINUTES, POST_MINUTES, UNCLEAR
-from bot.features.privacy.posts import expect_minutes
 from bot.pipeline.meetings.context import SpeechContext
 from core.chat.cards import Button, Card, Code, File, Link
-from core.chat.minutes import minutes_card
+from core.chat.minutes import minutes_card, sources_in
 from core.chat.platform import Destination, SendRefusedError
 from core.chat.requests import Press
 from core.errors import InputError
@@ -70,12 +71,12 @@ def as_draft(minutes: Card, key: MinutesKey) -> Card:
     return replace(minutes, buttons=buttons)
 
 
-async def call_minutes(store: Store, channel: Channel, start: float) -> Card | None:
-    """None where no such meeting is on record."""
+async def call_minutes(store: Store, channel: Channel, start: float) -> tuple[Card, set[str]] | None:
+    """With what they and their transcript quote. None where no such meeting is on record."""
     return await store.consult(channel, partial(_card, start, await store.findings(channel, since=start)))
 
 
-def _card(start: float, findings: list[Finding], judge: Judge) -> Card | None:
+def _card(start: float, findings: list[Finding], judge: Judge) -> tuple[Card, set[str]] | None:
     record = judge.record
     calls = (each for each in openings(record, (start, 0), (start, LAST_ARRIVAL)) if each.turn is None)
     meeting = next((find_meeting(record, each.meeting) for each in calls), None)
@@ -85,9 +86,11 @@ def _card(start: float, findings: list[Finding], judge: Judge) -> Card | None:
     end = max([meeting.end or END_OF_TIME, *(message.at for message in said)])
     gaps = [gap for gap in reversed(record.gaps(start)) if gap.until > start and gap.at <= end]
     unheard = {person.id for person in Record(judge.storage, judge.rules, (end, 0)).unrecorded(start)}
-    card = minutes_card(minutes.minutes_of(record, meeting), findings, gaps=gaps, unheard=unheard)
+    held = minutes.minutes_of(record, meeting)
+    card = minutes_card(held, findings, gaps=gaps, unheard=unheard)
+    quoted = quoted_in(held.corrections(findings), [*sources_in(held), *(turn.cite() for turn in meeting.turns)])
     name = f"transcript-{datetime.fromtimestamp(start, UTC):%Y-%m-%d-%H%M}.txt"
-    return replace(card, file=File(name=name, content=_transcript([*said, *gaps]).encode())) if said else card
+    return replace(card, file=File(name=name, content=_transcript([*said, *gaps]).encode())) if said else card, quoted
 
 
 def _transcript(events: list[Message | Gap]) -> str:
@@ -219,14 +222,15 @@ class MeetingRequests:
         is_theirs = press.person.id == key.host_id or await self._is_moderator(channel, press)
         if not is_theirs or not await platform.can_read(channel, press.person.id):
             return Card.saying("The minutes are for the meeting's host, or a moderator, to post or discard.")
-        if not post or (minutes := await call_minutes(self._context.store, channel, key.start)) is None:
+        if not post or (found := await call_minutes(self._context.store, channel, key.start)) is None:
             return await self._draft(key)
-        to, tag = Destination(channel=channel), f"minutes-{key.milliseconds}"
+        (minutes, quoted), to, tag = found, Destination(channel=channel), f"minutes-{key.milliseconds}"
         async with self._posting:
             with suppress(SendRefusedError):
                 if await platform.find(to, tag=tag, since=key.start):
                     return Card.saying(f"The minutes are already in #{channel.label}.")
-            share = await expect_minutes(self._context.store, channel, key.start, tag=tag, host_id=key.host_id)
+            share = Share(id=tag, channel=channel, thread=None, person_id=key.host_id, at=time.time(), card=None)
+            await self._context.store.shares.expect(share, quoted)
             try:
                 await self._context.store.shares.note_posted(share, await platform.post(to, minutes, tag=tag))
             except SendRefusedError as error:
@@ -238,7 +242,7 @@ class MeetingRequests:
 
     async def _draft(self, key: MinutesKey) -> Card:
         minutes = await call_minutes(self._context.store, self._context.roster.named(key.channel), key.start)
-        return as_draft(minutes, key) if minutes else Card.saying("That meeting is not on record.")
+        return as_draft(minutes[0], key) if minutes else Card.saying("That meeting is not on record.")
 
     async def _is_moderator(self, channel: Channel, press: Press) -> bool:
         return await self._context.platforms[channel.platform].is_moderator(channel, press.person.id)

@@ -1,5 +1,6 @@
 """`/audit check`, "Check this" and "@OnRecord check"."""
 
+import asyncio
 import logging
 import time
 from collections.abc import Sequence
@@ -16,9 +17,9 @@ from bot.surfaces.chat.phrasing import UNJUDGED, section_of_more, verdict_sectio
 from core.chat.cards import Card, Code, Section, Strong
 from core.chat.lines import in_quotes
 from core.chat.requests import Command
-from core.events import Message
-from core.findings import Finding, Status, Verdict, Withdrawal
-from core.judging.remarks import searching
+from core.events import Channel, Message
+from core.findings import Evidence, Finding, Status, Verdict, Withdrawal
+from core.judging.remarks import AWAITING_MODEL, searching
 from core.text.periods import DAY
 from core.witnesses.record import DRAFT, LONGEST_ASKED, drafted
 
@@ -27,6 +28,7 @@ logger = logging.getLogger(__name__)
 _POINTERS = ("", "this", "that", "it", "please", "this please", "that please")
 _WORST_FIRST = (Verdict.CONTRADICTED, Verdict.DISPUTED, Verdict.UNVERIFIABLE, Verdict.SUPPORTED)
 _MOST_CLAIMS = 8
+_POLL = 0.2  # seconds
 
 
 async def check(context: ChatContext, command: Command) -> Shareable | Card:
@@ -36,11 +38,17 @@ async def check(context: ChatContext, command: Command) -> Shareable | Card:
     findings = await context.store.findings_on(channel, message.id)
     is_new = not findings and await context.store.message(channel, message.id) is None
     findings = findings or await context.store.consult(channel, lambda judge: judge.check(message))
-    standing = [finding for finding in findings if finding.status is not Status.WITHDRAWN]
+    standing = _standing(findings)
     is_objected = any(finding.withdrawal is Withdrawal.NOT_RIGHT for finding in findings)
     # A claim of work that was said is held to the branch as it stood then, by the service.
     is_work = message.id == DRAFT and claims_work(models.settings, channel, message)
     asks_again = is_work or (is_new and models.settings.reader is not None)
+
+    source_id = command.said_in if message.id == DRAFT else message.id
+    sources = [Evidence(message_id=source_id, sender=message.sender.name, sender_id=message.sender.id, quote="")]
+
+    def verdicts(found: Sequence[Finding]) -> Shareable:
+        return Shareable(_verdicts_card(found, typed=message.id == DRAFT), found, sources)
 
     def is_for_the_web(found: Sequence[Finding]) -> bool:
         is_open = len(message.text) <= LONGEST_ASKED and leaves_something_open(message, found)
@@ -49,6 +57,7 @@ async def check(context: ChatContext, command: Command) -> Shareable | Card:
     async def then() -> Shareable:
         found = standing
         try:
+            found = await _once_read(context, channel, standing)
             if asks_again:
                 draft = CheckRequest(
                     claim=message.text, channel=channel.key, web=False, sender=message.sender, thread=message.thread
@@ -59,22 +68,37 @@ async def check(context: ChatContext, command: Command) -> Shareable | Card:
         except Exception:
             logger.exception("a check failed in %s", channel.key)
             found = [*found, replace(waiting, status=Status.NOT_CHECKED, explanation="The cause is in OnRecord's log.")]
-        return _verdicts(message, found) if found else Shareable(_no_claim_card(message), findings=[waiting])
+        return verdicts(found) if found else Shareable(_no_claim_card(message), [waiting], sources)
 
+    waiting = searching(channel, message, (0, len(message.text)))
+    if any(map(_awaits_model, standing)):
+        return replace(verdicts(standing), then=then)
     if asks_again or is_for_the_web(standing):
-        waiting = searching(channel, message, (0, len(message.text)))
         if asks_again:
             waiting = replace(waiting, explanation="Running the checks…" if is_work else "Reading it…")
-        return replace(_verdicts(message, [waiting] if asks_again else [*standing, waiting]), then=then)
+        return replace(verdicts([waiting] if asks_again else [*standing, waiting]), then=then)
     if standing:
-        return _verdicts(message, standing)
+        return verdicts(standing)
     if is_objected:
         return Card.saying("My correction of that message was marked as not right, so I have withdrawn it.")
-    return _no_claim_card(message, advice="" if models.has_key else f"I cannot search the web. {ADD_A_KEY}")
+    card = _no_claim_card(message, advice="" if models.has_key else f"I cannot search the web. {ADD_A_KEY}")
+    return Shareable(card, sources=sources) if command.public else card
 
 
-def _verdicts(message: Message, findings: Sequence[Finding]) -> Shareable:
-    return Shareable(_verdicts_card(findings, typed=message.id == DRAFT), findings=findings)
+def _standing(findings: Sequence[Finding]) -> list[Finding]:
+    return [finding for finding in findings if finding.status is not Status.WITHDRAWN]
+
+
+async def _once_read(context: ChatContext, channel: Channel, found: list[Finding]) -> list[Finding]:
+    while any(map(_awaits_model, found)):
+        await asyncio.sleep(_POLL)
+        await context.store.advance(channel)
+        found = _standing(await context.store.findings_on(channel, found[0].message_id))
+    return found
+
+
+def _awaits_model(finding: Finding) -> bool:
+    return finding.explanation == AWAITING_MODEL
 
 
 async def _message_meant(context: ChatContext, command: Command) -> Message:

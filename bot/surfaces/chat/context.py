@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from adapters.store.state.modes import Mode, Preference
 from adapters.store.state.preferences import Member
+from adapters.store.state.shares import quoted_in
 from bot.pipeline.service import Service
 from core.chat.cards import Card, Code, Span
 from core.chat.requests import Request
@@ -39,9 +40,7 @@ class Shareable:
 
     @property
     def quoted(self) -> set[str]:
-        """The ids of those whose words it holds."""
-        evidence = [*self.sources, *(item for finding in self.findings for item in finding.evidence)]
-        return {finding.sender_id for finding in self.findings} | {i.sender_id for i in evidence if i.sender_id}
+        return quoted_in(self.findings, self.sources)
 
 
 def member_of(request: Request) -> Member:

@@ -8,8 +8,7 @@ from zoneinfo import ZoneInfo
 from bot.surfaces.chat.context import ChatContext, DeclinedError, Shareable
 from bot.surfaces.chat.report import MOST_MESSAGES
 from bot.surfaces.chat.times import period_since
-from core.chat.items import Listed, sources_of
-from core.chat.minutes import minutes_card
+from core.chat.minutes import minutes_card, sources_in
 from core.chat.requests import Command
 from core.events import NO_TIME
 from core.judge import Judge
@@ -36,14 +35,7 @@ async def minutes(context: ChatContext, command: Command) -> Shareable:
         raise DeclinedError("Nothing is on record here to draw up minutes from.")
     findings = await store.findings(channel, since=held.meeting.start)
     shown = [each for each in held.corrections(findings) if not context.is_private(channel, each)]
-    items: tuple[Listed, ...] = (
-        *held.votes,
-        *held.decisions,
-        *held.actions,
-        *held.questions,
-        *(e.source for e in held.meeting.attendees),
-    )
-    return Shareable(minutes_card(held, shown), findings=shown, sources=[s for item in items for s in sources_of(item)])
+    return Shareable(minutes_card(held, shown), findings=shown, sources=sources_in(held))
 
 
 def _meant(command: Command, judge: Judge) -> Minutes | None:

@@ -23,7 +23,7 @@ _GONE = "That answer can no longer be shared. Ask again for a fresh one."
 
 
 class Sharing:
-    """It posts what the asker saw, less any file, which could not be taken down for someone who is forgotten."""
+    """It posts what the asker saw, less any file, which could not be taken down for words that are erased."""
 
     def __init__(self, context: ChatContext) -> None:
         self._context = context
@@ -44,9 +44,11 @@ class Sharing:
         async with self._posting:
             await self._post(share, "Asked by ", command.person.name)
         if answer.then:
-            card = _credited((await answer.then()).card, "Asked by ", command.person.name)
+            answer = await answer.then()
+            card = _credited(answer.card, "Asked by ", command.person.name)
             # It may have been taken down meanwhile.
             if (posted := await self._shares.get(command.channel, share.id)) and posted.handle:
+                await self._shares.expect(share, answer.quoted)
                 platform = self._context.platforms[share.channel.platform]
                 await platform.update(_place(share), posted.handle, card, tag=share.id)
 

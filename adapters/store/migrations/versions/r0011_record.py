@@ -62,6 +62,13 @@ def upgrade() -> None:
         sa.Column("names", sa.Text, nullable=False),
     )
     op.create_table("rereads", _channel(), _part("seq"), sqlite_with_rowid=False)
+    op.create_table(
+        "withheld",
+        _channel(),
+        sa.Column("message_id", sa.Text, primary_key=True),
+        sa.Column("until", sa.Double, nullable=False),
+        sa.Column("unread", sa.Text, nullable=False),
+    )
 
 
 def _channel() -> sa.Column[int]:

@@ -70,25 +70,6 @@ async def test_what_gathers_is_read_in_one_call(room, fake, reading):
     assert len(fake.of(READING)) < len(SPANISH)
 
 
-async def test_a_red_waits_for_the_model_which_can_veto_it(room, fake):
-    await play(room, ENGLISH)
-    released = asyncio.Event()
-
-    async def slowly(_):
-        await released.wait()
-        return {"acts": []}
-
-    fake.next[READING].append(slowly)
-    claim = await room.say("Bo", "Coffee won", settle=False)
-    [red] = await until(lambda: room.store.findings_on(GENERAL, claim))
-    await until(lambda: "Coffee won" in texts_read(fake))
-    released.set()
-    await room.service.settled()
-
-    [now] = await room.store.findings_on(GENERAL, claim)
-    assert (red.verdict, now.verdict, room.replies) == ("contradicted", "disputed", [])
-
-
 async def test_evidence_from_before_the_model_was_on_is_read_before_a_red(room, fake, keyed, reading):
     await room.start(**keyed)
     await play(room, ENGLISH, ago=10 * 86_400)
@@ -98,15 +79,6 @@ async def test_evidence_from_before_the_model_was_on_is_read_before_a_red(room, 
     await room.say("Bo", "4 votes for tea")
 
     assert (texts_read(fake).count("I vote for tea"), len(room.replies)) == (2, 1)
-
-
-async def test_the_rules_carry_on_after_a_wait_for_a_model_that_hangs(room, fake, reading):
-    await room.start(pace=replace(BRISK, model_patience=0.3), **reading)
-    fake.answers[READING] = lambda _: asyncio.Event().wait()
-
-    await play(room, [*ENGLISH, ("Bo", "Coffee won")], settle=False)
-
-    await room.until_replies(1)
 
 
 async def test_what_an_outage_left_unread_is_read_later(room, fake, caplog):

@@ -3,8 +3,8 @@ import time
 from dataclasses import replace
 
 from adapters.store.state.preferences import Member
+from adapters.store.state.shares import Share
 from bot.features.privacy.forgetting import forget
-from bot.features.privacy.posts import expect_minutes
 from core.chat.cards import Card
 from core.chat.platform import Destination
 from core.events import Channel, Message, Reading, WebCheck
@@ -86,7 +86,8 @@ async def test_their_lines_leave_a_posted_transcript_and_minutes_that_quote_them
                 id=f"{post}.{place}", at=time.time(), sender=person(name), text="quokka" if name == "Fay" else "hello"
             )
             await room.happen(replace(said, thread="9", meeting="m", spoken=True))
-    minutes = await expect_minutes(room.store, GENERAL, NOW, tag="minutes-1", host_id="bo")
+    minutes = Share(id="minutes-1", channel=GENERAL, thread=None, person_id="bo", at=NOW, card=None)
+    await room.store.shares.expect(minutes, ["fay", "bo"])
     await room.store.shares.note_posted(
         minutes, platform.land(Destination(channel=GENERAL), Card.saying("quokka"), "minutes-1")
     )

@@ -11,10 +11,13 @@ from bot.features.check.record import CheckRequest
 from bot.features.demo import MAIN
 from bot.features.privacy.erasure_list import ErasureList
 from bot.features.privacy.forgetting import forget
+from bot.features.privacy.retention import expire_in
 from bot.features.scope import ChannelScope
 from bot.features.votes.requesting import ApprovalRequest, request_approval
+from core.chat.plain import plain_text
 from core.errors import InputError
 from core.events import Gap, Message
+from core.text.periods import DAY
 from core.witnesses.gate import Need, Risk
 from tests.fakes.disk import faults_in_trail, files_with
 from tests.fakes.site import Site
@@ -151,6 +154,24 @@ async def test_forgetting_whoever_opened_a_vote_leaves_none_of_its_words(room):
 
     assert [files_with(word, room.home) for word in ("quokka", "wombat", "numbat")] == [[], [], []]
     assert not await faults_in_trail(room.store)
+
+
+async def test_a_votes_posts_lose_a_forgotten_voters_name_and_an_expired_question(room, monkeypatch):
+    shown = {}
+
+    async def update(to, handle, card, *, tag):
+        shown[handle] = plain_text(card)
+
+    await room.choose(await room.vote("Buy a quokka? voters: Bo early: yes"), Zed="no", Bo="yes")
+    monkeypatch.setattr(room.service.platforms[MAIN.platform], "update", update)
+
+    await forget(room.store, ErasureList(room.home / "erasures.jsonl"), [Member(MAIN.platform, MAIN.workspace, "zed")])
+    await room.service.settled()
+    assert [("quokka" in text, "Zed" in text) for text in shown.values()] == [(True, False)]
+
+    await expire_in(room.store, MAIN, 1, now=time.time() + 2 * DAY)
+    await room.service.settled()
+    assert list(shown.values()) == ["This vote is no longer on record."] * 2
 
 
 async def test_an_approval_is_for_those_words_that_caller_and_those_approvers_and_for_one_use(room):
