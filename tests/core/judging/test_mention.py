@@ -170,3 +170,9 @@ def test_a_poll_bots_list_of_voters_only_disputes_the_denial(chat):
     chat.say(Person(id="poll", name="Polly", bot=True), "Lunch poll\nTacos: @Bo\nSoup: @Cy")
 
     assert chat.verdict("bo", "nobody tagged me") is YELLOW
+
+
+def test_a_tag_that_was_edited_in_pings_nobody(chat):
+    chat.edit(chat.post("ana", "db is down"), "db is down @Bo")
+
+    assert chat.verdict("bo", "I never got pinged") is YELLOW

@@ -2,6 +2,7 @@ import pytest
 
 from core.findings import Severity
 from tests.core.chat import GREEN, GREY, HOUR, RED, YELLOW, cited
+from tests.fakes.chatter import person
 
 
 @pytest.fixture
@@ -161,3 +162,13 @@ def test_a_request_from_before_the_weekend_is_found_when_both_people_are_named(c
     chat.wait(3 * 86400)
 
     assert chat.verdict("cy", "Bo never replied to Ana") is RED
+
+
+@pytest.mark.parametrize("namesake", ["@SamOrtiz", "@Sam Ortiz", "@sam.ortiz"])
+def test_a_first_name_may_mean_a_namesake_who_has_yet_to_speak(chat, namesake):
+    question = chat.post("ana", "@SamLee can you review?")
+    chat.say(person("Sam Lee"), "sure", thread=question)
+    chat.say("ana", f"{namesake} you too?")
+
+    assert chat.accusations("ana", "Sam hasn't replied") == []
+    assert chat.verdict("ana", "Sam Lee hasn't replied", thread=question) is RED

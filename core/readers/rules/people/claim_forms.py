@@ -1,13 +1,13 @@
 """The ways in which people say that someone was tagged, attended or replied, or did not."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from core.acts.base import Who
 from core.readers.context import Context
 from core.readers.rules.grammar import Form, Grammar, Slot
 from core.readers.rules.people.meetings import MEETING_NOUNS, PLURALS
 from core.readers.rules.slots import anyone, person, several
-from core.text.periods import time_positions
+from core.text.periods import WEEKDAYS, time_positions
 from core.text.phrases import Phrases, words_in
 from core.text.places import HERE
 from core.text.sentences import Clause
@@ -15,25 +15,30 @@ from core.text.subjects import is_content
 from core.text.tokens import Shape, Token
 
 _FILLERS = words_in(
-    "still already even actually just also ever yet definitely literally clearly totally certainly obviously "
+    "still already even actually just also ever yet definitely literally clearly totally certainly obviously now um uh "
     "simply both all either too again explicitly specifically completely entirely unfortunately sadly though tho btw "
-    "lol fyi indeed apparently"
+    "lol fyi indeed apparently smh lmao haha ugh tbh honestly genuinely seriously evidently anyway guys mate dude bro yo"
 )
 _IDLE = Phrases("""
     at all, as well, so far, once, anywhere, last, by name, directly, as far as i know|can, i think|believe, afaik|iirc,
-    for the record, for sure, this time, thanks, a single time, a while|bit ago|back, like everyone else,
-    one bit, this round, period, whatsoever, to date, as of now|yet, in the first place, again, in fact|fairness|short
+    for the record, for sure, this time, thanks, a single time, a while|bit ago|back, like everyone else, today morning,
+    one bit, this round, period, whatsoever, to date, as of now|yet, in the first place, again, in fact|fairness|short,
+    at any point|time|stage, at the top of, in here, on|in anything, for some reason, as usual, since i asked, ages ago
 """)
-_PREPOSITIONS = words_in("about on re regarding for with in into over via by when to asking under during")
+_PREPOSITIONS = words_in("about abt on re regarding for with in into over via by when to asking under during")
 # These make it a claim about how or when, not whether.
 _QUALIFIED = Phrases("""
     in|on time, until|before|within|properly|fully|really|immediately|promptly|quickly|correctly|enough|anymore,
-    right|straight away, at first, for hours|days|ages|long|most|half|part|much, in full|detail|person, late|early,
-    the start|end|beginning|rest|whole|entire, first|second half|part, with anything|any, other|second|actual|real,
-    twice, times, more
+    right|straight away, at first, for hours|days|ages|long|most|half|part|much, in full|detail|person, twice, more,
+    the beginning|rest|whole|entire, first|second half|part, with anything|any, other|second|actual|real
 """)
-_DOINGS = words_in("was is saw read got went overslept")
+_TIMELY = Phrases("late|early|times, the start|end")  # and so do these, unless they are part of what it was about
+_DOINGS = words_in("was is saw read got went overslept never did has")
 _POINTING = words_in("the our this that 's both either")
+_ABOUT = words_in("about abt re regarding")
+_AHEAD = words_in("tomorrow tonight next") | {*WEEKDAYS}
+_DAYS = _AHEAD | words_in("yesterday today night morning afternoon evening week")
+_MATTERS = words_in("the if whether what when where which who")
 _MOST_TOKENS = 6
 
 
@@ -41,7 +46,8 @@ def _rest(clause: Clause, at: int, _context: Context) -> Iterator[tuple[int, Cla
     """The rest of a clause, if it only says when, where and about what."""
     end = next((each for each in range(at, len(clause.words) - 2) if clause.words[each] in ("and", "due")), None)
     rest = clause.part(at, end)
-    if not _QUALIFIED.occur_in(rest.words) and all(token.word in _PREPOSITIONS for token in telling(rest)[:1]):
+    is_qualified = _QUALIFIED.occur_in(rest.words) or (_TIMELY.occur_in(rest.words) and rest.word(0) not in _ABOUT)
+    if not is_qualified and all(token.word in _PREPOSITIONS for token in telling(rest)[:1]):
         yield len(clause.words), rest
 
 
@@ -49,13 +55,25 @@ def telling(*clauses: Clause | None) -> list[Token]:
     """Those of the tokens that say neither when nor "here", and are not idle."""
     tokens = [token for clause in clauses if clause for token in clause.tokens]
     words = [token.word for token in tokens]
-    idle = time_positions(words) | HERE.positions(words) | _IDLE.positions(words)
+    idle = time_positions(timing(words)) | HERE.positions(words) | _IDLE.positions(words)
     for at, token in enumerate(tokens):
         if at and words[at - 1] in ("at", "around") and (token.number or token.shape is Shape.FIGURES):
             idle |= {at - 1, at, at + (words[at + 1 : at + 2] in (["am"], ["pm"]))}
         elif token.word in _FILLERS or not token.is_wordlike or (token.word in ("on", "from") and at + 1 in idle):
             idle.add(at)
     return [token for at, token in enumerate(tokens) if at not in idle]
+
+
+def timing(words: Sequence[str]) -> list[str]:
+    """The words, for finding when: "mondays standup" was on Monday, and "about Saturday" says what about, not when."""
+    spelt, is_topic = [], False
+    for before, word, after in zip(("", *words), words, (*words[1:], ""), strict=False):
+        is_topic |= before in _ABOUT
+        if word.endswith("s") and word[:-1] in _DAYS and after and before != "on":
+            word = word[:-1]
+        is_ahead = word in _AHEAD and before not in ("last", "next") and (is_topic or before == "for")
+        spelt.append("" if is_ahead or (before in _ABOUT and word in _DAYS) else word)
+    return spelt
 
 
 def _words(clause: Clause, at: int, _context: Context) -> Iterator[tuple[int, Clause]]:
@@ -75,7 +93,7 @@ def _meeting(clause: Clause, at: int, _context: Context) -> Iterator[tuple[int, 
         elif not is_content(clause.tokens[position]) and clause.words[position] not in _POINTING:
             break
     for end in reversed(ends):
-        if not _QUALIFIED.occur_in(clause.words[at:end]):
+        if not _QUALIFIED.occur_in(words := clause.words[at:end]) and not _TIMELY.occur_in(words):
             yield end + bool(clause.tokens[end : end + 1] and clause.tokens[end].number), clause.part(at, end)
 
 
@@ -84,11 +102,29 @@ def _vocative(clause: Clause, at: int, context: Context) -> Iterator[tuple[int, 
         yield name.end, name.who
 
 
+def _person(clause: Clause, at: int, context: Context) -> Iterator[tuple[int, Who]]:
+    """Where only a name can stand, "will" is one."""
+    yield from person(clause, at, context)
+    if clause.words[at] in ("will", "may") and (who := context.names.called(clause.words[at])):
+        yield at + 1, who
+
+
+def _owner(clause: Clause, at: int, context: Context) -> Iterator[tuple[int, Who]]:
+    """Such as "Ana's", or "anas"."""
+    yield from ((end + 1, who) for end, who in _person(clause, at, context) if clause.word(end) == "'s")
+    if clause.words[at].endswith("s") and (who := context.names.called(clause.words[at][:-1])):
+        yield at + 1, who
+
+
 def _same(clause: Clause, at: int, context: Context) -> Iterator[tuple[int, tuple[Who]]]:
     """The subject that "Bo saw it and never replied" does not repeat."""
     before = clause.sentence.part(0, clause.offset + at)
-    names = context.names.names_in(before.tokens) if before.words[-1:] in (["and"], ["but"]) else []
-    if len(names) == 1 and names[0].start == 0 and before.word(names[0].end) in _DOINGS:
+    names = context.names.names_in(before.tokens) if not at or before.words[-1:] in (["and"], ["but"]) else []
+    if (
+        len(names) == 1
+        and names[0].start == 0
+        and ((verb := before.word(names[0].end)) in _DOINGS or verb.endswith("ed"))
+    ):
         yield at, (names[0].who,)
 
 
@@ -98,53 +134,70 @@ def _when(clause: Clause, at: int, _context: Context) -> Iterator[tuple[int, Cla
         yield end, clause.part(at, end)
 
 
-_SLOTS: dict[str, Slot] = {"people": several(anyone), "person": person, "vocative": _vocative}
+def _matter(clause: Clause, at: int, _context: Context) -> Iterator[tuple[int, Clause]]:
+    """What someone was to say: "when it ships", "the tile size"."""
+    if clause.words[at] in _MATTERS and not _QUALIFIED.occur_in(clause.words[at:]):
+        yield len(clause.words), clause.part(at)
+
+
+_SLOTS: dict[str, Slot] = {"people": several(lambda *where: [*_person(*where)] or anyone(*where)), "person": _person}
+_SLOTS |= {"vocative": _vocative, "owner": _owner, "matter": _matter}
 _SLOTS |= {"rest": _rest, "words": _words, "meeting": _meeting, "when": _when, "same": _same}
 # A verb in its =base form states a fact only after an =auxiliary.
 _PARTS = {
     "lead": """[{vocative}] [for the record|minutes | fwiw|afaik|iirc|note|as|yet|meanwhile|besides|hm|huh|yep|nope|nah
-        | ngl|poor | as far as i (know | can tell|see) | (i [can] confirm | my|the records|log|logs show|shows) [that]
-        | at least | to be fair|clear|honest | in fact|fairness | turns out | [i am] pretty|fairly|quite sure
-        | [it] looks|seems|appears [like|that] | [i] think|believe|see|notice|noticed|swear|know|realized [that]
-        | [the] [funny|weird|odd|annoying] thing|problem|point|fact|trouble is [that] | i am afraid|sorry|told
+        | ngl|poor|like|imo|no | as far as i (know | can tell|see) | (i [can] confirm | my|the records|log|logs
+        show|shows) [that] | at least | to be fair|clear|honest | in fact|fairness | turns out | i mean | heads up
+        | [i am] pretty|fairly|quite|100 [%] sure | [it] looks|seems|appears|sounds [like|that | as if|though]
+        | [i] think|believe|see|notice|noticed|swear|know|realized|realised|reckon|gather [that] | so you know
+        | [the] [funny|weird|odd|annoying] thing|problem|point|fact|trouble is [that] | i am afraid|sorry|told|sure
         | [it 's|is] [a] (shame|pity|sucks|annoying|weird|odd|funny|strange | too bad | love|like how) [that]
         | i do not think|believe [that] =denied =doubting] [{when}]""",
     "who": "([neither =denied] [agent] {people} [or {more:people}] | {people:same})",
-    "nobody": """(nobody|none | no|not [one | a single | a] agent|person|soul|human|message | none of you|us|them)
-        [here =here | in this thread|channel =here | on the team] =denied""",
-    "anyone": "(anyone|anybody | {by:person})",
-    "seen": "([there is|was|'s|are|were|has [been] | i see|have] <no> | i do|have not see|seen|have a|an|any =denied)",
-    "not": "[not|never =denied]",
+    "nobody": """(nobody|none | no|not [one | a single | a] agent|person|soul|human|message | not one of you|us|them
+        | none|neither of you|us|them =asked) [here =here | in this thread|channel =here | on the team] =denied""",
+    "anyone": "(anyone | {by:person})",
+    "seen": """([there is|was|'s|are|were|has [been] | i see|have] <no> [sign of a|any] | with <no> | without a|any =denied
+        | (i do|have|can not see|seen|have|find | there is|was|has not [been]) a|an|any [single] =denied)""",
+    "not": "[not|never [once | so much as] =denied]",
     "did": """([did =auxiliary | has|have|had|'s] <not> [only] [bother|bothered|thought|think|remembered to =auxiliary]
-        | (failed|forgot|neglected | has|have|is yet | was|were (unable | not able)) to =denied =auxiliary
-        | could not =denied =auxiliary)""",
-    "was": "(was|were|got|is|am|are <not> | [has|have|had|'s|did] <not> been|get|got|gotten|was)",
+        | (failed|forgot|neglected | has|have|is|am|are|'s yet | was|were (unable | not able) | did not manage) to
+        =denied =auxiliary | (could not [be bothered to] | never did) =denied =auxiliary
+        | (seems|appears | does not =denied seem|appear) to have <not>)""",
+    "was": "(was|were|got|is|am|are|'s <not> | [has|have|had|'s|did] <not> been|get|got|gotten|was)",
     "got": "<did> (got|gotten|had|received | get|receive|have =base)",
     "some": "(a|an|any [single] | <no>)",
     "no": "(no|zero | not a|one [single]) =denied",
-    "tagged": "(tagged|pinged|mentioned|atted|highlighted | @ 'd|ed|mentioned)",
-    "tag": "(<tagged> | tag|ping|mention|@ =base | bother|bothered tagging|pinging)",
-    "told": "(told|notified|informed|invited|asked|included|copied|cced | looped in)",
-    "ping": "[direct] ping|tag|mention|pings|tags|mentions",
-    "replied": """(replied|responded|acknowledged|acked | answered =answer | got|gotten|came|wrote|written back
-        | followed up | weighed|chimed in | said anything back | bother|bothered replying|responding|answering
-        | (reply|respond|acknowledge | answer =answer | get|come|write back | follow up | weigh|chime in) =base)""",
-    "reply": "(reply|replies|response|responses|word|peep|acknowledgement|ack | answer|answers =answer) [back]",
-    "request": """((my|our =mine | {asker:person} 's | the|that|this | your|his|her|their =unclear) [{about:words}]
-        question|questions|message|request|ping|ask|post|comment|note|query|q|msg|mention|tag) [from {asker:person}]""",
+    "tagged": "(tagged|pinged|mentioned|atted|highlighted|@ | @ 'd|ed|mentioned | (cced|copied [in]) =local)",
+    "tag": "(<tagged> | tag|ping|mention =base | cc =base =local | bother|bothered tagging|pinging)",
+    "told": "(told|notified|informed|invited|asked|included|copied|cced | looped [me] in | {words}) or =either",
+    "ping": "[direct] ping|tag|mention|pings|tags|mentions|@",
+    "replied": """(replied|responded|acknowledged|acked | answered =answer | followed up | weighed|chimed in
+        | got|gotten|came|come|wrote|written|reported|circled|messaged back | said anything back | posted a <reply>
+        | (bother|bothered | got|gotten round|around to) replying|responding|answering | (reply|respond|acknowledge
+        | answer =answer | get|come|write|report|circle|message back | follow up | weigh|chime in) =base)""",
+    "reply": "(reply|replies|response|responses|word|peep|acknowledgement|acknowledgment|ack | answer|answers =answer) [back]",
+    "silence": "(nothing [back] | [radio|total|dead] silence|crickets) =denied",
+    "request": """((my =mine | our =ours | {asker:owner} | the|that|this | your|his|her|their =unclear) [{about:words}]
+        question|questions|message|request|ping|ask|post|comment|note|query|q|msg|mention|tag) =noun
+        [from {asker:person}]""",
     "topic": "<request> [about|on|re|regarding|for [the] {topic:words} | to {people}]",
-    "whom": "[[to] (<request> | {asker:person} | us =mine | it|that|this =unclear)]",
-    "receiver": "({asker:person} | we =mine | =elided)",
+    "asker": "({asker:person} | us =ours)",
+    "whom": "[[to] (<request> | <asker> | it|that|this =unclear)]",
+    "receiver": "({asker:person} | we =ours | =elided)",
     "from": "[[was|were | has|have [been]] received|come|came] from (anyone | {people} [or {more:people}])",
-    "there": "(at|in|on | (present|there|here|around|seen | with us | in attendance) at|in|for|on|during | part of)",
-    "absent": "(absent|missing|mia | a no-show | a no show | nowhere to be seen|found)",
-    "missed": "(missed|skipped|ditched|ghosted|no-showed | bailed on | blew off | sat out | miss|skip =base)",
+    "there": """(at|in|on | (present|there|here|around|seen | with us | in attendance) at|in|for|on|during | part of
+        | among the attendees of|at)""",
+    "absent": "([marked] absent|missing|mia|awol | a no-show | a no show | nowhere to be seen|found)",
+    "missed": """(missed|skipped|ditched|ghosted|no-showed|dodged|bunked | no showed | bailed|flaked on | blew off
+        | sat out | slept through | missed|skipped out on | miss|skip =base)""",
     "attended": "(was <there> | <came> [to])",
     "update": "<some> update|status | his|her|their|my|your update|status",
     "gave": "(gave|given|sent|posted|provided|shared | give|send|post|provide|share =base)",
-    "came": """(attended|joined|came|participated | showed|shown|turned up | made it | dialled|dialed|checked in
-        | took|taken part | bother|bothered (showing|turning up | attending|joining|coming)
-        | (attend|join|come|show|participate | show|turn up | make it | dial|check in | take part) =base)""",
+    "showed": "(attended|showed | showed|shown|turned|rocked up | (attend|show | show|turn up) =base)",
+    "came": """(<showed> | joined|came|come|participated|appeared | made it | dialled|dialed|checked|signed in
+        | took|taken part | hopped|jumped on | bother|bothered (showing|turning up | attending|joining|coming)
+        | (join|participate|appear | make it | dial|check|sign [in] | take part | hop|jump on) =base)""",
 }
 
 
@@ -154,47 +207,53 @@ def _grammar(*patterns: str) -> Grammar:
 
 
 MENTION = _grammar(
-    "<who> <was> [<told> or | among those | one of the people] <tagged> [or (<tagged> | <told>)] [by <anyone>]",
-    "(<who> <was> (included in | part of) | <who> was|were left off|out [of] =denied) the|that <ping>",
-    "(<nobody> | someone|anyone|anybody|we | [agent] {by:person}) <did> [<told> or] <tag> [or <tag>] <who>",
-    "{by:person} 's message|post =message (<did> | does not =denied =auxiliary) <tag> <who>",
+    "<who> <was> [<told> | among those | one of the people] <tagged> [or (<tagged> | {words}) =either] [by <anyone>]",
+    "(at no point | not once) =denied (was|were|have|has <who> [been] <tagged> | did =auxiliary <anyone> <tag> <who>)",
+    "(<who> <was> (included in | part of | in|on) | <who> was|were left off|out [of] =denied) the|that <ping>",
+    "(<nobody> | someone|anyone|we | [agent] {by:person}) <did> [<told>] <tag> [or <tag>] <who>",
+    "{by:owner} message|post =message (<did> | does not =denied =auxiliary) <tag> <who>",
     "{by:person} left <who> off|out [of] the|that <ping> =denied",
-    "<who> <got> <some> <ping> [from <anyone>]",
+    "(<who> | =own) <got> <some> <ping> [from <anyone>] =received",
     "<seen> <ping> (of|for|to <who> | from <anyone> =own)",
     "(everyone [else] <was> <tagged> | {by:person} <tagged> everyone [else]) except|but [for] <who> =denied",
-    "(never [got] | was not | did not get | have not been) (<tagged> | a <ping>) =denied =own",
+    "(never [got|been] | was not | did not get | [have] not been) <tagged> =denied =own",
 )
 PRESENCE = _grammar(
     "<who> (was|were <not> | has|have|'s <not> been) <there> {meeting}",
     "(missed|skipped | was not <there> | did|could not (make|attend|join | make it to)) {meeting} =denied =own",
     "<who> was|were <not> (present|there|here | in attendance)",
-    "<who> [was|were|has|have|'s [been]] <not> <absent> =away [from|at|for|in {meeting}]",
+    "<who> [was|were|has|have|'s [been]] <not> <absent> =away [from|at|for|in|during {meeting}]",
     "<who> (was|were out|away|off for|during | was the only one who|that|to missed|skipped|miss) {meeting} =away",
     "<who> <did> <missed> =away {meeting}",
     "<who> <did> (<came> [us] [to|for|at|in|into|on] | made | went|been to | (make | go to) =base) {meeting}",
-    "<who> <did> (attended | showed|shown|turned up | (attend | show|turn up) =base | no-showed =away)",
+    "<who> <did> (<showed> | (no-showed | no showed) =away)",
     "<who> <did> (posted|spoke | post|speak =base | <gave> <update>) in|at|for {meeting} [thread =here] =writing",
-    "(<who> <did> <gave> (<some> | his|her|their|my) {meeting} update | <no> {meeting} update from <who>) =writing",
-    "((no sign of | [i|we] did not see|have | we were missing) =denied | i|we saw) <who> at|in|on|from {meeting}",
+    "(<who> <did> <gave> (<some> | his|her|their|my) {meeting} update | <no> {meeting} [update] from <who>) =writing",
+    "((no [sign of] | [i|we] did not see|have | we were missing) =denied | i|we saw|had) <who> at|in|on|from {meeting}",
     "({vocative} we missed you at|in|on {meeting} | [we] missed you at|in|on {meeting} {vocative}) =denied =addressed",
     "(we did|had|held|ran {meeting} | {meeting} (happened|ran | went ahead)) without <who> =denied",
     "everyone (except|but <who> <attended> {meeting} | <attended> {meeting} except <who>) =denied",
 )
 RESPONSE = _grammar(
-    "(<nobody> | <who>) <did> <replied> <whom>",
-    "<who> [has|have|is|are|'s [been]] ignored|ignoring|ghosted =denied =answer (<request> | {asker:person} | us)",
-    "<who> (left ({asker:person} (on read | hanging) | <topic> unanswered) | owes {asker:person} a|an <reply>) =denied",
-    "<who> <did> <gave> [{asker:person}] <some> <reply> <whom>",
-    "(<seen> <reply> | [there is|was|'s|has [been]] (nothing [back] | [radio] silence|crickets) =denied) <from> <whom>",
-    """[<receiver> am|are|is|'s] =denied =auxiliary (waiting to hear [back] <from> | (waiting on|for | awaiting)
-        ([a|an] <reply> <from> | <who> ('s <reply> | to <replied> | for a|an <reply>)))""",
-    "<receiver> <did> (heard | hear =base) [anything | a word|peep | nothing =denied] [back] <from>",
-    "<receiver> <got> (<some> <reply> | nothing [back] =denied) <from> <whom>",
-    "<receiver> <got> (<some> <reply> | nothing [back] =denied) <whom> =bare",
+    "(<nobody> | <who>) <did> [{words} or =either] <replied> [or {words} =either] <whom>",
+    "(<nobody> | <who>) <did> (commented|posted|said | comment|post|say =base) [anything | a word] =local =anything",
+    "<who> (was|is|went | has|have|'s been|gone) (unresponsive <whom> | [radio] silent|quiet [on <request>]) =denied",
+    "<who> [has|have|is|are|'s [been]] ignored|ignoring|ghosted|ghosting|blanked|aired =denied =answer (<request> | <asker>)",
+    "<who> (left (<asker> (on read | hanging) | <topic> unanswered) | owes <asker> a|an <reply>) =denied",
+    "<who> <did> <gave> [<asker>] <some> <reply> <whom>",
+    "(<seen> <reply> | [there is|was|'s|has [been]] <silence>) <from> <whom>",
+    """[<receiver> am|are|is|'s | <receiver> have|has|'s been] =denied =auxiliary (waiting to hear [back] <from>
+        | (waiting on|for | awaiting) ([a|an] <reply> <from> | {owner} <reply> | <who> (to <replied> | for a|an <reply>)
+        ) <whom>)""",
+    "<receiver> <did> (heard | hear =base) [anything | a word|peep|thing | nothing =denied] [back] <from>",
+    "<receiver> <got> ([<some>] <reply> | <silence> | anything [back]) (<from> <whom> | <whom> =bare)",
     "<receiver> <did> (heard | hear =base) [anything | nothing =denied] back =bare",
-    "(<seen> <reply> <whom> | nothing [back] =denied) =bare =elided",
-    "<topic> (went|is|was|remains | has gone) unanswered|ignored =denied =answer [by {people}]",
-    "<topic> (<was> answered =answer [by {people}] | <got> <some> <reply> [<from>])",
+    "(<seen> <reply> <whom> | <silence>) =bare =elided",
+    "<topic> (went|is|was|'s|got|remains | has gone|been) [left | sitting [there]] unanswered|ignored =denied =answer"
+    " [by {people}]",
+    "<topic> (<was> (answered =answer | replied|responded to) [by {people}] | <got> <some> <reply> [<from>])",
+    """<who> <did> ((told|answered | tell|answer =base) [<asker>] | said | say =base | let <asker> know)
+        ({topic:matter} | [anything | a word|thing]) =informed =answer""",
 )
 # After "Ana tagged Bo", "but not me" denies the same of someone else.
 CONTRAST = Grammar(Form("not|forgot|skipped {people}"), Form("{people} was|were not"), slots=_SLOTS)

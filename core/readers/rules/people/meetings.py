@@ -10,7 +10,7 @@ from core.acts.people import MEETINGS, Attend, CloseMeeting, OpenMeeting
 from core.readers.context import Context
 from core.readers.names import stranger
 from core.readers.rules.grammar import Form, Grammar, Slot
-from core.readers.rules.slots import anyone, several
+from core.readers.rules.slots import anyone, number, several
 from core.record.entries import Filed, Turn
 from core.text.mood import is_conditional, is_question
 from core.text.periods import HOUR, time_positions
@@ -31,22 +31,25 @@ MEETING_NOUNS = Phrases.of(
     Phrases("""
         call|sync|review|session|daily|weekly|briefing|workshop|raid|practice|rehearsal|demo|council|handoff|handover,
         crit|critique|club|bridge|class|training|seminar|committee|assembly|scrim|lecture|brainstorm|walkthrough,
-        follow-up|followup|hangout|meetup|tutorial|showcase
+        follow-up|followup|hangout|meetup|tutorial|showcase|conference|rounds|lesson|readout|run-through|jam|circle,
+        toolbox talk, study group, quiz|movie night
     """),
 )
 PLURALS = words_in("meetings standups retros huddles calls syncs reviews sessions checkins check-ins raids")
 MEETING_WORDS = (MEETING_NOUNS.trigger_words - {"all", "post"}) | words_in("mtg hands mortem") | PLURALS
 # Words for a meeting that do not say which.
 GENERIC = terms_for("meeting call huddle session roll rollcall team weekly daily morning quick regular usual async")
+_HUDDLE = terms_for("huddle quick")
 ROLL = term_of("roll")
 
 _INVITES = Phrases("""
     roll call, updates|update|blockers|attendance|agenda|post|drop|share|here|in-channel|thread|:thread:|go, say hi,
     who is|'s here|in|around|present, sound off, went well, to order, first item|up, transcript, short|quick one,
-    check|report|dive in, status|reply|below|everyone|yesterday
+    who is|'s on|at|with|about, ready, who made it, in session, say hello, attendance|numbers,
+    check|report|dive|sign in, status|reply|below|everyone|yesterday
 """)
 _ELSEWHERE = Phrases("""
-    zoom|teams|webex|jitsi|huddle|voice|vc|link|dial|upstairs|kitchen|boardroom, google meet, on meet, in room|person,
+    zoom|teams|webex|jitsi|voice|vc|link|dial|upstairs|kitchen|boardroom, google meet, on meet, in room|person,
     conference|meeting|board|big|small room, come to, join us|the|at, hop|jump on|in
 """)
 _EXCUSES = Phrases("""
@@ -94,10 +97,10 @@ def _subject(clause: Clause, at: int, _context: Context) -> Iterator[tuple[int, 
 
 
 _PARTS = {
-    "meeting": "{title} [for|on|with|before {subject}]",
+    "meeting": "{title} [{number}] [for|on|with|before {subject}]",
     "now": "([right] now|here | again|today|everyone|folks|all|team | in here | in|on [this|the] channel|thread)*",
 }
-_SLOTS: dict[str, Slot] = {"title": _title, "subject": _subject, "people": several(anyone)}
+_SLOTS: dict[str, Slot] = {"title": _title, "subject": _subject, "people": several(anyone), "number": number}
 _grammar = partial(Grammar, slots=_SLOTS, parts=_PARTS, fillers=words_in("officially just now hereby"))
 _OPENING = _grammar(
     Form("[it 's|is] <meeting> time|thread|o'clock <now> =group"),
@@ -106,9 +109,9 @@ _OPENING = _grammar(
         " | under way | underway | kicking|kicks off | in session | now) <now> [on|in|at {subject} =elsewhere]"
     ),
     Form("[i|we am|are|will] (starting|opening|beginning|running | kicking off | [it 's|is] time for) <meeting> <now>"),
-    Form("(lets | time to) (start|begin|open|do|have | kick off | get started with) <meeting> <now> =group"),
+    Form("(lets | time to) (start|begin|open|do|have | kick off | get started|going with) <meeting> <now> =group"),
     Form("(welcome [everyone|all] to | we are starting) <meeting> <now> =group"),
-    Form("[i [am]] call|calling <meeting> to order | <meeting> [is] called to order"),
+    Form("[i [am|will]] call|calling <meeting> to order | <meeting> ([is] called | will [please] come) to order"),
     Form("lets get <meeting> started|going"),
     Form("<meeting> <now> =heading"),
 )
@@ -174,16 +177,18 @@ def _opening(context: Context) -> OpenMeeting | None:
             words = [word for each in sentences for word in each.words]
             is_on_air = any(_ON_AIR(turn.message.text) for turn in context.recent[:6])
             invites = _INVITES.occur_in(words) or (is_on_air and context.order[0] - context.recent[0].order[0] < HOUR)
-            if (is_question(clause) and not invites) or (match["heading"] and (clause.offset > 3 or not invites)):
+            heads = (invites and clause.offset <= 3) or clause.after[1:2] == ["lets"] or words == [*clause.words, "!"]
+            if (is_question(clause) and not invites) or (match["heading"] and not heads):
                 continue
             is_named = clause.after[:1] == [":"] and not terms_of(match["title"]) - GENERIC and not match["heading"]
             title = sentence.part(clause.offset + len(clause.words), len(sentence.words)).text() if is_named else ""
             is_linked = any(token.shape is Shape.URL for each in sentences for token in each.tokens)
             points_away = match["elsewhere"] or _ELSEWHERE.occur_in(words) or (is_linked and "agenda" not in words)
+            is_huddle = "huddle" in words and terms_of(match["title"]) <= _HUDDLE  # a call, unlike "the safety huddle"
             return OpenMeeting(
                 span=match.span,
                 title=title[:60] or match["title"],
-                elsewhere=bool(points_away) and not is_here(words) and "transcript" not in words,
+                elsewhere=bool(points_away or is_huddle) and not is_here(words) and "transcript" not in words,
                 sure=_ONLY_MEETINGS.occur_in(clause.words) or ((invites or match["group"]) and not match["heading"]),
             )
     return None

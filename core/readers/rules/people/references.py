@@ -16,11 +16,22 @@ from core.record.meetings import Opening, find_meeting, openings
 from core.record.mentions import ids_of, mentions_of
 from core.record.record import Record, acts_in
 from core.record.requests import answers_to
-from core.text.periods import DAY, HOUR, Period
-from core.text.phrases import words_in
-from core.text.subjects import are_rivals, compounds, compounds_of, is_akin, stems_for, terms, terms_for, terms_of
+from core.text.numbers import NUMBER_WORDS
+from core.text.periods import DAY, HOUR, WEEKDAYS, Period
+from core.text.phrases import Phrases, words_in
+from core.text.subjects import (
+    are_rivals,
+    compounds,
+    compounds_of,
+    is_akin,
+    stems_for,
+    term_of,
+    terms,
+    terms_for,
+    terms_of,
+)
 from core.text.tokens import Token
-from core.text.words import trigger_words
+from core.text.words import DIGIT, trigger_words
 
 _MOST = 200  # candidates from one key; a claim about one that lies beyond is unverifiable
 _MOST_FOR_A_WORD = 30
@@ -28,12 +39,23 @@ _RIVALS = 4  # how many requests are weighed where no subject tells them apart
 _FITS = 0.5
 _EMPTY_TERMS = terms_for(
     "question message request ask asking post thread channel ping tag thing stuff issue note earlier info long take "
-    "item action last previous"
+    "item action last previous next count number status update"
 )
+# A question may be about a thing without naming it: "can you take a look?" asks for a review.
+_IMPLIED = {term_of(word): term_of(thing) for thing, words in (
+    ("review", "look eyes ptal"), ("price", "much"), ("time", "when"), ("date", "when"), ("rebuild", "rebuilt")
+) for word in words.split()}  # fmt: skip
 _DAILY = terms_for("standup stand checkin check")
 _COUNTING = terms_for("two three 2 3")
 _CALLS = terms_for("call huddle")
-_THANKS = words_in("thanks thank thx ty cheers great perfect")
+_OTHER_TALK = Phrases(
+    "call|chat|meeting|met|spoke|talked with, spoke|talked to, off the phone|call, had a call|chat|meeting"
+)
+_FIGURES = {DIGIT, *WEEKDAYS, *NUMBER_WORDS, "today", "tomorrow", "tonight", "noon"}
+_EVASIVE = Phrases(
+    "no idea|clue, not sure|yet, dunno|depends|tbd|maybe|looking|checking|working|later|soon, t know|say"
+)
+_THANKS = words_in("thanks thank thx ty cheers great perfect ta cool nice awesome brilliant lovely")
 
 
 @dataclass(frozen=True, slots=True)
@@ -54,6 +76,7 @@ class Subject:
         """The share of its terms that these messages have. Another thing of the same sort ("prod db") has none."""
         texts = [turn.message.text for turn in turns if turn]
         said = frozenset[str]().union(*map(terms_of, texts))
+        said |= {_IMPLIED[word] for text in texts for word in map(term_of, trigger_words(text)) if word in _IMPLIED}
         missing = {term for term in self.terms if not is_akin(term, said)}
         if missing and missing != self.terms:
             is_numbered = not all(term.isalpha() for term in missing)
@@ -110,6 +133,8 @@ def meetings_meant(
         return tuple(each.meeting for each in fitting[:2]), len(fitting) > 1
     if not words and not period:
         return (tuple(meant), not is_on and age < 3 * HOUR) if age < 12 * HOUR else ((), True)
+    if not name and any(_OTHER_TALK.occur_in(trigger_words(turn.message.text)) for turn in context.recent[:2]):
+        return tuple(meant), False
     # With no day named, "standup" or "the call" is today's, even if that was not held here.
     is_stale = not period and not is_previous and name <= _DAILY and age > DAY - HOUR / 2
     return tuple(meant), not is_stale and (bool(name) or not is_on or "roll" in words)
@@ -160,9 +185,27 @@ def is_still_owed(request: Turn, claim: Replied, words: Sequence[str], context: 
     placed = (turn for turn in answers if place in (None, "thread" if turn.message.thread else "channel"))
     last = max(answers, key=attrgetter("order"))
     later = islice(context.record.turns(line_key(last.message.thread), last.order), _MOST)
-    own = (turn for turn in later if turn.message.sender in (request.message.sender, context.message.sender))
-    again = (acts_in(turn, Request) for turn in own if turn.message.thread or turn.order[0] - last.order[0] < HOUR / 6)
-    return any(not each.act.asked for each in chain(*again)) or all(period and t.order[0] >= period.end for t in placed)
+    askers = (request.message.sender, context.message.sender if last.message.thread else None)
+    own = (turn for turn in later if turn.message.sender in askers)
+    again = (turn for turn in own if turn.message.thread or turn.order[0] - last.order[0] < HOUR / 6)
+    return any(map(_presses, again)) or all(period and turn.order[0] >= period.end for turn in placed)
+
+
+def gives_what_was_asked(request: Turn, people: Sequence[Who], subject: Subject, context: Context) -> bool:
+    """For "Bo never told me when", it is not enough that he replied."""
+    answers = [each.turn for who in chain(*people) for each in answers_to(context.record, request, who)[:1]]
+    words = [word for turn in answers for word in trigger_words(turn.message.text)]
+    lacks_value = _FIGURES.isdisjoint(words) and not {"when", "time", "many", "much"}.isdisjoint(
+        trigger_words(request.message.text)
+    )
+    return bool(answers) and subject.fit([request]) == 1 and not lacks_value and not _EVASIVE.occur_in(words)
+
+
+def _presses(turn: Turn) -> bool:
+    """Whether words after an answer call for another: a question does and, in a thread, so does all but thanks."""
+    words, acts = trigger_words(turn.message.text), turn.acts
+    is_remark = bool(turn.message.thread and not acts and len(words) > 2 and _THANKS.isdisjoint(words))
+    return is_remark or any(isinstance(act, Request) and not act.asked for act in acts)
 
 
 def _rank(turn: Turn, responders: set[str], asker: Who, subject: Subject, record: Record) -> float:

@@ -14,10 +14,12 @@ from core.record.entries import Filed
 from core.record.mentions import ids_of
 from core.record.record import acts_in
 from core.text.mood import AUXILIARIES, WH_WORDS
+from core.text.numbers import NUMBER_WORDS
 from core.text.periods import HOUR, WEEKDAYS
 from core.text.phrases import Phrases, words_in
 from core.text.sentences import sentences_of
 from core.text.subjects import FUNCTION_WORDS, term_of, terms_for
+from core.text.tokens import tokenise
 from core.text.words import DIGIT, outline, trigger_words
 
 # These lists are matched against `trigger_words`, in which "don't" is `don t`.
@@ -28,36 +30,43 @@ _ASKING_THE_ROOM = Phrases("""
 _ASKING_WORDS = words_in("someone anyone somebody anybody lmk know any")
 _ASKING_SOMEONE = Phrases("""
     please|pls|plz|kindly|ptal|eta|thoughts|requesting, can|could|would|will|do|did|are|have you|u, need|needs you|your,
-    need the, waiting on|for you|your, your call|turn|input, take|have a look, any chance|news
+    need the, waiting on|for you|your, your call|turn|input, take|have a look, any chance|news|objection|word|luck,
+    can|could one|either of, mind taking|having|checking|if, when you get|can|have, you able|free|around|ok|good
 """)
-_OPENERS = WH_WORDS | words_in(
-    "is are does did can could should review check send confirm verify approve update fix run look extract provide "
+_OPENERS = WH_WORDS | AUXILIARIES | words_in(
+    "whats wheres whens whos hows any review check send confirm verify approve update fix run look extract provide "
     "share add write draft prepare report deploy merge sign summarise summarize list tell give post validate "
-    "investigate generate test"
+    "investigate generate test remind"
+)  # fmt: skip
+# Any other verb is known by its object: "retrieve the logs", but not "got the logs" or "checked the logs".
+_COMMAND = re.compile(
+    r"(?!got|saw|sent|found|made|took|left|put|read|love|like|see|enjoy)\w+(?<!ed|ng)(?<!s) (?:the|those|me)$"
 )
 _PARTICLES = Phrases("""
     yes|yeah|yep|yup|ya|yea|aye|no|nope|nah|none|sure|ok|okay|k|kk|done|correct|right|absolutely|definitely,
     certainly|negative|affirmative|ack|roger|sent|lgtm|afraid|sorry|gladly|omw|dunno|probably|maybe|mine|both|neither,
-    will do, on it, not yet|really|sure|quite|today|that|me|now, got it, of course, go ahead|for, sounds|looks good,
+    will do|be, let s do|go, on it, not till|until|yet|really|sure|quite|today|that|me|now, got it, of course, go ahead|for, sounds|looks good,
+    fine|ok|good by|with|for me, works for me, that works|s, no objection|objections, go on, ask|try him|her, cant,
     can do|t|not, happy to, should be, here you|it|s, all good|set|done|yours, about|around|roughly|because
 """)
 # These may as well open a new subject.
 _ANSWERING = Phrases.of(_PARTICLES, Phrases("""
     i|we can|do|did|have|are|re|will|think|know|ll|don|didn|haven|ve, under|until|use|try|just|either|only|too|all|back,
-    it|they|that|those is|s|are|re|was|were|does|do|did|should|will|has|have|can|doesn|isn
+    it|they|that|those|he|she|there is|s|are|re|was|were|does|do|did|should|will|has|have|can|doesn|isn, its|ill|ive
 """))  # fmt: skip
 _HOLDING = Phrases("""
     will|ll check|look|get|find|ask|let, let me check|look|see|find|get, one sec|moment|minute, get back, give me a,
     hold on, brb, in a bit|meeting|sec
 """)
-_NO_ANSWER = Phrases("good|great|same question, following|cc|bump|wondering|curious|ooo, auto reply, out of office")
+_NO_ANSWER = Phrases("good|great|same question, following|cc|bump|wondering|curious|ooo|ask, auto reply, out of office")
 _NEW_TOPIC = Phrases("""
     unrelated|separately|fyi|psa|reminder|btw|anyone|anybody, separate|different|other|off topic|note|question,
     good morning|night|evening, morning all|everyone, gm|congrats|congratulations|welcome|lunch|brb, happy birthday,
     heads up, heading|logging|signing out|off|home
 """)
-_OPEN_QUESTION = WH_WORDS | words_in("eta or thoughts status update")
-_REFERRING, _VALUES = words_in("it them they yes no done sent"), (DIGIT, *WEEKDAYS)
+_HAILING = words_in("hey hi oh ah um uh ugh") | {*"bcdefghjlmnpqrstvwz"}  # or an initial
+_OPEN_QUESTION = WH_WORDS | words_in("eta or thoughts status update whats wheres whens whos hows know")
+_REFERRING, _VALUES = words_in("it its them they yes done sent one some mine"), (DIGIT, *WEEKDAYS)
 # Too common to tie an answer to a question.
 _WEAK_TERMS = terms_for(
     "today tomorrow time need know look want work make take see good new thing day week morning question help use "
@@ -67,8 +76,9 @@ _WEAK_TERMS = terms_for(
 _QUESTION_MARK = re.compile(r"\?(?![\w=&])")
 # A question with no question mark: "what level do you need", "is there a recording".
 _UNMARKED = re.compile(
-    r" *(?:(?:wh(?:at|ere|en|ich|y)|how)(?: \w+)? (?:do|does|did|is|are|can|should)|who (?:has|knows|can|owns)"
-    r"|(?:is|are) there|(?:do|does|did|can|should) (?:we|i|you))\b",
+    r" *(?:(?:hey|so|ok|also|btw|um|@here),? )?(?:(?:wh(?:at|ere|en|ich|y|o|ose)|how)(?:['’]?s|(?: (?!you|i |we|it|they)"
+    r"\w+){,3} (?:do|does|did|is|are|can|should))|who (?:has|knows|owns|wants)|(?:is|are|does|did|has) (?:there|the)"
+    r"|(?:do|did|can|should|are|have) (?:we|i|you))\b",
     re.IGNORECASE,
 )
 _PATIENCE = 6  # how many messages of others may come between a request and the bare "yes" of the one who is asked
@@ -84,7 +94,9 @@ def request_in(context: Context, addressed: Sequence[Who]) -> Request | None:
         own = sentence.source[sentence.start : sentence.end]
         asks = _QUESTION_MARK.search(own) or _UNMARKED.match(own) or _ASKING_THE_ROOM.occur_in(words)
         if not asks and addressed:
-            asks = _ASKING_SOMEONE.occur_in(words) or not _OPENERS.isdisjoint(_after_names(words, context)[:1])
+            first = _after_names(words, context)[:2]
+            is_command = _COMMAND.match(" ".join(first)) and first[0] not in FUNCTION_WORDS
+            asks = _ASKING_SOMEONE.occur_in(words) or not _OPENERS.isdisjoint(first[:1]) or is_command
         if asks:
             return Request(span=(sentence.start, sentence.end), asked=tuple(addressed))
     return None
@@ -117,6 +129,7 @@ def answers_in(context: Context, addressed: Sequence[Who], asks: Request | None)
         words = trigger_words(context.text)
         is_question = asks is not None and asks.span == (0, len(context.text)) and not _ANSWERING.occur_in(words[:3])
         holding = is_question or (len(words) <= 14 and (_HOLDING.occur_in(words) or _NO_ANSWER.occur_in(words[:6])))
+        holding |= not any(token.is_wordlike for token in tokenise(context.text)) if len(words) < 2 else False
         yield Answer(span=(0, len(context.text)), request=request_id, sure=bool(sure), holding=holding)
 
 
@@ -166,8 +179,9 @@ def _answers(
     is_brief = len(_keywords(context.text)) <= (5 if is_open else 1) or "why" in trigger_words(request.text)
     if is_next and (message.thread or (waited <= 6 * HOUR and _sounds_like_an_answer(words, is_brief, context))):
         return is_asked or not filed.act.asked
-    if is_next and is_asked and not between:
-        return message.spoken or (waited <= HOUR / 2 and is_brief and _leans_on(is_open, context))
+    if is_next and (is_asked or not filed.act.asked) and len(between) <= is_asked * 2:
+        is_prompt = waited <= (HOUR / 2 if is_asked else HOUR / 6)
+        return (is_asked and message.spoken) or (is_prompt and _leans_on(request.text, is_asked, context))
     return False if shared or (is_next and (is_asked or not filed.act.asked)) else None
 
 
@@ -179,18 +193,31 @@ def _sounds_like_an_answer(words: list[str], is_brief: bool, context: Context) -
     return is_brief and (words[0][3:].endswith("ed") or _ANSWERING.length_at(words, 0) > 0 or words[0] in _VALUES)
 
 
-def _leans_on(is_open: bool, context: Context) -> bool:
-    """An answer says "it", or gives the figure, link or bare phrase that a "what" or a "when" asks for."""
-    words = outline(context.text)
-    has_value = DIGIT in words or "http" in context.text
+def _leans_on(question: str, is_asked: bool, context: Context) -> bool:
+    """An answer says "it", takes up the question's verb, or is a figure or a phrase that could not stand alone."""
+    words, asked = outline(context.text), trigger_words(question)
+    is_open, size = not _OPEN_QUESTION.isdisjoint(asked), len(_keywords(context.text))
+    if (
+        not words
+        or size > 7
+        or (words[0] in ("it", "its") and size > 1 and not is_open and not re.match(r"\w+ \w+[,.]", context.text))
+    ):
+        return not words and is_asked
     is_phrase = AUXILIARIES.isdisjoint(words[:-1][:5]) and "s" not in trigger_words(context.text)[:4]
-    return not _REFERRING.isdisjoint(words[:8]) or has_value or len(words) < 2 or (is_open and is_phrase)
+    is_phrase &= not (words[0].endswith("ed") and words[1:2] == ["the"])  # a report of something else
+    has_value = not {DIGIT, *NUMBER_WORDS}.isdisjoint(words[:3]) or "http" in context.text
+    if not _REFERRING.isdisjoint(words[:4]) or (is_phrase and (has_value or (is_open and size <= 5))):
+        return True
+    echoes = {term_of(word).removeprefix("re") for word in words[:3] if word not in FUNCTION_WORDS}
+    is_echo = any(term_of(word).removeprefix("re") in echoes for word in asked)
+    is_undertaking = words[0].endswith("ing") and "now" in words[:5]
+    return is_asked and (is_echo or is_undertaking or (size <= (5 if is_open else 1) and (is_phrase or DIGIT in words)))
 
 
 def _after_names(words: list[str], context: Context) -> list[str]:
     """Without the names and the greeting that they open with."""
     rest = words[context.text.startswith("@") :]
-    return list(dropwhile(lambda word: word in ("hey", "hi", "oh", "ah", "um") or context.names.is_part(word), rest))
+    return list(dropwhile(lambda word: word in _HAILING or context.names.is_part(word), rest))
 
 
 @lru_cache(maxsize=512)

@@ -1,13 +1,16 @@
 """What a claim about people says in its own clause, and what the words around it add."""
 
-from core.acts.base import Who
-from core.acts.people import Place, attendee_key, mention_key
+from core.acts.base import Claim, Who
+from core.acts.people import Mention, Place, Request, attendee_key, mention_key
 from core.readers.context import Context
+from core.readers.names import stranger
 from core.readers.rules.grammar import Match
-from core.readers.rules.people.claim_forms import telling
+from core.readers.rules.people.claim_forms import telling, timing
 from core.readers.rules.people.references import Subject
+from core.record.mentions import holders
+from core.record.record import acts_among, acts_in
 from core.text.mood import INTERJECTIONS, is_asserted, is_limited_in_time
-from core.text.periods import Period
+from core.text.periods import HOUR, Period
 from core.text.phrases import Phrases, words_in
 from core.text.places import is_here, names_mail, names_private_talk
 from core.text.sentences import sentences_of
@@ -24,7 +27,8 @@ class Statement:
         self.match, self.context, clause, sentence = match, context, match.clause, match.clause.sentence
         self.negated = (len(match.every("denied")) + len(match.every("away"))) % 2 == 1
         own = (context.message.sender.id,) if match["own"] else match["addressed"] and match["vocative"]
-        self.people: tuple[Who, ...] = (own,) if own else (*(match["people"] or ()), *(match["more"] or ()))
+        named = (*(match["people"] or ()), *(match["more"] or ()), *match.every("owner"))
+        self.people: tuple[Who, ...] = (own,) if own else tuple(map(self._with_namesakes, named))
         # Where in its clause it stands, without a hedge before it or a statement after.
         self.start, self.rest = (match.place("start") or (0,))[0], match["rest"].words if match["rest"] else []
         self.end = (match.place("rest") or (match.end,))[0] + len(self.rest)
@@ -33,6 +37,10 @@ class Statement:
         self.preceding = [each for each in sentence.clauses if each.offset + len(each.words) <= clause.offset]
         # What leads up to it: the start of its sentence, or else the sentence before.
         earlier = [each for each in sentences_of(context.text) if each.end <= sentence.start and not clause.offset]
+        own_last = [turn for turn in context.recent[:1] if turn.message.sender == context.message.sender]
+        self.last = next((turn.message.text for turn in own_last if not acts_in(turn, Request | Mention | Claim)), "")
+        if not (earlier or clause.offset) and context.order[0] - sum(turn.order[0] for turn in own_last) < HOUR / 6:
+            earlier = [each for each in sentences_of(self.last)[-1:] if not _INTRODUCING.isdisjoint(each.words)]
         self.before = earlier[-1].part(0, len(earlier[-1].words)) if earlier else sentence.part(0, clause.offset)
 
     def is_well_formed(self) -> bool:
@@ -41,9 +49,20 @@ class Statement:
         lead = match.clause.sentence.words[: match.clause.offset + self.start]
         return not (
             (match["base"] and not match["auxiliary"])
-            or (match["more"] and not self.negated)
+            or ((match["more"] or match["either"]) and not self.negated)
+            or (match["local"] and not is_here(self.rest))
+            or (match["anything"] and ("thread" not in self.rest or self.subject()))
+            or (match["informed"] and not (self.negated and self.subject()))
             or (match["own"] and lead and (match["vocative"] or lead[0] not in {"i", *INTERJECTIONS}))
         ) and all(self._is_someone(who[0]) for who in self.people)
+
+    def _with_namesakes(self, who: Who) -> Who:
+        """ "Sam" may also be the "@SamOrtiz" who has yet to speak."""
+        context = self.context
+        own = [stranger(word) for word in self.match.clause.words if context.names.called(word) == who]
+        tags = acts_among(context.recent if len(own) == 1 else (), Mention, None)
+        others = [each for filed in tags for each in filed.act.who if each.startswith(own[0])]
+        return (*who, *(each for each in others if holders(context.record, [each]) == [each]))
 
     def _is_someone(self, who: str) -> bool:
         """A word that is nobody's name here may still be that of someone who was mentioned, or listed at a meeting."""
@@ -76,11 +95,10 @@ class Statement:
             return Place.HERE
         is_away |= names_mail(before) or (names_mail(clause.words) and "about" not in self.rest)
         is_away |= names_private_talk([*before, *clause.words, *clause.after]) or "called" in before
-        own = (turn.message for turn in self.context.recent[:1] if turn.message.sender == self.context.message.sender)
-        is_away |= not before and any(_REACHING_OUT.occur_in(each.text.lower().split()[:4]) for each in own)
+        is_away |= not clause.offset and _REACHING_OUT.occur_in(self.last.lower().split()[:4])
         return Place.ELSEWHERE if is_away else Place.UNSTATED
 
     def period(self, *others: str) -> Period | None:
         around = (self.match["when"], *self.preceding[-1:], *self.following)
         times = (word for each in around if each and not telling(each) for word in each.words)
-        return self.context.period([*others, *self.rest, *times])
+        return self.context.period(timing([*others, *self.rest, *times]))
