@@ -88,8 +88,9 @@ def _check(claim: Mentioned, person_id: str, by: str | None, scope: Scope, recor
 def _near_misses(person_id: str, scope: Scope, record: Record) -> Iterator[Turn]:
     """The messages that ping a group, give the person's bare name, or reply to them."""
     yield from islice(record.turns(GROUP_PINGS, scope.since, scope.until), _NEAR_MISSES)
-    for stem in sorted(stems(record.person(person_id).name.partition(" ")[0])):
-        yield from (each for each in islice(record.search(stem), _NEAR_MISSES) if not acts_in(each, Mentioned))
+    for stem in sorted(name := stems(record.person(person_id).name.partition(" ")[0])):
+        named = (each for each in islice(record.search(stem), _NEAR_MISSES) if name <= stems(each.message.text))
+        yield from (each for each in named if not acts_in(each, Mentioned))
     for each in islice(record.turns(ALL, scope.since, scope.until), _NEAR_MISSES):
         if (answered := record.turn(each.message.reply_to)) and answered.message.sender.id == person_id:
             yield each

@@ -1,6 +1,7 @@
 """The ways in which people say that someone was tagged, attended or replied, or did not."""
 
 from collections.abc import Iterator, Sequence
+from itertools import pairwise
 
 from core.acts.base import Who
 from core.readers.context import Context
@@ -17,28 +18,27 @@ from core.text.tokens import Shape, Token
 _FILLERS = words_in(
     "still already even actually just also ever yet definitely literally clearly totally certainly obviously now um uh "
     "simply both all either too again explicitly specifically completely entirely unfortunately sadly though tho btw "
-    "lol fyi indeed apparently smh lmao haha ugh tbh honestly genuinely seriously evidently anyway guys mate dude bro yo"
+    "lol fyi indeed apparently smh lmao haha ugh tbh honestly genuinely seriously anyway guys mate dude bro yo then"
 )
 _IDLE = Phrases("""
     at all, as well, so far, once, anywhere, last, by name, directly, as far as i know|can, i think|believe, afaik|iirc,
     for the record, for sure, this time, thanks, a single time, a while|bit ago|back, like everyone else, today morning,
     one bit, this round, period, whatsoever, to date, as of now|yet, in the first place, again, in fact|fairness|short,
-    at any point|time|stage, at the top of, in here, on|in anything, for some reason, as usual, since i asked, ages ago
+    at any point|time|stage, at the top of, in here, up above|top, on|in anything, for some reason, since i asked
 """)
-_PREPOSITIONS = words_in("about abt on re regarding for with in into over via by when to asking under during")
+_ABOUT = words_in("about abt bout re regarding concerning")
+_PREPOSITIONS = _ABOUT | words_in("on for with in into over via by when to asking under during")
 # These make it a claim about how or when, not whether.
 _QUALIFIED = Phrases("""
     in|on time, until|before|within|properly|fully|really|immediately|promptly|quickly|correctly|enough|anymore,
-    right|straight away, at first, for hours|days|ages|long|most|half|part|much, in full|detail|person, twice, more,
-    the beginning|rest|whole|entire, first|second half|part, with anything|any, other|second|actual|real
+    right|straight away, at first, for hours|days|ages|long|most|half|part|much, in full|detail|person, late|early,
+    the start|beginning|rest|whole|entire, at|for|by the end, first|second half|part, with anything|any, twice|times,
+    other|second|actual|real|more
 """)
-_TIMELY = Phrases("late|early|times, the start|end")  # and so do these, unless they are part of what it was about
 _DOINGS = words_in("was is saw read got went overslept never did has")
 _POINTING = words_in("the our this that 's both either")
-_ABOUT = words_in("about abt re regarding")
-_AHEAD = words_in("tomorrow tonight next") | {*WEEKDAYS}
+_AHEAD = words_in("tomorrow tonight next").union(WEEKDAYS)
 _DAYS = _AHEAD | words_in("yesterday today night morning afternoon evening week")
-_MATTERS = words_in("the if whether what when where which who")
 _MOST_TOKENS = 6
 
 
@@ -46,8 +46,8 @@ def _rest(clause: Clause, at: int, _context: Context) -> Iterator[tuple[int, Cla
     """The rest of a clause, if it only says when, where and about what."""
     end = next((each for each in range(at, len(clause.words) - 2) if clause.words[each] in ("and", "due")), None)
     rest = clause.part(at, end)
-    is_qualified = _QUALIFIED.occur_in(rest.words) or (_TIMELY.occur_in(rest.words) and rest.word(0) not in _ABOUT)
-    if not is_qualified and all(token.word in _PREPOSITIONS for token in telling(rest)[:1]):
+    words = [word for word in rest.words if not (rest.word(0) in _ABOUT and word in ("late", "early", "times"))]
+    if not _QUALIFIED.occur_in(words) and all(token.word in _PREPOSITIONS for token in telling(rest)[:1]):
         yield len(clause.words), rest
 
 
@@ -66,13 +66,11 @@ def telling(*clauses: Clause | None) -> list[Token]:
 
 def timing(words: Sequence[str]) -> list[str]:
     """The words, for finding when: "mondays standup" was on Monday, and "about Saturday" says what about, not when."""
-    spelt, is_topic = [], False
-    for before, word, after in zip(("", *words), words, (*words[1:], ""), strict=False):
-        is_topic |= before in _ABOUT
-        if word.endswith("s") and word[:-1] in _DAYS and after and before != "on":
-            word = word[:-1]
-        is_ahead = word in _AHEAD and before not in ("last", "next") and (is_topic or before == "for")
-        spelt.append("" if is_ahead or (before in _ABOUT and word in _DAYS) else word)
+    spelt = []
+    for at, (before, word) in enumerate(pairwise(("", *words))):
+        is_topic = (before == "for" or not _ABOUT.isdisjoint(words[:at])) and before not in ("last", "next")
+        is_owner = word.removesuffix("s") in _DAYS and before != "on"
+        spelt.append("" if is_topic and word in _AHEAD else word.removesuffix("s") if is_owner else word)
     return spelt
 
 
@@ -93,25 +91,18 @@ def _meeting(clause: Clause, at: int, _context: Context) -> Iterator[tuple[int, 
         elif not is_content(clause.tokens[position]) and clause.words[position] not in _POINTING:
             break
     for end in reversed(ends):
-        if not _QUALIFIED.occur_in(words := clause.words[at:end]) and not _TIMELY.occur_in(words):
+        if not _QUALIFIED.occur_in(clause.words[at:end]):
             yield end + bool(clause.tokens[end : end + 1] and clause.tokens[end].number), clause.part(at, end)
 
 
 def _vocative(clause: Clause, at: int, context: Context) -> Iterator[tuple[int, Who]]:
-    if clause.tokens[at].shape is Shape.MENTION and (name := context.names.name_at(clause.tokens, at)):
+    name = context.names.name_at(clause.tokens, at)
+    if name and (clause.tokens[at].shape is Shape.MENTION or clause.word(name.end) == "you"):
         yield name.end, name.who
 
 
-def _person(clause: Clause, at: int, context: Context) -> Iterator[tuple[int, Who]]:
-    """Where only a name can stand, "will" is one."""
-    yield from person(clause, at, context)
-    if clause.words[at] in ("will", "may") and (who := context.names.called(clause.words[at])):
-        yield at + 1, who
-
-
 def _owner(clause: Clause, at: int, context: Context) -> Iterator[tuple[int, Who]]:
-    """Such as "Ana's", or "anas"."""
-    yield from ((end + 1, who) for end, who in _person(clause, at, context) if clause.word(end) == "'s")
+    yield from ((end + 1, who) for end, who in person(clause, at, context) if clause.word(end) == "'s")
     if clause.words[at].endswith("s") and (who := context.names.called(clause.words[at][:-1])):
         yield at + 1, who
 
@@ -120,11 +111,8 @@ def _same(clause: Clause, at: int, context: Context) -> Iterator[tuple[int, tupl
     """The subject that "Bo saw it and never replied" does not repeat."""
     before = clause.sentence.part(0, clause.offset + at)
     names = context.names.names_in(before.tokens) if not at or before.words[-1:] in (["and"], ["but"]) else []
-    if (
-        len(names) == 1
-        and names[0].start == 0
-        and ((verb := before.word(names[0].end)) in _DOINGS or verb.endswith("ed"))
-    ):
+    verb = before.word(names[0].end) if len(names) == 1 and names[0].start == 0 else ""
+    if verb in _DOINGS or verb.endswith("ed"):
         yield at, (names[0].who,)
 
 
@@ -134,15 +122,8 @@ def _when(clause: Clause, at: int, _context: Context) -> Iterator[tuple[int, Cla
         yield end, clause.part(at, end)
 
 
-def _matter(clause: Clause, at: int, _context: Context) -> Iterator[tuple[int, Clause]]:
-    """What someone was to say: "when it ships", "the tile size"."""
-    if clause.words[at] in _MATTERS and not _QUALIFIED.occur_in(clause.words[at:]):
-        yield len(clause.words), clause.part(at)
-
-
-_SLOTS: dict[str, Slot] = {"people": several(lambda *where: [*_person(*where)] or anyone(*where)), "person": _person}
-_SLOTS |= {"vocative": _vocative, "owner": _owner, "matter": _matter}
-_SLOTS |= {"rest": _rest, "words": _words, "meeting": _meeting, "when": _when, "same": _same}
+_SLOTS: dict[str, Slot] = {"people": several(anyone), "person": person, "owner": _owner}
+_SLOTS |= {"rest": _rest, "words": _words, "meeting": _meeting, "when": _when, "same": _same, "vocative": _vocative}
 # A verb in its =base form states a fact only after an =auxiliary.
 _PARTS = {
     "lead": """[{vocative}] [for the record|minutes | fwiw|afaik|iirc|note|as|yet|meanwhile|besides|hm|huh|yep|nope|nah
@@ -157,47 +138,47 @@ _PARTS = {
     "nobody": """(nobody|none | no|not [one | a single | a] agent|person|soul|human|message | not one of you|us|them
         | none|neither of you|us|them =asked) [here =here | in this thread|channel =here | on the team] =denied""",
     "anyone": "(anyone | {by:person})",
-    "seen": """([there is|was|'s|are|were|has [been] | i see|have] <no> [sign of a|any] | with <no> | without a|any =denied
-        | (i do|have|can not see|seen|have|find | there is|was|has not [been]) a|an|any [single] =denied)""",
-    "not": "[not|never [once | so much as] =denied]",
+    "seen": """([there is|was|'s|are|were|has [been] | i see|have] <no> [sign of a|any] | with <no> | (without
+        | i do|have|can not see|seen|have|find | there is|was|has not [been]) a|an|any [single] =denied)""",
+    "not": "[not|never [once] =denied]",
     "did": """([did =auxiliary | has|have|had|'s] <not> [only] [bother|bothered|thought|think|remembered to =auxiliary]
         | (failed|forgot|neglected | has|have|is|am|are|'s yet | was|were (unable | not able) | did not manage) to
         =denied =auxiliary | (could not [be bothered to] | never did) =denied =auxiliary
         | (seems|appears | does not =denied seem|appear) to have <not>)""",
     "was": "(was|were|got|is|am|are|'s <not> | [has|have|had|'s|did] <not> been|get|got|gotten|was)",
-    "got": "<did> (got|gotten|had|received | get|receive|have =base)",
+    "got": "(<did> (got|gotten|had|received | get|receive|have =base) | do|does not have =denied)",
     "some": "(a|an|any [single] | <no>)",
     "no": "(no|zero | not a|one [single]) =denied",
     "tagged": "(tagged|pinged|mentioned|atted|highlighted|@ | @ 'd|ed|mentioned | (cced|copied [in]) =local)",
     "tag": "(<tagged> | tag|ping|mention =base | cc =base =local | bother|bothered tagging|pinging)",
-    "told": "(told|notified|informed|invited|asked|included|copied|cced | looped [me] in | {words}) or =either",
+    "told": "(told|notified|informed|invited|asked|included|copied|cced | looped [me] in | {words}) or =denial",
     "ping": "[direct] ping|tag|mention|pings|tags|mentions|@",
     "replied": """(replied|responded|acknowledged|acked | answered =answer | followed up | weighed|chimed in
-        | got|gotten|came|come|wrote|written|reported|circled|messaged back | said anything back | posted a <reply>
+        | got|gotten|came|come|wrote|written|reported|circled|messaged back | said|say anything back | posted a <reply>
         | (bother|bothered | got|gotten round|around to) replying|responding|answering | (reply|respond|acknowledge
         | answer =answer | get|come|write|report|circle|message back | follow up | weigh|chime in) =base)""",
-    "reply": "(reply|replies|response|responses|word|peep|acknowledgement|acknowledgment|ack | answer|answers =answer) [back]",
+    "reply": """(reply|replies|response|responses|word|peep|acknowledgement|acknowledgment|ack
+        | answer|answers =answer) [back]""",
     "silence": "(nothing [back] | [radio|total|dead] silence|crickets) =denied",
     "request": """((my =mine | our =ours | {asker:owner} | the|that|this | your|his|her|their =unclear) [{about:words}]
-        question|questions|message|request|ping|ask|post|comment|note|query|q|msg|mention|tag) =noun
-        [from {asker:person}]""",
-    "topic": "<request> [about|on|re|regarding|for [the] {topic:words} | to {people}]",
+        question|questions|message|request|ping|ask|post|comment|note|query|inquiry|q|msg|mention|tag)""",
+    "topic": "<request> [from {asker:person}] [about|on|re|regarding|for [the] {topic:words} | to {people}]",
     "asker": "({asker:person} | us =ours)",
-    "whom": "[[to] (<request> | <asker> | it|that|this =unclear)]",
+    "whom": "[[to] (<request> [from {asker:person}] | <asker> | it|that|this =unclear)]",
     "receiver": "({asker:person} | we =ours | =elided)",
-    "from": "[[was|were | has|have [been]] received|come|came] from (anyone | {people} [or {more:people}])",
+    "from": "[[was|were | has|have [been]] received|come|came] from|off (anyone | {people} [or {more:people}])",
     "there": """(at|in|on | (present|there|here|around|seen | with us | in attendance) at|in|for|on|during | part of
         | among the attendees of|at)""",
     "absent": "([marked] absent|missing|mia|awol | a no-show | a no show | nowhere to be seen|found)",
     "missed": """(missed|skipped|ditched|ghosted|no-showed|dodged|bunked | no showed | bailed|flaked on | blew off
-        | sat out | slept through | missed|skipped out on | miss|skip =base)""",
+        | sat out | missed|skipped out on | miss|skip =base)""",
     "attended": "(was <there> | <came> [to])",
     "update": "<some> update|status | his|her|their|my|your update|status",
     "gave": "(gave|given|sent|posted|provided|shared | give|send|post|provide|share =base)",
     "showed": "(attended|showed | showed|shown|turned|rocked up | (attend|show | show|turn up) =base)",
     "came": """(<showed> | joined|came|come|participated|appeared | made it | dialled|dialed|checked|signed in
         | took|taken part | hopped|jumped on | bother|bothered (showing|turning up | attending|joining|coming)
-        | (join|participate|appear | make it | dial|check|sign [in] | take part | hop|jump on) =base)""",
+        | (join|participate|appear | make it | dial [in] | check|sign in | take part | hop|jump on) =base)""",
 }
 
 
@@ -207,13 +188,13 @@ def _grammar(*patterns: str) -> Grammar:
 
 
 MENTION = _grammar(
-    "<who> <was> [<told> | among those | one of the people] <tagged> [or (<tagged> | {words}) =either] [by <anyone>]",
+    "<who> <was> [<told> | among those | one of the people] <tagged> [or (<tagged> | {words}) =denial] [by <anyone>]",
     "(at no point | not once) =denied (was|were|have|has <who> [been] <tagged> | did =auxiliary <anyone> <tag> <who>)",
     "(<who> <was> (included in | part of | in|on) | <who> was|were left off|out [of] =denied) the|that <ping>",
     "(<nobody> | someone|anyone|we | [agent] {by:person}) <did> [<told>] <tag> [or <tag>] <who>",
     "{by:owner} message|post =message (<did> | does not =denied =auxiliary) <tag> <who>",
     "{by:person} left <who> off|out [of] the|that <ping> =denied",
-    "(<who> | =own) <got> <some> <ping> [from <anyone>] =received",
+    "(<who> | =own) <got> <some> <ping> [from <anyone>]",
     "<seen> <ping> (of|for|to <who> | from <anyone> =own)",
     "(everyone [else] <was> <tagged> | {by:person} <tagged> everyone [else]) except|but [for] <who> =denied",
     "(never [got|been] | was not | did not get | [have] not been) <tagged> =denied =own",
@@ -235,25 +216,23 @@ PRESENCE = _grammar(
     "everyone (except|but <who> <attended> {meeting} | <attended> {meeting} except <who>) =denied",
 )
 RESPONSE = _grammar(
-    "(<nobody> | <who>) <did> [{words} or =either] <replied> [or {words} =either] <whom>",
-    "(<nobody> | <who>) <did> (commented|posted|said | comment|post|say =base) [anything | a word] =local =anything",
-    "<who> (was|is|went | has|have|'s been|gone) (unresponsive <whom> | [radio] silent|quiet [on <request>]) =denied",
-    "<who> [has|have|is|are|'s [been]] ignored|ignoring|ghosted|ghosting|blanked|aired =denied =answer (<request> | <asker>)",
+    "(<nobody> | <who>) <did> [{words} or =denial] <replied> [or {words} =denial] <whom>",
+    "(<nobody> | <who>) <did> (commented|posted|said | comment|post|say =base) [anything | a word] =local",
+    "<who> (was|is|went | has|have|'s been|gone) (unresponsive <whom> | [radio] silent) =denied",
+    "<who> [has|have|is|are|'s [been]] ignored|ignoring|ghosted|ghosting =denied =answer (<request> | <asker>)",
     "<who> (left (<asker> (on read | hanging) | <topic> unanswered) | owes <asker> a|an <reply>) =denied",
-    "<who> <did> <gave> [<asker>] <some> <reply> <whom>",
+    "<who> <did> <gave> [<asker>] (<some> <reply> | a yes or no =answer) <whom>",
     "(<seen> <reply> | [there is|was|'s|has [been]] <silence>) <from> <whom>",
-    """[<receiver> am|are|is|'s | <receiver> have|has|'s been] =denied =auxiliary (waiting to hear [back] <from>
-        | (waiting on|for | awaiting) ([a|an] <reply> <from> | {owner} <reply> | <who> (to <replied> | for a|an <reply>)
-        ) <whom>)""",
+    """[<receiver> (am|are|is|'s | have|has|'s been)] =denied =auxiliary (waiting to hear [back] <from>
+        | (awaiting | waiting on|for) ([a|an] <reply> <from> | {owner} <reply> | <who> (to <replied> | for
+        a|an <reply>)) <whom>)""",
     "<receiver> <did> (heard | hear =base) [anything | a word|peep|thing | nothing =denied] [back] <from>",
     "<receiver> <got> ([<some>] <reply> | <silence> | anything [back]) (<from> <whom> | <whom> =bare)",
     "<receiver> <did> (heard | hear =base) [anything | nothing =denied] back =bare",
     "(<seen> <reply> <whom> | <silence>) =bare =elided",
-    "<topic> (went|is|was|'s|got|remains | has gone|been) [left | sitting [there]] unanswered|ignored =denied =answer"
-    " [by {people}]",
+    """<topic> (went|is|was|'s|got|remains | (has | seems to have) gone|been)
+        [left | sitting [there]] unanswered|ignored =denied =answer [by {people}]""",
     "<topic> (<was> (answered =answer | replied|responded to) [by {people}] | <got> <some> <reply> [<from>])",
-    """<who> <did> ((told|answered | tell|answer =base) [<asker>] | said | say =base | let <asker> know)
-        ({topic:matter} | [anything | a word|thing]) =informed =answer""",
 )
 # After "Ana tagged Bo", "but not me" denies the same of someone else.
 CONTRAST = Grammar(Form("not|forgot|skipped {people}"), Form("{people} was|were not"), slots=_SLOTS)

@@ -3,84 +3,51 @@
 import re
 from collections.abc import Iterator
 from dataclasses import replace
-from itertools import islice, takewhile
 
 from core.acts.base import Claim, Who
-from core.acts.people import (
-    Answer,
-    Attend,
-    Mention,
-    Mentioned,
-    PeopleClaim,
-    Place,
-    Present,
-    Replied,
-    Request,
-    attendance_key,
-)
+from core.acts.people import Attend, Mentioned, PeopleClaim, Place, Present, Replied, Request, attendance_key
 from core.readers.context import Context
 from core.readers.rules.people.claim_forms import CONTRAST, MENTION, PRESENCE, RESPONSE, telling
 from core.readers.rules.people.meetings import MEETING_NOUNS, MEETING_WORDS
-from core.readers.rules.people.references import (
-    Subject,
-    gives_what_was_asked,
-    is_still_owed,
-    meetings_meant,
-    mentions_about,
-    requests_meant,
-)
+from core.readers.rules.people.references import Subject, is_still_owed, meetings_meant, mentions_about, requests_meant
 from core.readers.rules.people.statement import ASKING, Statement
 from core.readers.rules.slots import person
-from core.record.mentions import mentions_of
 from core.record.record import acts_in
 from core.text.mood import lead_in
 from core.text.phrases import Phrases, words_in
 from core.text.places import is_here, is_out_of_sight
 from core.text.words import trigger_words
 
-_TAGGING = words_in("tagged pinged mentioned atted highlighted tag ping mention tags pings mentions tagging pinging cc")
+# A grammar is tried only where a message's trigger words have one of these.
+_TAGGING = Phrases("tagged|pinged|mentioned|atted|highlighted|tag|ping|mention|tags|pings|mentions|tagging|pinging|cc")
 _SIGN_AS_VERB = re.compile(r"@(?:\W|e?d\b)").search  # "@'d" and "didn't @ me" leave no trigger word
-_ATTENDING = MEETING_WORDS | words_in("present absent attended attend attendance showed shown")
-_REPLYING = words_in(
-    "replied reply replies responded respond response responses answered answer answers unanswered acknowledged "
-    "acknowledge acknowledgement acked ignored ghosted hanging heard hear peep silence followed weighed chimed "
-    "crickets replying responding answering ignoring unresponsive silent commented ghosting blanked aired acknowledgment"
-)
-# Words that are too common to set off a grammar without one of the others.
-_DENYING = words_in("never didn didnt hasn hasnt")
-_ATTENDING_WITH = {"up": words_in("turned turn"), "show": _DENYING}
-_ATTENDING_WITH |= dict.fromkeys(("there", "here"), words_in("wasn wasnt weren werent"))
-_REPLYING_WITH = dict.fromkeys(("told", "tell", "said", "say", "let"), _DENYING) | {
-    "back": words_in("got gotten get came come wrote written write said report reported circled circle messaged"),
-    "thread": words_in("posted post said comment"),
-    "nothing": words_in("from back asked pinged"),
-    "word": {"from"},
-    "quiet": {"gone", "went"},
-    "read": {"left"},
-}
+_ATTENDING = Phrases(f"""
+    {"|".join(MEETING_WORDS)}|present|absent|attended|attend|attendance|showed|shown, turned|turn|show up, t|didnt show,
+    wasn|weren t there|here, wasnt|werent there|here
+""")
+_REPLYING = Phrases("""
+    replied|reply|replies|responded|respond|response|responses|answered|answer|answers|unanswered|acknowledged|acked,
+    acknowledge|acknowledgement|acknowledgment|ignored|ghosted|hanging|heard|hear|peep|silence|followed|weighed|chimed,
+    crickets|replying|responding|answering|ignoring|unresponsive|silent|commented|ghosting, on read, t|never posted,
+    got|gotten|get|came|come|wrote|written|write|anything|nothing|report|reported|circled|circle|messaged back,
+    got|still nothing, nothing|word from|yet, said|say anything
+""")
 _JOINING = words_in("and with without")
 _TRACKERS = words_in("pr ticket issue github gitlab jira forum tracker doc list ml")
-_DELIVERY = words_in("notification notifications notified muted dnd snoozed")
-_ODD = words_in("weird odd strange huh hm hmm")  # they see the tag, and say that it did not reach them
-_DOCUMENTS = _TRACKERS | words_in("notes changelog minutes report email newsletter article post credits announcement")
-_MAKING_UP = Phrases("""
-    forgot|meant to loop|tag|ping|cc|add|include|mention, should have tagged|pinged|looped|included, late tag|ping,
-    so i added|tagged|pinged|looped, so i just
-""")
-_CONSEQUENCE = words_in("i we sorry because since but history log logs record audit checked scrolled")
+_DELIVERY = words_in("notification notifications notified muted dnd snoozed weird odd strange")  # it did not reach them
 
 
 def claims_in(context: Context) -> Iterator[PeopleClaim]:
     """A claim may follow an "and": "Ana asked at ten and Bo hasn't replied"."""
-    words = context.words
-    for grammar, triggers, pairs, read in (
-        (MENTION, words if _SIGN_AS_VERB(context.text) else _TAGGING, {}, _mentioned),
-        (PRESENCE, _ATTENDING, _ATTENDING_WITH, _present),
-        (RESPONSE, _REPLYING, _REPLYING_WITH, _replied),
+    words, by_sign = trigger_words(context.text), "@" in context.text and _SIGN_AS_VERB(context.text)
+    for grammar, cues, read in (
+        (MENTION, _TAGGING, _mentioned),
+        (PRESENCE, _ATTENDING, _present),
+        (RESPONSE, _REPLYING, _replied),
     ):
-        paired = [word for word in pairs if word in words and not words.isdisjoint(pairs[word])]
-        is_cued = (paired or not triggers.isdisjoint(words)) and grammar.may_match(words)
-        for clause in context.clauses(triggers.union(paired)) if is_cued else ():
+        is_signed = by_sign and grammar is MENTION
+        is_cued = (is_signed or cues.occur_in(words)) and grammar.may_match(context.words)
+        for clause in context.clauses(None if is_signed else cues.first_words) if is_cued else ():
             starts = (0, *(at + (word == "and") for at, word in enumerate(clause.words[2:-1], 2) if word in _JOINING))
             found = (Statement(match, context) for at in starts for match in grammar.matches(clause.part(at), context))
             said = next(filter(Statement.is_well_formed, found), None)
@@ -101,7 +68,7 @@ def _contrast(said: Statement) -> Iterator[Statement]:
 def _mentioned(said: Statement) -> Mentioned | None:
     match, context, rest, subject = said.match, said.context, said.rest, said.subject()
     is_above = rest == ["above"] and not said.negated  # said in a thread, that may be in the channel
-    if not _DELIVERY.isdisjoint(words := match.clause.sentence.words) or (match["received"] and _ODD & set(words)):
+    if not _DELIVERY.isdisjoint(match.clause.sentence.words):
         return None
     owners = context.names.names_in(match["rest"].tokens) if "'s" in rest else []
     by = match["by"] or (owners[0].who if owners else ())
@@ -109,10 +76,10 @@ def _mentioned(said: Statement) -> Mentioned | None:
     if not subject and (match["message"] or owners):
         messages = tuple(turn.id for turn in context.recent if turn.message.sender.id in by)[:1]
     elif not subject and said.negated and not any(isinstance(act, Claim) for act in context.acts):
-        is_clear = not _may_mean_other_news(said)
-    if len(by) > 1:  # "she", after two names
-        by = tuple({turn.message.sender.id for turn in map(context.record.turn, messages or ()) if turn} & {*by}) or by
-    is_clear &= not (said.negated and _is_about_before(said))
+        is_clear = not said.may_mean_other_news()
+    if len(by) > 1 and not _TAGGING.first_words.isdisjoint(said.before.words):  # "Ana tagged Bo, but she didn't tag me"
+        by = next((name.who for name in context.names.names_in(said.before.tokens) if set(name.who) < set(by)), by)
+    is_clear &= not (said.negated and said.is_about_before_the_tag())
     return Mentioned(
         span=said.span,
         sure=is_clear and "again" not in match.clause.words and rest[:1] != ["by"],
@@ -127,26 +94,6 @@ def _mentioned(said: Statement) -> Mentioned | None:
     )
 
 
-def _may_mean_other_news(said: Statement) -> bool:
-    """ "The invoice run failed and nobody pinged me" may be about that alone. So may a reply to "the notes are out"."""
-    context, news = said.context, Subject.of(telling(said.before), said.context)
-    if news and mentions_about(news, said.people, context, least=0.01)[0]:
-        return False
-    since = list(takewhile(lambda turn: not acts_in(turn, Mention) and not acts_in(turn, Answer), context.recent))
-    is_news = len(news.terms) > 1 and _CONSEQUENCE.isdisjoint([*said.before.words, said.match.clause.words[0]])
-    last = [word for turn in since[:1] if not said.match["by"] for word in trigger_words(turn.message.text)]
-    is_document = not context.message.thread and not said.rest and not _DOCUMENTS.isdisjoint(last)
-    return is_news or is_document or bool(news and news.fit(since))
-
-
-def _is_about_before(said: Statement) -> bool:
-    """Whether their only tag was to make up for none ("forgot to loop you in"), or was edited in and pinged nobody."""
-    context, words = said.context, said.match.clause.sentence.words
-    tags = [each.turn.message for who in said.people for each in islice(mentions_of(context.record, who[0]), 1)]
-    is_edited = any(each.edited_at for each in tags) and not {"ping", "pinged"}.isdisjoint(words)
-    return is_edited or any(map(_MAKING_UP.occur_in, (said.match.clause.after, *(trigger_words(t.text) for t in tags))))
-
-
 def _present(said: Statement) -> Present | None:
     match, context, record = said.match, said.context, said.context.record
     headings = (each for each in said.preceding if len(each.words) <= 4 and MEETING_NOUNS.occur_in(each.words))
@@ -157,6 +104,7 @@ def _present(said: Statement) -> Present | None:
     meetings, is_clear = meetings_meant(subject, words, period := said.period(*words), context)
     if not (named or meetings or record.rules.closed_world):
         return None
+    is_clear &= bool(named or not Subject.of(telling(said.before), context))  # "drinks were fun, Bo didn't show"
     # Whoever joins a call, or answers a roll call, may still have given no update.
     silent = (not record.turn(each) or any(record.acts(attendance_key(each), Attend)) for each in meetings)
     return Present(
@@ -181,7 +129,9 @@ def _replied(said: Statement) -> Replied | None:
         negated or people or asker
     ):
         return None
-    if (rest[:1] == ["for"] and not match["noun"]) or (rest[:1] == ["by"] and not is_out_of_sight(rest)):
+    if (rest[:1] == ["for"] and not match["asker"] and not match["mine"]) or (
+        rest[:1] == ["by"] and not is_out_of_sight(rest)
+    ):
         return None  # "answered for it", "answered by changing the subject"
     # "On the release notes" says what about, and "on the ticket" where.
     words = [*clause.before, *rest]
@@ -194,13 +144,9 @@ def _replied(said: Statement) -> Replied | None:
         # Said to someone's face, or of one question among several, "didn't answer" is a judgement of their reply.
         texts = (each.message.text for each in requests)
         sure &= "you" not in clause.words and all(text.count("?") <= 1 and len(text) <= 200 for text in texts)
-    if match["informed"]:
-        sure &= all(gives_what_was_asked(each, people, subject, said.context) for each in requests)
     if match["asked"]:  # "neither of them"
         people = tuple(who for turn in requests[:1] for each in acts_in(turn, Request) for who in each.act.asked)
     sure &= {"again", "during"}.isdisjoint(clause.words) and not (match["unclear"] and not subject)
-    if match["informed"] and not requests:
-        return None
     # After "Ana asked Bo", "he" is the one who was asked.
     askers, ids = {each.message.sender.id for each in requests}, tuple(each.id for each in requests)
     people = tuple(tuple(each for each in who if each not in askers) or who for who in people)

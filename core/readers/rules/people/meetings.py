@@ -13,7 +13,7 @@ from core.readers.rules.grammar import Form, Grammar, Slot
 from core.readers.rules.slots import anyone, number, several
 from core.record.entries import Filed, Turn
 from core.text.mood import is_conditional, is_question
-from core.text.periods import HOUR, time_positions
+from core.text.periods import HOUR, WEEKDAYS, time_positions
 from core.text.phrases import Phrases, words_in
 from core.text.places import is_here
 from core.text.sentences import Clause, sentences_of
@@ -39,15 +39,18 @@ PLURALS = words_in("meetings standups retros huddles calls syncs reviews session
 MEETING_WORDS = (MEETING_NOUNS.trigger_words - {"all", "post"}) | words_in("mtg hands mortem") | PLURALS
 # Words for a meeting that do not say which.
 GENERIC = terms_for("meeting call huddle session roll rollcall team weekly daily morning quick regular usual async")
-_HUDDLE = terms_for("huddle quick")
+_HUDDLE = terms_for("huddle quick team")
 ROLL = term_of("roll")
 
 _INVITES = Phrases("""
     roll call, updates|update|blockers|attendance|agenda|post|drop|share|here|in-channel|thread|:thread:|go, say hi,
-    who is|'s here|in|around|present, sound off, went well, to order, first item|up, transcript, short|quick one,
-    who is|'s on|at|with|about, ready, who made it, in session, say hello, attendance|numbers,
-    check|report|dive|sign in, status|reply|below|everyone|yesterday
+    who is|'s in|around|present|at|about, sound off, went well, to order, first item|up, transcript, short|quick one,
+    check|report|dive|sign in, status|reply|below|everyone|yesterday|numbers|presence, in session, who made it
 """)
+_ROLL_CALL = re.compile(
+    r"(?i)\b(?:roll ?call|sound off|who(?:['’]?s| is|['’]ve we| have we) (?:here|on|present|got)|say (?:hi|hello)"
+    r"|let['’]?s (?:start|begin))(?: today| again)?(?:[.,!?]|$)"
+).search
 _ELSEWHERE = Phrases("""
     zoom|teams|webex|jitsi|voice|vc|link|dial|upstairs|kitchen|boardroom, google meet, on meet, in room|person,
     conference|meeting|board|big|small room, come to, join us|the|at, hop|jump on|in
@@ -63,14 +66,11 @@ _MAYBE_AWAY = Phrases("""
     doctor|dentist|sick|driving|plane|traffic|omw, double booked, on my way, be there, the link, carry on, not today
 """)
 _ANY_EXCUSE = Sieve(_EXCUSES.required + _MAYBE_AWAY.required, unparsed=True)
+_LATER = words_in("tomorrow next last yesterday will was were at after before missed").union(WEEKDAYS)
 _ROLL_ANSWER = re.compile(r"\W*(?:i['’]?m |i am |also )?(?:here|present|o/)(?: too| now)?(?:\W*$|[,.!])", re.IGNORECASE)
 _ON_AIR = re.compile(r"(?i)\b(?:hear me|you.?re (?:muted|on mute)|are we recording|is everyone here)").search
 _REPORT_WORDS = words_in("joined present attendees participants attending absent apologies regrets")
 _ROSTER = re.compile(r"\b(?:(attendees|participants|present|attending)|absent|apologies|regrets): *([^.;\n]+)", re.I)
-_END_WORDS = words_in(
-    "done over ended ends end ending closed closing close finished wrapped wrapping wrap wraps adjourned adjourn "
-    "concluded concludes complete thanks thank that thats"
-)
 _MOST_SENTENCES = 4  # a meeting is opened at the start of a message
 
 
@@ -98,7 +98,7 @@ def _subject(clause: Clause, at: int, _context: Context) -> Iterator[tuple[int, 
 
 _PARTS = {
     "meeting": "{title} [{number}] [for|on|with|before {subject}]",
-    "now": "([right] now|here | again|today|everyone|folks|all|team | in here | in|on [this|the] channel|thread)*",
+    "now": "([right|in] now|here | again|today|tonight|everyone|folks|all|team | in|on [this|the] channel|thread)*",
 }
 _SLOTS: dict[str, Slot] = {"title": _title, "subject": _subject, "people": several(anyone), "number": number}
 _grammar = partial(Grammar, slots=_SLOTS, parts=_PARTS, fillers=words_in("officially just now hereby"))
@@ -170,26 +170,29 @@ def _opening(context: Context) -> OpenMeeting | None:
         return None
     sentences = sentences_of(text)[:_MOST_SENTENCES]
     for sentence in (each for each in sentences if not MEETING_WORDS.isdisjoint(each.trigger_words)):
+        is_roll_call = bool(_ROLL_CALL(text)) and _LATER.isdisjoint(context.words)  # then to name a meeting opens it
         for clause in sentence.clauses:
-            match = _OPENING.match(clause, context)
+            match = (_OPENING.search if is_roll_call else _OPENING.match)(clause, context)
             if not match or is_conditional(clause) or clause.tokens[match.start].quoted:
                 continue
             words = [word for each in sentences for word in each.words]
             is_on_air = any(_ON_AIR(turn.message.text) for turn in context.recent[:6])
             invites = _INVITES.occur_in(words) or (is_on_air and context.order[0] - context.recent[0].order[0] < HOUR)
-            heads = (invites and clause.offset <= 3) or clause.after[1:2] == ["lets"] or words == [*clause.words, "!"]
-            if (is_question(clause) and not invites) or (match["heading"] and not heads):
+            is_bare = words == [*clause.words, "!"]
+            is_idle = not invites or clause.offset > 3 if match["heading"] else is_question(clause) and not invites
+            if is_idle and not is_roll_call and not is_bare:
                 continue
             is_named = clause.after[:1] == [":"] and not terms_of(match["title"]) - GENERIC and not match["heading"]
             title = sentence.part(clause.offset + len(clause.words), len(sentence.words)).text() if is_named else ""
             is_linked = any(token.shape is Shape.URL for each in sentences for token in each.tokens)
             points_away = match["elsewhere"] or _ELSEWHERE.occur_in(words) or (is_linked and "agenda" not in words)
             is_huddle = "huddle" in words and terms_of(match["title"]) <= _HUDDLE  # a call, unlike "the safety huddle"
+            is_plain = _ONLY_MEETINGS.occur_in(clause.words) or ((invites or match["group"]) and not match["heading"])
             return OpenMeeting(
                 span=match.span,
                 title=title[:60] or match["title"],
                 elsewhere=bool(points_away or is_huddle) and not is_here(words) and "transcript" not in words,
-                sure=_ONLY_MEETINGS.occur_in(clause.words) or ((invites or match["group"]) and not match["heading"]),
+                sure=is_roll_call or bool(is_plain and not is_idle),
             )
     return None
 
@@ -202,7 +205,7 @@ def _closing(context: Context, current: Filed[OpenMeeting]) -> Iterator[CloseMee
     if (not by_host and MEETING_WORDS.isdisjoint(context.words)) or not _CLOSING.may_match(context.words):
         return
     found = []
-    for clause in context.clauses(_END_WORDS):
+    for clause in context.clauses():
         match = _CLOSING.match(clause, context)
         if not match or is_question(clause) or is_conditional(clause) or not (by_host or match["title"]):
             continue

@@ -68,8 +68,11 @@ def _typed(context: Context) -> Iterator[tuple[Who, Span]]:
 
 
 def _namesake(name: Name, tokens: Sequence[Token], context: Context) -> Who:
-    """While only Maria Costa is known, "@Maria Petrov" may be someone else."""
-    if name.end > name.start + 1 or not any(each.capital and is_content(each) for each in tokens[name.end :][:1]):
+    """While only Maria Costa is known, "@Maria Petrov" and "@MariaPetrov" may be someone else, or may be "Maria"."""
+    first, following = tokens[name.start], tokens[name.end : name.end + 1]
+    if name.who[0][0] == "?" and (given := re.match(r"@([A-Z][a-z]+(?=[A-Z])|\w+(?=\.))", context.text[first.start :])):
+        return tuple(each for each in context.names.called(given[1]) if " " in context.record.person(each).name)
+    if name.end > name.start + 1 or not any(each.capital and is_content(each) for each in following):
         return ()
     has_surname = all(" " in context.record.person(person_id).name for person_id in name.who)
-    return (stranger(f"{tokens[name.start].word} {tokens[name.end].word}"),) if has_surname else ()
+    return (stranger(f"{first.word} {following[0].word}"),) if has_surname else ()

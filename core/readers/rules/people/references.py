@@ -16,7 +16,6 @@ from core.record.meetings import Opening, find_meeting, openings
 from core.record.mentions import ids_of, mentions_of
 from core.record.record import Record, acts_in
 from core.record.requests import answers_to
-from core.text.numbers import NUMBER_WORDS
 from core.text.periods import DAY, HOUR, WEEKDAYS, Period
 from core.text.phrases import Phrases, words_in
 from core.text.subjects import (
@@ -25,13 +24,12 @@ from core.text.subjects import (
     compounds_of,
     is_akin,
     stems_for,
-    term_of,
     terms,
     terms_for,
     terms_of,
 )
 from core.text.tokens import Token
-from core.text.words import DIGIT, trigger_words
+from core.text.words import trigger_words
 
 _MOST = 200  # candidates from one key; a claim about one that lies beyond is unverifiable
 _MOST_FOR_A_WORD = 30
@@ -39,22 +37,14 @@ _RIVALS = 4  # how many requests are weighed where no subject tells them apart
 _FITS = 0.5
 _EMPTY_TERMS = terms_for(
     "question message request ask asking post thread channel ping tag thing stuff issue note earlier info long take "
-    "item action last previous next count number status update"
+    "item action last previous next"
 )
-# A question may be about a thing without naming it: "can you take a look?" asks for a review.
-_IMPLIED = {term_of(word): term_of(thing) for thing, words in (
-    ("review", "look eyes ptal"), ("price", "much"), ("time", "when"), ("date", "when"), ("rebuild", "rebuilt")
-) for word in words.split()}  # fmt: skip
+_MEASURES = terms_for("count number status update detail")  # these add nothing to another word
+_IMPLIED = {"look": "review", "eyes": "review", "when": "time", "much": "cost", "rebuilt": "rebuild"}  # by a word
 _DAILY = terms_for("standup stand checkin check")
 _COUNTING = terms_for("two three 2 3")
 _CALLS = terms_for("call huddle")
-_OTHER_TALK = Phrases(
-    "call|chat|meeting|met|spoke|talked with, spoke|talked to, off the phone|call, had a call|chat|meeting"
-)
-_FIGURES = {DIGIT, *WEEKDAYS, *NUMBER_WORDS, "today", "tomorrow", "tonight", "noon"}
-_EVASIVE = Phrases(
-    "no idea|clue, not sure|yet, dunno|depends|tbd|maybe|looking|checking|working|later|soon, t know|say"
-)
+_OTHER_TALK = Phrases("call|chat|meeting|met|spoke with, spoke|talked to, off the phone, had a call|chat|meeting")
 _THANKS = words_in("thanks thank thx ty cheers great perfect ta cool nice awesome brilliant lovely")
 
 
@@ -67,7 +57,8 @@ class Subject:
     def of(cls, tokens: Sequence[Token], context: Context) -> Self:
         names = {at for name in context.names.names_in(tokens) for at in range(name.start, name.end)}
         own = [token for at, token in enumerate(tokens) if at not in names]
-        return cls(frozenset(terms(own)) - _EMPTY_TERMS, frozenset(compounds(own)))
+        named = frozenset(terms(own)) - _EMPTY_TERMS
+        return cls(named - _MEASURES or named, frozenset(compounds(own)))
 
     def __bool__(self) -> bool:
         return bool(self.terms)
@@ -76,11 +67,11 @@ class Subject:
         """The share of its terms that these messages have. Another thing of the same sort ("prod db") has none."""
         texts = [turn.message.text for turn in turns if turn]
         said = frozenset[str]().union(*map(terms_of, texts))
-        said |= {_IMPLIED[word] for text in texts for word in map(term_of, trigger_words(text)) if word in _IMPLIED}
+        said |= {_IMPLIED[word] for text in texts for word in trigger_words(text) if word in _IMPLIED}
         missing = {term for term in self.terms if not is_akin(term, said)}
         if missing and missing != self.terms:
-            is_numbered = not all(term.isalpha() for term in missing)
-            if is_numbered or are_rivals(set(self.compounds), set().union(*map(compounds_of, texts)), missing):
+            is_other = not all(term.isalpha() for term in missing) or self.terms - missing <= WEEKDAYS.keys()
+            if is_other or are_rivals(set(self.compounds), set().union(*map(compounds_of, texts)), missing):
                 return 0
         return 1 - len(missing) / len(self.terms)
 
@@ -137,7 +128,7 @@ def meetings_meant(
         return tuple(meant), False
     # With no day named, "standup" or "the call" is today's, even if that was not held here.
     is_stale = not period and not is_previous and name <= _DAILY and age > DAY - HOUR / 2
-    return tuple(meant), not is_stale and (bool(name) or not is_on or "roll" in words)
+    return tuple(meant), not is_stale and (bool(name or period) or not is_on or not {"roll", "this"}.isdisjoint(words))
 
 
 def _goes_by(opening: Opening, name: frozenset[str], words: Sequence[str]) -> bool:
@@ -189,16 +180,6 @@ def is_still_owed(request: Turn, claim: Replied, words: Sequence[str], context: 
     own = (turn for turn in later if turn.message.sender in askers)
     again = (turn for turn in own if turn.message.thread or turn.order[0] - last.order[0] < HOUR / 6)
     return any(map(_presses, again)) or all(period and turn.order[0] >= period.end for turn in placed)
-
-
-def gives_what_was_asked(request: Turn, people: Sequence[Who], subject: Subject, context: Context) -> bool:
-    """For "Bo never told me when", it is not enough that he replied."""
-    answers = [each.turn for who in chain(*people) for each in answers_to(context.record, request, who)[:1]]
-    words = [word for turn in answers for word in trigger_words(turn.message.text)]
-    lacks_value = _FIGURES.isdisjoint(words) and not {"when", "time", "many", "much"}.isdisjoint(
-        trigger_words(request.message.text)
-    )
-    return bool(answers) and subject.fit([request]) == 1 and not lacks_value and not _EVASIVE.occur_in(words)
 
 
 def _presses(turn: Turn) -> bool:

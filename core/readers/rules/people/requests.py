@@ -18,8 +18,7 @@ from core.text.numbers import NUMBER_WORDS
 from core.text.periods import HOUR, WEEKDAYS
 from core.text.phrases import Phrases, words_in
 from core.text.sentences import sentences_of
-from core.text.subjects import FUNCTION_WORDS, term_of, terms_for
-from core.text.tokens import tokenise
+from core.text.subjects import FUNCTION_WORDS, PREPOSITIONS, term_of, terms_for
 from core.text.words import DIGIT, outline, trigger_words
 
 # These lists are matched against `trigger_words`, in which "don't" is `don t`.
@@ -33,21 +32,17 @@ _ASKING_SOMEONE = Phrases("""
     need the, waiting on|for you|your, your call|turn|input, take|have a look, any chance|news|objection|word|luck,
     can|could one|either of, mind taking|having|checking|if, when you get|can|have, you able|free|around|ok|good
 """)
-_OPENERS = WH_WORDS | AUXILIARIES | words_in(
+_OPENERS = words_in(
     "whats wheres whens whos hows any review check send confirm verify approve update fix run look extract provide "
-    "share add write draft prepare report deploy merge sign summarise summarize list tell give post validate "
-    "investigate generate test remind"
-)  # fmt: skip
-# Any other verb is known by its object: "retrieve the logs", but not "got the logs" or "checked the logs".
-_COMMAND = re.compile(
-    r"(?!got|saw|sent|found|made|took|left|put|read|love|like|see|enjoy)\w+(?<!ed|ng)(?<!s) (?:the|those|me)$"
-)
+    "share add write draft prepare report deploy merge sign summarise summarize list tell give post validate remind "
+    "investigate generate test retrieve fetch find bring grab book order call email pick move push need create begin"
+).union(WH_WORDS, AUXILIARIES)
 _PARTICLES = Phrases("""
-    yes|yeah|yep|yup|ya|yea|aye|no|nope|nah|none|sure|ok|okay|k|kk|done|correct|right|absolutely|definitely,
+    yes|yeah|yep|yup|ya|yea|aye|no|nope|nah|none|sure|ok|okay|k|kk|done|correct|right|absolutely|definitely|ye|np|me,
     certainly|negative|affirmative|ack|roger|sent|lgtm|afraid|sorry|gladly|omw|dunno|probably|maybe|mine|both|neither,
-    will do|be, let s do|go, on it, not till|until|yet|really|sure|quite|today|that|me|now, got it, of course, go ahead|for, sounds|looks good,
-    fine|ok|good by|with|for me, works for me, that works|s, no objection|objections, go on, ask|try him|her, cant,
-    can do|t|not, happy to, should be, here you|it|s, all good|set|done|yours, about|around|roughly|because
+    will do|be, on it, not till|until|yet|really|sure|quite|today|that|me|now, got it, of course, go ahead|for|on,
+    can do|t|not, happy to, should be, here you|it|s, all good|set|done|yours, about|around|roughly|because, let s do,
+    sounds|looks good, cant, fine|good by|with|for me, works for me, that works, no objection|objections, already is|did
 """)
 # These may as well open a new subject.
 _ANSWERING = Phrases.of(_PARTICLES, Phrases("""
@@ -58,29 +53,34 @@ _HOLDING = Phrases("""
     will|ll check|look|get|find|ask|let, let me check|look|see|find|get, one sec|moment|minute, get back, give me a,
     hold on, brb, in a bit|meeting|sec
 """)
-_NO_ANSWER = Phrases("good|great|same question, following|cc|bump|wondering|curious|ooo|ask, auto reply, out of office")
+_NO_ANSWER = Phrases("""
+    good|great|same question, following|cc|bump|wondering|curious|ooo|ask, auto reply, out of office, me too, no idea
+""")
 _NEW_TOPIC = Phrases("""
     unrelated|separately|fyi|psa|reminder|btw|anyone|anybody, separate|different|other|off topic|note|question,
     good morning|night|evening, morning all|everyone, gm|congrats|congratulations|welcome|lunch|brb, happy birthday,
     heads up, heading|logging|signing out|off|home
 """)
-_HAILING = words_in("hey hi oh ah um uh ugh") | {*"bcdefghjlmnpqrstvwz"}  # or an initial
-_OPEN_QUESTION = WH_WORDS | words_in("eta or thoughts status update whats wheres whens whos hows know")
-_REFERRING, _VALUES = words_in("it its them they yes done sent one some mine"), (DIGIT, *WEEKDAYS)
+_HAILING = words_in("hey hi oh ah um uh ugh oops") | {*"bcdefghjlmnpqrstvwz"}  # or an initial
+_OPEN_QUESTION = WH_WORDS | words_in("eta or thoughts status update whats wheres whens whos hows why anyone anybody")
+_REFERRING, _PLACES = words_in("it them they yes done sent mine"), words_in("in on at under behind by")
+_VALUES = words_in("today tomorrow tonight noon week month eod http https").union([DIGIT], WEEKDAYS, NUMBER_WORDS)
+_MEASURING = Phrases("when is|s|are|will|do|does|did|can|should, whens|eta, what time, how many|much|long")
 # Too common to tie an answer to a question.
 _WEAK_TERMS = terms_for(
     "today tomorrow time need know look want work make take see good new thing day week morning question help use "
     "let think give update go come say tell ask last next start don didn doesn isn http https www com try right now "
     "someone anybody"
 )
-_QUESTION_MARK = re.compile(r"\?(?![\w=&])")
+_QUESTION_MARK, _ONLY_EMOJI = re.compile(r"\?(?![\w=&])"), re.compile(r"(?:\W|:[a-z_]{1,40}:){1,9}")
 # A question with no question mark: "what level do you need", "is there a recording".
 _UNMARKED = re.compile(
-    r" *(?:(?:hey|so|ok|also|btw|um|@here),? )?(?:(?:wh(?:at|ere|en|ich|y|o|ose)|how)(?:['’]?s|(?: (?!you|i |we|it|they)"
+    r"(?i) *(?:(?:hey|so|ok|also|btw|um|@here),? )?(?:(?:wh(?:at|ere|en|ich|y|o|ose)|how)(?:['’]?s|(?: (?!you|i |we|it)"
     r"\w+){,3} (?:do|does|did|is|are|can|should))|who (?:has|knows|owns|wants)|(?:is|are|does|did|has) (?:there|the)"
-    r"|(?:do|did|can|should|are|have) (?:we|i|you))\b",
-    re.IGNORECASE,
+    r"|(?:do|did|can|should|are|have) (?:we|i|you))\b"
 )
+_COMMA = re.compile(r"[,.!;](?:\s|$)")
+_NO_PARTICLE = re.compile(r"(?i)(?:no|right) (?!i |idea|prob|worr|obj)\w").match  # "no parking today"
 _PATIENCE = 6  # how many messages of others may come between a request and the bare "yes" of the one who is asked
 _OLD_REQUESTS = 5
 
@@ -94,9 +94,7 @@ def request_in(context: Context, addressed: Sequence[Who]) -> Request | None:
         own = sentence.source[sentence.start : sentence.end]
         asks = _QUESTION_MARK.search(own) or _UNMARKED.match(own) or _ASKING_THE_ROOM.occur_in(words)
         if not asks and addressed:
-            first = _after_names(words, context)[:2]
-            is_command = _COMMAND.match(" ".join(first)) and first[0] not in FUNCTION_WORDS
-            asks = _ASKING_SOMEONE.occur_in(words) or not _OPENERS.isdisjoint(first[:1]) or is_command
+            asks = _ASKING_SOMEONE.occur_in(words) or not _OPENERS.isdisjoint(_after_names(words, context)[:1])
         if asks:
             return Request(span=(sentence.start, sentence.end), asked=tuple(addressed))
     return None
@@ -129,7 +127,7 @@ def answers_in(context: Context, addressed: Sequence[Who], asks: Request | None)
         words = trigger_words(context.text)
         is_question = asks is not None and asks.span == (0, len(context.text)) and not _ANSWERING.occur_in(words[:3])
         holding = is_question or (len(words) <= 14 and (_HOLDING.occur_in(words) or _NO_ANSWER.occur_in(words[:6])))
-        holding |= not any(token.is_wordlike for token in tokenise(context.text)) if len(words) < 2 else False
+        holding |= bool(_ONLY_EMOJI.fullmatch(context.text))
         yield Answer(span=(0, len(context.text)), request=request_id, sure=bool(sure), holding=holding)
 
 
@@ -174,44 +172,34 @@ def _answers(
         return False if is_asked and is_next else None
     if shared >= (1 if is_next else 2):
         return True
-    # An answer leans on its question, so it has few words of its own: fewest where a yes or a no would do.
-    is_open = not _OPEN_QUESTION.isdisjoint(trigger_words(request.text))
-    is_brief = len(_keywords(context.text)) <= (5 if is_open else 1) or "why" in trigger_words(request.text)
-    if is_next and (message.thread or (waited <= 6 * HOUR and _sounds_like_an_answer(words, is_brief, context))):
-        return is_asked or not filed.act.asked
-    if is_next and (is_asked or not filed.act.asked) and len(between) <= is_asked * 2:
-        is_prompt = waited <= (HOUR / 2 if is_asked else HOUR / 6)
-        return (is_asked and message.spoken) or (is_prompt and _leans_on(request.text, is_asked, context))
-    return False if shared or (is_next and (is_asked or not filed.act.asked)) else None
-
-
-def _sounds_like_an_answer(words: list[str], is_brief: bool, context: Context) -> bool:
-    if not words or _HOLDING.length_at(words, 0):
+    if not is_next or (filed.act.asked and not is_asked):
+        return False if shared or is_next else None
+    is_direct = between.count(request.sender.id) == len(between)  # or else "ok" and "it" may be meant for another
+    is_particle = _PARTICLES.length_at(words, 0) and not _NO_PARTICLE(context.text)
+    is_particle = is_particle and (is_direct or _OPEN_QUESTION.isdisjoint(trigger_words(request.text)))
+    if message.thread or (message.spoken and is_asked and not between):
         return True
-    if _PARTICLES.length_at(words, 0) and not re.match(r"(?i)(?:no|right) (?!i |idea|prob|worr)\w", context.text):
-        return True
-    return is_brief and (words[0][3:].endswith("ed") or _ANSWERING.length_at(words, 0) > 0 or words[0] in _VALUES)
+    is_ready, is_prompt = is_particle or not words or _HOLDING.length_at(words, 0), is_direct and waited <= HOUR / 2
+    return waited <= 6 * HOUR and bool(is_ready or _leans_on(trigger_words(request.text), context, is_asked, is_prompt))
 
 
-def _leans_on(question: str, is_asked: bool, context: Context) -> bool:
-    """An answer says "it", takes up the question's verb, or is a figure or a phrase that could not stand alone."""
-    words, asked = outline(context.text), trigger_words(question)
-    is_open, size = not _OPEN_QUESTION.isdisjoint(asked), len(_keywords(context.text))
-    if (
-        not words
-        or size > 7
-        or (words[0] in ("it", "its") and size > 1 and not is_open and not re.match(r"\w+ \w+[,.]", context.text))
-    ):
-        return not words and is_asked
-    is_phrase = AUXILIARIES.isdisjoint(words[:-1][:5]) and "s" not in trigger_words(context.text)[:4]
-    is_phrase &= not (words[0].endswith("ed") and words[1:2] == ["the"])  # a report of something else
-    has_value = not {DIGIT, *NUMBER_WORDS}.isdisjoint(words[:3]) or "http" in context.text
-    if not _REFERRING.isdisjoint(words[:4]) or (is_phrase and (has_value or (is_open and size <= 5))):
-        return True
+def _leans_on(question: list[str], context: Context, is_asked: bool, is_prompt: bool) -> bool:
+    """Whether its first clause could not stand alone, and is of the sort that was asked for: a time for "when"."""
+    start, is_open = _COMMA.split(context.text, 1)[0], not _OPEN_QUESTION.isdisjoint(question)
+    words, most = _after_names(outline(start), context) or [DIGIT], 99 if "why" in question else 5 if is_open else 1
+    leans = len(_keywords(start)) <= most and (words[0][3:].endswith("ed") or _ANSWERING.length_at(words, 0) > 0)
+    is_phrase = AUXILIARIES.isdisjoint(words[:-1][:5]) and "s" not in words[:4] and words[1:2] != ["the"]
+    if _MEASURING.occur_in(question):
+        is_count = words[0] in _VALUES and "how" in question
+        return is_count or (
+            not _VALUES.isdisjoint(words[: 9 if is_prompt else 2]) and (leans or len(words) <= 5 * is_phrase)
+        )
+    if words[0] in ("it", "its") and not is_asked:  # "it's in the safe", but not "it's snowing"
+        return leans and not (is_open and PREPOSITIONS.isdisjoint(words) and _VALUES.isdisjoint(words))
     echoes = {term_of(word).removeprefix("re") for word in words[:3] if word not in FUNCTION_WORDS}
-    is_echo = any(term_of(word).removeprefix("re") in echoes for word in asked)
-    is_undertaking = words[0].endswith("ing") and "now" in words[:5]
-    return is_asked and (is_echo or is_undertaking or (size <= (5 if is_open else 1) and (is_phrase or DIGIT in words)))
+    refers = _REFERRING.intersection(words[1:4]) or any(term_of(each).removeprefix("re") in echoes for each in question)
+    is_fragment = is_phrase and (words[0] in _VALUES or (is_asked and len(_keywords(context.text)) <= most))
+    return leans or (is_prompt and bool(refers or is_fragment or (is_open and words[0] in _PLACES)))
 
 
 def _after_names(words: list[str], context: Context) -> list[str]:

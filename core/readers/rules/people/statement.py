@@ -1,24 +1,30 @@
 """What a claim about people says in its own clause, and what the words around it add."""
 
+from itertools import islice, takewhile
+
 from core.acts.base import Claim, Who
 from core.acts.people import Mention, Place, Request, attendee_key, mention_key
 from core.readers.context import Context
-from core.readers.names import stranger
 from core.readers.rules.grammar import Match
 from core.readers.rules.people.claim_forms import telling, timing
-from core.readers.rules.people.references import Subject
-from core.record.mentions import holders
-from core.record.record import acts_among, acts_in
+from core.readers.rules.people.references import Subject, mentions_about
+from core.record.mentions import mentions_of
+from core.record.record import acts_in
 from core.text.mood import INTERJECTIONS, is_asserted, is_limited_in_time
-from core.text.periods import HOUR, Period
+from core.text.periods import Period
 from core.text.phrases import Phrases, words_in
 from core.text.places import is_here, names_mail, names_private_talk
 from core.text.sentences import sentences_of
+from core.text.words import trigger_words
 
 ASKING = words_in("asked asking ask question questions pinged posted tagged")
 _INTRODUCING = ASKING | words_in("about re regarding whether sent")
 _EXCEPTIONS = Phrases("except, apart|aside from, other than, besides, not just|only|merely|simply, at least not")
-_REACHING_OUT = Phrases("i|just called, tried calling|ringing|phoning, rang|phoned|emailed|texted|dmed, left him|her")
+_CALLING = words_in("tried called calling ringing phoning knocked knocking buzzed shouted left")
+_LEADING = _CALLING | words_in("sent asked rang phoned emailed texted dmed")
+_CONSEQUENCE = words_in("i we sorry because since but history log logs record audit checked scrolled")
+_DOCUMENTS = words_in("pr ticket doc notes changelog minutes report email newsletter article post credits announcement")
+_MAKING_UP = Phrases("forgot|meant to loop|tag|ping|cc|add you|u, should have tagged you, so i added|tagged|pinged")
 _FRAMING = words_in("in on at over during when whenever while back not")
 
 
@@ -28,7 +34,7 @@ class Statement:
         self.negated = (len(match.every("denied")) + len(match.every("away"))) % 2 == 1
         own = (context.message.sender.id,) if match["own"] else match["addressed"] and match["vocative"]
         named = (*(match["people"] or ()), *(match["more"] or ()), *match.every("owner"))
-        self.people: tuple[Who, ...] = (own,) if own else tuple(map(self._with_namesakes, named))
+        self.people: tuple[Who, ...] = (own,) if own else named
         # Where in its clause it stands, without a hedge before it or a statement after.
         self.start, self.rest = (match.place("start") or (0,))[0], match["rest"].words if match["rest"] else []
         self.end = (match.place("rest") or (match.end,))[0] + len(self.rest)
@@ -37,10 +43,10 @@ class Statement:
         self.preceding = [each for each in sentence.clauses if each.offset + len(each.words) <= clause.offset]
         # What leads up to it: the start of its sentence, or else the sentence before.
         earlier = [each for each in sentences_of(context.text) if each.end <= sentence.start and not clause.offset]
-        own_last = [turn for turn in context.recent[:1] if turn.message.sender == context.message.sender]
-        self.last = next((turn.message.text for turn in own_last if not acts_in(turn, Request | Mention | Claim)), "")
-        if not (earlier or clause.offset) and context.order[0] - sum(turn.order[0] for turn in own_last) < HOUR / 6:
-            earlier = [each for each in sentences_of(self.last)[-1:] if not _INTRODUCING.isdisjoint(each.words)]
+        is_first = not (earlier or clause.offset or self.rest)  # then the speaker's last message may lead up to it
+        for turn in (each for each in context.recent[:is_first] if each.message.sender == context.message.sender):
+            said = () if acts_in(turn, Request | Mention | Claim) else sentences_of(turn.message.text)
+            earlier = [each for each in said if _LEADING.intersection(each.words)]
         self.before = earlier[-1].part(0, len(earlier[-1].words)) if earlier else sentence.part(0, clause.offset)
 
     def is_well_formed(self) -> bool:
@@ -49,20 +55,10 @@ class Statement:
         lead = match.clause.sentence.words[: match.clause.offset + self.start]
         return not (
             (match["base"] and not match["auxiliary"])
-            or ((match["more"] or match["either"]) and not self.negated)
-            or (match["local"] and not is_here(self.rest))
-            or (match["anything"] and ("thread" not in self.rest or self.subject()))
-            or (match["informed"] and not (self.negated and self.subject()))
+            or ((match["more"] or match["denial"]) and not self.negated)
+            or (match["local"] and ("thread" not in self.rest or not is_here(self.rest) or self.subject()))
             or (match["own"] and lead and (match["vocative"] or lead[0] not in {"i", *INTERJECTIONS}))
         ) and all(self._is_someone(who[0]) for who in self.people)
-
-    def _with_namesakes(self, who: Who) -> Who:
-        """ "Sam" may also be the "@SamOrtiz" who has yet to speak."""
-        context = self.context
-        own = [stranger(word) for word in self.match.clause.words if context.names.called(word) == who]
-        tags = acts_among(context.recent if len(own) == 1 else (), Mention, None)
-        others = [each for filed in tags for each in filed.act.who if each.startswith(own[0])]
-        return (*who, *(each for each in others if holders(context.record, [each]) == [each]))
 
     def _is_someone(self, who: str) -> bool:
         """A word that is nobody's name here may still be that of someone who was mentioned, or listed at a meeting."""
@@ -94,11 +90,27 @@ class Statement:
         if is_here(self.rest) or self.match["here"]:
             return Place.HERE
         is_away |= names_mail(before) or (names_mail(clause.words) and "about" not in self.rest)
-        is_away |= names_private_talk([*before, *clause.words, *clause.after]) or "called" in before
-        is_away |= not clause.offset and _REACHING_OUT.occur_in(self.last.lower().split()[:4])
+        is_away |= names_private_talk([*before, *clause.words, *clause.after]) or not _CALLING.isdisjoint(before[:3])
         return Place.ELSEWHERE if is_away else Place.UNSTATED
 
     def period(self, *others: str) -> Period | None:
         around = (self.match["when"], *self.preceding[-1:], *self.following)
         times = (word for each in around if each and not telling(each) for word in each.words)
         return self.context.period(timing([*others, *self.rest, *times]))
+
+    def may_mean_other_news(self) -> bool:
+        """ "The run failed and nobody pinged me" may be about that alone. So may a reply to "the notes are out"."""
+        context, news = self.context, Subject.of(telling(self.before), self.context)
+        since = list(takewhile(lambda turn: not acts_in(turn, Mention), context.recent))
+        is_news = len(news.terms) > 1 and _CONSEQUENCE.isdisjoint([*self.before.words, self.match.clause.words[0]])
+        if news and (is_news or news.fit(since)):
+            return not mentions_about(news, self.people, context, least=0.01)[0]
+        is_bare = not (self.rest or self.match["by"] or context.message.thread)
+        return is_bare and any(_DOCUMENTS.intersection(trigger_words(turn.message.text)) for turn in since[:1])
+
+    def is_about_before_the_tag(self) -> bool:
+        """Whether the last tag only made up for none ("forgot to loop you in"), or was edited in and pinged nobody."""
+        record, clause = self.context.record, self.match.clause
+        tags = [each.turn.message for who in self.people for each in islice(mentions_of(record, who[0]), 1)]
+        is_edited = any(each.edited_at for each in tags) and not {"ping", "pinged"}.isdisjoint(clause.words)
+        return is_edited or any(map(_MAKING_UP.occur_in, (clause.after, *(trigger_words(each.text) for each in tags))))
