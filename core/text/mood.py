@@ -55,7 +55,7 @@ _HEARSAY = Phrases("""
 """)
 _FIGURES_OF_SPEECH = Phrases("""
     just saying, that said, safe|have|sad|happy|sorry to say, i 'd say, not|never heard, i heard|hear, according to my,
-    thought to, not said|told
+    thought to, not said|told, heard about|of
 """)
 _DISPUTES = Phrases("""
     is|'s|was|are wrong|false|nonsense|incorrect|untrue|rubbish|bs|mistaken|ridiculous,
@@ -151,7 +151,8 @@ def is_guess(clause: Clause, *, doubting: bool = False) -> bool:
     )
     if doubting and (found := DOUBTING.find(words)):
         reason = max(reason, found[1])
-    return _GUESSES.occur_in([*words[reason:], *afterthought])
+    said = [*words[reason:], *afterthought]
+    return any(said[start - 1 : start + 1] != ["had", "no"] for start, _ in _GUESSES.spans(said))
 
 
 def is_limited_in_time(clause: Clause) -> bool:

@@ -172,3 +172,11 @@ def test_a_first_name_may_mean_a_namesake_who_has_yet_to_speak(chat, namesake):
 
     assert chat.accusations("ana", "Sam hasn't replied") == []
     assert chat.verdict("ana", "Sam Lee hasn't replied", thread=question) is RED
+
+
+def test_a_day_after_about_is_the_subject_and_not_the_time(chat):
+    chat.play("ana: @Bo can you cover the shop on Saturday?", "bo: sorry, can't")
+
+    assert chat.verdict("ana", "Bo never replied about Saturday") is RED
+    assert chat.verdict("bo", "I wasn't tagged about Saturday") is RED
+    assert chat.accusations("ana", "Bo never replied about Sunday") == []

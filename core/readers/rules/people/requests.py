@@ -72,7 +72,7 @@ _WEAK_TERMS = terms_for(
     "let think give update go come say tell ask last next start don didn doesn isn http https www com try right now "
     "someone anybody"
 )
-_QUESTION_MARK, _ONLY_EMOJI = re.compile(r"\?(?![\w=&])"), re.compile(r"(?:\W|:[a-z_]{1,40}:){1,9}")
+_QUESTION_MARK, _ONLY_EMOJI = re.compile(r"\?(?![\w=&])"), re.compile(r"(?:\W|:[a-z_]{1,40}:|\+1){1,9}")
 # A question with no question mark: "what level do you need", "is there a recording".
 _UNMARKED = re.compile(
     r"(?i) *(?:(?:hey|so|ok|also|btw|um|@here),? )?(?:(?:wh(?:at|ere|en|ich|y|o|ose)|how)(?:['’]?s|(?: (?!you|i |we|it)"
