@@ -159,7 +159,7 @@ _PARTS = {
         | answer =answer | get|come|write|report|circle|message back | follow up | weigh|chime in) =base)""",
     "reply": """(reply|replies|response|responses|word|peep|acknowledgement|acknowledgment|ack
         | answer|answers =answer) [back]""",
-    "silence": "(nothing [back] | [radio|total|dead] silence|crickets) =denied",
+    "silence": "(nothing [back] | [radio|total|dead] silence|crickets) =denied =silence",
     "request": """((my =mine | our =ours | {asker:owner} | the|that|this | your|his|her|their =unclear) [{about:words}]
         question|questions|message|request|ping|ask|post|comment|note|query|inquiry|q|msg|mention|tag)""",
     "topic": "<request> [from {asker:person}] [about|on|re|regarding|for [the] {topic:words} | to {people}]",
@@ -227,7 +227,7 @@ RESPONSE = _grammar(
         | (awaiting | waiting on|for) ([a|an] <reply> <from> | {owner} <reply> | <who> (to <replied> | for
         a|an <reply>)) <whom>)""",
     "<receiver> <did> (heard | hear =base) [anything | a word|peep|thing | nothing =denied] [back] <from>",
-    "<receiver> <got> ([<some>] <reply> | <silence> | anything [back]) (<from> <whom> | <whom> =bare)",
+    "<receiver> <got> ([<some>] <reply> | <silence> | anything [back] =silence) (<from> <whom> | <whom> =bare)",
     "<receiver> <did> (heard | hear =base) [anything | nothing =denied] back =bare",
     "(<seen> <reply> <whom> | <silence>) =bare =elided",
     """<topic> (went|is|was|'s|got|remains | (has | seems to have) gone|been)

@@ -124,10 +124,10 @@ def _replied(said: Statement) -> Replied | None:
     asker, asked = _who_asked_whom(said)
     people = said.people or (asked if match["elided"] else ())
     # With nobody named, "got no response" is as likely to be about a server.
-    is_about_talk = (match["asker"] or (subject and match["answer"])) and "response" not in clause.words
-    if (match["bare"] and not is_about_talk and ASKING.isdisjoint(clause.sentence.words)) or not (
-        negated or people or asker
-    ):
+    is_vague = "response" in clause.words or (match["silence"] and "back" not in clause.words)  # or "I got nothing"
+    is_about_talk = (match["asker"] or (subject and match["answer"])) and not is_vague
+    is_unclear = match["bare"] and not is_about_talk and ASKING.isdisjoint(clause.sentence.words)
+    if is_unclear or not (negated or people or asker):
         return None
     if (rest[:1] == ["for"] and not match["asker"] and not match["mine"]) or (
         rest[:1] == ["by"] and not is_out_of_sight(rest)
