@@ -15,7 +15,7 @@ from adapters.store.state.channels import Freshness
 from bot.config.settings import Settings
 from bot.features.answers.asking import ask_store
 from bot.features.check.claim import check_claim
-from bot.features.check.record import STILL_HEARD, CheckRequest
+from bot.features.check.steps import STILL_HEARD, CheckRequest
 from bot.features.demo import without_the_demo
 from bot.features.lists import actions_in, votes_in
 from bot.features.models import Models
@@ -42,7 +42,7 @@ async def answer_check(scope: ChannelScope, models: Models, question: CheckReque
 
     if question.approvers and question.channel is None:
         raise InputError("approvers are about a channel's ballots: name the channel")
-    key = None if question.channel is None else (await scope.channel(question.channel)).key
+    key = None if question.channel is None else (await scope.channel(str(question.channel))).key
     question = replace(question, claim=tidy(question.claim), context=tidy(question.context), channel=key)
     result = await check_claim(question, scope.store, models)
     return check_json(result.findings, result.panel, result.gate)

@@ -3,7 +3,8 @@
 import re
 from collections.abc import Sequence
 
-from core.findings import APPROVAL, TEAM, WORK, WORLD, Finding
+from core.events import Message
+from core.findings import APPROVAL, TEAM, WORK, WORLD, Finding, Verdict
 from core.text.mood import AUXILIARIES
 from core.text.phrases import words_in
 from core.text.subjects import DETERMINERS, terms_of
@@ -53,3 +54,13 @@ def unchecked_parts(text: str, findings: Sequence[Finding]) -> list[tuple[int, i
         touched = [span for span in parts if finding.overlaps(span)]
         checked.update(touched if finding.kind in (APPROVAL, WORLD, TEAM, WORK) else touched[:1])
     return [span for span in parts if span not in checked]
+
+
+def settled_among(findings: Sequence[Finding]) -> list[Finding]:
+    """A claim of work is for its check alone, whatever came of that."""
+    return [each for each in findings if each.kind == WORK or each.verdict not in (None, Verdict.UNVERIFIABLE)]
+
+
+def leaves_something_open(message: Message, findings: Sequence[Finding]) -> bool:
+    settled = settled_among(findings)
+    return not settled or len(settled) < len(findings) or bool(unchecked_parts(message.text, settled))

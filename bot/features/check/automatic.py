@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 
-from bot.features.check.world import SortedClaim, WorldChecker, WorldOutcome, leaves_something_open, settled_among
+from bot.features.check.world import SortedClaim, WorldChecker, WorldOutcome
 from bot.features.record_access import RecordAccess
 from core.events import Message, WebCheck
 from core.findings import WORLD, Finding
@@ -13,6 +13,7 @@ from core.judge import Judge
 from core.judging.remarks import is_unanswered
 from core.readers.model.grounding import addresses_a_model
 from core.witnesses.record import people_of
+from core.witnesses.wording import leaves_something_open, settled_among
 from core.witnesses.worth import is_worth_checking
 
 NEWEST = 200  # only this many of the latest messages are checked

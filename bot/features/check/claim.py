@@ -1,75 +1,124 @@
-"""Check a claim or a draft against the record, the repository, the web and the panel; with a risk, as a gate."""
+"""Check a claim or a draft against the store, the repository, the web and the panel; with a risk, as a gate."""
 
+import asyncio
+import time
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
+from functools import partial
 
 from adapters.store.store import Store
-from bot.features.check import record
 from bot.features.check.panel import ask_panel
-from bot.features.check.record import CheckRequest
-from bot.features.check.world import NO_FACT, WorldChecker, WorldOutcome, leaves_something_open, merged
+from bot.features.check.steps import (
+    CheckRequest,
+    CheckResult,
+    RecordCheck,
+    Witnesses,
+    ask_the_record,
+    no_claim,
+    run_check,
+)
+from bot.features.check.world import NO_FACT, WorldChecker, WorldOutcome, merged
 from bot.features.model_reader import ModelReader
 from bot.features.models import Models
 from bot.features.record_access import RecordAccess
 from bot.features.scope import only_channel
+from bot.features.work.inspector import Inspector, claims_work
 from bot.features.work.repositories import repository_of
 from core.errors import InputError
-from core.events import Channel, Message
+from core.events import Message
 from core.findings import WORLD, Finding, Ruling, Status, Verdict
 from core.judge import Judge
-from core.judging.remarks import with_witnessed, world_finding
+from core.judging.remarks import AWAITING_MODEL, searching
 from core.report import is_called
 from core.text.periods import HOUR
-from core.witnesses.gate import GateResult, Risk, decide, to_revise
+from core.witnesses.gate import Risk, decide, to_revise
 from core.witnesses.panel import Panel
-from core.witnesses.record import NO_CHANNEL, people_of, with_the_rest
-from core.witnesses.wording import why_no_claim
+from core.witnesses.record import NO_CHANNEL, with_the_rest
+from core.witnesses.wording import leaves_something_open
 
 _CONTEXT_MESSAGES = 3
 _CONTEXT_CHARACTERS = 400
+_POLL = 0.2  # seconds
 
 
-@dataclass(frozen=True, slots=True, kw_only=True)
-class CheckResult:
-    findings: Sequence[Finding] = ()
-    panel: Panel | None = None
-    gate: GateResult | None = None
-    notes: Sequence[str] = ()
+async def check_claim(
+    request: CheckRequest, store: Store, models: Models, *, world: WorldChecker | None = None
+) -> CheckResult:
+    """The answer is for whoever asked: it is not logged, so a private question never leads to a public correction.
 
-
-async def check_claim(request: CheckRequest, store: Store, models: Models) -> CheckResult:
+    Callers that give the same `world` share any search that is under way.
+    """
     if request.sender is None and not request.claim.strip():
         raise InputError("the claim is empty")
     if request.panel and not models.panel:
         raise InputError(
             "the panel needs ANTHROPIC_API_KEY, or validators in ONRECORD_PANEL such as NAME@http://HOST:PORT"
         )
-    channel, on_record = await _ask_the_record(request, store, models)
-    message, people = on_record.message, on_record.people
-    work = await _ask_the_checks(channel, message, store, models)
-    findings = sorted(with_witnessed(on_record.findings, work), key=lambda finding: finding.span)
-    if not request.web:
-        return CheckResult(findings=findings, notes=on_record.notes)
-    if not work and (reason := why_no_claim(message.text)):
-        return _no_claim(request, channel, message, reason)
-    if not leaves_something_open(message, findings):
-        return CheckResult(findings=findings, gate=decide(findings, None, request.risk) if request.risk else None)
+    if request.said and isinstance(request.channel, Channel):
+        await _until_read(store, request.channel, request.said)
+    return await run_check(request, await _witnesses(request, store, world or WorldChecker(models, store.web_cache)))
 
-    checked = await WorldChecker(models, store.web_cache).check(message, findings, people, context=request.context)
-    findings = merged(channel, message, findings, checked)
+
+async def check_at_once(request: CheckRequest, store: Store, world: WorldChecker) -> CheckResult:
+    """What the record alone says. If `check_claim` would ask a slower witness too, the result has `pending`."""
+    witnesses = await _witnesses(request, store, world)
+    checked = await ask_the_record(request, replace(witnesses, reader=None))
+    channel, message = checked.channel, checked.message
+    if unread := next(filter(_awaits_model, checked.findings), None):
+        return CheckResult(findings=[each for each in checked.findings if each is not unread], pending=unread)
+    pending = searching(channel, message, (0, len(message.text)))
+    if not request.said and claims_work(world.models.settings, channel, message):
+        return CheckResult(pending=replace(pending, explanation="Running the checks…"))
+    if witnesses.reader and not checked.is_on_record:
+        return CheckResult(pending=replace(pending, explanation="Reading it…"))
+    if request.web and not checked.is_objected and leaves_something_open(message, checked.findings):
+        return CheckResult(findings=checked.findings, pending=pending)
+    return CheckResult(findings=checked.findings, is_objected=checked.is_objected)
+
+
+async def _until_read(store: Store, channel: Channel, said: Message) -> None:
+    while any(map(_awaits_model, await store.findings_on(channel, said.id))):
+        await asyncio.sleep(_POLL)
+        await store.advance(channel)
+
+
+def _awaits_model(finding: Finding) -> bool:
+    return finding.explanation == AWAITING_MODEL and finding.status is not Status.WITHDRAWN
+
+
+async def _witnesses(request: CheckRequest, store: Store, world: WorldChecker) -> Witnesses:
+    models, channel = world.models, request.channel
+    witnesses = partial(
+        Witnesses, checks=Inspector(store, models.settings).check, outside=partial(_ask_outside, store, world)
+    )
+    if channel is None:
+        why = "That is for a channel's record to settle: name the channel."
+        return witnesses(access=RecordAccess.in_memory(Judge(NO_CHANNEL)), no_record=why)
+    heard_until: float | None = time.time()  # it was asked there just now
+    if isinstance(channel, str):
+        known = await store.channels.with_events([channel]) or await store.channels.with_events()
+        named = [each for each in known if is_called(each, channel)]
+        # A channel that is tied to a repository can be asked about before anything is said in it.
+        silent = replace(NO_CHANNEL, id=channel, name=channel.removeprefix("#"))
+        if not named and repository_of(models.settings, silent):
+            return witnesses(access=RecordAccess.in_memory(Judge(silent)))
+        listed = ", ".join(repr(each.label) for each in known[:10]) or "none: see `onrecord import`"
+        channel = only_channel(channel, named, f"--channel: {channel!r} is not on record; the channels are {listed}")
+        heard_until = await store.channels.heard_until(channel)
+    reader = ModelReader(models.reader()) if models.settings.reader else None
+    return witnesses(access=await RecordAccess.in_store(store, channel), reader=reader, heard_until=heard_until)
+
+
+async def _ask_outside(store: Store, world: WorldChecker, request: CheckRequest, checked: RecordCheck) -> CheckResult:
+    channel, message, models = checked.channel, checked.message, world.models
+    context = await store.consult(channel, partial(_said_before, message)) if checked.is_on_record else request.context
+    outcomes = await world.check(message, checked.findings, checked.people, context=context)
+    findings = merged(channel, message, checked.findings, outcomes)
     if not findings:
-        return _no_claim(request, channel, message, "There is no claim in that which a source could settle.")
+        return no_claim(request, checked, "There is no claim in that which a source could settle.")
     if request.risk:
-        return await _gate(request, request.risk, models, with_the_rest(channel, message, findings), checked)
+        return await _gate(request, request.risk, models, with_the_rest(channel, message, findings), outcomes)
     return CheckResult(findings=findings, panel=await _panel(request, models, findings) if request.panel else None)
-
-
-async def _ask_the_checks(channel: Channel, message: Message, store: Store, models: Models) -> list[Finding]:
-    if not models.settings.repositories:
-        return []
-    from bot.features.work.inspector import Inspector
-
-    return await Inspector(store, models.settings).check(channel, message)
 
 
 async def _gate(
@@ -101,50 +150,8 @@ async def _panel(request: CheckRequest, models: Models, findings: Sequence[Findi
     return await ask_panel(models, request.claim, evidence, context=request.context)
 
 
-def _no_claim(request: CheckRequest, channel: Channel, message: Message, reason: str) -> CheckResult:
-    if request.risk:
-        return CheckResult(gate=to_revise(reason, request.risk))
-    return CheckResult(findings=[world_finding(channel, message, (0, len(message.text)), Ruling.unverifiable(reason))])
-
-
-async def _ask_the_record(request: CheckRequest, store: Store, models: Models) -> tuple[Channel, record.RecordCheck]:
-    if request.channel is None:
-        checked = await record.ask_the_record(request, RecordAccess.in_memory(Judge(NO_CHANNEL)), None)
-        why = "That is for a channel's record to settle: name the channel."
-        return NO_CHANNEL, replace(checked, findings=[_unverifiable(finding, why) for finding in checked.findings])
-    known = await store.channels.with_events([request.channel]) or await store.channels.with_events()
-    named = [each for each in known if is_called(each, request.channel)]
-    # A channel that is tied to a repository can be asked about before anything is said in it.
-    silent = replace(NO_CHANNEL, id=request.channel, name=request.channel.removeprefix("#"))
-    if not named and repository_of(models.settings, silent):
-        return silent, await record.ask_the_record(request, RecordAccess.in_memory(Judge(silent)), None)
-    listed = ", ".join(repr(each.label) for each in known[:10]) or "none: see `onrecord import`"
-    channel = only_channel(
-        request.channel, named, f"--channel: {request.channel!r} is not on record; the channels are {listed}"
-    )
-    access, heard_until = await RecordAccess.in_store(store, channel), await store.channels.heard_until(channel)
-    reader = ModelReader(models.reader()) if models.settings.reader else None
-    return channel, await record.ask_the_record(request, access, reader, heard_until=heard_until)
-
-
-def _unverifiable(finding: Finding, why: str) -> Finding:
-    return replace(finding, verdict=Verdict.UNVERIFIABLE, explanation=why, hint=None)
-
-
-async def check_message_on_web(
-    store: Store, world: WorldChecker, channel: Channel, message: Message, found: Sequence[Finding]
-) -> list[Finding]:
-    """The answer is for whoever asked: it is not logged, so a private question never leads to a public correction."""
-    people = await store.consult(channel, people_of)
-    earlier = await store.consult(channel, lambda judge: _said_before(judge, message))
-    checked = await world.check(message, found, people, context=earlier)
-    return merged(channel, message, found, checked)
-
-
-def _said_before(judge: Judge, message: Message) -> str:
-    """For what "it" or "that" means. A claim that was typed into the command stands alone."""
-    if judge.record.turn(message.id) is None:
-        return ""
+def _said_before(message: Message, judge: Judge) -> str:
+    """For what "it" or "that" means."""
     context = judge.context(message)
     nearby = [turn.message for turn in (*context.recent, context.root) if turn and message.at - turn.message.at < HOUR]
     return "\n".join(each.text[:_CONTEXT_CHARACTERS] for each in reversed(nearby[:_CONTEXT_MESSAGES]))

@@ -10,13 +10,13 @@ from adapters.store.state.web import WebCache
 from bot.features.check.web import Web
 from bot.features.models import ADD_A_KEY, Models
 from core.events import Channel, Message, Person, WebCheck
-from core.findings import WORK, Finding, Ruling, Verdict
+from core.findings import Finding, Ruling
 from core.judging.remarks import world_finding
 from core.readers.model.grounding import span_of
 from core.witnesses.failure import NotCheckedError
 from core.witnesses.outward import is_faithful, is_private
 from core.witnesses.record import unsettled
-from core.witnesses.wording import unchecked_parts
+from core.witnesses.wording import settled_among, unchecked_parts
 
 Sort: TypeAlias = Literal["world", "internal", "opinion", "prediction", "instruction"]
 
@@ -98,16 +98,6 @@ class WorldOutcome:
             ruling=ruling,
             reason=reason,
         )
-
-
-def settled_among(findings: Sequence[Finding]) -> list[Finding]:
-    """A claim of work is for its check alone, whatever came of that."""
-    return [each for each in findings if each.kind == WORK or each.verdict not in (None, Verdict.UNVERIFIABLE)]
-
-
-def leaves_something_open(message: Message, findings: Sequence[Finding]) -> bool:
-    settled = settled_among(findings)
-    return not settled or len(settled) < len(findings) or bool(unchecked_parts(message.text, settled))
 
 
 def merged(

@@ -12,7 +12,7 @@ from typing import NamedTuple
 from adapters.store.state.formal_votes import RESULT, Called
 from adapters.store.store import Store
 from bot.config.settings import Settings
-from bot.features.check.record import STILL_HEARD
+from bot.features.check.steps import STILL_HEARD
 from bot.features.scope import ChannelScope
 from bot.features.votes.calling import FloodError, fit_to_show, people_named, refuse_a_flood
 from bot.features.votes.holding import expiry_of

@@ -100,8 +100,8 @@ def check(
 
     from adapters.reports import check_report
     from bot.config.storage import configured_store
-    from bot.features.check.claim import CheckResult, check_claim
-    from bot.features.check.record import CheckRequest
+    from bot.features.check.claim import check_claim
+    from bot.features.check.steps import CheckRequest, CheckResult
     from bot.features.models import open_models
     from bot.features.scope import ChannelScope
     from bot.features.votes.requesting import ApprovalRequest, request_approval

@@ -7,14 +7,12 @@ from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 from typing import TYPE_CHECKING, Any, TypeVar
 
-from bot.features.check.record import CheckRequest, ask_the_record, gate_by_opinions
+from bot.features.check.steps import CheckRequest, Witnesses, ask_validators, run_check
 from bot.features.record_access import RecordAccess
 from core.errors import InputError
 from core.judge import Judge
-from core.witnesses.gate import GateResult, Risk, to_revise
+from core.witnesses.gate import GateResult, Risk
 from core.witnesses.panel import Opinion
-from core.witnesses.record import asked
-from core.witnesses.wording import why_no_claim
 
 if TYPE_CHECKING:
     from bot.features.model_reader import ModelReader
@@ -61,11 +59,11 @@ def gate_on(
         raise InputError(f"the risk is low, medium or high, not {risk!r}")
     level, listed = Risk(risk.lower()), [approvers] if isinstance(approvers, str) else approvers
     opinions = [_opinion(each) for each in validators]
-    if reason := why_no_claim(asked(claim, None).text):
-        return to_revise(reason, level)
-    question = CheckRequest(claim=claim, risk=level, caller=caller, approvers=listed)
-    checked = run_feature(model, partial(ask_the_record, question, RecordAccess.in_memory(judge)))
-    return gate_by_opinions(judge.channel, checked, opinions, level)
+    request = CheckRequest(claim=claim, risk=level, caller=caller, approvers=listed)
+    witnesses = partial(Witnesses, access=RecordAccess.in_memory(judge), outside=partial(ask_validators, opinions))
+    result = run_feature(model, lambda reader: run_check(request, witnesses(reader=reader)))
+    assert result.gate is not None
+    return result.gate
 
 
 def _opinion(given: Opinion | Mapping[str, Any]) -> Opinion:

@@ -7,7 +7,7 @@ from pydantic import Field
 from adapters.reports.json_report import SCHEMA
 from bot.features import api
 from bot.features.answers.query import LONGEST_QUESTION
-from bot.features.check.record import CheckRequest
+from bot.features.check.steps import CheckRequest
 from bot.features.models import Models
 from bot.features.scope import ChannelScope
 from bot.features.trail.proving import prove

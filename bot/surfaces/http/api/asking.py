@@ -3,7 +3,7 @@
 from fastapi import APIRouter, HTTPException
 
 from bot.features import api
-from bot.features.check.record import CheckRequest
+from bot.features.check.steps import CheckRequest
 from bot.features.votes import requesting
 from bot.surfaces.http.api import answers
 from bot.surfaces.http.api.bodies import Approval, Claim, Draft, GatedClaim, RecordQuestion

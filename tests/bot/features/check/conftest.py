@@ -8,7 +8,7 @@ from pydantic import SecretStr
 from adapters.store.store import open_store
 from bot.config.settings import Settings
 from bot.features.check.claim import check_claim
-from bot.features.check.record import CheckRequest
+from bot.features.check.steps import CheckRequest
 from bot.features.models import open_models
 from tests.fakes.models import KEY, FakeModels
 from tests.fakes.process import run_command

@@ -7,7 +7,7 @@ import pytest
 
 from adapters.store.state.preferences import Member
 from bot.features.check.claim import check_claim
-from bot.features.check.record import CheckRequest
+from bot.features.check.steps import CheckRequest
 from bot.features.demo import MAIN
 from bot.features.privacy.erasure_list import ErasureList
 from bot.features.privacy.forgetting import forget

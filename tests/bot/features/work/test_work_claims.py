@@ -10,7 +10,7 @@ import pytest
 from bot.config.settings import Settings
 from bot.config.work import WorkSettings
 from bot.features.check.claim import check_claim
-from bot.features.check.record import CheckRequest
+from bot.features.check.steps import CheckRequest
 from bot.features.privacy.retention import sweep_revisions
 from bot.features.reporting import truth_scores
 from bot.features.work import inspector, repositories
