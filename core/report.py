@@ -16,7 +16,7 @@ from core.record.meetings import meetings_between
 from core.record.minutes import minutes_of
 from core.record.record import Record
 from core.record.summarise import summarise
-from core.summary import Minutes, Summary
+from core.summary import TELLER, Minutes, Summary
 
 # Transcripts that give only a time of day, or the time into a recording, count from zero. This is in 1973.
 _FIRST_DATE = 1e8
@@ -159,7 +159,8 @@ def totals_of(channels: Iterable[ChannelReport]) -> Totals:
     verdicts = Counter[Verdict | None]()
     for part in channels:
         messages += part.summary.messages
-        people.update((part.channel.platform, part.channel.workspace, person) for person in part.summary.people)
+        spoke = part.summary.people - {TELLER.id}
+        people.update((part.channel.platform, part.channel.workspace, person) for person in spoke)
         verdicts.update(finding.verdict for finding in part.findings if finding.status is not Status.WITHDRAWN)
     return Totals(
         messages=messages,

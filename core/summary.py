@@ -3,8 +3,11 @@
 from collections.abc import Iterable
 from dataclasses import dataclass
 
-from core.events import Gap
+from core.events import Gap, Person
 from core.findings import Evidence, Finding
+
+# It records a formal vote's result, and is not one of a channel's people.
+TELLER = Person(id="onrecord:teller", name="OnRecord", bot=True)
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)

@@ -23,7 +23,7 @@ features:
   slash_commands:
     - command: /audit
       description: Ask about this channel's record
-      usage_hint: report | vote | votes | mentions | presence | decisions | check | scores | digest | mode | me | help
+      usage_hint: ask | decisions | actions | minutes | digest | vote | check | report | me | help
       should_escape: true
 oauth_config:
   scopes:

@@ -5,13 +5,13 @@ from collections.abc import Iterable, Iterator
 from adapters.reports import wording
 from adapters.reports.cells import Cell, Table, moment_cell, source_cell, text_cell, value_cell
 from adapters.reports.style import Style
-from core.chat.items import result_of, state_of
+from core.chat.items import result_of, task_words, words_of
 from core.chat.lines import duration, joined
 from core.chat.minutes import attendee_line
 from core.chat.plain import plain_line
 from core.findings import Evidence, Finding
 from core.report import Report, totals_of
-from core.summary import ActionSummary, DecisionSummary, Minutes, Summary
+from core.summary import TELLER, ActionSummary, DecisionSummary, Minutes, Summary
 
 
 def _summaries(report: Report) -> Iterator[tuple[Cell, Summary]]:
@@ -101,10 +101,10 @@ def decisions(report: Report, style: Style) -> Table:
     rows: list[tuple[Cell, ...]] = [
         (
             channel,
-            text_cell(decision.text + _mark(decision)),
+            text_cell(words_of(decision) + _mark(decision)),
             text_cell(decision.question and decision.question.quote),
-            text_cell("; then ".join(earlier.text for earlier in decision.earlier)),
-            text_cell(decision.source.sender),
+            text_cell("; then ".join(map(words_of, decision.earlier))),
+            text_cell(_decided_by(decision)),
             source_cell(decision.source, style),
         )
         for channel, summary in _summaries(report)
@@ -113,11 +113,17 @@ def decisions(report: Report, style: Style) -> Table:
     return Table("Decisions", ("Channel", "Decided", "In answer to", "Replaced", "By", "When"), rows)
 
 
+def _decided_by(decision: DecisionSummary) -> str:
+    """Whoever proposed it, and then whoever settled it."""
+    sources = (each for each in (decision.proposal, decision.source) if each and each.sender_id != TELLER.id)
+    return ", ".join(dict.fromkeys(each.sender for each in sources))
+
+
 def actions(report: Report, style: Style) -> Table:
     rows: list[tuple[Cell, ...]] = [
         (
             channel,
-            text_cell(action.text + _mark(action)),
+            text_cell(words_of(action) + _mark(action)),
             text_cell(action.owner),
             text_cell(action.due_date or action.due),
             Cell(action.status.capitalize()),
@@ -161,8 +167,8 @@ def minute_entries(held: Minutes, findings: Iterable[Finding]) -> list[tuple[str
     ]
     return [
         *(("vote", f"“{each.call.quote}” {result_of(each)}", each.call.sender, each.call) for each in held.votes),
-        *(("decision", each.text + _mark(each), each.source.sender, each.source) for each in held.decisions),
-        *(("action item", each.text + state_of(each) + _mark(each), each.owner, each.source) for each in held.actions),
+        *(("decision", words_of(each) + _mark(each), _decided_by(each), each.source) for each in held.decisions),
+        *(("action item", task_words(each) + _mark(each), each.owner, each.source) for each in held.actions),
         *(("open question", each.quote, each.sender, each) for each in held.questions),
         *(("correction", words, source.sender, source) for words, source in doubted),
     ]

@@ -6,10 +6,12 @@ All wording goes into rich_text leaves, which Slack shows as they are: nothing i
 import json
 from collections import defaultdict
 from dataclasses import dataclass
+from itertools import groupby
 from typing import Any, TypeAlias
 
 from adapters.slack.translation.fields import TAG_PREFIX
-from core.chat.cards import Button, Card, Code, File, Link, Moment, Section, Span, Strong
+from core.chat.cards import Button, Card, Code, File, Line, Link, Moment, Section, Span, Strong
+from core.chat.lines import joined
 from core.chat.plain import plain_span, plain_text
 
 Block: TypeAlias = dict[str, Any]
@@ -98,12 +100,13 @@ def _notification(card: Card) -> str:
 
 
 def _leaves(section: Section) -> list[Block]:
-    lines = [(Strong(section.heading),)] if section.heading else []
+    lines: list[Line] = [(Strong(section.heading),)] if section.heading else []
+    spans = (span for span in joined([*lines, *section.lines], "\n") if plain_span(span))  # Slack refuses an empty leaf
     leaves: list[Block] = []
-    for line in [*lines, *section.lines]:
-        if leaves:
-            leaves.append(_text("\n"))
-        leaves += [_leaf(span) for span in line if plain_span(span)]  # Slack refuses an empty leaf
+    # Each leaf takes room of its own, so plain text that runs on shares one.
+    for is_plain, run in groupby(spans, lambda span: isinstance(span, str)):
+        joining = list(run)
+        leaves += map(_leaf, ["".join(map(plain_span, joining))] if is_plain else joining)
     return leaves
 
 

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from adapters.store.state.modes import Mode
+from core.acts.votes import Voted
 from core.chat.cards import Button, Card, Code, Line, Link, Moment, Section, Span, Strong
 from core.chat.lines import shortened
 from core.findings import WORK, Evidence, Finding, Verdict
@@ -46,8 +47,10 @@ def correction_section(finding: Finding) -> Section:
         opening += (" " + shortened(finding.hint, _LONGEST_SENTENCE),)
     if finding.kind == WORK:
         return Section(lines=(opening, *_last_output(finding)))
-    ballots = [item for item in finding.evidence if item.role == "ballot"]
-    others = [item for item in finding.evidence if item.role != "ballot"]
+    # A claim about one person's ballot gets that ballot's words, and a tally only the voters' names.
+    is_tally = finding.kind != Voted.kind or len(finding.evidence) > 1
+    ballots = [item for item in finding.evidence if is_tally and item.role == "ballot"]
+    others = [item for item in finding.evidence if not (is_tally and item.role == "ballot")]
     quotes = [_quoted(item, finding.at) for item in others[:_MOST_QUOTES]]
     if more := len(others) - len(quotes):
         quotes[-1] += (f" and {more} more",)
@@ -72,6 +75,7 @@ def announcement_card(mode: Mode, *, reader: str | None = None) -> Card:
                 lines=(
                     (Strong("OnRecord now keeps this channel's record."), records),
                     (_WHAT_IT_DOES[mode],),
+                    ("Ask @OnRecord what was decided or who is doing what. For a summary: ", Code("/audit digest")),
                     ("To opt out, type ", Code("/audit me off"), ". For the rest, ", Code("/audit help"), "."),
                 )
             ),

@@ -1,11 +1,13 @@
 """How a decision, a task and a vote are worded on a card. The first line of each can stand alone."""
 
+import re
+from datetime import date
 from typing import TypeAlias
 
-from core.chat.cards import Line, Strong
-from core.chat.lines import byline, cited, counted, in_quotes, joined, linked, name_of, shortened
+from core.chat.cards import Line, Moment, Strong
+from core.chat.lines import byline, cited, counted, in_quotes, joined, linked, name_of, shortened, when
 from core.findings import Evidence
-from core.summary import ActionSummary, DecisionSummary, MentionSummary, OptionSummary, VoteSummary
+from core.summary import TELLER, ActionSummary, DecisionSummary, MentionSummary, OptionSummary, VoteSummary
 
 Listed: TypeAlias = DecisionSummary | ActionSummary | VoteSummary | MentionSummary | Evidence
 
@@ -13,13 +15,20 @@ _LONGEST_ITEM = 200
 _MOST_EARLIER = 3
 _MOST_OPTIONS = 4
 
+# An item is shown in its own words, less those that only suited the moment: "how about", "can you", "tomorrow".
+_PROPOSING = re.compile(
+    r"(?:(?:how|what) about|I (?:propose|suggest|move)(?: that| to)?|(?:shall|should) we) (.+?)\??", re.IGNORECASE
+)
+_TASKING = re.compile(r"(?:I['’]ll|I will|(?:can|could|will|would) you(?: please)?|please|to) (.+?)\??", re.IGNORECASE)
+_ONLY_A_DAY = re.compile(r"(?:(?:by|on) )?(?:[a-z]+day|tomorrow)", re.IGNORECASE)
+
 
 def lines_of(item: Listed) -> list[Line]:
     match item:
         case DecisionSummary():
             return _decision_lines(item)
         case ActionSummary():
-            return [(*task_line(item), *_marks(item))]
+            return [(*task_line(item), *credit_of(item))]
         case VoteSummary():
             return _vote_lines(item)
         case MentionSummary():
@@ -30,6 +39,12 @@ def lines_of(item: Listed) -> list[Line]:
 def bulleted(item: Listed, mark: str = "• ") -> list[Line]:
     first, *rest = lines_of(item)
     return [(mark, *first), *(("↳ ", *line) for line in rest)]
+
+
+def undated(line: Line) -> Line:
+    """For the list of one period or meeting, where a time on each line would crowd out the words."""
+    is_time = [isinstance(span, Moment) for span in line]
+    return tuple(span for at, span in enumerate(line) if not any(is_time[at : at + 1 + (span == ", ")]))
 
 
 def sources_of(item: Listed) -> list[Evidence]:
@@ -49,33 +64,49 @@ def sources_of(item: Listed) -> list[Evidence]:
     return [source for source in sources if source]
 
 
-def _marks(item: DecisionSummary | ActionSummary) -> Line:
-    mark = "; corrected" if item.corrected else "" if item.sure else "; unconfirmed"
+def words_of(item: DecisionSummary | ActionSummary) -> str:
+    text = " ".join(item.text.split())
+    if isinstance(item, DecisionSummary):
+        return bare[1] if item.proposal and (bare := _PROPOSING.fullmatch(text)) else text
+    text = text.removeprefix(f"@{item.owner} ")
+    text = bare[1] if (bare := _TASKING.fullmatch(text)) else text
+    return text.rstrip(".").removesuffix(f" {item.due}") if item.due_date and _ONLY_A_DAY.fullmatch(item.due) else text
+
+
+def credit_of(item: DecisionSummary | ActionSummary) -> Line:
+    """Whose words they are, and when."""
+    mark = "; corrected)" if item.corrected else ")" if item.sure else "; unconfirmed)"
     if isinstance(item, ActionSummary) and item.request:
-        return (" (asked by ", *byline(item.request), f"{mark})")
-    return (" (", *byline(item.source), f"{mark})")
+        return (" (asked by ", *byline(item.request), mark)
+    if isinstance(item, DecisionSummary) and (proposal := item.proposal):
+        source = item.source
+        how = "passed by vote" if source.sender_id == TELLER.id else f"settled with {in_quotes(source.quote)}"
+        who = linked(name_of(proposal.sender), proposal.url)
+        return (" (proposed by ", who, "; ", linked(how, source.url), *when(source.at), mark)
+    return (" (", *byline(item.source), mark)
 
 
 def _decision_lines(decision: DecisionSummary) -> list[Line]:
-    lines: list[Line] = [(Strong(shortened(decision.text, _LONGEST_ITEM)), *_marks(decision))]
-    if decision.question and decision.question != decision.proposal:
-        lines.append(("In answer to ", *cited(decision.question)))
-    if decision.proposal:
-        lines.append(("Proposed by ", *byline(decision.proposal), f". Settled with {in_quotes(decision.source.quote)}"))
+    lines: list[Line] = [(Strong(shortened(words_of(decision), _LONGEST_ITEM)), *credit_of(decision))]
+    if (question := decision.question) and question != decision.proposal:
+        lines.append(("In answer to ", linked(in_quotes(question.quote), question.url)))
     if earlier := decision.earlier[::-1][:_MOST_EARLIER]:
-        lines.append(("It replaced ", *joined((linked(in_quotes(each.text), each.source.url),) for each in earlier)))
+        lines.append(("It replaced ", *joined((linked(in_quotes(words_of(it)), it.source.url),) for it in earlier)))
     return lines
 
 
 def task_line(action: ActionSummary) -> Line:
-    words = shortened(action.text.removeprefix(f"@{action.owner} "), _LONGEST_ITEM)
-    return (Strong(name_of(action.owner or "No owner")), f": {words}{state_of(action)}")
+    return (Strong(name_of(action.owner or "No owner")), f": {task_words(action)}")
 
 
-def state_of(action: ActionSummary) -> str:
-    if action.done or action.due_date:
-        return " – done" if action.done else f" – due {action.due_date}"
-    return "" if action.due in action.text else f" – {name_of(action.due)}"
+def task_words(action: ActionSummary) -> str:
+    words = shortened(words_of(action), _LONGEST_ITEM)
+    if action.done:
+        return f"{words} – done"
+    if action.due_date:
+        day = date.fromisoformat(action.due_date)
+        return f"{words} – due {day:%a} {day.day} {day:%b}"
+    return words if action.due in action.text else f"{words} – {name_of(action.due)}"
 
 
 def result_of(vote: VoteSummary) -> str:

@@ -3,16 +3,16 @@
 from collections.abc import Collection, Iterable
 
 from core.chat.cards import Card, Line, Moment, Section, Strong
-from core.chat.items import Listed, bulleted, sources_of
-from core.chat.lines import cited, duration, in_quotes, joined, linked, name_of, shortened, when
+from core.chat.items import Listed, bulleted, sources_of, undated
+from core.chat.lines import duration, in_quotes, joined, linked, name_of, shortened, when
 from core.events import Gap
 from core.findings import Evidence, Finding
-from core.summary import AttendeeSummary, MeetingSummary, Minutes
+from core.summary import TELLER, AttendeeSummary, MeetingSummary, Minutes
 
 
-def meeting_line(meeting: MeetingSummary) -> Line:
+def meeting_line(meeting: MeetingSummary, label: str = "") -> Line:
     length = f", {duration(meeting.end - meeting.start)}" if meeting.end and meeting.end > meeting.start else ""
-    return (linked(name_of(meeting.title), meeting.url), *when(meeting.start), length)
+    return (linked(label or name_of(meeting.title), meeting.url), *when(meeting.start), length)
 
 
 def attendee_line(attendee: AttendeeSummary, unheard: Collection[str] = ()) -> Line:
@@ -26,19 +26,23 @@ def minutes_card(
 ) -> Card:
     """`unheard` has the ids of those who were left out of a transcript."""
     meeting = minutes.meeting
+    attendees = (each for each in meeting.attendees if each.source.sender_id != TELLER.id)
     parts: dict[str, list[Line]] = {
-        "Attendance": [joined(attendee_line(each, unheard) for each in meeting.attendees) or ("Nobody.",)],
-        "Motions and votes": [line for vote in minutes.votes for line in bulleted(vote)],
-        "Decisions": [line for each in minutes.decisions for line in bulleted(each)] or [("None was recorded.",)],
-        "Action items": [line for each in minutes.actions for line in bulleted(each)],
-        "Open questions": [("• ", *cited(each)) for each in minutes.questions],
+        "Attendance": [joined(attendee_line(each, unheard) for each in attendees) or ("Nobody.",)],
+        "Motions and votes": _listed(minutes.votes),
+        "Decisions": _listed(minutes.decisions) or [("None was recorded.",)],
+        "Action items": _listed(minutes.actions),
+        "Open questions": _listed(minutes.questions),
         "Corrections": [_correction(each) for each in minutes.corrections(findings)],
         "Not heard": [(Moment(gap.at), f", {duration(gap.until - gap.at)}: {gap.reason}") for gap in gaps],
     }
     sections = (Section(heading=heading, lines=tuple(lines)) for heading, lines in parts.items() if lines)
-    return Card(
-        title=f"Minutes: {shortened(meeting.title, 80)}", sections=(Section(lines=(meeting_line(meeting),)), *sections)
-    )
+    opening = Section(lines=(meeting_line(meeting, "Started"),))
+    return Card(title=f"Minutes: {shortened(meeting.title, 80)}", sections=(opening, *sections))
+
+
+def _listed(items: Iterable[Listed]) -> list[Line]:
+    return [undated(line) for item in items for line in bulleted(item)]
 
 
 def sources_in(minutes: Minutes) -> list[Evidence]:

@@ -66,7 +66,7 @@ async def call_vote(
 def fit_to_show(question: str) -> str:
     """People must see on the card exactly what they vote on."""
     if not 0 < len(question := question.strip()) <= LONGEST_MOTION or not question.isprintable():
-        raise InputError(f"what is put to the vote is one line of 1 to {LONGEST_MOTION} visible characters")
+        raise InputError(f"what is put to the vote must be one line of 1 to {LONGEST_MOTION} visible characters")
     return question
 
 

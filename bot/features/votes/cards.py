@@ -53,7 +53,7 @@ def vote_card(vote: FormalVote, steps: Mapping[str, RequestStep]) -> Card:
 
 def result_card(vote: FormalVote, finding_id: str | None) -> Card:
     assert vote.result
-    proof = ("To prove it: ", Code(f"onrecord trail prove {finding_id}")) if finding_id else ()
+    proof = ("The operator can prove it with ", Code(f"onrecord trail prove {finding_id}")) if finding_id else ()
     lines = (Strong(result_text(vote, vote.result)),), _question(vote), proof
     return Card(title="Vote closed", sections=(Section(lines=tuple(filter(None, lines))),))
 

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from adapters.store.state.formal_votes import RESULT, result_key
 from adapters.store.store import Store
-from core.acts.votes import YES
+from core.acts.votes import ABSTAIN, YES
 from core.chat.cards import Card, Code, Strong
 from core.chat.platform import Platform
 from core.chat.requests import Press
@@ -18,9 +18,9 @@ from core.judging.formal import formal_in, result_text
 from core.record.ballots import OUT
 from core.record.entries import ALL, LAST_ARRIVAL, line_key
 from core.record.formal import FormalVote
+from core.summary import TELLER
 
 BALLOT, CANCEL, REVOKE = "ballot", "cancel_vote", "revoke"
-TELLER = Person(id="onrecord:teller", name="OnRecord", bot=True)
 
 _INSTANT = 1e-3
 _NEWEST = 200
@@ -131,6 +131,8 @@ class VoteButtons:
         if ballot.option == len(vote.choices):
             return Card.saying("You have no ballot in this vote now.")
         note = "" if is_voter else " It is shown as non-binding, since you are not among the voters."
+        if vote.choices[ballot.option] == ABSTAIN:
+            return Card.saying(f"You abstained.{note}")
         return Card.saying("You voted ", Strong(vote.choices[ballot.option]), f".{note}")
 
     async def _cancel(self, press: Press, vote: FormalVote) -> Card:

@@ -1,5 +1,6 @@
 """`/audit ask`, and any question that is put to the bot."""
 
+import re
 from dataclasses import replace
 
 from bot.features.answers.asking import MOST_CHANNELS, ask_store
@@ -18,10 +19,11 @@ _HOW: Line = (
     " For all that I can do, see ",
     Code("/audit help"),
 )
+_PLEASANTRY = re.compile(r"(?:hi|hello|hey|thanks|thank you|thx|cheers)?\W*", re.IGNORECASE)
 
 
 async def ask(context: ChatContext, command: Command) -> Shareable | Card:
-    if not command.argument:
+    if _PLEASANTRY.fullmatch(command.argument):
         raise DeclinedError(*_HOW)
     if len(command.argument) > LONGEST_QUESTION:
         raise DeclinedError(f"That is too long for me: a question has at most {LONGEST_QUESTION} characters.")

@@ -17,6 +17,7 @@ class ChatCommand:
     options: tuple[OptionSpec, ...] = ()
     reads_record: bool = True  # so it needs a channel that is switched on, and that the asker can read
     personal: bool = False  # so it is never answered in public
+    hint: str = ""  # what follows its name in the help, where its first option's name would not say
 
     @property
     def spec(self) -> CommandSpec:
@@ -25,17 +26,19 @@ class ChatCommand:
     @property
     def usage(self) -> str:
         """With the first option only: a command explains the rest itself."""
-        return " ".join(["/audit", self.name, *(f"[{'|'.join(o.choices) or o.name}]" for o in self.options[:1])])
+        first = (o.name.upper() if o.required else f"[{'|'.join(o.choices) or o.name}]" for o in self.options[:1])
+        return " ".join(["/audit", self.name, *([self.hint] if self.hint else first)])
 
 
-async def _help(_: ChatContext, __: Command) -> Card:
+async def _help(_: ChatContext, command: Command) -> Card:
     about = "I keep this channel's decisions, action items and votes. Unasked, I speak only to correct a claim."
     elsewhere: tuple[Line, ...] = (
         ("Ask me anything after ", Code("@OnRecord"), ". In a thread, say ", Code("@OnRecord tally"), " or the like."),
         ('On any message, choose "Check this" or "Put on record" from its menu. 📜 puts it on record too.',),
-        ("On Discord, ", Code("/meeting start"), " transcribes the voice channel that you are in."),
         ("Only you see the answer to ", Code("/audit"), ", unless you press Share."),
     )
+    if command.channel.platform == "discord":
+        elsewhere += ((Code("/meeting start"), " transcribes the voice channel that you are in."),)
     commands = tuple((Code(entry.usage), f" – {entry.description}") for entry in LISTED)
     return Card(
         title="OnRecord", sections=(Section(lines=((about,),)), Section(lines=commands), Section(lines=elsewhere))
@@ -50,6 +53,47 @@ ASK = ChatCommand(
 )
 LISTED = (
     ASK,
+    ChatCommand(
+        "decisions",
+        "What was decided, by whom, and what it replaced",
+        items.decisions,
+        (OptionSpec(name="search", description="Words that the decision holds"),),
+    ),
+    ChatCommand(
+        "actions",
+        "Open action items: what, who and by when",
+        items.actions,
+        (OptionSpec(name="which", description="mine, overdue, done, a person or some words. Left out, all open ones"),),
+        hint="[mine|overdue|done|@person|words]",
+    ),
+    ChatCommand(
+        "minutes",
+        "Minutes of the last meeting, or of this thread",
+        minutes.minutes,
+        (OptionSpec(name="which", description="Words of a meeting's title, or a start such as 2h or monday"),),
+        hint="[title|since]",
+    ),
+    ChatCommand(
+        "correct",
+        "Correct a decision or an action item",
+        items.correct,
+        (OptionSpec(name="correction", description="Its code, which Review shows, then the right words"),),
+        hint="CODE WORDS",
+        personal=True,
+    ),
+    ChatCommand(
+        "digest",
+        "Your action items and what was decided, by direct message",
+        digest.digest,
+        (
+            OptionSpec(name="schedule", description="Left out, your schedule is shown", choices=digest.CHOICES),
+            OptionSpec(name="day", description="For a weekly digest. Left out, Monday", choices=digest.DAYS),
+            OptionSpec(name="time", description="Such as 17:30 or 8am. Left out, 09:00"),
+            OptionSpec(name="zone", description="Such as Europe/Paris. Left out, the one that you gave before, or UTC"),
+        ),
+        reads_record=False,
+        personal=True,
+    ),
     ChatCommand(
         "report",
         "Decisions, action items, votes and contradictions",
@@ -67,31 +111,6 @@ LISTED = (
     ),
     ChatCommand("votes", "Recent votes: who voted for what, and doubtful ballots", votes.votes),
     ChatCommand(
-        "decisions",
-        "What was decided, by whom, and what it replaced",
-        items.decisions,
-        (OptionSpec(name="search", description="Words that the decision holds"),),
-    ),
-    ChatCommand(
-        "actions",
-        "Open action items: what, who and by when",
-        items.actions,
-        (OptionSpec(name="which", description="mine, done, a person or some words. Left out, all open ones"),),
-    ),
-    ChatCommand(
-        "minutes",
-        "Minutes of the last meeting, or of this thread",
-        minutes.minutes,
-        (OptionSpec(name="which", description="Words of a meeting's title, or a start such as 2h or monday"),),
-    ),
-    ChatCommand(
-        "correct",
-        "Correct a decision or an action item",
-        items.correct,
-        (OptionSpec(name="correction", description="Its code, which Review shows, then the right words"),),
-        personal=True,
-    ),
-    ChatCommand(
         "mentions",
         "Who asked what, and what still waits for an answer",
         people.mentions,
@@ -103,19 +122,6 @@ LISTED = (
         "How often each bot's claims here have held",
         scores.scores,
         (OptionSpec(name="agent", description="A bot's name. Left out, all of them"),),
-    ),
-    ChatCommand(
-        "digest",
-        "Your action items and what was decided, by direct message",
-        digest.digest,
-        (
-            OptionSpec(name="schedule", description="Left out, your schedule is shown", choices=digest.CADENCES),
-            OptionSpec(name="day", description="For a weekly digest. Left out, Monday", choices=digest.DAYS),
-            OptionSpec(name="time", description="Such as 17:30 or 8am. Left out, 09:00"),
-            OptionSpec(name="zone", description="Such as Europe/Paris. Left out, the one that you gave before, or UTC"),
-        ),
-        reads_record=False,
-        personal=True,
     ),
     ChatCommand(
         "me",

@@ -2,6 +2,7 @@
 
 from collections.abc import Awaitable, Callable, Iterable, Sequence
 from dataclasses import dataclass
+from zoneinfo import ZoneInfo
 
 from adapters.store.state.modes import Mode, Preference
 from adapters.store.state.preferences import Member
@@ -78,6 +79,9 @@ class ChatContext:
             return zone
         subscription = await self.store.digests.of(Member(channel.platform, channel.workspace, person_id))
         return subscription.schedule.zone if subscription and subscription.schedule.zone != "UTC" else None
+
+    async def clock_of(self, request: Request) -> ZoneInfo:
+        return ZoneInfo(await self.zone_of(request.channel, request.person.id) or "UTC")
 
     def require_membership(self, request: Request) -> None:
         if not request.bot_is_member:

@@ -5,7 +5,7 @@ import re
 import time
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from datetime import datetime
+from datetime import date, datetime
 from zoneinfo import ZoneInfo
 
 from adapters.store.state.digests import Schedule, Subscription
@@ -14,7 +14,7 @@ from adapters.store.state.preferences import Member
 from bot.config.logs import describe
 from bot.features.lists import actions_in
 from bot.surfaces.chat.context import ChatContext, DeclinedError, member_of
-from bot.surfaces.chat.items import button, urgency
+from bot.surfaces.chat.items import button, lateness, urgency
 from bot.surfaces.chat.phrasing import chosen, section_of_more
 from bot.surfaces.chat.report import (
     MOST_MESSAGES,
@@ -27,7 +27,7 @@ from bot.surfaces.chat.report import (
 )
 from bot.surfaces.chat.times import iana_name, minute_of_day, next_due, zone_like
 from core.chat.cards import Card, Code, Line, Moment, Section, Strong
-from core.chat.items import bulleted, lines_of
+from core.chat.items import bulleted, credit_of, task_words, undated
 from core.chat.lines import and_more, in_quotes, name_of
 from core.chat.requests import Command
 from core.events import Channel
@@ -35,7 +35,7 @@ from core.report import ChannelReport, Filters
 from core.summary import ActionSummary
 from core.text.periods import DAY, WEEK, WEEKDAYS
 
-CADENCES = ("daily", "weekly", "off")
+CHOICES = ("daily", "weekly", "now", "off")
 DAYS = ("monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday")
 
 _EXAMPLE = Code("/audit digest weekly friday 16:30 Europe/Paris")
@@ -55,14 +55,18 @@ async def digest(context: ChatContext, command: Command) -> Card:
         if before:
             return _describe(before)
         return Card.saying(
-            "You get no digest. For a report by direct message on all the channels that you can read, try ",
+            "You get no digest. It has your action items and the news of each channel that you can read. To see one: ",
+            Code("/audit digest now"),
+            ". To get it by direct message: ",
             Code("/audit digest daily"),
             " or ",
             _EXAMPLE,
-            ".",
         )
     first, *rest = re.sub(r"(?<=\d) (?=[ap]m\b)", "", command.argument.lower()).split()
-    cadence = chosen(first, CADENCES, "/audit digest")
+    cadence = chosen(first, CHOICES, "/audit digest")
+    if cadence == "now":
+        since = before.covered_until if before else time.time() - WEEK
+        return await _compose(context, member, await context.clock_of(command), since, time.time())
     if cadence == "off":
         await digests.cancel(member)
         return Card.saying("Your digest is off." if before else "You were getting no digest.")
@@ -105,10 +109,11 @@ def _details(words: list[str]) -> tuple[int | None, int, str | None]:
 def _describe(subscription: Subscription, *notes: Line) -> Card:
     schedule = subscription.schedule
     day = "day" if schedule.weekday is None else DAYS[schedule.weekday].capitalize()
+    zone = " UTC" if schedule.zone == "UTC" else f", {schedule.zone} time"
     lines: tuple[Line, ...] = (
         (
             "Your digest comes ",
-            Strong(f"every {day} at {schedule.minute // 60:02}:{schedule.minute % 60:02}, {schedule.zone} time"),
+            Strong(f"every {day} at {schedule.minute // 60:02}:{schedule.minute % 60:02}{zone}"),
             ".",
         ),
         *notes,
@@ -117,7 +122,7 @@ def _describe(subscription: Subscription, *notes: Line) -> Card:
             Moment(subscription.due_at, with_date=True),
             ", by direct message, on the channels that you can read then.",
         ),
-        ("To stop it: ", Code("/audit digest off")),
+        ("To see it so far: ", Code("/audit digest now"), ". To stop it: ", Code("/audit digest off")),
     )
     return Card(sections=(Section(lines=lines),))
 
@@ -134,8 +139,10 @@ async def send_due_digests(context: ChatContext, now: float) -> None:
 
 
 async def _send(context: ChatContext, subscription: Subscription, now: float) -> None:
-    card = await _compose(context, subscription, now)
     member, digests = subscription.member, context.store.digests
+    card = await _compose(context, member, ZoneInfo(subscription.schedule.zone), subscription.covered_until, now)
+    how = Section(lines=(("To stop this digest, type ", Code("/audit digest off"), " in any channel."),))
+    card = replace(card, sections=(*card.sections, how))
     # A direct message cannot be looked up, so it counts as sent before it is: never twice, at worst not at all.
     spent = replace(subscription, due_at=next_due(subscription.schedule, now))
     if await digests.move_on(subscription, spent):
@@ -144,9 +151,8 @@ async def _send(context: ChatContext, subscription: Subscription, now: float) ->
         await digests.move_on(spent, replace(spent, covered_until=now))
 
 
-async def _compose(context: ChatContext, subscription: Subscription, now: float) -> Card:
-    member = subscription.member
-    filters = Filters(since=max(subscription.covered_until, now - _LONGEST_PERIOD), until=now)
+async def _compose(context: ChatContext, member: Member, zone: ZoneInfo, since: float, now: float) -> Card:
+    filters = Filters(since=max(since, now - _LONGEST_PERIOD), until=now)
     active: list[tuple[ChannelReport, int]] = []
     cut_at: dict[Channel, float] = {}
     tasks: list[tuple[Channel, ActionSummary]] = []
@@ -166,15 +172,13 @@ async def _compose(context: ChatContext, subscription: Subscription, now: float)
         key=lambda each: (-len(contradictions_in(each[0])), -len(each[0].summary.decisions), -each[0].summary.messages)
     )
     tasks.sort(key=lambda pair: urgency(pair[1]))
-    zone = ZoneInfo(subscription.schedule.zone)
     opening = "Since " if active else "Nothing was recorded in the channels that you can read since "
     sections = [
         Section(lines=((opening, Moment(filters.since, with_date=True), "."),)),
-        *_for_you(member, tasks, [part for part, _ in active], f"{datetime.fromtimestamp(now, zone):%Y-%m-%d}"),
+        *_for_you(member, tasks, [part for part, _ in active], datetime.fromtimestamp(now, zone).date()),
         *(section for each in active[:_MOST_CHANNELS] for section in _sections(context, member, *each)),
         *(_cut_short(channel, start) for channel, start in list(cut_at.items())[:_MOST_CHANNELS]),
         *section_of_more(len(active) - _MOST_CHANNELS, " in the full report"),
-        Section(lines=(("To stop this digest, type ", Code("/audit digest off"), " in any channel."),)),
     ]
     buttons = (button(f"Done {n}", "done", task, place) for n, (place, task) in enumerate(tasks[:_MOST_OWN], 1))
     file = await report_file([part for part, _ in active], filters, zone) if active else None
@@ -187,12 +191,12 @@ def _cut_short(channel: Channel, start: float) -> Section:
 
 
 def _for_you(
-    member: Member, tasks: Sequence[tuple[Channel, ActionSummary]], parts: Sequence[ChannelReport], today: str
+    member: Member, tasks: Sequence[tuple[Channel, ActionSummary]], parts: Sequence[ChannelReport], today: date
 ) -> Iterator[Section]:
     lines: list[Line] = []
     for number, (channel, task) in enumerate(tasks[:_MOST_OWN], 1):
-        note = "Due today: " if task.due_date == today else "Overdue: " if (task.due_date or today) < today else ""
-        lines.append((f"{number}. ", Strong(note), *lines_of(task)[0], f" in #{name_of(channel.label)}"))
+        where = f" in #{name_of(channel.label)}"
+        lines.append((f"{number}. ", *lateness(task, today), task_words(task), *undated(credit_of(task)), where))
     if lines:
         rest = and_more(len(tasks) - len(lines), ": see ", Code("/audit actions mine"))
         yield Section(heading="Your action items", lines=(*lines, *rest))

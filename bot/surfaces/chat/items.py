@@ -3,6 +3,7 @@
 import time
 from collections.abc import Sequence
 from dataclasses import replace
+from datetime import date, datetime
 from functools import partial
 
 from bot.features.amending import Item, amendment, amendments_to, code_of, find, parse_correction, standing_items
@@ -49,22 +50,34 @@ async def decisions(context: ChatContext, command: Command) -> Shareable:
 
 
 async def actions(context: ChatContext, command: Command) -> Shareable:
-    """The open ones, soonest due first. With "done", those that are finished; with "mine" or words, only some."""
+    """The open ones, soonest due first. With "done", the finished ones; with "mine", "overdue" or words, only some."""
     words = command.argument[:_LONGEST_SEARCH].lower().split()
     is_done, is_mine = "done" in words, not {"mine", "me", "my"}.isdisjoint(words)
     owner = command.person if is_mine else next(iter(command.mentions), None)
-    search = "" if owner else " ".join(word for word in words if word != "done")
+    search = "" if owner else " ".join(word for word in words if word not in ("done", "overdue"))
     status = "done" if is_done else "open"
     found = await actions_in(context.store, command.channel, status, owner_id=owner.id if owner else None, about=search)
-    title = f"{'Finished' if is_done else 'Open'} action items{f' for {name_of(owner.name)}' if owner else ''}"
+    today = datetime.fromtimestamp(time.time(), await context.clock_of(command)).date()
+    if is_late := "overdue" in words:
+        found = [task for task in found if task.due_date and task.due_date < today.isoformat()]
+    title = f"{'Finished' if is_done else 'Overdue' if is_late else 'Open'} action items"
+    title += f" for {name_of(owner.name)}" if owner else f" about {in_quotes(name_of(search))}" if search else ""
+    if not found and words:
+        raise DeclinedError(f"{title}: none found. For all that are open: ", Code("/audit actions"))
     if not found:
         example = Code("I'll write the guide by Friday")
         raise DeclinedError(f"{title}: none found. I note one when someone says, for example, ", example, _BY_HAND)
-    return _listing(title, found if is_done else sorted(found, key=urgency), command, "/audit actions mine")
+    return _listing(title, found if is_done else sorted(found, key=urgency), command, "/audit actions mine", today)
 
 
-def urgency(task: ActionSummary) -> tuple[str, bool]:
-    return task.due_date or "undated", not task.sure
+def urgency(task: ActionSummary) -> tuple[bool, str, bool]:
+    return task.done, task.due_date or "undated", not task.sure
+
+
+def lateness(task: ActionSummary, today: date) -> Line:
+    if task.done or not task.due_date or task.due_date > today.isoformat():
+        return ()
+    return (Strong("Due today:" if task.due_date == today.isoformat() else "Overdue:"), " ")
 
 
 def button(label: str, verb: str, item: Item, channel: Channel) -> Button:
@@ -72,12 +85,14 @@ def button(label: str, verb: str, item: Item, channel: Channel) -> Button:
     return Button(label=label, action=AMEND, value=f"{verb} {code_of(item)} {channel.id}")
 
 
-def _listing(title: str, found: Sequence[Item], command: Command, narrower: str) -> Shareable:
+def _listing(title: str, found: Sequence[Item], command: Command, narrower: str, today: date = date.min) -> Shareable:
     shown, sections, buttons = found[:_MOST_LISTED], [], []
     for number, item in enumerate(shown, 1):
-        sections.append(Section(lines=tuple(bulleted(item, f"{number}. "))))
+        first, *rest = bulleted(item, f"{number}. ")
         if isinstance(item, ActionSummary) and not item.done:
+            first = (first[0], *lateness(item, today), *first[1:])
             buttons.append(button(f"Done {number}", "done", item, command.channel))
+        sections.append(Section(lines=(first, *rest)))
     buttons += (button(f"Review {number}", "show", item, command.channel) for number, item in enumerate(shown, 1))
     sections += section_of_more(len(found) - len(shown), ": narrow the list with ", Code(narrower))
     card = Card(title=title, sections=tuple(sections), buttons=tuple(buttons))
@@ -154,7 +169,7 @@ async def _amend(context: ChatContext, request: Request, verb: str, code: str, w
         raise DeclinedError("I have no such item here. It may have been replaced or removed since.")
     if verb != "show":
         if person.id not in found.concerns and not (verb == "remove" and person.id in found.recorders):
-            await _require_moderator(context, request, "Only those whom it concerns, or a moderator, can change")
+            await _require_moderator(context, request, "Only its author, proposer or owner, or a moderator, can change")
         event = amendment(found.item, person, verb)
         if isinstance(request, Command):
             try:

@@ -3,7 +3,6 @@
 import time
 from functools import partial
 from itertools import islice
-from zoneinfo import ZoneInfo
 
 from bot.surfaces.chat.context import ChatContext, DeclinedError, Shareable
 from bot.surfaces.chat.report import MOST_MESSAGES
@@ -28,8 +27,12 @@ async def minutes(context: ChatContext, command: Command) -> Shareable:
 
     held = await store.consult(channel, partial(_meant, command))
     if held is None:
-        zone = ZoneInfo(await context.zone_of(channel, command.person.id) or "UTC")
-        since = period_since(command.argument, time.time(), zone)[0] if command.argument else None
+        zone = await context.clock_of(command)
+        try:
+            since = period_since(command.argument, time.time(), zone)[0] if command.argument else None
+        except DeclinedError as declined:
+            [line] = declined.card.sections[0].lines
+            raise DeclinedError("No meeting here has that in its title. ", *line) from None
         held = await store.consult(channel, partial(_of_the_talk, since))
     if held is None:
         raise DeclinedError("Nothing is on record here to draw up minutes from.")

@@ -15,10 +15,11 @@ from adapters.reports.wording import VERDICTS
 from adapters.store.state.modes import Mode
 from bot.features.reporting import stored_report
 from bot.surfaces.chat.context import ChatContext, DeclinedError, Shareable
+from bot.surfaces.chat.items import urgency
 from bot.surfaces.chat.phrasing import MARKS, section_of_more, verdict_section
 from bot.surfaces.chat.times import period_since
 from core.chat.cards import Card, Code, File, Line, Moment, Section
-from core.chat.items import Listed, bulleted, sources_of
+from core.chat.items import Listed, bulleted, sources_of, undated
 from core.chat.lines import and_more, counted, name_of
 from core.chat.minutes import meeting_line
 from core.chat.requests import Command
@@ -30,13 +31,13 @@ from core.summary import Summary
 # A report holds its whole period in memory, and somebody is waiting for it.
 MOST_MESSAGES = 20_000
 _MOST_CONTRADICTIONS = 5
-_MOST_LINES = 5
+_MOST_LINES = 8
 _IN_FULL = " in the full report"
 
 
 async def report(context: ChatContext, command: Command) -> Shareable:
     channel = command.channel
-    zone = ZoneInfo(await context.zone_of(channel, command.person.id) or "UTC")
+    zone = await context.clock_of(command)
     since, period = period_since(command.argument or "7d", time.time(), zone)
     start = await context.store.start_within(channel, since, messages=MOST_MESSAGES)
     part, withheld = await open_part(context, channel, Filters(since=start))
@@ -109,20 +110,20 @@ def contradiction_sections(part: ChannelReport, shown: Sequence[Finding], *, sil
 
 
 def _lists(summary: Summary) -> dict[str, Sequence[Listed]]:
-    """In each, what matters most comes last."""
+    """In each, what matters most comes first."""
     return {
-        "Decisions": sorted(summary.decisions, key=attrgetter("sure")),
-        "Action items": sorted(summary.actions, key=lambda action: (not action.done, action.sure)),
-        "Votes": summary.votes,
-        "Unanswered mentions": [each for each in summary.mentions if each.waiting],
+        "Decisions": sorted(summary.decisions, key=attrgetter("sure"))[::-1],
+        "Action items": sorted(summary.actions, key=urgency),
+        "Votes": summary.votes[::-1],
+        "Unanswered mentions": [each for each in reversed(summary.mentions) if each.waiting],
     }
 
 
 def summary_sections(summary: Summary) -> Iterator[Section]:
-    """The newest few of each kind."""
+    """The first few of each kind."""
     for heading, items in _lists(summary).items():
-        shown = items[-_MOST_LINES:]
-        lines = [line for item in shown for line in bulleted(item)[: 1 if heading == "Votes" else None]]
+        shown = items[:_MOST_LINES]
+        lines = [undated(line) for item in shown for line in bulleted(item)[: 1 if heading == "Votes" else None]]
         if lines:
             yield Section(heading=heading, lines=(*lines, *and_more(len(items) - len(shown), _IN_FULL)))
     if meetings := summary.meetings[-_MOST_LINES:]:
@@ -135,6 +136,6 @@ def summary_sections(summary: Summary) -> Iterator[Section]:
 def _sources(summary: Summary) -> Iterator[Evidence]:
     """Whatever the lists above may show."""
     yield from (
-        source for items in _lists(summary).values() for item in items[-_MOST_LINES:] for source in sources_of(item)
+        source for items in _lists(summary).values() for item in items[:_MOST_LINES] for source in sources_of(item)
     )
     yield from (attendee.source for meeting in summary.meetings[-_MOST_LINES:] for attendee in meeting.attendees)

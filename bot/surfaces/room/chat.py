@@ -15,18 +15,18 @@ from bot.features.answers.asking import ask
 from bot.features.demo import MAIN, QUESTION, QUESTION_ID
 from bot.features.record_access import RecordAccess
 from bot.features.votes.cards import result_card, vote_card
-from bot.features.votes.holding import TELLER, load_vote
+from bot.features.votes.holding import load_vote
 from bot.pipeline.replies import RETRACTION, reply_card
 from bot.pipeline.reply_policy import corrections_in
 from bot.pipeline.service import Service
 from bot.surfaces.room.platform import Post, RoomPlatform
 from core.chat.cards import Card, Line
-from core.chat.items import task_line
+from core.chat.items import task_line, words_of
 from core.chat.lines import counted
 from core.events import END_OF_TIME, UNKNOWN_SPEAKER, Channel, Event, Message, Person, Reaction, ReactionsCleared
 from core.findings import Finding, Status, Withdrawal
 from core.record.entries import wordings
-from core.summary import DecisionSummary
+from core.summary import TELLER, DecisionSummary
 from core.text.periods import HOUR
 
 MESSAGES_SHOWN = 100
@@ -135,7 +135,7 @@ async def read_chat(service: Service, room: RoomPlatform, channel: Channel, *, r
 def _noted(item: Item) -> tuple[str, Line]:
     doubt = "" if item.sure else ", unconfirmed"
     if isinstance(item, DecisionSummary):
-        return f"Decision{doubt}", (item.text,) if item.proposal or item.corrected else ()
+        return f"Decision{doubt}", (words_of(item),) if item.proposal or item.corrected else ()
     return f"Action item{doubt}", task_line(item)
 
 
