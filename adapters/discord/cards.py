@@ -1,7 +1,6 @@
 """A card as an embed with buttons and files, within Discord's limits."""
 
 import re
-from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from io import BytesIO
 from urllib.parse import quote
@@ -9,6 +8,7 @@ from urllib.parse import quote
 import discord
 
 from core.chat.cards import Button, Card, Code, File, Link, Moment, Span, Strong
+from core.chat.lines import joined
 from core.chat.plain import plain_text
 from core.findings import Verdict
 
@@ -101,7 +101,7 @@ def carries(message: discord.Message, tag: str) -> bool:
 
 def render(card: Card, *, tag: str | None = None) -> Rendered:
     title = escape(card.title or "")
-    spans = list(_spans(card))
+    spans = list(joined((joined(section.with_heading, "\n") for section in card.sections), "\n\n"))
     if _length(title) > _TITLE or "\n" in title:
         title, spans = "", [Strong(card.title or ""), "\n\n", *spans]
     files = [card.file] if card.file else []
@@ -122,15 +122,6 @@ def render(card: Card, *, tag: str | None = None) -> Rendered:
 
 def _footer(tag: str) -> str:
     return f"ref {tag}"
-
-
-def _spans(card: Card) -> Iterator[Span]:
-    for position, section in enumerate(card.sections):
-        lines = ((Strong(section.heading),), *section.lines) if section.heading else section.lines
-        for number, line in enumerate(lines):
-            if position or number:
-                yield "\n" if number else "\n\n"
-            yield from line
 
 
 def _fitted(spans: list[Span], room: int) -> tuple[str, bool]:

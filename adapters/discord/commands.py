@@ -162,16 +162,14 @@ class Commands:
         order = {option.name: position for spec in specs for position, option in enumerate(spec.options)}
         words: dict[str, str] = {}
         mentions: list[Person] = []
-        named = None
         # They come in the order in which they were typed.
         for option in sorted(chosen.get("options", []), key=lambda option: order.get(option["name"], len(order))):
             if option["type"] == _Option.user.value:
                 user = discord.User(state=interaction._state, data=resolved["users"][option["value"]])
                 await people.look_up(guild, [user.id])
-                named = people.person(guild, user)
-                words[option["name"]] = f"@{named.name}"
+                mentions.append(people.person(guild, user))
+                words[option["name"]] = f"@{mentions[-1].name}"
             else:
                 words[option["name"]] = await Translator(people, guild, place).text(str(option["value"]))
                 mentions += (people.by_id(guild, each) for each in mentioned_ids(str(option["value"])))
-        options = tuple(words.items())
-        return {"argument": " ".join(words.values()), "named": named, "mentions": tuple(mentions), "options": options}
+        return {"argument": " ".join(words.values()), "mentions": tuple(mentions), "options": tuple(words.items())}

@@ -81,7 +81,6 @@ class Mentions:
             thread=place.thread,
             name=name,
             argument=asked.text,
-            named=named[0] if named else None,
             mentions=tuple(named),
             message=about,
             public=True,

@@ -7,10 +7,8 @@ from adapters.reports import wording
 from adapters.reports.cells import Cell
 from adapters.reports.outline import FindingCard, Section, VoteCard, byline, outline_of
 from adapters.reports.style import Style
-from core.findings import Verdict
 from core.report import Report
 
-_DOTS = {Verdict.CONTRADICTED: "🔴", Verdict.DISPUTED: "🟡", Verdict.SUPPORTED: "🟢"}
 _MARKUP = re.compile(r"[\\`*_\[\]|~$#]|^[-+=]|(?<=^\d)[.)]|(?<=^\d\d)[.)]")
 # Entities, because some renderers honour no backslash before HTML.
 _HTML = str.maketrans({"&": "&amp;", "<": "&lt;", ">": "&gt;"})
@@ -19,7 +17,7 @@ _HTML = str.maketrans({"&": "&amp;", "<": "&lt;", ">": "&gt;"})
 def render(report: Report, style: Style) -> str:
     outline = outline_of(report, style)
     counts = (
-        (f"{_dot(word)} {word.capitalize()}", f"{count:,}", wording.MEANINGS[word])
+        (f"{wording.mark(word)} {word.capitalize()}", f"{count:,}", wording.MEANINGS[word])
         for word, count in outline.counts.items()
     )
     blocks = [
@@ -47,7 +45,7 @@ def _section(section: Section) -> Iterator[str]:
 
 def _finding(card: FindingCard) -> Iterator[str]:
     severity = f" ({card.severity})" if card.severity else ""
-    yield f"### {_dot(card.verdict)} {card.word}{severity}: “{_text(card.claim.text)}”"
+    yield f"### {wording.mark(card.verdict)} {card.word}{severity}: “{_text(card.claim.text)}”"
     yield _cells(byline(card.claim, card.channel))
     yield _text(card.explanation)
     yield "\n".join(f"- {_cells(byline(quote))}: {_text(quote.shown)}" for quote in card.evidence)
@@ -60,10 +58,6 @@ def _vote(card: VoteCard) -> Iterator[str]:
         rows = ((_text(tally.option), tally.count, _cells(tally.voters)) for tally in card.tallies)
         yield _table(("Option", "Votes", "Ballots"), rows)
     yield card.caveat
-
-
-def _dot(verdict: Verdict | None) -> str:
-    return _DOTS.get(verdict or Verdict.UNVERIFIABLE, "⚪")
 
 
 def _text(text: str) -> str:

@@ -1,6 +1,7 @@
 """The words and colours that every format shares, and the cleaning that keeps users' text harmless."""
 
 import re
+from collections.abc import Callable
 from datetime import datetime, tzinfo
 
 from core.chat.lines import counted
@@ -23,6 +24,7 @@ MEANINGS = {
     Verdict.SUPPORTED: "The evidence bears the claim out",
     Verdict.UNVERIFIABLE: "The evidence at hand cannot settle it",
 }
+_MARKS = {Verdict.CONTRADICTED: "🔴", Verdict.DISPUTED: "🟡", Verdict.SUPPORTED: "🟢", Verdict.UNVERIFIABLE: "⚪"}
 INK, MUTED, RULE, LINK = "1D2939", "5D6878", "DDE1E7", "2457B8"
 # Text and background, as RGB. A claim that has no verdict is grey.
 _COLOURS = {
@@ -51,6 +53,14 @@ def web_link(url: str | None) -> str | None:
 
 def colours(verdict: Verdict | None) -> tuple[str, str]:
     return _COLOURS[verdict or Verdict.UNVERIFIABLE]
+
+
+def mark(verdict: Verdict | None) -> str:
+    return _MARKS[verdict or Verdict.UNVERIFIABLE]
+
+
+def verdict_counts(count: Callable[[Verdict], int]) -> str:
+    return "   ".join(f"{mark(verdict)} {count(verdict):,} {verdict}" for verdict in VERDICTS)
 
 
 def either(names: list[str]) -> str:

@@ -10,7 +10,7 @@ from itertools import groupby
 from typing import Any, TypeAlias
 
 from adapters.slack.translation.fields import TAG_PREFIX
-from core.chat.cards import Button, Card, Code, File, Line, Link, Moment, Section, Span, Strong
+from core.chat.cards import Button, Card, Code, File, Link, Moment, Section, Span, Strong
 from core.chat.lines import joined
 from core.chat.plain import plain_span, plain_text
 
@@ -100,8 +100,7 @@ def _notification(card: Card) -> str:
 
 
 def _leaves(section: Section) -> list[Block]:
-    lines: list[Line] = [(Strong(section.heading),)] if section.heading else []
-    spans = (span for span in joined([*lines, *section.lines], "\n") if plain_span(span))  # Slack refuses an empty leaf
+    spans = (span for span in joined(section.with_heading, "\n") if plain_span(span))  # Slack refuses an empty leaf
     leaves: list[Block] = []
     # Each leaf takes room of its own, so plain text that runs on shares one.
     for is_plain, run in groupby(spans, lambda span: isinstance(span, str)):

@@ -4,7 +4,7 @@ import asyncio
 from collections.abc import Collection, Sequence
 from functools import partial
 
-from adapters.slack import access, clips, deletions, voters
+from adapters.slack import access, clips, deletions
 from adapters.slack.api import Api
 from adapters.slack.backfill import Backfill
 from adapters.slack.connection import Connection, retry_until_reached, stay_connected
@@ -100,7 +100,7 @@ class SlackPlatform:
         return handle, float(handle), f"{self._me.channel_url(channel.id)}/p{handle.replace('.', '')}"
 
     async def people_called(self, channel: Channel, names: Sequence[str]) -> list[list[list[Person]]]:
-        return await voters.people_called(self._api, names)
+        return await access.people_called(self._api, names)
 
     async def time_zone(self, workspace: str, person_id: str) -> str | None:
         return string(await access.user_info(self._api, person_id), "tz") or None

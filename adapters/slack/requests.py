@@ -102,13 +102,5 @@ class Requests:
 def _typed(user_id: str, said: str, thread: str | None, channel: Channel, names: Names) -> Command:
     markup = Markup(names)
     name, argument = split_command(markup.mrkdwn(said))
-    named = next(iter(markup.mentions.values()), None)
-    return Command(
-        channel=channel,
-        person=names.person(user_id),
-        thread=thread,
-        name=name,
-        argument=argument,
-        named=named,
-        mentions=tuple(markup.mentions.values()),
-    )
+    person, mentions = names.person(user_id), tuple(markup.mentions.values())
+    return Command(channel=channel, person=person, thread=thread, name=name, argument=argument, mentions=mentions)

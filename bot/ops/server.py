@@ -11,6 +11,7 @@ from adapters.store.store import Store
 from bot.config.settings import Settings
 from bot.ops.metrics import exposition
 from bot.ops.service import keep_running
+from bot.pipeline.local_platform import LocalPlatform
 from bot.pipeline.pace import Pace
 from bot.pipeline.service import Service
 from bot.pipeline.tasks import in_background
@@ -24,9 +25,6 @@ from core.chat.platform import Platform
 
 logger = logging.getLogger(__name__)
 
-# Each has its own connection, which `bot.ops.running` keeps up.
-_REMOTE = ("slack", "discord")
-
 
 def local_platforms(settings: Settings, store: Store) -> list[Platform]:
     return [ApiPlatform(), *mounting.room_platforms(settings, store)]
@@ -39,7 +37,8 @@ async def open_server(service: Service) -> AsyncIterator[str]:
     webhooks = configured_webhooks(settings, service.store, WebhookPace())
     api, pages = build_api(service, partial(exposition, service)), FastAPI(openapi_url=None)
     mounting.mount(pages, service)
-    local = [platform for name, platform in service.platforms.items() if name not in _REMOTE]
+    # Any other has its own connection, which `bot.ops.running` keeps up.
+    local = [platform for platform in service.platforms.values() if isinstance(platform, LocalPlatform)]
     with bind(settings.host, settings.port) as listener:
         address = address_of(listener)
         for webhook in webhooks:

@@ -43,6 +43,10 @@ class Section:
     heading: str | None = None
     lines: tuple[Line, ...]
 
+    @property
+    def with_heading(self) -> tuple[Line, ...]:
+        return ((Strong(self.heading),), *self.lines) if self.heading else self.lines
+
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Button:

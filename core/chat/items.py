@@ -8,6 +8,7 @@ from core.chat.cards import Line, Moment, Strong
 from core.chat.lines import byline, cited, counted, in_quotes, joined, linked, name_of, shortened, when
 from core.findings import Evidence
 from core.summary import TELLER, ActionSummary, DecisionSummary, MentionSummary, OptionSummary, VoteSummary
+from core.text.periods import DAY
 
 Listed: TypeAlias = DecisionSummary | ActionSummary | VoteSummary | MentionSummary | Evidence
 
@@ -20,7 +21,8 @@ _PROPOSING = re.compile(
     r"(?:(?:how|what) about|I (?:propose|suggest|move)(?: that| to)?|(?:shall|should) we) (.+?)\??", re.IGNORECASE
 )
 _TASKING = re.compile(r"(?:I['’]ll|I will|(?:can|could|will|would) you(?: please)?|please|to) (.+?)\??", re.IGNORECASE)
-_ONLY_A_DAY = re.compile(r"(?:(?:by|on) )?(?:[a-z]+day|tomorrow)", re.IGNORECASE)
+_CLOSING_DAY = re.compile(r" ((?:by |on )?(?:[a-z]{2,6}day|tomorrow))$", re.IGNORECASE)
+_YEAR_IS_PLAIN = 180  # days from when it was said, within which a day needs no year
 
 
 def lines_of(item: Listed) -> list[Line]:
@@ -68,9 +70,13 @@ def words_of(item: DecisionSummary | ActionSummary) -> str:
     text = " ".join(item.text.split())
     if isinstance(item, DecisionSummary):
         return bare[1] if item.proposal and (bare := _PROPOSING.fullmatch(text)) else text
-    text = text.removeprefix(f"@{item.owner} ")
-    text = bare[1] if (bare := _TASKING.fullmatch(text)) else text
-    return text.rstrip(".").removesuffix(f" {item.due}") if item.due_date and _ONLY_A_DAY.fullmatch(item.due) else text
+    if item.owner:
+        text = re.sub(rf"^@?{re.escape(item.owner)}[,:]? (?!and |or |[&+@])", "", text)
+    text = (bare[1] if (bare := _TASKING.fullmatch(text)) else text).rstrip(".")
+    day = _CLOSING_DAY.search(text)
+    # A deadline that was corrected is still in the words.
+    is_due = day and item.due_date and (day[1] == item.due or (item.corrected and day[1].startswith("by ")))
+    return text[: day.start()] if day and is_due else text
 
 
 def credit_of(item: DecisionSummary | ActionSummary) -> Line:
@@ -105,7 +111,8 @@ def task_words(action: ActionSummary) -> str:
         return f"{words} – done"
     if action.due_date:
         day = date.fromisoformat(action.due_date)
-        return f"{words} – due {day:%a} {day.day} {day:%b}"
+        is_near = abs((day - date(1970, 1, 1)).days - (action.source.at or 0) / DAY) < _YEAR_IS_PLAIN
+        return f"{words} – due {day:%a} {day.day} {day:%b}" + ("" if is_near else f" {day.year}")
     return words if action.due in action.text else f"{words} – {name_of(action.due)}"
 
 

@@ -20,8 +20,5 @@ def plain_line(line: Line, *, links: bool = False) -> str:
 
 
 def plain_text(card: Card, *, links: bool = False) -> str:
-    paragraphs = [card.title] if card.title else []
-    for section in card.sections:
-        heading = [section.heading] if section.heading else []
-        paragraphs.append("\n".join(heading + [plain_line(line, links=links) for line in section.lines]))
-    return "\n\n".join(paragraphs)
+    paragraphs = ("\n".join(plain_line(line, links=links) for line in each.with_heading) for each in card.sections)
+    return "\n\n".join([card.title, *paragraphs] if card.title else paragraphs)

@@ -47,8 +47,7 @@ class Command(Request):
 
     name: str  # as typed, so possibly empty or misspelt
     argument: str = ""  # typed options arrive joined by spaces, in their declared order
-    named: Person | None = None  # the person whom the argument picks out, where the platform resolved one
-    mentions: tuple[Person, ...] = ()  # everyone who is mentioned in it
+    mentions: tuple[Person, ...] = ()  # everyone whom it mentions or picks out, where the platform resolved them
     options: tuple[tuple[str, str], ...] = ()  # the typed options by name, where the platform has them
     message: Message | None = None  # what "Check this" was used on, or what a mention replies to
     public: bool = False  # whether everyone there will see the answer, as with a mention on Discord

@@ -8,18 +8,22 @@ from pathlib import Path
 from adapters.checks.mirror import Mirror
 from adapters.checks.sandbox import Sandbox
 from adapters.checks.trial import Tree, in_sandbox
+from adapters.files.conversation import FILE_PLATFORM
 from bot.config.misspellings import TOML_FILE
 from bot.config.settings import ENV_FILE, Settings
+from bot.features.demo import MAIN
+from bot.features.scope import API_PLATFORM
 from core.events import Channel
 from core.report import is_called
+from core.witnesses.record import NO_CHANNEL
 from core.work.checks import Check, Repository, Run
 
 _SANDBOX_VERSION = 2  # raise it when stored results may no longer hold
 
 logger = logging.getLogger(__name__)
 
-# Members name the channels there, so a name would show a check's output to whoever took it.
-_NAMED_BY_MEMBERS = ("slack", "discord")
+# On any other platform members name the channels, so a name would show a check's output to whoever took it.
+_NAMED_BY_THE_OPERATOR = (API_PLATFORM, MAIN.platform, FILE_PLATFORM, NO_CHANNEL.platform)
 
 
 def repository_of(settings: Settings, channel: Channel) -> Repository | None:
@@ -28,7 +32,7 @@ def repository_of(settings: Settings, channel: Channel) -> Repository | None:
 
 
 def _ties(channel: Channel, name: str) -> bool:
-    if channel.platform not in _NAMED_BY_MEMBERS or name in (channel.id, channel.key):
+    if channel.platform in _NAMED_BY_THE_OPERATOR or name in (channel.id, channel.key):
         return is_called(channel, name)
     if is_called(channel, name):
         _warn_once(name, channel.key)

@@ -20,7 +20,7 @@ async def examine(settings: Settings, *, download: bool = False) -> list[Diagnos
     groups = await asyncio.gather(
         _run(settings, "settings", machine.check_settings(settings), "check .env and onrecord.toml"),
         _run(settings, "files", machine.check_permissions(settings), disk),
-        _run(settings, "machine.database", machine.check_store(settings), f"{disk}, and any database server"),
+        _run(settings, "store.database", machine.check_store(settings), f"{disk}, and any database server"),
         _run(settings, "http.port", machine.check_port(settings), "check ONRECORD_HOST"),
         _slack(settings),
         discord(settings),

@@ -5,11 +5,12 @@ import time
 from collections.abc import Sequence
 from dataclasses import replace
 
+from adapters.reports.wording import mark
 from bot.features.check.claim import check_at_once, check_claim
 from bot.features.check.steps import CheckRequest
 from bot.features.models import ADD_A_KEY
 from bot.surfaces.chat.context import ChatContext, DeclinedError, Shareable
-from bot.surfaces.chat.phrasing import UNJUDGED, section_of_more, verdict_section
+from bot.surfaces.chat.phrasing import section_of_more, verdict_section
 from core.chat.cards import Card, Code, Section, Strong
 from core.chat.lines import in_quotes
 from core.chat.requests import Command
@@ -99,7 +100,7 @@ def _verdicts_card(findings: Sequence[Finding], *, typed: bool) -> Card:
 
 def _no_claim_card(claim: str, *, advice: str = "") -> Card:
     lines = (
-        (f"{UNJUDGED} ", Strong("Unverifiable"), f": {in_quotes(claim)}"),
+        (f"{mark(None)} ", Strong("Unverifiable"), f": {in_quotes(claim)}"),
         ("I see no claim in that which this channel's record could settle.",),
         (
             "I check statements about votes, mentions, attendance, replies, decisions and what someone said, such as ",

@@ -2,16 +2,15 @@
 
 import asyncio
 import time
-from collections import Counter
 
-from adapters.reports.wording import VERDICTS
+from adapters.reports.wording import VERDICTS, verdict_counts
 from adapters.store.state.modes import Preference
 from bot.features.demo import MAIN
 from bot.features.privacy.erasure_list import ErasureList
 from bot.features.privacy.forgetting import carry_out, forget, list_choice
 from bot.pipeline.replies import NOT_RIGHT
 from bot.surfaces.chat.context import ChatContext, DeclinedError, member_of
-from bot.surfaces.chat.phrasing import MARKS, RECENT_DAYS, chosen, recently, section_of_more, verdict_section
+from bot.surfaces.chat.phrasing import RECENT_DAYS, chosen, recently, section_of_more, verdict_section
 from bot.surfaces.chat.sharing import Sharing
 from core.chat.cards import Button, Card, Code, Line, Section, Strong
 from core.chat.lines import counted, in_quotes, name_of
@@ -72,8 +71,7 @@ async def _own_findings(context: ChatContext, command: Command, standing: Sectio
     await context.store.advance(command.channel)
     recent = await context.store.findings(command.channel, since=recently())
     own = [f for f in reversed(recent) if f.sender_id == command.person.id and f.status is not Status.WITHDRAWN]
-    verdicts = Counter(finding.verdict for finding in own)
-    counts = "   ".join(f"{MARKS[verdict]} {verdicts[verdict]:,} {verdict}" for verdict in VERDICTS)
+    counts = verdict_counts(lambda verdict: sum(finding.verdict is verdict for finding in own))
     # What needs their attention comes first; within a verdict the order stays newest first.
     shown = sorted(own, key=lambda finding: (*VERDICTS, None).index(finding.verdict))[:_MOST_FINDINGS]
     sections = (

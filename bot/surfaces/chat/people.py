@@ -52,8 +52,8 @@ def _line(mention: MentionSummary) -> Line:
 def _person_meant(command: Command, among: Sequence[MentionSummary]) -> tuple[str, str]:
     """An id and a name. A name may be typed without being picked from the platform's list."""
     typed = command.argument.lstrip("@").casefold()
-    if command.named or typed in ("", "me"):
-        person = command.named or command.person
+    if command.mentions or typed in ("", "me"):
+        person = next(iter(command.mentions), command.person)
         return person.id, person.name
     names = {mention.person_id: mention.person for mention in reversed(among)}
     fitting = [each for each in names.items() if each[1].casefold() == typed] or [

@@ -4,15 +4,14 @@ import time
 from collections.abc import Sequence
 from difflib import get_close_matches
 
+from adapters.reports.wording import mark
 from bot.pipeline.replies import correction_section
 from bot.surfaces.chat.context import DeclinedError
 from core.chat.cards import Code, Line, Section, Span, Strong
 from core.chat.lines import and_more, in_quotes, linked, name_of, when
-from core.findings import Finding, Verdict
+from core.findings import Finding
 from core.text.periods import DAY
 
-MARKS = {Verdict.CONTRADICTED: "🔴", Verdict.DISPUTED: "🟡", Verdict.SUPPORTED: "🟢", Verdict.UNVERIFIABLE: "⚪"}
-UNJUDGED = "⚪"
 RECENT_DAYS = 30
 SEE_REPORT = ": see ", Code(f"/audit report {RECENT_DAYS}d")
 
@@ -25,7 +24,7 @@ def verdict_section(finding: Finding, *, with_author: bool = True) -> Section:
     """The verdict, the claim, and the reasons as a reply would give them."""
     verdict = finding.verdict
     word = Strong((verdict or finding.status).replace("_", " ").capitalize())
-    head: Line = (f"{MARKS[verdict] if verdict else UNJUDGED} ", word, f": {in_quotes(finding.claim)}")
+    head: Line = (f"{mark(verdict)} ", word, f": {in_quotes(finding.claim)}")
     if with_author:
         head += (" (", linked(name_of(finding.sender), finding.url), *when(finding.at), ")")
     reasons = (

@@ -11,12 +11,12 @@ from zoneinfo import ZoneInfo
 
 from adapters.reports.rendering import Format, render
 from adapters.reports.style import Style
-from adapters.reports.wording import VERDICTS
+from adapters.reports.wording import verdict_counts
 from adapters.store.state.modes import Mode
 from bot.features.reporting import stored_report
 from bot.surfaces.chat.context import ChatContext, DeclinedError, Shareable
 from bot.surfaces.chat.items import urgency
-from bot.surfaces.chat.phrasing import MARKS, section_of_more, verdict_section
+from bot.surfaces.chat.phrasing import section_of_more, verdict_section
 from bot.surfaces.chat.times import period_since
 from core.chat.cards import Card, Code, File, Line, Moment, Section
 from core.chat.items import Listed, bulleted, sources_of, undated
@@ -84,7 +84,7 @@ def count_lines(part: ChannelReport, withheld: int, *, brief: bool = False) -> t
     claims = counted(totals.claims + withheld, "checkable claim") if totals.claims + withheld else "no checkable claim"
     lines: list[Line] = [(f"{read}." if brief else f"{read}, with {claims}.",)]
     if totals.claims and not brief:
-        lines.append(("   ".join(f"{MARKS[verdict]} {totals.of(verdict):,} {verdict}" for verdict in VERDICTS),))
+        lines.append((verdict_counts(totals.of),))
     if withheld:
         lines.append(
             (f"Not shown: {counted(withheld, 'correction')} that only the author sees, with ", Code("/audit me"), ".")

@@ -124,8 +124,6 @@ def export(
 
 def expire(yes: YesOption = False, home: HomeOption = None) -> None:
     """Erase what is past the retention period. After a jump of the clock, this lets expiry go on."""
-    import time
-
     from bot.features.privacy import retention
 
     settings = settings_from(home=home)

@@ -75,9 +75,7 @@ def scores(
 
     from adapters.reports.json_report import dump
     from adapters.reports.score_report import scores_json, scores_text
-    from bot.features.filters import filters_from
     from bot.features.reporting import truth_scores
-    from bot.surfaces.cli.report_options import check_channels
 
     if least is not None and not 0 <= least <= 1:
         raise InputError("--min is a share from 0 to 1, such as 0.9")
@@ -85,7 +83,7 @@ def scores(
 
     async def read(store: "Store") -> "Scoreboard":
         known = await store.channels.with_events()
-        check_channels(filters, known)
+        reporting.check_channels(filters, known)
 
         return await truth_scores(store, list(filter(filters.admits, known)), agent=agent, since=filters.since)
 

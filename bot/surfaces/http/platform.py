@@ -7,7 +7,6 @@ from bot.pipeline.local_platform import LocalPlatform
 from core.errors import InputError
 from core.events import Channel, Person
 
-PLATFORM = API_PLATFORM
 CHANNEL_NAME = r"[A-Za-z0-9][A-Za-z0-9._-]{0,79}"
 
 _WORKSPACE = "local"
@@ -16,10 +15,10 @@ _LONGEST_NAME = 80
 
 def api_channel(name: str) -> Channel | None:
     """From its name or its key. None for what can be neither, such as the key of a channel on Slack."""
-    name = name.removeprefix(f"{PLATFORM}:{_WORKSPACE}:")
+    name = name.removeprefix(f"{API_PLATFORM}:{_WORKSPACE}:")
     if not re.fullmatch(CHANNEL_NAME, name):
         return None
-    return Channel(platform=PLATFORM, workspace=_WORKSPACE, id=name.lower(), name=name.lower())
+    return Channel(platform=API_PLATFORM, workspace=_WORKSPACE, id=name.lower(), name=name.lower())
 
 
 def api_person(name: str, *, bot: bool) -> Person:
@@ -32,7 +31,7 @@ def api_person(name: str, *, bot: bool) -> Person:
 class ApiPlatform(LocalPlatform):
     """It sends nothing: a reply is worked out from the findings whenever a caller asks for its message."""
 
-    name = PLATFORM
+    name = API_PLATFORM
 
     def is_public(self, channel: Channel) -> bool:
         """To the operator, who gave out every token."""

@@ -27,7 +27,7 @@ async def test_typed_options_arrive_in_their_declared_order(discord, bot):
 
     mode, mentions = bot.requests
     assert mode.argument == "bots silent"
-    assert (mentions.argument, mentions.named.id) == ("@Bo", discord.member("bo").id)
+    assert (mentions.argument, mentions.mentions[0].id) == ("@Bo", discord.member("bo").id)
 
 
 async def test_a_slow_answer_is_acknowledged_first(discord, bot):
@@ -132,7 +132,7 @@ async def test_a_mention_is_about_the_message_that_it_replies_to(discord, bot):
     reply = await discord.reply_to(await discord.say("cy", "@OnRecord check", thread=root, reply_to=claim))
 
     [command] = bot.requests
-    assert (command.message.id, command.thread, command.named, reply.thread) == (claim, root, None, root)
+    assert (command.message.id, command.thread, command.mentions, reply.thread) == (claim, root, (), root)
 
 
 async def test_another_bot_cannot_keep_it_answering(discord, bot):

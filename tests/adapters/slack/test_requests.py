@@ -15,7 +15,7 @@ async def test_a_slash_command_is_answered_privately_and_once(slack, bot):
     await slack.acknowledged()
 
     [command] = bot.requests
-    assert (command.name, command.argument, command.named.name) == ("mentions", "@bo & co", "bo")
+    assert (command.name, command.argument, command.mentions[0].name) == ("mentions", "@bo & co", "bo")
     assert (command.person.name, command.channel.name, command.bot_is_member) == ("ana", "general", True)
     assert (shown.text, shown.only_for) == ("Noted.", "ana")
 

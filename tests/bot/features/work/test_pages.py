@@ -17,7 +17,8 @@ def test_the_pages_settings_load_and_name_the_checks(tmp_path, monkeypatch):
     Path("onrecord.toml").write_text(re.search(r"```toml\n(.*?)```", PAGE, re.DOTALL)[1])
     settings = load_settings()
     shop = repository_of(settings, Channel(platform="slack", workspace="T1", id="C012AB3CD", name="shop"))
-    assert repository_of(settings, Channel(platform="slack", workspace="T1", id="C2", name="shop")) is None
+    for platform in ("slack", "discord", "a-new-one"):
+        assert repository_of(settings, Channel(platform=platform, workspace="T1", id="C2", name="shop")) is None
 
     assert [check.name for check in checks_for("Clio", settings)] == ["lint"]
     assert [claim.commit for claim in work_claims(said("lint is clean on abc123"), shop)] == ["abc123"]

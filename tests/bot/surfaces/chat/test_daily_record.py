@@ -49,8 +49,8 @@ async def test_an_action_item_is_listed_and_only_those_it_concerns_can_finish_it
 
     assert "certificates" not in (await chat.command("Bo", "actions mine")).text
     listed = await chat.command("Dee", "actions")
-    assert "1. Bo: I'll write the migration guide by Friday – due 20" in listed.text
-    assert "Only those whom it concerns" in (await chat.press("Dee", listed, "Done 1")).text
+    assert "Bo: write the migration guide – due Fri " in listed.text
+    assert "Only its author, proposer or owner" in (await chat.press("Dee", listed, "Done 1")).text
 
     done = await chat.press("Bo", await chat.command("Bo", "actions"), "Done 1")
     assert "guide" not in (await chat.command("Ana", "actions")).text
@@ -65,7 +65,7 @@ async def test_an_item_is_put_on_record_corrected_and_removed(chat):
 
     recorded = await chat.press("Bo", await chat.put_on_record("Bo", said), "As a decision")
     [code] = re.findall(r"/audit correct (\w+)", recorded.text)
-    assert "Only those whom it concerns" in (await chat.command("Bo", f"correct {code} the logo is red")).text
+    assert "Only its author, proposer or owner" in (await chat.command("Bo", f"correct {code} the logo is red")).text
     await chat.command("Ana", f"correct {code} the logo is blue")
 
     listed = await chat.command("Mod", "decisions")
@@ -84,7 +84,7 @@ async def test_a_task_is_handed_over_and_given_a_day(chat):
 
     await chat.command("Bo", f"correct {code} @Cy by 2031-03-04")
 
-    assert "Cy: I'll renew the certificates – due 2031-03-04" in (await chat.command("Cy", "actions mine")).text
+    assert "Cy: renew the certificates – due Tue 4 Mar 2031" in (await chat.command("Cy", "actions mine")).text
 
 
 async def test_the_emoji_puts_a_message_on_record_for_as_long_as_it_stays(chat):
@@ -123,7 +123,7 @@ async def test_minutes_of_a_meeting_in_chat_and_of_a_thread(chat):
         "passed",
         "May 6",
         "book the park",
-        "the accounts?",
+        "Eve: send the accounts",
     ):
         assert words in minutes
     assert "Lisbon" not in minutes
@@ -131,3 +131,14 @@ async def test_minutes_of_a_meeting_in_chat_and_of_a_thread(chat):
     of_thread = (await chat.mention("Dee", "minutes", thread=root)).text
     assert "Postgres 2, Redis 1" in of_thread
     assert "May 6" not in of_thread
+
+
+async def test_a_weeks_decisions_and_tasks_fit_in_one_message(chat):
+    for thing in ("launch", "picnic", "audit", "offsite", "demo", "retro", "freeze"):
+        await chat.say("Ana", f"Decided: the {thing} is on May 6")
+        await chat.say("Bo", f"Action: @Cy to plan the {thing} by Friday")
+
+    report = await chat.command("Ana", "report")
+
+    assert (report.text.count("is on May 6"), report.text.count("Cy: plan the")) == (7, 7)
+    assert [name.rpartition(".")[2] for name in report.files] == ["html"]

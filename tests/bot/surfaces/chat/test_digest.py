@@ -97,7 +97,7 @@ async def test_it_opens_with_the_readers_own_tasks_which_can_be_finished_from_it
     [digest] = await rounds(room, WEEK)
 
     own, rest = digest.split(f"\n#{GENERAL.name}\n")
-    assert "1. Overdue: Bo: I'll write the migration guide" in own
+    assert "1. Overdue: write the migration guide" in own
     assert "which region" in own.partition("Waiting for your answer")[2]
     assert ("certificates" in rest, "guide" in rest) == (True, False)
     [(_, card)] = room.platform.directs
