@@ -25,7 +25,7 @@ from bot.features.scope import only_channel
 from bot.features.work.inspector import Inspector, claims_work
 from bot.features.work.repositories import repository_of
 from core.errors import InputError
-from core.events import Message
+from core.events import Channel, Message
 from core.findings import WORLD, Finding, Ruling, Status, Verdict
 from core.judge import Judge
 from core.judging.remarks import AWAITING_MODEL, searching
