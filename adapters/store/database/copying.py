@@ -67,6 +67,7 @@ async def copy_store(
                 counts[each.name] = written.rows
             if new.dialect.name == "postgresql":
                 _carry_on_numbering(new)
+                new.exec_driver_sql("ANALYZE")  # or its queries are planned as if the tables were empty
             if cancelled:
                 raise InterruptedError
         return counts
@@ -111,8 +112,6 @@ def _write(db: Connection, each: TableClause, rows: Iterator[tuple[Any, ...]]) -
                 copying.write_row(row)
     except psycopg.Error as error:
         raise DBAPIError(statement, None, error) from None
-    # Until the server has looked at a table, it plans its queries as if that were empty.
-    db.exec_driver_sql(f"ANALYZE {quote(each.name)}")
 
 
 def _checksum_of(db: Connection, each: TableClause) -> _Checksum:

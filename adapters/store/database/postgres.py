@@ -2,8 +2,8 @@
 
 import asyncio
 import time
-from collections.abc import Callable, Collection, Iterator
-from contextlib import AbstractAsyncContextManager, AbstractContextManager, contextmanager
+from collections.abc import AsyncIterator, Callable, Collection, Iterator
+from contextlib import AbstractAsyncContextManager, AbstractContextManager, asynccontextmanager, contextmanager
 from typing import Any, TypeVar
 
 from sqlalchemy import ARRAY, Connection, NullPool, any_, bindparam, create_engine, event, func, select, text
@@ -22,6 +22,7 @@ T = TypeVar("T")
 
 _DRIVER = "postgresql+psycopg://"
 _READERS = 4
+_VACUUM_WAIT = 0.2  # seconds
 _DEADLOCK, _LOCKED, _TOO_LARGE = "40P01", "55P03", "54000"
 _BUSY = "is locked by another program: stop that program and try again"
 _TROUBLES = {
@@ -47,6 +48,12 @@ _SEES_THE_PAST = text(
     " SELECT FROM pg_stat_activity WHERE datname = current_database() AND backend_type = 'client backend'"
     " AND age(backend_xmin) > age(CAST(CAST(:now AS xid8) AS xid)))"
 )
+# See migration 0010. The newest table may hold the dead rows of writes that were rolled back.
+_TO_SCRUB = text(
+    "SELECT 'texts_' || part FROM (SELECT part FROM texts_to_scrub WHERE xact < CAST(:now AS xid8)"
+    " UNION SELECT part_of(last_value) FROM text_ids) AS parts WHERE to_regclass('texts_' || part) IS NOT NULL"
+)
+_SCRUBBED = text("DELETE FROM texts_to_scrub WHERE xact < CAST(:now AS xid8)")
 
 
 class Postgres:
@@ -87,18 +94,31 @@ class Postgres:
             yield db
 
     async def scrub(self, writing: asyncio.Lock) -> None:
-        """Rewrite the tables that hold text, since a plain VACUUM leaves a dead row's bytes in its page."""
-        await self._maintain(*(f"VACUUM FULL {table}" for table in ("words", "readings", *QUOTING_TABLES)))
+        """Rewrite the small tables that may hold erased text, since a plain VACUUM leaves a dead row's bytes."""
+        async with self._maintaining() as (connection, before):
+            # Writes queue up behind a VACUUM that waits for its lock.
+            await connection.exec_driver_sql(f"SET lock_timeout = {_VACUUM_WAIT * 1000:.0f}")
+            for table in (*QUOTING_TABLES, *await connection.scalars(_TO_SCRUB, before)):
+                await _rewrite(connection, table)
+            await connection.execute(_SCRUBBED, before)
 
     async def compact_index(self, writing: asyncio.Lock) -> None:
-        await self._maintain("VACUUM search", "REINDEX INDEX CONCURRENTLY search_terms")
+        async with self._maintaining() as (connection, _):
+            await connection.exec_driver_sql("VACUUM search")
+            await connection.exec_driver_sql("REINDEX INDEX CONCURRENTLY search_terms")
 
-    async def _maintain(self, *statements: str) -> None:
+    @asynccontextmanager
+    async def _maintaining(self) -> AsyncIterator[tuple[AsyncConnection, dict[str, str]]]:
+        """It begins once all transactions before `now` have ended: a table keeps the rows that one could still see."""
         async with self._writers.connect() as connection:
             await connection.execution_options(isolation_level="AUTOCOMMIT")
-            await self._outlast_older_transactions(connection)
-            for statement in statements:
-                await connection.exec_driver_sql(statement)
+            before = {"now": await connection.scalar(text("SELECT CAST(pg_current_xact_id() AS text)"))}
+            deadline = time.monotonic() + LOCK_PATIENCE
+            while await connection.scalar(_SEES_THE_PAST, before):
+                if time.monotonic() > deadline:
+                    raise StoreError(f"{self.name} {_BUSY}")
+                await asyncio.sleep(0.05)
+            yield connection, before
 
     async def close(self) -> None:
         await self.writer.drop()
@@ -133,15 +153,6 @@ class Postgres:
         if (encoding := cursor.fetchone()[0]) != "UTF8":
             raise StoreError(f"{self.name} is encoded in {encoding}: create it with ENCODING 'UTF8'")
         connection.commit()
-
-    async def _outlast_older_transactions(self, connection: AsyncConnection) -> None:
-        """A rewritten table keeps every row that an open transaction could still see."""
-        now = await connection.scalar(text("SELECT CAST(pg_current_xact_id() AS text)"))
-        deadline = time.monotonic() + LOCK_PATIENCE
-        while await connection.scalar(_SEES_THE_PAST, {"now": now}):
-            if time.monotonic() > deadline:
-                raise StoreError(f"{self.name} {_BUSY}")
-            await asyncio.sleep(0.05)
 
 
 class _Writer:
@@ -182,6 +193,16 @@ class _Writer:
             self._is_open = False
             await self._connection.invalidate()
             await self._connection.close()
+
+
+async def _rewrite(connection: AsyncConnection, table: str, tries: int = int(LOCK_PATIENCE / _VACUUM_WAIT / 3)) -> None:
+    try:
+        await connection.exec_driver_sql(f"VACUUM FULL {table}")
+    except DBAPIError as error:
+        if _state(error) != _LOCKED or not tries:
+            raise
+        await asyncio.sleep(2 * _VACUUM_WAIT)
+        await _rewrite(connection, table, tries - 1)
 
 
 def _table_names() -> list[str]:

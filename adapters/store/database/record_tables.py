@@ -8,7 +8,7 @@ from sqlalchemy import BigInteger, Column, Double, ForeignKey, Index, Table, Tex
 from adapters.store.database.tables import metadata
 from adapters.store.database.text import AnyText
 
-# Only messages with acts have a row. In SQLite this is a view, like `words`: see migration 0011.
+# Only messages with acts have a row. This is a view, like `words`: see migration 0011.
 readings = Table(
     "readings",
     metadata,

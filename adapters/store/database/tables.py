@@ -81,7 +81,7 @@ Index(
     "log_standing", log.c.channel_id, log.c.type, sqlite_where=log.c.standing == true(), postgresql_where=log.c.standing
 )
 
-# In SQLite this is a view, whose triggers overwrite deleted text where it lies: see migration 0010.
+# This is a view, laid out so that erasing a text rewrites little else: see migration 0010.
 words = Table(
     "words",
     metadata,

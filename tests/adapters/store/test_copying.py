@@ -72,14 +72,15 @@ async def test_a_target_that_holds_anything_is_refused(source, target):
 
 async def test_a_copy_that_differs_is_not_kept(source, target, postgres_url):
     run_sql(
-        postgres_url, "CREATE FUNCTION f() RETURNS trigger LANGUAGE plpgsql AS 'BEGIN NEW.text = 1; RETURN NEW; END'"
+        postgres_url,
+        "CREATE FUNCTION f() RETURNS trigger LANGUAGE plpgsql AS 'BEGIN NEW.person_id = 1; RETURN NEW; END'",
     )
-    run_sql(postgres_url, "CREATE TRIGGER garble BEFORE INSERT ON words FOR EACH ROW EXECUTE FUNCTION f()")
+    run_sql(postgres_url, "CREATE TRIGGER garble BEFORE INSERT ON word_slots FOR EACH ROW EXECUTE FUNCTION f()")
 
     with pytest.raises(InputError, match=r"copy of words .* differs"):
         await copy_store(source.database, target.database)
 
-    run_sql(postgres_url, "DROP TRIGGER garble ON words")
+    run_sql(postgres_url, "DROP TRIGGER garble ON word_slots")
     assert (await copy_store(source.database, target.database))["channels"] == 3
 
 
@@ -117,6 +118,6 @@ async def test_no_table_is_left_behind(store):
 
     present = await store.database.read(lambda db: inspect(db).get_table_names())
 
-    internal = {name for name in present if name.startswith("search_") or name == "alembic_version"}
+    internal = {name for name in present if name.startswith(("search_", "texts_")) or name == "alembic_version"}
     behind_the_view = {"word_slots", "word_texts", "reading_slots"}
     assert {each.name for each in copying._tables()} == {"words", "readings", *present} - internal - behind_the_view

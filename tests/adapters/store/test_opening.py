@@ -35,12 +35,17 @@ async def reopen(home, url=None):
 
 
 async def test_the_migrations_make_the_schema_that_the_code_expects(store):
+    def is_declared(name, kind, _):
+        return kind != "table" or not name.startswith("texts_")
+
     differences = await store.database.read(
-        lambda db: compare_metadata(MigrationContext.configure(db), schema.every_table())
+        lambda db: compare_metadata(
+            MigrationContext.configure(db, opts={"include_name": is_declared}), schema.every_table()
+        )
     )
 
-    # In SQLite, `words` and `readings` are views.
-    written_by_hand = ("search",) if store.database.is_shared else ("search", "word", "reading")
+    # `words` and `readings` are views.
+    written_by_hand = ("search", "word", "reading")
     assert [change for change in differences if not getattr(change[1], "name", "").startswith(written_by_hand)] == []
     assert ScriptDirectory(str(schema.MIGRATIONS)).get_current_head() == schema.REVISION
 

@@ -130,7 +130,7 @@ async def test_scrubbing_takes_deleted_words_out_of_the_servers_files(store, sql
     await store.record(GENERAL, [Deletion(at=3.0, message_id="1")])
     await store.advance(GENERAL)
     sql("DELETE FROM words WHERE seq = 1")
-    assert files_with_the_word() == [("words",)]
+    assert files_with_the_word() == [("texts_0",)]
 
     await store.database.scrub()
 

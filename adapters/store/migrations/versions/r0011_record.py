@@ -7,12 +7,8 @@ revision = "0011"
 down_revision = "0010"
 
 _OLD = "channel_id = old.channel_id AND seq = old.seq"
-# Acts hold words, so they lie among the texts that never move and are overwritten when deleted.
+# Acts hold words, so they lie among the texts of migration 0010.
 _READINGS_IN_PLACE = (
-    """CREATE TABLE reading_slots (
-        channel_id INTEGER NOT NULL REFERENCES channels (id), seq BIGINT NOT NULL, text_id INTEGER NOT NULL,
-        PRIMARY KEY (channel_id, seq)
-    ) WITHOUT ROWID""",
     """CREATE VIEW readings AS SELECT channel_id, seq, (SELECT text FROM word_texts WHERE id = text_id) AS acts
     FROM reading_slots""",
     """CREATE TRIGGER readings_insert INSTEAD OF INSERT ON readings BEGIN
@@ -25,6 +21,15 @@ _READINGS_IN_PLACE = (
         DELETE FROM reading_slots WHERE {_OLD};
     END""",
 )
+_READINGS_IN_SMALL_TABLES = """
+CREATE VIEW readings AS SELECT channel_id, seq, (text_at(text_id)).text AS acts FROM reading_slots;
+CREATE FUNCTION add_reading() RETURNS trigger LANGUAGE plpgsql AS $$ BEGIN
+    INSERT INTO reading_slots VALUES (new.channel_id, new.seq, add_text(new.acts, NULL));
+    RETURN new;
+END $$;
+CREATE TRIGGER readings_insert INSTEAD OF INSERT ON readings FOR EACH ROW EXECUTE FUNCTION add_reading();
+CREATE TRIGGER readings_delete AFTER DELETE ON reading_slots FOR EACH ROW EXECUTE FUNCTION drop_text()
+"""
 
 
 def upgrade() -> None:
@@ -36,12 +41,10 @@ def upgrade() -> None:
         sa.Column("horizon_seq", sa.BigInteger),
     ):
         op.add_column("channels", column)
-    if op.get_bind().dialect.name == "sqlite":
-        for statement in _READINGS_IN_PLACE:
-            op.execute(statement)
-    else:
-        op.create_table("readings", _channel(), _part("seq"), sa.Column("acts", sa.Text, nullable=False))
-        op.execute("ALTER TABLE readings ALTER COLUMN acts SET STATISTICS 0")
+    text_id = sa.Column("text_id", sa.BigInteger, nullable=False)
+    op.create_table("reading_slots", _channel(), _part("seq"), text_id, sqlite_with_rowid=False)
+    for statement in _READINGS_IN_PLACE if op.get_bind().dialect.name == "sqlite" else [_READINGS_IN_SMALL_TABLES]:
+        op.execute(statement)
     at = sa.Column("at", sa.Double, primary_key=True)
     op.create_table("filings", _channel(), _part("key"), at, _part("seq"), sqlite_with_rowid=False)
     op.create_table(

@@ -102,7 +102,7 @@ def test_each_channels_first_fault_is_told_in_words(either_site):
     site = either_site
     site.run("trail", "checkpoint")
     assert site.run("trail", "verify").stdout.startswith("INTACT: 16 entries in 2 channels.")
-    site.sql("UPDATE words SET text = 'x' WHERE seq IN (2, 3)")
+    site.sql("UPDATE words SET person_id = 'x' WHERE seq IN (2, 3)")
 
     result = site.run("trail", "verify")
 
