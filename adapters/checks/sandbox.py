@@ -7,7 +7,7 @@ import sys
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from shlex import quote
+from shlex import join, quote
 
 from adapters.checks.running import Launch, run_command
 from core.witnesses.failure import NotCheckedError
@@ -17,7 +17,7 @@ _SYSTEM = ("/usr", "/bin", "/sbin", "/lib", "/lib32", "/lib64")
 _IN_ETC = """alternatives ld.so.* passwd group nsswitch.conf hosts resolv.conf localtime os-release services protocols
     mime.types fonts ssl/certs ssl/openssl.cnf ssl/cert.pem pki/tls/certs pki/ca-trust ca-certificates java* python3*"""
 _PASSED_ON = ("LANG", "TZ", "LD_LIBRARY_PATH")
-_TIME_TO_LOOK = 30
+_TIME_TO_LOOK, _TIME_TO_COPY = 30, 600
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -29,9 +29,12 @@ class Place:
     borrowed: Sequence[Path] = ()  # folders of installed packages, below `seen_at`
     installs_itself: bool = False
 
+    def own(self, path: Path) -> Path:
+        return self.checkout.resolve() / path.relative_to(self.seen_at)
+
     def lacks(self, path: Path) -> bool:
         """Whether a path below `seen_at` has a free place in the checkout, to which no link leads."""
-        own = self.checkout.resolve() / path.relative_to(self.seen_at)
+        own = self.own(path)
         return own.parent.is_dir() and own.parent.resolve() == own.parent and not os.path.lexists(own)
 
     def python_path(self, top: Path) -> dict[str, str]:
@@ -63,11 +66,15 @@ class Sandbox:
         if self.user:
             await asyncio.to_thread(self._give_away, place)
             await self._refuse_if_exposed(place)
+            lending = " && ".join(await asyncio.to_thread(list, _lending(place)))
+            if lending and not (await run_command(lending, self.launch(place, network=False), _TIME_TO_COPY)).passed:
+                raise NotCheckedError(f"{self.user} could not copy the packages that are installed in {place.seen_at}")
         elif not shutil.which("bwrap"):
             raise NotCheckedError("there is no sandbox (install bubblewrap, or set check_user)")
 
     def launch(self, place: Place, *, network: bool) -> Launch:
-        folders = (path / name for path in (*self.paths, *place.borrowed) for name in ("bin", ".bin"))
+        borrowed = map(place.own, place.borrowed) if self.user else place.borrowed
+        folders = (path / name for path in (*self.paths, *borrowed) for name in ("bin", ".bin"))
         tools = [str(folder) for folder in folders if folder.is_dir()]
         scratch = str(place.scratch) if self.user else "/tmp"
         env = {"LANG": "C.UTF-8"} | {name: os.environ[name] for name in _PASSED_ON if name in os.environ}
@@ -117,8 +124,6 @@ class Sandbox:
 
     def _give_away(self, place: Place) -> None:
         ids = self._ids()
-        for borrowed in place.borrowed:
-            (place.checkout / borrowed.relative_to(place.seen_at)).symlink_to(borrowed)
         # From the bottom up, so that the user can reach nothing until all is theirs.
         for folder, folders, files in os.walk(place.folder, topdown=False):
             for name in (*folders, *files):
@@ -132,6 +137,25 @@ class Sandbox:
             look = await run_command(test, self.launch(place, network=False), _TIME_TO_LOOK)
             if not look.passed:
                 raise NotCheckedError(look.trouble or f"{self.user} can read {secret} (run chmod go= on it)")
+
+
+def _lending(place: Place) -> Iterator[str]:
+    """Commands that link the borrowed folders into the checkout, or copy them if a link in one leads to the sources."""
+    modules = [path for path in place.borrowed if path.name == "node_modules"]
+    found = (Path(top, name) for each in modules for top, folders, files in os.walk(each) for name in folders + files)
+    targets = {link: link.resolve() for link in found if link.is_symlink()}
+    root = place.seen_at.resolve()
+    inside = {link: target.relative_to(root) for link, target in targets.items() if target.is_relative_to(root)}
+    is_workspace = any("node_modules" not in target.parts for target in inside.values())
+    for path in place.borrowed:
+        yield join(
+            [*(("cp", "-RPp") if is_workspace and path in modules else ("ln", "-s")), str(path), str(place.own(path))]
+        )
+    for link, target in targets.items() if is_workspace else ():
+        # In the copy, a relative link within the tree is right already.
+        if link not in inside or link.readlink().is_absolute():
+            target = place.checkout / inside[link] if link in inside else target
+            yield join(["ln", "-sfn", str(target), str(place.own(link))])
 
 
 def _pythons_of(folders: Sequence[Path]) -> Iterator[Path]:

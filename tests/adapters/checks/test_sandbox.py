@@ -177,3 +177,37 @@ async def test_no_hook_or_filter_runs_when_a_commit_is_fetched_and_checked_out(t
     done = await in_sandbox(Check(name="test", run="sh test.sh && git rev-parse HEAD"), tree, Sandbox(secrets=[]))
 
     assert (done.output, ran.exists()) == (f"1 test passed\n{commit}", False)
+
+
+@pytest.mark.parametrize("absolute", [False, True])
+async def test_a_node_workspace_imports_the_commit_however_it_is_reached(sandbox, bot, absolute):
+    if not (node := shutil.which("node", path="/usr/bin:/usr/local/bin")):
+        pytest.skip("needs Node")
+    repo, program = Repo(bot / "shop"), f"#!{node}\nconsole.log(require('@shop/cart'))"
+    repo.write({"packages/cart/index.js": "module.exports = 'committed'", "packages/cart/cli.js": program})
+    (repo.path / "packages/cart/cli.js").chmod(0o755)
+    commit = repo.commit({})
+    repo.write(
+        {
+            "packages/cart/index.js": "module.exports = 'uncommitted'",
+            "node_modules/runner/cli.js": program,
+            "../beside/index.js": "module.exports = 'beside'",
+        }
+    )
+    (repo.path / "node_modules/runner/cli.js").chmod(0o755)
+    links = {
+        "@shop/cart": "../../packages/cart",
+        ".bin/runner": "../runner/cli.js",
+        ".bin/cart": "../@shop/cart/cli.js",
+    }
+    for name, target in (links | {"beside": "../../beside"}).items():
+        (link := repo.path / "node_modules" / name).parent.mkdir(exist_ok=True)
+        link.symlink_to(os.path.normpath(link.parent / target) if absolute else target)  # noqa: ASYNC240
+    mirror = Mirror(Repository(source=str(repo.path), branches=("main",), checks=()), bot / "data")
+    await mirror.fetch()
+    check = Check(name="test", run=f"""runner; cart; {node} -p "require('@shop/cart') + ' ' + require('beside')" """)
+
+    tree = await Tree.of_commit(mirror, commit, [repo.path])
+    done = await in_sandbox(check, tree, replace(sandbox, paths=[bot / "beside"]))
+
+    assert done.output.split() == ["committed"] * 3 + ["beside"]
