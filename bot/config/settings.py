@@ -131,6 +131,11 @@ class Settings(BaseSettings, WorkSettings, ServerSettings, VoteSettings):
         return init_settings, env_settings, dotenv_settings, InitSettingsSource(settings_cls, table)
 
     @property
+    def has_a_team(self) -> bool:
+        """Whether a chat platform is set up, so that the room needs no demo."""
+        return bool(self.slack_bot_token or self.discord_token)
+
+    @property
     def rules(self) -> Rules:
         patience = MODEL_PATIENCE if self.reader else 0
         return Rules(closed_world=self.closed_world, decision_days=self.decision_days, model_patience=patience)

@@ -11,7 +11,6 @@ from adapters.store.store import Store
 from bot.config.settings import Settings
 from bot.ops.metrics import exposition
 from bot.ops.service import keep_running
-from bot.pipeline.local_platform import LocalPlatform
 from bot.pipeline.pace import Pace
 from bot.pipeline.service import Service
 from bot.pipeline.tasks import in_background
@@ -21,6 +20,7 @@ from bot.surfaces.http.api.app import build_api
 from bot.surfaces.http.platform import ApiPlatform
 from bot.surfaces.http.server import Gateway, address_of, answering, bind
 from bot.surfaces.http.webhooks import WebhookPace, configured_webhooks
+from bot.surfaces.room.platform import RoomPlatform
 from core.chat.platform import Platform
 
 logger = logging.getLogger(__name__)
@@ -38,7 +38,7 @@ async def open_server(service: Service) -> AsyncIterator[str]:
     api, pages = build_api(service, partial(exposition, service)), FastAPI(openapi_url=None)
     mounting.mount(pages, service)
     # Any other has its own connection, which `bot.ops.running` keeps up.
-    local = [platform for platform in service.platforms.values() if isinstance(platform, LocalPlatform)]
+    local = [platform for platform in service.platforms.values() if isinstance(platform, ApiPlatform | RoomPlatform)]
     with bind(settings.host, settings.port) as listener:
         address = address_of(listener)
         for webhook in webhooks:

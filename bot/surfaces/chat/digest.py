@@ -160,10 +160,9 @@ async def _compose(context: ChatContext, member: Member, zone: ZoneInfo, since: 
         if await context.platforms[member.platform].can_read(channel, member.person_id):
             start = await context.store.start_within(channel, filters.since, messages=MOST_MESSAGES)
             part, withheld = await open_part(context, channel, replace(filters, since=start))
-            own = await actions_in(
-                context.store, channel, "open", owner_id=member.person_id, since=now - _LONGEST_PERIOD
-            )
-            tasks += ((channel, each) for each in reversed(own))
+            recent = await actions_in(context.store, channel, "all", since=now - _LONGEST_PERIOD)
+            tasks += ((channel, it) for it in reversed(recent) if it.owner_id == member.person_id and not it.done)
+            part = _with_those_finished(part, recent, start)
             if start > filters.since:
                 cut_at[channel] = start
             if part.summary.messages or part.summary.meetings:
@@ -183,6 +182,12 @@ async def _compose(context: ChatContext, member: Member, zone: ZoneInfo, since: 
     buttons = (button(f"Done {n}", "done", task, place) for n, (place, task) in enumerate(tasks[:_MOST_OWN], 1))
     file = await report_file([part for part, _ in active], filters, zone) if active else None
     return Card(title="Your OnRecord digest", sections=tuple(sections), buttons=tuple(buttons), file=file)
+
+
+def _with_those_finished(part: ChannelReport, tasks: Sequence[ActionSummary], since: float) -> ChannelReport:
+    """That a task is done is news too, however long ago it was given."""
+    finished = (task for task in tasks if task.done_in and (task.source.at or 0) < since <= (task.done_in.at or 0))
+    return replace(part, summary=replace(part.summary, actions=(*finished, *part.summary.actions)))
 
 
 def _cut_short(channel: Channel, start: float) -> Section:

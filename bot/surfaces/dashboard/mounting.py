@@ -21,7 +21,7 @@ _LARGEST_FORM = 256 * 1024
 
 
 def room_platforms(settings: Settings, store: Store) -> list[Platform]:
-    return [RoomPlatform(store, with_demo=not room.has_a_team(settings), shows_private=settings.show_private_channels)]
+    return [RoomPlatform(store, with_demo=not settings.has_a_team, shows_private=settings.show_private_channels)]
 
 
 def mount(app: FastAPI, service: Service) -> None:
@@ -35,6 +35,6 @@ def mount(app: FastAPI, service: Service) -> None:
 
 def announce(service: Service, address: str) -> None:
     """On standard output, since the log never holds a secret."""
-    what = "the dashboard" if room.has_a_team(service.settings) else "the local room and the dashboard"
+    what = "the dashboard" if service.settings.has_a_team else "the local room and the dashboard"
     link = f"{address}/?token={quote(operator_token(service.settings), safe='')}"
     typer.echo(f"\nOnRecord is running. Open {what}:\n\n    {link}\n")

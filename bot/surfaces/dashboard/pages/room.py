@@ -9,7 +9,6 @@ from fastapi import APIRouter, Depends, HTTPException, Request, Response
 from fastapi.responses import RedirectResponse, StreamingResponse
 from pydantic import BaseModel, Field
 
-from bot.config.settings import Settings
 from bot.features.demo import MAIN
 from bot.pipeline.service import Service
 from bot.surfaces.dashboard.rendering import Running, html, may_show, page
@@ -45,10 +44,6 @@ class RoomAction(RoomUser):
     value: str = ""
 
 
-def has_a_team(settings: Settings) -> bool:
-    return bool(settings.slack_bot_token or settings.discord_token)
-
-
 async def _channels(service: Running) -> list[Channel]:
     return list(dict.fromkeys([MAIN, *(each for each in service.roster.channels if each.platform == PLATFORM)]))
 
@@ -73,7 +68,7 @@ Here = Annotated[Channel, Depends(_shown_channel)]
 
 @router.get("/")
 async def front_page(service: Running) -> Response:
-    return RedirectResponse("/claims" if has_a_team(service.settings) else "/room", 303)
+    return RedirectResponse("/claims" if service.settings.has_a_team else "/room", 303)
 
 
 @router.get("/room")

@@ -103,3 +103,15 @@ async def test_it_opens_with_the_readers_own_tasks_which_can_be_finished_from_it
     [(_, card)] = room.platform.directs
     assert "Done." in plain_text(await room.press("Bo", card, "Done 1"))
     assert "Your action items" not in (await rounds(room, WEEK + DAY + 1))[1]
+
+
+async def test_an_older_task_is_news_when_it_is_done(room):
+    await room.command("Ana", "digest daily")
+    await room.say("Bo", "I'll write the migration guide", ago=3 * DAY)
+    await room.say("Cy", "I'll renew the certificates", ago=3 * DAY)
+    await room.say("Bo", "the migration guide is done")
+
+    [digest] = await rounds(room, DAY)
+
+    assert "Bo: write the migration guide – done" in digest
+    assert "certificates" not in digest
