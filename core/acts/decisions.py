@@ -136,6 +136,7 @@ class Recalls(Claim):
     explicit: bool = True  # "we agreed ...", "reminder: ..."; False for a plain statement
     typed: bool = False  # code compared two dates, amounts or the like
     history: bool = False  # said of the past: "we first said the 10th"
+    outlasts: tuple[str, ...] = ()  # later messages that replace the item, but change only other parts of it
     unsettled_by: str | None = None  # a later message that may have changed the matter, though it is no decision
 
 

@@ -21,7 +21,8 @@ def check_recalls(claim: Recalls, turn: Turn, record: Record) -> Ruling:
     later = list(successors(record, item)) if item else []
     if item is None or any(each.act.removed for each in (item, *later)):
         return Ruling.unverifiable(f"No such {noun} is on record here.")
-    change = next((each for each in reversed(later) if not (isinstance(each.act, Decide) and each.act.restates)), None)
+    changes = (each for each in reversed(later) if each.turn.id not in claim.outlasts)
+    change = next((each for each in changes if not (isinstance(each.act, Decide) and each.act.restates)), None)
     actual = claim.actual or (item.act.value if isinstance(item.act, Decide) else "") or None
     which = "An earlier" if change else "The last"
     shown = f"{which} {noun} on record here is {quoted(text_of(record, item))}."

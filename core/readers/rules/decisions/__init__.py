@@ -19,14 +19,13 @@ from core.text.words import trigger_words
 _HEADING = re.compile(r"(?i)\W*(?:action items|next steps|decisions)\W*")
 _IS_ITEM = re.compile(r"\s*(?:[-*•–@]|\d+[.)]|\w+(?: \w+)?(?::| to | will | - ))").match
 _UNDOING = Phrases.of(forms.REVERSALS, forms.SHIFTS, Phrases("another|extra")).cues
-_REMINDING = Phrases("reminder|remember|forget|iirc|recall|recap, last i, as you know")
 # In order: the first that reads anything in a sentence has it. Each is tried only where one of its cues is found.
 _READERS = (
     (tasks.LABELS.cues, tasks.labelled),
-    (Phrases.of(forms.LABELS, forms.SEALS).cues, statements.labelled),
+    (Phrases.of(forms.LABELS, forms.SEALS, forms.LABEL_CUES).cues, statements.labelled),
     (Phrases.of(forms.CHOICES, forms.CONCLUDING, forms.HENCEFORTH, Phrases("it is, then")).cues, statements.chosen),
     (quoting.CUES, quoting.quotation),
-    (Phrases.of(forms.RECALLING, forms.HISTORY, _REMINDING).cues, statements.recalled),
+    (Phrases.of(forms.RECALLING.cues, forms.CITING_CUES, statements.REMINDERS), statements.recalled),
     (forms.PROPOSING.cues, proposals.proposed),
     (tasks.PROMISING.cues, tasks.promised),
     (forms.CHANGES.cues, statements.changed),
@@ -66,7 +65,7 @@ def _but(kind: type[Act], acts: Iterable[Act]) -> Iterator[Act]:
 def _read_sentences(context: Context, cues: set[Phrases], states: bool) -> Iterator[Act]:
     """A list under a heading has an item in each line, and ends at the first line that is none."""
     sentences, heading = sentences_of(context.text), list[str]()
-    is_a_list = len(sentences) > 1 and "\n" in context.text
+    has_decided, is_a_list = False, len(sentences) > 1 and "\n" in context.text
     for at, sentence in enumerate(sentences):
         line = sentence.source[sentence.source.rfind("\n", 0, sentence.start) + 1 : sentence.end] if is_a_list else ""
         lead = line[: len(line) - (sentence.end - sentence.start)]
@@ -79,7 +78,10 @@ def _read_sentences(context: Context, cues: set[Phrases], states: bool) -> Itera
                 yield decision(whole(sentence), facts_in(sentence, context.message, context.names), context)
         elif acts := _read_sentence(sentence, context, cues, states):
             heading = []
+            has_decided |= any(isinstance(act, Decide) and act.basis is Basis.SETTLED for act in acts)
             yield from acts if is_meant(sentences, at) else ()
+        elif has_decided and is_meant(sentences, at):
+            yield from _but(Recalls, statements.stated(sentence, context, loosely=True))
 
 
 def _is_heading(line: str) -> bool:

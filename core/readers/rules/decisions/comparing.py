@@ -5,16 +5,18 @@ from collections.abc import Collection, Iterable
 from dataclasses import dataclass
 from datetime import date
 from functools import cached_property, lru_cache
-from itertools import islice, takewhile
+from itertools import groupby, islice, takewhile
 
 from core.acts.decisions import Fit
+from core.acts.people import Answer
 from core.readers.rules.decisions.facts import WEAK, Fact
 from core.readers.rules.decisions.forms import STATING
 from core.readers.rules.decisions.glancing import rough_terms
 from core.record.entries import Turn
 from core.record.record import Record
-from core.text.periods import WEEKDAYS
-from core.text.subjects import PREPOSITIONS, are_rivals, is_akin, terms_for
+from core.text.periods import HOUR, WEEKDAYS
+from core.text.phrases import words_in
+from core.text.subjects import PREPOSITIONS, are_rivals, is_akin, term_of, terms_for
 from core.text.values import Sort, Value
 from core.text.words import trigger_words
 
@@ -26,6 +28,10 @@ _SELECTORS = terms_for("first second third last next old other previous another 
 _DENYING = terms_for(
     "lose break fail lack miss skip ignore remove delete block refuse reject prevent omit strip forget"
 )
+_MANNER = words_in("like think know believe did yet was were get got")
+_LIMIT = term_of("limit")
+_TIMES = terms_for("spring summer autumn fall winter weekend future advance total full general term case")
+ONE_TOPIC = 240  # characters
 _NEARBY = 30  # how many earlier messages may have named a decision's subject
 _MOST_LEFT_OUT = 2  # of the source's terms, for each that is shared
 _ROUGHLY = 0.15
@@ -48,6 +54,7 @@ class Source:
     facts: list[Fact]
     topic: set[str]  # the terms of the rest of its message, and of what it answers, accepts or replaces
     record: Record
+    is_replaced: bool = False
 
     @cached_property
     def _before(self) -> list[Turn]:
@@ -57,10 +64,22 @@ class Source:
     def nearby(self) -> set[str]:
         return set().union(*(rough_terms(turn.message.text) for turn in self._before))
 
+    @cached_property
+    def asked(self) -> frozenset[str]:
+        """The terms of the question that it answers, or else of the words that it follows straight on."""
+        message = self.turn.message
+        requests = (self.record.turn(act.request) for act in self.turn.acts if isinstance(act, Answer))
+        before = self._before[:1] if not message.thread and self._before[0:] else []
+        follows = (
+            each for each in before if each.message.sender != message.sender and message.at - each.order[0] < HOUR
+        )
+        asked = next(filter(None, (*requests, *follows)), None)
+        return rough_terms(asked.message.text) if asked and len(asked.message.text) <= ONE_TOPIC else frozenset()
+
     def before(self, fact: Fact) -> Collection[str]:
         """The terms that an "it" in one of its facts may stand for."""
         earlier = [each.terms for each in takewhile(lambda each: each is not fact, self.facts) if each.subject]
-        return earlier[-1] if earlier else self.topic
+        return earlier[-1] if earlier else ()
 
     def passed_over(self, choice: Iterable[str], chosen: Iterable[str]) -> bool:
         """Whether an earlier message set the two side by side, as alternatives."""
@@ -105,15 +124,24 @@ def compare_values(ours: Fact, source: Source) -> Comparison | None:
 
 
 def _compare(ours: Fact, theirs: Fact, source: Source, pointed: bool) -> Comparison | None:
-    known = theirs.terms.keys() | theirs.old_terms
-    chooses = bool(ours.choice) and not ours.values
+    known, chooses = theirs.terms.keys() | theirs.old_terms, bool(ours.choice) and not ours.values
     subject = ours.terms.keys() - WEAK - set(ours.choice if chooses else ())
-    shared = {term for term in subject if is_akin(term, known)}
-    added = subject - shared
-    strange = {term for term in added if not is_akin(term, source.topic)}
     missing = {term for term in theirs.subject if not is_akin(term, ours.terms)}
     fit, claimed, actual = _values_fit(ours, theirs) if ours.values else (None, None, None)
-    is_named = False  # the choice itself shows which decision is meant
+    if (fit or (theirs.subject and not missing)) and subject - known and theirs.is_fragment:
+        known.update(source.before(theirs) or source.asked)
+    shared = {term for term in subject if is_akin(term, known)}
+    if shared - ours.aside:
+        subject -= (
+            ours.aside - shared - {modifier for modifier, head in ours.compounds() if head in shared - ours.aside}
+        )
+    added = subject - shared
+    strange = {term for term in added if not is_akin(term, source.topic)}
+    # The choice itself may show which decision is meant, as may a value that has been changed since.
+    is_stale = (source.is_replaced and fit is Fit.SAME) or any(
+        agree(a, b) for a in ours.values for b in theirs.old_values
+    )
+    is_named = pointed and is_stale and (bool(shared) or not strange)
     if chooses:
         fit, is_named = _choice_fit(ours, theirs, source, pointed)
         claimed, actual = ours.label, theirs.text_of(theirs.choice) or None
@@ -122,15 +150,17 @@ def _compare(ours: Fact, theirs: Fact, source: Source, pointed: bool) -> Compari
     if not (shared or is_elliptical or is_named or (pointed and fit and is_bare)):
         return None
     closeness = 2 * len(shared) + len(added - strange) + 2 * is_named - len(strange) - len(missing) / 10 + bool(fit)
+    if pointed and shared and not (ours.values or fit) and (swap := _swapped(ours, theirs, source, added, missing)):
+        return Comparison(Fit.DIFFERENT, closeness + len(strange), source, theirs, *swap)
     if _is_another_thing(ours, theirs, shared, added, missing):
         return None
     is_close = len(shared) + 2 * is_named > 1
     may_be_placed = is_named or len(strange) <= min(len(shared) + pointed, 2 * pointed + is_close)
     may_be_placed &= all(term.isalpha() for term in strange)  # "v1" and "Q3" pick out one of several
-    is_placed = may_be_placed and all(is_akin(term, source.nearby) for term in strange)
+    is_placed = may_be_placed and all(_is_verb(term, ours) or is_akin(term, source.nearby) for term in strange)
     if not is_placed or (added and missing and not is_close) or len(missing) > _MOST_LEFT_OUT * (len(shared) + 1):
         return Comparison(Fit.PARTLY, closeness - 2, source, theirs)
-    leans = theirs.leans_back and all(is_akin(term, source.before(theirs)) for term in added)
+    leans = theirs.leans_back and all(is_akin(term, source.before(theirs) or source.topic) for term in added)
     if not ours.values and not chooses:
         fit = _words_fit(ours, theirs, shared, added, missing, leans=leans)
     elif fit and (ours.negated, ours.dropped) != (theirs.negated, theirs.dropped):
@@ -139,12 +169,51 @@ def _compare(ours: Fact, theirs: Fact, source: Source, pointed: bool) -> Compari
         fit = Fit.DIFFERENT if is_opposite else Fit.PARTLY
     elif fit is Fit.DIFFERENT and (ours.negated or ours.dropped) and not any(map(ours.bound, ours.values)):
         fit = Fit.PARTLY
-    if fit is None or (theirs.is_hedged > ours.is_hedged) or (ours.is_hedged > theirs.is_hedged and not ours.values):
+    is_hedged = (
+        theirs.is_unsure > ours.is_unsure if fit is Fit.DIFFERENT and ours.values else theirs.is_hedged > ours.is_hedged
+    )
+    if fit is None or is_hedged or (ours.is_hedged > theirs.is_hedged and not ours.values):
         fit = Fit.PARTLY
     is_proper = chooses and shared and all(fact.terms[fact.choice[0]].capital for fact in (ours, theirs) if fact.choice)
     return Comparison(
         fit, closeness, source, theirs, claimed, actual, typed=bool(actual and (ours.values or is_proper))
     )
+
+
+def _is_verb(term: str, fact: Fact) -> bool:
+    """Whether it stands between a subject and its value, as in "the band charges $450"."""
+    token, first = fact.terms[term], next(iter(fact.terms.values()))
+    is_inflected = token.word.endswith(("s", "ed", "ing")) or token.word in ("took", "came", "found", "got")
+    tokens = fact.clause.sentence.tokens
+    return (
+        is_inflected
+        and token is not first
+        and any(token in tokens[max(0, each.start - 2) : each.start] for each in fact.values)
+    )
+
+
+def _swapped(ours: Fact, theirs: Fact, source: Source, added: set[str], missing: set[str]) -> tuple[str, str] | None:
+    """Where the two differ only in what fills one place: "the fair is in the gym", and "... in the library"."""
+    own = {term for term in ours.choice if not is_akin(term, theirs.terms)} or added
+    is_plain = not any(fact.negated or fact.dropped or fact.is_hedged for fact in (ours, theirs))
+    if not (is_plain and own >= added and own) or any(is_akin(term, source.topic) for term in own) or own & _TIMES:
+        return None
+    place = ours.place_of(own)
+    for run in ({*run} for is_missing, run in groupby(theirs.terms, missing.__contains__) if is_missing and place):
+        other, is_proper = (
+            theirs.place_of(run),
+            all(fact.terms[min(terms)].capital for fact, terms in ((ours, own), (theirs, run))),
+        )
+        is_parallel = other == place and (is_proper or place.split()[0] not in ("is", "on"))
+        if (
+            (is_parallel or (other and place == "choice" and missing == run))
+            and len(missing - run) < 2
+            and not run & _TIMES
+        ):
+            return ours.text_of([t for t in ours.terms if t in own]), theirs.text_of(
+                [t for t in theirs.terms if t in run]
+            )
+    return None
 
 
 def _is_another_thing(ours: Fact, theirs: Fact, shared: set[str], added: set[str], missing: set[str]) -> bool:
@@ -164,10 +233,13 @@ def _words_fit(ours: Fact, theirs: Fact, shared: set[str], added: set[str], miss
     """For a statement with no value: it must use the source's own words."""
     if shared & theirs.old_terms - theirs.terms.keys():
         return Fit.DIFFERENT if len(shared) > 1 and ours.negated == theirs.negated else Fit.PARTLY
+    is_echo = ours.terms.keys() == theirs.terms.keys() and _MANNER & {*ours.clause.words} == _MANNER & {
+        *theirs.clause.words
+    }
     if (
         (added and missing)
         or not _DENYING.isdisjoint(missing)
-        or (len(shared) < 2 and (missing or not (added and leans)))
+        or (len(shared) < 2 and not is_echo and (missing or not (added and leans)))
     ):
         return Fit.PARTLY
     if (ours.negated != ours.dropped) == (theirs.negated != theirs.dropped):
@@ -194,8 +266,11 @@ def _choice_fit(ours: Fact, theirs: Fact, source: Source, pointed: bool) -> tupl
         return (None, False) if is_listed else (Fit.SAME, pointed)
     if theirs.old_terms.issuperset(own):
         return Fit.DIFFERENT, pointed
-    if any(is_akin(term, fact.terms) for fact in source.facts for term in own):
-        return None, False
+    if named := [fact for fact in source.facts if any(is_akin(term, fact.terms) for term in own)]:
+        is_rejected = theirs.choice and all(
+            each.negated or each.dropped or "too" in each.clause.words for each in named
+        )
+        return (Fit.DIFFERENT, pointed) if is_rejected else (None, False)
     chosen = [term for term in theirs.choice or theirs.subject if term not in ours.terms]
     if chosen and source.passed_over(own, chosen):
         return Fit.DIFFERENT, pointed
@@ -209,9 +284,12 @@ def _values_fit(ours: Fact, theirs: Fact) -> tuple[Fit | None, str | None, str |
     same: list[tuple[Value, Value]] = []
     for value in ours.values:
         if match := next((other for other in theirs.values if agree(value, other)), None):
+            if {ours.bound(value), theirs.bound(match)} == {"before", "after"}:
+                return Fit.DIFFERENT, f"{ours.bound(value)} {value.text}", f"{theirs.bound(match)} {match.text}"
             same += [(value, match)] * (ours.bound(value) in ("", theirs.bound(match)))
             continue
-        rivals = [other for other in spare if agree(value, other) is False and ours.bound(value) == theirs.bound(other)]
+        bounds = {ours.bound(value), "" if _LIMIT in theirs.terms and ours.bound(value) == "up to" else None}
+        rivals = [other for other in spare if agree(value, other) is False and theirs.bound(other) in bounds]
         if rivals and not any(agree(value, other) is None and other.sort is value.sort for other in spare):
             return Fit.DIFFERENT, value.text, rivals[0].text
     if not same:
@@ -225,8 +303,17 @@ def agree(one: Value, other: Value) -> bool | None:
         versions = [f"{each.number:g}" if each.sort is Sort.COUNT else str(each.number) for each in (one, other)]
         return True if versions[0].split(".")[0] == versions[1].split(".")[0] and one.after == other.after else None
     if {one.sort, other.sort} == {Sort.MONEY, Sort.COUNT} and "" in (one.unit, other.unit):
-        is_a_price = (one.bare or other.bare) and float(one.number) / 3 < float(other.number) < float(one.number) * 3
+        is_a_price = (one.bare or other.bare or one.per == other.per != "") and float(one.number) / 3 < float(
+            other.number
+        ) < float(one.number) * 3
         return True if one.number == other.number else False if is_a_price else None
+    if Sort.CLOCK in (one.sort, other.sort) and one.sort is not other.sort:
+        clock, figure = (one, other) if one.sort is Sort.CLOCK else (other, one)
+        hour = (
+            re.fullmatch(r"(1[0-2]|[1-9])(?:\.([0-5][05]))?", figure.text) if not (figure.unit or figure.per) else None
+        )
+        is_same = hour and any(int(each) % 720 == int(hour[1]) % 12 * 60 + int(hour[2] or 0) for each in clock.readings)
+        return True if is_same else False if hour and (figure.bare or hour[2]) else None
     if one.sort is not other.sort or (one.per and other.per and one.per != other.per):
         return None
     if one.sort is Sort.DAY:

@@ -7,6 +7,7 @@ from operator import itemgetter
 
 from core.acts.base import Span
 from core.acts.decisions import DECISIONS, Basis, Decide, Fit, Propose
+from core.acts.people import Answer
 from core.readers.context import RECENT, Context
 from core.readers.rules.decisions.comparing import agree, compare, compare_values
 from core.readers.rules.decisions.facts import WEAK, Fact, facts_of
@@ -103,13 +104,18 @@ def _likeness(
 def _question(main: Fact, terms: set[str], context: Context, adopted: str | None) -> Turn | None:
     """One that has its words or its value or, if it has no subject of its own, the one just before it."""
     is_bare = not main.subject or (len(main.clause.words) <= 3 and len(main.subject) == 1)
+    answered = {act.request for act in context.acts if isinstance(act, Answer) and main.values and main.is_fragment}
     for distance, turn in enumerate(context.just_before(RECENT)):
         text, is_proposal = turn.message.text, bool(acts_in(turn, Propose))
         is_stale = len(text) > _LONGEST_QUESTION or context.order[0] - turn.order[0] > 3 * DAY
         if is_stale or turn.id == adopted or not (is_proposal or ASKS(text)):
             continue
         theirs = rough_terms(text)
-        if theirs.intersection(main.choice) or sum(is_akin(term, theirs) for term in terms) >= min(2, len(terms) or 1):
+        if (
+            turn.id in answered
+            or theirs.intersection(main.choice)
+            or sum(is_akin(term, theirs) for term in terms) >= min(2, len(terms) or 1)
+        ):
             return turn
         facts = facts_of(turn.message, context.names) if main.values and has_value(text) else []
         values = [value for fact in facts for value in fact.values]

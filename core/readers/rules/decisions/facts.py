@@ -2,16 +2,17 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from datetime import date
 from functools import lru_cache
 from itertools import pairwise, takewhile
+from math import inf
 
 from core.acts.base import Span
 from core.events import NO_TIME, Message
-from core.readers.names import Names
+from core.readers.names import Name, Names, stranger
 from core.readers.rules.decisions.forms import MOVES
-from core.text.mood import AUXILIARIES, CONDITIONS, NEGATIONS
+from core.text.mood import AUXILIARIES, CONDITIONS, NEGATIONS, lead_in
 from core.text.periods import WEEKDAYS
 from core.text.phrases import Phrases, words_in
 from core.text.sentences import Clause, Sentence, sentences_of
@@ -28,16 +29,18 @@ _IDLE = words_in("""
     #accepted #decision motion vote locked official update note forget thought earlier yesterday k kk yup ugh doh welp
     again everybody anyway meant correction henceforth immediately forward costs named called calling standardised
     standardized selected according course asks wondering record clear scrap scratch nope nah ya hm thinking ur
+    rule policy established instructed announced announcement decreed remind accordance glad plenty chill
 """)
 # They may be added to a statement, or left out, and it is still about the same thing.
 WEAK = terms_for("""
     scheduled set happen date time day run take make put hold keep stay remain come need want use move change switch
     push slip bump new week team thing stick call slot sharp each able give work current duration long length number
     amount version scope happy expect postpone reschedule slide shift morning afternoon evening moving drop aim person
-    month year hour minute all-in effective ahead
+    month year hour minute all-in effective ahead increase raise lower leave
 """)
 _ALIKE = {
     **dict.fromkeys(["done", "finished", "complete", "completed", "ready"], DONE),
+    **dict.fromkeys(["mandatory", "compulsory"], term_of("required")),
     **dict.fromkeys(["okayed", "greenlit", "lgtm", "authorised", "authorized", "sign-off", "signoff"], APPROVE),
 }
 # Each is the denial of another word.
@@ -45,13 +48,16 @@ _OPPOSITES = {
     word: term_of(line.split()[0])
     for line in """
         approve reject rejects rejected rejecting denied deny declined vetoed refused
-        work broken fails failing broke
+        work broken fails failing broke break breaks
+        keep lose loses lost
+        include exclude excludes excluded
+        enable disable disables disabled
         pass failed
         paid unpaid
         available unavailable
         compatible incompatible
         safe unsafe
-        required optional
+        required optional voluntary
         allowed banned forbidden
     """.strip().splitlines()
     for word in line.split()[1:]
@@ -59,21 +65,23 @@ _OPPOSITES = {
 _DROPPING = Phrases("""
     drop|drops|dropping|dropped|cutting|cancel|cancelled|canceled|cancelling|skip|skipping|scrap|scrapped|scrapping,
     kill|killing|killed|ditch|ditching|ditched|ban|against|stop|stopped|stopping|removing|remove|removed|descoped,
-    is|are|'s out|off|cut|dead, off limits, hate|hates|hated|dislike|dislikes|disliked|doubt|doubts|unwilling
+    is|are|am|'s out|off|cut|dead, off limits, hate|hates|hated|dislike|dislikes|disliked|doubt|doubts|unwilling
 """)
-_NOT_A_DENIAL = Phrases("no later|earlier|more|less|fewer than, and no more, not only|just, no exceptions, not forget")
+_NOT_A_DENIAL = Phrases(
+    "no later|earlier|more|less|fewer than, and no more, not only|just, no exceptions, not forget, no rush"
+)
 _REJECTING = Phrases("rather than, instead of, and not, without, as opposed to")
-_HEDGES = Phrases("""
-    if|unless|once|provided|assuming|pending|except|only|maybe|might|perhaps|probably|possibly|hopefully|whether,
-    hope|hoping|try|trying|tentatively|tentative|almost|nearly|mostly|partly|partially|either|or,
-    as long as, subject to, not sure|certain, i guess|wish|wonder
+_UNSURE = Phrases("""
+    if|unless|once|provided|assuming|pending|except|maybe|might|perhaps|probably|possibly|hopefully|whether|either|or,
+    hope|hoping|try|trying|tentatively|tentative, as long as, subject to, not sure|certain, i guess|wish|wonder
 """)
+_HEDGES = Phrases.of(_UNSURE, Phrases("only|almost|nearly|mostly|partly|partially"))
 _NOT_A_HEDGE = Phrases("if anyone|someone asks|wonders, if i recall|remember, or so")
-_BOUNDS = Phrases("at least|most, more|less|fewer than, up to, under, over, after, before, until, within, since")
+_BOUNDS = Phrases("at least|most, more|less|fewer than, up to, under, over, after, before, since")
 _CHOOSING = Phrases("""
     go|going|went|gone|stick|sticking|stuck|signing|signed|sign with, go|going|went|opted|opting for,
     decided|settled|agreed|landed|standardise|standardize|standardising|standardizing on,
-    use|using|pick|picked|chose|choose|chosen|selected|adopt|adopting|adopted|book|buy|hire,
+    use|using|take|pick|picked|chose|choose|chosen|selected|adopt|adopting|adopted|book|buy|hire,
     call|calling it,
     switch|switching|switched|moving|moved|migrating|migrate to
 """)
@@ -82,15 +90,34 @@ _OWNING = Phrases("""
     owns|own|leads|runs|handles|hosts|manages|covers|has|takes|gets, takes over,
     will own|lead|run|handle|host|manage|cover|do|take, would own|lead|run|handle|host|do|take|write,
     to own|lead|run|handle|host|do|take, is|'s|are responsible|accountable for, is|'s|are in charge of, is|'s|are on,
-    is|'s|are the|our, is|'s|are owning|leading|running|handling|hosting|managing|covering|doing|taking
+    is|'s|are the|our, is|'s down to do|run|lead, in charge of, is|'s|are owning|leading|running|handling|hosting|managing|covering|doing|taking
 """)
-_OWNED = Phrases("is|are with, owned|led|run|handled|hosted by, assigned|belongs|goes|go to, owner is|:, is|are on")
-_NUMBERED = terms_for("day night round week phase step stage player agent option item level tier part pr issue ticket")
+_OWNED = Phrases(
+    "is|are with, owned|led|run|handled|hosted by, assigned|belongs|goes|go to, owner is|:, is|are on, responsibility of"
+)
+_NUMBERED = terms_for(
+    "day night round week phase step stage player agent option item level tier part pr issue ticket ep year grade room"
+)
+_NO_UNIT = frozenset(map(term_of, _IDLE)) | terms_for("minimum limit") - {term_of("vote")}
 _FROM = words_in("from starting effective beginning")
 _NAMING = words_in("named called calling name")
 _POINTING = words_in("it them that those")
 _MAY_CHOOSE = _CHOOSING.first_words | _PLACING.first_words | _NAMING | words_in("ship then to")
-_OWNING_VERBS = terms_for("own lead run handle manage cover take responsible accountable charge owner assigned belongs")
+_OWNING_VERBS = terms_for("""
+    own lead run handle manage cover take responsible responsibility accountable charge owner assigned belongs
+""")
+_IN_CHARGE = Phrases("owns, takes over, is|'s responsible for, is|'s in charge of")
+_PLACES = {**dict.fromkeys(["in", "at", "into", "under"], "in"), **dict.fromkeys(["is", "are", "be", "'s"], "is")}
+_PLACES |= {"to": "to", "from": "from", "on": "on"}
+_APPROVING = {
+    ("signed", "off"),
+    ("sign", "off"),
+    ("go", "ahead"),
+    ("green", "light"),
+    ("gave", "the"),
+    ("turned", "down"),
+}
+_FILLERS = words_in("um uh er erm")
 
 
 @dataclass(slots=True)
@@ -104,6 +131,7 @@ class Fact:
     choice: list[str] = field(default_factory=list)  # the terms that name what is chosen: "go with SQS"
     old_values: list[Value] = field(default_factory=list)  # "from Monday", "instead of Monday"
     old_terms: set[str] = field(default_factory=set)
+    aside: set[str] = field(default_factory=set)  # terms said in passing: "printing flyers with the agreed date"
     negated: bool = False
     dropped: bool = False  # it is negative in its meaning, with no "not": "we're cutting the wizard"
 
@@ -113,11 +141,18 @@ class Fact:
 
     @property
     def is_hedged(self) -> bool:
+        return self.has(_HEDGES)
+
+    @property
+    def is_unsure(self) -> bool:
+        return self.has(_UNSURE)
+
+    def has(self, hedges: Phrases) -> bool:
         words = self.clause.sentence.words[self.whole.offset : self.whole.offset + len(self.whole.words)]
         after = self.whole.after[self.whole.after[:1] == [","] :]
         words += after if after[:1] == ["but"] or CONDITIONS.length_at(after, after[:1] == ["only"]) else []
         idle = _NOT_A_HEDGE.positions(words)
-        return any(start not in idle for start, _ in _HEDGES.spans(words))
+        return any(start not in idle for start, _ in hedges.spans(words))
 
     @property
     def label(self) -> str:
@@ -146,6 +181,32 @@ class Fact:
         """Whether it takes words from what came before: "I approve it", "the filters are not"."""
         words = self.clause.words
         return words[-1:] == ["not"] or not _POINTING.isdisjoint(words) or list(self.terms) in ([APPROVE], [DONE])
+
+    @property
+    def is_fragment(self) -> bool:
+        """Whether it names no subject before it makes its point, as an answer need not: "220 at round tables"."""
+        first = min((self.terms[term].start for term in self.subject), default=inf)
+        tokens = self.clause.sentence.tokens
+        return (
+            self.leans_back
+            or self.clause.word(0) == "not"
+            or any(tokens[each.start].start <= first for each in self.values)
+        )
+
+    def place_of(self, terms: set[str]) -> str:
+        """How some terms that stand together complete it: as a "choice", after "is", "in the" or the like, or not at all."""
+        clause = self.clause
+        first, *rest = sorted(
+            clause.tokens.index(token) for term in terms if (token := self.terms[term]) in clause.tokens
+        ) or [-1]
+        last, lead = max([first, *rest]), first - 1 - (clause.word(first - 1) in ("the", "a", "our"))
+        if terms & {*self.choice} or (first == lead_in(clause) and clause.word(last + 1) == "for"):
+            return "choice" if last - first < 3 else ""
+        has_subject = any(
+            token.start < clause.tokens[first].start for term, token in self.terms.items() if term not in WEAK
+        )
+        place = _PLACES.get(clause.word(lead), "") if has_subject and last - first < 3 else ""
+        return place and place + " the" * (lead < first - 1)
 
     def text_of(self, terms: Sequence[str]) -> str:
         source = self.clause.sentence.source
@@ -189,6 +250,7 @@ def facts_in(sentence: Sentence, message: Message, names: Names, start: int = 0,
     end = len(sentence.words) if end is None else end
     every = values_in(Clause(sentence, 0, len(sentence.words)), max(message.at, NO_TIME), message.sender.utc_offset)
     values = [value for value in every if start <= value.start < end and not _is_aside(value, sentence.words)]
+    values = [replace(value, unit="") if value.unit in _NO_UNIT else value for value in values]
     facts: list[Fact] = []
     lead = start
     for first, last in pairwise([start, *_edges(sentence, values, start, end), end]):
@@ -218,14 +280,22 @@ def _is_aside(value: Value, words: Sequence[str]) -> bool:
         return True
     if value.sort is not Sort.DAY:
         return value.text.lower() == "one" or (value.sort is Sort.DURATION and after[:1] == ["ago"])
-    is_when_agreed = (after[:1] == ["we"] and after[1:] in (["agreed"], ["decided"], ["said"])) or after[:1] == ["'s"]
+    is_when_agreed = (after[:1] == ["we"] and after[1:] in (["agreed"], ["decided"], ["said"])) or (
+        after[:1] == ["'s"] and after[1:] not in (["no"], ["not"], ["fine"], ["ok"], ["good"])
+    )
     is_at_once = value.unit == "relative" and (before == ["as", "of"] or not _FROM.isdisjoint(before))
     return is_when_agreed or before[-1:] in (["black"], ["cyber"], ["last"]) or is_at_once
 
 
 def _edges(sentence: Sentence, values: Sequence[Value], start: int, end: int) -> list[int]:
     """Where its clauses begin, and each "and" between two statements."""
-    words, edges = sentence.words, {clause.offset for clause in sentence.clauses}
+    words = sentence.words
+    edges = {
+        each.offset
+        for each in sentence.clauses
+        if _FILLERS.isdisjoint(words[max(0, each.offset - 2) : each.offset + 1])
+    }
+    edges.update(value.end for value in values if words[value.end : value.end + 2] == ["do", "not"])
     edges.update(at for at in range(start + 2, end - 2) if words[at] in ("when", "if", "unless"))
     for at in (at for at in range(start + 2, end - 2) if words[at] == "and"):
         sides = [{value.sort for value in values if (value.start < at) is side} for side in (True, False)]
@@ -233,7 +303,10 @@ def _edges(sentence: Sentence, values: Sequence[Value], start: int, end: int) ->
         if (
             has_verbs
             or words[at + 1] == "no"
-            or (sides[0] & sides[1] and not any(value.start == at + 1 for value in values))
+            or (
+                sides[0] & sides[1]
+                and not any(value.start == at + 1 and value.sort is not Sort.COUNT for value in values)
+            )
         ):
             edges.add(at)
     return sorted(at for at in edges if start < at < end and not any(each.start < at < each.end for each in values))
@@ -243,6 +316,8 @@ def _fact(clause: Clause, values: list[Value], names: Names) -> Fact:
     words, offset = clause.words, clause.offset
     fact = Fact(clause, clause)
     rejected = _REJECTING.find(words)
+    if not rejected and "over" in words[2:-1] and not values and _CHOOSING.occur_in(words[: words.index("over") - 1]):
+        rejected = words.index("over"), 0
     end = rejected[0] if rejected else len(words)
     owner = _owner(clause, names)
     # In "2.4 ships on Friday" the version says which thing is meant.
@@ -262,14 +337,25 @@ def _fact(clause: Clause, values: list[Value], names: Names) -> Fact:
         is_old = value.start - offset > end or is_left or (before[-1:] == ["not"] and len(values) > 1)
         (fact.old_values if is_old else fact.values).append(value)
     idle = _NOT_A_DENIAL.positions(words)
+    if any(clause.word(value.start - offset - 1) == "until" for value in values) and not {
+        "start",
+        "be",
+        "due",
+        "ready",
+        "open",
+        "until",
+    }.isdisjoint(words[words.index("not") + 1 :][:1] if "not" in words else ()):
+        idle.add(words.index("not"))  # "not until Friday" gives the day
     denials = sum(word in NEGATIONS and at not in idle for at, word in enumerate(words[:end]))
     for at, token in enumerate(clause.tokens):
         term = None if at in taken or at in dropping else _term(clause, at)
         if term and at > end:
             fact.old_terms.add(term)
         elif term and at < end and not (owner and term in _OWNING_VERBS):
+            if owner and clause.word(at - 1) == "from" and names.is_part(token.word):
+                continue  # "takes over from Bo"
             fact.terms.setdefault(term, token)
-            denials += token.word in _OPPOSITES
+            denials += token.word in _OPPOSITES or token.word == "turned" and term == APPROVE
     for value in (value for value in fact.values if value.per):
         fact.terms.setdefault(term_of(value.per), clause.sentence.tokens[value.end - 1])
     fact.negated = denials % 2 == 1 and not (fact.old_values and fact.values)
@@ -280,7 +366,7 @@ def _fact(clause: Clause, values: list[Value], names: Names) -> Fact:
 
 def _term(clause: Clause, at: int) -> str | None:
     token, before, after = clause.tokens[at], clause.word(at - 1), clause.word(at + 1)
-    if (token.word, after) in (("signed", "off"), ("sign", "off"), ("go", "ahead"), ("green", "light")):
+    if (token.word, after) in _APPROVING or token.word == "go-ahead":
         return APPROVE
     if (before, token.word) == ("be", "at") or (token.word, after) in (("coming", "to"), ("come", "to")):
         return term_of("attend")
@@ -335,13 +421,20 @@ def _owner(clause: Clause, names: Names) -> Value | None:
     if called and called.end + 1 == clause.offset and clause.word(1) in ("own", "lead", "handle", "run"):
         text = clause.sentence.part(0, called.end).text().lstrip("@")
         return Value(sort=Sort.PERSON, start=0, end=called.end, readings=frozenset(called.who), text=text)
-    for name in names.names_in(clause.tokens):
+    found, first = names.names_in(clause.tokens), lead_in(clause)
+    if _IN_CHARGE.length_at(words, first + 1) and is_content(clause.tokens[first]):  # they may not have spoken yet
+        found.append(Name(first, first + 1, (stranger(words[first]),)))
+    for name in found:
         after = name.end + (clause.word(name.end) in ("you", "still", "now"))
         is_doing = clause.word(after) in ("is", "'s") and clause.word(after + 1).endswith("ing")
         is_doing = is_doing and clause.word(after + 2) in ("the", "our", "up")
         owns = (_OWNING.length_at(words, after) or is_doing) and clause.word(name.start - 1) not in ("and", "or")
         is_owned = _OWNED.length_before(words, name.start) and name.end == len(words)
-        if owns or is_owned or (words[name.end :] == ["'s"] and clause.word(name.start - 1) in ("is", "are")):
+        if (
+            owns
+            or is_owned
+            or (words[name.end :] in (["'s"], ["'s", "now"]) and clause.word(name.start - 1) in ("is", "are"))
+        ):
             start, end, text = clause.offset + name.start, clause.offset + name.end, clause.text(name.start, name.end)
             text = re.sub(r"['’]s$", "", text)
             return Value(sort=Sort.PERSON, start=start, end=end, readings=frozenset(name.who), text=text.lstrip("@"))

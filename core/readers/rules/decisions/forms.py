@@ -13,6 +13,7 @@ LABELS = Phrases("""
     be it resolved that, it is|was resolved|agreed|decided that|to, resolved that|to, locked|locking in :
 """)
 HEADINGS = words_in("decisions decided agreed resolutions")
+LABEL_CUES = Phrases("locking, plan of record, calling it, new rule|policy")
 # These settle what follows a comma, or else what was just proposed.
 SEALS = Phrases("""
     decided|settled|locked, agreed|decided|settled then, that is|'s decided|settled|final,
@@ -48,19 +49,28 @@ DECIDED = Phrases("""
     we decided|agreed|settled|resolved, we all|already|just|also|finally|had|have|'d decided|agreed|settled,
     we have|had all|already|also decided|agreed, team|group|board|committee decided|agreed, it was decided|agreed
 """)
+_AGREED = "agreed|decided|settled|picked|chose|chosen|selected|opted|landed"
 RECALLING = Phrases.of(
     DECIDED,
-    Phrases("""
-    as|like agreed|decided|discussed|planned, as|like we said|discussed|planned|agreed|decided, we said|picked|chose,
-    we went with|for, we landed on, we opted for, per the|our plan|decision|agreement|discussion, per the agreed,
-    the plan|decision|agreement is|was, the agreed, you guys|all decided|agreed|picked|chose, we already said|picked,
-    we all said, we set|locked, we had|have|'d picked|chosen|said, we ended up with|on|going,
-    we named|selected|standardised|standardized, team|group|board|committee picked|chose|selected|went,
-    according to the plan
+    Phrases(f"""
+    we {_AGREED}|said|set|locked|named|standardised|standardized, we all|already|had|have|'d {_AGREED}|said,
+    we went with|for, we ended up with|on|going, you guys|all {_AGREED}, team|group|board|committee {_AGREED}|went,
+    the plan|decision|agreement is|was, the call was to, the|our agreed|established
     """),
 )
+# These vouch for the words around them: "..., as we agreed", "that's the price we set".
+CITING = re.compile(
+    rf"""(?x)(?<!not\ )\b(?:(?:as|like|how)(?<!much\ as)(?:\ (?!i\b)\w+){{0,2}}\ (?:{_AGREED}|planned|instructed|decreed)
+    | (?:as|like|(?:with|w|per)\ what)(?:\ we|\ you|\ was)?\ (?:{_AGREED}|said|set|discussed|announced|confirmed)
+    | (?P<cleft>(?:that|this)\ (?:is|'s)\ (?:what|the(?:\ \w+){{1,3}}?))\ (?:we|(?:which|that)\ was)\ (?:{_AGREED}|said|set)
+    | (?:per|according\ to|under\ the)\ (?:\S+\ ){{0,3}}?(?:plan|decision|agree\w+|discussion|policy|motion|committee))\b"""
+).search
+CITING_CUES = Phrases(
+    f"{_AGREED}|planned|instructed|decreed|per|according|policy, as|like|what we|you|was|discussed|announced|confirmed, we said|set"
+)
 REMINDING = Phrases("""
-    reminder, remember, not forget, iirc, if i recall|remember, last i heard|checked, to recap, recap :, as you know
+    reminder, remember, not forget, iirc, if i recall|remember, last i heard|checked, to recap, recap :, as you know,
+    i remind, you will recall, was|were set|fixed at|for
 """)
 HISTORY = Phrases(
     "originally|initially|previously, used to, at first, we first, we had|'d first, the original|old plan"
@@ -68,8 +78,8 @@ HISTORY = Phrases(
 MOVES = Phrases("""
     moved|moving|moves|move|push|pushed|pushing|postpone|reschedule|postponed|postponing|rescheduled|rescheduling|delayed|slips|slipped|slipping,
     slides|shifted|shifting|shifts|switching|switched|changed|changing|bumped|bumping|raised|raising|lowered|lowering,
-    extended|extending|increased|increasing|reduced|reducing|becomes, brought|bringing forward, make it|that,
-    new date|time|deadline|plan|cap|limit|budget|price, goes up|down, change of plan|plans, update|correction :
+    extended|extending|increased|increasing|reduced|reducing|becomes, brought|bringing forward, make it|that, put back, increases,
+    new date|time|deadline|plan|cap|limit|budget|price, go|goes|going up|down, change of plan|plans, update|correction :
 """)
 CHANGES = Phrases.of(
     MOVES, Phrases("instead, is|are|'s now, now is|goes|starts|ships, from now on, after all, take|takes|taking over")
@@ -82,13 +92,13 @@ REVERSALS = Phrases("""
 """)
 # With a new value for something on record, these change it.
 REVISING = Phrases("""
-    scrap|scratch|change|forget|ignore|instead|actually|second|now|new, not <digit>,
+    scrap|scratch|change|forget|ignore|instead|actually|second|now|new|not|then, has|have to be,
     drop|dropping|dropped|cut|cutting|lower|raise|bump|reduce|increase|switch|extend|shorten|down|up
 """)
 REVISES = re.compile(
     r"(?i)\b(?:(?:scrap|scratch|change|forget|ignore) (?:that|it|what|the|\W?\d)|instead\b|actually\b|second thought"
     r"|(?:drop|cut|lower|rais|bump|reduc|increas|chang|switch|extend|shorten|down\b|up\b)\w* (?:\S+ ){0,4}to\b"
-    r"|(?<!right)(?<!for) now(?:[,.!]|$)|(?<=\w), not \W?\d|new \w+ (?:\w+ )?is\b)"
+    r"|(?<!right)(?<!for) now(?:[,.!]|$| due| on)| then(?:[,.!]|$)|(?<=\w),? not \W?\d|new \w+ (?:\w+ )?is\b|ha(?:s|ve) to be \W?\d)"
 ).search
 UNDECIDED = Phrases("""
     not decided|agreed|settled|sure, whether|tbd|undecided|maybe|perhaps|apparently|supposedly, to decide, i heard|hear,
@@ -98,7 +108,7 @@ UNDECIDED = Phrases("""
 SHIFTS = Phrases("day|days|week|weeks|month|months|hour|hours later|earlier|sooner|after, hand|handing|handed over")
 # What makes a plain statement one about an arrangement, and not about how things happen to be.
 STATING = words_in("""
-    is are 's s be stays remains starts start begins begin ends end opens open closes close ships ship launches launch
+    is are 's s be going gives stays remains starts start begins begin ends end opens open closes close ships ship launches launch
     goes go runs run costs cost happens lands expires expire arrives arrive leaves leave meets meet kicks gets get
     will need needs comes come moves lasts last due owns own leads handles hosts deploys
 """)
@@ -109,5 +119,6 @@ SETTINGS = terms_for("""
 """)
 PAST = words_in("was were had did been took went used")
 OWNERS = words_in("""
-    owns own owner owned responsible leads leading hosting handling handles assigned charge contact manager
+    owns own owner owned responsible leads leading hosting handling handles assigned charge contact manager belongs
+    responsibility
 """)

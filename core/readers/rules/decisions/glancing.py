@@ -21,6 +21,7 @@ _NO_VALUE = re.compile(
 )  # links, tickets, and an "it" that is no subject
 _WORD = re.compile(r"\w[\w#-]*(?:\.\d+)*")
 _NAMES_ONE = re.compile(r" (?:is|are) (?:(?:in|at|with) (?:the )?[A-Z@]|(?:doing|running) the |([A-Z@]|\w+ing the ))")
+_OWNS = re.compile(r"Will|owns|in charge|responsible").search
 _DATED_OR_PRICED = re.compile(r"[$€£/]\d|\d(?::\d|-\d\d-| ?[ap]m|st|nd|rd|th)|(?:at|May) \d|dollars|euros|bucks").search
 _NO_SUBJECT = words_in("""
     i you it that this they he she there here what which who let to should would could may might can ll t not will
@@ -62,7 +63,7 @@ def touches_the_record(terms: frozenset[str] | set[str], context: Context) -> bo
 
 def may_state(words: frozenset[str], text: str, context: Context) -> bool:
     """Whether a text may arrange something, or give a value for something that was arranged."""
-    if not forms.OWNERS.isdisjoint(words) and ("@" in text or "Will" in text or context.names.among(words)):
+    if not forms.OWNERS.isdisjoint(words) and (_OWNS(text) or "@" in text or context.names.among(words)):
         return True
     if forms.STATING.isdisjoint(words):
         return False

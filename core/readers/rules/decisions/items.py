@@ -8,16 +8,15 @@ from core.acts.base import Span
 from core.acts.decisions import Decide, Item, Task, term_key
 from core.acts.votes import CloseVote, Outcome
 from core.readers.context import Context
-from core.readers.rules.decisions.comparing import Source, agree
+from core.readers.rules.decisions.comparing import ONE_TOPIC, Source, agree
 from core.readers.rules.decisions.facts import Fact, facts_of
 from core.readers.rules.decisions.glancing import rough_terms
-from core.record.decisions import ref_of, wording
+from core.record.decisions import ref_of, successors, wording
 from core.record.entries import Filed
 from core.text.subjects import term_of
 from core.text.values import Sort, Value
 
 MOST_TERMS = 12
-_ONE_TOPIC = 240  # characters
 _FEW, _MOST_LOOKUPS = 5, 6
 _EACH_TERM = 6  # the newest, so that what is left out can only have been overtaken
 
@@ -54,12 +53,15 @@ def source_of(item: Filed[Item], context: Context) -> Source:
     if isinstance(act, Task):
         facts = [_as_assigned(fact, act, item, context) for fact in facts]
     topic = {*act.terms, *(terms_around(message.text, act.span) if isinstance(act, Decide) else ())}
-    return Source(item.turn, facts, topic, context.record)
+    is_replaced = any(
+        isinstance(each.act, Decide) and not each.act.restates for each in successors(context.record, item)
+    )
+    return Source(item.turn, facts, topic, context.record, is_replaced)
 
 
 def terms_around(text: str, span: Span) -> frozenset[str]:
     """Of a short message, all its terms. A long one may be about many things."""
-    return rough_terms(text if len(text) <= _ONE_TOPIC else text[max(0, span[0] - _ONE_TOPIC // 4) : span[1]])
+    return rough_terms(text if len(text) <= ONE_TOPIC else text[max(0, span[0] - ONE_TOPIC // 4) : span[1]])
 
 
 def _without(fact: Fact, sorts: set[Sort]) -> Fact:

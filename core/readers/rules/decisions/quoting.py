@@ -20,6 +20,7 @@ from core.record.entries import Turn, sender_key
 from core.record.record import acts_in
 from core.record.requests import answers_to
 from core.text.mood import is_asserted, is_hearsay, is_question
+from core.text.periods import HOUR
 from core.text.phrases import Phrases, words_in
 from core.text.sentences import Clause, Sentence, sentences_of
 from core.text.subjects import stems_for, terms_of
@@ -30,12 +31,15 @@ _SAID = "|".join(sorted(words_in("""
     claimed claims reckons estimated estimates quoted announced noted insisted admitted offered volunteered committed
 """)))  # fmt: skip
 _APPROVED = "approved|approve|approves|okayed|greenlit|authorised|authorized|rejected|vetoed"
-_APPROVING = Phrases(f"{_APPROVED}, signed|sign off")
-CUES = Phrases.of(_APPROVING, Phrases(f"{_SAID}|told|tell|per, according to, asked for"))
+_APPROVING = Phrases(f"{_APPROVED}, signed|sign off, turned down, gave the ok|go-ahead|green|go|nod")
+CUES = Phrases.of(_APPROVING, Phrases(f"{_SAID}|told|tell|per, according to, asked for, was saying, ok d"))
 _TELLING = Phrases("i said|told|promised, i already|did|just said|say|told|tell")
 _AT_FIRST = words_in("first originally initially")
 _GRAMMAR = Grammar(
-    Form("<who> (told|tell|promised|assured us|me|you|everyone | <said> | asked for) [<when>] [that] {words}"),
+    Form(
+        "<who> (told|tell|promised|assured [us|me|you|everyone] | <said> | asked for | was saying) [<when>] [that] {words}"
+    ),
+    Form("never =negated said {words}"),
     Form("<who> {words:approval}", approves=True),
     Form("(according to | per) {person} [,] {words}"),
     slots={
@@ -75,7 +79,11 @@ def quotation(sentence: Sentence, context: Context) -> Iterator[Quotes]:
     words = sentence.trigger_words
     near = frozenset(word for start, _ in _cues(words) for word in words[max(0, start - 4) : start + 3])
     is_handle = context.message.spoken or _HANDLE(context.text)
-    for clause in sentence.clauses if near and (is_handle or near & _SPEAKERS or context.names.among(near)) else ():
+    for clause in (
+        sentence.clauses
+        if near and (is_handle or words[0] == "never" or near & _SPEAKERS or context.names.among(near))
+        else ()
+    ):
         rest = sentence.part(clause.offset, len(sentence.words))
         match = _GRAMMAR.match(rest, context) if CUES.occur_in(clause.words) else None
         if match and (place := match.place("words")) and is_asserted(clause, min(match.start, len(clause.words) - 1)):
@@ -93,7 +101,7 @@ def _cues(words: list[str]) -> Iterator[tuple[int, int]]:
 
 def _quotes(match: Match, fact: Fact, context: Context) -> Iterator[Quotes]:
     """To tell of one's own words is a claim only where the record has them, or where they are denied."""
-    who, negated = match["person"], bool(match["negated"])
+    who, negated = match["person"] or (context.message.sender.id,), bool(match["negated"])
     is_own = who == (context.message.sender.id,) and not negated
     if is_own and not fact.values and not _TELLING.length_at(match.clause.words, match.start):
         return
@@ -160,14 +168,16 @@ def _sources(claim: Quotes, fact: Fact, context: Context) -> tuple[list[Source],
     for person_id, word in product(claim.person, sorted(wanted)):
         found = list(islice(record.search(word, person_id), _EACH_TERM))
         is_complete |= len(found) < _EACH_TERM
-        asked = (turn for turn in islice(record.search(word), _LATEST) if acts_in(turn, Request))
-        found += (each.turn for turn in asked for each in answers_to(record, turn, person_id))
+        for asked in (each for each in islice(record.search(word), _LATEST) if each.message.sender.id != person_id):
+            found += (each.turn for each in answers_to(record, asked, person_id))
+            soon = record.turns(sender_key(person_id), asked.order, (asked.order[0] + HOUR / 4, 0))
+            found += list(islice(soon, _EACH_TERM))[-1:] if fact.values else ()
         found += () if fact.subject else islice(record.turns(sender_key(person_id)), _LATEST)
         turns.update({turn.id: turn for turn in found})
         hits.update({turn.id for turn in found})
     closest = sorted(turns.values(), key=lambda turn: (hits[turn.id], turn.order), reverse=True)
     is_complete &= len(closest) <= _CLOSEST or hits[closest[_CLOSEST].id] < hits[closest[0].id]
-    least = min(max(hits.values(), default=0) // 2 + 1, 2)
+    least = min(max(hits.values(), default=0) // 3 + 1, 2)
     ordered = sorted(
         (each for each in closest[:_CLOSEST] if hits[each.id] >= least), key=lambda turn: turn.order, reverse=True
     )

@@ -38,16 +38,18 @@ def recollection(fact: Fact, context: Context, *, explicit: bool, history: bool 
         compared = [(item, each) for item, each in compared if each.fit is not Fit.PARTLY or each.typed]
     if not compared:
         return None
+    spared: set[str] = set()
     if history:
         item, found = max(compared, key=lambda pair: (_recalls_old_value(fact, pair[1]), pair[1].closeness))
         found = replace(found, fit=Fit.SAME) if _recalls_old_value(fact, found) else found
     else:
-        item, found = _standing(fact, *max(compared, key=lambda pair: _rank(pair[1])), context)
+        item, found, spared = _standing(fact, *max(compared, key=lambda pair: _rank(pair[1])), context)
     fit = found.fit
     is_narrower = any(each.text != found.claimed and fact.bound(each) for each in fact.values[:-1])  # "the under 12s"
     if fit is Fit.DIFFERENT and (is_narrower or any(_bears_out(*pair, item, found, context) for pair in compared)):
         fit = Fit.PARTLY
-    later = None if history or fit is Fit.PARTLY else next(_unsettling(fact, item, found, context), None)
+    unsettling = () if history or fit is Fit.PARTLY else _unsettling(fact, item, found, context)
+    later = next((turn for turn in unsettling if turn.id not in spared), None)
     return Recalls(
         span=fact.whole.span(),
         claimed=found.claimed or fact.label or None,
@@ -58,6 +60,7 @@ def recollection(fact: Fact, context: Context, *, explicit: bool, history: bool 
         explicit=explicit,
         typed=found.typed,
         history=history,
+        outlasts=tuple(sorted(spared)),
         unsettled_by=later.id if later else None,
     )
 
@@ -71,17 +74,30 @@ def _recalls_old_value(fact: Fact, found: Comparison) -> bool:
     return found.fit is Fit.SAME or (bool(fact.values) and all(any(agree(v, o) for o in old) for v in fact.values))
 
 
-def _standing(fact: Fact, item: Filed[Item], found: Comparison, context: Context) -> tuple[Filed[Item], Comparison]:
-    """Follow its changes. Each is about the same matter, however few words it has for that."""
+def _standing(
+    fact: Fact, item: Filed[Item], found: Comparison, context: Context
+) -> tuple[Filed[Item], Comparison, set[str]]:
+    """Follow its changes, each about the same matter however few words it has; and name those to its other parts."""
+    spared, own = set(), found.theirs.subject | fact.subject
+    beside = set().union(*(each.subject for each in found.source.facts if each.label)) - own
     for later in successors(context.record, item) if found.fit is not Fit.PARTLY else ():
         is_anothers = later.turn.message.sender.id != item.turn.message.sender.id
         source = source_of(later, context)
         is_a_change = any(CHANGES.occur_in(each.whole.words) for each in source.facts)
         if found.fit is Fit.SAME and is_anothers and not (later.act.sure or is_a_change):
             break  # it may only have been a wrong recollection
-        if change := compare_values(fact, source):
+        parts = [each for each in source.facts if each.subject & own or not each.subject & beside]
+        if change := compare_values(fact, replace(source, facts=parts)):
             item, found = later, replace(change, closeness=found.closeness)
-    return item, found
+        elif fact.values and (not parts or all(_sets_another(each, fact, found) for each in parts)) and source.facts:
+            spared.add(later.turn.id)
+    return item, found, spared
+
+
+def _sets_another(change: Fact, fact: Fact, found: Comparison) -> bool:
+    """Whether it gives a new day, say, where the decision has both that and the price that is claimed."""
+    sorts = {value.sort for each in found.source.facts for value in each.values} - {value.sort for value in fact.values}
+    return bool(change.values) and all(value.sort in sorts for value in change.values) and not change.dropped
 
 
 def _bears_out(other: Filed[Item], rival: Comparison, item: Filed[Item], found: Comparison, context: Context) -> bool:

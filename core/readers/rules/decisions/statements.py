@@ -24,9 +24,13 @@ from core.text.values import Sort
 
 _PASSING = Phrases("currently|today|already|yet, so far, right now, at the moment, there is|are|'s, for me, my")
 _NO_SUBJECT = Phrases("i|my|me|you|your|it|that|this|they|he|she|there|here, we will|need|sold")
-_NOT_RECALLING = words_in("not never what whatever thought have to i")  # before "we decided" or "remember"
+REMINDERS = Phrases.of(forms.HISTORY, forms.REMINDING).cues
+_NOT_RECALLING = words_in("not never what whatever thought have to i than")  # before "we decided" or "remember"
 _NOT_REVISING = Phrases.of(forms.UNDECIDED, forms.RECALLING, forms.REMINDING, PROPOSALS, Phrases("i|my|you|there"))
-_FRAME = re.compile(r"(?i).*\b(?:(?:that|cos|bc|(?:told|tell\w*)(?: \w+){1,2})$|w(?:ith)? (?=the \w+$)|knows\b)").match
+_FRAME = re.compile(
+    r"(?i).*\b(?:(?:that|cos|bc|(?:told|tell\w*)(?: \w+){1,2})$|w(?:ith)? (?=the \w+$)|(?:knows|says?)\b"
+    r"|(?:told|telling|texting|emailing|reminding) (?:the |a |my |our )?\w+(?: that)? )"
+).match
 _BEFORE_NEWS = INTERJECTIONS | words_in("the our today yesterday update yes good team all everyone")
 _OFFERING = (Propose, OpenVote, Request)
 _NOT_A_RULE = words_in("i my you should could would 'd might lets suggest propose said says hope")
@@ -39,9 +43,14 @@ _MAY_RECHOOSE = re.compile(
     r"(?i)\b(?:switch\w*|mov(?:ed|ing|es)) (?:\S+ ){0,4}to |tak\w+ over|to(?:day|night|morrow)"
     r"|(?-i:\b(?:to|in|at|is|now) [A-Z])|\b(?:us(?:e|ing)|with|owns?) (?:\S+ ){1,4}(?:instead|now|after all)"
 ).search
+_HEADS = re.compile(
+    r"(?:(?:decisions?|decided|agreed) (?:from|at|in|today|yesterday)(?: \w+){0,3}|locking(?: \w+){0,3}|plan of record) :"
+    r"|(?:calling it|new (?:rule|policy)|final (?:call|answer|decision)|(?:it|that) (?:is|'s) (?:settled|decided) then) [:,]"
+).fullmatch
 _OWN_MEMORY = re.compile(r"(?i)(?<!if )\bi(?:.?ll)? (?:\S+ ){0,3}(?:remember|recall)\b").search
 _ACTS_ON_IT = re.compile(r"(?<!for)(?<!of) it\b").search
 IS_LOG = re.compile(r"\d:\d\d:\d\d|\b(?:ERROR|WARN|WARNING|INFO|DEBUG|FATAL|Traceback)\b").search
+_BRIEF = 16  # words
 _JUST_BEFORE = 6  # turns
 _MOST_WORDS, _MOST_IN_NEWS = 40, 28  # in a sentence with no label; in one that tells of a change
 
@@ -55,6 +64,12 @@ def labelled(sentence: Sentence, context: Context) -> Iterator[Act]:
         length = forms.LABELS.length_at(words, start) or seal * (
             words[start + seal : start + seal + 1] in ([","], [":"])
         )
+        if (
+            not length
+            and clause.after[:1] in ([":"], [","])
+            and _HEADS(" ".join([*words[start : clause.offset + len(clause.words)], *clause.after[:1]]))
+        ):
+            length = clause.offset + len(clause.words) - start
         rest = sentence.part(start + length, len(words))
         # "Resolved: disk full" closes an alert.
         is_formal = rest.word(0) in ("that", "to", "we") or (clause.text().isupper() and not context.message.sender.bot)
@@ -83,7 +98,12 @@ def chosen(sentence: Sentence, context: Context) -> Iterator[Act]:
         ):
             facts = facts_in(sentence, context.message, context.names, 0 if is_a_rule else clause.offset)
             is_open = is_conditional(clause) or is_guess(clause) or clause.tokens[start].quoted
-            if facts and not (is_open or forms.RECALLING.occur_in(sentence.words) or "remember" in sentence.words):
+            if facts and not (
+                is_open
+                or forms.RECALLING.occur_in(sentence.words)
+                or forms.CITING(text.lower())
+                or "remember" in sentence.words
+            ):
                 yield decision(whole(sentence), facts, context)
             return
 
@@ -103,35 +123,81 @@ def _names_the_winner(clause: Clause, context: Context) -> bool:
 def recalled(sentence: Sentence, context: Context) -> Iterator[Act]:
     """ "We agreed on ...". The first of these on a subject is the decision itself."""
     text, said = sentence.source[sentence.start : sentence.end], sentence.trigger_words
-    if not forms.RECALLING.cues.occur_in(said) and (len(said) > _MOST_IN_NEWS or _OWN_MEMORY(text)):
-        return
-    for fact in facts_in(sentence, context.message, context.names):
+    if not forms.RECALLING.cues.occur_in(said) and not forms.CITING(text.lower()):
+        if len(said) > _MOST_IN_NEWS or _OWN_MEMORY(text) or not REMINDERS.occur_in(said):
+            return
+    facts = facts_in(sentence, context.message, context.names)
+    for fact in facts:
         words = fact.whole.words
         recalling, history = forms.RECALLING.find(words), forms.HISTORY.find(words)
         at, _ = recalling or forms.REMINDING.find(words) or history or (-1, -1)
         before = fact.whole.word(at - 1)
-        if (
+        if cited := forms.CITING(" ".join(words)):
+            at = cited.string[: cited.start()].count(" ")
+            fact = _vouched_for(fact, facts, at, is_cleft=bool(cited["cleft"]))
+            if fact is None:
+                continue
+        elif (
             at < 0
             or before in _NOT_RECALLING
             or not _is_asserted_at(sentence, fact.whole.offset + at - (before == "'d"))
         ):
             continue
-        if not (recalling or fact.values or fact.choice or fact.negated or fact.dropped):
+        elif not (recalling or fact.values or fact.choice or fact.negated or fact.dropped or _has_a_place(fact)):
             continue
-        if recalling and at and (frame := _FRAME(fact.whole.text(0, at))):  # "I'll write that we agreed ..."
+        elif (
+            recalling
+            and at
+            and (words[at] in ("the", "our") or any(each.start < fact.whole.offset + at for each in fact.values))
+        ):
+            if fact.old_values or fact.negated:  # "$95 rather than the agreed $80"
+                continue
+            _unframe(fact, fact.whole.offset + at)
+            fact.values = [each for each in fact.values if each.start >= fact.whole.offset + at - 4]
+        if (recalling or cited) and at and (frame := _FRAME(fact.whole.text(0, at))):  # "I'll write that we agreed ..."
             start = fact.whole.span()[0] + frame.end()
             fact.terms = {term: each for term, each in fact.terms.items() if each.start >= start or term in fact.choice}
         claim = recollection(fact, context, explicit=True, history=bool(history))
-        is_news = all(word in _BEFORE_NEWS or not word.isalpha() for word in words[:at])
+        is_news = not cited and all(word in _BEFORE_NEWS or not word.isalpha() for word in words[:at])
         is_first = is_news and forms.DECIDED.length_at(words, at) and fact.terms and not history
         if claim and not (is_first and _is_far(fact, claim, context)):
             yield claim
         elif is_first:
             yield decision(whole(sentence), [fact], context)
-        elif recalling:
+        elif recalling or cited:
             yield Recalls(span=fact.whole.span(), claimed=fact.label or None, history=bool(history))
         elif not history and _is_arranged(fact):
             yield decision(fact.whole.span(), [fact], context, Basis.ANNOUNCED)
+
+
+def _vouched_for(fact: Fact, facts: list[Fact], at: int, *, is_cleft: bool) -> Fact | None:
+    """What "as agreed" or "that's the price we set" says was decided, which may be in the clause beside it."""
+    sentence, position = fact.clause.sentence, fact.whole.offset + at
+    stating = [each for each in facts if each.values or each.choice]
+    if is_cleft and fact not in stating and (earlier := [each for each in stating if each.clause.offset < position]):
+        main = earlier[-1]
+        joined = sentence.part(main.whole.offset, fact.whole.offset + len(fact.whole.words))
+        fact = replace(main, whole=joined, terms=main.terms | fact.terms, aside=set(main.terms))
+    is_after = any(value.start < position for value in (*fact.values, *fact.old_values))
+    if is_after and (fact.negated or fact.old_values):  # "we can't ship on the 10th as planned"
+        return None
+    opener = fact.clause.word(lead_in(fact.clause))
+    if is_after and fact.values and (opener == "i" or opener.endswith(("ing", "ed"))):
+        _unframe(fact, fact.values[0].start)
+    return (
+        fact if _is_asserted_at(sentence, fact.clause.offset) and _is_asserted_at(sentence, fact.whole.offset) else None
+    )
+
+
+def _unframe(fact: Fact, position: int) -> None:
+    """What comes before that position tells what the speaker is doing, and need not be in the decision."""
+    start = fact.clause.sentence.tokens[position].start
+    fact.aside |= {term for term, token in fact.terms.items() if token.start < start}
+
+
+def _has_a_place(fact: Fact) -> bool:
+    terms = list(fact.terms)
+    return any(fact.place_of({*terms[at:]}).split()[:1] in (["in"], ["to"], ["from"]) for at in range(1, len(terms)))
 
 
 def _is_far(fact: Fact, claim: Recalls, context: Context) -> bool:
@@ -172,8 +238,11 @@ def changed(sentence: Sentence, context: Context) -> Iterator[Act]:
 def revised(context: Context) -> Decide | None:
     """ "Forget that, mugs are 16 now": a new value for what is on record. From anyone but its maker, it is doubt."""
     is_cued = len(context.words) <= _MOST_WORDS and has_value(context.text) and forms.REVISES(context.text)
-    sentences = context.sentences(VALUES) if is_cued and touches_the_record(rough_terms(context.text), context) else ()
-    for sentence in (each for each in sentences if not _NOT_REVISING.occur_in(each.words)):
+    is_cued = is_cued and (len(context.words) < _BRIEF or touches_the_record(rough_terms(context.text), context))
+    sentences = context.sentences(VALUES) if is_cued else ()
+    for sentence in (
+        each for each in sentences if not (_NOT_REVISING.occur_in(each.words) or forms.CITING(" ".join(each.words)))
+    ):
         for fact in facts_in(sentence, context.message, context.names):
             is_stated = is_asserted(fact.clause, len(fact.clause.words) - 1, future=True) and not fact.negated
             if fact.values and fact.subject and is_stated and forms.PAST.isdisjoint(fact.clause.words):
@@ -208,7 +277,11 @@ def stated(sentence: Sentence, context: Context, *, loosely: bool = False) -> It
     if len(sentence.trigger_words) > _MOST_WORDS or sentence.source[sentence.end - 1] == "?" or IS_LOG(context.text):
         return
     for fact in facts_in(sentence, context.message, context.names):
-        verb = _verb(fact, loosely=loosely) if fact.subject and (fact.values or fact.choice) else None
+        verb = (
+            _verb(fact, loosely=loosely)
+            if fact.subject and (fact.values or fact.choice or (loosely and _has_a_place(fact)))
+            else None
+        )
         if verb is None or not is_asserted(fact.clause, verb, future=True, needs=True):
             continue
         is_lasting = loosely or _is_arranged(fact)
