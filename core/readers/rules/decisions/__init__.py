@@ -7,7 +7,7 @@ from core.acts.base import Act
 from core.acts.decisions import Accept, Basis, Decide, Propose, Recalls, Task
 from core.acts.votes import CloseVote, OpenVote, Outcome
 from core.readers.context import Context, is_meant
-from core.readers.rules.decisions import forms, proposals, quoting, statements, tasks
+from core.readers.rules.decisions import citing, forms, proposals, quoting, statements, tasks
 from core.readers.rules.decisions.deciding import decision
 from core.readers.rules.decisions.facts import facts_in, whole
 from core.readers.rules.decisions.glancing import VALUES, Cues, may_state
@@ -25,7 +25,7 @@ _READERS = (
     (Phrases.of(forms.LABELS, forms.SEALS, forms.LABEL_CUES).cues, statements.labelled),
     (Phrases.of(forms.CHOICES, forms.CONCLUDING, forms.HENCEFORTH, Phrases("it is, then")).cues, statements.chosen),
     (quoting.CUES, quoting.quotation),
-    (Phrases.of(forms.RECALLING.cues, forms.CITING_CUES, statements.REMINDERS), statements.recalled),
+    (citing.CUES, citing.recalled),
     (forms.PROPOSING.cues, proposals.proposed),
     (tasks.PROMISING.cues, tasks.promised),
     (forms.CHANGES.cues, statements.changed),

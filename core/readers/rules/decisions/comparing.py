@@ -28,9 +28,12 @@ _SELECTORS = terms_for("first second third last next old other previous another 
 _DENYING = terms_for(
     "lose break fail lack miss skip ignore remove delete block refuse reject prevent omit strip forget"
 )
+# A value of that sort goes with these, whether they are said or not.
+_IMPLIED = {Sort.MONEY: terms_for("cost charge rate"), Sort.PERCENT: terms_for("threshold rate")}
+_EACH = words_in("person child kid guest")
 _MANNER = words_in("like think know believe did yet was were get got")
 _LIMIT = term_of("limit")
-_TIMES = terms_for("spring summer autumn fall winter weekend future advance total full general term case")
+_TIMES = terms_for("spring summer autumn fall winter weekend future advance total full general term case year week")
 ONE_TOPIC = 240  # characters
 _NEARBY = 30  # how many earlier messages may have named a decision's subject
 _MOST_LEFT_OUT = 2  # of the source's terms, for each that is shared
@@ -106,7 +109,10 @@ class Comparison:
 def compare(ours: Fact, source: Source, *, pointed: bool) -> Comparison | None:
     """With the source's closest fact. `pointed` says that the speaker means something that was said before."""
     found = (each for theirs in source.facts if (each := _compare(ours, theirs, source, pointed)))
-    return max(found, key=lambda each: (each.closeness, each.fit is Fit.SAME), default=None)
+    is_bare = not ours.subject  # any of them may be meant
+    return max(
+        found, key=lambda each: (is_bare and each.fit is Fit.SAME, each.closeness, each.fit is Fit.SAME), default=None
+    )
 
 
 def compare_values(ours: Fact, source: Source) -> Comparison | None:
@@ -128,6 +134,11 @@ def _compare(ours: Fact, theirs: Fact, source: Source, pointed: bool) -> Compari
     subject = ours.terms.keys() - WEAK - set(ours.choice if chooses else ())
     missing = {term for term in theirs.subject if not is_akin(term, ours.terms)}
     fit, claimed, actual = _values_fit(ours, theirs) if ours.values else (None, None, None)
+    if fit:
+        implied = set().union(
+            *(_IMPLIED.get(each.sort, ()) for each in ours.values), [_LIMIT] * any(map(ours.bound, ours.values))
+        )
+        subject, missing = subject - (implied - known), missing - implied
     if (fit or (theirs.subject and not missing)) and subject - known and theirs.is_fragment:
         known.update(source.before(theirs) or source.asked)
     shared = {term for term in subject if is_akin(term, known)}
@@ -145,7 +156,7 @@ def _compare(ours: Fact, theirs: Fact, source: Source, pointed: bool) -> Compari
     if chooses:
         fit, is_named = _choice_fit(ours, theirs, source, pointed)
         claimed, actual = ours.label, theirs.text_of(theirs.choice) or None
-    is_bare = not subject and any(value.sort is not Sort.COUNT for value in ours.values)
+    is_bare = not subject and any(value.sort not in (Sort.COUNT, Sort.VERSION) for value in ours.values)
     is_elliptical = not missing and len(strange) < len(added)
     if not (shared or is_elliptical or is_named or (pointed and fit and is_bare)):
         return None
@@ -158,7 +169,12 @@ def _compare(ours: Fact, theirs: Fact, source: Source, pointed: bool) -> Compari
     may_be_placed = is_named or len(strange) <= min(len(shared) + pointed, 2 * pointed + is_close)
     may_be_placed &= all(term.isalpha() for term in strange)  # "v1" and "Q3" pick out one of several
     is_placed = may_be_placed and all(_is_verb(term, ours) or is_akin(term, source.nearby) for term in strange)
-    if not is_placed or (added and missing and not is_close) or len(missing) > _MOST_LEFT_OUT * (len(shared) + 1):
+    if (
+        not is_placed
+        or (fit and not is_named and _is_mainly(theirs, missing, shared))
+        or (added and missing and not is_close)
+        or len(missing) > _MOST_LEFT_OUT * (len(shared) + 1)
+    ):
         return Comparison(Fit.PARTLY, closeness - 2, source, theirs)
     leans = theirs.leans_back and all(is_akin(term, source.before(theirs) or source.topic) for term in added)
     if not ours.values and not chooses:
@@ -177,6 +193,19 @@ def _compare(ours: Fact, theirs: Fact, source: Source, pointed: bool) -> Compari
     is_proper = chooses and shared and all(fact.terms[fact.choice[0]].capital for fact in (ours, theirs) if fact.choice)
     return Comparison(
         fit, closeness, source, theirs, claimed, actual, typed=bool(actual and (ours.values or is_proper))
+    )
+
+
+def _is_mainly(fact: Fact, missing: set[str], shared: set[str]) -> bool:
+    """Whether its subject is among the missing terms: "the email is due on the 3rd, to match the release"."""
+    words, tokens = fact.clause.words, fact.clause.tokens
+    verb = next((at for at, word in enumerate(words) if word in ("is", "are")), 0)
+    named = {term for term, token in fact.terms.items() if token in tokens[:verb] and term not in WEAK}
+    return (
+        set() < named <= missing
+        and all(fact.terms[term].start > tokens[verb].start for term in shared & fact.terms.keys())
+        and not fact.is_fragment
+        and len(missing) > 1
     )
 
 
@@ -233,9 +262,8 @@ def _words_fit(ours: Fact, theirs: Fact, shared: set[str], added: set[str], miss
     """For a statement with no value: it must use the source's own words."""
     if shared & theirs.old_terms - theirs.terms.keys():
         return Fit.DIFFERENT if len(shared) > 1 and ours.negated == theirs.negated else Fit.PARTLY
-    is_echo = ours.terms.keys() == theirs.terms.keys() and _MANNER & {*ours.clause.words} == _MANNER & {
-        *theirs.clause.words
-    }
+    is_echo = ours.terms.keys() ^ theirs.terms.keys() <= _TIMES and not ours.leans_back and "i" in theirs.clause.words
+    is_echo = is_echo and _MANNER.isdisjoint({*ours.clause.words} ^ {*theirs.clause.words})
     if (
         (added and missing)
         or not _DENYING.isdisjoint(missing)
@@ -255,7 +283,9 @@ def _is_narrowed(fact: Fact, missing: set[str]) -> bool:
     """ "It doesn't work on Windows" leaves open whether it works."""
     words, tokens = fact.clause.words, fact.clause.tokens
     after = next((at for at, word in enumerate(words) if word in PREPOSITIONS and word != "off"), len(words))
-    return bool(fact.values) or any(fact.terms[term] in tokens[after:] for term in missing)
+    last = max((token.start for term, token in fact.terms.items() if term not in missing), default=0)
+    is_inside = len(missing) == 1 and len(fact.terms) > 3 and all(fact.terms[term].start < last for term in missing)
+    return bool(fact.values) or (not is_inside and any(fact.terms[term] in tokens[after:] for term in missing))
 
 
 def _choice_fit(ours: Fact, theirs: Fact, source: Source, pointed: bool) -> tuple[Fit | None, bool]:
@@ -314,7 +344,9 @@ def agree(one: Value, other: Value) -> bool | None:
         )
         is_same = hour and any(int(each) % 720 == int(hour[1]) % 12 * 60 + int(hour[2] or 0) for each in clock.readings)
         return True if is_same else False if hour and (figure.bare or hour[2]) else None
-    if one.sort is not other.sort or (one.per and other.per and one.per != other.per):
+    if one.sort is not other.sort or (
+        one.per and other.per and len({one.per, other.per} - _EACH) + bool({one.per, other.per} & _EACH) > 1
+    ):
         return None
     if one.sort is Sort.DAY:
         return _days_agree(one, other)

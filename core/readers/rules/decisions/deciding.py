@@ -120,7 +120,7 @@ def _question(main: Fact, terms: set[str], context: Context, adopted: str | None
         facts = facts_of(turn.message, context.names) if main.values and has_value(text) else []
         values = [value for fact in facts for value in fact.values]
         agreements = {agree(value, other) for value in main.values for other in values}
-        is_near = distance < _JUST_BEFORE or turn.id == context.message.thread
+        is_near = distance < _JUST_BEFORE * (1 + bool(main.choice)) or turn.id == context.message.thread
         # A bare value may answer a question, or be a counter-offer.
         if True in agreements or (is_bare and is_near and (False in agreements or not (values or is_proposal))):
             return turn

@@ -36,7 +36,7 @@ WEAK = terms_for("""
     scheduled set happen date time day run take make put hold keep stay remain come need want use move change switch
     push slip bump new week team thing stick call slot sharp each able give work current duration long length number
     amount version scope happy expect postpone reschedule slide shift morning afternoon evening moving drop aim person
-    month year hour minute all-in effective ahead increase raise lower leave
+    month year hour minute all-in effective ahead increase raise lower leave size
 """)
 _ALIKE = {
     **dict.fromkeys(["done", "finished", "complete", "completed", "ready"], DONE),
@@ -85,7 +85,7 @@ _CHOOSING = Phrases("""
     call|calling it,
     switch|switching|switched|moving|moved|migrating|migrate to
 """)
-_PLACING = Phrases("is|are|be|'s, is|are|be|'s in|at|on|under")
+_PLACING = Phrases("is|are|be|'s, we are doing, is|are|be|'s in|at|on|under")
 _OWNING = Phrases("""
     owns|own|leads|runs|handles|hosts|manages|covers|has|takes|gets, takes over,
     will own|lead|run|handle|host|manage|cover|do|take, would own|lead|run|handle|host|do|take|write,
@@ -208,6 +208,12 @@ class Fact:
         place = _PLACES.get(clause.word(lead), "") if has_subject and last - first < 3 else ""
         return place and place + " the" * (lead < first - 1)
 
+    @property
+    def has_a_place(self) -> bool:
+        """Whether it ends as "... goes to the roof fund" does."""
+        terms = list(self.terms)
+        return any(self.place_of({*terms[at:]}).startswith(("in", "to", "from")) for at in range(1, len(terms)))
+
     def text_of(self, terms: Sequence[str]) -> str:
         source = self.clause.sentence.source
         return " ".join(source[self.terms[term].start : self.terms[term].end] for term in terms if term in self.terms)
@@ -250,7 +256,7 @@ def facts_in(sentence: Sentence, message: Message, names: Names, start: int = 0,
     end = len(sentence.words) if end is None else end
     every = values_in(Clause(sentence, 0, len(sentence.words)), max(message.at, NO_TIME), message.sender.utc_offset)
     values = [value for value in every if start <= value.start < end and not _is_aside(value, sentence.words)]
-    values = [replace(value, unit="") if value.unit in _NO_UNIT else value for value in values]
+    values = [replace(value, unit="", bare=True) if value.unit in _NO_UNIT else value for value in values]
     facts: list[Fact] = []
     lead = start
     for first, last in pairwise([start, *_edges(sentence, values, start, end), end]):
@@ -280,8 +286,11 @@ def _is_aside(value: Value, words: Sequence[str]) -> bool:
         return True
     if value.sort is not Sort.DAY:
         return value.text.lower() == "one" or (value.sort is Sort.DURATION and after[:1] == ["ago"])
-    is_when_agreed = (after[:1] == ["we"] and after[1:] in (["agreed"], ["decided"], ["said"])) or (
-        after[:1] == ["'s"] and after[1:] not in (["no"], ["not"], ["fine"], ["ok"], ["good"])
+    is_when_agreed = (
+        before in (["decided", "that"], ["agreed", "that"])
+        and not after
+        or (after[:1] == ["we"] and after[1:] in (["agreed"], ["decided"], ["said"]))
+        or (after[:1] == ["'s"] and after[1:] not in (["no"], ["not"], ["fine"], ["ok"], ["good"]))
     )
     is_at_once = value.unit == "relative" and (before == ["as", "of"] or not _FROM.isdisjoint(before))
     return is_when_agreed or before[-1:] in (["black"], ["cyber"], ["last"]) or is_at_once
@@ -328,8 +337,18 @@ def _fact(clause: Clause, values: list[Value], names: Names) -> Fact:
     values = [*values, owner] if owner else values
     taken = {at - offset for value in values for at in range(value.start, value.end)}
     dropping = {at for at in _DROPPING.positions(words[:end]) if clause.word(at + 1) != "to"}
+    # "It's out on the 3rd" and "it drops on Tuesdays" give a day; "it removed 18%" gives a share.
+    given = (
+        each
+        for each in values
+        if each.sort in (Sort.DAY, Sort.PERCENT) and dropping and min(dropping) > lead_in(clause)
+    )
+    is_given = not {"out", "drop", "drops", "removed"}.isdisjoint(words) and words[lead_in(clause)] not in ("i", "we")
+    is_given = is_given and any(
+        0 < each.start - offset - max(dropping) <= 1 + (each.sort is Sort.DAY) for each in given
+    )
     is_reset = any(clause.word(value.start - offset - 1) == "to" for value in values)  # "drop it to 50"
-    fact.dropped = bool(dropping) and not is_reset
+    fact.dropped = bool(dropping) and not (is_reset or (is_given and not names.among(frozenset(words))))
     dropping |= {at for at, word in enumerate(words) if is_reset and word in ("bring", "cut", "lower", "raise")}
     for value in values:
         before = [word for word in words[max(0, value.start - offset - 2) : value.start - offset] if word != "the"]
@@ -397,7 +416,7 @@ def _choices(clause: Clause, fact: Fact, end: int, names: Names) -> Iterator[lis
 
     if _CHOOSING.occur_in(words) or "ship" in words:
         yield named([token for token in tokens[1:end] if len(token.word) == 1 and token.capital])
-    if words[-2:] == ["it", "is"] or (
+    if ["it", "is"] in (words[-2:], words[-3:-1] * (words[-1:] == ["then"])) or (
         words[-1:] == ["then"] and not fact.values and "we" not in words and "lets" not in words
     ):
         yield named(tokens[:end])
@@ -428,7 +447,9 @@ def _owner(clause: Clause, names: Names) -> Value | None:
         after = name.end + (clause.word(name.end) in ("you", "still", "now"))
         is_doing = clause.word(after) in ("is", "'s") and clause.word(after + 1).endswith("ing")
         is_doing = is_doing and clause.word(after + 2) in ("the", "our", "up")
-        owns = (_OWNING.length_at(words, after) or is_doing) and clause.word(name.start - 1) not in ("and", "or")
+        owns = (_OWNING.length_at(words, after) or is_doing) and (
+            name.start == first or clause.word(name.start - 1) not in ("and", "or")
+        )
         is_owned = _OWNED.length_before(words, name.start) and name.end == len(words)
         if (
             owns

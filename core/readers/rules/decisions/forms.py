@@ -13,6 +13,10 @@ LABELS = Phrases("""
     be it resolved that, it is|was resolved|agreed|decided that|to, resolved that|to, locked|locking in :
 """)
 HEADINGS = words_in("decisions decided agreed resolutions")
+HEADS = re.compile(
+    r"(?:(?:decisions?|decided|agreed) (?:from|at|in|today|yesterday)(?: \w+){0,3}|locking(?: \w+){0,3}|plan of record) :"
+    r"|(?:calling it|new (?:rule|policy)|(?:final|executive) (?:call|answer|decision)|it \S+ (?:settled|decided) then) [:,]"
+).fullmatch
 LABEL_CUES = Phrases("locking, plan of record, calling it, new rule|policy")
 # These settle what follows a comma, or else what was just proposed.
 SEALS = Phrases("""
@@ -60,25 +64,25 @@ RECALLING = Phrases.of(
 )
 # These vouch for the words around them: "..., as we agreed", "that's the price we set".
 CITING = re.compile(
-    rf"""(?x)(?<!not\ )\b(?:(?:as|like|how)(?<!much\ as)(?:\ (?!i\b)\w+){{0,2}}\ (?:{_AGREED}|planned|instructed|decreed)
-    | (?:as|like|(?:with|w|per)\ what)(?:\ we|\ you|\ was)?\ (?:{_AGREED}|said|set|discussed|announced|confirmed)
-    | (?P<cleft>(?:that|this)\ (?:is|'s)\ (?:what|the(?:\ \w+){{1,3}}?))\ (?:we|(?:which|that)\ was)\ (?:{_AGREED}|said|set)
-    | (?:per|according\ to|under\ the)\ (?:\S+\ ){{0,3}}?(?:plan|decision|agree\w+|discussion|policy|motion|committee))\b"""
+    rf"\b(?<!not )(?:(?:as|like|how)(?<!much as)(?: (?!i\b)\w+){{0,2}} (?:{_AGREED}|planned|instructed|decreed)"
+    rf"|(?:as|like|(?P<what>(?:with|w|per) what))(?: we| you| was)? (?:{_AGREED}|said|set|discussed|announced|confirmed)"
+    rf"|(?P<cleft>(?:that|this) (?:is|'?s)|thats) (?:what|the(?: \w+){{1,3}}?) (?:we|\w+ was) (?:{_AGREED}|said|set)"
+    r"|(?:per|according to|under the) (?:\S+ ){0,3}?(?:plan|decision|agree\w+|discussion|policy|motion|committee)( above)?)\b"
 ).search
 CITING_CUES = Phrases(
     f"{_AGREED}|planned|instructed|decreed|per|according|policy, as|like|what we|you|was|discussed|announced|confirmed, we said|set"
 )
 REMINDING = Phrases("""
     reminder, remember, not forget, iirc, if i recall|remember, last i heard|checked, to recap, recap :, as you know,
-    i remind, you will recall, was|were set|fixed at|for
+    i remind, you will recall, was|were set|fixed at|for, the|our rule|policy is
 """)
 HISTORY = Phrases(
     "originally|initially|previously, used to, at first, we first, we had|'d first, the original|old plan"
 )
 MOVES = Phrases("""
-    moved|moving|moves|move|push|pushed|pushing|postpone|reschedule|postponed|postponing|rescheduled|rescheduling|delayed|slips|slipped|slipping,
+    moved|moving|moves|move|upped|upping|push|pushed|pushing|postpone|reschedule|postponed|postponing|rescheduled|rescheduling|delayed|slips|slipped|slipping,
     slides|shifted|shifting|shifts|switching|switched|changed|changing|bumped|bumping|raised|raising|lowered|lowering,
-    extended|extending|increased|increasing|reduced|reducing|becomes, brought|bringing forward, make it|that, put back, increases,
+    extended|extending|increased|increasing|reduced|reducing|becomes, brought|bringing forward, make it|that, put back, up the, increases,
     new date|time|deadline|plan|cap|limit|budget|price, go|goes|going up|down, change of plan|plans, update|correction :
 """)
 CHANGES = Phrases.of(

@@ -83,7 +83,7 @@ def _standing(
     for later in successors(context.record, item) if found.fit is not Fit.PARTLY else ():
         is_anothers = later.turn.message.sender.id != item.turn.message.sender.id
         source = source_of(later, context)
-        is_a_change = any(CHANGES.occur_in(each.whole.words) for each in source.facts)
+        is_a_change = any(CHANGES.occur_in(each.whole.words) or REVISES(each.whole.text()) for each in source.facts)
         if found.fit is Fit.SAME and is_anothers and not (later.act.sure or is_a_change):
             break  # it may only have been a wrong recollection
         parts = [each for each in source.facts if each.subject & own or not each.subject & beside]
@@ -97,7 +97,7 @@ def _standing(
 def _sets_another(change: Fact, fact: Fact, found: Comparison) -> bool:
     """Whether it gives a new day, say, where the decision has both that and the price that is claimed."""
     sorts = {value.sort for each in found.source.facts for value in each.values} - {value.sort for value in fact.values}
-    return bool(change.values) and all(value.sort in sorts for value in change.values) and not change.dropped
+    return bool(change.label) and all(value.sort in sorts for value in change.values) and not change.dropped
 
 
 def _bears_out(other: Filed[Item], rival: Comparison, item: Filed[Item], found: Comparison, context: Context) -> bool:
@@ -147,7 +147,13 @@ def _differs(turn: Turn, fact: Fact, item: Filed[Item], found: Comparison, conte
         if is_apart or (not shared and "?" in text) or are_rivals(other.compounds(), theirs.compounds(), foreign):
             continue
         new = (value for value in other.values if not any(agree(value, each) for each in theirs.values))
-        if any(a.sort is b.sort or {(a.sort, a.unit), (b.sort, b.unit)} & _UNITLESS for a in new for b in fact.values):
+        if any(
+            a.sort is b.sort
+            or (a.sort, a.unit) in _UNITLESS
+            or ((b.sort, b.unit) in _UNITLESS and a.sort in (Sort.MONEY, Sort.CLOCK, Sort.VERSION))
+            for a in new
+            for b in fact.values
+        ):
             return True
         is_other = other.negated != fact.negated or not other.terms.keys() >= {*fact.choice, *fact.subject}
         if not fact.values and is_other and shared and (decided or turns_back):
@@ -182,4 +188,6 @@ def _may_change(
     values = [value for other in facts for value in other.values]
     is_repeated = any(agree(value, each) for value in standing for each in values)
     is_only_proposed = any(filed.act.sure for filed in acts_in(turn, Propose)) and not decided
+    about = [other for other in facts if not other.subject.isdisjoint(fact.subject)]
+    is_repeated = is_repeated or (about and all("unchanged" in other.clause.words for other in about))
     return is_about_it and CHANGES.occur_in(words) and not (is_repeated or is_only_proposed)

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from core.acts.base import Act
-from core.acts.decisions import Basis, Decide, Fit, Item, Propose, Recalls
+from core.acts.decisions import Basis, Decide, Fit, Propose
 from core.acts.people import Request
 from core.acts.votes import Ballot, OpenVote
 from core.readers.context import RECENT, Context
@@ -16,7 +16,7 @@ from core.readers.rules.decisions.glancing import FIGURES, VALUES, has_value, ro
 from core.readers.rules.decisions.recalling import recollection
 from core.record.decisions import item_at, ref_of, wording
 from core.record.record import acts_in
-from core.text.mood import INTERJECTIONS, PROPOSALS, has_question_mark, is_asserted, is_conditional, is_guess, lead_in
+from core.text.mood import PROPOSALS, has_question_mark, is_asserted, is_conditional, is_guess, lead_in
 from core.text.phrases import Phrases, words_in
 from core.text.sentences import Clause, Sentence, sentences_of
 from core.text.subjects import is_content, term_of, terms_of
@@ -24,14 +24,7 @@ from core.text.values import Sort
 
 _PASSING = Phrases("currently|today|already|yet, so far, right now, at the moment, there is|are|'s, for me, my")
 _NO_SUBJECT = Phrases("i|my|me|you|your|it|that|this|they|he|she|there|here, we will|need|sold")
-REMINDERS = Phrases.of(forms.HISTORY, forms.REMINDING).cues
-_NOT_RECALLING = words_in("not never what whatever thought have to i than")  # before "we decided" or "remember"
 _NOT_REVISING = Phrases.of(forms.UNDECIDED, forms.RECALLING, forms.REMINDING, PROPOSALS, Phrases("i|my|you|there"))
-_FRAME = re.compile(
-    r"(?i).*\b(?:(?:that|cos|bc|(?:told|tell\w*)(?: \w+){1,2})$|w(?:ith)? (?=the \w+$)|(?:knows|says?)\b"
-    r"|(?:told|telling|texting|emailing|reminding) (?:the |a |my |our )?\w+(?: that)? )"
-).match
-_BEFORE_NEWS = INTERJECTIONS | words_in("the our today yesterday update yes good team all everyone")
 _OFFERING = (Propose, OpenVote, Request)
 _NOT_A_RULE = words_in("i my you should could would 'd might lets suggest propose said says hope")
 _JOINING = words_in("the a at on of in and $ € £ %")
@@ -43,16 +36,11 @@ _MAY_RECHOOSE = re.compile(
     r"(?i)\b(?:switch\w*|mov(?:ed|ing|es)) (?:\S+ ){0,4}to |tak\w+ over|to(?:day|night|morrow)"
     r"|(?-i:\b(?:to|in|at|is|now) [A-Z])|\b(?:us(?:e|ing)|with|owns?) (?:\S+ ){1,4}(?:instead|now|after all)"
 ).search
-_HEADS = re.compile(
-    r"(?:(?:decisions?|decided|agreed) (?:from|at|in|today|yesterday)(?: \w+){0,3}|locking(?: \w+){0,3}|plan of record) :"
-    r"|(?:calling it|new (?:rule|policy)|final (?:call|answer|decision)|(?:it|that) (?:is|'s) (?:settled|decided) then) [:,]"
-).fullmatch
-_OWN_MEMORY = re.compile(r"(?i)(?<!if )\bi(?:.?ll)? (?:\S+ ){0,3}(?:remember|recall)\b").search
 _ACTS_ON_IT = re.compile(r"(?<!for)(?<!of) it\b").search
 IS_LOG = re.compile(r"\d:\d\d:\d\d|\b(?:ERROR|WARN|WARNING|INFO|DEBUG|FATAL|Traceback)\b").search
 _BRIEF = 16  # words
 _JUST_BEFORE = 6  # turns
-_MOST_WORDS, _MOST_IN_NEWS = 40, 28  # in a sentence with no label; in one that tells of a change
+_MOST_WORDS, MOST_IN_NEWS = 40, 28  # in a sentence with no label; in one that tells of a change
 
 
 def labelled(sentence: Sentence, context: Context) -> Iterator[Act]:
@@ -64,12 +52,8 @@ def labelled(sentence: Sentence, context: Context) -> Iterator[Act]:
         length = forms.LABELS.length_at(words, start) or seal * (
             words[start + seal : start + seal + 1] in ([","], [":"])
         )
-        if (
-            not length
-            and clause.after[:1] in ([":"], [","])
-            and _HEADS(" ".join([*words[start : clause.offset + len(clause.words)], *clause.after[:1]]))
-        ):
-            length = clause.offset + len(clause.words) - start
+        heading = sentence.words[start : clause.offset + len(clause.words) + 1]
+        length = length or len(heading) * bool(forms.HEADS(" ".join(heading)))
         rest = sentence.part(start + length, len(words))
         # "Resolved: disk full" closes an alert.
         is_formal = rest.word(0) in ("that", "to", "we") or (clause.text().isupper() and not context.message.sender.bot)
@@ -111,110 +95,25 @@ def chosen(sentence: Sentence, context: Context) -> Iterator[Act]:
 def _names_the_winner(clause: Clause, context: Context) -> bool:
     """ "SQS it is" or "SQS then", where that was just on offer."""
     words = clause.words
+    words = words[:-1] if words[-3:] == ["it", "is", "then"] else words
     ending = 2 if words[-2:] == ["it", "is"] else int(words[-1:] == ["then"])
     name = clause.part(2 * (words[:2] == ["that", "'s"]), len(words) - ending)
     content = {token.word for token in name.tokens if is_content(token)}
     if not (ending and content and len(name.words) <= 4 and set(name.words) <= content | _JOINING):
         return False
-    offers = (turn for turn in context.just_before(RECENT) if any(isinstance(act, _OFFERING) for act in turn.acts))
-    return any(terms_of(name.text()) <= terms_of(turn.message.text) for turn in offers)
-
-
-def recalled(sentence: Sentence, context: Context) -> Iterator[Act]:
-    """ "We agreed on ...". The first of these on a subject is the decision itself."""
-    text, said = sentence.source[sentence.start : sentence.end], sentence.trigger_words
-    if not forms.RECALLING.cues.occur_in(said) and not forms.CITING(text.lower()):
-        if len(said) > _MOST_IN_NEWS or _OWN_MEMORY(text) or not REMINDERS.occur_in(said):
-            return
-    facts = facts_in(sentence, context.message, context.names)
-    for fact in facts:
-        words = fact.whole.words
-        recalling, history = forms.RECALLING.find(words), forms.HISTORY.find(words)
-        at, _ = recalling or forms.REMINDING.find(words) or history or (-1, -1)
-        before = fact.whole.word(at - 1)
-        if cited := forms.CITING(" ".join(words)):
-            at = cited.string[: cited.start()].count(" ")
-            fact = _vouched_for(fact, facts, at, is_cleft=bool(cited["cleft"]))
-            if fact is None:
-                continue
-        elif (
-            at < 0
-            or before in _NOT_RECALLING
-            or not _is_asserted_at(sentence, fact.whole.offset + at - (before == "'d"))
-        ):
-            continue
-        elif not (recalling or fact.values or fact.choice or fact.negated or fact.dropped or _has_a_place(fact)):
-            continue
-        elif (
-            recalling
-            and at
-            and (words[at] in ("the", "our") or any(each.start < fact.whole.offset + at for each in fact.values))
-        ):
-            if fact.old_values or fact.negated:  # "$95 rather than the agreed $80"
-                continue
-            _unframe(fact, fact.whole.offset + at)
-            fact.values = [each for each in fact.values if each.start >= fact.whole.offset + at - 4]
-        if (recalling or cited) and at and (frame := _FRAME(fact.whole.text(0, at))):  # "I'll write that we agreed ..."
-            start = fact.whole.span()[0] + frame.end()
-            fact.terms = {term: each for term, each in fact.terms.items() if each.start >= start or term in fact.choice}
-        claim = recollection(fact, context, explicit=True, history=bool(history))
-        is_news = not cited and all(word in _BEFORE_NEWS or not word.isalpha() for word in words[:at])
-        is_first = is_news and forms.DECIDED.length_at(words, at) and fact.terms and not history
-        if claim and not (is_first and _is_far(fact, claim, context)):
-            yield claim
-        elif is_first:
-            yield decision(whole(sentence), [fact], context)
-        elif recalling or cited:
-            yield Recalls(span=fact.whole.span(), claimed=fact.label or None, history=bool(history))
-        elif not history and _is_arranged(fact):
-            yield decision(fact.whole.span(), [fact], context, Basis.ANNOUNCED)
-
-
-def _vouched_for(fact: Fact, facts: list[Fact], at: int, *, is_cleft: bool) -> Fact | None:
-    """What "as agreed" or "that's the price we set" says was decided, which may be in the clause beside it."""
-    sentence, position = fact.clause.sentence, fact.whole.offset + at
-    stating = [each for each in facts if each.values or each.choice]
-    if is_cleft and fact not in stating and (earlier := [each for each in stating if each.clause.offset < position]):
-        main = earlier[-1]
-        joined = sentence.part(main.whole.offset, fact.whole.offset + len(fact.whole.words))
-        fact = replace(main, whole=joined, terms=main.terms | fact.terms, aside=set(main.terms))
-    is_after = any(value.start < position for value in (*fact.values, *fact.old_values))
-    if is_after and (fact.negated or fact.old_values):  # "we can't ship on the 10th as planned"
-        return None
-    opener = fact.clause.word(lead_in(fact.clause))
-    if is_after and fact.values and (opener == "i" or opener.endswith(("ing", "ed"))):
-        _unframe(fact, fact.values[0].start)
-    return (
-        fact if _is_asserted_at(sentence, fact.clause.offset) and _is_asserted_at(sentence, fact.whole.offset) else None
-    )
-
-
-def _unframe(fact: Fact, position: int) -> None:
-    """What comes before that position tells what the speaker is doing, and need not be in the decision."""
-    start = fact.clause.sentence.tokens[position].start
-    fact.aside |= {term for term, token in fact.terms.items() if token.start < start}
-
-
-def _has_a_place(fact: Fact) -> bool:
-    terms = list(fact.terms)
-    return any(fact.place_of({*terms[at:]}).split()[:1] in (["in"], ["to"], ["from"]) for at in range(1, len(terms)))
-
-
-def _is_far(fact: Fact, claim: Recalls, context: Context) -> bool:
-    """Whether the closest thing on record has at most half of its subject."""
-    closest = item_at(context.record, claim.item, Item)
-    unknown = fact.subject.difference(closest.act.terms if closest else ())
-    return claim.fit is Fit.PARTLY and len(unknown) * 2 >= len(fact.subject) > 0
+    turns = context.just_before(RECENT)
+    is_offered = any(isinstance(act, _OFFERING) for turn in turns for act in turn.acts)
+    return is_offered and any(rough_terms(name.text()) <= rough_terms(turn.message.text) for turn in turns)
 
 
 def changed(sentence: Sentence, context: Context) -> Iterator[Act]:
     """ "Moved the launch to the 17th", which is no claim. Its subject may be in the sentence before."""
     text, said = sentence.source[sentence.start : sentence.end], sentence.trigger_words
-    if len(said) > _MOST_IN_NEWS or "?" in text or not (has_value(text) or _MAY_RECHOOSE(text)):
+    if len(said) > MOST_IN_NEWS or "?" in text or not (has_value(text) or _MAY_RECHOOSE(text)):
         return
     words = sentence.words
     cue = None if forms.UNDECIDED.occur_in(words) else forms.CHANGES.find(words)
-    if not cue or PROPOSALS.occur_in(words[: cue[0]]) or not _is_asserted_at(sentence, cue[0]):
+    if not cue or PROPOSALS.occur_in(words[: cue[0]]) or not is_asserted_at(sentence, cue[0]):
         return
     span, facts = whole(sentence), facts_in(sentence, context.message, context.names)
     new = next((fact for fact in reversed(facts) if (fact.values or fact.choice) and not fact.negated), None)
@@ -226,12 +125,12 @@ def changed(sentence: Sentence, context: Context) -> Iterator[Act]:
     is_dated = any(value.sort in (Sort.DAY, Sort.CLOCK) for value in new.values)
     moves = forms.MOVES.occur_in(words) and not {"to", "new"}.isdisjoint(words)
     is_moved = moves and is_dated
-    if not (moves or _is_arranged(new) or not new.subject or touches_the_record(new.subject, context)):
+    if not (moves or is_arranged(new) or not new.subject or touches_the_record(new.subject, context)):
         return
     act = decision(span, facts, context)
     if act.replaces:
-        yield from () if act.restates else [act]
-    elif act.terms and (is_moved or _is_arranged(new)):
+        yield from filter(None, [recollection(new, context, explicit=False) if act.restates else act])
+    elif act.terms and (is_moved or is_arranged(new)):
         yield replace(act, basis=Basis.INFERRED if is_moved else Basis.ANNOUNCED, sure=not is_moved)
 
 
@@ -244,7 +143,9 @@ def revised(context: Context) -> Decide | None:
         each for each in sentences if not (_NOT_REVISING.occur_in(each.words) or forms.CITING(" ".join(each.words)))
     ):
         for fact in facts_in(sentence, context.message, context.names):
-            is_stated = is_asserted(fact.clause, len(fact.clause.words) - 1, future=True) and not fact.negated
+            is_stated = (
+                is_asserted(fact.clause, len(fact.clause.words) - 1, future=True, needs=True) and not fact.negated
+            )
             if fact.values and fact.subject and is_stated and forms.PAST.isdisjoint(fact.clause.words):
                 act = decision(whole(sentence), [fact], context, changes=True)
                 old = None if act.restates else item_at(context.record, act.replaces, Decide)
@@ -279,12 +180,12 @@ def stated(sentence: Sentence, context: Context, *, loosely: bool = False) -> It
     for fact in facts_in(sentence, context.message, context.names):
         verb = (
             _verb(fact, loosely=loosely)
-            if fact.subject and (fact.values or fact.choice or (loosely and _has_a_place(fact)))
+            if fact.subject and (fact.values or fact.choice or (loosely and fact.has_a_place))
             else None
         )
         if verb is None or not is_asserted(fact.clause, verb, future=True, needs=True):
             continue
-        is_lasting = loosely or _is_arranged(fact)
+        is_lasting = loosely or is_arranged(fact)
         if not (is_lasting or fact.choice or touches_the_record(fact.subject, context)):
             continue
         if claim := recollection(fact, context, explicit=False):
@@ -304,6 +205,8 @@ def _verb(fact: Fact, *, loosely: bool) -> int | None:
     if words[start : start + 2] in (["it", "'s"], ["it", "is"], ["we", "are"]):
         return start + 1 if fact.values and loosely else None
     is_numbered = words[start].isdigit() and (not loosely or fact.clause.word(start + 1) in forms.STATING)  # a ticket
+    if words[start].endswith("ed") and fact.clause.word(start + 1) in ("up", "out", "the", "a"):  # a report of work
+        return None
     if is_numbered or _NO_SUBJECT.length_at(words, start) or (not loosely and _ACTS_ON_IT(" ".join(words))):
         return None
     if any(value.sort is Sort.PERSON for value in fact.values):
@@ -311,7 +214,7 @@ def _verb(fact: Fact, *, loosely: bool) -> int | None:
     return next((at for at in range(start + 1, len(words)) if words[at] in forms.STATING), start if loosely else None)
 
 
-def _is_arranged(fact: Fact) -> bool:
+def is_arranged(fact: Fact) -> bool:
     """Whether it gives a day, a price, a limit or an owner, which stay as they are until someone changes them."""
     words = fact.clause.words
     return not _PASSING.occur_in(words) and any(
@@ -324,6 +227,6 @@ def _is_arranged(fact: Fact) -> bool:
     )
 
 
-def _is_asserted_at(sentence: Sentence, position: int) -> bool:
+def is_asserted_at(sentence: Sentence, position: int) -> bool:
     clause = next((each for each in reversed(sentence.clauses) if each.offset <= position), None)
     return clause is not None and is_asserted(clause, min(position - clause.offset, len(clause.words) - 1), future=True)
