@@ -42,7 +42,8 @@ class Sentence:
         self.source = source  # the whole message, with what is not prose blanked
         self.start = start
         self.end = end
-        self.trigger_words = trigger_words(source[start:end])
+        self.text = source[start:end]
+        self.trigger_words = trigger_words(self.text)
         self._quotations = quotations
         self._clause_spans: list[tuple[int, int]] = []
 

@@ -10,7 +10,7 @@ from core.readers.context import Context, is_meant
 from core.readers.rules.decisions import citing, forms, proposals, quoting, statements, tasks
 from core.readers.rules.decisions.deciding import decision
 from core.readers.rules.decisions.facts import facts_in, whole
-from core.readers.rules.decisions.glancing import VALUES, Cues, may_state
+from core.readers.rules.decisions.glancing import VALUES, may_state
 from core.readers.rules.decisions.inferring import with_inferred
 from core.text.phrases import Phrases
 from core.text.sentences import Sentence, sentences_of
@@ -30,39 +30,37 @@ _READERS = (
     (tasks.PROMISING.cues, tasks.promised),
     (forms.CHANGES.cues, statements.changed),
 )
-_IN_SENTENCES = frozenset({tasks.HEADINGS.cues, *(cues for cues, _ in _READERS)})
-_CUES = Cues(*_IN_SENTENCES, tasks.FINISHED.cues, _UNDOING, forms.REVISING)
-_REVISING = {forms.REVISING, forms.CHANGES.cues}
+_CUES = Phrases.of(tasks.HEADINGS.cues, *(cues for cues, _ in _READERS))
 _RESULTS, _OFFERS = {CloseVote, Outcome}, {Decide, Accept, Propose}
 
 
 def read(context: Context) -> list[Act]:
     words = trigger_words(context.text)
-    cues, states = _CUES.among(words), may_state(context.words, context.text, context)
-    acts = list(_read_sentences(context, cues, states)) if states or not cues.isdisjoint(_IN_SENTENCES) else []
+    is_cued, states = _CUES.occur_in(words), may_state(context.words, context.text, context)
+    acts = list(_read_sentences(context, states)) if states or is_cued else []
     if context.acts and any(isinstance(act, OpenVote) and not act.informal for act in context.acts):
         return [act for act in acts if not isinstance(act, Decide) or act.basis is Basis.SETTLED]
     if not (acts and any(isinstance(act, Decide) and act.basis is Basis.SETTLED for act in acts)):
         if not _RESULTS.isdisjoint(map(type, context.acts)) and (result := proposals.carried(context)):
             acts = [*_but(Decide, acts), result]
-        elif not VALUES.isdisjoint(words) and cues & _REVISING and (change := statements.revised(context)):
+        elif not VALUES.isdisjoint(words) and (change := statements.revised(context)):
             # Others' "actually it is 15" may only misremember it, and stays a claim.
             acts = [*_but(Recalls, _but(Decide, acts)), change] if change.sure or not acts else acts
         elif not words or proposals.CUES.occur_in(words[:3]):
             acts += proposals.accepted(context)
     if _OFFERS.isdisjoint(map(type, acts)):
-        acts += statements.withdrawn(context) if _UNDOING in cues else ()
+        acts += statements.withdrawn(context) if _UNDOING.occur_in(words) else ()
         if (not words or tasks.ANSWERS.length_at(words, 0)) and (taken := tasks.accepted(context)):
             acts = [*_but(Task, acts), taken]
     acts = with_inferred(acts, context)
-    return [*acts, *tasks.finished(context)] if tasks.FINISHED.cues in cues else acts
+    return [*acts, *tasks.finished(context)] if tasks.FINISHED.cues.occur_in(words) else acts
 
 
 def _but(kind: type[Act], acts: Iterable[Act]) -> Iterator[Act]:
     return (act for act in acts if not isinstance(act, kind))
 
 
-def _read_sentences(context: Context, cues: set[Phrases], states: bool) -> Iterator[Act]:
+def _read_sentences(context: Context, states: bool) -> Iterator[Act]:
     """A list under a heading has an item in each line, and ends at the first line that is none."""
     sentences, heading = sentences_of(context.text), list[str]()
     has_decided, is_a_list = False, len(sentences) > 1 and "\n" in context.text
@@ -76,7 +74,7 @@ def _read_sentences(context: Context, cues: set[Phrases], states: bool) -> Itera
         elif forms.HEADINGS.intersection(heading) and _IS_ITEM(line):
             if len(sentence.words) > 2 and not trigger_words(lead.strip("0123456789. ")):
                 yield decision(whole(sentence), facts_in(sentence, context.message, context.names), context)
-        elif acts := _read_sentence(sentence, context, cues, states):
+        elif acts := _read_sentence(sentence, context, states):
             heading = []
             has_decided |= any(isinstance(act, Decide) and act.basis is Basis.SETTLED for act in acts)
             yield from acts if is_meant(sentences, at) else ()
@@ -88,12 +86,12 @@ def _is_heading(line: str) -> bool:
     return line.rstrip("*_ \n").endswith(":") or bool(_HEADING.fullmatch(line))
 
 
-def _read_sentence(sentence: Sentence, context: Context, cued: set[Phrases], states: bool) -> list[Act]:
+def _read_sentence(sentence: Sentence, context: Context, states: bool) -> list[Act]:
     """Beside a proposal or a promise, another clause may still make a claim."""
-    words, text = sentence.trigger_words, sentence.source[sentence.start : sentence.end]
+    words, text = sentence.trigger_words, sentence.text
     acts: list[Act] = []
-    for cues, read in _READERS:
-        if cues in cued and cues.occur_in(words) and (acts := list(read(sentence, context))):
+    for cues, read in _READERS if _CUES.occur_in(words) else ():
+        if cues.occur_in(words) and (acts := list(read(sentence, context))):
             break
     is_open = states and all(isinstance(act, Propose | Task) for act in acts)
     if is_open and (text == context.text or may_state(frozenset(words), text, context)):

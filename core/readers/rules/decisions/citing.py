@@ -29,45 +29,31 @@ _FRAME = re.compile(
 
 
 def recalled(sentence: Sentence, context: Context) -> Iterator[Act]:
+    """The first "we agreed ..." on a subject is the decision itself."""
     said = sentence.trigger_words
-    is_reminder = len(said) <= MOST_IN_NEWS and _REMINDERS.occur_in(said) and not _OWN_MEMORY(sentence.source)
+    is_reminder = len(said) <= MOST_IN_NEWS and _REMINDERS.occur_in(said) and not _OWN_MEMORY(sentence.text)
     is_cued = is_reminder or forms.RECALLING.cues.occur_in(said) or forms.CITING(" ".join(said))
     facts = facts_in(sentence, context.message, context.names) if is_cued else []
-    for fact in facts:
-        if not (cited := forms.CITING(" ".join(fact.whole.words))):
-            yield from _recalled(fact, context)
-        elif vouched := _vouched_for(fact, facts, cited):
-            claim = recollection(vouched, context, explicit=True, history=forms.HISTORY.occur_in(vouched.whole.words))
-            yield claim or Recalls(span=vouched.whole.span(), claimed=vouched.label or None)
-
-
-def _recalled(fact: Fact, context: Context) -> Iterator[Act]:
-    """The first "we agreed ..." on a subject is the decision itself."""
-    words, sentence = fact.whole.words, fact.clause.sentence
-    recalling, history = forms.RECALLING.find(words), forms.HISTORY.find(words)
-    at, _ = recalling or forms.REMINDING.find(words) or history or (-1, -1)
-    before, position = fact.whole.word(at - 1), fact.whole.offset + at
-    if at < 0 or before in _NOT_RECALLING or not is_asserted_at(sentence, position - (before in ("'d", "please"))):
-        return
-    if not (recalling or fact.values or fact.choice or fact.negated or fact.dropped or fact.has_a_place):
-        return
-    if recalling and at:
-        is_within = words[at] in ("the", "our") or any(each.start < position for each in fact.values)
-        if is_within and (fact.old_values or fact.negated):  # "$95 rather than the agreed $80"
-            return
-        fact.values = [each for each in fact.values if each.start >= position - 4 or not is_within]
-        _unframe(fact, position, position if is_within else 0)
-    claim = recollection(fact, context, explicit=True, history=bool(history))
-    is_news = all(word in _BEFORE_NEWS or not word.isalpha() for word in words[:at])
-    is_first = is_news and forms.DECIDED.length_at(words, at) and fact.terms and not history
-    if claim and not (is_first and _is_far(fact, claim, context)):
-        yield claim
-    elif is_first:
-        yield decision(whole(sentence), [fact], context)
-    elif recalling:
-        yield Recalls(span=fact.whole.span(), claimed=fact.label or None, history=bool(history))
-    elif not history and is_arranged(fact):
-        yield decision(fact.whole.span(), [fact], context, Basis.ANNOUNCED)
+    for each in facts:
+        words, cited = each.whole.words, forms.CITING(" ".join(each.whole.words))
+        history = not (cited and "previously" in cited[0]) and forms.HISTORY.find(words)
+        recalling = [cited.string[:at].count(" ") for at in cited.span()] if cited else forms.RECALLING.find(words)
+        at, end = recalling or forms.REMINDING.find(words) or history or (-1, -1)
+        if not (fact := _cited(each, facts, each.whole.offset + at, end - at, cited) if at >= 0 else None):
+            continue
+        if not (recalling or fact.label or fact.negated or fact.dropped or fact.place[0][:2] in ("in", "to")):
+            continue
+        claim = recollection(fact, context, explicit=True, history=bool(history))
+        is_news = not (cited or history) and all(word in _BEFORE_NEWS or not word.isalpha() for word in words[:at])
+        is_first = is_news and forms.DECIDED.length_at(words, at) and fact.terms
+        if claim and not (is_first and _is_far(fact, claim, context)):
+            yield claim
+        elif is_first:
+            yield decision(whole(sentence), [fact], context)
+        elif recalling:
+            yield Recalls(span=fact.whole.span(), claimed=fact.label or None, history=bool(history))
+        elif not history and is_arranged(fact):
+            yield decision(fact.whole.span(), [fact], context, Basis.ANNOUNCED)
 
 
 def _is_far(fact: Fact, claim: Recalls, context: Context) -> bool:
@@ -77,36 +63,29 @@ def _is_far(fact: Fact, claim: Recalls, context: Context) -> bool:
     return claim.fit is Fit.PARTLY and len(unknown) * 2 >= len(fact.subject) > 0
 
 
-def _vouched_for(fact: Fact, facts: list[Fact], cited: re.Match[str]) -> Fact | None:
-    """What "as agreed" or "that's the price we set" says was decided, which may be in the clause beside it."""
-    sentence = fact.clause.sentence
-    start, end = (fact.whole.offset + cited.string[:at].count(" ") for at in cited.span())
-    citation = [] if cited["cleft"] else sentence.tokens[start : end + 1]
-    fact.terms = {term: token for term, token in fact.terms.items() if token not in citation}
-    stating = [each for each in facts if each.label]
-    earlier = [each for each in stating if each.clause.offset < start]
-    if stating and not fact.label and (cited["cleft"] or cited["what"] or not fact.subject):
-        main = earlier[-1] if earlier else stating[0]
+def _cited(fact: Fact, facts: list[Fact], at: int, length: int, cited: re.Match[str] | None) -> Fact | None:
+    """What the citation at that position says was decided, which may be in the clause beside it."""
+    sentence, before = fact.clause.sentence, fact.whole.word(at - fact.whole.offset - 1)
+    if cited and not cited["cleft"]:
+        citation = sentence.tokens[at : at + length + 1]
+        fact.terms = {term: each for term, each in fact.terms.items() if each not in citation}
+    stating = sorted((each for each in facts if each.label), key=lambda each: abs(each.clause.offset - at + 3))
+    if cited and stating and not fact.label and (cited["cleft"] or cited["what"] or not fact.subject):
+        main, named = stating[0], fact.terms if cited["cleft"] else {}
         first, last = sorted((main.whole, fact.whole), key=lambda each: each.offset)
-        named = fact.terms if cited["cleft"] else {}
-        joined = sentence.part(first.offset, last.offset + len(last.words))
-        fact = replace(
-            main, whole=joined, terms=main.terms | named, aside=main.terms.keys() - named.keys() if named else set()
-        )
-    is_after = any(value.start < start for value in (*fact.values, *fact.old_values))
-    if is_after and (fact.negated or fact.old_values):  # "we can't ship on the 10th as planned"
-        return None
+        joined, aside = sentence.part(first.offset, last.offset + len(last.words)), named and main.terms.keys() - named
+        fact = replace(main, whole=joined, terms=main.terms | named, aside=set(aside))
+    is_within = sentence.words[at] in ("the", "our") and at > fact.whole.offset  # "... with the agreed date"
+    is_after = any(value.start < at for value in (*fact.values, *fact.old_values))
+    if ((is_after or is_within) and (fact.negated or fact.old_values)) or (not cited and before in _NOT_RECALLING):
+        return None  # "we can't ship on the 10th as planned"
     opener = fact.clause.word(lead_in(fact.clause))
-    is_doing = is_after and fact.values and (opener == "i" or opener.endswith(("ing", "ed")))
-    _unframe(fact, start, fact.values[0].start if is_doing else 0)
-    return (
-        fact if is_asserted_at(sentence, fact.clause.offset) and is_asserted_at(sentence, fact.whole.offset) else None
-    )
-
-
-def _unframe(fact: Fact, citation: int, point: int) -> None:
-    """Leave out "I told the caterer". Other words before the `point` may or may not be in the decision."""
-    frame = _FRAME(fact.whole.text(0, citation - fact.whole.offset)) if citation > fact.whole.offset else None
-    start, tokens = fact.whole.span()[0] + (frame.end() if frame else 0), fact.clause.sentence.tokens
+    is_doing = is_after and (opener == "i" or opener.endswith(("ing", "ed")))
+    point = sentence.tokens[at if is_within or (is_after and not cited) else fact.values[0].start if is_doing else 0]
+    frame = _FRAME(fact.whole.text(0, at - fact.whole.offset)) if at > fact.whole.offset else None
+    start = fact.whole.span()[0] + (frame.end() if frame else 0)  # after "I told the caterer"
     fact.terms = {term: each for term, each in fact.terms.items() if each.start >= start or term in fact.choice}
-    fact.aside |= {term for term, token in fact.terms.items() if token.start < tokens[point].start}
+    fact.aside |= {term for term, token in fact.terms.items() if token.start < point.start}
+    fact.values = [each for each in fact.values if each.start >= at - 4 or not is_within]
+    position = fact.clause.offset if cited else at - (before in ("'d", "please"))
+    return fact if is_asserted_at(sentence, position) else None

@@ -1,17 +1,16 @@
 """What a stretch of words states: its subject, its typed values, what it chooses, and whether it is negated."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from datetime import date
 from functools import lru_cache
 from itertools import pairwise, takewhile
-from math import inf
 
 from core.acts.base import Span
 from core.events import NO_TIME, Message
 from core.readers.names import Name, Names, stranger
-from core.readers.rules.decisions.forms import MOVES
+from core.readers.rules.decisions.forms import MOVES, ROLES
 from core.text.mood import AUXILIARIES, CONDITIONS, NEGATIONS, lead_in
 from core.text.periods import WEEKDAYS
 from core.text.phrases import Phrases, words_in
@@ -29,14 +28,14 @@ _IDLE = words_in("""
     #accepted #decision motion vote locked official update note forget thought earlier yesterday k kk yup ugh doh welp
     again everybody anyway meant correction henceforth immediately forward costs named called calling standardised
     standardized selected according course asks wondering record clear scrap scratch nope nah ya hm thinking ur
-    rule policy established instructed announced announcement decreed remind accordance glad plenty chill
+    rule policy established instructed announced announcement decreed remind accordance glad chill way job
 """)
 # They may be added to a statement, or left out, and it is still about the same thing.
 WEAK = terms_for("""
     scheduled set happen date time day run take make put hold keep stay remain come need want use move change switch
     push slip bump new week team thing stick call slot sharp each able give work current duration long length number
     amount version scope happy expect postpone reschedule slide shift morning afternoon evening moving drop aim person
-    month year hour minute all-in effective ahead increase raise lower leave size
+    month year hour minute all-in effective ahead increase raise lower size
 """)
 _ALIKE = {
     **dict.fromkeys(["done", "finished", "complete", "completed", "ready"], DONE),
@@ -51,7 +50,6 @@ _OPPOSITES = {
         work broken fails failing broke break breaks
         keep lose loses lost
         include exclude excludes excluded
-        enable disable disables disabled
         pass failed
         paid unpaid
         available unavailable
@@ -65,17 +63,17 @@ _OPPOSITES = {
 _DROPPING = Phrases("""
     drop|drops|dropping|dropped|cutting|cancel|cancelled|canceled|cancelling|skip|skipping|scrap|scrapped|scrapping,
     kill|killing|killed|ditch|ditching|ditched|ban|against|stop|stopped|stopping|removing|remove|removed|descoped,
-    is|are|am|'s out|off|cut|dead, off limits, hate|hates|hated|dislike|dislikes|disliked|doubt|doubts|unwilling
+    is|are|am|'s|was|were out|off|cut|dead, off limits, hate|hates|hated|dislike|dislikes|doubt|doubts|unwilling
 """)
-_NOT_A_DENIAL = Phrases(
-    "no later|earlier|more|less|fewer than, and no more, not only|just, no exceptions, not forget, no rush"
-)
+_NOT_A_DENIAL = Phrases("no later|earlier|more|less|fewer than, and no more, not only|just|forget, no exceptions|rush")
+_NOT_UNTIL = re.compile(r"\bnot (?:(?:start|be|due|ready|open) (?:\w+ )?)?until\b").search  # it gives the day
 _REJECTING = Phrases("rather than, instead of, and not, without, as opposed to")
-_UNSURE = Phrases("""
+_OVER = Phrases("over")
+UNSURE = Phrases("""
     if|unless|once|provided|assuming|pending|except|maybe|might|perhaps|probably|possibly|hopefully|whether|either|or,
     hope|hoping|try|trying|tentatively|tentative, as long as, subject to, not sure|certain, i guess|wish|wonder
 """)
-_HEDGES = Phrases.of(_UNSURE, Phrases("only|almost|nearly|mostly|partly|partially"))
+_HEDGES = Phrases.of(UNSURE, Phrases("only|almost|nearly|mostly|partly|partially"))
 _NOT_A_HEDGE = Phrases("if anyone|someone asks|wonders, if i recall|remember, or so")
 _BOUNDS = Phrases("at least|most, more|less|fewer than, up to, under, over, after, before, since")
 _CHOOSING = Phrases("""
@@ -86,38 +84,24 @@ _CHOOSING = Phrases("""
     switch|switching|switched|moving|moved|migrating|migrate to
 """)
 _PLACING = Phrases("is|are|be|'s, we are doing, is|are|be|'s in|at|on|under")
-_OWNING = Phrases("""
-    owns|own|leads|runs|handles|hosts|manages|covers|has|takes|gets, takes over,
-    will own|lead|run|handle|host|manage|cover|do|take, would own|lead|run|handle|host|do|take|write,
-    to own|lead|run|handle|host|do|take, is|'s|are responsible|accountable for, is|'s|are in charge of, is|'s|are on,
-    is|'s|are the|our, is|'s down to do|run|lead, in charge of, is|'s|are owning|leading|running|handling|hosting|managing|covering|doing|taking
+_IN_CHARGE = Phrases("owns, takes over, is|'s|are responsible|accountable for, is|'s|are in charge of")
+_OWNING = Phrases(f"""
+    owns|own|leads|runs|handles|hosts|manages|covers|has|takes|gets, takes over, is|'s|are on|the|our|responsible,
+    will|would|to own|lead|run|handle|host|manage|cover|do|take|write, is|'s|are in charge, in charge of, is|'s down to,
+    is|'s|are owning|leading|running|handling|hosting|managing|covering|doing|taking|accountable|{ROLES}, will be our
 """)
-_OWNED = Phrases(
-    "is|are with, owned|led|run|handled|hosted by, assigned|belongs|goes|go to, owner is|:, is|are on, responsibility of"
-)
-_NUMBERED = terms_for(
-    "day night round week phase step stage player agent option item level tier part pr issue ticket ep year grade room"
-)
-_NO_UNIT = frozenset(map(term_of, _IDLE)) | terms_for("minimum limit") - {term_of("vote")}
+_OWNED = Phrases("is|are with|on, owned|led|run|handled|hosted by, assigned|belongs|goes|go to, owner is|:")
+_NUMBERED = terms_for("day night round week phase step stage player agent option item level tier part pr issue ticket")
+_NO_UNIT = terms_for("remember like minimum limit")
+_FOR_SOME = re.compile(r"(?i)for \w+s").fullmatch  # "for students, ..."
 _FROM = words_in("from starting effective beginning")
 _NAMING = words_in("named called calling name")
 _POINTING = words_in("it them that those")
 _MAY_CHOOSE = _CHOOSING.first_words | _PLACING.first_words | _NAMING | words_in("ship then to")
-_OWNING_VERBS = terms_for("""
-    own lead run handle manage cover take responsible responsibility accountable charge owner assigned belongs
-""")
-_IN_CHARGE = Phrases("owns, takes over, is|'s responsible for, is|'s in charge of")
-_PLACES = {**dict.fromkeys(["in", "at", "into", "under"], "in"), **dict.fromkeys(["is", "are", "be", "'s"], "is")}
-_PLACES |= {"to": "to", "from": "from", "on": "on"}
-_APPROVING = {
-    ("signed", "off"),
-    ("sign", "off"),
-    ("go", "ahead"),
-    ("green", "light"),
-    ("gave", "the"),
-    ("turned", "down"),
-}
-_FILLERS = words_in("um uh er erm")
+_OWNING_VERBS = terms_for("own lead run handle manage cover take responsible accountable charge owner assigned belongs")
+_PLACES = {"in": "in", "at": "in", "into": "in", "under": "in", "to": "to", "is": "is", "are": "is", "be": "is"}
+_APPROVING = Phrases("signed|sign off, go ahead, go-ahead, green light, gave the ok|go|nod, turned down")
+_NAMED = terms_for("theme name title codename winner")  # whatever they are is a choice
 
 
 @dataclass(slots=True)
@@ -139,15 +123,7 @@ class Fact:
     def subject(self) -> set[str]:
         return self.terms.keys() - WEAK - set(self.choice)
 
-    @property
-    def is_hedged(self) -> bool:
-        return self.has(_HEDGES)
-
-    @property
-    def is_unsure(self) -> bool:
-        return self.has(_UNSURE)
-
-    def has(self, hedges: Phrases) -> bool:
+    def is_hedged(self, hedges: Phrases = _HEDGES) -> bool:
         words = self.clause.sentence.words[self.whole.offset : self.whole.offset + len(self.whole.words)]
         after = self.whole.after[self.whole.after[:1] == [","] :]
         words += after if after[:1] == ["but"] or CONDITIONS.length_at(after, after[:1] == ["only"]) else []
@@ -159,10 +135,8 @@ class Fact:
         """Its value in a few words; empty where it has none."""
         if not self.values:
             return self.text_of(self.choice)
-        value, sentence = self.values[0], self.clause.sentence
-        return (
-            sentence.part(value.start, value.end + 1).text() if value.sort is Sort.COUNT and value.unit else value.text
-        )
+        value, part = self.values[0], self.clause.sentence.part
+        return part(value.start, value.end + 1).text() if value.sort is Sort.COUNT and value.unit else value.text
 
     @property
     def date(self) -> str | None:
@@ -185,43 +159,32 @@ class Fact:
     @property
     def is_fragment(self) -> bool:
         """Whether it names no subject before it makes its point, as an answer need not: "220 at round tables"."""
-        first = min((self.terms[term].start for term in self.subject), default=inf)
-        tokens = self.clause.sentence.tokens
-        return (
-            self.leans_back
-            or self.clause.word(0) == "not"
-            or any(tokens[each.start].start <= first for each in self.values)
-        )
-
-    def place_of(self, terms: set[str]) -> str:
-        """How some terms that stand together complete it: as a "choice", after "is", "in the" or the like, or not at all."""
-        clause = self.clause
-        first, *rest = sorted(
-            clause.tokens.index(token) for term in terms if (token := self.terms[term]) in clause.tokens
-        ) or [-1]
-        last, lead = max([first, *rest]), first - 1 - (clause.word(first - 1) in ("the", "a", "our"))
-        if terms & {*self.choice} or (first == lead_in(clause) and clause.word(last + 1) == "for"):
-            return "choice" if last - first < 3 else ""
-        has_subject = any(
-            token.start < clause.tokens[first].start for term, token in self.terms.items() if term not in WEAK
-        )
-        place = _PLACES.get(clause.word(lead), "") if has_subject and last - first < 3 else ""
-        return place and place + " the" * (lead < first - 1)
+        before = self.clause.sentence.tokens[: self.values[0].start] if self.values else self.clause.tokens
+        return self.leans_back or self.clause.word(0) == "not" or all(self.terms[x] not in before for x in self.subject)
 
     @property
-    def has_a_place(self) -> bool:
-        """Whether it ends as "... goes to the roof fund" does."""
-        terms = list(self.terms)
-        return any(self.place_of({*terms[at:]}).startswith(("in", "to", "from")) for at in range(1, len(terms)))
+    def place(self) -> tuple[str, set[str]]:
+        """How it is completed, and by which terms: "the fair is in the gym", "vitest for unit tests"."""
+        clause, by_token = self.clause, {token: term for term, token in self.terms.items()}
+        shape = "".join("T" if token in by_token else " " for token in clause.tokens)
+        runs = [match.span() for match in re.finditer("T+", shape)] or [(0, 0)]
+        is_for = runs[0][0] == lead_in(clause) and clause.word(runs[0][1]) == "for"
+        start, end = runs[0 if is_for else -1]
+        is_definite = clause.word(start - 1) in ("the", "a", "our")
+        word = "for" if is_for else _PLACES.get(clause.word(start - 1 - is_definite), "")
+        terms = {by_token[token] for token in clause.tokens[start:end]}
+        return (word + " the" * is_definite, terms) if word and len(runs) > 1 and len(terms) <= 3 else ("", set())
 
-    def text_of(self, terms: Sequence[str]) -> str:
+    def text_of(self, terms: Collection[str]) -> str:
         source = self.clause.sentence.source
-        return " ".join(source[self.terms[term].start : self.terms[term].end] for term in terms if term in self.terms)
+        return " ".join(source[token.start : token.end] for term, token in self.terms.items() if term in terms)
 
     def bound(self, value: Value) -> str:
         """The word that makes a value a limit, as in "at least 5"."""
         words = self.clause.sentence.words
         start = value.start - (words[value.start - 1 : value.start] == ["the"])
+        if value.sort is Sort.MONEY and words[value.end : value.end + 1] in (["of"], ["off"], ["towards"]):
+            return "part"
         if MOVES.occur_in(words[max(0, start - 4) : start]):
             return ""
         return " ".join(words[start - _BOUNDS.length_before(words, start) : start])
@@ -270,6 +233,8 @@ def facts_in(sentence: Sentence, message: Message, names: Names, start: int = 0,
             facts[-1].values += fact.values
         elif facts and facts[-1].terms.keys() == terms_for(clause.before[0]) and names.is_part(clause.before[0]):
             fact.whole, facts[-1] = facts[-1].whole, fact  # "Ana, ..."
+        elif len(facts) == 1 and _FOR_SOME(facts[0].clause.text()):
+            facts[0] = replace(fact, whole=facts[0].whole, terms=facts[0].terms | fact.terms)
         elif fact.terms or fact.values:
             fact.whole = sentence.part(lead, last)
             facts.append(fact)
@@ -285,38 +250,28 @@ def _is_aside(value: Value, words: Sequence[str]) -> bool:
     if value.sort is Sort.COUNT and value.after in _NUMBERED:
         return True
     if value.sort is not Sort.DAY:
-        return value.text.lower() == "one" or (value.sort is Sort.DURATION and after[:1] == ["ago"])
-    is_when_agreed = (
-        before in (["decided", "that"], ["agreed", "that"])
-        and not after
-        or (after[:1] == ["we"] and after[1:] in (["agreed"], ["decided"], ["said"]))
-        or (after[:1] == ["'s"] and after[1:] not in (["no"], ["not"], ["fine"], ["ok"], ["good"]))
-    )
+        return (value.text.lower() == "one" and before[-1:] != ["to"]) or (
+            value.sort is Sort.DURATION and after[:1] == ["ago"]
+        )
+    is_when_agreed = after[:1] == ["we"] and after[1:] in (["agreed"], ["decided"], ["said"])
+    is_when_agreed |= after[:1] == ["'s"] and after[1:] not in (["no"], ["not"], ["fine"], ["ok"], ["good"])
     is_at_once = value.unit == "relative" and (before == ["as", "of"] or not _FROM.isdisjoint(before))
     return is_when_agreed or before[-1:] in (["black"], ["cyber"], ["last"]) or is_at_once
 
 
 def _edges(sentence: Sentence, values: Sequence[Value], start: int, end: int) -> list[int]:
     """Where its clauses begin, and each "and" between two statements."""
-    words = sentence.words
-    edges = {
-        each.offset
-        for each in sentence.clauses
-        if _FILLERS.isdisjoint(words[max(0, each.offset - 2) : each.offset + 1])
-    }
+    words, edges = sentence.words, {clause.offset for clause in sentence.clauses}
+    edges -= {at + step for at, word in enumerate(words) if word in ("um", "uh", "er") for step in (0, 2)}
     edges.update(value.end for value in values if words[value.end : value.end + 2] == ["do", "not"])
+    days = [value.end for value in values if value.sort is Sort.DAY]
+    edges.update(at for at in days[-1:] if words[at : at + 1] == ["to"])  # what it is for
     edges.update(at for at in range(start + 2, end - 2) if words[at] in ("when", "if", "unless"))
     for at in (at for at in range(start + 2, end - 2) if words[at] == "and"):
         sides = [{value.sort for value in values if (value.start < at) is side} for side in (True, False)]
         has_verbs = not (AUXILIARIES.isdisjoint(words[start:at]) or AUXILIARIES.isdisjoint(words[at + 2 : at + 6]))
-        if (
-            has_verbs
-            or words[at + 1] == "no"
-            or (
-                sides[0] & sides[1]
-                and not any(value.start == at + 1 and value.sort is not Sort.COUNT for value in values)
-            )
-        ):
+        is_a_list = any(value.start == at + 1 and value.sort is not Sort.COUNT for value in values)
+        if has_verbs or words[at + 1] == "no" or (sides[0] & sides[1] and not is_a_list):
             edges.add(at)
     return sorted(at for at in edges if start < at < end and not any(each.start < at < each.end for each in values))
 
@@ -324,9 +279,7 @@ def _edges(sentence: Sentence, values: Sequence[Value], start: int, end: int) ->
 def _fact(clause: Clause, values: list[Value], names: Names) -> Fact:
     words, offset = clause.words, clause.offset
     fact = Fact(clause, clause)
-    rejected = _REJECTING.find(words)
-    if not rejected and "over" in words[2:-1] and not values and _CHOOSING.occur_in(words[: words.index("over") - 1]):
-        rejected = words.index("over"), 0
+    rejected = _REJECTING.find(words) or (None if values or not _CHOOSING.occur_in(words) else _OVER.find(words))
     end = rejected[0] if rejected else len(words)
     owner = _owner(clause, names)
     # In "2.4 ships on Friday" the version says which thing is meant.
@@ -337,18 +290,8 @@ def _fact(clause: Clause, values: list[Value], names: Names) -> Fact:
     values = [*values, owner] if owner else values
     taken = {at - offset for value in values for at in range(value.start, value.end)}
     dropping = {at for at in _DROPPING.positions(words[:end]) if clause.word(at + 1) != "to"}
-    # "It's out on the 3rd" and "it drops on Tuesdays" give a day; "it removed 18%" gives a share.
-    given = (
-        each
-        for each in values
-        if each.sort in (Sort.DAY, Sort.PERCENT) and dropping and min(dropping) > lead_in(clause)
-    )
-    is_given = not {"out", "drop", "drops", "removed"}.isdisjoint(words) and words[lead_in(clause)] not in ("i", "we")
-    is_given = is_given and any(
-        0 < each.start - offset - max(dropping) <= 1 + (each.sort is Sort.DAY) for each in given
-    )
     is_reset = any(clause.word(value.start - offset - 1) == "to" for value in values)  # "drop it to 50"
-    fact.dropped = bool(dropping) and not (is_reset or (is_given and not names.among(frozenset(words))))
+    fact.dropped = bool(dropping) and not is_reset
     dropping |= {at for at, word in enumerate(words) if is_reset and word in ("bring", "cut", "lower", "raise")}
     for value in values:
         before = [word for word in words[max(0, value.start - offset - 2) : value.start - offset] if word != "the"]
@@ -356,25 +299,15 @@ def _fact(clause: Clause, values: list[Value], names: Names) -> Fact:
         is_old = value.start - offset > end or is_left or (before[-1:] == ["not"] and len(values) > 1)
         (fact.old_values if is_old else fact.values).append(value)
     idle = _NOT_A_DENIAL.positions(words)
-    if any(clause.word(value.start - offset - 1) == "until" for value in values) and not {
-        "start",
-        "be",
-        "due",
-        "ready",
-        "open",
-        "until",
-    }.isdisjoint(words[words.index("not") + 1 :][:1] if "not" in words else ()):
-        idle.add(words.index("not"))  # "not until Friday" gives the day
     denials = sum(word in NEGATIONS and at not in idle for at, word in enumerate(words[:end]))
+    denials += bool(values and denials and _NOT_UNTIL(" ".join(words)))
     for at, token in enumerate(clause.tokens):
         term = None if at in taken or at in dropping else _term(clause, at)
         if term and at > end:
             fact.old_terms.add(term)
-        elif term and at < end and not (owner and term in _OWNING_VERBS):
-            if owner and clause.word(at - 1) == "from" and names.is_part(token.word):
-                continue  # "takes over from Bo"
+        elif term and at < end and not (owner and (term in _OWNING_VERBS or clause.word(at - 1) == "from")):
             fact.terms.setdefault(term, token)
-            denials += token.word in _OPPOSITES or token.word == "turned" and term == APPROVE
+            denials += token.word in _OPPOSITES or (token.word, term) == ("turned", APPROVE)
     for value in (value for value in fact.values if value.per):
         fact.terms.setdefault(term_of(value.per), clause.sentence.tokens[value.end - 1])
     fact.negated = denials % 2 == 1 and not (fact.old_values and fact.values)
@@ -385,7 +318,7 @@ def _fact(clause: Clause, values: list[Value], names: Names) -> Fact:
 
 def _term(clause: Clause, at: int) -> str | None:
     token, before, after = clause.tokens[at], clause.word(at - 1), clause.word(at + 1)
-    if (token.word, after) in _APPROVING or token.word == "go-ahead":
+    if _APPROVING.length_at(clause.words, at):
         return APPROVE
     if (before, token.word) == ("be", "at") or (token.word, after) in (("coming", "to"), ("come", "to")):
         return term_of("attend")
@@ -395,11 +328,8 @@ def _term(clause: Clause, at: int) -> str | None:
         return _ALIKE.get(token.word) or _OPPOSITES[token.word]
     if token.word == "a" and token.capital and at and is_content(clause.tokens[at - 1]):
         return "a"  # "variant A"
-    is_idle = (
-        token.word in _IDLE
-        or token.word in WEEKDAYS
-        or (before, token.word) in (("go", "ahead"), ("green", "light"), ("we", "first"))
-    )
+    is_idle = token.word in _IDLE or token.word in WEEKDAYS or (before, token.word) == ("we", "first")
+    is_idle = is_idle or _APPROVING.length_at(clause.words, at - 1) > 1
     return term_of(token.word) if is_content(token) and not is_idle else None
 
 
@@ -416,9 +346,8 @@ def _choices(clause: Clause, fact: Fact, end: int, names: Names) -> Iterator[lis
 
     if _CHOOSING.occur_in(words) or "ship" in words:
         yield named([token for token in tokens[1:end] if len(token.word) == 1 and token.capital])
-    if ["it", "is"] in (words[-2:], words[-3:-1] * (words[-1:] == ["then"])) or (
-        words[-1:] == ["then"] and not fact.values and "we" not in words and "lets" not in words
-    ):
+    is_concluded = words[-1:] == ["then"] and not fact.values and "we" not in words and "lets" not in words
+    if words[-2:] == ["it", "is"] or is_concluded:
         yield named(tokens[:end])
     if not _NAMING.isdisjoint(words):
         yield named([*takewhile(lambda token: token.capital, tokens[end - 1 : 0 : -1])][::-1])
@@ -427,10 +356,8 @@ def _choices(clause: Clause, fact: Fact, end: int, names: Names) -> Iterator[lis
     moved = (at + 1 for at, word in enumerate(words) if word == "to" and MOVES.occur_in(words[:at]))
     for start in (*(start for _, start in _PLACING.spans(words)), *moved):
         found = run(start)
-        is_proper = all(
-            token.capital and token.shape is Shape.WORD and not names.is_part(token.word) for token in found
-        )
-        yield named(found) if is_proper else []
+        is_proper = all(each.capital and each.shape is Shape.WORD and not names.is_part(each.word) for each in found)
+        yield named(found) if is_proper or term_of(clause.word(start - 2)) in _NAMED else []
 
 
 def _owner(clause: Clause, names: Names) -> Value | None:
@@ -447,15 +374,10 @@ def _owner(clause: Clause, names: Names) -> Value | None:
         after = name.end + (clause.word(name.end) in ("you", "still", "now"))
         is_doing = clause.word(after) in ("is", "'s") and clause.word(after + 1).endswith("ing")
         is_doing = is_doing and clause.word(after + 2) in ("the", "our", "up")
-        owns = (_OWNING.length_at(words, after) or is_doing) and (
-            name.start == first or clause.word(name.start - 1) not in ("and", "or")
-        )
+        is_alone = name.start == first or clause.word(name.start - 1) not in ("and", "or")
         is_owned = _OWNED.length_before(words, name.start) and name.end == len(words)
-        if (
-            owns
-            or is_owned
-            or (words[name.end :] in (["'s"], ["'s", "now"]) and clause.word(name.start - 1) in ("is", "are"))
-        ):
+        is_theirs = words[name.end :] in (["'s"], ["'s", "job"]) and clause.word(name.start - 1) in ("is", "are")
+        if (is_alone and (is_doing or _OWNING.length_at(words, after))) or is_owned or is_theirs:
             start, end, text = clause.offset + name.start, clause.offset + name.end, clause.text(name.start, name.end)
             text = re.sub(r"['’]s$", "", text)
             return Value(sort=Sort.PERSON, start=start, end=end, readings=frozenset(name.who), text=text.lstrip("@"))

@@ -14,14 +14,14 @@ LABELS = Phrases("""
 """)
 HEADINGS = words_in("decisions decided agreed resolutions")
 HEADS = re.compile(
-    r"(?:(?:decisions?|decided|agreed) (?:from|at|in|today|yesterday)(?: \w+){0,3}|locking(?: \w+){0,3}|plan of record) :"
-    r"|(?:calling it|new (?:rule|policy)|(?:final|executive) (?:call|answer|decision)|it \S+ (?:settled|decided) then) [:,]"
+    r"(?:(?:decisions?|decided|agreed) (?:from|at|in|today)(?: \w+){0,3}|locking(?: \w+){0,3}|plan of record) :"
+    r"|(?:calling it|new (?:rule|policy)|(?:final|executive) (?:call|answer|decision)|it \S+ settled then) [:,]"
 ).fullmatch
 LABEL_CUES = Phrases("locking, plan of record, calling it, new rule|policy")
 # These settle what follows a comma, or else what was just proposed.
 SEALS = Phrases("""
     decided|settled|locked, agreed|decided|settled then, that is|'s decided|settled|final,
-    it is|'s decided|settled|official
+    it is|'s decided|settled|official, its decided|settled|official
 """)
 CHOICES = Phrases("""
     we are going|sticking with, we will go|stick with, we go|stick with,
@@ -59,19 +59,18 @@ RECALLING = Phrases.of(
     Phrases(f"""
     we {_AGREED}|said|set|locked|named|standardised|standardized, we all|already|had|have|'d {_AGREED}|said,
     we went with|for, we ended up with|on|going, you guys|all {_AGREED}, team|group|board|committee {_AGREED}|went,
-    the plan|decision|agreement is|was, the call was to, the|our agreed|established
+    the plan|decision|agreement is|was, the call was to, the|our agreed|established, you|current agreed
     """),
 )
 # These vouch for the words around them: "..., as we agreed", "that's the price we set".
 CITING = re.compile(
-    rf"\b(?<!not )(?:(?:as|like|how)(?<!much as)(?: (?!i\b)\w+){{0,2}} (?:{_AGREED}|planned|instructed|decreed)"
-    rf"|(?:as|like|(?P<what>(?:with|w|per) what))(?: we| you| was)? (?:{_AGREED}|said|set|discussed|announced|confirmed)"
-    rf"|(?P<cleft>(?:that|this) (?:is|'?s)|thats) (?:what|the(?: \w+){{1,3}}?) (?:we|\w+ was) (?:{_AGREED}|said|set)"
-    r"|(?:per|according to|under the) (?:\S+ ){0,3}?(?:plan|decision|agree\w+|discussion|policy|motion|committee)( above)?)\b"
+    rf"\b(?<!not )(?:(?:as|like|how)(?<!much as)(?: (?!i\b)\w+){{0,2}} (?:{_AGREED}|planned|instructed)"
+    rf"|(?:as|like|(?P<what>(?:with|w|per) what))(?: we| you| was)? (?:{_AGREED}|said|set|discussed|confirmed)"
+    rf"|(?P<cleft>(?:that|this|which) (?:is|'?s)|thats) (?:what|the(?: \w+){{1,3}}?)(?: (?!i\b)\w+){{1,2}} "
+    rf"(?:{_AGREED}|(?<=we )(?:said|set|fixed|locked|went with))|(?:per|according to|under the) (?:\S+ ){{0,3}}?"
+    r"(?:plan|decision|agree\w+|discussion|policy|motion|committee)(?: above)?)\b"
 ).search
-CITING_CUES = Phrases(
-    f"{_AGREED}|planned|instructed|decreed|per|according|policy, as|like|what we|you|was|discussed|announced|confirmed, we said|set"
-)
+CITING_CUES = Phrases(f"{_AGREED}|planned|instructed|per|according|policy|discussed, as|like said|confirmed, we fixed")
 REMINDING = Phrases("""
     reminder, remember, not forget, iirc, if i recall|remember, last i heard|checked, to recap, recap :, as you know,
     i remind, you will recall, was|were set|fixed at|for, the|our rule|policy is
@@ -80,10 +79,11 @@ HISTORY = Phrases(
     "originally|initially|previously, used to, at first, we first, we had|'d first, the original|old plan"
 )
 MOVES = Phrases("""
-    moved|moving|moves|move|upped|upping|push|pushed|pushing|postpone|reschedule|postponed|postponing|rescheduled|rescheduling|delayed|slips|slipped|slipping,
-    slides|shifted|shifting|shifts|switching|switched|changed|changing|bumped|bumping|raised|raising|lowered|lowering,
-    extended|extending|increased|increasing|reduced|reducing|becomes, brought|bringing forward, make it|that, put back, up the, increases,
-    new date|time|deadline|plan|cap|limit|budget|price, go|goes|going up|down, change of plan|plans, update|correction :
+    moved|moving|moves|move|push|pushed|pushing|postpone|reschedule|postponed|postponing|rescheduled|rescheduling,
+    delayed|slips|slipped|slipping|slides|shifted|shifting|shifts|switching|switched|changed|changing|bumped|bumping,
+    raised|raising|lowered|lowering|extended|extending|increased|increases|increasing|reduced|reducing|becomes|upping,
+    brought|bringing forward, make it|that, put back, go|goes|going up|down, change of plan|plans, update|correction :,
+    new date|time|deadline|plan|cap|limit|budget|price
 """)
 CHANGES = Phrases.of(
     MOVES, Phrases("instead, is|are|'s now, now is|goes|starts|ships, from now on, after all, take|takes|taking over")
@@ -95,14 +95,15 @@ REVERSALS = Phrases("""
     push|move|postpone|delay|change it|that, take that back
 """)
 # With a new value for something on record, these change it.
-REVISING = Phrases("""
-    scrap|scratch|change|forget|ignore|instead|actually|second|now|new|not|then, has|have to be,
-    drop|dropping|dropped|cut|cutting|lower|raise|bump|reduce|increase|switch|extend|shorten|down|up
+REVISING = words_in("""
+    scrap scratch change changed changing forget ignore instead actually second now new not then be drop dropping
+    dropped cut cutting lower lowering raise raising bump bumping reduce increase switch extend extending down up
 """)
 REVISES = re.compile(
     r"(?i)\b(?:(?:scrap|scratch|change|forget|ignore) (?:that|it|what|the|\W?\d)|instead\b|actually\b|second thought"
     r"|(?:drop|cut|lower|rais|bump|reduc|increas|chang|switch|extend|shorten|down\b|up\b)\w* (?:\S+ ){0,4}to\b"
-    r"|(?<!right)(?<!for) now(?:[,.!]|$| due| on)| then(?:[,.!]|$)|(?<=\w),? not \W?\d|new \w+ (?:\w+ )?is\b|ha(?:s|ve) to be \W?\d)"
+    r"|(?<!right)(?<!for) now(?:[,.!]|$| due| on)|(?:s|re) now | then(?:[,.!]|$)|(?<=\w),? not \W?\d"
+    r"|new \w+ (?:\w+ )?is\b|ha(?:s|ve) to be \W?\d)"
 ).search
 UNDECIDED = Phrases("""
     not decided|agreed|settled|sure, whether|tbd|undecided|maybe|perhaps|apparently|supposedly, to decide, i heard|hear,
@@ -112,9 +113,9 @@ UNDECIDED = Phrases("""
 SHIFTS = Phrases("day|days|week|weeks|month|months|hour|hours later|earlier|sooner|after, hand|handing|handed over")
 # What makes a plain statement one about an arrangement, and not about how things happen to be.
 STATING = words_in("""
-    is are 's s be going gives stays remains starts start begins begin ends end opens open closes close ships ship launches launch
-    goes go runs run costs cost happens lands expires expire arrives arrive leaves leave meets meet kicks gets get
-    will need needs comes come moves lasts last due owns own leads handles hosts deploys
+    is are 's s be going stays remains starts start begins begin ends end opens open closes close ships ship launches
+    launch goes go runs run costs cost happens lands expires expire arrives arrive leaves leave meets meet kicks gets
+    get will need needs comes come moves lasts last due owns own leads handles hosts deploys
 """)
 # Figures that people set. Any other count, share or length of time may change by itself.
 SETTINGS = terms_for("""
@@ -122,7 +123,8 @@ SETTINGS = terms_for("""
     notice bonus deposit canary pilot trial warranty
 """)
 PAST = words_in("was were had did been took went used")
+ROLES = "treasurer|secretary|captain|chair|spokesperson|head|lead|release"
 OWNERS = words_in("""
     owns own owner owned responsible leads leading hosting handling handles assigned charge contact manager belongs
-    responsibility
+    job treasurer secretary captain chair spokesperson head
 """)

@@ -1,15 +1,14 @@
 """A first look at some words, to tell whether they are worth parsing. Parsing costs some thirty times as much."""
 
 import re
-from functools import cache, lru_cache
-from itertools import compress, count, pairwise, product
+from functools import lru_cache
 
 from core.acts.decisions import DECISIONS, TASKS, Item
 from core.readers.context import Context
 from core.readers.rules.decisions import forms
 from core.text.numbers import NUMBER_WORDS
 from core.text.periods import MONTHS, WEEKDAYS
-from core.text.phrases import Phrases, words_in
+from core.text.phrases import words_in
 from core.text.subjects import FUNCTION_WORDS, term_of
 from core.text.words import DIGIT, outline
 
@@ -28,22 +27,6 @@ _NO_SUBJECT = words_in("""
 """)
 _SHORT = 20  # words
 _REACH = 8  # words, on either side of a verb
-
-
-class Cues:
-    """Which of several lists have an entry among some trigger words, found in one pass."""
-
-    def __init__(self, *lists: Phrases) -> None:
-        self._all = Phrases.of(*lists)
-        self._singles = frozenset().union(*(slots[0] for slots in self._all.required if len(slots) == 1))
-        self._pairs = frozenset(pair for slots in self._all.required for pair in product(*slots[:2]))
-        self._having = cache(lambda *words: [each for each in lists if each.occur_in(words)])
-
-    def among(self, words: list[str]) -> set[Phrases]:
-        found = set[Phrases]().union(*map(self._having, self._singles.intersection(words)))
-        for at in compress(count(), map(self._pairs.__contains__, pairwise(words))):
-            found.update(self._having(*words[at : at + self._all.length_at(words, at)]))
-        return found
 
 
 @lru_cache(maxsize=4096)

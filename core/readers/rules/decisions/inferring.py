@@ -110,7 +110,7 @@ def _decided(sentences: Sequence[Sentence], context: Context) -> list[Act]:
     facts = [facts_in(each, context.message, context.names) for each in sentences]
 
     def likelihood(at: int) -> float:
-        text = sentences[at].source[sentences[at].start : sentences[at].end]
+        text = sentences[at].text
         return bool(facts[at]) + any(fact.values for fact in facts[at]) / 3 + _guess(text, context).decide
 
     first = last = max(range(len(sentences)), key=likelihood)

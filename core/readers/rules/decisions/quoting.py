@@ -36,9 +36,7 @@ CUES = Phrases.of(_APPROVING, Phrases(f"{_SAID}|told|tell|per, according to, ask
 _TELLING = Phrases("i said|told|promised, i already|did|just said|say|told|tell")
 _AT_FIRST = words_in("first originally initially")
 _GRAMMAR = Grammar(
-    Form(
-        "<who> (told|tell|promised|assured [us|me|you|everyone] | <said> | asked for | was saying) [<when>] [that] {words}"
-    ),
+    Form("<who> (told|tell|promised|assured us|me|you|everyone|that | <said> | asked for) [<when>] [that] {words}"),
     Form("never =negated said {words}"),
     Form("<who> {words:approval}", approves=True),
     Form("(according to | per) {person} [,] {words}"),
@@ -49,7 +47,7 @@ _GRAMMAR = Grammar(
     },
     parts={
         "who": "[i think|believe | [i am] pretty sure | as|like] {person} [has|have|had|did|'s] [not|never =negated]",
-        "said": _SAID,
+        "said": f"{_SAID} | was saying",
         "when": """
             above|earlier|yesterday|here | this morning | last week | in this|the thread|channel |
             on monday|tuesday|wednesday|thursday|friday that

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import replace
 from itertools import islice, takewhile
+from typing import TypeAlias
 
 from core.acts.base import Claim
 from core.acts.decisions import DECISIONS, Basis, Decide, Fit, Item, Propose, Recalls, Task
@@ -19,11 +20,12 @@ from core.text.periods import HOUR
 from core.text.phrases import Phrases
 from core.text.sentences import sentences_of
 from core.text.subjects import are_rivals, stems_for
-from core.text.values import Sort
+from core.text.values import Sort, Value
 from core.text.words import stems, trigger_words
 
 _CUES = Phrases.of(CHANGES, REVERSALS).cues
-_UNITLESS = {(Sort.COUNT, ""), (Sort.VERSION, "")}  # such a figure may be a price, a time or a day
+_FIGURED = {Sort.MONEY, Sort.CLOCK, Sort.VERSION, Sort.COUNT}  # what a figure with no unit may be
+_Standing: TypeAlias = tuple[Filed[Item], Comparison, set[str]]
 _MOST_LATER = 200  # of the messages since a decision that have one of its words; with more, it may have changed
 
 
@@ -46,6 +48,9 @@ def recollection(fact: Fact, context: Context, *, explicit: bool, history: bool 
         item, found, spared = _standing(fact, *max(compared, key=lambda pair: _rank(pair[1])), context)
     fit = found.fit
     is_narrower = any(each.text != found.claimed and fact.bound(each) for each in fact.values[:-1])  # "the under 12s"
+    is_narrower |= any(x.unit == "recurring" for x in fact.values) > any(
+        x.sort is Sort.DAY for x in found.theirs.values
+    )
     if fit is Fit.DIFFERENT and (is_narrower or any(_bears_out(*pair, item, found, context) for pair in compared)):
         fit = Fit.PARTLY
     unsettling = () if history or fit is Fit.PARTLY else _unsettling(fact, item, found, context)
@@ -74,12 +79,11 @@ def _recalls_old_value(fact: Fact, found: Comparison) -> bool:
     return found.fit is Fit.SAME or (bool(fact.values) and all(any(agree(v, o) for o in old) for v in fact.values))
 
 
-def _standing(
-    fact: Fact, item: Filed[Item], found: Comparison, context: Context
-) -> tuple[Filed[Item], Comparison, set[str]]:
+def _standing(fact: Fact, item: Filed[Item], found: Comparison, context: Context) -> _Standing:
     """Follow its changes, each about the same matter however few words it has; and name those to its other parts."""
     spared, own = set(), found.theirs.subject | fact.subject
     beside = set().union(*(each.subject for each in found.source.facts if each.label)) - own
+    others = {value.sort for each in found.source.facts for value in each.values} - {x.sort for x in fact.values}
     for later in successors(context.record, item) if found.fit is not Fit.PARTLY else ():
         is_anothers = later.turn.message.sender.id != item.turn.message.sender.id
         source = source_of(later, context)
@@ -89,15 +93,9 @@ def _standing(
         parts = [each for each in source.facts if each.subject & own or not each.subject & beside]
         if change := compare_values(fact, replace(source, facts=parts)):
             item, found = later, replace(change, closeness=found.closeness)
-        elif fact.values and (not parts or all(_sets_another(each, fact, found) for each in parts)) and source.facts:
-            spared.add(later.turn.id)
+        elif fact.values and source.facts and all(x.label and {v.sort for v in x.values} <= others for x in parts):
+            spared.add(later.turn.id)  # a new day, say, where the price is claimed
     return item, found, spared
-
-
-def _sets_another(change: Fact, fact: Fact, found: Comparison) -> bool:
-    """Whether it gives a new day, say, where the decision has both that and the price that is claimed."""
-    sorts = {value.sort for each in found.source.facts for value in each.values} - {value.sort for value in fact.values}
-    return bool(change.label) and all(value.sort in sorts for value in change.values) and not change.dropped
 
 
 def _bears_out(other: Filed[Item], rival: Comparison, item: Filed[Item], found: Comparison, context: Context) -> bool:
@@ -134,8 +132,9 @@ def _unsettling(fact: Fact, item: Filed[Item], found: Comparison, context: Conte
 def _differs(turn: Turn, fact: Fact, item: Filed[Item], found: Comparison, context: Context) -> bool:
     """Whether it has another value of the same sort or, where there is no value, decides or turns back."""
     decided, theirs, text = [filed.act for filed in acts_in(turn, Decide)], found.theirs, turn.message.text
+    is_claim = any(isinstance(act, Claim | Propose) and act.sure for act in turn.acts)
     is_placed = any(act.restates or (act.sure and act.replaces not in (None, ref_of(item))) for act in decided)
-    if is_placed or (not decided and any(isinstance(act, Claim | Propose) and act.sure for act in turn.acts)):
+    if is_placed or (is_claim and not (decided or REVISES(text))):
         return False
     words, ours = [word for sentence in sentences_of(text) for word in sentence.words], {*theirs.terms, *fact.terms}
     turns_back = REVISES(text) or CHANGES.occur_in(words) or REVERSALS.occur_in(words)
@@ -147,18 +146,17 @@ def _differs(turn: Turn, fact: Fact, item: Filed[Item], found: Comparison, conte
         if is_apart or (not shared and "?" in text) or are_rivals(other.compounds(), theirs.compounds(), foreign):
             continue
         new = (value for value in other.values if not any(agree(value, each) for each in theirs.values))
-        if any(
-            a.sort is b.sort
-            or (a.sort, a.unit) in _UNITLESS
-            or ((b.sort, b.unit) in _UNITLESS and a.sort in (Sort.MONEY, Sort.CLOCK, Sort.VERSION))
-            for a in new
-            for b in fact.values
-        ):
+        sorts = {value.sort for value in fact.values} | (_FIGURED if any(map(_is_unitless, fact.values)) else set())
+        if fact.values and any(value.sort in sorts or _is_unitless(value) for value in new):
             return True
         is_other = other.negated != fact.negated or not other.terms.keys() >= {*fact.choice, *fact.subject}
         if not fact.values and is_other and shared and (decided or turns_back):
             return True
     return bool(fact.values) and SHIFTS.occur_in(words)
+
+
+def _is_unitless(value: Value) -> bool:
+    return value.sort in (Sort.COUNT, Sort.VERSION) and not value.unit
 
 
 def _may_change(
@@ -177,9 +175,10 @@ def _may_change(
     facts, standing = facts_of(turn.message, context.names), found.theirs.values
     if found.fit is Fit.DIFFERENT and not is_elsewhere:
         claimed = [value for value in fact.values if value.text == found.claimed]
+        is_owner = any(value.sort is Sort.PERSON for value in claimed)
         for other in facts:
             is_rival = are_rivals(fact.compounds(), other.compounds(), fact.terms.keys() - other.terms.keys())
-            if other.negated or is_rival or not (is_about_it or len(other.subject) < 3):
+            if other.negated or is_rival or not (is_about_it or len(other.subject) < (1 if is_owner else 3)):
                 continue
             if any(agree(value, each) for value in claimed for each in other.values):
                 return True

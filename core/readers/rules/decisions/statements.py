@@ -23,7 +23,7 @@ from core.text.subjects import is_content, term_of, terms_of
 from core.text.values import Sort
 
 _PASSING = Phrases("currently|today|already|yet, so far, right now, at the moment, there is|are|'s, for me, my")
-_NO_SUBJECT = Phrases("i|my|me|you|your|it|that|this|they|he|she|there|here, we will|need|sold")
+_NO_SUBJECT = Phrases("i|my|me|you|your|it|that|this|they|he|she|there|here|their|his|her, we will|need|sold")
 _NOT_REVISING = Phrases.of(forms.UNDECIDED, forms.RECALLING, forms.REMINDING, PROPOSALS, Phrases("i|my|you|there"))
 _OFFERING = (Propose, OpenVote, Request)
 _NOT_A_RULE = words_in("i my you should could would 'd might lets suggest propose said says hope")
@@ -66,7 +66,7 @@ def labelled(sentence: Sentence, context: Context) -> Iterator[Act]:
 
 def chosen(sentence: Sentence, context: Context) -> Iterator[Act]:
     """ "We're going with SQS", "ok let's use SQS", "SQS it is"."""
-    text = sentence.source[sentence.start : sentence.end]
+    text = sentence.text
     if len(sentence.trigger_words) > _MOST_WORDS or "?" in text or not _MAY_CHOOSE(text):
         return
     for clause in sentence.clauses:
@@ -108,7 +108,7 @@ def _names_the_winner(clause: Clause, context: Context) -> bool:
 
 def changed(sentence: Sentence, context: Context) -> Iterator[Act]:
     """ "Moved the launch to the 17th", which is no claim. Its subject may be in the sentence before."""
-    text, said = sentence.source[sentence.start : sentence.end], sentence.trigger_words
+    text, said = sentence.text, sentence.trigger_words
     if len(said) > MOST_IN_NEWS or "?" in text or not (has_value(text) or _MAY_RECHOOSE(text)):
         return
     words = sentence.words
@@ -136,7 +136,8 @@ def changed(sentence: Sentence, context: Context) -> Iterator[Act]:
 
 def revised(context: Context) -> Decide | None:
     """ "Forget that, mugs are 16 now": a new value for what is on record. From anyone but its maker, it is doubt."""
-    is_cued = len(context.words) <= _MOST_WORDS and has_value(context.text) and forms.REVISES(context.text)
+    is_cued = len(context.words) <= _MOST_WORDS and not forms.REVISING.isdisjoint(context.words)
+    is_cued = is_cued and has_value(context.text) and forms.REVISES(context.text)
     is_cued = is_cued and (len(context.words) < _BRIEF or touches_the_record(rough_terms(context.text), context))
     sentences = context.sentences(VALUES) if is_cued else ()
     for sentence in (
@@ -180,7 +181,7 @@ def stated(sentence: Sentence, context: Context, *, loosely: bool = False) -> It
     for fact in facts_in(sentence, context.message, context.names):
         verb = (
             _verb(fact, loosely=loosely)
-            if fact.subject and (fact.values or fact.choice or (loosely and fact.has_a_place))
+            if fact.subject and (fact.values or fact.choice or (loosely and fact.place[0][:2] in ("in", "to")))
             else None
         )
         if verb is None or not is_asserted(fact.clause, verb, future=True, needs=True):
@@ -189,10 +190,9 @@ def stated(sentence: Sentence, context: Context, *, loosely: bool = False) -> It
         if not (is_lasting or fact.choice or touches_the_record(fact.subject, context)):
             continue
         if claim := recollection(fact, context, explicit=False):
-            is_passing = (
-                _PASSING.occur_in(fact.clause.words) or "now" in fact.clause.words or fact.clause.word(0) == "new"
-            )
-            yield replace(claim, sure=claim.fit is Fit.SAME or not is_passing)
+            words, is_relayed = fact.clause.words, "said" in sentence.words[-2:]
+            is_passing = _PASSING.occur_in(words) or "now" in words or words[0] == "new" or is_relayed
+            yield replace(claim, sure=claim.fit is Fit.SAME or not (is_passing or fact.negated))
         elif is_lasting and not (fact.negated or forms.UNDECIDED.occur_in(sentence.words)):
             yield decision(fact.whole.span(), [fact], context, Basis.ANNOUNCED)
 
