@@ -99,12 +99,6 @@ def upgrade() -> None:
 
 def _empty_the_index(is_sqlite: bool) -> None:
     """It held words. It is filled with their hashes as the log is read into the record."""
-    op.execute("DROP TABLE search")
+    op.execute("DROP TABLE search" if is_sqlite else "TRUNCATE search")
     if is_sqlite:
         op.execute("CREATE VIRTUAL TABLE search USING fts5(terms, tokenize='ascii', detail=none, columnsize=0)")
-    else:
-        op.execute("CREATE TABLE search (rowid bigint PRIMARY KEY, terms text NOT NULL)")
-        terms = "string_to_array(terms, ' ')"
-        op.execute(f"CREATE INDEX search_terms ON search USING gin ({terms}) WITH (gin_pending_list_limit=256)")
-        op.execute("ALTER INDEX search_terms ALTER COLUMN 1 SET STATISTICS 0")
-        op.execute("ALTER TABLE search ALTER COLUMN terms SET STATISTICS 0")

@@ -6,10 +6,12 @@ from dataclasses import replace
 import pytest
 
 from bot.features.privacy.retention import expire_in
+from bot.pipeline.meetings.requests import MinutesKey, as_draft
 from core.chat.cards import Card
 from core.chat.platform import Destination
+from core.events import Join, MeetingEnd, MeetingStart
 from core.text.periods import DAY
-from tests.fakes.chatter import GENERAL, message
+from tests.fakes.chatter import GENERAL, message, person
 
 
 async def quoting(room, word):
@@ -62,3 +64,16 @@ async def test_a_posted_transcript_loses_its_lines_as_they_expire(room):
     assert (await quoting(room, "quokka"), await quoting(room, "wombat")) == (0, 1)
     await expire_in(room.store, GENERAL, 2, now=time.time())
     assert await quoting(room, "wombat") == 0
+
+
+async def test_a_calls_posted_minutes_go_with_a_typed_message_that_they_quote(room):
+    start = int(time.time()) - 60
+    await room.happen(MeetingStart(at=start, meeting="m", title="Stand-up"))
+    await room.happen(Join(at=start + 1, person=person("Bo"), meeting="m"))
+    chatter, decision = [await room.say("Fay", text, ago=30) for text in ("hi", "Decided: the mascot is a quokka")]
+    await room.happen(MeetingEnd(at=time.time(), meeting="m"))
+    await room.press("Bo", as_draft(Card.saying(""), MinutesKey(GENERAL, start * 1000, "bo")), "Post the minutes")
+
+    for message_id, left in ((chatter, 1), (decision, 0)):
+        await room.delete(message_id)
+        assert await quoting(room, "quokka") == left
