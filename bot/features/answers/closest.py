@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from math import log
 
 from bot.features.answers.candidates import Candidates
-from bot.features.answers.query import Query
+from bot.features.answers.query import VAGUE_TERMS, Query
 from core.chat.items import Listed, sources_of
 from core.events import Channel
 from core.findings import Evidence
@@ -23,15 +23,16 @@ _MOST_LISTED = 20
 _NEIGHBOURS = 3
 # What a word of the question counts for where it is only in the talk that led up to something.
 _NEARBY = 0.6
-_CITED = 0.9  # or in what an item answered or replaced
-_PLAIN_MESSAGE = 0.7  # against a decision, a task or a vote
+_CITED = 0.9  # or in a question before it, or in what an item replaced
+_PLAIN_MESSAGE = 0.7  # against a decision, a task, a vote or the reply to a question
 _SMALL_TALK = 0.6  # a plain message that follows no question, where no value was asked for
 _NO_TASK = 0.5  # where "who" was asked
 _FITTING = 1.2  # of the kind that was asked for, or with the sort of value
 _UNFITTING = 0.3  # without that sort of value, or about someone else
-_HALF_A_NAME = 0.6
+_HEAD_ALONE, _MODIFIER_ALONE = 0.6, 0.3  # of "the hotel budget", only "budget", or only "hotel"
+_VAGUE = 0.3  # a word such as "new", which an answer seldom repeats
 _NEWEST = 0.2  # what the last message gains over the first
-_ENOUGH = 0.22
+_ENOUGH = 0.24
 _CLEAR = 0.45  # anything less is called a weak match
 _RUNNER_UP = 0.3  # of the best score
 _SEQUEL = 0.95  # likewise
@@ -49,9 +50,8 @@ def closest(gathered: Sequence[Candidates]) -> list[Hit]:
     if not any(each.query.terms for each in gathered):
         return [Hit(each.channel, item) for each in gathered for item in _listed(each)][:_MOST_LISTED]
     scored = [(fit, Hit(each.channel, item, fit < _CLEAR)) for each in gathered for fit, item in _scored(each)]
-    # Of equals, the newest.
-    ranked = sorted(scored, key=lambda pair: pair[0])[::-1][:_MOST_FOUND]
-    return [found for score, found in ranked if score >= max(_ENOUGH, _RUNNER_UP * ranked[0][0])]
+    ranked = sorted(scored, key=lambda pair: pair[0])[::-1][:_MOST_FOUND]  # of equals, the newest
+    return [found for score, found in ranked if ranked[0][0] >= _ENOUGH and score >= _RUNNER_UP * ranked[0][0]]
 
 
 def _listed(candidates: Candidates) -> Sequence[Listed]:
@@ -77,18 +77,19 @@ def _scored(candidates: Candidates) -> list[tuple[float, Listed]]:
     matches = {turn.id: query.matches(turn.message.text, loosely=True) for turn in turns}
     counts = Counter(term for terms in matches.values() for term in terms)
     weights = {term: log(1 + max(len(turns), 20) / max(counts[term], 1)) for term in query.terms}
+    weights |= {term: weights[term] * _VAGUE for term in query.terms & VAGUE_TERMS}
     before, asked = _before(turns), {turn.id for turn in turns if _asks(turn.message.text)}
     places = {turn.id: place / len(turns) for place, turn in enumerate(turns)}
 
     def score(item: Listed, words: str) -> float:
         ids = [source.message_id or "" for source in sources_of(item) if source.role != "ballot"]
         fits = [(1.0, query.matches(words, loosely=True)), *((_CITED, matches.get(each, {})) for each in ids)]
-        fits += ((_NEARBY, matches.get(other, {})) for each in ids for other in before.get(each, ()))
+        led_up = (other for each in ids for other in before.get(each, ()))
+        fits += ((_CITED if other in asked else _NEARBY, matches.get(other, {})) for other in led_up)
         fit = {term: max(part * each.get(term, 0) for part, each in fits) for term in weights}
-        # "The hotel budget" is not "the budget".
-        halves = {term for pair in query.compounds if not all(map(fit.get, pair)) for term in pair}
-        share = sum(weights[term] * fit[term] * (_HALF_A_NAME if term in halves else 1) for term in weights)
-        share /= sum(weights.values()) or 1
+        for modifier, head in [pair for pair in sorted(query.compounds) if not all(map(fit.get, pair))]:
+            fit[modifier], fit[head] = fit[modifier] * _MODIFIER_ALONE, fit[head] * _HEAD_ALONE
+        share = sum(weights[term] * fit[term] for term in weights) / (sum(weights.values()) or 1)
         if query.value:
             share *= _FITTING if query.value.search(words.lower()) else _UNFITTING
         if not _concerns(item, query) and not query.people & _named(words, turns):
@@ -104,7 +105,7 @@ def _scored(candidates: Candidates) -> list[tuple[float, Listed]]:
         is_eligible = turn.message.sender.id in query.people if query.wants_words else turn.id not in asked
         if is_eligible and turn.id not in shown:
             is_reply = not asked.isdisjoint(before[turn.id][-3:])
-            worth = 1 if query.wants_words else _PLAIN_MESSAGE * (1 if is_reply or query.value else _SMALL_TALK)
+            worth = 1 if query.wants_words or is_reply else _PLAIN_MESSAGE * (1 if query.value else _SMALL_TALK)
             is_near = matches[turn.id] or query.value or is_reply
             scored.append((score(said := _cite(turn, query), turn.message.text) * worth * bool(is_near), said))
     scored += ((score(item, _words(item)), item) for item in items)

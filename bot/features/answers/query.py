@@ -26,6 +26,7 @@ _FRAME = terms_for("""
     responsible charge deal work working look take take suppose need allow want use thing stuff happening task action
     item open todo vote poll win won turn come came give show list onrecord let able hey hi hello ok okay make
 """)
+VAGUE_TERMS = terms_for("new next old oldest first big people soon day time year week month long early late care run")
 _KINDS = (
     (VoteSummary, re.compile(r"\b(vot(e[ds]?|ing)|polls?|ballots?|motions?|tally)\b")),
     (ActionSummary, re.compile(r"\b(who(se)?|any(one|body)|some(one|body)|tasks?|actions?|to-?dos?|working on)\b")),
@@ -38,7 +39,7 @@ _DAY = (
     rf"\b({'|'.join(WEEKDAYS)}|({_MONTH}) \d+|(in|of|until) ({_MONTH})|tomorrow|tonight|weekend|\d+(st|nd|rd|th))s?\b"
 )
 _CLOCK = r"\d[:.]\d\d|\d ?[ap]m\b|\b(noon|midnight|o'clock|half past|at (\d+|" + _SPELT + r"))\b"
-_MONEY = r"[$€£%]|\d ?k\b|\b(dollars?|euros?|pounds?|bucks|quid|grand|cents?|free)\b|ty-"
+_MONEY = r"[$€£%]|\d[,.]\d\d|\d ?k\b|\b(dollars?|euros?|pounds?|bucks|quid|grand|cents?|free)\b|ty-"
 # What is asked, the words that only ask it, and what an answer to it holds.
 _VALUES = tuple(
     (re.compile(rf"\b({asks})\b"), terms_for(words), re.compile(holds))
@@ -114,7 +115,7 @@ def read_query(text: str, asker: Person | None, names: Names) -> Query:
         text=text,
         asker=asker,
         terms=frozenset(subject),
-        compounds=frozenset(pair for pair in compounds(tokens) if set(pair) <= set(subject)),
+        compounds=frozenset(pair for pair in compounds(tokens) if set(pair) <= set(subject) - VAGUE_TERMS),
         kind=kind or (ActionSummary if people and not wants_words else None),
         value=value,
         people=frozenset(people),

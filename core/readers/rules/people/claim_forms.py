@@ -96,9 +96,8 @@ def _meeting(clause: Clause, at: int, _context: Context) -> Iterator[tuple[int, 
 
 
 def _vocative(clause: Clause, at: int, context: Context) -> Iterator[tuple[int, Who]]:
-    name = context.names.name_at(clause.tokens, at)
-    if name and (clause.tokens[at].shape is Shape.MENTION or clause.word(name.end) == "you"):
-        yield name.end, name.who
+    is_called = clause.tokens[at].shape is Shape.MENTION or clause.word(at + 1) == "you"
+    yield from person(clause, at, context) if is_called else ()
 
 
 def _owner(clause: Clause, at: int, context: Context) -> Iterator[tuple[int, Who]]:
@@ -167,8 +166,7 @@ _PARTS = {
     "whom": "[[to] (<request> [from {asker:person}] | <asker> | it|that|this =unclear)]",
     "receiver": "({asker:person} | we =ours | =elided)",
     "from": "[[was|were | has|have [been]] received|come|came] from|off (anyone | {people} [or {more:people}])",
-    "there": """(at|in|on | (present|there|here|around|seen | with us | in attendance) at|in|for|on|during | part of
-        | among the attendees of|at)""",
+    "there": "(at|in|on | (present|there|here|around|seen | with us | in attendance) at|in|for|on|during | part of)",
     "absent": "([marked] absent|missing|mia|awol | a no-show | a no show | nowhere to be seen|found)",
     "missed": """(missed|skipped|ditched|ghosted|no-showed|dodged|bunked | no showed | bailed|flaked on | blew off
         | sat out | missed|skipped out on | miss|skip =base)""",

@@ -40,11 +40,7 @@ _DELIVERY = words_in("notification notifications notified muted dnd snoozed weir
 def claims_in(context: Context) -> Iterator[PeopleClaim]:
     """A claim may follow an "and": "Ana asked at ten and Bo hasn't replied"."""
     words, by_sign = trigger_words(context.text), "@" in context.text and _SIGN_AS_VERB(context.text)
-    for grammar, cues, read in (
-        (MENTION, _TAGGING, _mentioned),
-        (PRESENCE, _ATTENDING, _present),
-        (RESPONSE, _REPLYING, _replied),
-    ):
+    for grammar, (cues, read) in _KINDS.items():
         is_signed = by_sign and grammar is MENTION
         is_cued = (is_signed or cues.occur_in(words)) and grammar.may_match(context.words)
         for clause in context.clauses(None if is_signed else cues.first_words) if is_cued else ():
@@ -125,13 +121,10 @@ def _replied(said: Statement) -> Replied | None:
     people = said.people or (asked if match["elided"] else ())
     # With nobody named, "got no response" is as likely to be about a server.
     is_vague = "response" in clause.words or (match["silence"] and "back" not in clause.words)  # or "I got nothing"
-    is_about_talk = (match["asker"] or (subject and match["answer"])) and not is_vague
-    is_unclear = match["bare"] and not is_about_talk and ASKING.isdisjoint(clause.sentence.words)
-    if is_unclear or not (negated or people or asker):
+    is_talk = (match["asker"] or (subject and match["answer"])) and not is_vague
+    if (match["bare"] and not (is_talk or ASKING & {*clause.sentence.words})) or not (negated or people or asker):
         return None
-    if (rest[:1] == ["for"] and not match["asker"] and not match["mine"]) or (
-        rest[:1] == ["by"] and not is_out_of_sight(rest)
-    ):
+    if (rest[:1] == ["for"] and not asker) or (rest[:1] == ["by"] and not is_out_of_sight(rest)):
         return None  # "answered for it", "answered by changing the subject"
     # "On the release notes" says what about, and "on the ticket" where.
     words = [*clause.before, *rest]
@@ -163,3 +156,6 @@ def _who_asked_whom(said: Statement) -> tuple[Who, tuple[Who, ...]]:
             after = [who for _, who in person(part, at + 1, context)] if part.word(at + 1) else []
             return named or next(before, speaker if at == lead_in(part) or match["elided"] else ()), tuple(after)
     return named or (speaker if match["elided"] else ()), ()
+
+
+_KINDS = {MENTION: (_TAGGING, _mentioned), PRESENCE: (_ATTENDING, _present), RESPONSE: (_REPLYING, _replied)}

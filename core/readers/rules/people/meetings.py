@@ -39,7 +39,6 @@ PLURALS = words_in("meetings standups retros huddles calls syncs reviews session
 MEETING_WORDS = (MEETING_NOUNS.trigger_words - {"all", "post"}) | words_in("mtg hands mortem") | PLURALS
 # Words for a meeting that do not say which.
 GENERIC = terms_for("meeting call huddle session roll rollcall team weekly daily morning quick regular usual async")
-_HUDDLE = terms_for("huddle quick team")
 ROLL = term_of("roll")
 
 _INVITES = Phrases("""
@@ -68,7 +67,6 @@ _MAYBE_AWAY = Phrases("""
 _ANY_EXCUSE = Sieve(_EXCUSES.required + _MAYBE_AWAY.required, unparsed=True)
 _LATER = words_in("tomorrow next last yesterday will was were at after before missed").union(WEEKDAYS)
 _ROLL_ANSWER = re.compile(r"\W*(?:i['’]?m |i am |also )?(?:here|present|o/)(?: too| now)?(?:\W*$|[,.!])", re.IGNORECASE)
-_ON_AIR = re.compile(r"(?i)\b(?:hear me|you.?re (?:muted|on mute)|are we recording|is everyone here)").search
 _REPORT_WORDS = words_in("joined present attendees participants attending absent apologies regrets")
 _ROSTER = re.compile(r"\b(?:(attendees|participants|present|attending)|absent|apologies|regrets): *([^.;\n]+)", re.I)
 _MOST_SENTENCES = 4  # a meeting is opened at the start of a message
@@ -89,30 +87,25 @@ def _title(clause: Clause, at: int, _context: Context) -> Iterator[tuple[int, st
     yield from reversed(found)
 
 
-def _subject(clause: Clause, at: int, _context: Context) -> Iterator[tuple[int, None]]:
-    for end in range(at, min(at + 6, len(clause.words))):
-        if not (is_content(clause.tokens[end]) or clause.words[end] in ("the", "our", "'s", "this")):
-            return
-        yield end + 1, None
+def _word(clause: Clause, at: int, _context: Context) -> list[tuple[int, None]]:
+    return [(at + 1, None)] * (is_content(clause.tokens[at]) or clause.words[at] in ("the", "our", "'s", "this"))
 
 
 _PARTS = {
-    "meeting": "{title} [{number}] [for|on|with|before {subject}]",
+    "meeting": "{title} [{number}] [for|on|with|before <subject>]",
+    "subject": "{word} [{word} [{word} [{word} [{word}]]]]",
     "now": "([right|in] now|here | again|today|tonight|everyone|folks|all|team | in|on [this|the] channel|thread)*",
 }
-_SLOTS: dict[str, Slot] = {"title": _title, "subject": _subject, "people": several(anyone), "number": number}
+_SLOTS: dict[str, Slot] = {"title": _title, "word": _word, "people": several(anyone), "number": number}
 _grammar = partial(Grammar, slots=_SLOTS, parts=_PARTS, fillers=words_in("officially just now hereby"))
 _OPENING = _grammar(
     Form("[it 's|is] <meeting> time|thread|o'clock <now> =group"),
-    Form(
-        "<meeting> [part {subject}] [is|'s|has] (starting|started|starts|begins|beginning|begun|open|live|on"
-        " | under way | underway | kicking|kicks off | in session | now) <now> [on|in|at {subject} =elsewhere]"
-    ),
+    Form("""<meeting> [part <subject>] [is|'s|has] (starting|started|starts|begins|beginning|begun|open|live|on
+        | now|underway | under way | kicking|kicks off | in session) <now> [on|in|at <subject> =elsewhere]"""),
     Form("[i|we am|are|will] (starting|opening|beginning|running | kicking off | [it 's|is] time for) <meeting> <now>"),
     Form("(lets | time to) (start|begin|open|do|have | kick off | get started|going with) <meeting> <now> =group"),
-    Form("(welcome [everyone|all] to | we are starting) <meeting> <now> =group"),
+    Form("(welcome [everyone|all] to | we are starting) <meeting> <now> =group | lets get <meeting> started|going"),
     Form("[i [am|will]] call|calling <meeting> to order | <meeting> ([is] called | will [please] come) to order"),
-    Form("lets get <meeting> started|going"),
     Form("<meeting> <now> =heading"),
 )
 _CLOSING = _grammar(
@@ -141,7 +134,7 @@ def meeting_acts(context: Context) -> Iterator[Act]:
         yield from _attendance(context, current.turn.id)
         yield from _reports(context, current.turn.id)
         yield from _transcribed(context, current.turn)
-        yield from _closing(context, current)
+        yield from sorted(_closing(context, current), key=lambda closing: not closing.sure)[:1]
 
 
 def _current(context: Context) -> Filed[OpenMeeting] | None:
@@ -176,9 +169,8 @@ def _opening(context: Context) -> OpenMeeting | None:
             if not match or is_conditional(clause) or clause.tokens[match.start].quoted:
                 continue
             words = [word for each in sentences for word in each.words]
-            is_on_air = any(_ON_AIR(turn.message.text) for turn in context.recent[:6])
-            invites = _INVITES.occur_in(words) or (is_on_air and context.order[0] - context.recent[0].order[0] < HOUR)
-            is_bare = words == [*clause.words, "!"]
+            invites = _INVITES.occur_in(words)
+            is_bare = words == [*clause.words, "!"] and len(terms_of(text).difference(GENERIC, WEEKDAYS)) == 1
             is_idle = not invites or clause.offset > 3 if match["heading"] else is_question(clause) and not invites
             if is_idle and not is_roll_call and not is_bare:
                 continue
@@ -186,7 +178,7 @@ def _opening(context: Context) -> OpenMeeting | None:
             title = sentence.part(clause.offset + len(clause.words), len(sentence.words)).text() if is_named else ""
             is_linked = any(token.shape is Shape.URL for each in sentences for token in each.tokens)
             points_away = match["elsewhere"] or _ELSEWHERE.occur_in(words) or (is_linked and "agenda" not in words)
-            is_huddle = "huddle" in words and terms_of(match["title"]) <= _HUDDLE  # a call, unlike "the safety huddle"
+            is_huddle = "huddle" in words and terms_of(match["title"]) <= terms_for("huddle quick team")
             is_plain = _ONLY_MEETINGS.occur_in(clause.words) or ((invites or match["group"]) and not match["heading"])
             return OpenMeeting(
                 span=match.span,
@@ -204,14 +196,12 @@ def _closing(context: Context, current: Filed[OpenMeeting]) -> Iterator[CloseMee
     by_host = context.message.sender.id == current.turn.message.sender.id
     if (not by_host and MEETING_WORDS.isdisjoint(context.words)) or not _CLOSING.may_match(context.words):
         return
-    found = []
     for clause in context.clauses():
         match = _CLOSING.match(clause, context)
         if not match or is_question(clause) or is_conditional(clause) or not (by_host or match["title"]):
             continue
         if terms_of(match["title"] or "") - GENERIC <= terms_of(current.turn.message.text):
-            found.append(CloseMeeting(span=match.span, meeting=current.turn.id, sure=not match["farewell"]))
-    yield from sorted(found, key=lambda closing: not closing.sure)[:1]
+            yield CloseMeeting(span=match.span, meeting=current.turn.id, sure=not match["farewell"])
 
 
 def _attendance(context: Context, meeting: str) -> Iterator[Attend]:

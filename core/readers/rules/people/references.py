@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from heapq import merge
-from itertools import chain, islice
+from itertools import chain, groupby, islice
 from operator import attrgetter, itemgetter
 from typing import Self
 
@@ -35,10 +35,8 @@ _MOST = 200  # candidates from one key; a claim about one that lies beyond is un
 _MOST_FOR_A_WORD = 30
 _RIVALS = 4  # how many requests are weighed where no subject tells them apart
 _FITS = 0.5
-_EMPTY_TERMS = terms_for(
-    "question message request ask asking post thread channel ping tag thing stuff issue note earlier info long take "
-    "item action last previous next"
-)
+_EMPTY_TERMS = terms_for("question message request ask post thread channel ping tag thing stuff issue note info")
+_EMPTY_TERMS |= terms_for("earlier long take item action last previous next")
 _MEASURES = terms_for("count number status update detail")  # these add nothing to another word
 _IMPLIED = {"look": "review", "eyes": "review", "when": "time", "much": "cost", "rebuilt": "rebuild"}  # by a word
 _DAILY = terms_for("standup stand checkin check")
@@ -84,19 +82,12 @@ def mentions_about(
     for person_id in (person_id for who in people for person_id in who):
         turns = [filed.turn for filed in islice(mentions_of(record, person_id), _MOST)]
         for turn in (*turns, *(_with_words(subject, context) if len(turns) == _MOST else ())):
-            replied_to = [
-                turn.message.thread,
-                *(filed.act.request for filed in acts_in(turn, Answer) if filed.act.sure),
-            ]
-            if (fit := subject.fit([turn, *map(record.turn, replied_to)])) >= least:
+            answered = (filed.act.request for filed in acts_in(turn, Answer) if filed.act.sure)
+            if (fit := subject.fit([turn, *map(record.turn, (turn.message.thread, *answered))])) >= least:
                 fitting.append((fit, turn))
     fit, best = max(fitting, key=itemgetter(0), default=(1, None))
-    later = (
-        turn
-        for turn in context.recent
-        if best and turn.order > best.order and turn.message.sender != context.message.sender
-    )
-    is_clear = fit == 1 or all(subject.fit([turn]) < 1 for turn in later)
+    others = (turn for turn in context.recent if turn.message.sender != context.message.sender)
+    is_clear = fit == 1 or all(subject.fit([turn]) < 1 for turn in others if best and turn.order > best.order)
     return tuple(turn.id for _, turn in fitting[:_MOST_FOR_A_WORD]), is_clear
 
 
@@ -176,7 +167,7 @@ def is_still_owed(request: Turn, claim: Replied, words: Sequence[str], context: 
     placed = (turn for turn in answers if place in (None, "thread" if turn.message.thread else "channel"))
     last = max(answers, key=attrgetter("order"))
     later = islice(context.record.turns(line_key(last.message.thread), last.order), _MOST)
-    askers = (request.message.sender, context.message.sender if last.message.thread else None)
+    askers = (request.message.sender, last.message.thread and context.message.sender)
     own = (turn for turn in later if turn.message.sender in askers)
     again = (turn for turn in own if turn.message.thread or turn.order[0] - last.order[0] < HOUR / 6)
     return any(map(_presses, again)) or all(period and turn.order[0] >= period.end for turn in placed)
@@ -184,9 +175,8 @@ def is_still_owed(request: Turn, claim: Replied, words: Sequence[str], context: 
 
 def _presses(turn: Turn) -> bool:
     """Whether words after an answer call for another: a question does and, in a thread, so does all but thanks."""
-    words, acts = trigger_words(turn.message.text), turn.acts
-    is_remark = bool(turn.message.thread and not acts and len(words) > 2 and _THANKS.isdisjoint(words))
-    return is_remark or any(isinstance(act, Request) and not act.asked for act in acts)
+    words = trigger_words(turn.message.text) if turn.message.thread and not turn.acts else []
+    return any(not each.act.asked for each in acts_in(turn, Request)) or (len(words) > 2 and _THANKS.isdisjoint(words))
 
 
 def _rank(turn: Turn, responders: set[str], asker: Who, subject: Subject, record: Record) -> float:
@@ -212,11 +202,8 @@ def _candidates(responders: set[str], asker: Who, subject: Subject, context: Con
     keys = [key(each) for each in sorted(responders) for key in (asked_key, mention_key)]
     keys += map(sender_key, asker) if asker else [] if responders else [REQUESTS.key]
     scans = [islice(context.record.turns(key), _MOST) for key in keys]
-    last = None
-    for turn in merge(*scans, _with_words(subject, context), key=attrgetter("order"), reverse=True):
-        if turn.order != last:
-            last = turn.order
-            yield turn
+    turns = merge(*scans, _with_words(subject, context), key=attrgetter("order"), reverse=True)
+    return (next(same) for _, same in groupby(turns, attrgetter("order")))
 
 
 def _with_words(subject: Subject, context: Context) -> list[Turn]:

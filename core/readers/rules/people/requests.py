@@ -51,11 +51,9 @@ _ANSWERING = Phrases.of(_PARTICLES, Phrases("""
 """))  # fmt: skip
 _HOLDING = Phrases("""
     will|ll check|look|get|find|ask|let, let me check|look|see|find|get, one sec|moment|minute, get back, give me a,
-    hold on, brb, in a bit|meeting|sec
+    hold on, brb, in a bit|meeting|sec, auto reply, out of office
 """)
-_NO_ANSWER = Phrases("""
-    good|great|same question, following|cc|bump|wondering|curious|ooo|ask, auto reply, out of office, me too, no idea
-""")
+_NO_ANSWER = Phrases("good|great|same question, following|cc|bump|wondering|curious|ooo|ask, me too, no idea")
 _NEW_TOPIC = Phrases("""
     unrelated|separately|fyi|psa|reminder|btw|anyone|anybody, separate|different|other|off topic|note|question,
     good morning|night|evening, morning all|everyone, gm|congrats|congratulations|welcome|lunch|brb, happy birthday,

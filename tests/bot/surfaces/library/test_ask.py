@@ -76,7 +76,7 @@ def cited(answer):
 
 
 def test_a_weak_match_is_called_one(auditor):
-    weak = auditor.ask("when does the storefront launch abroad?")
+    weak = auditor.ask("when do we launch the storefront for the partners?")
     clear = auditor.ask("when do we launch?")
 
     assert weak.evidence[0].message_id == clear.evidence[0].message_id == "moved"
@@ -88,6 +88,16 @@ def test_the_reply_to_a_question_is_shown_and_not_the_question():
     auditor = talk("where do the spare lanyards live", "second drawer, behind the stapler")
 
     assert cited(auditor.ask("where are the lanyards?")) == [1]
+
+
+def test_a_question_about_another_side_of_a_known_thing_is_declined():
+    assert cited(talk("Decided: the pager goes to Cy").ask("what is the pager stipend?")) == []
+
+
+def test_a_bare_reply_counts_as_much_as_its_question():
+    auditor = talk("when does the wildcard cert expire?", "dec 9")
+
+    assert cited(auditor.ask("when does our tls certificate run out?")) == [1]
 
 
 def test_a_later_change_in_other_words_comes_with_the_match():
