@@ -8,10 +8,6 @@ from core.record.entries import END, Order, sender_key
 from core.record.record import Record
 
 
-def is_elsewhere(claim: PeopleClaim, record: Record) -> bool:
-    return claim.place is Place.ELSEWHERE and not record.rules.closed_world
-
-
 def is_here(claim: PeopleClaim, record: Record) -> bool:
     return claim.place is Place.HERE or record.rules.closed_world
 

@@ -5,7 +5,7 @@ from typing import Any
 
 from core.acts.base import Claim, Unchanged
 from core.acts.decisions import Quotes, Recalls
-from core.acts.people import Mentioned, Present, Replied
+from core.acts.people import Mentioned, PeopleClaim, Place, Present, Replied
 from core.acts.votes import Count, Declared, Outcome, Voted
 from core.acts.work import Worked
 from core.findings import Ruling, Verdict
@@ -39,6 +39,8 @@ CHECKS: dict[type[Claim], Callable[[Any, Turn, Record], Ruling]] = {
 
 
 def check(claim: Claim, turn: Turn, record: Record) -> Ruling:
+    if isinstance(claim, PeopleClaim) and claim.place is Place.ELSEWHERE and not record.rules.closed_world:
+        return Ruling.unverifiable("It is about somewhere other than this channel.")
     ruling = CHECKS[type(claim)](claim, turn, record)
     if ruling.verdict not in (Verdict.CONTRADICTED, Verdict.SUPPORTED):
         return ruling

@@ -6,7 +6,7 @@ from itertools import islice
 
 from core.acts.people import GROUP_PINGS, Mentioned, Place
 from core.findings import Ruling, Severity
-from core.judging.absence import from_absence, is_elsewhere, is_here, why_incomplete
+from core.judging.absence import from_absence, is_here, why_incomplete
 from core.judging.doubt import for_each_person, under_every_reading
 from core.record.entries import ALL, END, START, Order, Turn
 from core.record.mentions import is_direct, mentions_of
@@ -31,8 +31,6 @@ class Scope:
 
 
 def check_mentioned(claim: Mentioned, turn: Turn, record: Record) -> Ruling:
-    if is_elsewhere(claim, record):
-        return Ruling.unverifiable("It is about somewhere other than this channel.")
     if claim.period and claim.period.start == claim.period.end:
         return Ruling.unverifiable("It is about a time that cannot be placed.")
     scope = _scope_of(claim, turn, record)

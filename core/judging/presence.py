@@ -2,7 +2,7 @@
 
 from core.acts.people import Present
 from core.findings import Evidence, Ruling
-from core.judging.absence import from_absence, is_elsewhere, is_here, why_incomplete
+from core.judging.absence import from_absence, is_here, why_incomplete
 from core.judging.doubt import for_each_person, under_every_reading
 from core.judging.mention import conversation_start
 from core.record.entries import END, LAST_ARRIVAL, Turn, sender_key
@@ -11,8 +11,6 @@ from core.record.record import Record
 
 
 def check_present(claim: Present, turn: Turn, record: Record) -> Ruling:
-    if is_elsewhere(claim, record):
-        return Ruling.unverifiable("It is about somewhere other than this channel.")
     if held := [meeting for each in claim.meetings if (meeting := find_meeting(record, each))]:
         return for_each_person(claim.people, lambda who: under_every_reading(_at(m, claim, who, record) for m in held))
     if claim.unnamed and record.rules.closed_world:

@@ -2,7 +2,7 @@
 
 from core.acts.people import Place, Replied, Request
 from core.findings import Ruling
-from core.judging.absence import from_absence, is_elsewhere, is_here, why_incomplete
+from core.judging.absence import from_absence, is_here, why_incomplete
 from core.judging.doubt import for_each_person, under_every_reading
 from core.record.entries import Turn, line_key, sender_key
 from core.record.record import Record, acts_in
@@ -10,8 +10,6 @@ from core.record.requests import answers_to
 
 
 def check_replied(claim: Replied, turn: Turn, record: Record) -> Ruling:
-    if is_elsewhere(claim, record):
-        return Ruling.unverifiable("It is about somewhere other than this channel.")
     requests = [request for each in claim.requests if (request := record.turn(each))]
     if not requests:
         return Ruling.unverifiable("No such request is on record here.")

@@ -1,5 +1,6 @@
 """Whether words put an event here in the channel or somewhere that we cannot see."""
 
+import re
 from collections.abc import Sequence
 
 from core.text.phrases import Phrases, words_in
@@ -9,7 +10,7 @@ HERE = Phrases("""
     in thread|channel|chat, further|higher up, up there|thread, upthread, scroll up
 """)
 # Ways of talking out of our sight: to name one at all is to point away from here.
-_CHANNELS = Phrases("""
+PRIVATE_TALK = Phrases("""
     dm|dms|dmed|pm'd|pmed, direct|private message|messages|chat|channel, privately, in private|person,
     me|it|this|us|talked|discussed|replied|answered offline, irl, emailed|mailed|texted|phoned|rang|whatsapped,
     face to face, 1:1, 1 : 1, 1 - on - 1, one-on-one, mailing list, over lunch|coffee|dinner|drinks|beers, at lunch,
@@ -27,7 +28,8 @@ _VENUES = words_in(
 )
 _MEETINGS = words_in("call meeting standup huddle sync retro interview all-hands")
 _LOCATING = words_in("in on over via by through at inside during")
-_MAIL = words_in("email emails e-mail mail sms")
+_CHANNEL = re.compile(r"#[^\W\d_]").match
+MAIL = words_in("email emails e-mail mail sms")
 
 
 def is_here(words: Sequence[str]) -> bool:
@@ -36,7 +38,7 @@ def is_here(words: Sequence[str]) -> bool:
 
 def is_out_of_sight(words: Sequence[str], *, meetings: bool = False) -> bool:
     """With `meetings`, a call or a meeting is such a place too."""
-    if _CHANNELS.occur_in(words):
+    if PRIVATE_TALK.occur_in(words):
         return True
     located = -9
     for position, word in enumerate(words):
@@ -44,18 +46,6 @@ def is_out_of_sight(words: Sequence[str], *, meetings: bool = False) -> bool:
             located = position
         elif word in ("about", "to", "for", "and", "that", ",", "is", "was"):
             located = -9
-        elif position - located <= 4 and (word in _VENUES or (meetings and word in _MEETINGS) or _is_channel(word)):
+        elif position - located <= 4 and (word in _VENUES or (meetings and word in _MEETINGS) or _CHANNEL(word)):
             return True
     return False
-
-
-def names_mail(words: Sequence[str]) -> bool:
-    return not _MAIL.isdisjoint(words)
-
-
-def names_private_talk(words: Sequence[str]) -> bool:
-    return _CHANNELS.occur_in(words)
-
-
-def _is_channel(word: str) -> bool:
-    return word.startswith("#") and word[1:2].isalpha()

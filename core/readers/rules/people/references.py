@@ -68,7 +68,7 @@ class Subject:
         said |= {_IMPLIED[word] for text in texts for word in trigger_words(text) if word in _IMPLIED}
         missing = {term for term in self.terms if not is_akin(term, said)}
         if missing and missing != self.terms:
-            is_other = not all(term.isalpha() for term in missing) or self.terms - missing <= WEEKDAYS.keys()
+            is_other = any(not t.isalpha() or t in WEEKDAYS for t in missing) or self.terms - missing <= {*WEEKDAYS}
             if is_other or are_rivals(set(self.compounds), set().union(*map(compounds_of, texts)), missing):
                 return 0
         return 1 - len(missing) / len(self.terms)

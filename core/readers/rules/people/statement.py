@@ -13,7 +13,7 @@ from core.record.record import acts_in
 from core.text.mood import INTERJECTIONS, is_asserted, is_limited_in_time
 from core.text.periods import Period
 from core.text.phrases import Phrases, words_in
-from core.text.places import is_here, names_mail, names_private_talk
+from core.text.places import MAIL, PRIVATE_TALK, is_here
 from core.text.sentences import sentences_of
 from core.text.words import trigger_words
 
@@ -89,8 +89,8 @@ class Statement:
         clause, before = self.match.clause, self.before.words
         if is_here(self.rest) or self.match["here"]:
             return Place.HERE
-        is_away |= names_mail(before) or (names_mail(clause.words) and "about" not in self.rest)
-        is_away |= names_private_talk([*before, *clause.words, *clause.after]) or not _CALLING.isdisjoint(before[:3])
+        is_away |= not MAIL.isdisjoint(before if "about" in self.rest else [*before, *clause.words])
+        is_away |= PRIVATE_TALK.occur_in([*before, *clause.words, *clause.after]) or bool(_CALLING & {*before[:3]})
         return Place.ELSEWHERE if is_away else Place.UNSTATED
 
     def period(self, *others: str) -> Period | None:
