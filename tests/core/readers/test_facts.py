@@ -5,7 +5,7 @@ from core.text.values import Sort
 
 
 def test_kept_facts_follow_whom_a_name_means():
-    message = Message(id="1", at=0, sender=Person(id="bo", name="Bo"), text="Ana owns the migration")
+    message = Message(id="1", at=0, sender=Person(id="bo", name="Bo"), text="Ana leads the migration")
     directory = Directory([((5, 1), Person(id="ana", name="Ana"))])
 
     def sorts(moment):
