@@ -24,7 +24,7 @@ _IDLE = Phrases("""
     at all, as well, so far, once, anywhere, last, by name, directly, as far as i know|can, i think|believe, afaik|iirc,
     for the record, for sure, this time, thanks, a single time, a while|bit ago|back, like everyone else, today morning,
     one bit, this round, period, whatsoever, to date, as of now|yet, in the first place, again, in fact|fairness|short,
-    at any point|time|stage, at the top of, in here, up above|top, on|in anything, for some reason, since i asked
+    at any point|time|stage, at the top of, in here, up above|top, on|in anything, for some reason
 """)
 _ABOUT = words_in("about abt bout re regarding concerning")
 _PREPOSITIONS = _ABOUT | words_in("on for with in into over via by when to asking under during")
@@ -145,7 +145,7 @@ _PARTS = {
         =denied =auxiliary | (could not [be bothered to] | never did) =denied =auxiliary
         | (seems|appears | does not =denied seem|appear) to have <not>)""",
     "was": "(was|were|got|is|am|are|'s <not> | [has|have|had|'s|did] <not> been|get|got|gotten|was)",
-    "got": "(<did> (got|gotten|had|received | get|receive|have =base) | do|does not have =denied)",
+    "got": "<did> (got|gotten|had|received | get|receive|have =base)",
     "some": "(a|an|any [single] | <no>)",
     "no": "(no|zero | not a|one [single]) =denied",
     "tagged": "(tagged|pinged|mentioned|atted|highlighted|@ | @ 'd|ed|mentioned | (cced|copied [in]) =local)",
@@ -188,14 +188,14 @@ def _grammar(*patterns: str) -> Grammar:
 MENTION = _grammar(
     "<who> <was> [<told> | among those | one of the people] <tagged> [or (<tagged> | {words}) =denial] [by <anyone>]",
     "(at no point | not once) =denied (was|were|have|has <who> [been] <tagged> | did =auxiliary <anyone> <tag> <who>)",
-    "(<who> <was> (included in | part of | in|on) | <who> was|were left off|out [of] =denied) the|that <ping>",
+    "(<who> <was> (included in | part of) | <who> was|were left off|out [of] =denied) the|that <ping>",
     "(<nobody> | someone|anyone|we | [agent] {by:person}) <did> [<told>] <tag> [or <tag>] <who>",
     "{by:owner} message|post =message (<did> | does not =denied =auxiliary) <tag> <who>",
     "{by:person} left <who> off|out [of] the|that <ping> =denied",
-    "(<who> | =own) <got> <some> <ping> [from <anyone>]",
+    "<who> (<got> <some> <ping> | do|does not have any pings|tags|mentions =denied) [from <anyone>]",
     "<seen> <ping> (of|for|to <who> | from <anyone> =own)",
     "(everyone [else] <was> <tagged> | {by:person} <tagged> everyone [else]) except|but [for] <who> =denied",
-    "(never [got|been] | was not | did not get | [have] not been) <tagged> =denied =own",
+    "(never [got|been] | was not | did not get | [have] not been|had) (<tagged> | a [single] <ping>) =denied =own",
 )
 PRESENCE = _grammar(
     "<who> (was|were <not> | has|have|'s <not> been) <there> {meeting}",
@@ -216,7 +216,7 @@ PRESENCE = _grammar(
 RESPONSE = _grammar(
     "(<nobody> | <who>) <did> [{words} or =denial] <replied> [or {words} =denial] <whom>",
     "(<nobody> | <who>) <did> (commented|posted|said | comment|post|say =base) [anything | a word] =local",
-    "<who> (was|is|went | has|have|'s been|gone) (unresponsive <whom> | [radio] silent) =denied",
+    "<who> (was|is | has|have|'s been) unresponsive to <request> =denied",
     "<who> [has|have|is|are|'s [been]] ignored|ignoring|ghosted|ghosting =denied =answer (<request> | <asker>)",
     "<who> (left (<asker> (on read | hanging) | <topic> unanswered) | owes <asker> a|an <reply>) =denied",
     "<who> <did> <gave> [<asker>] (<some> <reply> | a yes or no =answer) <whom>",

@@ -28,11 +28,10 @@ _ATTENDING = Phrases(f"""
 _REPLYING = Phrases("""
     replied|reply|replies|responded|respond|response|responses|answered|answer|answers|unanswered|acknowledged|acked,
     acknowledge|acknowledgement|acknowledgment|ignored|ghosted|hanging|heard|hear|peep|silence|followed|weighed|chimed,
-    crickets|replying|responding|answering|ignoring|unresponsive|silent|commented|ghosting, on read, t|never posted,
+    crickets|replying|responding|answering|ignoring|unresponsive|commented|ghosting, on read, t|never posted,
     got|gotten|get|came|come|wrote|written|write|anything|nothing|report|reported|circled|circle|messaged back,
     got|still nothing, nothing|word from|yet, said|say anything
 """)
-_JOINING = words_in("and with without")
 _TRACKERS = words_in("pr ticket issue github gitlab jira forum tracker doc list ml")
 _DELIVERY = words_in("notification notifications notified muted dnd snoozed weird odd strange")  # it did not reach them
 
@@ -44,7 +43,8 @@ def claims_in(context: Context) -> Iterator[PeopleClaim]:
         is_signed = by_sign and grammar is MENTION
         is_cued = (is_signed or cues.occur_in(words)) and grammar.may_match(context.words)
         for clause in context.clauses(None if is_signed else cues.first_words) if is_cued else ():
-            starts = (0, *(at + (word == "and") for at, word in enumerate(clause.words[2:-1], 2) if word in _JOINING))
+            joints = ("and", "with", "without") if "asked" in clause.words else ("and",)
+            starts = (0, *(at + (word == "and") for at, word in enumerate(clause.words[2:-1], 2) if word in joints))
             found = (Statement(match, context) for at in starts for match in grammar.matches(clause.part(at), context))
             said = next(filter(Statement.is_well_formed, found), None)
             if said and said.is_asserted():

@@ -65,7 +65,6 @@ _MAYBE_AWAY = Phrases("""
     doctor|dentist|sick|driving|plane|traffic|omw, double booked, on my way, be there, the link, carry on, not today
 """)
 _ANY_EXCUSE = Sieve(_EXCUSES.required + _MAYBE_AWAY.required, unparsed=True)
-_LATER = words_in("tomorrow next last yesterday will was were at after before missed").union(WEEKDAYS)
 _ROLL_ANSWER = re.compile(r"\W*(?:i['’]?m |i am |also )?(?:here|present|o/)(?: too| now)?(?:\W*$|[,.!])", re.IGNORECASE)
 _REPORT_WORDS = words_in("joined present attendees participants attending absent apologies regrets")
 _ROSTER = re.compile(r"\b(?:(attendees|participants|present|attending)|absent|apologies|regrets): *([^.;\n]+)", re.I)
@@ -163,13 +162,12 @@ def _opening(context: Context) -> OpenMeeting | None:
         return None
     sentences = sentences_of(text)[:_MOST_SENTENCES]
     for sentence in (each for each in sentences if not MEETING_WORDS.isdisjoint(each.trigger_words)):
-        is_roll_call = bool(_ROLL_CALL(text)) and _LATER.isdisjoint(context.words)  # then to name a meeting opens it
         for clause in sentence.clauses:
-            match = (_OPENING.search if is_roll_call else _OPENING.match)(clause, context)
+            match = _OPENING.match(clause, context)
             if not match or is_conditional(clause) or clause.tokens[match.start].quoted:
                 continue
             words = [word for each in sentences for word in each.words]
-            invites = _INVITES.occur_in(words)
+            invites, is_roll_call = _INVITES.occur_in(words), bool(_ROLL_CALL(text))
             is_bare = words == [*clause.words, "!"] and len(terms_of(text).difference(GENERIC, WEEKDAYS)) == 1
             is_idle = not invites or clause.offset > 3 if match["heading"] else is_question(clause) and not invites
             if is_idle and not is_roll_call and not is_bare:

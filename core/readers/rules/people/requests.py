@@ -53,15 +53,16 @@ _HOLDING = Phrases("""
     will|ll check|look|get|find|ask|let, let me check|look|see|find|get, one sec|moment|minute, get back, give me a,
     hold on, brb, in a bit|meeting|sec, auto reply, out of office
 """)
-_NO_ANSWER = Phrases("good|great|same question, following|cc|bump|wondering|curious|ooo|ask, me too, no idea")
+_NO_ANSWER = Phrases("good|great|same question|problem, following|cc|bump|wondering|curious|ooo|ask, me too, no idea")
 _NEW_TOPIC = Phrases("""
     unrelated|separately|fyi|psa|reminder|btw|anyone|anybody, separate|different|other|off topic|note|question,
     good morning|night|evening, morning all|everyone, gm|congrats|congratulations|welcome|lunch|brb, happy birthday,
     heads up, heading|logging|signing out|off|home
 """)
+_ASSENT = words_in("ok okay k right sounds looks got absolutely")  # to any remark at all
 _HAILING = words_in("hey hi oh ah um uh ugh oops") | {*"bcdefghjlmnpqrstvwz"}  # or an initial
 _OPEN_QUESTION = WH_WORDS | words_in("eta or thoughts status update whats wheres whens whos hows why anyone anybody")
-_REFERRING, _PLACES = words_in("it them they yes done sent mine"), words_in("in on at under behind by")
+_REFERRING = words_in("it them they yes done sent mine")
 _VALUES = words_in("today tomorrow tonight noon week month eod http https").union([DIGIT], WEEKDAYS, NUMBER_WORDS)
 _MEASURING = Phrases("when is|s|are|will|do|does|did|can|should, whens|eta, what time, how many|much|long")
 # Too common to tie an answer to a question.
@@ -172,13 +173,14 @@ def _answers(
         return True
     if not is_next or (filed.act.asked and not is_asked):
         return False if shared or is_next else None
+    question = trigger_words(request.text)
     is_direct = between.count(request.sender.id) == len(between)  # or else "ok" and "it" may be meant for another
     is_particle = _PARTICLES.length_at(words, 0) and not _NO_PARTICLE(context.text)
-    is_particle = is_particle and (is_direct or _OPEN_QUESTION.isdisjoint(trigger_words(request.text)))
-    if message.thread or (message.spoken and is_asked and not between):
-        return True
+    is_assent = is_particle and not is_direct and (words[0] in _ASSENT or not _OPEN_QUESTION.isdisjoint(question))
+    if message.thread or is_assent or (message.spoken and is_asked and not between):
+        return bool(message.thread) or not is_assent
     is_ready, is_prompt = is_particle or not words or _HOLDING.length_at(words, 0), is_direct and waited <= HOUR / 2
-    return waited <= 6 * HOUR and bool(is_ready or _leans_on(trigger_words(request.text), context, is_asked, is_prompt))
+    return waited <= 6 * HOUR and bool(is_ready or _leans_on(question, context, is_asked, is_prompt))
 
 
 def _leans_on(question: list[str], context: Context, is_asked: bool, is_prompt: bool) -> bool:
@@ -196,8 +198,9 @@ def _leans_on(question: list[str], context: Context, is_asked: bool, is_prompt: 
         return leans and not (is_open and PREPOSITIONS.isdisjoint(words) and _VALUES.isdisjoint(words))
     echoes = {term_of(word).removeprefix("re") for word in words[:3] if word not in FUNCTION_WORDS}
     refers = _REFERRING.intersection(words[1:4]) or any(term_of(each).removeprefix("re") in echoes for each in question)
-    is_fragment = is_phrase and (words[0] in _VALUES or (is_asked and len(_keywords(context.text)) <= most))
-    return leans or (is_prompt and bool(refers or is_fragment or (is_open and words[0] in _PLACES)))
+    is_value = words[0] in _VALUES and (is_asked or len(words) <= 3 or words[0].startswith("http"))
+    is_fragment = is_phrase and (is_value or (is_asked and len(_keywords(context.text)) <= most))
+    return leans or (is_prompt and bool(refers or is_fragment or ("where" in question and words[0] in PREPOSITIONS)))
 
 
 def _after_names(words: list[str], context: Context) -> list[str]:
