@@ -131,6 +131,7 @@ class Measure(StrEnum):
     OPTION = "option"  # the ballots for one option
     TURNOUT = "turnout"  # how many voted
     NET = "net"  # a signed tally, "+3": yes minus no, or the yes count
+    MARGIN = "margin"  # "won by two": the lead of the first option over the second
     SCORE = "score"  # "4-2", with no option named: the counts in some order
 
 

@@ -26,6 +26,8 @@ def check_count(claim: Count, turn: Turn, record: Record) -> Ruling:
             return _compare(claim, vote, lenient, shown, lambda each: _signed(each, claim.number))
         if claim.measure is Measure.TURNOUT:
             return _compare(claim, vote, lenient, f"{_counted(vote.turnout().certain)} in all", _turnouts)
+        if claim.measure is Measure.MARGIN:
+            return _compare(claim, vote, lenient, f"a lead of {_leads(vote)[0].certain}", _leads)
         if claim.option is None:
             return Ruling.unverifiable("It does not say which option it counts.")
         option = vote.option(claim.option)
@@ -82,8 +84,18 @@ def _turnouts(vote: Vote) -> list[Tally]:
     return ways
 
 
+def _leads(vote: Vote) -> list[Tally]:
+    """Of the first option over the second, or the reverse where doubt allows it."""
+    first, second, *_ = [tally for _, tally in vote.ranking()] + [Tally(0, 0, 0)] * 2
+    lead = _less(first, second)
+    return [replace(lead, most=max(lead.most, second.most - first.least))]
+
+
 def _net(vote: Vote) -> Tally:
-    yes, no = vote.tally(YES), vote.tally(NO)
+    return _less(vote.tally(YES), vote.tally(NO))
+
+
+def _less(yes: Tally, no: Tally) -> Tally:
     ballots, doubtful = (*yes.ballots, *no.ballots), (*yes.doubtful, *no.doubtful)
     return Tally(yes.certain - no.certain, yes.least - no.most, yes.most - no.least, ballots, doubtful)
 

@@ -3,10 +3,16 @@
 from collections.abc import Iterator
 
 from core.acts.base import Act
-from core.acts.votes import NO, YES, Ballot, Doubt, Voted
+from core.acts.votes import NO, YES, Ballot, CloseVote, Doubt, Voted
 from core.readers.context import Context
 from core.readers.rules.votes.calls import read_call, read_procedure
-from core.readers.rules.votes.casting import read_ballots, read_callers_ballot, read_for_others, read_remarks
+from core.readers.rules.votes.casting import (
+    read_ballots,
+    read_callers_ballot,
+    read_for_others,
+    read_remarks,
+    said_before,
+)
 from core.readers.rules.votes.claims import read_claims
 from core.readers.rules.votes.scene import calls_in_view
 from core.readers.rules.votes.signs import carried_over
@@ -16,19 +22,22 @@ def read(context: Context) -> Iterator[Act]:
     calls = calls_in_view(context)
     claims = read_claims(context, calls)
     yield from claims
-    cast = [] if context.message.poll else read_ballots(context, calls, claims)
+    procedure = list(read_procedure(context, calls))
+    closings = [act for act in procedure if isinstance(act, CloseVote)]
+    cast = [] if context.message.poll else read_ballots(context, calls, [*claims, *closings])
     is_sure = any(
         isinstance(act, Ballot) and (act.sure or act.doubt is Doubt.CONDITIONAL) and act.vote != context.message.id
         for act in cast
     )
-    if call := read_call(context, calls, has_voted=is_sure):
+    if call := read_call(context, calls, has_voted=is_sure, has_claimed=bool(claims)):
         yield call
         yield from read_callers_ballot(context, call)
         if call.options in ((), (YES, NO)):
             yield from carried_over(context, context.recent)
+        else:
+            yield from said_before(context, call)
         return
     yield from cast
-    procedure = list(read_procedure(context, calls))
     yield from procedure
     is_own = all(isinstance(claim, Voted) and claim.people == ((context.message.sender.id,),) for claim in claims)
     if calls and is_own and not (cast or procedure):

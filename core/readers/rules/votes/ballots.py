@@ -9,10 +9,11 @@ from core.readers.rules import slots
 from core.readers.rules.grammar import Form, Grammar, Match
 from core.readers.rules.votes.options import FILLERS, SLOTS, is_turned, named, side
 from core.readers.rules.votes.scene import Call, Scene, units_of
+from core.record.entries import Turn
 from core.text.mood import CONDITIONS, NEGATIONS, is_guess, is_hearsay, is_question
 from core.text.phrases import Phrases, words_in
 from core.text.sentences import Clause, sentences_of
-from core.text.subjects import terms
+from core.text.subjects import terms, terms_of
 
 TRIGGERS = words_in("vote votes voting ballot unvote abstain abstaining abstention down")
 
@@ -23,22 +24,27 @@ _PARTS = {
     "for": "[for | in favour of | (to | [that] we) [eliminate|execute|lynch|elect|remove|use | go with] | on | out]",
     "choice": "(<for> {option:write_in} [(and|+) {option}] | to {option:side} [{about:topic}] | <motion>)",
     "motion": "(for|to =side:yes | against =side:no) {about:topic} [{word}]",
-    "after": "[please|today|here|out | as well | of course | for now | this time] [(on|for|in|to|of) "
-    "{subject:topic}] [in {round}] [{tail}]",
-    "mine": "my [own|final|official] (vote|votes|ballot|pick|choice)",
+    "after": """(please|today|here|out|thanks|cheers | thank you | as well | of course | for now|sure|real | this time
+        | for|from me | from my side|end | on this [one] | all the way | all day [long] | 100 % | hands down
+        | by (far | a mile) | every time | no question|contest | i think|guess|suppose|reckon [so] | i am afraid)*
+        [(on|for|in|to|of) {subject:topic}] [in {round}] [{tail}]""",
+    "mine": "(my [own|final|official] (vote|votes|ballot|pick|choice) | mine)",
+    "i": "[i] [will|am|do|'d] [going|like|got to | better] [have to]",
+    "a": "[a|an|another | one more] [strong|firm|big|hard|definite|reluctant|easy|solid|clear|huge]",
     "changing": "[i | i am | i will | i have] "
     "(change|changing|changed|switch|switching|switched|move|moving|flip|flipping)",
 }
 _EXPLICIT = Grammar(
-    Form("(i [will|am|do | am going to | 'd like to] (vote|voting) | voting|#vote) <choice> <after>"),
+    Form("(i <i> (vote|voting) | voting|#vote | [the] chair votes) <choice> <after>"),
+    Form("a|one|another vote for {option:named} (from me | here) <after>"),
     Form("(vote|ballot) [{number}] {option} <after> =short"),
     Form("[i | i am] (cast|casting|adding|add) (<mine> <choice> | my [own] {option:side}) <after>"),
-    Form("<mine> [today] [is|are|goes|go|remains|stays | will be] [with|a] <choice> <after>"),
-    Form("{option:named} (gets|has|is|remains) <mine> <after>"),
-    Form("put|count|mark me [down|in] (for|as) [a] {option} <after>"),
+    Form("<mine> [today] [is|'s|are|goes|go|remains|stays | will be] [with|a] <choice> <after>"),
+    Form("{option:named} (gets|has|is|remains | would be) <mine> <after>"),
+    Form("put|count|mark me [down|in] (for|as|on) [a] {option} <after>"),
     Form("<changing> <mine> [from {old:option}] to [a] {option:write_in} <after>"),
     Form("(+1|:+1:) ([for|to|on] {option:named} | for {option:write_in} =new) <after>"),
-    Form("[i [will|am] | i am going to] (abstain|abstaining) [from voting] <after> =side:abstain"),
+    Form("<i> (abstain|abstaining) [from voting] <after> =side:abstain"),
     Form(
         "[i | i am | i will] (withdraw|withdrawing|retract|retracting|rescind|pull|pulling|remove|removing) my "
         "vote|ballot|+1|-1 <after> =out"
@@ -53,33 +59,33 @@ _EXPLICIT = Grammar(
 # These are ballots only in answer to a vote.
 _ANSWERS = Grammar(
     Form(
-        "[a] [strong|firm|big|hard] {option} [and|+ {option}] [for|from me | from my side|end | "
-        "please|thanks|ftw|+1 "
-        "| all the way | all day | 100 % | it is | for sure | is|sounds|works [good|fine|best|better] for|to|by me "
-        "| sounds good | works] <after> =bare"
+        "[for me | team | god|hell|heck] <a> [for] {option} ([and|+|god] {option})* [ftw|+1|works | it is | sounds good "
+        "| is|sounds|works [good|fine|best|better] for|to|by me | go on | [lets] do it] <after> =bare"
     ),
-    Form("(lets do|go|use|pick [with] | i am backing|picking|choosing | i meant) {option} <after>"),
+    Form("{option:named} (its|cos|coz|cuz|bc | it 's|is) (cheaper|closer|better|faster|easier|nicer|cheap) [{rest}]"),
+    Form("(lets do|go|use|pick [with] | i am backing|picking|choosing | i meant | give me) {option} <after>"),
+    Form("[its | it [is|'s]] (has|got to be {option} | {option:named} for me) <after>"),
+    Form("[all] (for =side:yes | against =side:no) it|this|that <after>"),
     Form("(i am in | count me in | :raised_hand:|:raising_hand:) =side:yes =bare"),
     Form(
-        "(i am [a] [strong|firm|big] | [it 's|is | that 's] a [strong|firm|big]) [for|team|with] {option} "
-        "[it|this|that] [from me] <after>"
+        "(i am <a> | [its | it 's|is | that 's] a|an <a>) [[all] for | [on] team | with] {option} [it|this|that] <after>"
     ),
-    Form(
-        "(i [will] (choose|pick|prefer|want|say|back|support|take) | i 'd (say|prefer|pick | go with|for)) {option} "
-        "<after>"
-    ),
-    Form("[i | i am | i will] (go|going|sticking|stick|staying) with|for {option} <after>"),
+    Form("i <i> (choose|pick|prefer|want|say|back|support|take|lean) {option} <after>"),
+    Form("(going to have to say | i 'd like|love | i will have) {option} <after>"),
+    Form("<i> (go|going|sticking|stick|staying) [with|for] {option} <after>"),
     Form("(<changing> [me] | make that|mine|it) [from {old:option}] [to] {option} <after>"),
     Form("i (approve|agree|support) [it|this|that | {about:topic}] =side:yes"),
     Form("i (object|oppose|reject|disagree) [it|this|that | {about:topic}] =side:no"),
-    Form("(yep|yup|yeah | hell|heck yes|yeah | seconded) [from me] =side:yes =bare"),
-    Form("(nope|nah | no way|thanks | absolutely not | hell|hard no) [from me] =side:no =bare"),
+    Form("(yep|yup|yeah|y|absolutely | hell|heck yeah | seconded) [go on] <after> =side:yes =bare"),
+    Form("(nope|nah|n | no way | absolutely|definitely|afraid not) <after> =side:no =bare"),
     Form("{option:named} it =bare"),
-    Form("{option:side} (from us | (sorry|its|bc|cos|coz|cuz | it|that 's|is) [{rest}]) =bare"),
+    Form(
+        "{option:side} (from us | (sorry|its|bc|cos|coz|cuz | it|that 's|is | i like|need|hate|want|love|prefer) [{rest}]) =bare"
+    ),
     Form("[my] {round} {option} <after>"),
     parts=_PARTS,
     slots=SLOTS,
-    fillers=FILLERS - {"then"},
+    fillers=FILLERS - {"then", "even"},
 )
 _RELAYS = Grammar(
     Form("{voter:anyone} [is|'s|votes|says|said | is voting] [a|for] {option} [too]"),
@@ -96,13 +102,16 @@ _OWN_BALLOT = Phrases("""
     my vote|ballot|mind|pick|+1|-1, i vote|change, i am|will voting|vote|with, scratch that, take that|it back, nvm,
     on second thought|thoughts, i give in, convinced|persuaded me, i am convinced|persuaded|sold, never mind, count me,
     come|came round|around, changed|changing|switching|switch to, misread|misunderstood, i am out, move me,
-    objection withdrawn|lifted, my objection|concern|veto
+    objection withdrawn|lifted, my objection|concern|veto, that +1|-1|vote|yes|no was
 """)
 _CHANGING = Phrases("""
     ->|switch|switching|switched|changed|changing|meant|instead|actually, on reflection, after all, now i,
     make that|it|mine, jk|kidding|typo|oops
 """)
 _ECHOES = Phrases("same, ditto, me too, likewise, agreed|agree, seconded, sure, fine, ok, lgtm, sgtm, sounds good, ^")
+_JOINING = Phrases("same, ditto, me too, likewise, good|fair point, you are right")
+_CONCEDING = words_in("outvoted overruled outnumbered")
+_ONLY_A_PREFACE = words_in("seriously really wait honestly kidding")  # "no, seriously, ..."
 _RELENTING = Phrases("that works|helps|addresses, works for me, happy now|with, fair enough, live with, lgtm, ok then")
 _INDIFFERENT = Phrases("either way|is|works, not mind|care, no preference|opinion, neutral, pass")
 _NOT_BINDING = Phrases("non-binding|nonbinding|nb, non|not binding")
@@ -140,13 +149,15 @@ def answer(scene: Scene, units: list[Clause]) -> Ballot | None:
             and match["tail"][0] not in ("as", "not", "over", "if", "unless", "provided")
         ):
             continue
-        is_addressed = scene.call and scene.call.is_election and len(units) > 1 and "because" not in unit.after[:2]
+        is_vocative = scene.call and scene.call.is_election and len(units) > 1 and "because" not in unit.after[:2]
+        # "Tough one, Redis" and "sorry, no"
+        is_led_up_to = "?" not in scene.text and (unit.offset < 5 or (unit is units[-1] and not match["side"]))
         is_opening = (
             position == 0
             or match.end - match.start > 1
-            or (is_first(scene) and (unit.word(0) == "and" or unit.before[-1:] in ([], [":"], ["and"])))
-        )
-        if not (match["bare"] and is_addressed) and (ballot := _ballot(match, scene)):
+            or (is_first(scene) and (unit.word(0) == "and" or unit.before[-1:] in ([], [":"], ["and"]) or is_led_up_to))
+        ) and not (unit.words == ["no"] and not _ONLY_A_PREFACE.isdisjoint(unit.after[:2]))
+        if not (match["bare"] and is_vocative) and (ballot := _ballot(match, scene)):
             found.append((ballot, match["bare"], is_opening or bool(found)))
     ballots = [ballot for ballot, is_bare, _ in found if not is_bare][-1:] or [each[0] for each in found]
     if not ballots:
@@ -184,6 +195,7 @@ def signed_ballot(scene: Scene, units: list[Clause]) -> Ballot | None:
     is_plain = is_plain and not (unit.words[at].startswith(":") and unit is not units[0] and len(scene.text) > 20)
     is_sure = is_plain and len(options) == 1 and not is_elsewhere and not is_qualified
     doubt = Doubt.REMARK if unit.words[at].startswith(":") else Doubt.UNCLEAR
+    options = () if not is_plain and unit.word(at + 1) == "was" else options  # "that +1 was for the PR"
     ballot = Ballot(span=unit.span(), vote=scene.call.id, options=options, sure=is_sure, doubt=doubt)
     return _weighed(ballot, unit, at)
 
@@ -270,13 +282,25 @@ def options_named(scene: Scene, units: list[Clause]) -> tuple[str, ...]:
 
 
 def _may_relent(scene: Scene, words: list[str], options: tuple[str, ...]) -> bool:
-    """Whether someone who has voted names only other options or, having said no, is content or answers the caller."""
+    """Whether someone who has voted names only other options, answers a plea, or agrees with another ballot."""
     if not (call := scene.call) or call.is_election or call.act.informal or "?" in words or is_first(scene):
         return False
     if options and all(is_first(scene, each) for each in options):
         return NEGATIONS.isdisjoint(words) and ("me" in words or {"is", "'s", "has", "was", "are"}.isdisjoint(words))
-    pleas = (turn.message.text for turn in (call.since or [])[:1] if turn.message.sender == call.turn.message.sender)
-    return not is_first(scene, NO) and (_RELENTING.occur_in(words) or any("?" in text for text in pleas))
+    if not is_first(scene, NO) and _RELENTING.occur_in(words):
+        return True
+    last = (call.since or [None])[0] or (scene.root if call.is_above else None) or next(iter(scene.recent), None)
+    if last is None or last.message.sender == scene.message.sender:
+        return False
+    if "?" in last.message.text and last.id != call.id:
+        is_asked = not is_first(scene, NO) and last.message.sender == call.turn.message.sender
+        return is_asked or (is_addressed(last, scene) and not call.terms.isdisjoint(terms_of(last.message.text)))
+    theirs = (option for act in last.acts if isinstance(act, Ballot) for option in act.options)
+    return _JOINING.occur_in(words) and any(is_first(scene, option) for option in theirs)
+
+
+def is_addressed(turn: Turn, context: Context) -> bool:
+    return not terms_of(context.message.sender.name).isdisjoint(terms_of(turn.message.text))
 
 
 def remark(context: Context, call: Call, *, is_active: bool, is_next: bool) -> Ballot | None:
@@ -288,6 +312,8 @@ def remark(context: Context, call: Call, *, is_active: bool, is_next: bool) -> B
     words = [word for sentence in sentences for word in sentence.words]
     is_short, in_thread = cues is None and len(words) <= 12, context.message.thread == call.id or call.is_above
     options = options_named(scene, units) if call.options != (YES, NO) and (call.act.options or is_active) else ()
+    if not _CONCEDING.isdisjoint(words):
+        return None
     if (is_active or options) and (_OWN_BALLOT.occur_in(words) or (is_short and _may_relent(scene, words, options))):
         return Ballot(span=span, vote=call.id, sure=False)
     if is_active and is_short and call.may_be_motion and "?" not in words:
@@ -297,6 +323,8 @@ def remark(context: Context, call: Call, *, is_active: bool, is_next: bool) -> B
         options = call.options or options
     if options and (_CHANGING.occur_in(words) or (is_short and "i" in words and "voted" not in words)):
         return Ballot(span=span, vote=call.id, options=options, sure=False)
+    if call.is_announced and not (options and YES not in call.options):
+        return None
     is_terse = is_next and is_short and len(words) <= 4 and "?" not in words and not call.act.informal and bool(words)
     may_be_any = (
         is_active and is_short and "?" not in words and (_INDIFFERENT.occur_in(words) or _ECHOES.length_at(words, 0))

@@ -15,7 +15,7 @@ from core.readers.rules.votes.options import FILLERS, SIDES, SLOTS
 from core.readers.rules.votes.scene import Call, Scene, round_in
 from core.record.entries import Turn
 from core.text import emoji
-from core.text.mood import AUXILIARIES, PROPOSALS, is_asserted, is_conditional, is_hearsay
+from core.text.mood import AUXILIARIES, PROPOSALS, is_asserted, is_conditional, is_hearsay, lead_in
 from core.text.phrases import Phrases, words_in
 from core.text.sentences import Clause, Sentence, sentences_of
 from core.text.subjects import term_of, terms, terms_for
@@ -28,39 +28,37 @@ TRIGGERS = words_in(
 )
 _CALLING = Grammar(
     Form("[{label}] vote|poll [{word}] (in this|the thread | below | here) [{rest}]"),
-    Form("(separate|new|next|another|quick) vote|poll [{rest}]"),
+    Form("(separate|new|next|another|quick|fresh|formal) vote|poll [{rest}]"),
     Form("[:+1:|:white_check_mark:] for yes [{rest}] =motion =legend"),
-    Form("{number} votes [today | are open] =open"),
-    Form("[{label}] (votes|voting please|time|in | vote time) [{rest}] =open"),
     Form("#startvote [{rest}]"),
-    Form("(lets | [it 's|is] time to | we will | we are going to) <voting> [<how> {rest}]"),
-    Form("(shall|can|should we) <voting> [<how> {rest}]"),
+    Form("(lets | [it 's|is] time to|for | we will | we are going to | shall|can|should we) <voting> [<how> {rest}]"),
     Form("[{addressee}] (please | [please] everyone [please]) <voting> (<for> | [{rest}])"),
     Form("[{addressee}] [please] (cast|post|submit|place|give) your vote|votes|ballot|ballots [{rest}]"),
-    Form("[{label}] (vote|poll|revote) (<how> {rest} | please [{rest}] | {side} or|/ {rest})"),
-    Form("[{label}] vote|poll <for>"),
+    Form("[{label}] (vote|poll|revote) (<how> {rest} | please [{rest}] | {side} or|/ {rest} | <for>)"),
+    Form("(we are voting | votes) on|whether {rest}"),
     Form(
-        "[i am | i | we | can we] (calling|call|opening|starting|need|holding|running|get) [for] a [quick|formal] "
-        "vote|poll [{rest}]"
+        "<opener> (<opening> [for] a [quick|formal] vote|poll | put|putting [the|this|it|that] [{label}] to a|the vote) [{rest}]"
     ),
     Form(
         "[{label}] (voting|vote|votes|poll|polls|election|by-election | round {number}) (is|are open | "
         "opens|begins|starts) [{rest}]"
     ),
     Form("(all [those] | those | who is|'s | anyone) in favour [{rest}] =motion"),
-    Form("[quick] show of hands [{rest}] =motion"),
-    Form("([please] call the roll | roll call vote) [{rest}] =motion"),
-    Form("(i move (to|we | that we|the|it|this) | i [would|'d] [like to] make a motion | motion to) {rest} =motion"),
+    Form("([quick] show of hands | [please] call the roll | roll call vote) [{rest}] =motion"),
+    Form("(i move (to|we | that we|the|it|this) | <opener> make a motion | motion to) {rest} =motion"),
+    Form("the motion [on the table|floor | before us] is to|that {rest} =motion"),
     Form(
-        "[please] [react [with] | give [this|it|me] [a]] (thumbs up | :+1:|+1|:white_check_mark:) [this] if you "
+        "[please] [react [with] | give [this|it|me] [a]] (thumbs|hands up | :+1:|+1|:white_check_mark:) [this] if you "
         "{rest} =motion"
     ),
     Form("[please] (react|reply|answer|respond) [with] {rest} =open"),
     Form("[{label}] vote|poll|revote|runoff|ballot [{number}] [time] =heading"),
-    Form("motion|resolution [{number}] =heading =motion"),
+    Form("[next|first|second|new] motion|resolution [{number}] =heading =motion"),
     parts={
-        "voting": "(vote|revote | (have|take|do|hold|call|run) a [quick|formal] vote|poll|revote | put it|this|that "
-        "to a|the vote)",
+        "opener": "[i [am | would|'d like to] | we [are] | can we|i]",
+        "opening": "calling|call|opening|starting|need|holding|running|get",
+        "voting": "([a] [quick] vote|revote | (have|take|do|hold|call|run) a [quick|formal] vote|poll|revote "
+        "| put it|this|that to a|the vote | go round|around and vote)",
         "for": "for (the|our|a|an|your|who|which|what|one|where|when|next|this|new {rest} | =open {rest})",
         "how": "(on|about|between|whether|by|with|in|here|below|to|again|now|using|before)",
     },
@@ -68,9 +66,11 @@ _CALLING = Grammar(
     fillers=words_in("now just then officially"),
 )
 _CLOSING = Grammar(
-    Form("[the|this] [{topic}] (vote|voting|poll|polls|ballot|election) [is|are|has|have] [been] (closed|over|ended)"),
+    Form("[the|this] [{topic}] vote|votes|voting|poll|polls|ballot|election [is|'s|are|has|have] [been] <over>"),
+    Form("(that 's [the] vote|voting <over> | closed =bare | closing it =bare)"),
     Form("[i am | i | that] (closing|close|closes|ending|concludes) [the|this] (vote|voting|poll)"),
     Form("#endvote"),
+    parts={"over": "closed|over|ended|done|finished"},
     slots=SLOTS,
     fillers=FILLERS,
 )
@@ -81,16 +81,26 @@ _YES_OR_NO = Phrases("""
 _THUMB = re.compile(r"(?:[+]1:?|👍|✅|_mark:)\W*(?:if|for yes|or|/|,|this|-1|👎|:-1)")
 _FIRST_EMOJI = re.compile(r"1\ufe0f?\u20e3|:one:|:a:|_a:|🅰|🇦")
 _REMINDING = Phrases("reminder, remember, forget, have|has not, not yet, last call|chance, still open|need, yet to")
-_AGAIN = Phrases("again, revote|runoff|rerun|redo, new|another|second|next|separate|final vote|poll|round, start over")
+_AGAIN = Phrases(
+    "again, revote|runoff|rerun|redo, new|fresh|another|second|next|separate|final vote|poll|round, start over"
+)
+_CLOSED = words_in("closed over ended done finished closing close closes endvote concludes")
+_VOTING = words_in("vote votes voting poll revote runoff")
+# With one of these, a clause tells of a vote or asks about one, and calls none.
+_ABOUT_A_VOTE = Phrases("""
+    i vote|voted|voting, am|will|'d vote|voting, my|his|her|their|no|last vote|votes|poll, was|were|had|did|does|not,
+    how|why|when|should|would|could|might|never|if|closed|thanks|won|lost|after, next week|month|time|meeting
+""")
+_OBJECTING = Phrases("anyone|who against|object|objects|opposed, any objections|objection")
 _NOT_A_LABEL = words_in(
     "i we you he she they it my your his her their the that this a no not to will would can could should do did never "
     "and who one each every any"
 )
 _ELECTING = Phrases("who|whom|player|players|candidate|nominee")
 _WANTING = re.compile(r"\bwho(?: wants| would like|.s (?:in|up|for)| is (?:in|up|for))\b", re.IGNORECASE)
-_OF_ANY_CALL = terms_for(
+OF_ANY_CALL = terms_for(
     "vote poll time open cast ballot quick call reply react favour yes clerk roll hands show say aye +1 -1 second put "
-    "round take hold go come minute hour thread message option"
+    "round take hold go come minute hour thread message option need else"
 )
 _LONGEST_BARE_CALL = 250  # in a longer message that lists no options, "let's vote" is only talk
 _MOST_TERMS = 40
@@ -105,31 +115,36 @@ def _labels(clause: Clause, at: int) -> Iterator[tuple[int, None]]:
         yield end, None
 
 
-def read_call(context: Context, calls: list[Call], *, has_voted: bool) -> OpenVote | None:
+def read_call(context: Context, calls: list[Call], *, has_voted: bool, has_claimed: bool) -> OpenVote | None:
     """With `has_voted`, the words were read as a ballot too, as "Vote: Dara" is. Then only a list of options calls
     one."""
-    message = context.message
+    message, text = context.message, context.text
     if message.poll:
         span, poll = (0, len(message.text)), message.poll
         call = OpenVote(span=span, options=poll.options, multiple=poll.multiple)
         return _completed(call, list(sentences_of(message.text)), context)
-    if TRIGGERS.isdisjoint(context.words) and not (_THUMB.search(context.text) or _FIRST_EMOJI.search(context.text)):
+    has_legend = context.words >= {"yes", "no"} or context.words >= {"y", "n"}
+    if TRIGGERS.isdisjoint(context.words) and not (has_legend or _THUMB.search(text) or _FIRST_EMOJI.search(text)):
         return None
-    cues = list(_cues(context))
+    cues = list(_cues(context)) or ([] if has_voted or has_claimed else list(_loose_cues(context, calls)))
     if not cues:
         return None
     sentences = list(sentences_of(context.text))[:_MOST_SENTENCES]
     kinds = {kind for _, kind in cues}
     call = question_in(context.text, sentences)
-    if (kinds == {"open"} and not call.options) or (has_voted and (not call.options or "heading" not in kinds)):
+    if (kinds <= {"open", "loose"} and not call.options) or (has_voted and not (call.options and "heading" in kinds)):
         return None
+    if "loose" in kinds and YES in call.options and not any(map(_puts_a_motion, sentences)):
+        return None
+    if any(_OBJECTING.occur_in(each.words) and "favour" not in context.words for each in sentences):
+        call = replace(call, sure=False)  # to "anyone against?", a no is a yes
     if "heading" in kinds and not call.options and _is_motion(cues[0][0], sentences):
         kinds.add("motion")
     if "motion" in kinds and not call.options and not call.any_person:
         call = replace(call, options=(YES, NO))
     if not call.options and "heading" not in kinds and len(context.text) > _LONGEST_BARE_CALL:
         return None
-    subject = {term for sentence in sentences for term in terms(sentence.tokens)} - _OF_ANY_CALL
+    subject = {term for sentence in sentences for term in terms(sentence.tokens)} - OF_ANY_CALL
     if _repeats(call, kinds, subject, sentences, context, calls):
         return None
     if not subject and (proposal := _put_before(context)):
@@ -163,12 +178,31 @@ def _cues(context: Context) -> Iterator[tuple[Clause, str]]:
             sentence.source, sentence.start, sentence.end
         ):
             continue
-        for clause in sentence.clauses:
+        for clause in [sentence.part(1, 2)] if sentence.words[:3] == ["[", "vote", "]"] else sentence.clauses:
             match = _CALLING.match(clause, Scene(context, None))
             if match and (kind := _kind_of(match)):
                 yield clause, kind
             elif _YES_OR_NO.length_at(clause.words, 0) and clause.words[0] in ("+1", ":+1:"):
                 yield from () if {"-1", ":-1:"}.isdisjoint(clause.words[:5]) else [(clause, "motion")]
+
+
+def _loose_cues(context: Context, calls: list[Call]) -> Iterator[tuple[Clause, str]]:
+    """A word of voting in any wording, or a "yes/no" to the room, calls a vote if the message also puts a question."""
+    if len(context.text) > _LONGEST_BARE_CALL or (calls and calls[0].round and calls[0].is_open_election):
+        return
+    is_to_all = "you" not in context.words and "@" not in context.text and not context.names.among(context.words)
+    for clause in context.clauses():
+        words = clause.words[lead_in(clause) :]
+        is_apart = {"or", "vs"}.isdisjoint(words) or words[0] in ("vote", "votes", "voting")
+        is_call = is_apart and not _VOTING.isdisjoint(words) and not _ABOUT_A_VOTE.occur_in(words)
+        is_legend = is_to_all and _YES_OR_NO.length_at(words, 2 * (words[:2] == ["need", "a"]))
+        if (is_call or is_legend) and not clause.tokens[0].quoted and not is_hearsay(clause, len(clause.words)):
+            yield clause, "loose"
+
+
+def _puts_a_motion(sentence: Sentence) -> bool:
+    asked = (clause.words[:2] for clause in sentence.clauses if clause.words[0] in AUXILIARIES)
+    return _YES_OR_NO.occur_in(sentence.words) or any("we" in start for start in asked)
 
 
 def _kind_of(match: Match) -> str | None:
@@ -179,7 +213,8 @@ def _kind_of(match: Match) -> str | None:
     is_labelled = clause.after[:1] in ([":"], ["]"])
     if match["heading"] and not is_labelled:
         is_title = clause.after[:1] in ([], ["."], ["!"], ["-"], ["--"]) or clause.words[-1] == "revote"
-        return "open" if is_title and clause.offset < 4 else None
+        is_put = match["motion"] and clause.after[:2] in ([",", "that"], [",", "to"])
+        return "motion" if is_put else "open" if is_title and clause.offset < 4 else None
     if match["legend"] and not {":-1:", ":x:"} & set(clause.sentence.words):
         return None
     if match["motion"]:
@@ -256,6 +291,13 @@ def _repeats(
     if is_unanswered and not (call.options or "heading" in kinds or any(filed.act.sure for filed in last.ballots)):
         return True
     is_same = not call.options or {*map(str.lower, call.options)} == {*map(str.lower, last.act.options)}
+    if (
+        is_same
+        and kinds <= {"loose", "open"}
+        and last.since is not None
+        and (YES not in call.options or subject & last.terms)
+    ):
+        return True
     if context.recent and context.recent[0].id == last.id and not kinds & {"heading"} and len(subject - last.terms) < 3:
         return is_same
     if "heading" in kinds or not is_same or not subject <= last.terms:
@@ -281,7 +323,7 @@ def terms_in(sentences: list[Sentence]) -> tuple[str, ...]:
             found[term_of(first + second)] = None
     links = (token.word for sentence in sentences[:2] for token in sentence.tokens if token.shape is Shape.URL)
     found.update(dict.fromkeys(number for link in links for number in re.findall(r"\d+$", link)))
-    return tuple(term for term in found if term not in _OF_ANY_CALL or term == "call")[:_MOST_TERMS]
+    return tuple(term for term in found if term not in OF_ANY_CALL or term == "call")[:_MOST_TERMS]
 
 
 def _completed(call: OpenVote, sentences: list[Sentence], context: Context) -> OpenVote:
@@ -298,12 +340,13 @@ def _completed(call: OpenVote, sentences: list[Sentence], context: Context) -> O
 def read_procedure(context: Context, calls: list[Call]) -> Iterator[Act]:
     """A closing, or a rule that is stated apart from a call."""
     still_open = [call for call in calls if not call.closing]
-    if not context.words.isdisjoint(("closed", "over", "ended", "closing", "close", "closes", "endvote", "concludes")):
-        for clause in context.clauses(TRIGGERS):
-            for each in sorted(still_open, key=lambda call: not call.is_beside):
-                if (match := _CLOSING.match(clause, Scene(context, each))) and is_asserted(clause, match.end - 1):
-                    yield CloseVote(span=match.span, vote=each.id)
-                    return
+    for clause in context.clauses(TRIGGERS | {"closed", "closing"}) if still_open and _CLOSED & context.words else ():
+        for each in sorted(still_open, key=lambda call: not call.is_beside):
+            match = _CLOSING.match(clause, Scene(context, each))
+            is_callers = each.since is not None and each.turn.message.sender == context.message.sender
+            if match and is_asserted(clause, match.end - 1) and (is_callers or not match["bare"]):
+                yield CloseVote(span=match.span, vote=each.id)
+                return
     for sentence in context.sentences(procedure.TRIGGERS - {"need", "needs"}):
         if "?" in sentence.words or "if" in sentence.words:
             continue

@@ -13,6 +13,8 @@ from core.readers.rules.votes.scene import Call, Scene, older_calls, units_of
 from core.readers.rules.votes.signs import (
     PROPOSAL,
     SAME_BREATH,
+    follows_aside,
+    has_own_subject,
     is_answer,
     is_aside,
     matter_in,
@@ -31,9 +33,12 @@ _SIGN = re.compile(r"(?<![\w.])[+−-][01](?![\w.:]\w)|^(?:\S+:\s+)?0(?![\w.:/]\
 _FORMAL = re.compile(r"\b(?:aye|nay|against|favou?r|opposed|abstain\w*|approve|reject|from me|for me|a yes|a no)\b")
 _FIRST_PERSON = frozenset(("i", "me", "my", "mine"))
 _ASKS = re.compile(r"(?i)\?|\b(?:(?:pick|choose) one|your pick|preferences?|hands up|which one|shout)\b").search
+_ASKS_WHICH = re.compile(r"(?i)\b(?:where|which|what|when)\b.*\b(?:you|everyone|people)\b.*\?").search
+_CASUAL = ("yep", "yup", "yeah", "nope", "nah", "absolutely", "i agree", "i disagree", "i'm in", "count")
 _FOR_SEVERAL = re.compile(
     r"\b(?:on behalf|prox(?:y|ies)|x[2-9]|(?:both|all|two|three|four) of us|(?:we|are) (?:both|all)|me and"
-    r"|and i (?:both|all)|(?:from|whole) (?:\w+ ){0,2}team|more for|s?he (?:switched|changed))\b|, \w+ votes\b"
+    r"|and i (?:both|all)|(?:from|whole) (?:\w+ ){0,2}team|(?<!one )more for|s?he (?:switched|changed))\b|, \w+ votes\b"
+    r"|^\w+: \w+\W+\w+: \w"
 )
 _UNSEEN = re.compile(
     r"(?s)\A(?=.*\b(?:vot(?:es?|ed|ing)|ballots?|yes|proposal)\b).*\b(?:dm(?:s|ed)?|privately|offline|emailed|texted"
@@ -80,7 +85,19 @@ def read_callers_ballot(context: Context, call: OpenVote) -> list[Ballot]:
         return [ballot]
     named = ballots.options_named(scene, units)
     remark = Ballot(span=units[0].span(), sure=False, vote=context.message.id, options=named, doubt=Doubt.REMARK)
-    return [remark] if named else []
+    has_company = any(unit.words[1:3] == ["and", "i"] or unit.words[:2] == ["me", "and"] for unit in units)
+    return [replace(remark, doubt=Doubt.OTHERS) if has_company else remark] if named else []
+
+
+def said_before(context: Context, call: OpenVote) -> Iterator[Ballot]:
+    """Those who spoke for an option just before the call may be counted without saying it again."""
+    for turn in context.recent:
+        if context.order[0] - turn.order[0] > HOUR or any(isinstance(act, OpenVote | Ballot) for act in turn.acts):
+            return
+        named = tuple(each for each in call.options if terms_of(each) & terms_of(turn.message.text))
+        if len(named) == 1:
+            voter, vote = (turn.message.sender.id,), context.message.id
+            yield Ballot(span=(0, 0), vote=vote, options=named, voter=voter, sure=False, doubt=Doubt.RELAYED)
 
 
 def read_for_others(context: Context, calls: list[Call], cast: list[Act]) -> Iterator[Ballot]:
@@ -181,11 +198,11 @@ def _with_others(first: Ballot, context: Context, calls: list[Call], units: list
     """ "Terraform, and Prague for the offsite" answers two votes."""
     own = next(call for call in calls if call.id == first.vote)
     found: list[Act] = [first]
-    taken = set(own.act.options)
+    taken = {*own.act.options, *own.named_by}
     for call in calls:
         if not call.closing and call.act.options and YES not in call.act.options and taken.isdisjoint(call.act.options):
             taken.update(call.act.options)
-            if call.is_named and (options := ballots.options_named(Scene(context, call), units)):
+            if call.named_by - taken and (options := ballots.options_named(Scene(context, call), units)):
                 ballot = ballots.answer(Scene(context, call), _split(units))
                 found.append(ballot or replace(first, vote=call.id, options=options, withdraws=False, sure=False))
     return found
@@ -216,24 +233,26 @@ def _answers(context: Context, calls: list[Call], units: list[Clause]) -> list[A
         # Yes, no, a letter or a number may answer anything that was asked since.
         is_general = call.may_be_motion or ballot.span[1] - ballot.span[0] < 3
         word = context.text[slice(*ballot.span)].lower()
-        is_diverted = (
-            not _FORMAL.search(word)
-            and (since is None or _is_diverted(since, word, context))
-            and (is_general or since is None or not ballots.is_first(scene))
-        )
+        is_diverted = not _FORMAL.search(word) and (since is None or _is_diverted(scene, call, word, is_general))
         if is_diverted or (is_general and is_aside(call, context)):
             ballot = replace(ballot, sure=False, doubt=Doubt.REMARK if is_general else Doubt.UNCLEAR)
         return _with_others(ballot, context, calls, units)
     return []
 
 
-def _is_diverted(since: list[Turn], word: str, context: Context) -> bool:
-    """Whether something else was asked or proposed since the last ballot. A "yeah" may answer anything at all."""
-    sender = context.message.sender
-    texts = [turn.message.text.lower() for turn in since if turn.message.sender != sender and not is_answer(turn)]
-    if texts and word.startswith(("yep", "yup", "yeah", "nope", "nah", "i agree", "i disagree", "i'm in", "count")):
+def _is_diverted(scene: Scene, call: Call, word: str, is_general: bool) -> bool:
+    """Whether the words may answer something else that was said since the last ballot. A "yeah" may answer anything."""
+    others = (turn for turn in call.since or () if turn.message.sender != scene.message.sender and not is_answer(turn))
+    turns = [turn for turn in others if has_own_subject(turn, call, scene) or not ballots.is_first(scene)][:2]
+    texts = [turn.message.text for turn in turns]
+    if not is_general and ballots.is_first(scene):
+        return any(map(_ASKS_WHICH, texts[:1]))
+    if (texts and word.startswith(_CASUAL)) or (
+        call.may_be_motion and (call.is_announced or follows_aside(call, scene))
+    ):
         return True
-    return any("?" in text or PROPOSAL.search(text) or sender.name.lower() in text for text in texts[:2])
+    is_asked = any("?" in text or PROPOSAL.search(text) for text in texts)
+    return is_asked or any(ballots.is_addressed(turn, scene) for turn in turns)
 
 
 def _alternatives_asked(context: Context) -> Turn | None:

@@ -15,18 +15,19 @@ _MOST_OPTIONS = 26
 _LONGEST_LABEL = 60
 _MARKER = re.compile(
     r"(?<![\w.$:#-])(?:option\s+([a-z]|\d\d?)\b\**\s*(?:[:.)=(–—-]|is\b)"
-    r"|\(?([a-z]|\d\d?)(?:\)|\s*=|[.:](?=\s)|(?<=(?-i:[A-H])) [(–—-]))\**\s*",
+    r"|\(?([a-z]|\d\d?)(?:\)|\s*=|[.:](?=\s)|(?<=(?-i:[A-H])) (?:[(–—-]|for )))\**\s*",
     re.IGNORECASE,
 )
 _BULLET = re.compile(r"^[ \t]*[-*•][ \t]+(.+)", re.MULTILINE)
 _LABEL_END = re.compile(r"\n|[.?!;](?:\s|$)|\s[-–—(]|\)|`\d")
 _TRIM = re.compile(r"^(?:[\s*_`=:,–—-]|for\b|or\b|if\b|means\b)+|(?:[\s*_`,;/|=:(]|\b(?:or|and|vs)\b)+$", re.IGNORECASE)
 _COUNT = re.compile(r"`(\d{1,6})`|[(\[](\d{1,6})(?: votes?)?[)\]]|\b(\d{1,6}) votes?\b")
-_LISTING = Phrases("options|candidates|choices|nominees are|:, between")
+_LISTING = Phrases("options|candidates|choices|nominees|shortlist are|is|:, between")
 _ASKING = words_in(
     "we i you it they is are vote votes voting say reply answer pick choose use prefer want go get order have either "
     "please try rather"
 )
+_OF_THE_CALL = words_in("vote votes voting poll please now go all everyone team folks options this one question thing")
 _AFTER_A_LIST = words_in("for by before please pls as this today tonight tomorrow")
 
 
@@ -82,14 +83,14 @@ def alternatives(sentence: Sentence) -> list[str]:
     """ "MIT, Apache or MPL", "Redis vs Postgres", "the candidates are Will and Yasmin"."""
     words = sentence.words
     if listing := _LISTING.find(words):
-        edges = [at for at in range(listing[1], len(words)) if words[at] in (",", "and", "or")]
-        parts = [sentence.part(start + 1, end) for start, end in pairwise([listing[1] - 1, *edges, len(words)])]
-        labels = [_item(part) for part in parts if part.words]
-        return labels if len(labels) > 1 and all(labels) else []
+        return _listed(sentence, listing[1])
     units = sentence.clauses
     position = next((at for at, unit in enumerate(units) if {"or", "vs"} & set(unit.words)), None)
     if position is None:
-        return []
+        # "Vote: Oslo, Rome, Bern" and "vote: oslo / rome"
+        labels = _listed(sentence, start := next((at + 1 for at, word in enumerate(words) if word in (":", "-")), 0))
+        is_list = start and (len(labels) > 2 or "/" in words[start:]) and all(each.count(" ") < 3 for each in labels)
+        return labels if is_list else []
     unit = units[position]
     edges = [at for at, word in enumerate(unit.words) if word in ("or", "vs")]
     parts = [unit.part(start + 1, end) for start, end in pairwise([-1, *edges, len(unit.words)])]
@@ -110,18 +111,20 @@ def alternatives(sentence: Sentence) -> list[str]:
     return labels if all(labels) and len(set(labels)) == len(labels) else []
 
 
+def _listed(sentence: Sentence, first: int) -> list[str]:
+    edges = [at for at, word in enumerate(sentence.words) if at >= first and word in (",", "and", "or", "/")]
+    parts = (sentence.part(start + 1, end) for start, end in pairwise([first - 1, *edges, len(sentence.words)]))
+    labels = [_item(part) for part in parts if part.words and not _OF_THE_CALL.issuperset(part.words)]
+    return labels if len(labels) > 1 and all(labels) else []
+
+
 def _is_item(clause: Clause, last: Clause) -> bool:
     """In "lunch, ramen or tacos?" the first word is the subject. It does no harm as an option that nobody chooses."""
     is_alike = (
         clause.tokens[-1].capital == last.tokens[-1].capital or clause.tokens[-1].capital == last.tokens[0].capital
     )
-    is_call = clause.words[-1] in ("vote", "poll", "votes", "all", "everyone", "team", "folks")
-    return (
-        is_alike
-        and not is_call
-        and is_content(clause.tokens[-1])
-        and (len(clause.words) <= 3 or clause.tokens[-1].capital)
-    )
+    is_short = len(clause.words) <= (3 if len(last.words) > 1 else 2) or clause.tokens[-1].capital
+    return is_alike and is_short and _OF_THE_CALL.isdisjoint(clause.words) and is_content(clause.tokens[-1])
 
 
 def _item(clause: Clause) -> str:

@@ -25,8 +25,17 @@ def _count(clause: Clause, at: int, _scene: Scene) -> Iterator[tuple[int, int]]:
     if token.shape is Shape.NUMBER and token.number is not None and token.number % 1 == 0:
         if token.number < _MOST_BALLOTS:
             yield at + 1, int(token.number)
-    elif token.word in ("no", "zero", "nil") and clause.word(at + 1) in ("votes", "-1", "-1s", "abstentions", "nays"):
+    elif token.word in ("no", "none") and clause.word(at + 1) in (
+        "votes",
+        "-1",
+        "-1s",
+        "abstentions",
+        "nays",
+        "against",
+    ):
         yield at + 1, 0
+    elif clause.words[at : at + 3] == ["not", "a", "single"]:
+        yield at + 3, 0
     elif clause.words[at : at + 2] == ["a", "single"]:
         yield at + 2, 1
 
@@ -40,9 +49,11 @@ def _signed(clause: Clause, at: int, scene: Scene) -> Iterator[tuple[int, int]]:
 
 
 def _score(clause: Clause, at: int, scene: Scene) -> Iterator[tuple[int, tuple[int, ...]]]:
-    """ "4-2", "4-2-1", "four to one", "4 votes to 1"."""
+    """ "4-2", "4-2-1", "four to one", "4 votes to 1", "three each"."""
     for end, first in _count(clause, at, scene):
         end += clause.word(end) in ("vote", "votes")
+        if clause.word(end) in ("each", "all", "apiece") and scene.call and len(scene.call.options) == 2:
+            yield end + 1, (first, first)
         if clause.word(end) in ("-", "to") and end + 1 < len(clause.words):
             yield from ((last, (first, *others)) for last, others in _score(clause, end + 1, scene))
             nil = [(end + 2, 0)] if clause.words[end + 1] in ("nil", "nothing", "none") else []
@@ -79,43 +90,52 @@ _SLOTS = {
     "heading": _heading,
 }
 _PARTS = {
-    "hedge": """[[i am] pretty sure | i think|believe|reckon|see|mean|know | [it] looks|seems [like] | for the record
-        | iirc|apparently|even|fwiw|remember|recall|note|as | ([i] love | nice|glad|good|funny|now) that|how
+    "hedge": """[[i am] pretty sure | i think|believe|reckon|see|mean|know | [it] looks|seems [like] | turns out
+        | for the record|minutes | iirc|apparently|fwiw|remember|recall|note|as|reminder | so you|everyone know|knows
+        | ([i] love | [i am] nice|glad|good|funny|shame|sad|now | can not believe) [that|how]
         | [i] told|telling (my|the|our {word} | {word}) [that]] [<time>]""",
     "time": "([on|in|during] {round} | [on] {when})",
     "scope": """(<time> | (on|in|for|about|of|at) {subject:topic} | so far | in [the] end | in total|all | as well
-        | overall|total|altogether|either|yet|here|outright | at all | right now | this time)*""",
+        | overall|total|altogether|either|yet|here|outright|apparently|iirc|remember | at all | right now | this time
+        | i think|believe | last i checked|looked | by the way | after all | for the record|minutes | you know)*""",
     "end": "<scope> [and|so|which {rest}]",
     "it": "[it|its|that|this [one] | {round} | [{when}] {subject:topic}]",
     "is": "(is|'s|was|are|were | has|have been)",
     "got": "(<is> | got)",
-    "n": """[only|exactly | at least =bound:at_least | at most =bound:at_most | about|around|roughly|like|~
+    "n": """[only|exactly|all | at least =bound:at_least | at most =bound:at_most | about|around|roughly|like|~
         =bound:about]
-        {n:count} [[out] of [the] {among:count}]""",
-    "voters": "(people|persons|person|players|player|members|member|agents|voters|folks | of us|you|them)",
-    "has": """[only] (has|have|got|gets|received | had =past | has|have got|received | is|are|was|sits|stands at|on
-        | finished|ended at|on|with | with)""",
-    "there": """[{heading} | {subject:topic} :] [its | <it> (<is> [at] | makes|leaves | stands at | came to
-        | finished|ended [at]) =verb | there <is> | we have|got|had | we are at | i count|counted|see|have | i make
-        it]""",
-    "figure": """(<n> vote|votes [went] for|to|on {option:named} =strong | <n> vote|votes {option:side} =strong
+        {n:count} [([out] of [the] | /) {among:count}]""",
+    "voters": "(people|persons|person|players|player|members|member|agents|voters | of us|you|them)",
+    "has": """[only] (has|have|got|gets|received|managed|took | had =past | has|have|'s got|received
+        | is|'s|are|was|sits|stands|sitting [only] at|on | finished|ended [up] at|on|with | with)""",
+    "came": "(<is> [at] | makes|leaves|went | stands at | came (to | out [at]) | finished|ended [up] [at])",
+    "there": """[{heading} | {subject:topic} : | [the] [final] score|count|tally|result [<is>]] [its | <it> <came> =verb
+        | there <is> | we [only] have|got|had | we are at | i count|counted|see|have | i make it]""",
+    "figure": """(<n> vote|votes [went] [for|to|on] {option:named} =strong | <n> vote|votes {option:side} =strong
         | <n> [x =strong] {option:counted} [vote|votes =strong] | <n> for|to {option:named}
         | [vote|votes =strong] {option} [vote|votes =strong] [-] <n> [vote|votes =strong]
         | {option:named} <has> <n> [vote|votes =strong] =verb | <n> [<voters>] <voted> <choice> =strong
         | <n> <voters> (<chose> {option:named} | said|are|were {option:side}) =verb)""",
-    "voted": "[have|has|had] [both|all|each] (voted | cast [a|their|his|her] vote|votes|ballot|ballots)",
-    "sided": "((for|to | in favour of) =side:yes | against =side:no) {about:topic}",
-    "choice": """([for | in favour of | to [eliminate|execute|lynch|elect|remove | go with] | out] {option:named} [out]
+    "voted": """[have|has|had|'s] [both|all|each] (voted | cast [a|their|his|her] vote|votes|ballot|ballots
+        | ended up voting | bothered (voting | to vote) | did vote)""",
+    "sided": "((for|to | in favour of) =side:yes | (against | not to | to not) =side:no) {about:topic}",
+    "choice": """([for | in favour of | to [eliminate|execute|lynch|elect|remove|use|do | go with|to|for] | out]
+        {option:named} [out]
         | [with] [a] {option:side} [it|this|that | on|to|of {subject:topic}] | to {option:side} [{subject:topic}]
         | <sided> | [it|this|that] down =side:no | for herself|himself|myself|themselves|itself =self)""",
     "chose": "(picked|chose|backed|selected|supported | went|opted for|with)",
-    "who": "[only =only] {people} [both|all|each|yourself|himself|herself] [originally|initially|first|earlier "
+    "who": "[only =only] {people} [you|both|all|each|yourself|himself|herself] [originally|initially|first|earlier "
     "=earlier]",
-    "not": "(did|has|have|had not [even|ever] | [has|have|had] never [once] =earlier) =negated",
-    "margin": """[[by] {score} | with {n:count} vote|votes | by {margin:count} [vote|votes] | fair and square
-        | easily|narrowly|comfortably | by a landslide|mile | unanimously =also]""",
+    "not": "(did|has|have|had not [ever] | [has|have|had] never [once] =earlier) =negated",
+    "ballot": "[team] ({option:named} vote|votes|voter|voters | {option:side} [vote|votes] | vote|votes <choice>)",
+    "sole": """the only|lone|sole (one|ones|person|player ([who|that|to] (<voted> | vote|voting) <choice>
+        | who|that <chose> {option:named} | [who|that said|was] {option:side} [it] | for {option:named}) | <ballot>)""",
+    "margin": """[[by] {score} | with {n:count} vote|votes | by [only] {margin:count} [vote|votes] | fair and square
+        | easily|narrowly|comfortably | by a landslide|mile | unanimously =also:unanimous
+        | (unopposed | without [any] objection|objections|opposition | with no objections) =also:unopposed]""",
     "all": "(everyone [who voted] | [we|they] all [of us] [agents|members] | the whole|entire team|group|room)",
-    "contest": "[{subject:topic} | {round}] <margin> <end>",
+    "none": "(nobody | none [of us|you] | not (one | a single) person)",
+    "contest": "[{subject:topic} | {round} | over|to|against {rival:named}] <margin> <end>",
 }
 
 
@@ -136,15 +156,17 @@ COUNTS = _grammar(
     Form("<hedge> <there> <n> (vote|votes | [<voters>] <voted>) <sided> <end> =strong"),
     Form("<hedge> {subject:topic} <has> <n> vote|votes =side:yes =loose <end> =strong"),
     Form("<hedge> <n> <voters> (objected =side:no =verb | abstained =side:abstain =strong) <end>"),
-    Form("<hedge> nobody (<voted> for {option:named} | abstained =side:abstain) <end> =strong", n=0),
-    Form("<hedge> [all] <n> <voters> <voted> <end> =strong", measure=Measure.TURNOUT),
+    Form("<hedge> <none> ((<voted> [for] | <chose>) {option:named} | abstained =side:abstain) <end> =strong", n=0),
+    Form("<hedge> {option:named} (did|has not | never) get|got (any | a [single] | one) vote|votes <end> =strong", n=0),
+    Form("<hedge> (<n> [<voters>] <voted> | turnout <is> [only] <n>) <end> =strong", measure=Measure.TURNOUT),
+    Form("<hedge> (there <is> | we [only] had|got) <n> votes|ballots <end> =strong =loose", measure=Measure.TURNOUT),
     Form(
         "<hedge> <there> <n> [total] vote|votes|ballots [<is>] (cast|received|in|total|altogether | so far "
         "| in total|all) <end> =strong",
         measure=Measure.TURNOUT,
     ),
     Form(
-        "<hedge> <there> [a] {score} [vote] [[for|to | in favour of] {option} [{about:topic}]] <end>",
+        "<hedge> <there> [a|only|split] {score} [vote|split] [[for|to | in favour of] {option} [{about:topic}]] <end>",
         measure=Measure.SCORE,
     ),
     Form("{option:named} vs {rival:named} <is> {score} <end> =verb =strong", measure=Measure.SCORE),
@@ -155,19 +177,22 @@ COUNTS = _grammar(
     _signed_form("<there> {n:signed} [(vote|votes | in favour) =strong]"),
 )
 TARGETS = _grammar(
-    Form("<hedge> <who> (<voted> | <not> vote|voted | did vote) [with everyone|us|them] <choice> <scope> [{tail}]"),
-    Form("<hedge> <who> (<voted> | <not> (vote|voted | cast a vote|ballot)) <scope>"),
+    Form("<hedge> <who> (<voted> | <not> vote|voted) [with everyone|us|them] <choice> <scope> [{tail}]"),
+    Form("<hedge> <who> (<voted> | <not> (vote|voted | cast a vote|ballot | bother (voting | to vote))) <scope>"),
+    Form("<hedge> <who> (skipped|missed | sat out) the vote <scope> =negated"),
+    Form("<hedge> ([there <is>] no | we (never got | did not get) a) vote [yet] from {people} <scope> =negated"),
+    Form("<hedge> [we are | i am] waiting on|for {people} ('s vote | to vote) <scope> =negated"),
+    Form("<hedge> everyone but|except {people} <voted> <choice> <scope> =negated =only"),
     Form("<hedge> neither {people} <voted> [<choice>] <scope> =negated"),
     Form("<hedge> <who> (<chose> | <not> pick|choose|back) {option:named} <scope> [{tail}] =weak"),
     Form("<hedge> <who> (abstained | <not> abstain|abstained) <scope> =side:abstain"),
     Form("<hedge> <who> (objected|opposed | <not> object|objected) [[to] {about:topic}] <scope> =side:no =weak"),
+    Form("<hedge> <who> (backed|supported {about:topic} =side:yes | was|were <sided>) <scope> =weak"),
+    Form("<hedge> <who> (said|put|wanted {option} in|on the vote|poll | was|were (a | [one of] the) <ballot>) <scope>"),
     Form("<hedge> <who> (gave [{subject:topic}] a | was|were [a] =weak) {option:side} [it] <scope>"),
     Form("<hedge> <who> (+1ed|upvoted =side:yes | -1ed|downvoted =side:no) [{subject:topic}] <scope>"),
     Form("<hedge> {people} 's [{round}] vote|ballot was|went <choice> <scope>"),
-    Form(
-        "<hedge> {people} <is> the only|lone|sole (one|ones|person|player who|that|to ((<voted> | vote) <choice> "
-        "| <chose> {option:named}) | {option:side} [vote] | vote <choice>) <scope> =only"
-    ),
+    Form("<hedge> ({people} <is> <sole> | <sole> (<is> | came|was from) {people} ['s]) <scope> =only"),
     Form(
         "<hedge> {people} switched|changed [his|her|their vote] [from {old:option}] to {option} <scope> =weak =earlier"
     ),
@@ -175,17 +200,21 @@ TARGETS = _grammar(
 OUTCOMES = _grammar(
     _result(
         Result.WON,
-        "([the] {option} [vote|votes] | i =self) [has|have] (won|wins | did|does not win =negated | takes|has|have it "
-        "| is|was elected|chosen|selected | is|was the winner) <contest>",
+        "([the] {option} [vote|votes] | i =self) [has|have] (won|wins | did|does not win =negated | has|have it "
+        "| takes|took|edged (it | the vote) | came (first | out on top) | is|was elected|chosen|selected "
+        "| is|was the|our [clear] winner) <contest>",
     ),
-    _result(Result.WON, "([the] winner [is|was] | [the] vote|poll went to|for) {option:named} <contest>"),
+    _result(
+        Result.WON,
+        "([the] winner|result [of {topic}] [is|was] | <it> vote|poll went|was to|for) {option:named} <contest>",
+    ),
     _result(Result.WON, "(we | the team|group|board|committee|room) voted <choice> <margin> <end> =loose"),
     _result(
         Result.AHEAD,
         "{option:named} (leads|beat|beats {rival:named} | leads | <is> (winning|leading|ahead | in the lead) "
-        "| has|got|received [the] most votes) <margin> <end>",
+        "| has|had|got|received ([the] most | more) votes [than {rival:named}]) <margin> <end>",
     ),
-    _result(Result.LOST, "{option:named} [has] (lost | came last) <contest>"),
+    _result(Result.LOST, "{option:named} [has] (lost | came last | <got> outvoted) <contest>"),
     _result(
         Result.MAJORITY,
         "([the|a] majority [of us] | most [people | of us]) (<voted> <choice> | <chose> {option:named}) <end>",
@@ -193,49 +222,54 @@ OUTCOMES = _grammar(
     _result(Result.MAJORITY, "{option:named} has|got|won a|the majority <end>"),
     _result(
         Result.WON,
-        "<it> ([has] passed|passes|carried|carries | <got> approved|adopted|carried|passed|accepted | went through "
-        "| did|does not pass|carry =negated) <margin> (<end> | with {rest}) =side:yes =verdict",
+        "<it> ([has] passed|passes|carried|carries | <got> approved|adopted|carried|passed|accepted | went|got through "
+        "| did|does not (pass|carry | go|get through) =negated) <margin> (<end> | with {rest}) =side:yes =verdict",
     ),
     _result(
         Result.WON,
-        "<it> ([has] failed|fails | <got> (rejected|defeated | voted|shot down)) <margin> <end> =side:no =verdict",
+        "<it> ([has] failed|fails | motion|proposal fell|falls|lost | <got> (rejected|defeated | voted|shot down)) <margin> <end> =side:no =verdict",
     ),
     _result(
         Result.TIE,
-        "<it> [<is> | ended|finished [in] | we have] [not =negated] (a tie|draw|deadlock | tied|deadlocked "
-        "| a dead heat) [between {option:named} and {option:named}] [[at] {score}] <end>",
+        "(<it> | we) [<is> | ended|finished [up] [in] | we have] [not =negated] (a [{score}] tie|draw|deadlock "
+        "| tied|deadlocked | a dead heat | dead even | an even split | split down the middle) [between {option:named} and {option:named}] [[at] {score}] <end>",
     ),
     _result(Result.TIE, "{option:named} and {option:named} [<is>] tied|level <end>"),
     _result(
         Result.UNANIMOUS,
-        "(<it> | we|they) [<is>] [not =negated] unanimous [(for | in favour of) {option:named} | {option:side}] <end>",
+        "(<it> | we|they) [<is>] [not =negated] ([a] unanimous [vote|decision] | a clean sweep) "
+        "[(for | in favour of) {option:named} | {option:side}] <end>",
     ),
+    _result(Result.UNANIMOUS, "{option:named} got|has (every [single] vote | all [of] the votes) <end>"),
     _result(Result.UNANIMOUS, "{word} were unanimous on {subject:topic}"),
-    _result(Result.UNANIMOUS, "<all> (<voted> <choice> | <chose> {option:named} | <is> {option:side}) <end>"),
+    _result(Result.UNANIMOUS, "<all> (<voted> <choice> | <chose> {option:named} | (<is> | said) {option:side}) <end>"),
     _result(
         Result.UNOPPOSED,
-        "(nobody [has] (objected|opposed|dissented | voted no|-1 | (voted | <is>) against [{about:topic}]) "
-        "| there <is> no objections) <end>",
+        "(<none> [has] (objected|opposed|dissented | voted|said no|-1 | (voted | <is>) against) [[to] {about:topic}] "
+        "| there <is> no objections [to {about:topic}] | no objections to|on {about:topic}) <end>",
     ),
 )
 
 VOTE_WORDS = VOTE_NOUNS | words_in("voted voting ayes nays noes abstained abstentions abstention upvoted downvoted")
 _OF_TARGETS = words_in(
     "voted ballot abstained picked chose backed selected supported opted objected opposed switched changed +1ed -1ed "
-    "upvoted downvoted"
+    "upvoted downvoted voting bother skipped missed waiting"
 )
 _OF_TARGETS_TOO = Phrases(
-    "went for|with, was|were against|in|a|for|+1|-1|opposed, 's vote, did vote, a +1|-1|thumbs, the only|lone|sole"
+    "went for|with, was|were against|in|a|for|+1|-1|opposed, 's vote, did vote, a +1|-1|thumbs, the only|lone|sole|vote|poll, "
+    "vote from, vote yet, was|were one|the"
 )
 _OF_DENIALS = words_in("vote abstain object pick choose back")
 _OF_OUTCOMES = words_in(
     "won wins win winner elected chosen selected takes leads winning leading ahead lead lost majority most passed "
     "passes pass carried carries carry approved adopted accepted through failed fails rejected defeated tie tied draw "
     "deadlock deadlocked heat unanimous everyone objected opposed dissented objections against voted ayes noes nays "
-    "yeses nos chose picked beat beats came went"
+    "yeses nos chose picked beat beats came went took edged outvoted result fell falls even split sweep votes vote "
+    "said unanimously"
 )
+_OF_FIGURES = words_in("votes nobody none single abstentions nays -1s")
 _SMALL_NUMBERS = words_in("zero one two three four five six seven eight nine ten eleven twelve")
-_OTHERS = words_in("everybody only favor favour pick object went gave")
+_OTHERS = words_in("everybody only favor favour pick object went gave yes no nobody none")
 TRIGGERS = VOTE_WORDS | _OF_TARGETS | _OF_OUTCOMES | _SMALL_NUMBERS | _OTHERS | {DIGIT}
 _KNOWN = words_in("day round original option").union(
     ORDINALS, COUNTS.words, OUTCOMES.words, TALLYING, *(each.first_words for each in SIDES.values())
@@ -248,9 +282,7 @@ def grammars_for(clause: Clause) -> list[Grammar]:
     is_denial = not (words.isdisjoint(_OF_DENIALS) or words.isdisjoint(("not", "never")))
     is_target = is_denial or not _OF_TARGETS.isdisjoint(words) or _OF_TARGETS_TOO.occur_in(clause.words)
     numbers = (at for at, token in enumerate(clause.tokens) if token.number is not None)
-    is_figure = (
-        "votes" in words or "nobody" in words or any(clause.word(at - 1) not in ("day", "round") for at in numbers)
-    )
+    is_figure = not _OF_FIGURES.isdisjoint(words) or any(clause.word(at - 1) not in ("day", "round") for at in numbers)
     tests = (
         is_target,
         not _OF_OUTCOMES.isdisjoint(words),

@@ -33,22 +33,24 @@ from core.readers.rules.votes.claim_forms import (
     strange_terms,
 )
 from core.readers.rules.votes.options import EVERY, is_turned
+from core.readers.rules.votes.procedure import is_hidden
 from core.readers.rules.votes.scene import Call, Scene, older_calls, round_in, units_of
 from core.readers.rules.votes.scope import MOST_UNSPOKEN, is_anchored, may_mean, votes_meant
 from core.text.mood import is_asserted
 from core.text.phrases import Phrases, words_in
 from core.text.places import is_out_of_sight
-from core.text.sentences import Clause
+from core.text.sentences import Clause, sentences_of
 from core.text.subjects import terms, terms_for
 
 _FEW = 9
 _LONGEST_ASIDE = 300  # in a longer message, a claim needs a word of voting or of an option
-_TELLING = words_in("won wins unanimous unanimously tie tied carried majority picked favour favor against yeses")
+_TELLING = words_in("won wins unanimous unanimously tie tied carried majority picked favour favor against yeses passed")
 _FRAMING = words_in("in on at for over last")
 _IDLE = terms_for(" ".join((*TALLYING, "end", "point", "moment", "case", "fact", "worth", "reference")))
 _MODALS = words_in("would could might")
 _FAILING = words_in("failed fails")
 _OF_A_MOTION = VOTE_WORDS | words_in("proposal amendment resolution measure")
+_OF_AN_ELECTION = terms_for("elect chair captain president treasurer secretary lead leader rep")
 _LINKS = words_in("and yet when then where after cos coz cuz bc")
 _REWEIGHING = Phrases("""
     double, counting|including|excluding|ignoring|minus|without|except|besides|apart|aside|plus, binding, more, another,
@@ -80,7 +82,7 @@ def read_claims(context: Context, calls: list[Call]) -> list[VoteClaim]:
 
 def _may_be_about(calls: list[Call], context: Context) -> bool:
     """Words that say nothing of voting must come during a vote, name an option, or have a side or a result."""
-    is_telling = not _TELLING.isdisjoint(context.words) or context.words >= {"yes", "no"}
+    is_telling = not _TELLING.isdisjoint(context.words) or context.words >= {"yes", "no"} or "+1s" in context.text
     return bool(calls) and (is_telling or any(call.is_in_play for call in calls))
 
 
@@ -202,7 +204,9 @@ def _claims(match: Match, context: Context, meant: list[Call], call: Call | None
         stated = f"not {result}" if match["negated"] else str(result)
         yield Outcome(**common, claimed=stated, result=result, options=chosen, negated=bool(match["negated"]))
         if match["also"]:
-            yield Outcome(**common, claimed="unanimous", result=Result.UNANIMOUS, options=chosen)
+            yield Outcome(**common, claimed=match["also"], result=Result(match["also"]), options=chosen)
+        if (margin := match["margin"]) and not match["negated"]:
+            yield Count(**common, claimed=margin, measure=Measure.MARGIN, number=margin)
     if score := match["score"]:
         # A result's score is given from either side: "it failed 2-3", "it failed 3-2".
         option, stated = chosen[0] if chosen and not result else None, "-".join(map(str, score))
@@ -222,7 +226,9 @@ def _is_plain(match: Match, call: Call | None, context: Context) -> bool:
         return False
     if clause.before[-1:] == [")"] or (call and _is_framed(clause, call, context)):
         return False
-    if call and match["negated"] and "yet" in words and (call.closing or call.since is None):
+    if call and not is_anchored(match) and _may_be_another(clause, call, context):
+        return False
+    if call and match["negated"] and ("yet" in words or "waiting" in words) and (call.closing or call.since is None):
         return False  # it looks to a vote that is still to come
     # What was voted for can itself fail: "the deploy failed".
     if not _FAILING.isdisjoint(clause.words) and not match["score"] and _OF_A_MOTION.isdisjoint(words):
@@ -240,7 +246,7 @@ def _is_plain(match: Match, call: Call | None, context: Context) -> bool:
     if _REWEIGHING.occur_in(words) or (is_election and (match["loose"] or match["result"] is Result.UNANIMOUS)):
         return False
     # "One vote for Redis" may cast it, "one of us" may be one of several, and "had" may be about an earlier count.
-    is_one = clause.words[match.start : match.start + 2] in (["one", "vote"], ["one", "of"])
+    is_one = clause.words[match.start : match.start + 2] in (["one", "vote"], ["1", "vote"], ["one", "of"])
     if (
         is_one
         or (match["past"] and match["when"])
@@ -255,6 +261,14 @@ def _is_plain(match: Match, call: Call | None, context: Context) -> bool:
     return not (
         call and is_bare and len(strange_terms(clause.sentence.part(0, clause.offset), context) - call.terms) > 1
     )
+
+
+def _may_be_another(clause: Clause, call: Call, context: Context) -> bool:
+    """Whether it speaks of an election where this vote is none, or follows talk of a poll that is held elsewhere."""
+    if "election" in clause.words and not call.is_election and call.terms.isdisjoint(_OF_AN_ELECTION):
+        return True
+    later = (turn for turn in context.recent[:3] if turn.order > call.turn.order and not call.is_in(turn))
+    return any(is_hidden(list(sentences_of(turn.message.text))) for turn in later)
 
 
 def _is_framed(clause: Clause, call: Call, context: Context) -> bool:

@@ -15,17 +15,26 @@ from core.text.periods import WEEKDAYS, time_positions
 from core.text.phrases import Phrases, words_in
 from core.text.sentences import Clause
 from core.text.sounds import is_like, sound_of
-from core.text.subjects import DETERMINERS, FUNCTION_WORDS, PREPOSITIONS, is_akin, is_content, term_of, terms_for
+from core.text.subjects import (
+    DETERMINERS,
+    FUNCTION_WORDS,
+    PREPOSITIONS,
+    is_akin,
+    is_content,
+    term_of,
+    terms_for,
+    terms_of,
+)
 from core.text.tokens import Shape, Token, tokenise
 
 SIDES = {
     YES: Phrases("""
-        yes|yeses|yea|yeas|yay|aye|ayes|+1|+1s|plus-ones|approve|approves|approval|approvals|accept|upvotes|for,
+        yes|yess|yesss|yeses|yea|yeas|yay|aye|ayes|+1|+1s|plus-ones|approve|approves|approval|approvals|accept|upvotes|for,
         in favour|support, thumbs|thumb up, plus one, :+1:|:white_check_mark:|:heavy_check_mark:|:heavy_plus_sign:
     """),
     NO: Phrases("""
-        no|noes|nos|nay|nays|-1|-1s|reject|rejects|rejection|rejections|against|opposed|oppose|downvotes,
-        thumbs|thumb down, minus one, :-1:|:x:
+        no|noo|nooo|noes|nos|nay|nays|-1|-1s|reject|rejects|rejection|rejections|against|opposed|oppose|downvotes,
+        thumbs|thumb down, minus one, not in favour, :-1:|:x:
     """),
     ABSTAIN: Phrases("abstain|abstains|abstaining|abstention|abstentions|abstained|+0|-0"),
 }
@@ -35,7 +44,8 @@ LATEST, EVERY = -1, 0  # in place of a round's number
 
 _GENERAL = terms_for(
     "vote voting poll ballot motion proposal election nomination resolution amendment rule thing idea change question "
-    "plan option record end total new proposed"
+    "plan option record end total new proposed rise increase hike move switch swap purchase price policy scheme item "
+    "suggestion request"
 )
 _BEFORE_MARKERS = words_in("option choice number plan variant design proposal")
 _TAILS = Phrases("""
@@ -200,6 +210,8 @@ def topic(clause: Clause, at: int, scene: Scene) -> Iterator[tuple[int, frozense
         elif is_content(token) and (scene.call is None or is_akin(term, scene.call.terms)):
             shared.add(term)
             found.append((end, frozenset(shared)))
+        elif shared and scene.call and is_content(token) and term in terms_of(scene.call.turn.message.text):
+            found.append((end, frozenset(shared)))
         elif (token.word not in DETERMINERS and token.word not in _JOINING) or (
             token.word in ("my", "your", "his", "her", "their") and scene.call
         ):
@@ -207,7 +219,7 @@ def topic(clause: Clause, at: int, scene: Scene) -> Iterator[tuple[int, frozense
     return reversed(found)
 
 
-_JOINING = words_in("'s of to on for in at from $ £ € -")
+_JOINING = words_in("'s of to on for in at from with up out off back down going $ £ € -")
 
 
 def is_turned(call: Call, said: frozenset[str]) -> bool:
@@ -272,5 +284,6 @@ SLOTS: dict[str, Any] = {
 }
 FILLERS = words_in(
     ": | = ( actually really just also too still now already definitely obviously clearly literally indeed officially "
-    "currently personally honestly again anyway though tho obv lol haha btw myself then finally ultimately um uh"
+    "currently personally honestly again anyway though tho obv lol haha btw myself then finally ultimately um uh "
+    "tbh tbf imo ofc def mate lads guys folks lmao er erm ooh even"
 )

@@ -6,7 +6,20 @@ from functools import cached_property, lru_cache
 from itertools import islice
 
 from core.acts.base import Act
-from core.acts.votes import ABSTAIN, NO, PERSON_MARK, VOTES, YES, Ballot, CloseVote, OpenVote, vote_key, vote_term_key
+from core.acts.votes import (
+    ABSTAIN,
+    NO,
+    PERSON_MARK,
+    VOTES,
+    YES,
+    Ballot,
+    CloseVote,
+    OpenVote,
+    Outcome,
+    Result,
+    vote_key,
+    vote_term_key,
+)
 from core.readers.context import Context
 from core.record.entries import Filed, Turn
 from core.record.record import acts_in
@@ -91,6 +104,13 @@ class Call:
             if turn.acts and self.is_in(turn):
                 return recent[:position]
         return recent if self._context.message.thread and self.is_beside else None
+
+    @property
+    def is_announced(self) -> bool:
+        """Whether, with the last ballot or since, someone said who won."""
+        turns = self._context.recent[: len(self.since or ()) + 1]
+        told = (act for turn in turns for act in turn.acts if isinstance(act, Outcome) and act.result is Result.WON)
+        return any(self.id in act.votes for act in told)
 
     @property
     def is_above(self) -> bool:

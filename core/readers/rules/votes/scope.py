@@ -41,7 +41,7 @@ def may_mean(match: Match, call: Call, context: Context) -> bool:
             and (is_anchored(match) or (since is not None and len(since) < 6))
         )
     if match["verdict"] and not (is_explicit or match["score"] or match["also"] or "proposal" in match.clause.words):
-        return since is not None and len(since) <= 2 and age < 3 * DAY
+        return since is not None and len(since) <= (6 if is_anchored(match) else 2) and age < 3 * DAY
     if is_anchored(match):
         return True
     return is_explicit or (since is not None and age < 3 * DAY)

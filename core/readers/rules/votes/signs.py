@@ -9,7 +9,7 @@ from core.acts.base import Act
 from core.acts.votes import NO, YES, Ballot, Count, Doubt, OpenVote
 from core.readers.context import Context
 from core.readers.rules.votes import ballots
-from core.readers.rules.votes.calls import terms_in
+from core.readers.rules.votes.calls import OF_ANY_CALL, terms_in
 from core.readers.rules.votes.scene import Call, Scene
 from core.record.entries import Filed, Turn, line_key
 from core.text.periods import DAY, HOUR
@@ -26,6 +26,7 @@ PROPOSAL = re.compile(
     r"\b(?:propos(?:e|al)|i suggest|(?:should|shall|can) we|how about|what about|any objections?|let'?s|thinking of)\b",
     re.IGNORECASE,
 )
+_STANCE = re.compile(r"(?i)\?|\b(?:is|are|it'?s|should|think|love|hate|anyone)\b").search
 _NEAR = 6
 _FURTHEST_MATTER = 60  # in messages; a "+1" further than this from its vote is only a possible ballot
 
@@ -35,6 +36,25 @@ def is_aside(call: Call, context: Context) -> bool:
     message = context.message
     is_reply = message.reply_to not in (None, call.id, message.thread)
     return is_reply or (not message.thread and re.search(r"\bthread\b", call.turn.message.text) is not None)
+
+
+def has_own_subject(turn: Turn, call: Call, context: Context) -> bool:
+    """Whether a message does more than ask for ballots, as "Ruth?" and "anyone else?" do."""
+    said = terms_of(turn.message.text) - call.terms - OF_ANY_CALL
+    return bool(said - terms_of(context.message.sender.name))
+
+
+def follows_aside(call: Call, context: Context) -> bool:
+    """Whether a few words come straight after someone else's opinion or question on another matter."""
+    last = call.since[0] if call.since and len(context.text.split()) <= 4 else None
+    if last is None or last.message.sender == context.message.sender or not _in_one_breath(last, context):
+        return False
+    is_apart = call.terms.isdisjoint(terms_of(last.message.text)) and has_own_subject(last, call, context)
+    return (
+        is_apart
+        and not any(isinstance(act, Ballot) and act.options for act in last.acts)
+        and bool(_STANCE(last.message.text))
+    )
 
 
 def opened(context: Context, act: OpenVote) -> Call:
@@ -60,7 +80,8 @@ def read_signed(context: Context, calls: list[Call], units: list[Clause], read: 
     # Whoever keeps the count, or goes on to ask what to do about it, may mean "PR-12: +1" as a count.
     own = (turn for turn in earlier if turn.message.sender == context.message.sender)
     is_count = _TICKET.match(context.text) and ("?" in context.text or any(map(_is_tally, own)))
-    if relayed or not (call or matter) or is_aside(target, context) or is_count:
+    is_stray = not (matter or read or target.act.informal or "me" in context.words) and follows_aside(target, context)
+    if relayed or not (call or matter) or is_aside(target, context) or is_count or is_stray:
         ballot = possible
     # The further from a vote, the likelier that a "+1" only agrees with the last remark.
     between = [turn for turn in takewhile(lambda turn: not target.is_in(turn), earlier) if not is_answer(turn)]
