@@ -21,7 +21,6 @@ from core.readers.rules.votes.signs import carried_over
 def read(context: Context) -> Iterator[Act]:
     calls = calls_in_view(context)
     claims = read_claims(context, calls)
-    yield from claims
     procedure = list(read_procedure(context, calls))
     closings = [act for act in procedure if isinstance(act, CloseVote)]
     cast = [] if context.message.poll else read_ballots(context, calls, [*claims, *closings])
@@ -29,16 +28,17 @@ def read(context: Context) -> Iterator[Act]:
         isinstance(act, Ballot) and (act.sure or act.doubt is Doubt.CONDITIONAL) and act.vote != context.message.id
         for act in cast
     )
-    if call := read_call(context, calls, has_voted=is_sure, has_claimed=bool(claims)):
-        yield call
+    call = read_call(context, calls, has_voted=is_sure, has_claimed=any(claim.votes for claim in claims))
+    if call and (call.options or not closings):
+        yield from (*(claim for claim in claims if claim.votes), call)
         yield from read_callers_ballot(context, call)
         if call.options in ((), (YES, NO)):
             yield from carried_over(context, context.recent)
         else:
             yield from said_before(context, call)
         return
-    yield from cast
-    yield from procedure
+    yield from (*claims, *cast, *procedure)
+    claims = [claim for claim in claims if claim.votes]
     is_own = all(isinstance(claim, Voted) and claim.people == ((context.message.sender.id,),) for claim in claims)
     if calls and is_own and not (cast or procedure):
         yield from read_remarks(context, calls)

@@ -7,10 +7,10 @@ from core.acts.votes import ABSTAIN, NO, YES, Ballot, Doubt
 from core.readers.context import Context
 from core.readers.rules import slots
 from core.readers.rules.grammar import Form, Grammar, Match
-from core.readers.rules.votes.options import FILLERS, SLOTS, is_turned, named, side
+from core.readers.rules.votes.options import FILLERS, SLOTS, forms_in, is_turned, named, side
 from core.readers.rules.votes.scene import Call, Scene, units_of
 from core.record.entries import Turn
-from core.text.mood import CONDITIONS, NEGATIONS, is_guess, is_hearsay, is_question
+from core.text.mood import AUXILIARIES, CONDITIONS, NEGATIONS, WH_WORDS, is_asserted, is_guess, is_hearsay, is_question
 from core.text.phrases import Phrases, words_in
 from core.text.sentences import Clause, sentences_of
 from core.text.subjects import terms, terms_of
@@ -26,63 +26,57 @@ _PARTS = {
     "motion": "(for|to =side:yes | against =side:no) {about:topic} [{word}]",
     "after": """(please|today|here|out|thanks|cheers | thank you | as well | of course | for now|sure|real | this time
         | for|from me | from my side|end | on this [one] | all the way | all day [long] | 100 % | hands down
-        | by (far | a mile) | every time | no question|contest | i think|guess|suppose|reckon [so] | i am afraid)*
+        | by (far | a mile) | every time | no question|contest | i think|guess|suppose|reckon [so] | i am afraid | {noise})*
         [(on|for|in|to|of) {subject:topic}] [in {round}] [{tail}]""",
     "mine": "(my [own|final|official] (vote|votes|ballot|pick|choice) | mine)",
-    "i": "[i] [will|am|do|'d] [going|like|got to | better] [have to]",
-    "a": "[a|an|another | one more] [strong|firm|big|hard|definite|reluctant|easy|solid|clear|huge]",
+    "i": "[i] [will|am|do|'d|must|shall] [going|like|got to | better] [have to]",
+    "a": "[a|an|another | one more] [strong|firm|big|hard|definite|reluctant|easy|solid|clear|huge|weak]",
     "changing": "[i | i am | i will | i have] "
-    "(change|changing|changed|switch|switching|switched|move|moving|flip|flipping)",
+    "(changing|switching|flipping =changes | change|changed|switch|switched|move|moving|flip)",
 }
 _EXPLICIT = Grammar(
-    Form("(i <i> (vote|voting) | voting|#vote | [the] chair votes) <choice> <after>"),
-    Form("a|one|another vote for {option:named} (from me | here) <after>"),
-    Form("(vote|ballot) [{number}] {option} <after> =short"),
-    Form("[i | i am] (cast|casting|adding|add) (<mine> <choice> | my [own] {option:side}) <after>"),
-    Form("<mine> [today] [is|'s|are|goes|go|remains|stays | will be] [with|a] <choice> <after>"),
-    Form("{option:named} (gets|has|is|remains | would be) <mine> <after>"),
-    Form("put|count|mark me [down|in] (for|as|on) [a] {option} <after>"),
-    Form("<changing> <mine> [from {old:option}] to [a] {option:write_in} <after>"),
-    Form("(+1|:+1:) ([for|to|on] {option:named} | for {option:write_in} =new) <after>"),
-    Form("<i> (abstain|abstaining) [from voting] <after> =side:abstain"),
-    Form(
-        "[i | i am | i will] (withdraw|withdrawing|retract|retracting|rescind|pull|pulling|remove|removing) my "
-        "vote|ballot|+1|-1 <after> =out"
-    ),
-    Form("([i am] taking | i take) (back my vote | my vote back) =out"),
-    Form("(unvote|#unvote) [{old:option}] =out"),
-    Form("([i am] not voting | i will not vote | [i am] sitting this [one] out) [on this [one]] =out"),
+    *forms_in("""
+    (i <i> (vote|voting) | voting|#vote | [the] chair votes | <i> cast|casting a|my vote|ballot) <choice> <after>
+    a|one|another vote for {option:named} (from me | here) <after>
+    (vote|ballot) [{number}] {option} <after> =short
+    ([i | i am] (cast|casting|adding|add) | you have) (<mine> <choice> | my [own] {option:side}) <after>
+    <mine> [today] [is|'s|are|goes|go|remains|stays | will be] [with|a] <choice> <after>
+    {option:named} (gets|has|is|remains | would be) <mine> <after>
+    [please] put|count|mark|record me [down|in] [for|as|on] [a] {option} <after>
+    <changing> <mine> [from {old:option}] to [a] {option:write_in} <after>
+    (+1|:+1:) ([for|to|on] {option:named} | for {option:write_in} =new) <after>
+    <i> (abstain|abstaining) [from voting] <after> =side:abstain
+    <i> withdraw|withdrawing|retract|retracting|rescind|pull|pulling|remove|removing|scratch my vote|ballot|+1|-1
+        <after> =out
+    (([i am] taking | i take) (back my vote | my vote back) | (unvote|#unvote) [{old:option}]) =out
+    ([i am] not voting | i will not vote | [i am] sitting this [one] out) [on this [one]] =out
+    """),
     parts=_PARTS,
     slots=SLOTS,
     fillers=FILLERS,
 )
 # These are ballots only in answer to a vote.
 _ANSWERS = Grammar(
-    Form(
-        "[for me | team | god|hell|heck] <a> [for] {option} ([and|+|god] {option})* [ftw|+1|works | it is | sounds good "
-        "| is|sounds|works [good|fine|best|better] for|to|by me | go on | [lets] do it] <after> =bare"
-    ),
-    Form("{option:named} (its|cos|coz|cuz|bc | it 's|is) (cheaper|closer|better|faster|easier|nicer|cheap) [{rest}]"),
-    Form("(lets do|go|use|pick [with] | i am backing|picking|choosing | i meant | give me) {option} <after>"),
-    Form("[its | it [is|'s]] (has|got to be {option} | {option:named} for me) <after>"),
-    Form("[all] (for =side:yes | against =side:no) it|this|that <after>"),
-    Form("(i am in | count me in | :raised_hand:|:raising_hand:) =side:yes =bare"),
-    Form(
-        "(i am <a> | [its | it 's|is | that 's] a|an <a>) [[all] for | [on] team | with] {option} [it|this|that] <after>"
-    ),
-    Form("i <i> (choose|pick|prefer|want|say|back|support|take|lean) {option} <after>"),
-    Form("(going to have to say | i 'd like|love | i will have) {option} <after>"),
-    Form("<i> (go|going|sticking|stick|staying) [with|for] {option} <after>"),
-    Form("(<changing> [me] | make that|mine|it) [from {old:option}] [to] {option} <after>"),
-    Form("i (approve|agree|support) [it|this|that | {about:topic}] =side:yes"),
-    Form("i (object|oppose|reject|disagree) [it|this|that | {about:topic}] =side:no"),
-    Form("(yep|yup|yeah|y|absolutely | hell|heck yeah | seconded) [go on] <after> =side:yes =bare"),
-    Form("(nope|nah|n | no way | absolutely|definitely|afraid not) <after> =side:no =bare"),
-    Form("{option:named} it =bare"),
-    Form(
-        "{option:side} (from us | (sorry|its|bc|cos|coz|cuz | it|that 's|is | i like|need|hate|want|love|prefer) [{rest}]) =bare"
-    ),
-    Form("[my] {round} {option} <after>"),
+    *forms_in("""
+    [for me [is|its | it 's|is] | team | god|hell|heck | go on [then] | [its | it|that 's|is] a|an] <a> [for] {option}
+        ([and|+|god] {option})* [ftw|+1|works|then | it is =told | sounds good | is|sounds|works [good|fine|best|better] for|to|by me
+        | go on | [lets] do it] <after> =bare
+    (lets do|go|use|pick [with] | i am backing|picking|choosing | i meant | give me | [its | it] has|got to be
+        | gotta be | going to have to say | i 'd|should like|love | i will have) {option} <after>
+    (its | it is|'s) {option:named} for me <after>
+    [all] (for =side:yes | against =side:no) it|this|that <after>
+    (i am in | count me in | :raised_hand:|:raising_hand:) =side:yes =bare
+    (i am <a> | [its | it 's|is | that 's] a|an <a>) [[all|down|up] for | [on] team | with] {option} [it|this|that] <after>
+    i <i> (choose|pick|select|prefer|want|say|back|support|take|lean) {option} <after>
+    [ill] <i> (go|going|sticking|stick|staying) [with|for] {option} <after>
+    (<changing> [me] | make that|mine|it) [from {old:option}] [to] {option} <after>
+    (i | [i am] happy to) (approve|agree|support =side:yes | object|oppose|reject|disagree =side:no) [it|this|that | {about:topic}] [as well]
+    (yep|yup|yeah|y|absolutely | hell|heck yeah | seconded) [go on] <after> =side:yes =bare
+    (nope|nah|n | no way | absolutely|definitely|afraid not) <after> =side:no =bare
+    {option:side} (from us | (sorry|its|bc|cos|coz|cuz | it|that 's|is | i like|need|hate|want|love|prefer) [{rest}]) =bare
+    [my] {round} {option} <after>
+    ({option:named} (it | [please] {flourish}) | yes {flourish} =side:yes) =bare =loose
+    """),
     parts=_PARTS,
     slots=SLOTS,
     fillers=FILLERS - {"then", "even"},
@@ -99,7 +93,7 @@ _RELAYS = Grammar(
 )
 _SIGNS = {"+1": YES, ":+1:": YES, "-1": NO, ":-1:": NO, "0": ABSTAIN, "+0": ABSTAIN, "-0": ABSTAIN}
 _OWN_BALLOT = Phrases("""
-    my vote|ballot|mind|pick|+1|-1, i vote|change, i am|will voting|vote|with, scratch that, take that|it back, nvm,
+    my vote|ballot|mind|pick|+1|-1, cast|casting a, i vote|change, i am|will voting|vote|with, scratch that, take that|it back, nvm,
     on second thought|thoughts, i give in, convinced|persuaded me, i am convinced|persuaded|sold, never mind, count me,
     come|came round|around, changed|changing|switching|switch to, misread|misunderstood, i am out, move me,
     objection withdrawn|lifted, my objection|concern|veto, that +1|-1|vote|yes|no was
@@ -110,6 +104,7 @@ _CHANGING = Phrases("""
 """)
 _ECHOES = Phrases("same, ditto, me too, likewise, agreed|agree, seconded, sure, fine, ok, lgtm, sgtm, sounds good, ^")
 _JOINING = Phrases("same, ditto, me too, likewise, good|fair point, you are right")
+_EXCEPTING = words_in("any anything anywhere anyone all everything not never")
 _CONCEDING = words_in("outvoted overruled outnumbered")
 _ONLY_A_PREFACE = words_in("seriously really wait honestly kidding")  # "no, seriously, ..."
 _RELENTING = Phrases("that works|helps|addresses, works for me, happy now|with, fair enough, live with, lgtm, ok then")
@@ -122,12 +117,19 @@ _BEFORE_A_SIGN = words_in("am a my me also so ok yes yeah yep definitely big str
 
 def explicit_ballot(scene: Scene, units: list[Clause]) -> Ballot | None:
     """The last clause that says in so many words how the sender votes."""
-    for unit in reversed(units):
+    for unit in (part for each in reversed(units) for part in (each, *_after_a_preamble(each))):
         match = _EXPLICIT.match(unit, scene)
         is_aside = match and ((match["short"] and unit.offset > 3) or (match["new"] and not _is_write_in(match, scene)))
         if match and not is_aside and (ballot := _ballot(match, scene)):
             return ballot
     return None
+
+
+def _after_a_preamble(unit: Clause) -> Iterator[Clause]:
+    """ "After reading it again I vote for Redis", "thought it over and voting Redis"."""
+    at = next((at for at, word in enumerate(unit.words[:8]) if at > 1 and word in ("i", "and")), 0)
+    if at and (AUXILIARIES | NEGATIONS | WH_WORDS).isdisjoint(unit.words[:at]) and is_asserted(unit, at):
+        yield unit.part(at)
 
 
 def _is_write_in(match: Match, scene: Scene) -> bool:
@@ -142,16 +144,14 @@ def answer(scene: Scene, units: list[Clause]) -> Ballot | None:
     """Words that are a ballot because a vote is going on. A bare option must open a sentence."""
     found: list[tuple[Ballot, bool, bool]] = []
     for position, unit in enumerate(units):
-        match = _ANSWERS.match(unit, scene)
-        if match is None or (
-            match["bare"]
-            and match["tail"]
-            and match["tail"][0] not in ("as", "not", "over", "if", "unless", "provided")
-        ):
+        match = next((each for each in _ANSWERS.matches(unit, scene) if _is_an_answer(each, scene)), None)
+        if match is None:
             continue
         is_vocative = scene.call and scene.call.is_election and len(units) > 1 and "because" not in unit.after[:2]
         # "Tough one, Redis" and "sorry, no"
-        is_led_up_to = "?" not in scene.text and (unit.offset < 5 or (unit is units[-1] and not match["side"]))
+        is_led_up_to = (
+            "?" not in scene.text and _EXCEPTING.isdisjoint(unit.before) and (unit.offset < 5 or unit is units[-1])
+        )
         is_opening = (
             position == 0
             or match.end - match.start > 1
@@ -168,6 +168,22 @@ def answer(scene: Scene, units: list[Clause]) -> Ballot | None:
     is_talk = is_talk and not any(_CHANGING.occur_in(unit.words) for unit in units)
     is_sure = ballots[0].sure and any(each[2] for each in found) and not is_talk
     return replace(ballots[0], options=options, sure=is_sure and (len(options) == 1 or _allows_several(scene)))
+
+
+def _is_an_answer(match: Match, scene: Scene) -> bool:
+    """An option with other words is one only in someone's first ballot, amid the voting."""
+    if match["told"] and scene.call and scene.call.turn.message.sender == scene.message.sender:
+        return False  # from the caller, "Redis it is" is the result
+    if match["loose"]:
+        return is_first(scene) and scene.call is not None and len(scene.call.since or ()) < 3
+    return not (match["bare"] and match["tail"]) or match["tail"][0] in (
+        "as",
+        "not",
+        "over",
+        "if",
+        "unless",
+        "provided",
+    )
 
 
 def is_first(scene: Scene, option: str | None = None) -> bool:
@@ -207,7 +223,7 @@ def _is_number(unit: Clause, at: int) -> bool:
 
 def _ballot(match: Match, scene: Scene) -> Ballot | None:
     call, unit = scene.call, match.clause
-    if call is None or unit.tokens[match.start].quoted or is_hearsay(unit, match.start):
+    if call is None or unit.tokens[match.start].quoted or (is_hearsay(unit, match.start) and not match["changes"]):
         return None
     if match["side"] in (YES, NO) and not call.may_be_motion:
         return None
@@ -228,7 +244,7 @@ def _ballot(match: Match, scene: Scene) -> Ballot | None:
     )
     ballot = _weighed(ballot, unit, match.start)
     if ballot.doubt is Doubt.CONDITIONAL:
-        return replace(ballot, options=tuple(dict.fromkeys((*options, *options_named(scene, unit.sentence.clauses)))))
+        return replace(ballot, options=tuple(dict.fromkeys((*options, *options_named(scene, list(scene.clauses()))))))
     return ballot
 
 
@@ -316,7 +332,7 @@ def remark(context: Context, call: Call, *, is_active: bool, is_next: bool) -> B
         return None
     if (is_active or options) and (_OWN_BALLOT.occur_in(words) or (is_short and _may_relent(scene, words, options))):
         return Ballot(span=span, vote=call.id, sure=False)
-    if is_active and is_short and call.may_be_motion and "?" not in words:
+    if is_active and (is_short or is_next) and call.may_be_motion and "?" not in words:
         sides = (side(unit, at, scene) for unit in units for at, word in enumerate(unit.words) if word != "for")
         options = tuple(dict.fromkeys(option for each in sides for _, (option,) in each))
     if options and not NEGATIONS.isdisjoint(words) and is_short:
@@ -325,11 +341,11 @@ def remark(context: Context, call: Call, *, is_active: bool, is_next: bool) -> B
         return Ballot(span=span, vote=call.id, options=options, sure=False)
     if call.is_announced and not (options and YES not in call.options):
         return None
-    is_terse = is_next and is_short and len(words) <= 4 and "?" not in words and not call.act.informal and bool(words)
+    is_terse = is_next and is_short and len(words) <= 6 and "?" not in words and call.is_asked and bool(words)
     may_be_any = (
         is_active and is_short and "?" not in words and (_INDIFFERENT.occur_in(words) or _ECHOES.length_at(words, 0))
     )
     is_reminder = context.message.sender == call.turn.message.sender and {"bump", "bumping", "reminder"} & {*words}
-    if options or in_thread or is_terse or is_reminder or (may_be_any and not call.act.informal):
+    if options or in_thread or is_terse or is_reminder or (may_be_any and call.is_asked):
         return Ballot(span=span, vote=call.id, options=options, sure=False, doubt=Doubt.REMARK)
     return None

@@ -8,10 +8,10 @@ from itertools import pairwise
 from core.acts.base import Act
 from core.acts.votes import NO, YES, Ballot, CloseVote, OpenVote, SetVoteRules, VoteRules
 from core.readers.context import Context
-from core.readers.rules.grammar import Form, Grammar, Match
+from core.readers.rules.grammar import Grammar, Match
 from core.readers.rules.votes import procedure
 from core.readers.rules.votes.choices import alternatives, bulleted_options, emoji_options, is_numbered, marked_options
-from core.readers.rules.votes.options import FILLERS, SIDES, SLOTS
+from core.readers.rules.votes.options import FILLERS, SIDES, SLOTS, forms_in
 from core.readers.rules.votes.scene import Call, Scene, round_in
 from core.record.entries import Turn
 from core.text import emoji
@@ -27,33 +27,29 @@ TRIGGERS = words_in(
     "react reply thumbs ballot ballots round"
 )
 _CALLING = Grammar(
-    Form("[{label}] vote|poll [{word}] (in this|the thread | below | here) [{rest}]"),
-    Form("(separate|new|next|another|quick|fresh|formal) vote|poll [{rest}]"),
-    Form("[:+1:|:white_check_mark:] for yes [{rest}] =motion =legend"),
-    Form("#startvote [{rest}]"),
-    Form("(lets | [it 's|is] time to|for | we will | we are going to | shall|can|should we) <voting> [<how> {rest}]"),
-    Form("[{addressee}] (please | [please] everyone [please]) <voting> (<for> | [{rest}])"),
-    Form("[{addressee}] [please] (cast|post|submit|place|give) your vote|votes|ballot|ballots [{rest}]"),
-    Form("[{label}] (vote|poll|revote) (<how> {rest} | please [{rest}] | {side} or|/ {rest} | <for>)"),
-    Form("(we are voting | votes) on|whether {rest}"),
-    Form(
-        "<opener> (<opening> [for] a [quick|formal] vote|poll | put|putting [the|this|it|that] [{label}] to a|the vote) [{rest}]"
-    ),
-    Form(
-        "[{label}] (voting|vote|votes|poll|polls|election|by-election | round {number}) (is|are open | "
-        "opens|begins|starts) [{rest}]"
-    ),
-    Form("(all [those] | those | who is|'s | anyone) in favour [{rest}] =motion"),
-    Form("([quick] show of hands | [please] call the roll | roll call vote) [{rest}] =motion"),
-    Form("(i move (to|we | that we|the|it|this) | <opener> make a motion | motion to) {rest} =motion"),
-    Form("the motion [on the table|floor | before us] is to|that {rest} =motion"),
-    Form(
-        "[please] [react [with] | give [this|it|me] [a]] (thumbs|hands up | :+1:|+1|:white_check_mark:) [this] if you "
-        "{rest} =motion"
-    ),
-    Form("[please] (react|reply|answer|respond) [with] {rest} =open"),
-    Form("[{label}] vote|poll|revote|runoff|ballot [{number}] [time] =heading"),
-    Form("[next|first|second|new] motion|resolution [{number}] =heading =motion"),
+    *forms_in("""
+    [{label}] vote|poll [{word}] (in this|the thread | below | here) [{rest}]
+    (separate|new|next|another|quick|fresh|formal vote|poll | #startvote) [{rest}]
+    [:+1:|:white_check_mark:] for yes [{rest}] =motion =legend
+    (lets | [it 's|is] time to|for | we will | we are going to | shall|can|should we) <voting> [<how> {rest}]
+    [{addressee}] (please | [please] everyone [please]) <voting> (<for> | [{rest}])
+    [{addressee}] [please] (cast|post|submit|place|give|record|indicate|state) your vote|votes|ballot|ballots [{rest}]
+    [{label}] (vote|poll|revote) (<how> {rest} | please [{rest}] | {side} or|/ {rest} | <for>)
+    ((we are | the {word} will) vote|voting | votes) on|whether {rest}
+    [your] votes please =plea
+    <opener> (<opening> [for] a [quick|formal] vote|poll | put|putting [the|this|it|that] [{label}] to a|the vote) [{rest}]
+    [{label}] (voting|vote|votes|poll|polls|election|by-election | round {number}) (is|are open | opens|begins|starts)
+        [{rest}]
+    ((all [those] | those | who is|'s | anyone) in favour | [quick] show of hands | [please] call the roll
+        | roll call vote) [{rest}] =motion
+    (i move (to|we | that we|the|it|this) | (<opener> make | i|we have) a motion to|from|that | motion to) {rest} =motion
+    the motion [on the table|floor | before us] is to|that|we {rest} =motion
+    [please] [react [with] | give [this|it|me] [a]] (thumbs|hands up | :+1:|+1|:white_check_mark:) [this] if you {rest}
+        =motion
+    ([please] react|reply|answer|respond [with] | election of|for) {rest} =open
+    [{label}] vote|poll|revote|runoff|ballot [{number}] [time] =heading
+    [next|first|second|new|written] motion|resolution [{number}] =heading =motion
+    """),
     parts={
         "opener": "[i [am | would|'d like to] | we [are] | can we|i]",
         "opening": "calling|call|opening|starting|need|holding|running|get",
@@ -66,17 +62,18 @@ _CALLING = Grammar(
     fillers=words_in("now just then officially"),
 )
 _CLOSING = Grammar(
-    Form("[the|this] [{topic}] vote|votes|voting|poll|polls|ballot|election [is|'s|are|has|have] [been] <over>"),
-    Form("(that 's [the] vote|voting <over> | closed =bare | closing it =bare)"),
-    Form("[i am | i | that] (closing|close|closes|ending|concludes) [the|this] (vote|voting|poll)"),
-    Form("#endvote"),
-    parts={"over": "closed|over|ended|done|finished"},
+    *forms_in("""
+    [that 's] [the|this] [{topic}] vote|votes|voting|poll|polls|ballot|election [on {topic}] [is|'s|are|has|have] [been]
+        closed|over|ended|done|finished|concluded|shut [before {rest}]
+    ([i am | i | that] closing|close|closes|ending|concludes|locking [the|this] vote|voting|poll | #endvote)
+    ([that 's] closed | (closing | that closes) [it|this] [out]) =bare
+    """),
     slots=SLOTS,
     fillers=FILLERS,
 )
 _YES_OR_NO = Phrases("""
-    yes|y|aye|yay|yea or|/ no|n|nay, +1 or|/|, -1|0, +1 / 0, for or|/ against, :+1: or|/ :-1:,
-    thumbs up or|/ down|thumbs, approve or|/ reject
+    yes|y|aye|yay|yea or|/ no|n|nay, +1 or|/ -1|0|+0, for or|/ against, :+1: or|/ :-1:,
+    thumbs up or|/ down|thumbs, approve|accept or|/ reject|decline
 """)
 _THUMB = re.compile(r"(?:[+]1:?|👍|✅|_mark:)\W*(?:if|for yes|or|/|,|this|-1|👎|:-1)")
 _FIRST_EMOJI = re.compile(r"1\ufe0f?\u20e3|:one:|:a:|_a:|🅰|🇦")
@@ -84,11 +81,12 @@ _REMINDING = Phrases("reminder, remember, forget, have|has not, not yet, last ca
 _AGAIN = Phrases(
     "again, revote|runoff|rerun|redo, new|fresh|another|second|next|separate|final vote|poll|round, start over"
 )
-_CLOSED = words_in("closed over ended done finished closing close closes endvote concludes")
+_OF_A_LEGEND = words_in("yes no y n yay aye yea nay accept approve reject decline")
+_CLOSED = words_in("closed over ended done finished closing close closes endvote concludes concluded shut locking")
 _VOTING = words_in("vote votes voting poll revote runoff")
 # With one of these, a clause tells of a vote or asks about one, and calls none.
 _ABOUT_A_VOTE = Phrases("""
-    i vote|voted|voting, am|will|'d vote|voting, my|his|her|their|no|last vote|votes|poll, was|were|had|did|does|not,
+    i vote|voted|voting, the vote, am|will|'d vote|voting, my|his|her|their|no|any|last vote|votes|poll, was|were|had|did|does|not,
     how|why|when|should|would|could|might|never|if|closed|thanks|won|lost|after, next week|month|time|meeting
 """)
 _OBJECTING = Phrases("anyone|who against|object|objects|opposed, any objections|objection")
@@ -123,7 +121,7 @@ def read_call(context: Context, calls: list[Call], *, has_voted: bool, has_claim
         span, poll = (0, len(message.text)), message.poll
         call = OpenVote(span=span, options=poll.options, multiple=poll.multiple)
         return _completed(call, list(sentences_of(message.text)), context)
-    has_legend = context.words >= {"yes", "no"} or context.words >= {"y", "n"}
+    has_legend = len(context.words & _OF_A_LEGEND) > 1
     if TRIGGERS.isdisjoint(context.words) and not (has_legend or _THUMB.search(text) or _FIRST_EMOJI.search(text)):
         return None
     cues = list(_cues(context)) or ([] if has_voted or has_claimed else list(_loose_cues(context, calls)))
@@ -132,7 +130,11 @@ def read_call(context: Context, calls: list[Call], *, has_voted: bool, has_claim
     sentences = list(sentences_of(context.text))[:_MOST_SENTENCES]
     kinds = {kind for _, kind in cues}
     call = question_in(context.text, sentences)
-    if (kinds <= {"open", "loose"} and not call.options) or (has_voted and not (call.options and "heading" in kinds)):
+    if "plea" in kinds and not any(each.since is not None and not each.closing for each in calls):
+        kinds.add("call")
+    if (kinds <= {"open", "loose", "plea"} and not call.options) or (
+        has_voted and not (call.options and "heading" in kinds)
+    ):
         return None
     if "loose" in kinds and YES in call.options and not any(map(_puts_a_motion, sentences)):
         return None
@@ -190,12 +192,16 @@ def _loose_cues(context: Context, calls: list[Call]) -> Iterator[tuple[Clause, s
     """A word of voting in any wording, or a "yes/no" to the room, calls a vote if the message also puts a question."""
     if len(context.text) > _LONGEST_BARE_CALL or (calls and calls[0].round and calls[0].is_open_election):
         return
-    is_to_all = "you" not in context.words and "@" not in context.text and not context.names.among(context.words)
+    is_to_all = (
+        ("you" not in context.words or "of you" in context.text)
+        and "@" not in context.text
+        and not context.names.among(context.words)
+    )
     for clause in context.clauses():
         words = clause.words[lead_in(clause) :]
         is_apart = {"or", "vs"}.isdisjoint(words) or words[0] in ("vote", "votes", "voting")
         is_call = is_apart and not _VOTING.isdisjoint(words) and not _ABOUT_A_VOTE.occur_in(words)
-        is_legend = is_to_all and _YES_OR_NO.length_at(words, 2 * (words[:2] == ["need", "a"]))
+        is_legend = is_to_all and any(_YES_OR_NO.length_at(clause.words, at) for at in (0, 2 * (words[0] == "need")))
         if (is_call or is_legend) and not clause.tokens[0].quoted and not is_hearsay(clause, len(clause.words)):
             yield clause, "loose"
 
@@ -221,7 +227,7 @@ def _kind_of(match: Match) -> str | None:
         return "motion"
     if is_conditional(clause):
         return None
-    return "open" if match["open"] else "heading" if is_labelled else "call"
+    return "open" if match["open"] else "plea" if match["plea"] else "heading" if is_labelled else "call"
 
 
 def question_in(text: str, sentences: list[Sentence]) -> OpenVote:
@@ -244,7 +250,9 @@ def question_in(text: str, sentences: list[Sentence]) -> OpenVote:
         lists = [marked]
     else:
         lists = [found for sentence in sentences if (found := alternatives(sentence))]
-    is_motion = any(_YES_OR_NO.occur_in(each.words) for each in sentences) or any(map(_are_sides, lists))
+    is_motion = any(_YES_OR_NO.occur_in(each.words) or "-1" in each.words for each in sentences) or any(
+        map(_are_sides, lists)
+    )
     is_election = any(_ELECTING.occur_in(each.words) for each in sentences) and not _WANTING.search(text)
     if is_motion or marks or (not lists and not is_election and any(_asks_yes_or_no(each) for each in sentences)):
         return OpenVote(span=span, options=(YES, NO))
@@ -293,7 +301,7 @@ def _repeats(
     is_same = not call.options or {*map(str.lower, call.options)} == {*map(str.lower, last.act.options)}
     if (
         is_same
-        and kinds <= {"loose", "open"}
+        and kinds <= {"loose", "open", "plea"}
         and last.since is not None
         and (YES not in call.options or subject & last.terms)
     ):
@@ -340,7 +348,9 @@ def _completed(call: OpenVote, sentences: list[Sentence], context: Context) -> O
 def read_procedure(context: Context, calls: list[Call]) -> Iterator[Act]:
     """A closing, or a rule that is stated apart from a call."""
     still_open = [call for call in calls if not call.closing]
-    for clause in context.clauses(TRIGGERS | {"closed", "closing"}) if still_open and _CLOSED & context.words else ():
+    for clause in (
+        context.clauses(TRIGGERS | {"closed", "closing", "closes"}) if still_open and _CLOSED & context.words else ()
+    ):
         for each in sorted(still_open, key=lambda call: not call.is_beside):
             match = _CLOSING.match(clause, Scene(context, each))
             is_callers = each.since is not None and each.turn.message.sender == context.message.sender

@@ -26,13 +26,17 @@ from core.record.entries import Turn
 from core.text.languages import speaks_of_voting
 from core.text.periods import DAY, HOUR
 from core.text.sentences import Clause, sentences_of
-from core.text.subjects import terms_of
-from core.text.words import DIGIT
+from core.text.subjects import FUNCTION_WORDS, terms_of
+from core.text.words import DIGIT, trigger_words
 
 _SIGN = re.compile(r"(?<![\w.])[+−-][01](?![\w.:]\w)|^(?:\S+:\s+)?0(?![\w.:/]\w)|👍|👎|:thumbs")
 _FORMAL = re.compile(r"\b(?:aye|nay|against|favou?r|opposed|abstain\w*|approve|reject|from me|for me|a yes|a no)\b")
 _FIRST_PERSON = frozenset(("i", "me", "my", "mine"))
-_ASKS = re.compile(r"(?i)\?|\b(?:(?:pick|choose) one|your pick|preferences?|hands up|which one|shout)\b").search
+_ASKS = re.compile(
+    r"(?i)\?|\b(?:pick|choose|preferences?|hands up|which one|shout)\b|(?:^|[.:,!] )[^.:,!]{1,20} or "
+).search
+_PUT_TO_US = re.compile(r"(?i)\b(?:should|shall|do|are) we\b[^.?]{3,200}\?").search
+_IN_FORM = re.compile(r"(?i)\b(?:aye|nay|in favou?r|against|opposed|(?:yes|no) from me)\b|^for\W*$").search
 _ASKS_WHICH = re.compile(r"(?i)\b(?:where|which|what|when)\b.*\b(?:you|everyone|people)\b.*\?").search
 _CASUAL = ("yep", "yup", "yeah", "nope", "nah", "absolutely", "i agree", "i disagree", "i'm in", "count")
 _FOR_SEVERAL = re.compile(
@@ -90,12 +94,13 @@ def read_callers_ballot(context: Context, call: OpenVote) -> list[Ballot]:
 
 
 def said_before(context: Context, call: OpenVote) -> Iterator[Ballot]:
-    """Those who spoke for an option just before the call may be counted without saying it again."""
+    """Those who spoke for an option just before the call, or since its question, may be counted without saying it again."""
     for turn in context.recent:
         if context.order[0] - turn.order[0] > HOUR or any(isinstance(act, OpenVote | Ballot) for act in turn.acts):
             return
         named = tuple(each for each in call.options if terms_of(each) & terms_of(turn.message.text))
-        if len(named) == 1:
+        is_between = (asked := context.record.turn(call.proposal)) and asked.order < turn.order
+        if len(named) == 1 or is_between:
             voter, vote = (turn.message.sender.id,), context.message.id
             yield Ballot(span=(0, 0), vote=vote, options=named, voter=voter, sure=False, doubt=Doubt.RELAYED)
 
@@ -170,7 +175,8 @@ def _explicit(context: Context, calls: list[Call], units: list[Clause], *, is_si
     ):
         return []
     if not ballot.sure or not ballot.options or ballot.options[0] in (YES, NO, "abstain"):
-        return read_signed(context, [], units, ballot) if ballot.options[:1] in ((YES,), (NO,)) else []
+        found = read_signed(context, [], units, ballot) if ballot.options[:1] in ((YES,), (NO,)) else []
+        return [*found, *_before_it(ballot, context)] if found and isinstance(found[0], OpenVote) else found
     return [
         replace(opening.act, span=ballot.span, terms=terms_in([unit.sentence])),
         *_before_it(ballot, context),
@@ -227,7 +233,12 @@ def _answers(context: Context, calls: list[Call], units: list[Clause]) -> list[A
         return answered
     for call in filter(_takes_answers, _likeliest(context, calls)):
         since, scene = call.since, Scene(context, call)
-        ballot = ballots.answer(scene, units) or (len(calls) > 1 and ballots.answer(scene, _split(units)))
+        own = [unit for unit in units if not _FIRST_PERSON.isdisjoint(unit.words)]
+        ballot = (
+            ballots.explicit_ballot(scene, own)
+            or ballots.answer(scene, units)
+            or (len(calls) > 1 and ballots.answer(scene, _split(units)))
+        )
         if not ballot:
             continue
         # Yes, no, a letter or a number may answer anything that was asked since.
@@ -256,12 +267,17 @@ def _is_diverted(scene: Scene, call: Call, word: str, is_general: bool) -> bool:
 
 
 def _alternatives_asked(context: Context) -> Turn | None:
-    """A question such as "Pizza or sushi?", which nobody has answered with a ballot yet."""
+    """A question that no ballot has answered yet: "Pizza or sushi?" or, before an "aye", "Do we renew?"."""
     for turn in [*context.recent[:3], context.root] if len(context.text) < 60 else ():
         if turn and any(isinstance(act, OpenVote | Ballot) and act.sure for act in turn.acts):
             break
-        if turn and " or " in (text := turn.message.text) and _ASKS(text) and len(text) < 200:
+        if turn and "?" in turn.message.text and _IN_FORM(context.text) and _PUT_TO_US(turn.message.text):
             return turn
+        if turn and not is_answer(turn) and " or " in (text := turn.message.text) and len(text) < 200 and _ASKS(text):
+            if turn.message.sender != context.message.sender and (
+                len(context.text) < 15 or {*trigger_words(text)} & context.words - FUNCTION_WORDS
+            ):
+                return turn
     return None
 
 
@@ -270,12 +286,13 @@ def _answer_to_question(context: Context, units: list[Clause]) -> list[Act]:
         return []
     sentences = list(sentences_of(turn.message.text))
     act = question_in(turn.message.text, sentences)
-    if not act.options or YES in act.options:
+    is_motion = YES in act.options
+    if not act.options or (is_motion and not (_PUT_TO_US(turn.message.text) and _IN_FORM(context.text))):
         return []
-    act = replace(act, span=(0, len(context.text)), informal=True, proposal=turn.id, terms=terms_in(sentences))
+    act = replace(act, span=(0, len(context.text)), informal=not is_motion, proposal=turn.id, terms=terms_in(sentences))
     scene = Scene(context, opened(context, act))
     ballot = ballots.explicit_ballot(scene, units) or ballots.answer(scene, units)
-    return [act, ballot] if ballot and ballot.sure else []
+    return [act, ballot, *said_before(context, act)] if ballot and ballot.sure else []
 
 
 def read_remarks(context: Context, calls: list[Call]) -> Iterator[Ballot]:

@@ -114,7 +114,7 @@ def alternatives(sentence: Sentence) -> list[str]:
 def _listed(sentence: Sentence, first: int) -> list[str]:
     edges = [at for at, word in enumerate(sentence.words) if at >= first and word in (",", "and", "or", "/")]
     parts = (sentence.part(start + 1, end) for start, end in pairwise([first - 1, *edges, len(sentence.words)]))
-    labels = [_item(part) for part in parts if part.words and not _OF_THE_CALL.issuperset(part.words)]
+    labels = [_item(part) for part in parts if part.word(0) != "who" and not _OF_THE_CALL.issuperset(part.words)]
     return labels if len(labels) > 1 and all(labels) else []
 
 

@@ -2,10 +2,10 @@
 
 from collections.abc import Iterator
 
-from core.acts.votes import ABSTAIN, Measure, Result
+from core.acts.votes import ABSTAIN
 from core.readers.context import Context
-from core.readers.rules.grammar import Form, Grammar
-from core.readers.rules.votes.options import FILLERS, ORDINALS, SIDES, SLOTS, VOTE_NOUNS, option
+from core.readers.rules.grammar import Grammar
+from core.readers.rules.votes.options import FILLERS, ORDINALS, SIDES, SLOTS, VOTE_NOUNS, forms_in, option
 from core.readers.rules.votes.scene import Scene
 from core.text.phrases import Phrases, words_in
 from core.text.sentences import Clause
@@ -16,7 +16,9 @@ from core.text.words import DIGIT
 TALLYING = VOTE_NOUNS | words_in(
     "tally count result results score standings total totals recorded final current summary notes minutes record update"
 )
-GOING_ON = words_in("and so which")  # what follows is no part of the claim
+GOING_ON = words_in("and so which i we he she they lets idk")  # what follows is no part of the claim
+_COUNTABLE = words_in("votes -1 -1s abstentions nays against")
+_NOT_ONE = Phrases("not one, not a single")
 _MOST_BALLOTS = 100_000
 
 
@@ -25,17 +27,10 @@ def _count(clause: Clause, at: int, _scene: Scene) -> Iterator[tuple[int, int]]:
     if token.shape is Shape.NUMBER and token.number is not None and token.number % 1 == 0:
         if token.number < _MOST_BALLOTS:
             yield at + 1, int(token.number)
-    elif token.word in ("no", "none") and clause.word(at + 1) in (
-        "votes",
-        "-1",
-        "-1s",
-        "abstentions",
-        "nays",
-        "against",
-    ):
+    elif token.word in ("no", "none") and clause.word(at + 1) in _COUNTABLE:
         yield at + 1, 0
-    elif clause.words[at : at + 3] == ["not", "a", "single"]:
-        yield at + 3, 0
+    elif length := _NOT_ONE.length_at(clause.words, at):
+        yield at + length, 0
     elif clause.words[at : at + 2] == ["a", "single"]:
         yield at + 2, 1
 
@@ -90,218 +85,175 @@ _SLOTS = {
     "heading": _heading,
 }
 _PARTS = {
-    "hedge": """[[i am] pretty sure | i think|believe|reckon|see|mean|know | [it] looks|seems [like] | turns out
-        | for the record|minutes | iirc|apparently|fwiw|remember|recall|note|as|reminder | so you|everyone know|knows
-        | ([i] love | [i am] nice|glad|good|funny|shame|sad|now | can not believe) [that|how]
-        | [i] told|telling (my|the|our {word} | {word}) [that]] [<time>]""",
+    "glad": "nice|glad|good|great|funny|shame|pity|sad|now|pleased|happy|delighted|sorry|surprised|weird|given|noted",
+    "hedge": """[[i am] pretty sure | [i|we] think|believe|reckon|see|mean|know|note | [it] looks|seems [like]
+        | turns out | for the record|minutes | iirc|apparently|fwiw|remember|recall|as|reminder | can not believe
+        | so you|everyone know|knows | (i love | [i am] <glad>) [to see|hear|say|report|announce] | the record shows
+        | ([i] told|telling | i will tell) [my|the|our] {word} | letting [the] {word} know] [that|how] [<time>]""",
     "time": "([on|in|during] {round} | [on] {when})",
-    "scope": """(<time> | (on|in|for|about|of|at) {subject:topic} | so far | in [the] end | in total|all | as well
+    "scope": """(<time> | (on|in|for|about|of|at) {subject:topic} | so far | in [the] end | in total|all | as well|usual
         | overall|total|altogether|either|yet|here|outright|apparently|iirc|remember | at all | right now | this time
-        | i think|believe | last i checked|looked | by the way | after all | for the record|minutes | you know)*""",
-    "end": "<scope> [and|so|which {rest}]",
+        | i think|believe | last i checked|looked | by (the way | my count) | after all | for the record|minutes
+        | when we voted | by the vote | at least =bound:at_least | {noise} | you know)*""",
+    "end": f"<scope> [{'|'.join(sorted(GOING_ON))} {{rest}} | same as {{rest}}]",
     "it": "[it|its|that|this [one] | {round} | [{when}] {subject:topic}]",
     "is": "(is|'s|was|are|were | has|have been)",
-    "got": "(<is> | got)",
-    "n": """[only|exactly|all | at least =bound:at_least | at most =bound:at_most | about|around|roughly|like|~
-        =bound:about]
-        {n:count} [([out] of [the] | /) {among:count}]""",
-    "voters": "(people|persons|person|players|player|members|member|agents|voters | of us|you|them)",
-    "has": """[only] (has|have|got|gets|received|managed|took | had =past | has|have|'s got|received
-        | is|'s|are|was|sits|stands|sitting [only] at|on | finished|ended [up] at|on|with | with)""",
-    "came": "(<is> [at] | makes|leaves|went | stands at | came (to | out [at]) | finished|ended [up] [at])",
-    "there": """[{heading} | {subject:topic} : | [the] [final] score|count|tally|result [<is>]] [its | <it> <came> =verb
-        | there <is> | we [only] have|got|had | we are at | i count|counted|see|have | i make it]""",
-    "figure": """(<n> vote|votes [went] [for|to|on] {option:named} =strong | <n> vote|votes {option:side} =strong
-        | <n> [x =strong] {option:counted} [vote|votes =strong] | <n> for|to {option:named}
-        | [vote|votes =strong] {option} [vote|votes =strong] [-] <n> [vote|votes =strong]
-        | {option:named} <has> <n> [vote|votes =strong] =verb | <n> [<voters>] <voted> <choice> =strong
-        | <n> <voters> (<chose> {option:named} | said|are|were {option:side}) =verb)""",
-    "voted": """[have|has|had|'s] [both|all|each] (voted | cast [a|their|his|her] vote|votes|ballot|ballots
+    "got": "(<is> | got) [duly|narrowly]",
+    "n": """[only|exactly|all|the | at least =bound:at_least | at most =bound:at_most
+        | about|around|roughly|like|~ =bound:about] {n:count} [([out] of [the] | /) {among:count}]""",
+    "voters": "(people|persons|person|players|player|members|member|agents|agent|voters|directors|reviewers | of us|you|them)",
+    "gained": "got|received|managed|took|won|drew|pulled|obtained|earned|secured|collected|polled|scraped",
+    "has": """[only] (has|have|gets | [has|have|'s] <gained> | had =past | finished|ended [up] at|on|with | with
+        | is|'s|are|was|sits|stands|sitting [only] at|on)""",
+    "came": "(<is> [at] | makes|leaves|went | stands at | came (to | out [at]) | finished|ended|closed [up] [at|with])",
+    "there": """[{heading} | {subject:topic} : | [the] [final] score|count|tally|result|final [<is>]] [its | there <is>
+        | <it> <came> =verb | i|we [only] [have] have|got|had | we are at | i count|counted|see =verb | i make it =verb]""",
+    "figure": """(<n> [{subject:topic}] vote|votes [went] [for|to|on] {option:named} =strong
+        | <n> vote|votes {option:side} =strong | <n> [x =strong] {option:counted} [vote|votes =strong]
+        | <n> for|to {option:named} | {option:named} 's <n> | [vote|votes =strong] {option} [vote|votes =strong] [-] <n> [vote|votes =strong]
+        | {option:named} <has> <n> [[{subject:topic}] vote|votes =strong] =verb | <n> [<voters>] <voted> <choice> =strong
+        | <n> <voters> ((<chose> | went|said) {option:named} | said|are|were {option:side}) =verb)""",
+    "own": "[a|an|the|this|that|my|his|her|their|its|your|any]",
+    "voted": """[have|has|had|'s] [both|all|each] (voted | cast|gave|threw|put <own> vote|votes|ballot|ballots [in]
         | ended up voting | bothered (voting | to vote) | did vote)""",
-    "sided": "((for|to | in favour of) =side:yes | (against | not to | to not) =side:no) {about:topic}",
-    "choice": """([for | in favour of | to [eliminate|execute|lynch|elect|remove|use|do | go with|to|for] | out]
-        {option:named} [out]
-        | [with] [a] {option:side} [it|this|that | on|to|of {subject:topic}] | to {option:side} [{subject:topic}]
-        | <sided> | [it|this|that] down =side:no | for herself|himself|myself|themselves|itself =self)""",
-    "chose": "(picked|chose|backed|selected|supported | went|opted for|with)",
+    "sided": "((for|to | in favour|support of) =side:yes | (against | not to | to not) =side:no) {about:topic}",
+    "choice": """([for|behind | in favour of | to [eliminate|execute|lynch|elect|remove|use|do | go with|to|for] | out]
+        {option:named} [out|him|her|them | {subject:topic}] | [with|for] [a] {option:side} [it|this|that | on|to|of {subject:topic}]
+        | to {option:side} [{subject:topic}] | <sided> | [it|this|that] down =side:no
+        | for herself|himself|myself|themselves|itself =self)""",
+    "chose": "(picked|chose|backed|selected|supported | went|opted|stuck|sided|plumped for|with)",
     "who": "[only =only] {people} [you|both|all|each|yourself|himself|herself] [originally|initially|first|earlier "
     "=earlier]",
-    "not": "(did|has|have|had not [ever] | [has|have|had] never [once] =earlier) =negated",
-    "ballot": "[team] ({option:named} vote|votes|voter|voters | {option:side} [vote|votes] | vote|votes <choice>)",
-    "sole": """the only|lone|sole (one|ones|person|player ([who|that|to] (<voted> | vote|voting) <choice>
-        | who|that <chose> {option:named} | [who|that said|was] {option:side} [it] | for {option:named}) | <ballot>)""",
-    "margin": """[[by] {score} | with {n:count} vote|votes | by [only] {margin:count} [vote|votes] | fair and square
-        | easily|narrowly|comfortably | by a landslide|mile | unanimously =also:unanimous
-        | (unopposed | without [any] objection|objections|opposition | with no objections) =also:unopposed]""",
-    "all": "(everyone [who voted] | [we|they] all [of us] [agents|members] | the whole|entire team|group|room)",
-    "none": "(nobody | none [of us|you] | not (one | a single) person)",
-    "contest": "[{subject:topic} | {round} | over|to|against {rival:named}] <margin> <end>",
+    "not": "(did|has|have|had|'s not [ever|yet] | [has|have|had] never [once] =earlier) =negated",
+    "vote": """[bother|bothered [to] | get|got round|around to] (vote|voted|voting
+        | cast|give|given|get|got|put|submit <own> vote|ballot [in] | (participate | take part) in|on <own> vote|voting)""",
+    "ballot": """({option:named} vote|votes|voter|voters|side | {option:side} [vote|votes|side] | vote|votes <choice>
+        | dissenter|dissent|objection|holdout =side:no)""",
+    "sole": """(alone in voting <choice> | the only|lone|sole|single (<ballot> | one|ones|person|player
+        ([who|that|to] (<voted> | vote|voting) <choice> | (who|that <chose> | for) {option:named}
+        | [who|that said|was] {option:side} [it])))""",
+    "margin": """[[by] {score} | with {n:count} [vote|votes] | by [only] {margin:count} [vote|votes] | fair and square
+        | [pretty|quite|very] easily|narrowly|comfortably|handily|convincingly | by a landslide|mile
+        | unanimously =also:unanimous | (unopposed | (without [any | a single] | with no|zero)
+        (objection|objections|opposition|dissent | [vote|votes|one] against)) =also:unopposed]""",
+    "all": """(everyone [who voted] | [we|they] all [of us] [agents|members] | the whole|entire team|group|room
+        | every [single] one|person|member)""",
+    "body": "(we | [the] team|group|board|committee|room|panel|council|club|members|people)",
+    "none": "(nobody | no <voters> | none [of us|you] | not (one | a [single]) person|soul)",
+    "contest": "[[{when}] {subject:topic} | {round} | over|to|against {rival:named}] <margin> <end>",
 }
 
 
-def _grammar(*forms: Form) -> Grammar:
-    return Grammar(*forms, slots=_SLOTS, parts=_PARTS, fillers=FILLERS)
+def _grammar(listing: str) -> Grammar:
+    return Grammar(*forms_in(listing), slots=_SLOTS, parts=_PARTS, fillers=FILLERS)
 
 
-def _signed_form(pattern: str) -> Form:
-    return Form(f"{pattern} [{{rest}}]", measure=Measure.NET)
-
-
-def _result(result: Result, pattern: str) -> Form:
-    return Form(f"<hedge> {pattern}", result=result)
-
-
-COUNTS = _grammar(
-    Form("<hedge> [{subject:topic} <has>] <there> <figure> ([and|/|vs|to] <figure>)* [it|this|that] <end>"),
-    Form("<hedge> <there> <n> (vote|votes | [<voters>] <voted>) <sided> <end> =strong"),
-    Form("<hedge> {subject:topic} <has> <n> vote|votes =side:yes =loose <end> =strong"),
-    Form("<hedge> <n> <voters> (objected =side:no =verb | abstained =side:abstain =strong) <end>"),
-    Form("<hedge> <none> ((<voted> [for] | <chose>) {option:named} | abstained =side:abstain) <end> =strong", n=0),
-    Form("<hedge> {option:named} (did|has not | never) get|got (any | a [single] | one) vote|votes <end> =strong", n=0),
-    Form("<hedge> (<n> [<voters>] <voted> | turnout <is> [only] <n>) <end> =strong", measure=Measure.TURNOUT),
-    Form("<hedge> (there <is> | we [only] had|got) <n> votes|ballots <end> =strong =loose", measure=Measure.TURNOUT),
-    Form(
-        "<hedge> <there> <n> [total] vote|votes|ballots [<is>] (cast|received|in|total|altogether | so far "
-        "| in total|all) <end> =strong",
-        measure=Measure.TURNOUT,
-    ),
-    Form(
-        "<hedge> <there> [a|only|split] {score} [vote|split] [[for|to | in favour of] {option} [{about:topic}]] <end>",
-        measure=Measure.SCORE,
-    ),
-    Form("{option:named} vs {rival:named} <is> {score} <end> =verb =strong", measure=Measure.SCORE),
-    Form("{option:named} {n:signed} =strong =listed"),
-    Form("{n:count} x {option:side} [{rest}] =strong"),
-    _signed_form("{subject:ticket} [summary|result|vote|votes] [is] {n:signed} =strong"),
-    _signed_form("[final] result|summary|total|vote|tally [is [at]] {n:signed} =strong"),
-    _signed_form("<there> {n:signed} [(vote|votes | in favour) =strong]"),
-)
-TARGETS = _grammar(
-    Form("<hedge> <who> (<voted> | <not> vote|voted) [with everyone|us|them] <choice> <scope> [{tail}]"),
-    Form("<hedge> <who> (<voted> | <not> (vote|voted | cast a vote|ballot | bother (voting | to vote))) <scope>"),
-    Form("<hedge> <who> (skipped|missed | sat out) the vote <scope> =negated"),
-    Form("<hedge> ([there <is>] no | we (never got | did not get) a) vote [yet] from {people} <scope> =negated"),
-    Form("<hedge> [we are | i am] waiting on|for {people} ('s vote | to vote) <scope> =negated"),
-    Form("<hedge> everyone but|except {people} <voted> <choice> <scope> =negated =only"),
-    Form("<hedge> neither {people} <voted> [<choice>] <scope> =negated"),
-    Form("<hedge> <who> (<chose> | <not> pick|choose|back) {option:named} <scope> [{tail}] =weak"),
-    Form("<hedge> <who> (abstained | <not> abstain|abstained) <scope> =side:abstain"),
-    Form("<hedge> <who> (objected|opposed | <not> object|objected) [[to] {about:topic}] <scope> =side:no =weak"),
-    Form("<hedge> <who> (backed|supported {about:topic} =side:yes | was|were <sided>) <scope> =weak"),
-    Form("<hedge> <who> (said|put|wanted {option} in|on the vote|poll | was|were (a | [one of] the) <ballot>) <scope>"),
-    Form("<hedge> <who> (gave [{subject:topic}] a | was|were [a] =weak) {option:side} [it] <scope>"),
-    Form("<hedge> <who> (+1ed|upvoted =side:yes | -1ed|downvoted =side:no) [{subject:topic}] <scope>"),
-    Form("<hedge> {people} 's [{round}] vote|ballot was|went <choice> <scope>"),
-    Form("<hedge> ({people} <is> <sole> | <sole> (<is> | came|was from) {people} ['s]) <scope> =only"),
-    Form(
-        "<hedge> {people} switched|changed [his|her|their vote] [from {old:option}] to {option} <scope> =weak =earlier"
-    ),
-)
-OUTCOMES = _grammar(
-    _result(
-        Result.WON,
-        "([the] {option} [vote|votes] | i =self) [has|have] (won|wins | did|does not win =negated | has|have it "
-        "| takes|took|edged (it | the vote) | came (first | out on top) | is|was elected|chosen|selected "
-        "| is|was the|our [clear] winner) <contest>",
-    ),
-    _result(
-        Result.WON,
-        "([the] winner|result [of {topic}] [is|was] | <it> vote|poll went|was to|for) {option:named} <contest>",
-    ),
-    _result(Result.WON, "(we | the team|group|board|committee|room) voted <choice> <margin> <end> =loose"),
-    _result(
-        Result.AHEAD,
-        "{option:named} (leads|beat|beats {rival:named} | leads | <is> (winning|leading|ahead | in the lead) "
-        "| has|had|got|received ([the] most | more) votes [than {rival:named}]) <margin> <end>",
-    ),
-    _result(Result.LOST, "{option:named} [has] (lost | came last | <got> outvoted) <contest>"),
-    _result(
-        Result.MAJORITY,
-        "([the|a] majority [of us] | most [people | of us]) (<voted> <choice> | <chose> {option:named}) <end>",
-    ),
-    _result(Result.MAJORITY, "{option:named} has|got|won a|the majority <end>"),
-    _result(
-        Result.WON,
-        "<it> ([has] passed|passes|carried|carries | <got> approved|adopted|carried|passed|accepted | went|got through "
-        "| did|does not (pass|carry | go|get through) =negated) <margin> (<end> | with {rest}) =side:yes =verdict",
-    ),
-    _result(
-        Result.WON,
-        "<it> ([has] failed|fails | motion|proposal fell|falls|lost | <got> (rejected|defeated | voted|shot down)) <margin> <end> =side:no =verdict",
-    ),
-    _result(
-        Result.TIE,
-        "(<it> | we) [<is> | ended|finished [up] [in] | we have] [not =negated] (a [{score}] tie|draw|deadlock "
-        "| tied|deadlocked | a dead heat | dead even | an even split | split down the middle) [between {option:named} and {option:named}] [[at] {score}] <end>",
-    ),
-    _result(Result.TIE, "{option:named} and {option:named} [<is>] tied|level <end>"),
-    _result(
-        Result.UNANIMOUS,
-        "(<it> | we|they) [<is>] [not =negated] ([a] unanimous [vote|decision] | a clean sweep) "
-        "[(for | in favour of) {option:named} | {option:side}] <end>",
-    ),
-    _result(Result.UNANIMOUS, "{option:named} got|has (every [single] vote | all [of] the votes) <end>"),
-    _result(Result.UNANIMOUS, "{word} were unanimous on {subject:topic}"),
-    _result(Result.UNANIMOUS, "<all> (<voted> <choice> | <chose> {option:named} | (<is> | said) {option:side}) <end>"),
-    _result(
-        Result.UNOPPOSED,
-        "(<none> [has] (objected|opposed|dissented | voted|said no|-1 | (voted | <is>) against) [[to] {about:topic}] "
-        "| there <is> no objections [to {about:topic}] | no objections to|on {about:topic}) <end>",
-    ),
-)
+COUNTS = _grammar("""
+    <hedge> [{subject:topic} <has>] <there> <figure> ([and|/|vs|to] <figure>)* [it|this|that] <end>
+    <hedge> <there> <n> (vote|votes | [<voters>] <voted>) <sided> <end> =strong
+    <hedge> {subject:topic} <has> <n> vote|votes =side:yes =loose <end> =strong
+    <hedge> <n> <voters> (objected =side:no =verb | abstained =side:abstain =strong) <end>
+    <hedge> <none> (<voted> <choice> | <chose> {option:named} | abstained =side:abstain) <end> =strong =none
+    <hedge> {option:named} ((did|has not | never) get|got (any | a [single] | one) | <has> no) vote|votes <end> =strong =none
+    <hedge> (<n> [<voters>] <voted> | turnout <is> <n>) <end> =strong =measure:turnout
+    <hedge> (there <is> | we [only] had|got) <n> votes|ballots <end> =strong =loose =measure:turnout
+    <hedge> <there> <n> [total] vote|votes|ballots [<is>] (cast|received|in|total|altogether | so far | in total|all)
+        <end> =strong =measure:turnout
+    <hedge> (<there> [a|only|split] | we split) {score} [vote|split] [[for|to | in favour of] {option} [{about:topic}]]
+        <end> =measure:score
+    {option:named} vs {rival:named} <is> {score} <end> =verb =strong =measure:score
+    {option:named} {n:signed} =strong =listed
+    {n:count} x {option:side} [{rest}] =strong
+    {subject:ticket} [summary|result|vote|votes] [is] {n:signed} =strong [{rest}] =measure:net
+    [final] result|summary|total|vote|tally [is [at]] {n:signed} =strong [{rest}] =measure:net
+    <there> {n:signed} [(vote|votes | in favour) =strong] [{rest}] =measure:net
+""")
+TARGETS = _grammar("""
+    <hedge> <who> (<voted> | <not> vote|voted | joined {person} in voting) [with everyone|us|them] <choice> <scope>
+        [{tail}]
+    <hedge> <who> (<voted> <scope> | <not> <vote> <end>)
+    <hedge> <who> ((forgot|failed to | could not be | [is|'s|has] yet to) <vote> | (skipped|missed | sat|stayed out [of])
+        ({round} | <own> vote|poll) | sat <own> vote out) <end> =negated
+    <hedge> ([there <is>] no | we (never got | did not get) a) vote|ballot [yet | was received] from {people} <end> =negated
+    <hedge> [we are | i am] (waiting on|for | missing) {people} ('s vote|ballot | to vote) <end> =negated
+    <hedge> neither {people} <voted> [<choice>] <scope> =negated
+    <hedge> <who> (<chose> | <not> pick|choose|back) {option:named} <scope> [{tail}] =weak
+    <hedge> <who> (abstained | <not> abstain|abstained) <scope> [{tail}] =side:abstain
+    <hedge> <who> (objected|opposed | <not> object|objected) [[to] {about:topic}] <scope> =side:no =weak
+    <hedge> <who> (backed|supported {about:topic} =side:yes | was|were <sided>) <scope> =weak
+    <hedge> <who> (said|put|wanted {option} in|on the vote|poll | (was|were [on | one of] | came down on) a|the
+        [{among:count}] <ballot>) <end>
+    <hedge> <who> (gave [{subject:topic}] a | was|were [a] =weak) {option:side} [it] <scope>
+    <hedge> <who> (+1ed|upvoted =side:yes | -1ed|downvoted =side:no) [{subject:topic}] <scope>
+    <hedge> {people} 's [{round} | final | {subject:topic}] vote|ballot was|went <choice> <end>
+    <hedge> ({people} (<is> | cast) <sole> | <sole> (<is> | came|was from) {people} ['s]) <end> =only
+    <hedge> {people} <is> the only one who|that <not> <vote> <end> =only
+    <hedge> everyone but|except {people} <voted> <end> =negated =only
+    <hedge> {people} switched|changed|flipped [<own> vote] [from {old:option}] to {option} <scope> =weak =earlier
+""")
+OUTCOMES = _grammar("""
+    <hedge> ([the] {option} [vote|votes] | i =self) [has|have|only] (won|wins|prevailed | ended up winning | <got> voted in | did|does not win =negated
+        | (has|have|takes|took|edged|nicked|clinched it | took the vote) | came (first | out on top)
+        | <got> elected|chosen|selected | is|was the|our [clear] winner) <contest> =result:won
+    <hedge> [the] (winner|result [of {topic}] [is|was] | [{subject:topic}] vote|poll (went|was to|for | came out as|for))
+        {option:named} <contest> =result:won
+    <hedge> {option:named} (leads|beat|beats {rival:named} | leads | (<is> | came out) (winning|leading|ahead | in the lead)
+        | <has> ([the] most | more) votes [than {rival:named}]) <margin> <end> =result:ahead
+    <hedge> {option:named} [has|only] (lost | came last | <got> outvoted) <contest> =result:lost
+    <hedge> ([the|a] majority [of us] | most [people | of us]) (<voted> <choice> | <chose> {option:named}) <end>
+        =result:majority
+    <hedge> {option:named} <has> a|the majority <end> =result:majority
+    <hedge> <it> [only] ([has|'s] passed|passes|carried|carries | <got> approved|adopted|carried|passed|accepted
+        | went|got|sailed through | won the vote | did|does not (pass|carry | go|get through | get enough votes) =negated)
+        <margin> (<end> | with {rest}) =side:yes =verdict =result:won
+    <hedge> (<it> ([has] failed|fails | lost the vote | <got> (rejected|defeated | voted|shot down))
+        | [the] [{subject:topic}] motion|proposal [was] fell|falls|lost) <margin> <end> =side:no =verdict =result:won
+    <hedge> (<it> | we) [<is> | ended|finished|resulted [up] [in] | produced | we have] [not =negated] (a [{score}] tie|draw|deadlock
+        | tied|deadlocked | a dead heat | dead even | an even split | split down the middle)
+        [between {option:named} and {option:named}] [[at] {score}] <end> =result:tie
+    <hedge> {option:named} and {option:named} ([<is>] tied|level | <has> the same number of votes) [at {among:count}] <end> =result:tie
+    <hedge> (<it> | <body> | they | the <voters>) [<is>] [not =negated] ([a] unanimous [vote|decision] | [a] clean sweep)
+        [[for | in favour of] {option:named} | {option:side}] <end> =result:unanimous
+    <hedge> {word} were unanimous on {subject:topic} =result:unanimous
+    <hedge> ({option:named} <has> (every [single] vote | all [of] the votes) | every [single] vote was|went <choice>
+        | <all> (<voted> (<choice> | the same [way]) | <chose> {option:named} | (<is> | said) {option:side}))
+        <end> =result:unanimous
+    <hedge> (<none> [has] (objected|opposed|dissented|-1ed|downvoted | voted|said no|-1 | (voted | <is>) against|opposed
+        | gave it a thumbs down)
+        [[to] {about:topic}]
+        | there <is> no objections|opposition|dissent [to {about:topic}]
+        | no objections (to|on {about:topic} | =verdict =short)) <end> =result:unopposed
+    <hedge> <body> <voted> <choice> <margin> <end> =loose =result:won
+""")
 
 VOTE_WORDS = VOTE_NOUNS | words_in("voted voting ayes nays noes abstained abstentions abstention upvoted downvoted")
-_OF_TARGETS = words_in(
-    "voted ballot abstained picked chose backed selected supported opted objected opposed switched changed +1ed -1ed "
-    "upvoted downvoted voting bother skipped missed waiting"
-)
-_OF_TARGETS_TOO = Phrases(
-    "went for|with, was|were against|in|a|for|+1|-1|opposed, 's vote, did vote, a +1|-1|thumbs, the only|lone|sole|vote|poll, "
-    "vote from, vote yet, was|were one|the"
-)
-_OF_DENIALS = words_in("vote abstain object pick choose back")
-_OF_OUTCOMES = words_in(
-    "won wins win winner elected chosen selected takes leads winning leading ahead lead lost majority most passed "
-    "passes pass carried carries carry approved adopted accepted through failed fails rejected defeated tie tied draw "
-    "deadlock deadlocked heat unanimous everyone objected opposed dissented objections against voted ayes noes nays "
-    "yeses nos chose picked beat beats came went took edged outvoted result fell falls even split sweep votes vote "
-    "said unanimously"
-)
-_OF_FIGURES = words_in("votes nobody none single abstentions nays -1s")
-_SMALL_NUMBERS = words_in("zero one two three four five six seven eight nine ten eleven twelve")
-_OTHERS = words_in("everybody only favor favour pick object went gave yes no nobody none")
-TRIGGERS = VOTE_WORDS | _OF_TARGETS | _OF_OUTCOMES | _SMALL_NUMBERS | _OTHERS | {DIGIT}
+FIGURE_WORDS = words_in("zero one two three four five six seven eight nine ten eleven twelve") | {DIGIT}
+_OF_FIGURES = words_in("votes vote nobody none not abstentions nays -1s")
 _KNOWN = words_in("day round original option").union(
     ORDINALS, COUNTS.words, OUTCOMES.words, TALLYING, *(each.first_words for each in SIDES.values())
 )
 
 
-def grammars_for(clause: Clause) -> list[Grammar]:
+def grammars_for(clause: Clause, context: Context) -> list[Grammar]:
     """A cheap test of which ones may match."""
-    words = set(clause.words)
-    is_denial = not (words.isdisjoint(_OF_DENIALS) or words.isdisjoint(("not", "never")))
-    is_target = is_denial or not _OF_TARGETS.isdisjoint(words) or _OF_TARGETS_TOO.occur_in(clause.words)
     numbers = (at for at, token in enumerate(clause.tokens) if token.number is not None)
-    is_figure = not _OF_FIGURES.isdisjoint(words) or any(clause.word(at - 1) not in ("day", "round") for at in numbers)
-    tests = (
-        is_target,
-        not _OF_OUTCOMES.isdisjoint(words),
-        (is_figure and len(clause.words) > 1) or clause.word(0)[:1] == "+",
-    )
-    return [grammar for grammar, may_match in zip((TARGETS, OUTCOMES, COUNTS), tests, strict=True) if may_match]
-
-
-def has_subject(clause: Clause, context: Context) -> bool:
-    """Whether someone is named near its start."""
-    tokens = clause.tokens[:8]
-    return any(token.word in ("i", "you", "he", "she") for token in tokens) or bool(context.names.names_in(tokens))
+    is_figure = any(clause.word(at - 1) not in ("day", "round") for at in numbers) or _OF_FIGURES & {*clause.words}
+    is_count = (is_figure and len(clause.words) > 1) or clause.word(0)[:1] == "+"
+    found = [
+        each
+        for each in (TARGETS, OUTCOMES, *[COUNTS] * bool(is_count))
+        if each.may_match(clause.sentence.trigger_words)
+    ]
+    tokens = clause.tokens[:10] if TARGETS in found else []
+    has_subject = any(token.word in ("i", "you", "he", "she") for token in tokens) or context.names.names_in(tokens)
+    return [each for each in found if each is not TARGETS or has_subject]
 
 
 def strange_terms(clause: Clause, context: Context) -> set[str]:
     """Those that only a vote's own words could account for in a tally or a result."""
     is_free = (at for at, each in enumerate(clause.tokens) if each.shape is Shape.SIGNED or each.word in GOING_ON)
     told = next((at + 3 for at, word in enumerate(clause.words[:2]) if word in ("told", "telling")), 0)
-    tokens = clause.tokens[told : next((at for at in is_free if at or clause.word(0) != "so"), None)]
+    tokens = clause.tokens[told : next((at for at in is_free if at > 1 or clause.word(at) not in GOING_ON), None)]
     strange = (
         token for token in tokens if token.shape is Shape.WORD and token.word not in _KNOWN and is_content(token)
     )

@@ -10,6 +10,7 @@ from core.acts.votes import (
     YES,
     Ballot,
     Bound,
+    CloseVote,
     Count,
     Measure,
     OpenVote,
@@ -23,13 +24,12 @@ from core.readers.context import Context
 from core.readers.rules.grammar import Grammar, Match
 from core.readers.rules.votes.claim_forms import (
     COUNTS,
+    FIGURE_WORDS,
     GOING_ON,
     TALLYING,
     TARGETS,
-    TRIGGERS,
     VOTE_WORDS,
     grammars_for,
-    has_subject,
     strange_terms,
 )
 from core.readers.rules.votes.options import EVERY, is_turned
@@ -48,29 +48,34 @@ _TELLING = words_in("won wins unanimous unanimously tie tied carried majority pi
 _FRAMING = words_in("in on at for over last")
 _IDLE = terms_for(" ".join((*TALLYING, "end", "point", "moment", "case", "fact", "worth", "reference")))
 _MODALS = words_in("would could might")
+_WISHING = words_in("hope wish bet heard hear dreamt dreamed expect")
 _FAILING = words_in("failed fails")
 _OF_A_MOTION = VOTE_WORDS | words_in("proposal amendment resolution measure")
 _OF_AN_ELECTION = terms_for("elect chair captain president treasurer secretary lead leader rep")
-_LINKS = words_in("and yet when then where after cos coz cuz bc")
+_LINKS = words_in("and yet when then where after cos coz cuz bc with")
 _REWEIGHING = Phrases("""
-    double, counting|including|excluding|ignoring|minus|without|except|besides|apart|aside|plus, binding, more, another,
+    double, counting|including|excluding|ignoring|minus|without|except|besides|apart|aside|plus, binding, another,
+    more for|from|by|in|via|on|if|to|coming,
     last time|year|month, at my, used to, no quorum, not have|reach|make quorum, vetoed
 """)
 _SUMMING_UP = words_in("ok so thanks not carried excellent great that 's we result")
 
 
 def read_claims(context: Context, calls: list[Call]) -> list[VoteClaim]:
-    is_explicit = not VOTE_WORDS.isdisjoint(context.words)
-    if not is_explicit and (TRIGGERS.isdisjoint(context.words) or not _may_be_about(calls, context)):
+    if VOTE_WORDS.isdisjoint(context.words) and not (calls and _may_be_about(calls, context)):
         return []
     found: list[tuple[VoteClaim, bool]] = []
     is_long = len(context.text) > _LONGEST_ASIDE
-    triggers = VOTE_WORDS.union(_TELLING, *(call.named_by for call in calls)) if is_long else TRIGGERS
+    triggers = VOTE_WORDS.union(_TELLING, *(call.named_by for call in calls)) if is_long else None
     for sentence in context.sentences(triggers):
         for unit in units_of(sentence):
             read_to = 0
             for start in [0, *(at + 1 for at, word in enumerate(unit.words[:-1]) if word in _LINKS)]:
-                if start >= read_to and (read := _read(unit.part(start), context, calls)):
+                if (
+                    start >= read_to
+                    and (read_to or unit.word(start - 1) != "with")
+                    and (read := _read(unit.part(start), context, calls))
+                ):
                     match, claims = read
                     read_to = start + _end_of(match)
                     found += ((claim, _stands_alone(match, claim, context)) for claim in claims)
@@ -83,7 +88,9 @@ def read_claims(context: Context, calls: list[Call]) -> list[VoteClaim]:
 def _may_be_about(calls: list[Call], context: Context) -> bool:
     """Words that say nothing of voting must come during a vote, name an option, or have a side or a result."""
     is_telling = not _TELLING.isdisjoint(context.words) or context.words >= {"yes", "no"} or "+1s" in context.text
-    return bool(calls) and (is_telling or any(call.is_in_play for call in calls))
+    has_figure = not FIGURE_WORDS.isdisjoint(context.words)
+    called = (call for call in calls if has_figure or not (call.act.informal and call.may_be_motion))
+    return any(is_telling or call.is_in_play for call in called)
 
 
 def _end_of(match: Match) -> int:
@@ -108,13 +115,13 @@ def _stands_alone(match: Match, claim: VoteClaim, context: Context) -> bool:
         return abs(claim.number) > 1 and not _SUMMING_UP.isdisjoint(words) and len(match["rest"] or ()) != 1
     is_side = claim.option in (YES, NO) or (claim.measure is Measure.SCORE and claim.option is not None)
     is_near = any(isinstance(act, Ballot | OpenVote) for turn in context.recent for act in turn.acts)
-    return is_side or (match["verb"] and is_near) or not (TALLYING | VOTE_WORDS).isdisjoint(words)
+    is_next = any(isinstance(act, CloseVote) for turn in context.recent[:2] for act in turn.acts)
+    is_result = is_next and (match["score"] or "for" in words[-3:])
+    return is_side or is_result or (match["verb"] and is_near) or not (TALLYING | VOTE_WORDS).isdisjoint(words)
 
 
 def _read(clause: Clause, context: Context, calls: list[Call]) -> tuple[Match, list[VoteClaim]] | None:
-    grammars, is_explicit = grammars_for(clause), not VOTE_WORDS.isdisjoint(clause.words)
-    if TARGETS in grammars and not has_subject(clause, context):
-        grammars.remove(TARGETS)
+    grammars, is_explicit = grammars_for(clause, context), not VOTE_WORDS.isdisjoint(clause.words)
     if not grammars or (clause.word(0) == "but" and "all" in clause.before[-3:]):
         return None
     strange, is_game = strange_terms(clause, context), bool(calls) and calls[0].round and calls[0].is_open_election
@@ -139,7 +146,9 @@ def _read(clause: Clause, context: Context, calls: list[Call]) -> tuple[Match, l
 
 
 def _is_stated(match: Match) -> bool:
-    return is_asserted(match.clause, _end_of(match) - 1, asking=True)
+    # In "nobody said no" and "Bo wanted Redis in the vote", the verb is the claim's own.
+    verbs = (at for at in range(_end_of(match)) if match.clause.words[at] in ("said", "wanted"))
+    return is_asserted(match.clause, next(verbs, _end_of(match) - 1), asking=True)
 
 
 def _in_votes(
@@ -200,7 +209,7 @@ def _claims(match: Match, context: Context, meant: list[Call], call: Call | None
         is_of_each = len(meant) == 2 and match["round"] == EVERY and "both" in match.clause.words
         yield from [replace(claim, votes=(each.id,), claimed=each.round) for each in meant] if is_of_each else [claim]
         return
-    if result := match["result"]:
+    if result := match["result"] and Result(match["result"]):
         stated = f"not {result}" if match["negated"] else str(result)
         yield Outcome(**common, claimed=stated, result=result, options=chosen, negated=bool(match["negated"]))
         if match["also"]:
@@ -211,8 +220,8 @@ def _claims(match: Match, context: Context, meant: list[Call], call: Call | None
         # A result's score is given from either side: "it failed 2-3", "it failed 3-2".
         option, stated = chosen[0] if chosen and not result else None, "-".join(map(str, score))
         yield Count(**common, claimed=stated, measure=Measure.SCORE, option=option, number=score[0], others=score[1:])
-    numbers = match.every("n") or ([] if match["n"] is None else [match["n"]])
-    measure, bound = match["measure"] or Measure.OPTION, Bound(match["bound"] or Bound.EXACT)
+    numbers = [0] if match["none"] else match.every("n")
+    measure, bound = Measure(match["measure"] or Measure.OPTION), Bound(match["bound"] or Bound.EXACT)
     if measure is not Measure.OPTION or len(numbers) == len(chosen):
         for number, option in zip(numbers, chosen or [None], strict=False):
             yield Count(**common, claimed=number, measure=measure, option=option, number=number, bound=bound)
@@ -222,7 +231,14 @@ def _is_plain(match: Match, call: Call | None, context: Context) -> bool:
     """Whether nothing around the words gives them another sense."""
     clause, is_election = match.clause, call is not None and call.is_election
     words = clause.sentence.words[: clause.offset + _end_of(match) + 3]
-    if not match.whole or (call and match["about"] and is_turned(call, match["about"])):
+    if not _WISHING.isdisjoint((match["rest"] or match["tail"] or ())[:2]):
+        return False
+    # With nothing after it, "no objections" is the speaker's own.
+    if (
+        (match["short"] and len(clause.sentence.words) < 5)
+        or not match.whole
+        or (call and match["about"] and is_turned(call, match["about"]))
+    ):
         return False
     if clause.before[-1:] == [")"] or (call and _is_framed(clause, call, context)):
         return False
@@ -243,12 +259,15 @@ def _is_plain(match: Match, call: Call | None, context: Context) -> bool:
         is_bare = clause.words[0] == "i" and len(clause.sentence.words) <= 5 and clause.sentence.start == 0
         return not (is_election and (match["earlier"] or is_bare) and not match["negated"])
     # In a game, "everyone" leaves out the one who was voted for, and "we" may be any few.
-    if _REWEIGHING.occur_in(words) or (is_election and (match["loose"] or match["result"] is Result.UNANIMOUS)):
+    if (_REWEIGHING.occur_in(words) and not match["also"]) or (
+        is_election and (match["loose"] or match["result"] == Result.UNANIMOUS)
+    ):
         return False
     # "One vote for Redis" may cast it, "one of us" may be one of several, and "had" may be about an earlier count.
-    is_one = clause.words[match.start : match.start + 2] in (["one", "vote"], ["1", "vote"], ["one", "of"])
+    is_one = clause.words[match.start : match.start + 2] in (["one", "vote"], ["one", "of"])
     if (
         is_one
+        or (match["n"] == 1 and clause.words[-1] == "here")
         or (match["past"] and match["when"])
         or (not _MODALS.isdisjoint(match["rest"] or ()) and match["strong"] and not match["measure"])
     ):

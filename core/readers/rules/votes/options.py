@@ -8,9 +8,10 @@ from typing import Any
 
 from core.acts.votes import ABSTAIN, NO, PERSON_MARK, YES, option_for
 from core.readers.rules import slots
+from core.readers.rules.grammar import Form
 from core.readers.rules.votes.choices import marked_options
 from core.readers.rules.votes.scene import Call, Scene
-from core.text.mood import NEGATIONS
+from core.text.mood import AUXILIARIES, NEGATIONS
 from core.text.periods import WEEKDAYS, time_positions
 from core.text.phrases import Phrases, words_in
 from core.text.sentences import Clause
@@ -29,11 +30,11 @@ from core.text.tokens import Shape, Token, tokenise
 
 SIDES = {
     YES: Phrases("""
-        yes|yess|yesss|yeses|yea|yeas|yay|aye|ayes|+1|+1s|plus-ones|approve|approves|approval|approvals|accept|upvotes|for,
-        in favour|support, thumbs|thumb up, plus one, :+1:|:white_check_mark:|:heavy_check_mark:|:heavy_plus_sign:
+        yes|yess|yeses|yea|yeas|yay|yays|aye|ayes|+1|+1s|plus-ones|approve|approves|approving|accepting|accepts|approval|approvals|accept|upvotes|for,
+        in favour|support, in the affirmative, thumbs|thumb up, plus one, :+1:|:white_check_mark:|:heavy_check_mark:|:heavy_plus_sign:
     """),
     NO: Phrases("""
-        no|noo|nooo|noes|nos|nay|nays|-1|-1s|reject|rejects|rejection|rejections|against|opposed|oppose|downvotes,
+        no|noo|nooo|noes|nos|nay|nays|-1|-1s|reject|rejects|rejecting|rejection|rejections|against|opposed|oppose|downvotes,
         thumbs|thumb down, minus one, not in favour, :-1:|:x:
     """),
     ABSTAIN: Phrases("abstain|abstains|abstaining|abstention|abstentions|abstained|+0|-0"),
@@ -44,16 +45,20 @@ LATEST, EVERY = -1, 0  # in place of a round's number
 
 _GENERAL = terms_for(
     "vote voting poll ballot motion proposal election nomination resolution amendment rule thing idea change question "
-    "plan option record end total new proposed rise increase hike move switch swap purchase price policy scheme item "
-    "suggestion request"
+    "plan option record end total new proposed"
 )
+_DOINGS = terms_for("rise increase hike move switch swap purchase price policy scheme suggestion request")
 _BEFORE_MARKERS = words_in("option choice number plan variant design proposal")
 _TAILS = Phrases("""
     if|unless|provided|and|so|which|yet|then|with|without|alongside|along|when|after|based|despite|like|instead|rather,
     over|early|right|as|same|until|due|not|even, in lockstep|line, the same|moment|instant, for being|the same,
-    to protect|save|avoid, on the basis
+    to protect|save|avoid, on the basis, i, we, he, she, they, lets, idk, w
 """)
 _STOPPING = terms_for("drop stop ban remove kill cancel end disable reject revert skip block")
+_NOISE = re.compile(
+    r"[a-z]*([a-z])\1\1[a-z]*|(?:h[aeo])+h?|fwiw|ngl|fr|rip|yay|woo|smh|omg|idc|ez|fyi|x+|bro|dude|dawg|man"
+).fullmatch
+_VERB = re.compile(r"(?:s|ed|ing)$|^(?:broke|lost|won|fell|cost|last|first|next|later|maybe|meh|ugh|bad|out)$").search
 _LONGEST_PHRASE = 7
 _LONGEST_QUESTION = 600
 _SHORTEST_MISSPELT = 5
@@ -82,7 +87,12 @@ def named(clause: Clause, at: int, scene: Scene) -> Iterator[tuple[int, tuple[st
         return
     labels = [option for option in call.options if option not in (YES, NO) and not option.startswith(PERSON_MARK)]
     found = [*_by_words(clause, start, labels), *_by_marker(clause, start, call)]
-    yield from found
+    for end, options in found:
+        # "The blue one" and, in a vote on the cover, "the blue cover".
+        noun = term_of(clause.word(end))
+        if noun in ("one", "option") or (noun in call.terms and not any(noun in _terms_in(each) for each in labels)):
+            yield end + 1, options
+        yield end, options
     if not found and (not call.act.options or call.act.any_person or labels):
         for end, who in (
             slots.person(clause, at, scene) if clause.words[at] not in ("i", "me") or (call.is_election and at) else ()
@@ -137,7 +147,7 @@ def _by_marker(clause: Clause, start: int, call: Call) -> Iterator[tuple[int, tu
 
 
 def _by_sound(token: Token, labels: Sequence[str], scene: Scene) -> tuple[str, ...]:
-    """A word that was misspelt, or misheard here or in the call."""
+    """A word that was cut short or misspelt, or misheard here or in the call."""
     if len(token.word) < _SHORTEST_MISSPELT or not token.word.isalpha() or token.word in FUNCTION_WORDS:
         return ()
     by_ear = token.capital and (scene.message.spoken or (scene.call is not None and scene.call.turn.message.spoken))
@@ -148,8 +158,8 @@ def _by_sound(token: Token, labels: Sequence[str], scene: Scene) -> tuple[str, .
 @lru_cache(maxsize=4096)
 def _is_alike(one: str, other: str, by_ear: bool) -> bool:
     sounds = sound_of(one), sound_of(other)
-    if sounds[0] == sounds[1] or not by_ear:
-        return sounds[0] == sounds[1]
+    if (is_same := sounds[0] == sounds[1] or other.startswith(one)) or not by_ear:
+        return is_same
     ours, theirs = (sound.translate(str.maketrans("bdgv", "ptkf")) for sound in sounds)
     return is_like(one, other) or (one[0] == other[0] and SequenceMatcher(None, ours, theirs).ratio() >= _SOUNDS_ALIKE)
 
@@ -210,7 +220,7 @@ def topic(clause: Clause, at: int, scene: Scene) -> Iterator[tuple[int, frozense
         elif is_content(token) and (scene.call is None or is_akin(term, scene.call.terms)):
             shared.add(term)
             found.append((end, frozenset(shared)))
-        elif shared and scene.call and is_content(token) and term in terms_of(scene.call.turn.message.text):
+        elif shared and scene.call and is_content(token) and term in _DOINGS | terms_of(scene.call.turn.message.text):
             found.append((end, frozenset(shared)))
         elif (token.word not in DETERMINERS and token.word not in _JOINING) or (
             token.word in ("my", "your", "his", "her", "their") and scene.call
@@ -249,6 +259,8 @@ def round_(clause: Clause, at: int, _scene: Scene) -> Iterator[tuple[int, int]]:
 
 
 def when(clause: Clause, at: int, _scene: Scene) -> Iterator[tuple[int, list[str]]]:
+    if clause.words[at] in ("todays", "yesterdays"):
+        yield at + 1, [clause.words[at][:-1]]
     positions, end = time_positions(clause.words), at
     while end in positions:
         end += 1
@@ -267,6 +279,36 @@ def tail(clause: Clause, at: int, scene: Scene) -> Iterator[tuple[int, list[str]
         yield len(clause.words), clause.words[at:]
 
 
+def noise(clause: Clause, at: int, _scene: Scene) -> Iterator[tuple[int, str]]:
+    """ "fwiw", "hehe", "yayyy"."""
+    if _NOISE(clause.words[at]):
+        yield at + 1, clause.words[at]
+
+
+def flourish(clause: Clause, at: int, scene: Scene) -> Iterator[tuple[int, list[str]]]:
+    """A few last words that say nothing of the option before them: "Redis for the speed", but not "Redis crashed"."""
+    words = [word for word in clause.words[at:] if word.isalnum() and word != "please"]
+    is_lone = len(words) == 1 and is_content(clause.tokens[at]) and not _VERB(words[0]) and words[0].isalpha()
+    is_phrase = clause.words[at] in ("for", "per", "until", "cos", "coz", "cuz", "its") or words[:2] == ["or", "i"]
+    is_plain = (
+        NEGATIONS.isdisjoint(words)
+        and AUXILIARIES.isdisjoint(words)
+        and not scene.names.names_in(clause.tokens[at:][:1])
+    )
+    if (
+        (is_lone or is_phrase)
+        and is_plain
+        and len(words) <= 5
+        and not any(any(named(clause, each, scene)) for each in range(at, len(clause.words)))
+    ):
+        yield len(clause.words), words
+
+
+def forms_in(listing: str) -> Iterator[Form]:
+    """One to a line. A line that is indented further goes on with the one before."""
+    return map(Form, re.split(r"\n    (?! )", listing.strip()))
+
+
 def word(clause: Clause, at: int, _scene: Scene) -> Iterator[tuple[int, str]]:
     yield at + 1, clause.words[at]
 
@@ -279,11 +321,11 @@ SLOTS: dict[str, Any] = {
     **slots.SLOTS,
     **{
         each.__name__.rstrip("_"): each
-        for each in (named, side, option, write_in, topic, round_, when, tail, word, rest)
+        for each in (named, side, option, write_in, topic, round_, when, tail, noise, flourish, word, rest)
     },
 }
 FILLERS = words_in(
     ": | = ( actually really just also too still now already definitely obviously clearly literally indeed officially "
     "currently personally honestly again anyway though tho obv lol haha btw myself then finally ultimately um uh "
-    "tbh tbf imo ofc def mate lads guys folks lmao er erm ooh even"
+    "tbh tbf imo ofc def mate lads guys folks lmao er erm ooh even respectfully"
 )

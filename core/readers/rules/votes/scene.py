@@ -106,6 +106,11 @@ class Call:
         return recent if self._context.message.thread and self.is_beside else None
 
     @property
+    def is_asked(self) -> bool:
+        """Whether the room was asked to choose, in a call or in a plain "Pizza or sushi?"."""
+        return not self.act.informal or bool(self.act.proposal and YES not in self.act.options)
+
+    @property
     def is_announced(self) -> bool:
         """Whether, with the last ballot or since, someone said who won."""
         turns = self._context.recent[: len(self.since or ()) + 1]

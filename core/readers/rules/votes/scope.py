@@ -33,7 +33,7 @@ def may_mean(match: Match, call: Call, context: Context) -> bool:
         return False
     if call.act.informal and call.may_be_motion:
         is_tally = (
-            match["n"] is not None and match["measure"] is not Measure.SCORE and (match["strong"] or match["measure"])
+            match["n"] is not None and match["measure"] != Measure.SCORE and (match["strong"] or match["measure"])
         )
         return (
             bool(is_explicit or is_tally)
@@ -62,7 +62,7 @@ def votes_meant(
         called = [each for each in rounds if not each.act.informal][::-1]
         if any(each.round for each in called if each.round != 2 or call.is_election):
             return [each for each in called if each.round == number][::-1]
-        return called[number - 1 : number] if len(called) > 1 or number == 1 else []
+        return called[number - 1 : number] if len(called) > 1 or (number == 1 and match["option"]) else []
     if match["when"] and not call.round and (period := context.period(match["when"])):
         then = (each for each in (call, *others) if period.start - 6 * HOUR <= each.turn.order[0] < period.end)
         return list(islice(filter(reading, then), 1))
