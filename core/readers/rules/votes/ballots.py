@@ -2,12 +2,13 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
+from functools import partial
 
 from core.acts.votes import ABSTAIN, NO, YES, Ballot, Doubt
 from core.readers.context import Context
 from core.readers.rules import slots
-from core.readers.rules.grammar import Form, Grammar, Match
-from core.readers.rules.votes.options import FILLERS, SLOTS, forms_in, is_turned, named, side
+from core.readers.rules.grammar import Match
+from core.readers.rules.votes.options import FILLERS, grammar_of, is_turned, named, side
 from core.readers.rules.votes.scene import Call, Scene, units_of
 from core.record.entries import Turn
 from core.text.mood import AUXILIARIES, CONDITIONS, NEGATIONS, WH_WORDS, is_asserted, is_guess, is_hearsay, is_question
@@ -24,18 +25,18 @@ _PARTS = {
     "for": "[for | in favour of | (to | [that] we) [eliminate|execute|lynch|elect|remove|use | go with] | on | out]",
     "choice": "(<for> {option:write_in} [(and|+) {option}] | to {option:side} [{about:topic}] | <motion>)",
     "motion": "(for|to =side:yes | against =side:no) {about:topic} [{word}]",
-    "after": """(please|today|here|out|thanks|cheers | thank you | as well | of course | for now|sure|real | this time
-        | for|from me | from my side|end | on this [one] | all the way | all day [long] | 100 % | hands down
-        | by (far | a mile) | every time | no question|contest | i think|guess|suppose|reckon [so] | i am afraid | {noise})*
-        [(on|for|in|to|of) {subject:topic}] [in {round}] [{tail}]""",
+    "after": """(please|today|here|out|thanks|cheers | thank you | as well | of course | for now|sure|real
+        | this time | for|from me | from my side|end | on this [one] | all the way | all day [long] | 100 %
+        | hands down | by (far | a mile) | every time | no question|contest | i think|guess|suppose|reckon [so]
+        | i am afraid | {noise})* [(on|for|in|to|of) {subject:topic}] [in {round}] [{tail}]""",
     "mine": "(my [own|final|official] (vote|votes|ballot|pick|choice) | mine)",
     "i": "[i] [will|am|do|'d|must|shall] [going|like|got to | better] [have to]",
     "a": "[a|an|another | one more] [strong|firm|big|hard|definite|reluctant|easy|solid|clear|huge|weak]",
     "changing": "[i | i am | i will | i have] "
     "(changing|switching|flipping =changes | change|changed|switch|switched|move|moving|flip)",
 }
-_EXPLICIT = Grammar(
-    *forms_in("""
+_grammar = partial(grammar_of, parts=_PARTS, anyone=slots.anyone)
+_EXPLICIT = _grammar("""
     (i <i> (vote|voting) | voting|#vote | [the] chair votes | <i> cast|casting a|my vote|ballot) <choice> <after>
     a|one|another vote for {option:named} (from me | here) <after>
     (vote|ballot) [{number}] {option} <after> =short
@@ -50,53 +51,41 @@ _EXPLICIT = Grammar(
         <after> =out
     (([i am] taking | i take) (back my vote | my vote back) | (unvote|#unvote) [{old:option}]) =out
     ([i am] not voting | i will not vote | [i am] sitting this [one] out) [on this [one]] =out
-    """),
-    parts=_PARTS,
-    slots=SLOTS,
-    fillers=FILLERS,
-)
+""")
 # These are ballots only in answer to a vote.
-_ANSWERS = Grammar(
-    *forms_in("""
+_ANSWERS = partial(_grammar, fillers=FILLERS - {"then", "even"})("""
     [for me [is|its | it 's|is] | team | god|hell|heck | go on [then] | [its | it|that 's|is] a|an] <a> [for] {option}
-        ([and|+|god] {option})* [ftw|+1|works|then | it is =told | sounds good | is|sounds|works [good|fine|best|better] for|to|by me
-        | go on | [lets] do it] <after> =bare
+        ([and|+|god] {option})* [ftw|+1|works|then | it is =told | sounds good | is|sounds|works [good|fine|best|better]
+        for|to|by me | go on | [lets] do it] <after> =bare
     (lets do|go|use|pick [with] | i am backing|picking|choosing | i meant | give me | [its | it] has|got to be
         | gotta be | going to have to say | i 'd|should like|love | i will have) {option} <after>
     (its | it is|'s) {option:named} for me <after>
     [all] (for =side:yes | against =side:no) it|this|that <after>
     (i am in | count me in | :raised_hand:|:raising_hand:) =side:yes =bare
-    (i am <a> | [its | it 's|is | that 's] a|an <a>) [[all|down|up] for | [on] team | with] {option} [it|this|that] <after>
+    (i am <a> | [its | it 's|is | that 's] a|an <a>) [[all|down|up] for | [on] team | with] {option} [it|this|that]
+        <after>
     i <i> (choose|pick|select|prefer|want|say|back|support|take|lean) {option} <after>
     [ill] <i> (go|going|sticking|stick|staying) [with|for] {option} <after>
     (<changing> [me] | make that|mine|it) [from {old:option}] [to] {option} <after>
-    (i | [i am] happy to) (approve|agree|support =side:yes | object|oppose|reject|disagree =side:no) [it|this|that | {about:topic}] [as well]
+    (i | [i am] happy to) (approve|agree|support =side:yes | object|oppose|reject|disagree =side:no) [it|this|that
+        | {about:topic}] [as well]
     (yep|yup|yeah|y|absolutely | hell|heck yeah | seconded) [go on] <after> =side:yes =bare
     (nope|nah|n | no way | absolutely|definitely|afraid not) <after> =side:no =bare
-    {option:side} (from us | (sorry|its|bc|cos|coz|cuz | it|that 's|is | i like|need|hate|want|love|prefer) [{rest}]) =bare
+    {option:side} (from us | (sorry|its|bc|cos|coz|cuz | it|that 's|is | i like|need|hate|want|love|prefer) [{rest}])
+        =bare
     [my] {round} {option} <after>
     ({option:named} (it | [please] {flourish}) | yes {flourish} =side:yes) =bare =loose
-    """),
-    parts=_PARTS,
-    slots=SLOTS,
-    fillers=FILLERS - {"then", "even"},
-)
-_RELAYS = Grammar(
-    Form("{voter:anyone} [is|'s|votes|says|said | is voting] [a|for] {option} [too]"),
-    Form("{voter:anyone} {rest:between} (is|'s|votes|vote|wants|voting) [a|for] {option} [{tail}]"),
-    slots={
-        **SLOTS,
-        "anyone": slots.anyone,
-        "between": lambda clause, at, _: ((end, None) for end in range(at + 1, len(clause.words))),
-    },
-    fillers=FILLERS,
-)
+""")
+_RELAYS = partial(_grammar, between=lambda clause, at, _: enumerate(clause.words[at:-1], at + 1))("""
+    {voter:anyone} [is|'s|votes|says|said | is voting] [a|for] {option} [too]
+    {voter:anyone} {rest:between} (is|'s|votes|vote|wants|voting) [a|for] {option} [{tail}]
+""")
 _SIGNS = {"+1": YES, ":+1:": YES, "-1": NO, ":-1:": NO, "0": ABSTAIN, "+0": ABSTAIN, "-0": ABSTAIN}
 _OWN_BALLOT = Phrases("""
-    my vote|ballot|mind|pick|+1|-1, cast|casting a, i vote|change, i am|will voting|vote|with, scratch that, take that|it back, nvm,
+    my vote|ballot|mind|pick|+1|-1|objection|concern|veto, i vote|change, i am|will voting|vote|with, scratch that, nvm,
     on second thought|thoughts, i give in, convinced|persuaded me, i am convinced|persuaded|sold, never mind, count me,
     come|came round|around, changed|changing|switching|switch to, misread|misunderstood, i am out, move me,
-    objection withdrawn|lifted, my objection|concern|veto, that +1|-1|vote|yes|no was
+    objection withdrawn|lifted, take that|it back, casting a, that +1|-1|vote|yes|no was
 """)
 _CHANGING = Phrases("""
     ->|switch|switching|switched|changed|changing|meant|instead|actually, on reflection, after all, now i,
@@ -105,6 +94,7 @@ _CHANGING = Phrases("""
 _ECHOES = Phrases("same, ditto, me too, likewise, agreed|agree, seconded, sure, fine, ok, lgtm, sgtm, sounds good, ^")
 _JOINING = Phrases("same, ditto, me too, likewise, good|fair point, you are right")
 _EXCEPTING = words_in("any anything anywhere anyone all everything not never")
+_AFTER_AN_OPTION = words_in("as not over if unless provided")
 _CONCEDING = words_in("outvoted overruled outnumbered")
 _ONLY_A_PREFACE = words_in("seriously really wait honestly kidding")  # "no, seriously, ..."
 _RELENTING = Phrases("that works|helps|addresses, works for me, happy now|with, fair enough, live with, lgtm, ok then")
@@ -135,9 +125,7 @@ def _after_a_preamble(unit: Clause) -> Iterator[Clause]:
 def _is_write_in(match: Match, scene: Scene) -> bool:
     """ "+1 for Redis" chooses a name, where no motion is being voted on."""
     is_name = match.clause.tokens[-1].capital and match.clause.words[-1].isalpha() and len(match.clause.words) == 3
-    return (
-        is_name and scene.call is not None and YES not in scene.call.options and not match["option"][0].startswith("@")
-    )
+    return bool(is_name and scene.call and YES not in scene.call.options and match["option"][0][0] != "@")
 
 
 def answer(scene: Scene, units: list[Clause]) -> Ballot | None:
@@ -148,15 +136,8 @@ def answer(scene: Scene, units: list[Clause]) -> Ballot | None:
         if match is None:
             continue
         is_vocative = scene.call and scene.call.is_election and len(units) > 1 and "because" not in unit.after[:2]
-        # "Tough one, Redis" and "sorry, no"
-        is_led_up_to = (
-            "?" not in scene.text and _EXCEPTING.isdisjoint(unit.before) and (unit.offset < 5 or unit is units[-1])
-        )
-        is_opening = (
-            position == 0
-            or match.end - match.start > 1
-            or (is_first(scene) and (unit.word(0) == "and" or unit.before[-1:] in ([], [":"], ["and"]) or is_led_up_to))
-        ) and not (unit.words == ["no"] and not _ONLY_A_PREFACE.isdisjoint(unit.after[:2]))
+        is_opening = position == 0 or match.end - match.start > 1 or _is_led_up_to(unit, units, scene)
+        is_opening = is_opening and (unit.words != ["no"] or _ONLY_A_PREFACE.isdisjoint(unit.after[:2]))
         if not (match["bare"] and is_vocative) and (ballot := _ballot(match, scene)):
             found.append((ballot, match["bare"], is_opening or bool(found)))
     ballots = [ballot for ballot, is_bare, _ in found if not is_bare][-1:] or [each[0] for each in found]
@@ -170,20 +151,20 @@ def answer(scene: Scene, units: list[Clause]) -> Ballot | None:
     return replace(ballots[0], options=options, sure=is_sure and (len(options) == 1 or _allows_several(scene)))
 
 
+def _is_led_up_to(unit: Clause, units: list[Clause], scene: Scene) -> bool:
+    """In someone's first ballot: "Hmm. Redis", "tough one, Redis", "sorry, no"."""
+    is_plain = "?" not in scene.text and _EXCEPTING.isdisjoint(unit.before) and (unit.offset < 5 or unit is units[-1])
+    is_plain = is_plain and scene.call is not None and scene.call.id != scene.message.id
+    return is_first(scene) and (is_plain or unit.word(0) == "and" or unit.before[-1:] in ([], [":"], ["and"]))
+
+
 def _is_an_answer(match: Match, scene: Scene) -> bool:
     """An option with other words is one only in someone's first ballot, amid the voting."""
     if match["told"] and scene.call and scene.call.turn.message.sender == scene.message.sender:
         return False  # from the caller, "Redis it is" is the result
     if match["loose"]:
         return is_first(scene) and scene.call is not None and len(scene.call.since or ()) < 3
-    return not (match["bare"] and match["tail"]) or match["tail"][0] in (
-        "as",
-        "not",
-        "over",
-        "if",
-        "unless",
-        "provided",
-    )
+    return not (match["bare"] and match["tail"]) or match["tail"][0] in _AFTER_AN_OPTION
 
 
 def is_first(scene: Scene, option: str | None = None) -> bool:
@@ -202,9 +183,8 @@ def signed_ballot(scene: Scene, units: list[Clause]) -> Ballot | None:
     (unit, at), options = signs[0], tuple(dict.fromkeys(_SIGNS[unit.words[at]] for unit, at in signs))
     if unit.words[at] == "0" and unit is not units[0]:
         return None
-    is_plain = (
-        at == 0 or unit.words[at - 1] in _BEFORE_A_SIGN or (unit.words[at - 1] == ":" and _is_number(unit, at - 2))
-    )
+    before = unit.word(at - 1)
+    is_plain = at == 0 or before in _BEFORE_A_SIGN or (before == ":" and _is_number(unit, at - 2))
     its_object = set(terms(unit.tokens[at + 1 :])) if unit.word(at + 1) in ("for", "to", "on") else set()
     is_elsewhere = its_object and its_object.isdisjoint(scene.call.terms) and not scene.call.act.informal
     is_qualified = _QUALIFYING.occur_in(unit.sentence.words[unit.offset + at :][:5])
@@ -270,18 +250,11 @@ def relayed_ballots(scene: Scene, units: list[Clause]) -> Iterator[Ballot]:
         whole = sentence.part(0, len(sentence.words))
         parts = [whole, *(unit for unit in units if unit.sentence is sentence)] if len(whole.words) < 30 else []
         match = next(filter(None, (_RELAYS.match(part, scene) for part in parts if part.words)), None)
-        if (
-            match
-            and scene.call
-            and scene.message.sender.id not in match["voter"]
-            and not _is_number(match.clause, match.start)
-        ):
-            has_verb = match.end - match.start > 2
-            if has_verb and not is_question(match.clause):
-                vote, voter = scene.call.id, match["voter"]
-                yield Ballot(
-                    span=match.span, vote=vote, options=match["option"], voter=voter, sure=False, doubt=Doubt.RELAYED
-                )
+        if not (match and scene.call) or scene.message.sender.id in match["voter"] or is_question(match.clause):
+            continue
+        if match.end - match.start > 2 and not _is_number(match.clause, match.start):
+            ballot = Ballot(span=match.span, vote=scene.call.id, sure=False, doubt=Doubt.RELAYED)
+            yield replace(ballot, options=match["option"], voter=match["voter"])
 
 
 def options_named(scene: Scene, units: list[Clause]) -> tuple[str, ...]:
@@ -341,11 +314,9 @@ def remark(context: Context, call: Call, *, is_active: bool, is_next: bool) -> B
         return Ballot(span=span, vote=call.id, options=options, sure=False)
     if call.is_announced and not (options and YES not in call.options):
         return None
-    is_terse = is_next and is_short and len(words) <= 6 and "?" not in words and call.is_asked and bool(words)
-    may_be_any = (
-        is_active and is_short and "?" not in words and (_INDIFFERENT.occur_in(words) or _ECHOES.length_at(words, 0))
-    )
+    is_terse = is_next and 0 < len(words) <= 6
+    may_be_any = is_active and (is_terse or _INDIFFERENT.occur_in(words) or _ECHOES.length_at(words, 0))
     is_reminder = context.message.sender == call.turn.message.sender and {"bump", "bumping", "reminder"} & {*words}
-    if options or in_thread or is_terse or is_reminder or (may_be_any and call.is_asked):
+    if options or in_thread or is_reminder or (may_be_any and is_short and "?" not in words and call.is_asked):
         return Ballot(span=span, vote=call.id, options=options, sure=False, doubt=Doubt.REMARK)
     return None

@@ -3,74 +3,70 @@
 import re
 from collections.abc import Iterator
 from dataclasses import replace
+from functools import partial
 from itertools import pairwise
 
 from core.acts.base import Act
 from core.acts.votes import NO, YES, Ballot, CloseVote, OpenVote, SetVoteRules, VoteRules
 from core.readers.context import Context
-from core.readers.rules.grammar import Grammar, Match
+from core.readers.rules.grammar import Match
 from core.readers.rules.votes import procedure
 from core.readers.rules.votes.choices import alternatives, bulleted_options, emoji_options, is_numbered, marked_options
-from core.readers.rules.votes.options import FILLERS, SIDES, SLOTS, forms_in
+from core.readers.rules.votes.options import SIDES, grammar_of
 from core.readers.rules.votes.scene import Call, Scene, round_in
 from core.record.entries import Turn
 from core.text import emoji
 from core.text.mood import AUXILIARIES, PROPOSALS, is_asserted, is_conditional, is_hearsay, lead_in
 from core.text.phrases import Phrases, words_in
 from core.text.sentences import Clause, Sentence, sentences_of
-from core.text.subjects import term_of, terms, terms_for
+from core.text.subjects import term_of, terms, terms_for, terms_of
 from core.text.tokens import Shape, tokenise
-from core.text.words import DIGIT
+from core.text.words import DIGIT, trigger_words
 
 TRIGGERS = words_in(
     "vote votes voting poll polls revote runoff motion move election startvote endvote favour favor hands roll "
     "react reply thumbs ballot ballots round"
 )
-_CALLING = Grammar(
-    *forms_in("""
+_PARTS = {
+    "opener": "[i [am | would|'d like to] | we [are] | can we|i]",
+    "opening": "calling|call|opening|starting|need|holding|running|get",
+    "voting": "([a] [quick] vote|revote | (have|take|do|hold|call|run) a [quick|formal] vote|poll|revote "
+    "| put it|this|that to a|the vote | go round|around and vote)",
+    "for": "for (the|our|a|an|your|who|which|what|one|where|when|next|this|new {rest} | =open {rest})",
+    "how": "(on|about|between|whether|by|with|in|here|below|to|again|now|using|before)",
+}
+_grammar = partial(grammar_of, parts=_PARTS, label=lambda clause, at, _: _labels(clause, at))
+_CALLING = partial(_grammar, fillers=words_in("now just then officially"))("""
     [{label}] vote|poll [{word}] (in this|the thread | below | here) [{rest}]
     (separate|new|next|another|quick|fresh|formal vote|poll | #startvote) [{rest}]
     [:+1:|:white_check_mark:] for yes [{rest}] =motion =legend
     (lets | [it 's|is] time to|for | we will | we are going to | shall|can|should we) <voting> [<how> {rest}]
-    [{addressee}] (please | [please] everyone [please]) <voting> (<for> | [{rest}])
-    [{addressee}] [please] (cast|post|submit|place|give|record|indicate|state) your vote|votes|ballot|ballots [{rest}]
+    [{word}] (please | [please] everyone [please]) <voting> (<for> | [{rest}])
+    [{word}] [please] (cast|post|submit|place|give|record|indicate) your vote|votes|ballot|ballots [{rest}]
     [{label}] (vote|poll|revote) (<how> {rest} | please [{rest}] | {side} or|/ {rest} | <for>)
     ((we are | the {word} will) vote|voting | votes) on|whether {rest}
     [your] votes please =plea
-    <opener> (<opening> [for] a [quick|formal] vote|poll | put|putting [the|this|it|that] [{label}] to a|the vote) [{rest}]
+    <opener> (<opening> [for] a [quick|formal] vote|poll | put|putting [the|this|it|that] [{label}] to a|the vote)
+        [{rest}]
     [{label}] (voting|vote|votes|poll|polls|election|by-election | round {number}) (is|are open | opens|begins|starts)
         [{rest}]
     ((all [those] | those | who is|'s | anyone) in favour | [quick] show of hands | [please] call the roll
         | roll call vote) [{rest}] =motion
-    (i move (to|we | that we|the|it|this) | (<opener> make | i|we have) a motion to|from|that | motion to) {rest} =motion
+    (i move (to|we | that we|the|it|this) | (<opener> make | i|we have) a motion to|from|that | motion to) {rest}
+        =motion
     the motion [on the table|floor | before us] is to|that|we {rest} =motion
     [please] [react [with] | give [this|it|me] [a]] (thumbs|hands up | :+1:|+1|:white_check_mark:) [this] if you {rest}
         =motion
     ([please] react|reply|answer|respond [with] | election of|for) {rest} =open
     [{label}] vote|poll|revote|runoff|ballot [{number}] [time] =heading
     [next|first|second|new|written] motion|resolution [{number}] =heading =motion
-    """),
-    parts={
-        "opener": "[i [am | would|'d like to] | we [are] | can we|i]",
-        "opening": "calling|call|opening|starting|need|holding|running|get",
-        "voting": "([a] [quick] vote|revote | (have|take|do|hold|call|run) a [quick|formal] vote|poll|revote "
-        "| put it|this|that to a|the vote | go round|around and vote)",
-        "for": "for (the|our|a|an|your|who|which|what|one|where|when|next|this|new {rest} | =open {rest})",
-        "how": "(on|about|between|whether|by|with|in|here|below|to|again|now|using|before)",
-    },
-    slots={**SLOTS, "label": lambda clause, at, _: _labels(clause, at), "addressee": lambda _, at, __: [(at + 1, 0)]},
-    fillers=words_in("now just then officially"),
-)
-_CLOSING = Grammar(
-    *forms_in("""
+""")
+_CLOSING = _grammar("""
     [that 's] [the|this] [{topic}] vote|votes|voting|poll|polls|ballot|election [on {topic}] [is|'s|are|has|have] [been]
         closed|over|ended|done|finished|concluded|shut [before {rest}]
     ([i am | i | that] closing|close|closes|ending|concludes|locking [the|this] vote|voting|poll | #endvote)
     ([that 's] closed | (closing | that closes) [it|this] [out]) =bare
-    """),
-    slots=SLOTS,
-    fillers=FILLERS,
-)
+""")
 _YES_OR_NO = Phrases("""
     yes|y|aye|yay|yea or|/ no|n|nay, +1 or|/ -1|0|+0, for or|/ against, :+1: or|/ :-1:,
     thumbs up or|/ down|thumbs, approve|accept or|/ reject|decline
@@ -78,16 +74,16 @@ _YES_OR_NO = Phrases("""
 _THUMB = re.compile(r"(?:[+]1:?|👍|✅|_mark:)\W*(?:if|for yes|or|/|,|this|-1|👎|:-1)")
 _FIRST_EMOJI = re.compile(r"1\ufe0f?\u20e3|:one:|:a:|_a:|🅰|🇦")
 _REMINDING = Phrases("reminder, remember, forget, have|has not, not yet, last call|chance, still open|need, yet to")
-_AGAIN = Phrases(
-    "again, revote|runoff|rerun|redo, new|fresh|another|second|next|separate|final vote|poll|round, start over"
-)
+_AGAIN = Phrases("again|revote|runoff|rerun|redo, new|fresh|another|second|next|separate|final vote|poll|round")
 _OF_A_LEGEND = words_in("yes no y n yay aye yea nay accept approve reject decline")
+_WEAK = {"open", "loose", "plea"}  # these cues call a vote only beside a question
+_PUT_TO_US = Phrases("do|should|shall we")
 _CLOSED = words_in("closed over ended done finished closing close closes endvote concludes concluded shut locking")
 _VOTING = words_in("vote votes voting poll revote runoff")
 # With one of these, a clause tells of a vote or asks about one, and calls none.
 _ABOUT_A_VOTE = Phrases("""
-    i vote|voted|voting, the vote, am|will|'d vote|voting, my|his|her|their|no|any|last vote|votes|poll, was|were|had|did|does|not,
-    how|why|when|should|would|could|might|never|if|closed|thanks|won|lost|after, next week|month|time|meeting
+    i|am|will|'d|the vote|voted|voting, my|his|her|their|no|any|last vote|votes|poll, next week|month|time|meeting,
+    was|were|had|did|does|not|how|why|when|should|would|could|might|never|if|closed|thanks|won|lost|after
 """)
 _OBJECTING = Phrases("anyone|who against|object|objects|opposed, any objections|objection")
 _NOT_A_LABEL = words_in(
@@ -114,35 +110,25 @@ def _labels(clause: Clause, at: int) -> Iterator[tuple[int, None]]:
 
 
 def read_call(context: Context, calls: list[Call], *, has_voted: bool, has_claimed: bool) -> OpenVote | None:
-    """With `has_voted`, the words were read as a ballot too, as "Vote: Dara" is. Then only a list of options calls
-    one."""
-    message, text = context.message, context.text
-    if message.poll:
-        span, poll = (0, len(message.text)), message.poll
-        call = OpenVote(span=span, options=poll.options, multiple=poll.multiple)
-        return _completed(call, list(sentences_of(message.text)), context)
-    has_legend = len(context.words & _OF_A_LEGEND) > 1
-    if TRIGGERS.isdisjoint(context.words) and not (has_legend or _THUMB.search(text) or _FIRST_EMOJI.search(text)):
+    """With `has_voted`, the words were read as a ballot too, as "Vote: Dara" is. Then only a list calls one."""
+    text, words = context.text, context.words
+    if poll := context.message.poll:
+        call = OpenVote(span=(0, len(text)), options=poll.options, multiple=poll.multiple)
+        return _completed(call, list(sentences_of(text)), context)
+    has_legend = ("or" in words or "/" in text) and len(words & _OF_A_LEGEND) > 1
+    if TRIGGERS.isdisjoint(words) and not (has_legend or _THUMB.search(text) or _FIRST_EMOJI.search(text)):
         return None
     cues = list(_cues(context)) or ([] if has_voted or has_claimed else list(_loose_cues(context, calls)))
     if not cues:
         return None
-    sentences = list(sentences_of(context.text))[:_MOST_SENTENCES]
-    kinds = {kind for _, kind in cues}
-    call = question_in(context.text, sentences)
-    if "plea" in kinds and not any(each.since is not None and not each.closing for each in calls):
-        kinds.add("call")
-    if (kinds <= {"open", "loose", "plea"} and not call.options) or (
-        has_voted and not (call.options and "heading" in kinds)
-    ):
+    sentences, kinds = list(sentences_of(text))[:_MOST_SENTENCES], {kind for _, kind in cues}
+    call = question_in(text, sentences)
+    kinds |= {"call"} if "plea" in kinds and all(each.since is None or each.closing for each in calls) else set()
+    is_unasked = (kinds <= _WEAK and not call.options) or ("loose" in kinds and not _is_plainly_put(call, sentences))
+    if is_unasked or (has_voted and not (call.options and "heading" in kinds)):
         return None
-    if "loose" in kinds and YES in call.options and not any(map(_puts_a_motion, sentences)):
-        return None
-    if any(_OBJECTING.occur_in(each.words) and "favour" not in context.words for each in sentences):
-        call = replace(call, sure=False)  # to "anyone against?", a no is a yes
-    if "heading" in kinds and not call.options and _is_motion(cues[0][0], sentences):
-        kinds.add("motion")
-    if "motion" in kinds and not call.options and not call.any_person:
+    is_motion = "motion" in kinds or ("heading" in kinds and _is_motion(cues[0][0], sentences))
+    if is_motion and not call.options and not call.any_person:
         call = replace(call, options=(YES, NO))
     if not call.options and "heading" not in kinds and len(context.text) > _LONGEST_BARE_CALL:
         return None
@@ -176,9 +162,8 @@ def _cues(context: Context) -> Iterator[tuple[Clause, str]]:
     if _FIRST_EMOJI.search(context.text) and is_numbered([name for name, _, _ in emoji_options(context.text)]):
         yield sentences_of(context.text)[0].part(0, 1), "open"
     for sentence in context.sentences(TRIGGERS | {DIGIT} if context.text.isascii() else None):
-        if TRIGGERS.isdisjoint(sentence.trigger_words) and not _THUMB.search(
-            sentence.source, sentence.start, sentence.end
-        ):
+        text = sentence.source[sentence.start : sentence.end]
+        if TRIGGERS.isdisjoint(sentence.trigger_words) and not _THUMB.search(text):
             continue
         for clause in [sentence.part(1, 2)] if sentence.words[:3] == ["[", "vote", "]"] else sentence.clauses:
             match = _CALLING.match(clause, Scene(context, None))
@@ -189,26 +174,23 @@ def _cues(context: Context) -> Iterator[tuple[Clause, str]]:
 
 
 def _loose_cues(context: Context, calls: list[Call]) -> Iterator[tuple[Clause, str]]:
-    """A word of voting in any wording, or a "yes/no" to the room, calls a vote if the message also puts a question."""
-    if len(context.text) > _LONGEST_BARE_CALL or (calls and calls[0].round and calls[0].is_open_election):
+    """A few words of voting, however they are put, or a "yes/no", in a message to the whole room."""
+    text, words = context.text, context.words
+    is_personal = ("you" in words and "of you" not in text) or re.search(r"@(?!here|channel|everyone)", text)
+    if len(text) > _LONGEST_BARE_CALL or is_personal or any(call.is_open_election for call in calls[:1]):
         return
-    is_to_all = (
-        ("you" not in context.words or "of you" in context.text)
-        and "@" not in context.text
-        and not context.names.among(context.words)
-    )
-    for clause in context.clauses():
-        words = clause.words[lead_in(clause) :]
-        is_apart = {"or", "vs"}.isdisjoint(words) or words[0] in ("vote", "votes", "voting")
-        is_call = is_apart and not _VOTING.isdisjoint(words) and not _ABOUT_A_VOTE.occur_in(words)
-        is_legend = is_to_all and any(_YES_OR_NO.length_at(clause.words, at) for at in (0, 2 * (words[0] == "need")))
-        if (is_call or is_legend) and not clause.tokens[0].quoted and not is_hearsay(clause, len(clause.words)):
+    for clause in () if context.names.is_part(trigger_words(text)[0]) else context.clauses():
+        is_apart = {"or", "vs"}.isdisjoint(clause.words) or clause.words[lead_in(clause)] == "vote"
+        is_call = is_apart and not _VOTING.isdisjoint(clause.words) and not _ABOUT_A_VOTE.occur_in(clause.words)
+        is_legend = _YES_OR_NO.length_at(clause.words, 2 * (clause.words[0] == "need")) and "are" not in clause.words
+        if (is_call or is_legend) and len(clause.words) <= 10 and not is_hearsay(clause, len(clause.words)):
             yield clause, "loose"
 
 
-def _puts_a_motion(sentence: Sentence) -> bool:
-    asked = (clause.words[:2] for clause in sentence.clauses if clause.words[0] in AUXILIARIES)
-    return _YES_OR_NO.occur_in(sentence.words) or any("we" in start for start in asked)
+def _is_plainly_put(call: OpenVote, sentences: list[Sentence]) -> bool:
+    if YES in call.options:
+        return any(_YES_OR_NO.occur_in(each.words) or _PUT_TO_US.occur_in(each.words) for each in sentences)
+    return all(len(each.split()) <= 4 and terms_of(each) - _VOTING for each in call.options)
 
 
 def _kind_of(match: Match) -> str | None:
@@ -235,11 +217,10 @@ def question_in(text: str, sentences: list[Sentence]) -> OpenVote:
     span = (sentences[0].start, sentences[-1].end) if sentences else (0, 0)
     marks = emoji_options(text)
     names, labels = [name for name, _, _ in marks], [label for _, label, _ in marks]
-    if (
-        marks
-        and not _are_sides(labels)
-        and not (names[0] in emoji.YES and " " in labels[0] and not labels[0].istitle())
-    ):
+    has_none = (
+        not marks or _are_sides(labels) or (names[0] in emoji.YES and " " in labels[0] and not labels[0].istitle())
+    )
+    if not has_none:
         counts = tuple(count or 0 for _, _, count in marks) if any(count for _, _, count in marks) else ()
         return OpenVote(span=span, options=tuple(labels), emoji=tuple(names), counts=counts)
     if marks and _are_sides(labels[:2]) and SIDES[YES].occur_in(labels[0].lower().split()):
@@ -250,12 +231,13 @@ def question_in(text: str, sentences: list[Sentence]) -> OpenVote:
         lists = [marked]
     else:
         lists = [found for sentence in sentences if (found := alternatives(sentence))]
-    is_motion = any(_YES_OR_NO.occur_in(each.words) or "-1" in each.words for each in sentences) or any(
-        map(_are_sides, lists)
-    )
+    is_motion = any(_YES_OR_NO.occur_in(each.words) or "-1" in each.words for each in sentences)
+    is_motion = is_motion or any(map(_are_sides, lists))
     is_election = any(_ELECTING.occur_in(each.words) for each in sentences) and not _WANTING.search(text)
     if is_motion or marks or (not lists and not is_election and any(_asks_yes_or_no(each) for each in sentences)):
-        return OpenVote(span=span, options=(YES, NO))
+        # To "anyone against?", a no is a yes.
+        is_turned = _OBJECTING.occur_in(trigger_words(text)) and "favo" not in text
+        return OpenVote(span=span, options=(YES, NO), sure=not is_turned)
     if not lists:
         return OpenVote(span=span, any_person=is_election)
     # "Ship today or hold? Say ship or hold" lists the same options twice; two different lists are two questions.
@@ -299,12 +281,7 @@ def _repeats(
     if is_unanswered and not (call.options or "heading" in kinds or any(filed.act.sure for filed in last.ballots)):
         return True
     is_same = not call.options or {*map(str.lower, call.options)} == {*map(str.lower, last.act.options)}
-    if (
-        is_same
-        and kinds <= {"loose", "open", "plea"}
-        and last.since is not None
-        and (YES not in call.options or subject & last.terms)
-    ):
+    if is_same and kinds <= _WEAK and last.since is not None and (YES not in call.options or subject & last.terms):
         return True
     if context.recent and context.recent[0].id == last.id and not kinds & {"heading"} and len(subject - last.terms) < 3:
         return is_same
@@ -348,9 +325,7 @@ def _completed(call: OpenVote, sentences: list[Sentence], context: Context) -> O
 def read_procedure(context: Context, calls: list[Call]) -> Iterator[Act]:
     """A closing, or a rule that is stated apart from a call."""
     still_open = [call for call in calls if not call.closing]
-    for clause in (
-        context.clauses(TRIGGERS | {"closed", "closing", "closes"}) if still_open and _CLOSED & context.words else ()
-    ):
+    for clause in context.clauses(_CLOSED) if still_open else ():
         for each in sorted(still_open, key=lambda call: not call.is_beside):
             match = _CLOSING.match(clause, Scene(context, each))
             is_callers = each.since is not None and each.turn.message.sender == context.message.sender
@@ -363,7 +338,5 @@ def read_procedure(context: Context, calls: list[Call]) -> Iterator[Act]:
         rules = replace(procedure.rules_in([sentence], context), deadline=None)
         call = next((each for each in still_open if each.since is not None), None)
         is_general = rules.quorum or not {"motions", "votes", "voting", "proposals"}.isdisjoint(sentence.words)
-        if rules != VoteRules() and (
-            is_general if call is None else is_general or call.turn.message.sender == context.message.sender
-        ):
+        if rules != VoteRules() and (is_general or (call and call.turn.message.sender == context.message.sender)):
             yield SetVoteRules(span=(sentence.start, sentence.end), vote=call.id if call else None, rules=rules)

@@ -7,21 +7,9 @@ from dataclasses import replace
 from core.acts.base import Act
 from core.acts.votes import NO, YES, Ballot, Doubt, OpenVote
 from core.readers.context import Context
-from core.readers.rules.votes import ballots
+from core.readers.rules.votes import ballots, signs
 from core.readers.rules.votes.calls import question_in, terms_in
 from core.readers.rules.votes.scene import Call, Scene, older_calls, units_of
-from core.readers.rules.votes.signs import (
-    PROPOSAL,
-    SAME_BREATH,
-    follows_aside,
-    has_own_subject,
-    is_answer,
-    is_aside,
-    matter_in,
-    opened,
-    read_signed,
-    turns_before,
-)
 from core.record.entries import Turn
 from core.text.languages import speaks_of_voting
 from core.text.periods import DAY, HOUR
@@ -32,9 +20,7 @@ from core.text.words import DIGIT, trigger_words
 _SIGN = re.compile(r"(?<![\w.])[+−-][01](?![\w.:]\w)|^(?:\S+:\s+)?0(?![\w.:/]\w)|👍|👎|:thumbs")
 _FORMAL = re.compile(r"\b(?:aye|nay|against|favou?r|opposed|abstain\w*|approve|reject|from me|for me|a yes|a no)\b")
 _FIRST_PERSON = frozenset(("i", "me", "my", "mine"))
-_ASKS = re.compile(
-    r"(?i)\?|\b(?:pick|choose|preferences?|hands up|which one|shout)\b|(?:^|[.:,!] )[^.:,!]{1,20} or "
-).search
+_ASKS = re.compile(r"(?i)\?|\b(?:pick|choose|prefer|hands up)|[.:,!] [^.:,!]{1,20} or [^.:,!]{1,20}[.,!]").search
 _PUT_TO_US = re.compile(r"(?i)\b(?:should|shall|do|are) we\b[^.?]{3,200}\?").search
 _IN_FORM = re.compile(r"(?i)\b(?:aye|nay|in favou?r|against|opposed|(?:yes|no) from me)\b|^for\W*$").search
 _ASKS_WHICH = re.compile(r"(?i)\b(?:where|which|what|when)\b.*\b(?:you|everyone|people)\b.*\?").search
@@ -55,26 +41,22 @@ def read_ballots(context: Context, calls: list[Call], claims: Sequence[Act]) -> 
     """What the message surely or possibly casts, after the call of any vote that it thereby opens."""
     text, is_explicit = context.text, not ballots.TRIGGERS.isdisjoint(context.words)
     is_signed = (DIGIT in context.words or ":t" in text or not text.isascii()) and _SIGN.search(text)
-    if not (is_explicit or is_signed or calls or _alternatives_asked(context)):
+    if not (is_explicit or is_signed or calls or _question_asked(context)):
         return []
     is_short = len(context.text) <= ballots.LONGEST_ANSWER
     sentences = context.sentences(None if is_short else ballots.TRIGGERS)
     if not (is_explicit or is_signed):
         calls = [call for call in calls if _is_in_play(call, context)]
-        if not (is_short and (any(map(_takes_answers, calls)) or _alternatives_asked(context))):
+        if not (is_short and (any(map(_takes_answers, calls)) or _question_asked(context))):
             return []
     # A tally casts no ballot.
     units = [unit for sentence in sentences for unit in units_of(sentence) if not _is_claimed(unit, claims)]
     found: list[Act] = []
     if units and (is_explicit or is_signed):
         found = _explicit(context, calls, units, is_signed=bool(is_signed))
-    if (
-        units
-        and not found
-        and is_short
-        and (is_signed or not (calls and calls[0].closing and calls[0].is_open_election))
-    ):
-        found = (read_signed(context, calls, units) if is_signed else []) or _answers(context, calls, units)
+    is_between_rounds = calls and calls[0].closing and calls[0].is_open_election
+    if units and not found and is_short and (is_signed or not is_between_rounds):
+        found = (signs.read_signed(context, calls, units) if is_signed else []) or _answers(context, calls, units)
     return _with_doubt_of_which(found, calls, context)
 
 
@@ -84,7 +66,7 @@ def read_callers_ballot(context: Context, call: OpenVote) -> list[Ballot]:
     units = [unit for each in later if {"?", "or"}.isdisjoint(each.words) for unit in units_of(each)]
     if not units or context.message.poll:
         return []
-    scene = Scene(context, opened(context, call))
+    scene = Scene(context, signs.opened(context, call))
     if ballot := ballots.explicit_ballot(scene, units) or (call.options != (YES, NO) and ballots.answer(scene, units)):
         return [ballot]
     named = ballots.options_named(scene, units)
@@ -94,7 +76,7 @@ def read_callers_ballot(context: Context, call: OpenVote) -> list[Ballot]:
 
 
 def said_before(context: Context, call: OpenVote) -> Iterator[Ballot]:
-    """Those who spoke for an option just before the call, or since its question, may be counted without saying it again."""
+    """Those who spoke for an option before the call, or since its question, may be counted without saying it again."""
     for turn in context.recent:
         if context.order[0] - turn.order[0] > HOUR or any(isinstance(act, OpenVote | Ballot) for act in turn.acts):
             return
@@ -127,7 +109,7 @@ def _with_doubt_of_which(found: list[Act], calls: list[Call], context: Context) 
         return found
     later, earlier = calls[:2]
     is_pair = later.act.options == earlier.act.options == (YES, NO) and not (earlier.act.informal or earlier.closing)
-    if not is_pair or later.turn.order[0] - earlier.turn.order[0] >= SAME_BREATH or not earlier.is_beside:
+    if not is_pair or later.turn.order[0] - earlier.turn.order[0] >= signs.SAME_BREATH or not earlier.is_beside:
         return found
     is_taken = any(filed.act.sure and filed.turn.order < later.turn.order for filed in earlier.ballots)
     if is_taken or context.record.marks(earlier.id) or later.terms <= earlier.terms:
@@ -154,7 +136,7 @@ def _explicit(context: Context, calls: list[Call], units: list[Clause], *, is_si
                 return _with_others(ballot, context, calls, units)
         if call.is_open_election:
             break
-    opening = opened(context, OpenVote(span=(0, 0), informal=True))
+    opening = signs.opened(context, OpenVote(span=(0, 0), informal=True))
     ballot = ballots.explicit_ballot(Scene(context, opening), worded)
     if ballot is None:
         return []
@@ -163,25 +145,18 @@ def _explicit(context: Context, calls: list[Call], units: list[Clause], *, is_si
         is_listed = not call.act.informal and call.act.options and YES not in call.act.options
         if is_listed and (old := ballots.explicit_ballot(Scene(context, call), worded)):
             return [old]
-    if not is_signed and (
-        listed := next((call for call in calls if not call.closing and call.since is not None), None)
-    ):
+    if listed := next((call for call in calls if not (is_signed or call.closing or call.since is None)), None):
         return [Ballot(span=ballot.span, vote=listed.id, sure=False)]
     if answered := _answer_to_question(context, units):
         return answered
-    if is_signed and matter_in(context, [call for call in calls if call.may_be_motion], turns_before(context)) != (
-        None,
-        None,
-    ):
+    motions = [call for call in calls if is_signed and call.may_be_motion]
+    if is_signed and any(signs.matter_in(context, motions, signs.turns_before(context))):
         return []
     if not ballot.sure or not ballot.options or ballot.options[0] in (YES, NO, "abstain"):
-        found = read_signed(context, [], units, ballot) if ballot.options[:1] in ((YES,), (NO,)) else []
+        found = signs.read_signed(context, [], units, ballot) if ballot.options[:1] in ((YES,), (NO,)) else []
         return [*found, *_before_it(ballot, context)] if found and isinstance(found[0], OpenVote) else found
-    return [
-        replace(opening.act, span=ballot.span, terms=terms_in([unit.sentence])),
-        *_before_it(ballot, context),
-        ballot,
-    ]
+    act = replace(opening.act, span=ballot.span, terms=terms_in([unit.sentence]))
+    return [act, *_before_it(ballot, context), ballot]
 
 
 def _before_it(first: Ballot, context: Context) -> Iterator[Ballot]:
@@ -234,18 +209,14 @@ def _answers(context: Context, calls: list[Call], units: list[Clause]) -> list[A
     for call in filter(_takes_answers, _likeliest(context, calls)):
         since, scene = call.since, Scene(context, call)
         own = [unit for unit in units if not _FIRST_PERSON.isdisjoint(unit.words)]
-        ballot = (
-            ballots.explicit_ballot(scene, own)
-            or ballots.answer(scene, units)
-            or (len(calls) > 1 and ballots.answer(scene, _split(units)))
-        )
-        if not ballot:
+        ballot = ballots.explicit_ballot(scene, own) or ballots.answer(scene, units)
+        if not (ballot := ballot or (ballots.answer(scene, _split(units)) if len(calls) > 1 else None)):
             continue
         # Yes, no, a letter or a number may answer anything that was asked since.
         is_general = call.may_be_motion or ballot.span[1] - ballot.span[0] < 3
         word = context.text[slice(*ballot.span)].lower()
         is_diverted = not _FORMAL.search(word) and (since is None or _is_diverted(scene, call, word, is_general))
-        if is_diverted or (is_general and is_aside(call, context)):
+        if is_diverted or (is_general and signs.is_aside(call, context)):
             ballot = replace(ballot, sure=False, doubt=Doubt.REMARK if is_general else Doubt.UNCLEAR)
         return _with_others(ballot, context, calls, units)
     return []
@@ -253,36 +224,33 @@ def _answers(context: Context, calls: list[Call], units: list[Clause]) -> list[A
 
 def _is_diverted(scene: Scene, call: Call, word: str, is_general: bool) -> bool:
     """Whether the words may answer something else that was said since the last ballot. A "yeah" may answer anything."""
-    others = (turn for turn in call.since or () if turn.message.sender != scene.message.sender and not is_answer(turn))
-    turns = [turn for turn in others if has_own_subject(turn, call, scene) or not ballots.is_first(scene)][:2]
+    others = (
+        turn for turn in call.since or () if turn.message.sender != scene.message.sender and not signs.is_answer(turn)
+    )
+    turns = [turn for turn in others if signs.has_own_subject(turn, call, scene) or not ballots.is_first(scene)][:2]
     texts = [turn.message.text for turn in turns]
     if not is_general and ballots.is_first(scene):
         return any(map(_ASKS_WHICH, texts[:1]))
-    if (texts and word.startswith(_CASUAL)) or (
-        call.may_be_motion and (call.is_announced or follows_aside(call, scene))
-    ):
-        return True
-    is_asked = any("?" in text or PROPOSAL.search(text) for text in texts)
-    return is_asked or any(ballots.is_addressed(turn, scene) for turn in turns)
+    is_stray = call.may_be_motion and (call.is_announced or signs.follows_aside(call, scene))
+    is_asked = any("?" in text or signs.PROPOSAL.search(text) or word.startswith(_CASUAL) for text in texts)
+    return is_stray or is_asked or any(ballots.is_addressed(turn, scene) for turn in turns)
 
 
-def _alternatives_asked(context: Context) -> Turn | None:
-    """A question that no ballot has answered yet: "Pizza or sushi?" or, before an "aye", "Do we renew?"."""
-    for turn in [*context.recent[:3], context.root] if len(context.text) < 60 else ():
-        if turn and any(isinstance(act, OpenVote | Ballot) and act.sure for act in turn.acts):
+def _question_asked(context: Context) -> Turn | None:
+    """One that no ballot has answered yet: "Pizza or sushi?" or, before an "aye", "Do we renew?"."""
+    for turn in filter(None, [*context.recent[:3], context.root]) if len(context.text) < 60 else ():
+        if turn.acts and any(isinstance(act, OpenVote | Ballot) and act.sure for act in turn.acts):
             break
-        if turn and "?" in turn.message.text and _IN_FORM(context.text) and _PUT_TO_US(turn.message.text):
+        if " we " in (text := turn.message.text) and _IN_FORM(context.text) and _PUT_TO_US(text):
             return turn
-        if turn and not is_answer(turn) and " or " in (text := turn.message.text) and len(text) < 200 and _ASKS(text):
-            if turn.message.sender != context.message.sender and (
-                len(context.text) < 15 or {*trigger_words(text)} & context.words - FUNCTION_WORDS
-            ):
-                return turn
+        if " or " in text and len(text) < 200 and _ASKS(text) and not signs.is_answer(turn):
+            is_named = len(context.text) < 15 or context.words.intersection(trigger_words(text)) - FUNCTION_WORDS
+            return turn if is_named else None
     return None
 
 
 def _answer_to_question(context: Context, units: list[Clause]) -> list[Act]:
-    if (turn := _alternatives_asked(context)) is None:
+    if (turn := _question_asked(context)) is None:
         return []
     sentences = list(sentences_of(turn.message.text))
     act = question_in(turn.message.text, sentences)
@@ -290,7 +258,7 @@ def _answer_to_question(context: Context, units: list[Clause]) -> list[Act]:
     if not act.options or (is_motion and not (_PUT_TO_US(turn.message.text) and _IN_FORM(context.text))):
         return []
     act = replace(act, span=(0, len(context.text)), informal=not is_motion, proposal=turn.id, terms=terms_in(sentences))
-    scene = Scene(context, opened(context, act))
+    scene = Scene(context, signs.opened(context, act))
     ballot = ballots.explicit_ballot(scene, units) or ballots.answer(scene, units)
     return [act, ballot, *said_before(context, act)] if ballot and ballot.sure else []
 
@@ -301,19 +269,12 @@ def read_remarks(context: Context, calls: list[Call]) -> Iterator[Ballot]:
     for call in _likeliest(context, [call for call in calls if _is_in_play(call, context)]):
         since = call.since
         is_active = is_first and (since is not None or call.is_above)
-        if (
-            call.closing
-            or (call.act.informal and len(context.text) > _LONGEST_REMARK)
-            or not (is_active or YES not in call.act.options)
-        ):
+        is_long = call.act.informal and len(context.text) > _LONGEST_REMARK
+        if call.closing or is_long or not (is_active or YES not in call.act.options):
             continue
         is_first = False
-        if len(context.text) <= ballots.LONGEST_ANSWER and (
-            call.is_named or not ballots.RELAYING.isdisjoint(context.words)
-        ):
+        if len(context.text) <= ballots.LONGEST_ANSWER and (call.is_named or ballots.RELAYING & context.words):
             units = [unit for sentence in context.sentences() for unit in units_of(sentence)]
             yield from ballots.relayed_ballots(Scene(context, call), units)
-        if ballot := ballots.remark(
-            context, call, is_active=is_active, is_next=is_active and all(map(is_answer, since or ()))
-        ):
-            yield ballot
+        is_next = is_active and all(map(signs.is_answer, since or ()))
+        yield from filter(None, [ballots.remark(context, call, is_active=is_active, is_next=is_next)])

@@ -22,16 +22,7 @@ from core.acts.votes import (
 )
 from core.readers.context import Context
 from core.readers.rules.grammar import Grammar, Match
-from core.readers.rules.votes.claim_forms import (
-    COUNTS,
-    FIGURE_WORDS,
-    GOING_ON,
-    TALLYING,
-    TARGETS,
-    VOTE_WORDS,
-    grammars_for,
-    strange_terms,
-)
+from core.readers.rules.votes import claim_forms as forms
 from core.readers.rules.votes.options import EVERY, is_turned
 from core.readers.rules.votes.procedure import is_hidden
 from core.readers.rules.votes.scene import Call, Scene, older_calls, round_in, units_of
@@ -46,36 +37,33 @@ _FEW = 9
 _LONGEST_ASIDE = 300  # in a longer message, a claim needs a word of voting or of an option
 _TELLING = words_in("won wins unanimous unanimously tie tied carried majority picked favour favor against yeses passed")
 _FRAMING = words_in("in on at for over last")
-_IDLE = terms_for(" ".join((*TALLYING, "end", "point", "moment", "case", "fact", "worth", "reference")))
+_IDLE = terms_for(" ".join((*forms.TALLYING, "end", "point", "moment", "case", "fact", "worth", "reference")))
 _MODALS = words_in("would could might")
 _WISHING = words_in("hope wish bet heard hear dreamt dreamed expect")
 _FAILING = words_in("failed fails")
-_OF_A_MOTION = VOTE_WORDS | words_in("proposal amendment resolution measure")
+_OF_A_MOTION = forms.VOTE_WORDS | words_in("proposal amendment resolution measure")
+_OF_A_TALLY = forms.TALLYING | forms.VOTE_WORDS
 _OF_AN_ELECTION = terms_for("elect chair captain president treasurer secretary lead leader rep")
 _LINKS = words_in("and yet when then where after cos coz cuz bc with")
 _REWEIGHING = Phrases("""
-    double, counting|including|excluding|ignoring|minus|without|except|besides|apart|aside|plus, binding, another,
-    more for|from|by|in|via|on|if|to|coming,
-    last time|year|month, at my, used to, no quorum, not have|reach|make quorum, vetoed
+    double|counting|including|excluding|ignoring|minus|without|except|besides|apart|aside|plus|binding|another|vetoed,
+    more for|from|by|in|via|on|if|to|coming, last time|year|month, at my, used to, no quorum, not have|reach|make quorum
 """)
 _SUMMING_UP = words_in("ok so thanks not carried excellent great that 's we result")
 
 
 def read_claims(context: Context, calls: list[Call]) -> list[VoteClaim]:
-    if VOTE_WORDS.isdisjoint(context.words) and not (calls and _may_be_about(calls, context)):
+    if forms.VOTE_WORDS.isdisjoint(context.words) and not (calls and _may_be_about(calls, context)):
         return []
     found: list[tuple[VoteClaim, bool]] = []
     is_long = len(context.text) > _LONGEST_ASIDE
-    triggers = VOTE_WORDS.union(_TELLING, *(call.named_by for call in calls)) if is_long else None
+    triggers = forms.VOTE_WORDS.union(_TELLING, *(call.named_by for call in calls)) if is_long else None
     for sentence in context.sentences(triggers):
         for unit in units_of(sentence):
             read_to = 0
             for start in [0, *(at + 1 for at, word in enumerate(unit.words[:-1]) if word in _LINKS)]:
-                if (
-                    start >= read_to
-                    and (read_to or unit.word(start - 1) != "with")
-                    and (read := _read(unit.part(start), context, calls))
-                ):
+                may_start = start >= read_to and (read_to or unit.word(start - 1) != "with")
+                if may_start and (read := _read(unit.part(start), context, calls)):
                     match, claims = read
                     read_to = start + _end_of(match)
                     found += ((claim, _stands_alone(match, claim, context)) for claim in claims)
@@ -88,7 +76,7 @@ def read_claims(context: Context, calls: list[Call]) -> list[VoteClaim]:
 def _may_be_about(calls: list[Call], context: Context) -> bool:
     """Words that say nothing of voting must come during a vote, name an option, or have a side or a result."""
     is_telling = not _TELLING.isdisjoint(context.words) or context.words >= {"yes", "no"} or "+1s" in context.text
-    has_figure = not FIGURE_WORDS.isdisjoint(context.words)
+    has_figure = not forms.FIGURE_WORDS.isdisjoint(context.words)
     called = (call for call in calls if has_figure or not (call.act.informal and call.may_be_motion))
     return any(is_telling or call.is_in_play for call in called)
 
@@ -96,7 +84,7 @@ def _may_be_about(calls: list[Call], context: Context) -> bool:
 def _end_of(match: Match) -> int:
     """Where the claim's own words end."""
     place = match.place("tail") or match.place("rest")
-    return max(match.start + 1, place[0] - (match.clause.word(place[0] - 1) in GOING_ON)) if place else match.end
+    return max(match.start + 1, place[0] - (match.clause.word(place[0] - 1) in forms.GOING_ON)) if place else match.end
 
 
 def _is_a_ballot(claim: VoteClaim, context: Context) -> bool:
@@ -117,18 +105,21 @@ def _stands_alone(match: Match, claim: VoteClaim, context: Context) -> bool:
     is_near = any(isinstance(act, Ballot | OpenVote) for turn in context.recent for act in turn.acts)
     is_next = any(isinstance(act, CloseVote) for turn in context.recent[:2] for act in turn.acts)
     is_result = is_next and (match["score"] or "for" in words[-3:])
-    return is_side or is_result or (match["verb"] and is_near) or not (TALLYING | VOTE_WORDS).isdisjoint(words)
+    return is_side or is_result or (match["verb"] and is_near) or not _OF_A_TALLY.isdisjoint(words)
 
 
 def _read(clause: Clause, context: Context, calls: list[Call]) -> tuple[Match, list[VoteClaim]] | None:
-    grammars, is_explicit = grammars_for(clause, context), not VOTE_WORDS.isdisjoint(clause.words)
+    grammars, is_explicit = forms.grammars_for(clause, context), not forms.VOTE_WORDS.isdisjoint(clause.words)
     if not grammars or (clause.word(0) == "but" and "all" in clause.before[-3:]):
         return None
-    strange, is_game = strange_terms(clause, context), bool(calls) and calls[0].round and calls[0].is_open_election
+    strange, is_game = (
+        forms.strange_terms(clause, context),
+        bool(calls) and calls[0].round and calls[0].is_open_election,
+    )
 
     @cache
     def match_in(grammar: Grammar, call: Call) -> Match | None:
-        may_match = grammar is TARGETS or len(strange - call.terms) <= 1
+        may_match = grammar is forms.TARGETS or len(strange - call.terms) <= 1
         return grammar.match(clause, Scene(context, call)) if may_match else None
 
     if not is_out_of_sight([word for word in clause.words if not (calls and word in calls[0].terms)]):
@@ -140,7 +131,7 @@ def _read(clause: Clause, context: Context, calls: list[Call]) -> tuple[Match, l
                 return read
     for grammar in grammars if is_explicit and not is_game else ():
         match = grammar.match(clause, Scene(context, None)) if len(strange) < 5 else None
-        if match and _is_stated(match) and (grammar is not COUNTS or match["strong"]):
+        if match and _is_stated(match) and (grammar is not forms.COUNTS or match["strong"]):
             return match, list(_claims(match, context, [], None))
     return None
 
@@ -230,64 +221,47 @@ def _claims(match: Match, context: Context, meant: list[Call], call: Call | None
 def _is_plain(match: Match, call: Call | None, context: Context) -> bool:
     """Whether nothing around the words gives them another sense."""
     clause, is_election = match.clause, call is not None and call.is_election
-    words = clause.sentence.words[: clause.offset + _end_of(match) + 3]
-    if not _WISHING.isdisjoint((match["rest"] or match["tail"] or ())[:2]):
-        return False
-    # With nothing after it, "no objections" is the speaker's own.
-    if (
-        (match["short"] and len(clause.sentence.words) < 5)
-        or not match.whole
-        or (call and match["about"] and is_turned(call, match["about"]))
-    ):
-        return False
-    if clause.before[-1:] == [")"] or (call and _is_framed(clause, call, context)):
-        return False
-    if call and not is_anchored(match) and _may_be_another(clause, call, context):
-        return False
-    if call and match["negated"] and ("yet" in words or "waiting" in words) and (call.closing or call.since is None):
-        return False  # it looks to a vote that is still to come
-    # What was voted for can itself fail: "the deploy failed".
-    if not _FAILING.isdisjoint(clause.words) and not match["score"] and _OF_A_MOTION.isdisjoint(words):
-        return False
-    # After "reran the build", the same person's "it passed" is about the build.
-    is_it = call and match["verdict"] and clause.words[match.start] == "it" and not match["score"]
-    own = (turn.message for turn in (call.since or [])[:1] if is_it) if call else ()
-    if any(each.sender == context.message.sender and "vot" not in each.text.lower() for each in own):
-        return False
+    words, rest = clause.sentence.words[: clause.offset + _end_of(match) + 3], match["rest"] or match["tail"] or ()
+    doubts = (
+        not match.whole or clause.before[-1:] == [")"] or not _WISHING.isdisjoint(rest[:2]),
+        match["short"] and len(clause.sentence.words) < 5,  # a bare "no objections" is the speaker's own
+        call and ((match["about"] and is_turned(call, match["about"])) or _is_framed(clause, call, context)),
+        call and not is_anchored(match) and _may_be_another(match, call, context),
+        # It may look to a vote that is still to come.
+        call and match["negated"] and {"yet", "waiting"} & {*words} and (call.closing or call.since is None),
+        call and clause.words[:2] == ["no", "vote"] and match["people"] and call.may_be_motion,  # it may be a "no" vote
+        # What was voted for can itself fail: "the deploy failed".
+        not _FAILING.isdisjoint(clause.words) and not match["score"] and _OF_A_MOTION.isdisjoint(words),
+    )
     if match["people"]:
         # In a game, "Bo first voted for Cy" and a bare "I voted Cy" may be about what was said before the ballot.
         is_bare = clause.words[0] == "i" and len(clause.sentence.words) <= 5 and clause.sentence.start == 0
-        return not (is_election and (match["earlier"] or is_bare) and not match["negated"])
-    # In a game, "everyone" leaves out the one who was voted for, and "we" may be any few.
-    if (_REWEIGHING.occur_in(words) and not match["also"]) or (
-        is_election and (match["loose"] or match["result"] == Result.UNANIMOUS)
-    ):
-        return False
-    # "One vote for Redis" may cast it, "one of us" may be one of several, and "had" may be about an earlier count.
-    is_one = clause.words[match.start : match.start + 2] in (["one", "vote"], ["one", "of"])
-    if (
-        is_one
-        or (match["n"] == 1 and clause.words[-1] == "here")
-        or (match["past"] and match["when"])
-        or (not _MODALS.isdisjoint(match["rest"] or ()) and match["strong"] and not match["measure"])
-    ):
-        return False
-    is_large = isinstance(match["n"], int) and not (match["strong"] or match["measure"]) and match["n"] > _FEW
-    if is_large and (TALLYING | VOTE_WORDS).isdisjoint(words) and match["n"] > len(context.record.people()):
-        return False  # "Postgres 16, Redis 7"
-    # In "everyone loves the new coffee machine, it's unanimous", "it" is the machine.
-    is_bare = VOTE_WORDS.isdisjoint(words) and (match["verb"] or not is_anchored(match))
-    return not (
-        call and is_bare and len(strange_terms(clause.sentence.part(0, clause.offset), context) - call.terms) > 1
+        return not any(doubts) and not (is_election and (match["earlier"] or is_bare) and not match["negated"])
+    is_large = (match["n"] or 0) > _FEW and not (match["strong"] or match["measure"] or _OF_A_TALLY & {*words})
+    is_bare = forms.VOTE_WORDS.isdisjoint(words) and (match["verb"] or not is_anchored(match))
+    doubts_of_a_tally = (
+        _REWEIGHING.occur_in(words) and not match["also"],
+        # In a game, "everyone" leaves out the one who was voted for, and "we" may be any few.
+        is_election and (match["loose"] or match["result"] == Result.UNANIMOUS),
+        # "One vote for Redis" may cast it, "one of us" may be one of several, and "had" may be about an earlier count.
+        clause.words[match.start : match.start + 2] in (["one", "vote"], ["one", "of"]),
+        (match["n"] == 1 and clause.words[-1] == "here") or (match["past"] and match["when"]),
+        not _MODALS.isdisjoint(rest) and match["strong"] and not match["measure"],
+        is_large and match["n"] > len(context.record.people()),  # "Postgres 16, Redis 7"
+        # In "everyone loves the new coffee machine, it's unanimous", "it" is the machine.
+        call and is_bare and len(forms.strange_terms(clause.sentence.part(0, clause.offset), context) - call.terms) > 1,
     )
+    return not any(doubts + doubts_of_a_tally)
 
 
-def _may_be_another(clause: Clause, call: Call, context: Context) -> bool:
-    """Whether it speaks of an election where this vote is none, or follows talk of a poll that is held elsewhere."""
-    if "election" in clause.words and not call.is_election and call.terms.isdisjoint(_OF_AN_ELECTION):
+def _may_be_another(match: Match, call: Call, context: Context) -> bool:
+    """As "the election" is where this vote is none, or after talk of a poll elsewhere or, for "it", of a build."""
+    if "election" in match.clause.words and not call.is_election and call.terms.isdisjoint(_OF_AN_ELECTION):
         return True
-    later = (turn for turn in context.recent[:3] if turn.order > call.turn.order and not call.is_in(turn))
-    return any(is_hidden(list(sentences_of(turn.message.text))) for turn in later)
+    later = [turn.message for turn in context.recent[:3] if turn.order > call.turn.order and not call.is_in(turn)]
+    is_it = match["verdict"] and match.clause.words[match.start] == "it" and not match["score"] and call.since
+    is_own = is_it and later and later[0].sender == context.message.sender and "vot" not in later[0].text.lower()
+    return bool(is_own) or any(is_hidden(list(sentences_of(each.text))) for each in later)
 
 
 def _is_framed(clause: Clause, call: Call, context: Context) -> bool:

@@ -8,7 +8,7 @@ from typing import Any
 
 from core.acts.votes import ABSTAIN, NO, PERSON_MARK, YES, option_for
 from core.readers.rules import slots
-from core.readers.rules.grammar import Form
+from core.readers.rules.grammar import Form, Grammar
 from core.readers.rules.votes.choices import marked_options
 from core.readers.rules.votes.scene import Call, Scene
 from core.text.mood import AUXILIARIES, NEGATIONS
@@ -16,26 +16,18 @@ from core.text.periods import WEEKDAYS, time_positions
 from core.text.phrases import Phrases, words_in
 from core.text.sentences import Clause
 from core.text.sounds import is_like, sound_of
-from core.text.subjects import (
-    DETERMINERS,
-    FUNCTION_WORDS,
-    PREPOSITIONS,
-    is_akin,
-    is_content,
-    term_of,
-    terms_for,
-    terms_of,
-)
+from core.text.subjects import DETERMINERS, FUNCTION_WORDS, PREPOSITIONS, is_akin, is_content, term_of, terms_for
 from core.text.tokens import Shape, Token, tokenise
 
 SIDES = {
     YES: Phrases("""
-        yes|yess|yeses|yea|yeas|yay|yays|aye|ayes|+1|+1s|plus-ones|approve|approves|approving|accepting|accepts|approval|approvals|accept|upvotes|for,
-        in favour|support, in the affirmative, thumbs|thumb up, plus one, :+1:|:white_check_mark:|:heavy_check_mark:|:heavy_plus_sign:
+        yes|yess|yeses|yea|yeas|yay|yays|aye|ayes|+1|+1s|plus-ones|approve|approves|approving|approval|approvals|for,
+        accept|accepts|accepting|upvotes, in favour|support, in the affirmative, thumbs|thumb up, plus one,
+        :+1:|:white_check_mark:|:heavy_check_mark:|:heavy_plus_sign:
     """),
     NO: Phrases("""
-        no|noo|nooo|noes|nos|nay|nays|-1|-1s|reject|rejects|rejecting|rejection|rejections|against|opposed|oppose|downvotes,
-        thumbs|thumb down, minus one, not in favour, :-1:|:x:
+        no|noo|nooo|noes|nos|nay|nays|-1|-1s|reject|rejects|rejecting|rejection|rejections|against|opposed|oppose,
+        downvotes, thumbs|thumb down, minus one, not in favour, :-1:|:x:
     """),
     ABSTAIN: Phrases("abstain|abstains|abstaining|abstention|abstentions|abstained|+0|-0"),
 }
@@ -55,9 +47,8 @@ _TAILS = Phrases("""
     to protect|save|avoid, on the basis, i, we, he, she, they, lets, idk, w
 """)
 _STOPPING = terms_for("drop stop ban remove kill cancel end disable reject revert skip block")
-_NOISE = re.compile(
-    r"[a-z]*([a-z])\1\1[a-z]*|(?:h[aeo])+h?|fwiw|ngl|fr|rip|yay|woo|smh|omg|idc|ez|fyi|x+|bro|dude|dawg|man"
-).fullmatch
+_NOISE = re.compile(r"[a-z]*([a-z])\1\1[a-z]*|(h[aeo])+h?|fwiw|ngl|fr|rip|yay|woo|smh|omg|idc|ez|fyi|x+|bro|dude|dawg")
+_FLOURISHES = Phrases("for|per|until|cos|coz|cuz|its, or i")
 _VERB = re.compile(r"(?:s|ed|ing)$|^(?:broke|lost|won|fell|cost|last|first|next|later|maybe|meh|ugh|bad|out)$").search
 _LONGEST_PHRASE = 7
 _LONGEST_QUESTION = 600
@@ -209,8 +200,8 @@ def _phrase_ends(clause: Clause, start: int) -> range:
 
 def topic(clause: Clause, at: int, scene: Scene) -> Iterator[tuple[int, frozenset[str]]]:
     """Words that all point at the vote, as the terms that they share with its call."""
-    shared: set[str] = set()
-    found = []
+    shared, found = set[str](), []
+    asked = scene.call.turn.message.text[:_LONGEST_QUESTION] if scene.call else ""
     for end, token in enumerate(clause.tokens[at : at + _LONGEST_PHRASE], at + 1):
         term = term_of(token.word)
         if token.word in ("it", "this", "that", "one") or (
@@ -220,7 +211,7 @@ def topic(clause: Clause, at: int, scene: Scene) -> Iterator[tuple[int, frozense
         elif is_content(token) and (scene.call is None or is_akin(term, scene.call.terms)):
             shared.add(term)
             found.append((end, frozenset(shared)))
-        elif shared and scene.call and is_content(token) and term in _DOINGS | terms_of(scene.call.turn.message.text):
+        elif shared and is_content(token) and (term in _DOINGS or term in _terms_in(asked)):
             found.append((end, frozenset(shared)))
         elif (token.word not in DETERMINERS and token.word not in _JOINING) or (
             token.word in ("my", "your", "his", "her", "their") and scene.call
@@ -279,34 +270,18 @@ def tail(clause: Clause, at: int, scene: Scene) -> Iterator[tuple[int, list[str]
         yield len(clause.words), clause.words[at:]
 
 
-def noise(clause: Clause, at: int, _scene: Scene) -> Iterator[tuple[int, str]]:
-    """ "fwiw", "hehe", "yayyy"."""
-    if _NOISE(clause.words[at]):
-        yield at + 1, clause.words[at]
+def noise(clause: Clause, at: int, _scene: Scene) -> list[tuple[int, None]]:
+    return [(at + 1, None)] if _NOISE.fullmatch(clause.words[at]) else []
 
 
 def flourish(clause: Clause, at: int, scene: Scene) -> Iterator[tuple[int, list[str]]]:
     """A few last words that say nothing of the option before them: "Redis for the speed", but not "Redis crashed"."""
     words = [word for word in clause.words[at:] if word.isalnum() and word != "please"]
-    is_lone = len(words) == 1 and is_content(clause.tokens[at]) and not _VERB(words[0]) and words[0].isalpha()
-    is_phrase = clause.words[at] in ("for", "per", "until", "cos", "coz", "cuz", "its") or words[:2] == ["or", "i"]
-    is_plain = (
-        NEGATIONS.isdisjoint(words)
-        and AUXILIARIES.isdisjoint(words)
-        and not scene.names.names_in(clause.tokens[at:][:1])
-    )
-    if (
-        (is_lone or is_phrase)
-        and is_plain
-        and len(words) <= 5
-        and not any(any(named(clause, each, scene)) for each in range(at, len(clause.words)))
-    ):
+    is_lone = len(words) == 1 and words[0].isalpha() and is_content(clause.tokens[at]) and not _VERB(words[0])
+    is_short = is_lone or (_FLOURISHES.length_at(words, 0) and len(words) <= 5)
+    rivals = (each for place in range(at, len(clause.words)) for each in named(clause, place, scene))
+    if is_short and (NEGATIONS | AUXILIARIES).isdisjoint(words) and not any(rivals):
         yield len(clause.words), words
-
-
-def forms_in(listing: str) -> Iterator[Form]:
-    """One to a line. A line that is indented further goes on with the one before."""
-    return map(Form, re.split(r"\n    (?! )", listing.strip()))
 
 
 def word(clause: Clause, at: int, _scene: Scene) -> Iterator[tuple[int, str]]:
@@ -329,3 +304,9 @@ FILLERS = words_in(
     "currently personally honestly again anyway though tho obv lol haha btw myself then finally ultimately um uh "
     "tbh tbf imo ofc def mate lads guys folks lmao er erm ooh even respectfully"
 )
+
+
+def grammar_of(listing: str, parts: dict[str, str], fillers: frozenset[str] = FILLERS, **slots: Any) -> Grammar:
+    """One form to a line. A line that is indented further goes on with the one before."""
+    forms = map(Form, re.split(r"\n    (?! )", listing.strip()))
+    return Grammar(*forms, slots={**SLOTS, **slots}, parts=parts, fillers=fillers)

@@ -12,6 +12,7 @@ from core.readers.rules.votes import ballots
 from core.readers.rules.votes.calls import OF_ANY_CALL, terms_in
 from core.readers.rules.votes.scene import Call, Scene
 from core.record.entries import Filed, Turn, line_key
+from core.record.record import acts_in
 from core.text.periods import DAY, HOUR
 from core.text.sentences import Clause, sentences_of
 from core.text.subjects import terms_of
@@ -40,21 +41,16 @@ def is_aside(call: Call, context: Context) -> bool:
 
 def has_own_subject(turn: Turn, call: Call, context: Context) -> bool:
     """Whether a message does more than ask for ballots, as "Ruth?" and "anyone else?" do."""
-    said = terms_of(turn.message.text) - call.terms - OF_ANY_CALL
-    return bool(said - terms_of(context.message.sender.name))
+    return bool(terms_of(turn.message.text) - call.terms - OF_ANY_CALL - terms_of(context.message.sender.name))
 
 
 def follows_aside(call: Call, context: Context) -> bool:
     """Whether a few words come straight after someone else's opinion or question on another matter."""
     last = call.since[0] if call.since and len(context.text.split()) <= 4 else None
-    if last is None or last.message.sender == context.message.sender or not _in_one_breath(last, context):
+    if last is None or last.message.sender == context.message.sender or not _STANCE(last.message.text):
         return False
-    is_apart = call.terms.isdisjoint(terms_of(last.message.text)) and has_own_subject(last, call, context)
-    return (
-        is_apart
-        and not any(isinstance(act, Ballot) and act.options for act in last.acts)
-        and bool(_STANCE(last.message.text))
-    )
+    is_on_it = call.terms & terms_of(last.message.text) or any(each.act.options for each in acts_in(last, Ballot))
+    return not is_on_it and _in_one_breath(last, context) and has_own_subject(last, call, context)
 
 
 def opened(context: Context, act: OpenVote) -> Call:
@@ -80,14 +76,13 @@ def read_signed(context: Context, calls: list[Call], units: list[Clause], read: 
     # Whoever keeps the count, or goes on to ask what to do about it, may mean "PR-12: +1" as a count.
     own = (turn for turn in earlier if turn.message.sender == context.message.sender)
     is_count = _TICKET.match(context.text) and ("?" in context.text or any(map(_is_tally, own)))
-    is_stray = not (matter or read or target.act.informal or "me" in context.words) and follows_aside(target, context)
+    is_called = not (matter or read or target.act.informal)
+    is_stray = is_called and "me" not in context.words and follows_aside(target, context)
     if relayed or not (call or matter) or is_aside(target, context) or is_count or is_stray:
         ballot = possible
     # The further from a vote, the likelier that a "+1" only agrees with the last remark.
     between = [turn for turn in takewhile(lambda turn: not target.is_in(turn), earlier) if not is_answer(turn)]
-    is_loose = (
-        between and not (matter or read or target.act.informal) and target.terms.isdisjoint(terms_of(context.text))
-    )
+    is_loose = is_called and between and target.terms.isdisjoint(terms_of(context.text))
     if is_loose and (len(between) > _NEAR or not ballots.is_first(scene)):
         ballot = possible if len(between) > 1 else replace(ballot, sure=False)
     is_anothers = relayed and relayed[0].voter[0].startswith("?")
