@@ -235,9 +235,7 @@ def question_in(text: str, sentences: list[Sentence]) -> OpenVote:
     is_motion = is_motion or any(map(_are_sides, lists))
     is_election = any(_ELECTING.occur_in(each.words) for each in sentences) and not _WANTING.search(text)
     if is_motion or marks or (not lists and not is_election and any(_asks_yes_or_no(each) for each in sentences)):
-        # To "anyone against?", a no is a yes.
-        is_turned = _OBJECTING.occur_in(trigger_words(text)) and "favo" not in text
-        return OpenVote(span=span, options=(YES, NO), sure=not is_turned)
+        return OpenVote(span=span, options=(YES, NO))
     if not lists:
         return OpenVote(span=span, any_person=is_election)
     # "Ship today or hold? Say ship or hold" lists the same options twice; two different lists are two questions.
@@ -313,8 +311,11 @@ def terms_in(sentences: list[Sentence]) -> tuple[str, ...]:
 
 def _completed(call: OpenVote, sentences: list[Sentence], context: Context) -> OpenVote:
     listed = [sentence for option in call.options if option not in (YES, NO) for sentence in sentences_of(option)]
+    # To "anyone against?", a no is a yes.
+    is_turned = YES in call.options and "favo" not in context.text and _OBJECTING.occur_in(trigger_words(context.text))
     return replace(
         call,
+        sure=call.sure and not is_turned,
         rules=procedure.rules_in(sentences, context),
         multiple=call.multiple or (YES not in call.options and procedure.is_multiple(sentences)),
         hidden=not context.message.poll and procedure.is_hidden(sentences),
