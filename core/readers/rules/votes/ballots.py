@@ -25,7 +25,7 @@ _PARTS = {
     "for": "[for | in favour of | (to | [that] we) [eliminate|execute|lynch|elect|remove|use | go with] | on | out]",
     "choice": "(<for> {option:write_in} [(and|+) {option}] | to {option:side} [{about:topic}] | <motion>)",
     "motion": "(for|to =side:yes | against =side:no) {about:topic} [{word}]",
-    "after": """(please|today|here|out|thanks|cheers | thank you | as well | of course | for now|sure|real
+    "after": """(please|today|tonight|here|out|thanks|cheers | thank you | as well | of course | for now|sure|real
         | this time | for|from me | from my side|end | on this [one] | all the way | all day [long] | 100 %
         | hands down | by (far | a mile) | every time | no question|contest | i think|guess|suppose|reckon [so]
         | i am afraid | {noise})* [(on|for|in|to|of) {subject:topic}] [in {round}] [{tail}]""",
@@ -55,8 +55,8 @@ _EXPLICIT = _grammar("""
 # These are ballots only in answer to a vote.
 _ANSWERS = partial(_grammar, fillers=FILLERS - {"then", "even"})("""
     [for me [is|its | it 's|is] | team | god|hell|heck | go on [then] | [its | it|that 's|is] a|an] <a> [for] {option}
-        ([and|+|god] {option})* [ftw|+1|works|then | it is =told | sounds good | is|sounds|works [good|fine|best|better]
-        for|to|by me | go on | [lets] do it] <after> =bare
+        ([and|+|god] {option})* [ftw|+1|works|then | it is =told | sounds good|great|fun | is|sounds|works
+        [good|fine|best|better] for|to|by me | go on | [lets] do it] <after> =bare
     (lets do|go|use|pick [with] | i am backing|picking|choosing | i meant | give me | [its | it] has|got to be
         | gotta be | going to have to say | i 'd|should like|love | i will have) {option} <after>
     (its | it is|'s) {option:named} for me <after>
@@ -69,12 +69,12 @@ _ANSWERS = partial(_grammar, fillers=FILLERS - {"then", "even"})("""
     (<changing> [me] | make that|mine|it) [from {old:option}] [to] {option} <after>
     (i | [i am] happy to) (approve|agree|support =side:yes | object|oppose|reject|disagree =side:no) [it|this|that
         | {about:topic}] [as well]
-    (yep|yup|yeah|y|absolutely | hell|heck yeah | seconded) [go on] <after> =side:yes =bare
-    (nope|nah|n | no way | absolutely|definitely|afraid not) <after> =side:no =bare
+    (yep|yup|yeah|y|absolutely | hell|heck yeah | seconded|approved) [go on] <after> =side:yes =bare
+    (nope|nah|n|rejected | no way | absolutely|definitely|afraid not) <after> =side:no =bare
     {option:side} (from us | (sorry|its|bc|cos|coz|cuz | it|that 's|is | i like|need|hate|want|love|prefer) [{rest}])
         =bare
     [my] {round} {option} <after>
-    ({option:named} (it | [please] {flourish}) | yes {flourish} =side:yes) =bare =loose
+    ({option:offered} <after> | {option:named} (it | [please] {flourish}) | yes {flourish} =side:yes) =bare =loose
 """)
 _RELAYS = partial(_grammar, between=lambda clause, at, _: enumerate(clause.words[at:-1], at + 1))("""
     {voter:anyone} [is|'s|votes|says|said | is voting] [a|for] {option} [too]
@@ -233,9 +233,10 @@ def _weighed(ballot: Ballot, unit: Clause, at: int) -> Ballot:
     ballot = replace(ballot, binding=not _NOT_BINDING.occur_in(words))
     # What follows a "+1" is often a remark of its own, so there a condition must come at once.
     end = unit.offset + (at + 1 if unit.words[at] in _SIGNS else len(unit.words))
-    if CONDITIONS.occur_in(words[: end + 4]):
+    is_grudging = unit.words[-2:] in (["i", "suppose"], ["i", "guess"])
+    if CONDITIONS.occur_in(words[: end + 4]) and not is_grudging:
         return replace(ballot, sure=False, doubt=Doubt.CONDITIONAL)
-    if (is_question(unit) and "?" in words[end : end + 3]) or is_guess(unit.part(0, at + 1)):
+    if (is_question(unit) and "?" in words[end : end + 3]) or (is_guess(unit.part(0, at + 1)) and not is_grudging):
         return replace(ballot, sure=False, doubt=Doubt.REMARK)
     return ballot
 

@@ -45,7 +45,6 @@ _CALLING = partial(_grammar, fillers=words_in("now just then officially"))("""
     [{word}] [please] (cast|post|submit|place|give|record|indicate) your vote|votes|ballot|ballots [{rest}]
     [{label}] (vote|poll|revote) (<how> {rest} | please [{rest}] | {side} or|/ {rest} | <for>)
     ((we are | the {word} will) vote|voting | votes) on|whether {rest}
-    [your] votes please =plea
     <opener> (<opening> [for] a [quick|formal] vote|poll | put|putting [the|this|it|that] [{label}] to a|the vote)
         [{rest}]
     [{label}] (voting|vote|votes|poll|polls|election|by-election | round {number}) (is|are open | opens|begins|starts)
@@ -63,7 +62,7 @@ _CALLING = partial(_grammar, fillers=words_in("now just then officially"))("""
 """)
 _CLOSING = _grammar("""
     [that 's] [the|this] [{topic}] vote|votes|voting|poll|polls|ballot|election [on {topic}] [is|'s|are|has|have] [been]
-        closed|over|ended|done|finished|concluded|shut [before {rest}]
+        closed|over|ended|done|complete|finished|concluded|shut [before {rest}]
     ([i am | i | that] closing|close|closes|ending|concludes|locking [the|this] vote|voting|poll | #endvote)
     ([that 's] closed | (closing | that closes) [it|this] [out]) =bare
 """)
@@ -78,7 +77,9 @@ _AGAIN = Phrases("again|revote|runoff|rerun|redo, new|fresh|another|second|next|
 _OF_A_LEGEND = words_in("yes no y n yay aye yea nay accept approve reject decline")
 _WEAK = {"open", "loose", "plea"}  # these cues call a vote only beside a question
 _PUT_TO_US = Phrases("do|should|shall we")
-_CLOSED = words_in("closed over ended done finished closing close closes endvote concludes concluded shut locking")
+_CLOSED = words_in(
+    "closed over ended done complete finished closing close closes endvote concludes concluded shut locking"
+)
 _VOTING = words_in("vote votes voting poll revote runoff")
 # With one of these, a clause tells of a vote or asks about one, and calls none.
 _ABOUT_A_VOTE = Phrases("""
@@ -184,13 +185,13 @@ def _loose_cues(context: Context, calls: list[Call]) -> Iterator[tuple[Clause, s
         is_call = is_apart and not _VOTING.isdisjoint(clause.words) and not _ABOUT_A_VOTE.occur_in(clause.words)
         is_legend = _YES_OR_NO.length_at(clause.words, 2 * (clause.words[0] == "need")) and "are" not in clause.words
         if (is_call or is_legend) and len(clause.words) <= 10 and not is_hearsay(clause, len(clause.words)):
-            yield clause, "loose"
+            yield clause, "plea" if is_call and not {"please", "your"}.isdisjoint(clause.words) else "loose"
 
 
 def _is_plainly_put(call: OpenVote, sentences: list[Sentence]) -> bool:
     if YES in call.options:
         return any(_YES_OR_NO.occur_in(each.words) or _PUT_TO_US.occur_in(each.words) for each in sentences)
-    return all(len(each.split()) <= 4 and terms_of(each) - _VOTING for each in call.options)
+    return all(len(each.split()) <= 5 and terms_of(each) - _VOTING for each in call.options)
 
 
 def _kind_of(match: Match) -> str | None:
@@ -209,7 +210,7 @@ def _kind_of(match: Match) -> str | None:
         return "motion"
     if is_conditional(clause):
         return None
-    return "open" if match["open"] else "plea" if match["plea"] else "heading" if is_labelled else "call"
+    return "open" if match["open"] else "heading" if is_labelled else "call"
 
 
 def question_in(text: str, sentences: list[Sentence]) -> OpenVote:
@@ -279,7 +280,8 @@ def _repeats(
     if is_unanswered and not (call.options or "heading" in kinds or any(filed.act.sure for filed in last.ballots)):
         return True
     is_same = not call.options or {*map(str.lower, call.options)} == {*map(str.lower, last.act.options)}
-    if is_same and kinds <= _WEAK and last.since is not None and (YES not in call.options or subject & last.terms):
+    is_near = subject & last.terms or (YES in call.options and len(subject) < 2)
+    if kinds <= _WEAK and last.since is not None and is_near and (is_same or "open" not in kinds):
         return True
     if context.recent and context.recent[0].id == last.id and not kinds & {"heading"} and len(subject - last.terms) < 3:
         return is_same
@@ -326,7 +328,7 @@ def _completed(call: OpenVote, sentences: list[Sentence], context: Context) -> O
 def read_procedure(context: Context, calls: list[Call]) -> Iterator[Act]:
     """A closing, or a rule that is stated apart from a call."""
     still_open = [call for call in calls if not call.closing]
-    for clause in context.clauses(_CLOSED) if still_open else ():
+    for clause in context.clauses(_CLOSED) if still_open and _CLOSED & context.words else ():
         for each in sorted(still_open, key=lambda call: not call.is_beside):
             match = _CLOSING.match(clause, Scene(context, each))
             is_callers = each.since is not None and each.turn.message.sender == context.message.sender

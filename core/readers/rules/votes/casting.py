@@ -41,14 +41,12 @@ def read_ballots(context: Context, calls: list[Call], claims: Sequence[Act]) -> 
     """What the message surely or possibly casts, after the call of any vote that it thereby opens."""
     text, is_explicit = context.text, not ballots.TRIGGERS.isdisjoint(context.words)
     is_signed = (DIGIT in context.words or ":t" in text or not text.isascii()) and _SIGN.search(text)
-    if not (is_explicit or is_signed or calls or _question_asked(context)):
-        return []
     is_short = len(context.text) <= ballots.LONGEST_ANSWER
-    sentences = context.sentences(None if is_short else ballots.TRIGGERS)
     if not (is_explicit or is_signed):
         calls = [call for call in calls if _is_in_play(call, context)]
         if not (is_short and (any(map(_takes_answers, calls)) or _question_asked(context))):
             return []
+    sentences = context.sentences(None if is_short else ballots.TRIGGERS)
     # A tally casts no ballot.
     units = [unit for sentence in sentences for unit in units_of(sentence) if not _is_claimed(unit, claims)]
     found: list[Act] = []
@@ -91,7 +89,7 @@ def read_for_others(context: Context, calls: list[Call], cast: list[Act]) -> Ite
     """Words after which the ballots on record may not be all those that count."""
     own = next((act for act in cast if isinstance(act, Ballot)), None)
     call = next((each for each in calls if (each.id == own.vote if own else not each.closing)), None)
-    if call and (own or (call.is_in_play and not call.act.informal)) and not call.is_open_election:
+    if call and (own or (not call.act.informal and call.is_in_play)) and not call.is_open_election:
         text = context.text[: ballots.LONGEST_ANSWER].lower()
         if ((own or call.is_named or text[:1] == "+") and _FOR_SEVERAL.search(text)) or _UNSEEN.search(text):
             yield Ballot(span=(0, len(context.text)), vote=call.id, sure=False, doubt=Doubt.OTHERS)
@@ -244,7 +242,7 @@ def _question_asked(context: Context) -> Turn | None:
         if " we " in (text := turn.message.text) and _IN_FORM(context.text) and _PUT_TO_US(text):
             return turn
         if " or " in text and len(text) < 200 and _ASKS(text) and not signs.is_answer(turn):
-            is_named = len(context.text) < 15 or context.words.intersection(trigger_words(text)) - FUNCTION_WORDS
+            is_named = len(context.text) < 4 or context.words.intersection(trigger_words(text)) - FUNCTION_WORDS
             return turn if is_named else None
     return None
 

@@ -89,7 +89,7 @@ def alternatives(sentence: Sentence) -> list[str]:
     if position is None:
         # "Vote: Oslo, Rome, Bern" and "vote: oslo / rome"
         labels = _listed(sentence, start := next((at + 1 for at, word in enumerate(words) if word in (":", "-")), 0))
-        is_list = start and (len(labels) > 2 or "/" in words[start:]) and all(each.count(" ") < 3 for each in labels)
+        is_list = ((start and len(labels) > 2) or "/" in words[start:]) and all(each.count(" ") < 3 for each in labels)
         return labels if is_list else []
     unit = units[position]
     edges = [at for at, word in enumerate(unit.words) if word in ("or", "vs")]
@@ -142,7 +142,11 @@ def _first_item(clause: Clause, last: Clause) -> str:
     while start > 0 and len(clause.words) - start < 8:
         before = clause.tokens[start - 1]
         is_stop = before.word in _ASKING | AUXILIARIES | WH_WORDS or (is_short and before.word in PREPOSITIONS)
-        if is_stop or (is_name and is_short and not before.capital) or not (before.is_wordlike or before.word in "$£€"):
+        if (
+            is_stop
+            or (is_name and is_short and not before.capital)
+            or not (before.is_wordlike or before.word in "$£€/")
+        ):
             break
         start -= 1
     return _item(clause.part(start))

@@ -83,8 +83,9 @@ _PARTS = {
     "time": "([on|in|during] {round} | [on] {when})",
     "scope": """(<time> | (on|in|for|about|of|at) {subject:topic} | so far | in [the] end | in total|all
         | as well|usual | overall|total|altogether|either|yet|here|outright|apparently|iirc|remember | at all
-        | right now | this time | i think|believe | last i checked|looked | by (the way | my count) | after all
-        | for the record|minutes | when we voted | by the vote | at least =bound:at_least | {noise} | you know)*""",
+        | right now | this time | [as] i think|believe|recall | last i checked|looked | by (the way | my count)
+        | after all | for the record|minutes | when we voted | by the vote | at least =bound:at_least | {noise}
+        | you know)*""",
     "end": f"<scope> [{'|'.join(sorted(GOING_ON))} {{rest}} | same as {{rest}}]",
     "it": "[it|its|that|this [one] | {round} | [{when}] {subject:topic}]",
     "is": "(is|'s|was|are|were | has|have been)",
@@ -116,8 +117,9 @@ _PARTS = {
     "who": "[only =only] {people} [you|both|all|each|yourself|himself|herself] [originally|initially|first|earlier "
     "=earlier]",
     "not": "(did|has|have|had|'s not [ever|yet] | [has|have|had] never [once] =earlier) =negated",
-    "vote": """[bother|bothered [to] | get|got round|around to] (vote|voted|voting | cast|give|given|submit <own>
-        vote|ballot | get|got|put <own> vote|ballot in | (participate | take part) in|on <own> vote|voting)""",
+    "vote": """[bother|bothered [to] | get|got round|around to] (vote|voted|voting | picked|chosen yet
+        | cast|give|given|submit <own> vote|ballot | get|got|put <own> vote|ballot in | (participate
+        | take part) in|on <own> vote|voting)""",
     "ballot": """({option:named} vote|votes|voter|voters|side | {option:side} [vote|votes|side] | vote|votes <choice>
         | dissenter|dissent|objection|holdout =side:no)""",
     "sole": """(alone in voting <choice> | the only|lone|sole|single (<ballot> | one|ones|person|player ([who|that|to]
@@ -143,8 +145,8 @@ COUNTS = _grammar("""
     <hedge> {subject:topic} <has> <n> vote|votes =side:yes =loose <end> =strong
     <hedge> <n> <voters> (objected =side:no =verb | abstained =side:abstain =strong) <end>
     <hedge> <none> (<voted> <choice> | <chose> {option:named} | abstained =side:abstain) <end> =strong =none
-    <hedge> {option:named} ((did|has not | never) get|got (any | a [single] | one) | <has> no) vote|votes <end> =strong
-        =none
+    <hedge> {option:named} ((did|has not | never) get|got (any | a [single] | one) | <has> no) [vote|votes] <end>
+        =strong =none
     <hedge> (<n> [<voters>] <voted> | turnout <is> <n>) <end> =strong =measure:turnout
     <hedge> (there <is> | we [only] had|got) <n> votes|ballots <end> =strong =loose =measure:turnout
     <hedge> <there> <n> [total] vote|votes|ballots [<is>] (cast|received|in|total|altogether | so far
@@ -190,14 +192,14 @@ OUTCOMES = _grammar("""
     <hedge> [the] (winner|result [of {topic}] [is|was] | [{subject:topic}] vote|poll (went|was to|for
         | came out as|for)) {option:named} <contest> =result:won
     <hedge> {option:named} (leads|beat|beats {rival:named} | leads | (<is> | came out) (winning|leading|ahead
-        | in the lead) | <has> ([the] most | more) votes [than {rival:named}]) <margin> <end> =result:ahead
+        | in the lead) | <has> (the most [votes] | most|more votes) [than {rival:named}]) <margin> <end> =result:ahead
     <hedge> {option:named} [has|only] (lost | came last | <got> outvoted) <contest> =result:lost
-    <hedge> ([the|a] majority [of us] | most [people | of us]) (<voted> <choice> | <chose> {option:named}) <end>
-        =result:majority
+    <hedge> ([the|a] majority [of us] | most [people | of us] | more (people | of us)) (<voted> <choice>
+        | <chose> {option:named}) <end> =result:majority
     <hedge> {option:named} <has> a|the majority <end> =result:majority
     <hedge> <it> [only] ([has|'s] passed|passes|carried|carries | <got> approved|adopted|carried|passed|accepted
-        | went|got|sailed through | won the vote | did|does not (pass|carry | go|get through | get enough votes)
-        =negated) <margin> (<end> | with {rest}) =side:yes =verdict =result:won
+        | went|got|sailed through | won the vote | did|does not (pass|carry [the vote] | go|get through
+        | get enough votes) =negated) <margin> (<end> | with {rest}) =side:yes =verdict =result:won
     <hedge> (<it> ([has] failed|fails | lost the vote | <got> (rejected|defeated | voted|shot down))
         | [the] [{subject:topic}] motion|proposal [was] fell|falls|lost) <margin> <end> =side:no =verdict =result:won
     <hedge> (<it> | we) [<is> | ended|finished|resulted [up] [in] | produced | we have] [not =negated] (a [{score}]
@@ -219,7 +221,7 @@ OUTCOMES = _grammar("""
 """)
 
 VOTE_WORDS = VOTE_NOUNS | words_in("voted voting ayes nays noes abstained abstentions abstention upvoted downvoted")
-FIGURE_WORDS = words_in("zero one two three four five six seven eight nine ten eleven twelve") | {DIGIT}
+COUNTING = words_in("zero one two three four five six seven eight nine chose went lead ahead winning lost") | {DIGIT}
 _OF_FIGURES = words_in("votes vote nobody none not abstentions nays -1s")
 _KNOWN = words_in("day round original option").union(
     ORDINALS, COUNTS.words, OUTCOMES.words, TALLYING, *(each.first_words for each in SIDES.values())

@@ -76,9 +76,9 @@ def read_claims(context: Context, calls: list[Call]) -> list[VoteClaim]:
 def _may_be_about(calls: list[Call], context: Context) -> bool:
     """Words that say nothing of voting must come during a vote, name an option, or have a side or a result."""
     is_telling = not _TELLING.isdisjoint(context.words) or context.words >= {"yes", "no"} or "+1s" in context.text
-    has_figure = not forms.FIGURE_WORDS.isdisjoint(context.words)
-    called = (call for call in calls if has_figure or not (call.act.informal and call.may_be_motion))
-    return any(is_telling or call.is_in_play for call in called)
+    may_count = not forms.COUNTING.isdisjoint(context.words)
+    fresh = (call for call in calls if may_count or not call.act.informal or (call.since is not None and call.is_named))
+    return is_telling or any(call.is_in_play for call in fresh)
 
 
 def _end_of(match: Match) -> int:
@@ -224,7 +224,7 @@ def _is_plain(match: Match, call: Call | None, context: Context) -> bool:
     words, rest = clause.sentence.words[: clause.offset + _end_of(match) + 3], match["rest"] or match["tail"] or ()
     doubts = (
         not match.whole or clause.before[-1:] == [")"] or not _WISHING.isdisjoint(rest[:2]),
-        match["short"] and len(clause.sentence.words) < 5,  # a bare "no objections" is the speaker's own
+        match["short"] and not {"so", "then"} & {*words},  # a bare "no objections" is the speaker's own
         call and ((match["about"] and is_turned(call, match["about"])) or _is_framed(clause, call, context)),
         call and not is_anchored(match) and _may_be_another(match, call, context),
         # It may look to a vote that is still to come.

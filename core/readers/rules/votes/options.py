@@ -39,7 +39,7 @@ _GENERAL = terms_for(
     "vote voting poll ballot motion proposal election nomination resolution amendment rule thing idea change question "
     "plan option record end total new proposed"
 )
-_DOINGS = terms_for("rise increase hike move switch swap purchase price policy scheme suggestion request")
+_DOINGS = terms_for("rise increase hike move switch swap price policy scheme suggestion")
 _BEFORE_MARKERS = words_in("option choice number plan variant design proposal")
 _TAILS = Phrases("""
     if|unless|provided|and|so|which|yet|then|with|without|alongside|along|when|after|based|despite|like|instead|rather,
@@ -48,7 +48,7 @@ _TAILS = Phrases("""
 """)
 _STOPPING = terms_for("drop stop ban remove kill cancel end disable reject revert skip block")
 _NOISE = re.compile(r"[a-z]*([a-z])\1\1[a-z]*|(h[aeo])+h?|fwiw|ngl|fr|rip|yay|woo|smh|omg|idc|ez|fyi|x+|bro|dude|dawg")
-_FLOURISHES = Phrases("for|per|until|cos|coz|cuz|its, or i")
+_FLOURISHES = Phrases("for|per|until|cos|coz|cuz|its, or i, just to|for")
 _VERB = re.compile(r"(?:s|ed|ing)$|^(?:broke|lost|won|fell|cost|last|first|next|later|maybe|meh|ugh|bad|out)$").search
 _LONGEST_PHRASE = 7
 _LONGEST_QUESTION = 600
@@ -108,7 +108,7 @@ def _by_words(clause: Clause, start: int, labels: Sequence[str]) -> list[tuple[i
         fitting = [label for label in labels if said <= _terms_in(label)]
         if not fitting or (not token.is_wordlike and token.word not in "$£€"):
             break
-        has_content = has_content or is_content(token)
+        has_content = has_content or is_content(token) or (token.word == "wait" and clause.after[:1] != [","])
         exact = [label for label in fitting if said == _terms_in(label)]
         # To leave out the "no" of "no retries" is not to choose it.
         fitting = exact or [label for label in fitting if has_content and NEGATIONS.isdisjoint(_terms_in(label) - said)]
@@ -284,6 +284,13 @@ def flourish(clause: Clause, at: int, scene: Scene) -> Iterator[tuple[int, list[
         yield len(clause.words), words
 
 
+def offered(clause: Clause, at: int, scene: Scene) -> Iterator[tuple[int, tuple[str, ...]]]:
+    """Words of a call in which no list of options was found."""
+    known = scene.call.terms if scene.call and not (scene.call.act.options or scene.call.is_election) else frozenset()
+    ends = (end for end in _phrase_ends(clause, at) if known.issuperset(map(term_of, clause.words[at:end])))
+    return ((end, (clause.text(at, end),)) for end in ends)
+
+
 def word(clause: Clause, at: int, _scene: Scene) -> Iterator[tuple[int, str]]:
     yield at + 1, clause.words[at]
 
@@ -296,7 +303,7 @@ SLOTS: dict[str, Any] = {
     **slots.SLOTS,
     **{
         each.__name__.rstrip("_"): each
-        for each in (named, side, option, write_in, topic, round_, when, tail, noise, flourish, word, rest)
+        for each in (named, side, option, write_in, topic, round_, when, tail, noise, flourish, offered, word, rest)
     },
 }
 FILLERS = words_in(
