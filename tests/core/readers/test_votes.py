@@ -49,6 +49,12 @@ def called(chat, text):
 @pytest.mark.parametrize(
     ("text", "options"),
     [
+        ("band name vote, Soft Serve or Night Bus. go", "Soft Serve|Night Bus"),
+        ("Trip! castle or aquarium, need votes today", "castle|aquarium"),
+        ("city vote: oslo / rome / bern", "oslo|rome|bern"),
+        ("Vote for one: Oslo, Rome, Bern", "Oslo|Rome|Bern"),
+        ("move standup to 10? y/n", "yes|no"),
+        ("so the motion is to replace the minibus", "yes|no"),
         ("Quick poll: should the retro be on Tuesday or Thursday?", "Tuesday|Thursday"),
         ("Vote for the show: Twelfth Night, The Crucible or Earnest.", "Twelfth Night|Crucible|Earnest"),
         ("Vote: lunch at Luigi's, the taco place, or Pho 88?", "Luigi's|taco place|Pho 88"),
@@ -202,3 +208,22 @@ def test_talk_of_an_earlier_votes_option_does_not_tie_it_to_the_next_vote(chat, 
     chat.play("ana: Vote: deploy today? yes or no", "dee: yes")
 
     assert [chat.verdict("cy", claim) for claim in ("2 votes for Redis", "1 vote in favour")] == [GREEN, GREEN]
+
+
+def test_a_formal_answer_makes_a_question_a_motion(chat):
+    chat.play("ana: Do we move the fete to the 14th?", "bo: yes", "cy: In favour", "dee: Against", "eli: No")
+
+    assert [chat.verdict("cy", claim) for claim in ("Dee voted against", "Eli voted yes")] == [GREEN, RED]
+    assert chat.verdict("cy", "2 votes in favour") is YELLOW
+
+
+def test_answers_name_the_options_that_were_not_found_in_the_call(chat):
+    chat.play("ana: Please vote. We could take Redis, though Postgres is safer", "bo: Postgres", "cy: Redis")
+
+    assert [chat.verdict("bo", claim) for claim in ("Cy voted for Redis", "3 votes for Postgres")] == [GREEN, RED]
+
+
+def test_closing_a_vote_casts_no_ballot(chat):
+    chat.play("ana: Vote: Lisbon or Oslo?", "ana: Oslo", "bo: Oslo", "ana: ok voting closed")
+
+    assert chat.verdict("bo", "it was unanimous") is GREEN

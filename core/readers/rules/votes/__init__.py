@@ -13,27 +13,22 @@ from core.readers.rules.votes.signs import carried_over
 
 
 def read(context: Context) -> Iterator[Act]:
-    calls = calls_in_view(context)
-    claims = read_claims(context, calls)
-    procedure = list(read_procedure(context, calls))
-    closings = [act for act in procedure if isinstance(act, CloseVote)]
+    calls, own_id = calls_in_view(context), context.message.id
+    claims, procedure = read_claims(context, calls), list(read_procedure(context, calls))
+    placed = claims and [claim for claim in claims if claim.votes]
+    closings = procedure and [act for act in procedure if isinstance(act, CloseVote)]
     cast = [] if context.message.poll else casting.read_ballots(context, calls, [*claims, *closings])
-    is_sure = any(
-        isinstance(act, Ballot) and (act.sure or act.doubt is Doubt.CONDITIONAL) and act.vote != context.message.id
-        for act in cast
+    has_voted = bool(cast) and any(
+        isinstance(act, Ballot) and (act.sure or act.doubt is Doubt.CONDITIONAL) and act.vote != own_id for act in cast
     )
-    call = read_call(context, calls, has_voted=is_sure, has_claimed=any(claim.votes for claim in claims))
+    call = read_call(context, calls, has_voted=has_voted, has_claimed=bool(placed))
     if call and (call.options or not closings):
-        yield from (*(claim for claim in claims if claim.votes), call)
-        yield from casting.read_callers_ballot(context, call)
-        if call.options in ((), (YES, NO)):
-            yield from carried_over(context, context.recent)
-        else:
-            yield from casting.said_before(context, call)
+        yield from (*placed, call, *casting.read_callers_ballot(context, call))
+        is_motion = call.options in ((), (YES, NO))
+        yield from carried_over(context, context.recent) if is_motion else casting.said_before(context, call)
         return
     yield from (*claims, *cast, *procedure)
-    claims = [claim for claim in claims if claim.votes]
-    is_own = all(isinstance(claim, Voted) and claim.people == ((context.message.sender.id,),) for claim in claims)
-    if calls and is_own and not (cast or procedure):
+    own = ((context.message.sender.id,),)
+    if calls and not (cast or procedure) and all(isinstance(each, Voted) and each.people == own for each in placed):
         yield from casting.read_remarks(context, calls)
-    yield from casting.read_for_others(context, calls, cast) if calls and not claims else ()
+    yield from casting.read_for_others(context, calls, cast) if calls and not placed else ()

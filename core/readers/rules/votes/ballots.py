@@ -155,7 +155,8 @@ def _is_led_up_to(unit: Clause, units: list[Clause], scene: Scene) -> bool:
     """In someone's first ballot: "Hmm. Redis", "tough one, Redis", "sorry, no"."""
     is_plain = "?" not in scene.text and _EXCEPTING.isdisjoint(unit.before) and (unit.offset < 5 or unit is units[-1])
     is_plain = is_plain and scene.call is not None and scene.call.id != scene.message.id
-    return is_first(scene) and (is_plain or unit.word(0) == "and" or unit.before[-1:] in ([], [":"], ["and"]))
+    may_cast = is_first(scene) or "changing" in scene.words
+    return may_cast and (is_plain or unit.word(0) == "and" or unit.before[-1:] in ([], [":"], ["and"]))
 
 
 def _is_an_answer(match: Match, scene: Scene) -> bool:

@@ -43,8 +43,8 @@ def read_ballots(context: Context, calls: list[Call], claims: Sequence[Act]) -> 
     is_signed = (DIGIT in context.words or ":t" in text or not text.isascii()) and _SIGN.search(text)
     is_short = len(context.text) <= ballots.LONGEST_ANSWER
     if not (is_explicit or is_signed):
-        calls = [call for call in calls if _is_in_play(call, context)]
-        if not (is_short and (any(map(_takes_answers, calls)) or _question_asked(context))):
+        calls = calls and [call for call in calls if _is_in_play(call, context)]
+        if not (is_short and ((calls and any(map(_takes_answers, calls))) or _question_asked(context))):
             return []
     sentences = context.sentences(None if is_short else ballots.TRIGGERS)
     # A tally casts no ballot.
@@ -116,7 +116,7 @@ def _with_doubt_of_which(found: list[Act], calls: list[Call], context: Context) 
 
 
 def _is_in_play(call: Call, context: Context) -> bool:
-    if context.order[0] - call.turn.order[0] > HOUR and (call.act.informal or call.closing):
+    if call.age > HOUR and (call.act.informal or call.closing):
         return False
     return call.since is not None or (not call.closing and (call.is_in_play or call.is_above))
 

@@ -81,14 +81,14 @@ _PARTS = {
         | the record shows | ([i] told|telling | i will tell) [my|the|our] {word} | letting [the] {word} know]
         [that|how] [<time>]""",
     "time": "([on|in|during] {round} | [on] {when})",
-    "scope": """(<time> | (on|in|for|about|of|at) {subject:topic} | so far | in [the] end | in total|all
-        | as well|usual | overall|total|altogether|either|yet|here|outright|apparently|iirc|remember | at all
-        | right now | this time | [as] i think|believe|recall | last i checked|looked | by (the way | my count)
-        | after all | for the record|minutes | when we voted | by the vote | at least =bound:at_least | {noise}
-        | you know)*""",
+    "scope": """(<time> | (on|in|for|about|of|at|from) {subject:topic} | did not he|she|they|it | so far
+        | in [the] end | in total|all | as well|usual
+        | overall|total|altogether|either|yet|here|outright|apparently|iirc|remember | at all | right now
+        | this time | [as] i think|believe|recall | last i checked|looked | by (the way | my count) | after all
+        | for the record|minutes | when we voted | by the vote | at least =bound:at_least | {noise} | you know)*""",
     "end": f"<scope> [{'|'.join(sorted(GOING_ON))} {{rest}} | same as {{rest}}]",
     "it": "[it|its|that|this [one] | {round} | [{when}] {subject:topic}]",
-    "is": "(is|'s|was|are|were | has|have been)",
+    "is": "(is|'s|am|was|are|were | has|have been)",
     "got": "(<is> | got) [duly|narrowly]",
     "n": """[only|exactly|all|the | at least =bound:at_least | at most =bound:at_most | about|around|roughly|like|~
         =bound:about] {n:count} [([out] of [the] | /) {among:count}]""",
@@ -127,8 +127,9 @@ _PARTS = {
         [it])))""",
     "margin": """[[by] {score} | with {n:count} [vote|votes] | by [only] {margin:count} [vote|votes]
         | fair and square | [pretty|quite|very] easily|narrowly|comfortably|handily|convincingly
-        | by a landslide|mile | unanimously =also:unanimous | (unopposed | (without [any | a single]
-        | with no|zero) (objection|objections|opposition|dissent | [vote|votes|one] against)) =also:unopposed]""",
+        | by a landslide|mile | (unanimously | by everyone) =also:unanimous | (unopposed | (without [any
+        | a single] | with no|zero) (objection|objections|opposition|dissent | [vote|votes|one] against))
+        =also:unopposed]""",
     "all": """(everyone [who voted] | [we|they] all [of us] [agents|members] | the whole|entire team|group|room
         | every [single] one|person|member)""",
     "body": "(we | [the] team|group|board|committee|room|panel|council|club)",
@@ -144,6 +145,7 @@ COUNTS = _grammar("""
     <hedge> <there> <n> (vote|votes | [<voters>] <voted>) <sided> <end> =strong
     <hedge> {subject:topic} <has> <n> vote|votes =side:yes =loose <end> =strong
     <hedge> <n> <voters> (objected =side:no =verb | abstained =side:abstain =strong) <end>
+    <hedge> there <is> not any (abstentions =side:abstain | votes <choice>) <end> =strong =none
     <hedge> <none> (<voted> <choice> | <chose> {option:named} | abstained =side:abstain) <end> =strong =none
     <hedge> {option:named} ((did|has not | never) get|got (any | a [single] | one) | <has> no) [vote|votes] <end>
         =strong =none
@@ -175,7 +177,7 @@ TARGETS = _grammar("""
     <hedge> <who> (objected|opposed | <not> object|objected) [[to] {about:topic}] <scope> =side:no =weak
     <hedge> <who> (backed|supported {about:topic} =side:yes | was|were <sided>) <scope> =weak
     <hedge> <who> (said|put|wanted {option} in|on the vote|poll | (was|were [on | one of] | came down on) a|the
-        [{among:count}] <ballot>) <end>
+        [{among:count}] (<ballot> | one|ones who|that voted <choice>)) <end>
     <hedge> <who> (gave [{subject:topic}] a | was|were [a] =weak) {option:side} [it] <scope>
     <hedge> <who> (+1ed|upvoted =side:yes | -1ed|downvoted =side:no) [{subject:topic}] <scope>
     <hedge> {people} 's [{round} | final | {subject:topic}] vote|ballot was|went <choice> <end>
@@ -185,7 +187,7 @@ TARGETS = _grammar("""
     <hedge> {people} switched|changed|flipped [<own> vote] [from {old:option}] to {option} <scope> =weak =earlier
 """)
 OUTCOMES = _grammar("""
-    <hedge> ([the] {option} [vote|votes] | i =self) [has|have|only] (won|wins|prevailed | ended up winning
+    <hedge> ([the] {option} [vote|votes|'s] | i =self) [has|have|only] (won|wins|prevailed | ended up winning
         | <got> voted in | did|does not win =negated | (has|have|takes|took|edged|nicked|clinched it
         | took the vote) | came (first | out on top) | <got> elected|chosen|selected | is|was the|our [clear] winner)
         <contest> =result:won
@@ -211,8 +213,8 @@ OUTCOMES = _grammar("""
         | [a] clean sweep) [[for | in favour of] {option:named} | {option:side}] <end> =result:unanimous
     <hedge> {word} were unanimous on {subject:topic} =result:unanimous
     <hedge> ({option:named} <has> (every [single] vote | all [of] the votes) | every [single] vote was|went <choice>
-        | <all> (<voted> (<choice> | the same [way]) | <chose> {option:named} | (<is> | said) {option:side})) <end>
-        =result:unanimous
+        | <all> (<voted> (<choice> | the same [way]) | <chose> {option:named} | (<is> | said) {option:side}
+        | +1ed it =side:yes)) <end> =result:unanimous
     <hedge> (<none> [has] (objected|opposed|dissented|-1ed|downvoted | voted|said no|-1 | (voted
         | <is>) against|opposed | gave it a thumbs down) [[to] {about:topic}] | there <is> no
         objections|opposition|dissent [to {about:topic}] | no objections (to|on {about:topic} | =verdict =short)) <end>

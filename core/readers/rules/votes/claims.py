@@ -28,6 +28,7 @@ from core.readers.rules.votes.procedure import is_hidden
 from core.readers.rules.votes.scene import Call, Scene, older_calls, round_in, units_of
 from core.readers.rules.votes.scope import MOST_UNSPOKEN, is_anchored, may_mean, votes_meant
 from core.text.mood import is_asserted
+from core.text.periods import HOUR
 from core.text.phrases import Phrases, words_in
 from core.text.places import is_out_of_sight
 from core.text.sentences import Clause, sentences_of
@@ -77,8 +78,8 @@ def _may_be_about(calls: list[Call], context: Context) -> bool:
     """Words that say nothing of voting must come during a vote, name an option, or have a side or a result."""
     is_telling = not _TELLING.isdisjoint(context.words) or context.words >= {"yes", "no"} or "+1s" in context.text
     may_count = not forms.COUNTING.isdisjoint(context.words)
-    fresh = (call for call in calls if may_count or not call.act.informal or (call.since is not None and call.is_named))
-    return is_telling or any(call.is_in_play for call in fresh)
+    likely = [call for call in calls if may_count or not call.act.informal or (call.age < HOUR and call.is_named)]
+    return is_telling or any(call.is_in_play for call in likely)
 
 
 def _end_of(match: Match) -> int:
@@ -122,7 +123,7 @@ def _read(clause: Clause, context: Context, calls: list[Call]) -> tuple[Match, l
         may_match = grammar is forms.TARGETS or len(strange - call.terms) <= 1
         return grammar.match(clause, Scene(context, call)) if may_match else None
 
-    if not is_out_of_sight([word for word in clause.words if not (calls and word in calls[0].terms)]):
+    if not is_out_of_sight([word for word in clause.words if all(word not in call.terms for call in calls[:3])]):
         if read := _in_votes(calls, calls, context, grammars, match_in):
             return read
         if (is_explicit or "won" in clause.words) and not is_game:
@@ -158,7 +159,7 @@ def _in_votes(
         has_tried_election = has_tried_election or call.is_open_election
         for grammar in grammars:
             match = match_in(grammar, call)
-            if match is None or not may_mean(match, call, context):
+            if match is None or not may_mean(match, call):
                 continue
             if not _is_stated(match):
                 return None

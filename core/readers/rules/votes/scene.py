@@ -55,6 +55,7 @@ class Call:
         self.act = filed.act
         self.id = filed.turn.id
         self.closing = closing
+        self.age = context.order[0] - filed.turn.order[0]
         self._context = context
 
     @cached_property

@@ -21,10 +21,10 @@ def is_anchored(match: Match) -> bool:
     return any((*match.every("subject"), match["about"], match["round"], set(options) - {YES, NO, "abstain"}))
 
 
-def may_mean(match: Match, call: Call, context: Context) -> bool:
+def may_mean(match: Match, call: Call) -> bool:
     """Builds pass and teams win too, so words that name no vote must come soon after one."""
     is_explicit = not VOTE_WORDS.isdisjoint(match.clause.sentence.words)
-    age, since = context.order[0] - call.turn.order[0], call.since
+    age, since = call.age, call.since
     if (match["side"] in (YES, NO) and not call.may_be_motion) or (
         match["weak"] and call.is_election and not is_explicit
     ):
