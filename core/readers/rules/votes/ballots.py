@@ -280,7 +280,7 @@ def _may_relent(scene: Scene, words: list[str], options: tuple[str, ...]) -> boo
         return NEGATIONS.isdisjoint(words) and ("me" in words or {"is", "'s", "has", "was", "are"}.isdisjoint(words))
     if not is_first(scene, NO) and _RELENTING.occur_in(words):
         return True
-    last = (call.since or [None])[0] or (scene.root if call.is_above else None) or next(iter(scene.recent), None)
+    last = next(iter(scene.just_before(1)), None)
     if last is None or last.message.sender == scene.message.sender:
         return False
     if "?" in last.message.text and last.id != call.id:

@@ -20,7 +20,7 @@ from core.text.words import DIGIT, trigger_words
 _SIGN = re.compile(r"(?<![\w.])[+−-][01](?![\w.:]\w)|^(?:\S+:\s+)?0(?![\w.:/]\w)|👍|👎|:thumbs")
 _FORMAL = re.compile(r"\b(?:aye|nay|against|favou?r|opposed|abstain\w*|approve|reject|from me|for me|a yes|a no)\b")
 _FIRST_PERSON = frozenset(("i", "me", "my", "mine"))
-_ASKS = re.compile(r"(?i)\?|\b(?:pick|choose|prefer|hands up)|[.:,!] [^.:,!]{1,20} or [^.:,!]{1,20}[.,!]").search
+_ASKS = re.compile(r"(?i)\?|pick|choose|prefer|hands up|(?:^|[.:,!] )[^.:,!]{1,20} or [^.:,!]{1,20}[.,!]").search
 _PUT_TO_US = re.compile(r"(?i)\b(?:should|shall|do|are) we\b[^.?]{3,200}\?").search
 _IN_FORM = re.compile(r"(?i)\b(?:aye|nay|in favou?r|against|opposed|(?:yes|no) from me)\b|^for\W*$").search
 _ASKS_WHICH = re.compile(r"(?i)\b(?:where|which|what|when)\b.*\b(?:you|everyone|people)\b.*\?").search

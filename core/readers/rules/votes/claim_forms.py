@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from functools import partial
+from typing import Any
 
 from core.acts.votes import ABSTAIN
 from core.readers.context import Context
@@ -138,7 +139,7 @@ _PARTS = {
 }
 
 
-_SLOTS = {each.__name__[1:]: each for each in (_count, _signed, _score, _counted, _ticket, _heading)}
+_SLOTS: dict[str, Any] = {each.__name__[1:]: each for each in (_count, _signed, _score, _counted, _ticket, _heading)}
 _grammar = partial(grammar_of, parts=_PARTS, **_SLOTS)
 COUNTS = _grammar("""
     <hedge> [{subject:topic} <has>] <there> <figure> ([and|/|vs|to] <figure>)* [it|this|that] <end>
