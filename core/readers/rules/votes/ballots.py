@@ -184,8 +184,8 @@ def signed_ballot(scene: Scene, units: list[Clause]) -> Ballot | None:
     (unit, at), options = signs[0], tuple(dict.fromkeys(_SIGNS[unit.words[at]] for unit, at in signs))
     if unit.words[at] == "0" and unit is not units[0]:
         return None
-    before = unit.word(at - 1)
-    is_plain = at == 0 or before in _BEFORE_A_SIGN or (before == ":" and _is_number(unit, at - 2))
+    before = unit.word(at - 1)  # ":" in "PR-12: +1"
+    is_plain = at == 0 or before in _BEFORE_A_SIGN or (before == ":" and unit.word(at - 2)[-1:].isdigit())
     its_object = set(terms(unit.tokens[at + 1 :])) if unit.word(at + 1) in ("for", "to", "on") else set()
     is_elsewhere = its_object and its_object.isdisjoint(scene.call.terms) and not scene.call.act.informal
     is_qualified = _QUALIFYING.occur_in(unit.sentence.words[unit.offset + at :][:5])
@@ -195,11 +195,6 @@ def signed_ballot(scene: Scene, units: list[Clause]) -> Ballot | None:
     options = () if not is_plain and unit.word(at + 1) == "was" else options  # "that +1 was for the PR"
     ballot = Ballot(span=unit.span(), vote=scene.call.id, options=options, sure=is_sure, doubt=doubt)
     return _weighed(ballot, unit, at)
-
-
-def _is_number(unit: Clause, at: int) -> bool:
-    """As "PR-12" is in "PR-12: +1"."""
-    return unit.word(at)[-1:].isdigit()
 
 
 def _ballot(match: Match, scene: Scene) -> Ballot | None:
@@ -254,7 +249,7 @@ def relayed_ballots(scene: Scene, units: list[Clause]) -> Iterator[Ballot]:
         match = next(filter(None, (_RELAYS.match(part, scene) for part in parts if part.words)), None)
         if not (match and scene.call) or scene.message.sender.id in match["voter"] or is_question(match.clause):
             continue
-        if match.end - match.start > 2 and not _is_number(match.clause, match.start):
+        if match.end - match.start > 2 and not match.clause.words[match.start][-1].isdigit():
             ballot = Ballot(span=match.span, vote=scene.call.id, sure=False, doubt=Doubt.RELAYED)
             yield replace(ballot, options=match["option"], voter=match["voter"])
 

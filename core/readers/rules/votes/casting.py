@@ -91,7 +91,7 @@ def read_for_others(context: Context, calls: list[Call], cast: list[Act]) -> Ite
     call = next((each for each in calls if (each.id == own.vote if own else not each.closing)), None)
     if call and (own or (not call.act.informal and call.is_in_play)) and not call.is_open_election:
         text = context.text[: ballots.LONGEST_ANSWER].lower()
-        if ((own or call.is_named or text[:1] == "+") and _FOR_SEVERAL.search(text)) or _UNSEEN.search(text):
+        if ((own or call.named_by or text[:1] == "+") and _FOR_SEVERAL.search(text)) or _UNSEEN.search(text):
             yield Ballot(span=(0, len(context.text)), vote=call.id, sure=False, doubt=Doubt.OTHERS)
 
 
@@ -271,7 +271,7 @@ def read_remarks(context: Context, calls: list[Call]) -> Iterator[Ballot]:
         if call.closing or is_long or not (is_active or YES not in call.act.options):
             continue
         is_first = False
-        if len(context.text) <= ballots.LONGEST_ANSWER and (call.is_named or ballots.RELAYING & context.words):
+        if len(context.text) <= ballots.LONGEST_ANSWER and (call.named_by or ballots.RELAYING & context.words):
             units = [unit for sentence in context.sentences() for unit in units_of(sentence)]
             yield from ballots.relayed_ballots(Scene(context, call), units)
         is_next = is_active and all(map(signs.is_answer, since or ()))

@@ -78,7 +78,7 @@ def _may_be_about(calls: list[Call], context: Context) -> bool:
     """Words that say nothing of voting must come during a vote, name an option, or have a side or a result."""
     is_telling = not _TELLING.isdisjoint(context.words) or context.words >= {"yes", "no"} or "+1s" in context.text
     may_count = not forms.COUNTING.isdisjoint(context.words)
-    likely = [call for call in calls if may_count or not call.act.informal or (call.age < HOUR and call.is_named)]
+    likely = [call for call in calls if may_count or not call.act.informal or (call.age < HOUR and call.named_by)]
     return is_telling or any(call.is_in_play for call in likely)
 
 

@@ -313,7 +313,7 @@ FILLERS = words_in(
 )
 
 
-def grammar_of(listing: str, parts: dict[str, str], fillers: frozenset[str] = FILLERS, **slots: Any) -> Grammar:
+def grammar_of(listing: str, /, parts: dict[str, str], fillers: frozenset[str] = FILLERS, **slots: Any) -> Grammar:
     """One form to a line. A line that is indented further goes on with the one before."""
     forms = map(Form, re.split(r"\n    (?! )", listing.strip()))
     return Grammar(*forms, slots={**SLOTS, **slots}, parts=parts, fillers=fillers)

@@ -123,21 +123,16 @@ class Call:
         """Whether the message is in a thread that hangs from a ballot or a reminder."""
         return bool((root := self._context.root) and acts_in(root, Ballot, vote_key(self.id)))
 
-    @property
-    def is_named(self) -> bool:
-        """Whether the message has a word of one of the options that the call lists."""
-        return bool(self.named_by)
-
     @cached_property
     def named_by(self) -> frozenset[str]:
-        """Those of the message's trigger words."""
+        """The message's trigger words that are in one of the options that the call lists."""
         cues = _cues(self.act.options)
         return frozenset(word for word in self._context.words if stem(word) in cues) if cues else cues
 
     @cached_property
     def is_in_play(self) -> bool:
         """Whether it is worth reading words against this vote that say nothing of voting."""
-        return self.since is not None or (self.act.options not in ((), (YES, NO)) and self.is_named)
+        return self.since is not None or (self.act.options not in ((), (YES, NO)) and bool(self.named_by))
 
     def is_in(self, turn: Turn) -> bool:
         """Whether a message is this call, a sure ballot in it, or its closing."""
