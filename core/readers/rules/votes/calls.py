@@ -76,7 +76,7 @@ _REMINDING = Phrases("reminder, remember, forget, have|has not, not yet, last ca
 _AGAIN = Phrases("again|revote|runoff|rerun|redo, new|fresh|another|second|next|separate|final vote|poll|round")
 _OF_A_LEGEND = words_in("yes no y n yay aye yea nay accept approve reject decline")
 _WEAK = {"open", "loose", "plea"}  # these cues call a vote only beside a question
-_PUT_TO_US = Phrases("do|should|shall we")
+_PLEAS, _PUT_TO_US = Phrases("please, your votes"), Phrases("do|should|shall we")
 _CLOSED = words_in(
     "closed over ended done complete finished closing close closes endvote concludes concluded shut locking"
 )
@@ -185,7 +185,7 @@ def _loose_cues(context: Context, calls: list[Call]) -> Iterator[tuple[Clause, s
         is_call = is_apart and not _VOTING.isdisjoint(clause.words) and not _ABOUT_A_VOTE.occur_in(clause.words)
         is_legend = _YES_OR_NO.length_at(clause.words, 2 * (clause.words[0] == "need")) and "are" not in clause.words
         if (is_call or is_legend) and len(clause.words) <= 10 and not is_hearsay(clause, len(clause.words)):
-            yield clause, "plea" if is_call and not {"please", "your"}.isdisjoint(clause.words) else "loose"
+            yield clause, "plea" if is_call and _PLEAS.occur_in(clause.words) else "loose"
 
 
 def _is_plainly_put(call: OpenVote, sentences: list[Sentence]) -> bool:

@@ -225,7 +225,7 @@ def _is_plain(match: Match, call: Call | None, context: Context) -> bool:
     words, rest = clause.sentence.words[: clause.offset + _end_of(match) + 3], match["rest"] or match["tail"] or ()
     doubts = (
         not match.whole or clause.before[-1:] == [")"] or not _WISHING.isdisjoint(rest[:2]),
-        match["short"] and not {"so", "then"} & {*words},  # a bare "no objections" is the speaker's own
+        match["short"] and clause.after[:1] != ["so"] and "then" not in words,  # "no objections" may be one's own
         call and ((match["about"] and is_turned(call, match["about"])) or _is_framed(clause, call, context)),
         call and not is_anchored(match) and _may_be_another(match, call, context),
         # It may look to a vote that is still to come.
