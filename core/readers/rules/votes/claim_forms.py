@@ -13,7 +13,7 @@ from core.text.phrases import Phrases, words_in
 from core.text.sentences import Clause
 from core.text.subjects import FUNCTION_WORDS, is_content, term_of
 from core.text.tokens import Shape
-from core.text.words import DIGIT
+from core.text.words import DIGIT, trigger_words
 
 TALLYING = VOTE_NOUNS | words_in(
     "tally count result results score standings total totals recorded final current summary notes minutes record update"
@@ -237,7 +237,7 @@ def grammars_for(clause: Clause, context: Context) -> list[Grammar]:
     is_figure = any(clause.word(at - 1) not in ("day", "round") for at in numbers) or _OF_FIGURES & {*clause.words}
     is_count = (is_figure and len(clause.words) > 1) or clause.word(0)[:1] == "+"
     grammars = (TARGETS, OUTCOMES, COUNTS) if is_count else (TARGETS, OUTCOMES)
-    found = [each for each in grammars if each.may_match(clause.sentence.trigger_words)]
+    found = [each for each in grammars if each.may_match(trigger_words(clause.text()))]
     tokens = clause.tokens[:10] if TARGETS in found else []
     has_subject = any(token.word in ("i", "you", "he", "she") for token in tokens) or context.names.names_in(tokens)
     return [each for each in found if each is not TARGETS or has_subject]

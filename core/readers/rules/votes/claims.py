@@ -35,7 +35,7 @@ from core.text.sentences import Clause, sentences_of
 from core.text.subjects import terms, terms_for
 
 _FEW = 9
-_LONGEST_ASIDE = 300  # in a longer message, a claim needs a word of voting or of an option
+_LONGEST_ASIDE = 300  # in a longer message, as in a game, a claim needs a word of voting or of an option
 _TELLING = words_in("won wins unanimous unanimously tie tied carried majority picked favour favor against yeses passed")
 _FRAMING = words_in("in on at for over last")
 _IDLE = terms_for(" ".join((*forms.TALLYING, "end", "point", "moment", "case", "fact", "worth", "reference")))
@@ -57,7 +57,7 @@ def read_claims(context: Context, calls: list[Call]) -> list[VoteClaim]:
     if forms.VOTE_WORDS.isdisjoint(context.words) and not (calls and _may_be_about(calls, context)):
         return []
     found: list[tuple[VoteClaim, bool]] = []
-    is_long = len(context.text) > _LONGEST_ASIDE
+    is_long = len(context.text) > _LONGEST_ASIDE or (calls and calls[0].round and calls[0].is_open_election)
     triggers = forms.VOTE_WORDS.union(_TELLING, *(call.named_by for call in calls)) if is_long else None
     for sentence in context.sentences(triggers):
         for unit in units_of(sentence):
