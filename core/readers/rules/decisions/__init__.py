@@ -31,6 +31,7 @@ _READERS = (
     (forms.CHANGES.cues, statements.changed),
 )
 _CUES = Phrases.of(tasks.HEADINGS.cues, *(cues for cues, _ in _READERS))
+_BRIEF = 20  # words, in a message that takes back the last
 _RESULTS, _OFFERS = {CloseVote, Outcome}, {Decide, Accept, Propose}
 
 
@@ -49,7 +50,7 @@ def read(context: Context) -> list[Act]:
         elif not words or proposals.CUES.occur_in(words[:3]):
             acts += proposals.accepted(context)
     if _OFFERS.isdisjoint(map(type, acts)):
-        acts += statements.withdrawn(context) if _UNDOING.occur_in(words) else ()
+        acts += statements.withdrawn(context) if len(words) <= _BRIEF and _UNDOING.occur_in(words) else ()
         if (not words or tasks.ANSWERS.length_at(words, 0)) and (taken := tasks.accepted(context)):
             acts = [*_but(Task, acts), taken]
     acts = with_inferred(acts, context)
@@ -90,7 +91,7 @@ def _read_sentence(sentence: Sentence, context: Context, states: bool) -> list[A
     """Beside a proposal or a promise, another clause may still make a claim."""
     words, text = sentence.trigger_words, sentence.text
     acts: list[Act] = []
-    for cues, read in _READERS if _CUES.occur_in(words) else ():
+    for cues, read in _READERS if text == context.text or _CUES.occur_in(words) else ():
         if cues.occur_in(words) and (acts := list(read(sentence, context))):
             break
     is_open = states and all(isinstance(act, Propose | Task) for act in acts)

@@ -10,13 +10,13 @@ from core.acts.decisions import DECISIONS, Basis, Decide, Fit, Propose
 from core.acts.people import Answer
 from core.readers.context import RECENT, Context
 from core.readers.rules.decisions.comparing import agree, compare, compare_values
-from core.readers.rules.decisions.facts import WEAK, Fact, facts_of
+from core.readers.rules.decisions.facts import MOST_IN_A_SUBJECT, WEAK, Fact, facts_of
 from core.readers.rules.decisions.forms import CHANGES, MOVES
 from core.readers.rules.decisions.glancing import has_value, rough_terms
 from core.readers.rules.decisions.items import MOST_TERMS, items_about, source_of
 from core.record.decisions import ref_of, successors
 from core.record.entries import Filed, Turn
-from core.record.record import acts_in
+from core.record.record import acts_among, acts_in
 from core.text.periods import DAY
 from core.text.subjects import is_akin, terms_of
 
@@ -45,7 +45,11 @@ def decision(
     terms = [term for fact in facts for term in fact.terms if term not in WEAK]
     subject = main.text_of([term for term in main.terms if term in main.subject][:4])
     act = replace(act, subject=subject, value=main.label, date=main.date)
-    if basis is not Basis.ANNOUNCED and (found := _earlier(main, terms, context, changes=changes)):
+    if (
+        basis is not Basis.ANNOUNCED
+        and len(main.subject) <= MOST_IN_A_SUBJECT
+        and (found := _earlier(main, terms, context, changes=changes))
+    ):
         old, restates = found[0].act, found[1]
         terms += old.terms
         act = replace(act, replaces=ref_of(found[0]), restates=restates, question=old.question)
@@ -58,7 +62,9 @@ def decision(
 
 def _earlier(main: Fact, terms: list[str], context: Context, *, changes: bool) -> tuple[Filed[Decide], bool] | None:
     """The standing decision on the same matter, and whether this one only says it again."""
-    items = items_about(dict.fromkeys(terms), context, context.lately(DECISIONS, Decide)[:3])
+    items = items_about(
+        dict.fromkeys(terms), context, acts_among(context.just_before(_JUST_BEFORE), Decide, DECISIONS.key)
+    )
     decisions = [Filed(item.turn, item.act) for item in items if isinstance(item.act, Decide)]
     scored = [(*_likeness(main, set(terms), each, context, changes=changes), each) for each in decisions]
     score, restates, earlier = max(scored, key=itemgetter(0), default=(0, False, None))

@@ -15,10 +15,11 @@ from core.text.mood import AUXILIARIES, CONDITIONS, NEGATIONS, lead_in
 from core.text.periods import WEEKDAYS
 from core.text.phrases import Phrases, words_in
 from core.text.sentences import Clause, Sentence, sentences_of
-from core.text.subjects import DETERMINERS, is_content, term_of, terms_for
+from core.text.subjects import DETERMINERS, FUNCTION_WORDS, is_content, term_of, terms_for
 from core.text.tokens import Shape, Token
 from core.text.values import Sort, Value, values_in
 
+MOST_IN_A_SUBJECT = 7  # terms; with more, a clause is talk, and states no one thing
 APPROVE, DONE = term_of("approve"), "done"
 
 # Words about the deciding or the recalling, and not about the matter.
@@ -101,6 +102,7 @@ _MAY_CHOOSE = _CHOOSING.first_words | _PLACING.first_words | _NAMING | words_in(
 _OWNING_VERBS = terms_for("own lead run handle manage cover take responsible accountable charge owner assigned belongs")
 _PLACES = {"in": "in", "at": "in", "into": "in", "under": "in", "to": "to", "is": "is", "are": "is", "be": "is"}
 _APPROVING = Phrases("signed|sign off, go ahead, go-ahead, green light, gave the ok|go|nod, turned down")
+_NO_TERM = (FUNCTION_WORDS | _IDLE | {*WEEKDAYS}) - words_in("a at may done go")
 _NAMED = terms_for("theme name title codename winner")  # whatever they are is a choice
 
 
@@ -317,7 +319,10 @@ def _fact(clause: Clause, values: list[Value], names: Names) -> Fact:
 
 
 def _term(clause: Clause, at: int) -> str | None:
-    token, before, after = clause.tokens[at], clause.word(at - 1), clause.word(at + 1)
+    token = clause.tokens[at]
+    if token.word in _NO_TERM or not token.is_wordlike:
+        return None
+    before, after = clause.word(at - 1), clause.word(at + 1)
     if _APPROVING.length_at(clause.words, at):
         return APPROVE
     if (before, token.word) == ("be", "at") or (token.word, after) in (("coming", "to"), ("come", "to")):
@@ -328,8 +333,8 @@ def _term(clause: Clause, at: int) -> str | None:
         return _ALIKE.get(token.word) or _OPPOSITES[token.word]
     if token.word == "a" and token.capital and at and is_content(clause.tokens[at - 1]):
         return "a"  # "variant A"
-    is_idle = token.word in _IDLE or token.word in WEEKDAYS or (before, token.word) == ("we", "first")
-    is_idle = is_idle or _APPROVING.length_at(clause.words, at - 1) > 1
+    is_idle = token.word == "go" or (before, token.word) == ("we", "first")
+    is_idle = is_idle or (before in _APPROVING.first_words and _APPROVING.length_at(clause.words, at - 1) > 1)
     return term_of(token.word) if is_content(token) and not is_idle else None
 
 

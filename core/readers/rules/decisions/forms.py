@@ -82,7 +82,7 @@ MOVES = Phrases("""
     moved|moving|moves|move|push|pushed|pushing|postpone|reschedule|postponed|postponing|rescheduled|rescheduling,
     delayed|slips|slipped|slipping|slides|shifted|shifting|shifts|switching|switched|changed|changing|bumped|bumping,
     raised|raising|lowered|lowering|extended|extending|increased|increases|increasing|reduced|reducing|becomes|upping,
-    brought|bringing forward, make it|that, put back, go|goes|going up|down, change of plan|plans, update|correction :,
+    brought|bringing forward, make it|that, put back, go|goes up|down, change of plan|plans, update|correction :,
     new date|time|deadline|plan|cap|limit|budget|price
 """)
 CHANGES = Phrases.of(

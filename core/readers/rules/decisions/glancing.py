@@ -10,7 +10,7 @@ from core.text.numbers import NUMBER_WORDS
 from core.text.periods import MONTHS, WEEKDAYS
 from core.text.phrases import words_in
 from core.text.subjects import FUNCTION_WORDS, term_of
-from core.text.words import DIGIT, outline
+from core.text.words import DIGIT, outline, trigger_words
 
 _DAYS = frozenset({*WEEKDAYS, *(f"{day}s" for day in WEEKDAYS), *MONTHS, "noon"}) - {"may"}
 FIGURES = frozenset({DIGIT, *NUMBER_WORDS}) - {"one"}
@@ -36,7 +36,7 @@ def rough_terms(text: str) -> frozenset[str]:
 
 
 def has_value(text: str) -> bool:
-    return not VALUES.isdisjoint(outline(_NO_VALUE.sub("", text)))
+    return not VALUES.isdisjoint(trigger_words(_NO_VALUE.sub("", text)))
 
 
 def touches_the_record(terms: frozenset[str] | set[str], context: Context) -> bool:
@@ -56,7 +56,7 @@ def may_state(words: frozenset[str], text: str, context: Context) -> bool:
     if VALUES.isdisjoint(words):
         return False
     text = _NO_VALUE.sub("", text)
-    said = outline(text)
+    said = outline(text) if has_value(text) else []
     for at in [at for at, word in enumerate(said) if word in forms.STATING and at and said[at - 1] not in _NO_SUBJECT]:
         before, near = said[max(0, at - _REACH) : at], said[max(0, at - 3) : at + _REACH]
         if not _DAYS.isdisjoint(near):

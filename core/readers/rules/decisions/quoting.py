@@ -101,7 +101,11 @@ def _quotes(match: Match, fact: Fact, context: Context) -> Iterator[Quotes]:
     """To tell of one's own words is a claim only where the record has them, or where they are denied."""
     who, negated = match["person"] or (context.message.sender.id,), bool(match["negated"])
     is_own = who == (context.message.sender.id,) and not negated
-    if is_own and not fact.values and not _TELLING.length_at(match.clause.words, match.start):
+    if (
+        is_own
+        and (len(fact.subject) > 3 or not fact.values)
+        and not _TELLING.length_at(match.clause.words, match.start)
+    ):
         return
     if match["approves"]:  # a day says when they did
         fact.values = [value for value in fact.values if not (value.weekly or value.unit == "relative")]
@@ -175,7 +179,7 @@ def _sources(claim: Quotes, fact: Fact, context: Context) -> tuple[list[Source],
         hits.update({turn.id for turn in found})
     closest = sorted(turns.values(), key=lambda turn: (hits[turn.id], turn.order), reverse=True)
     is_complete &= len(closest) <= _CLOSEST or hits[closest[_CLOSEST].id] < hits[closest[0].id]
-    least = min(max(hits.values(), default=0) // 3 + 1, 2)
+    least = min(max(max(hits.values(), default=0) // 3 + 1, len(fact.subject) // 2), 3)
     ordered = sorted(
         (each for each in closest[:_CLOSEST] if hits[each.id] >= least), key=lambda turn: turn.order, reverse=True
     )

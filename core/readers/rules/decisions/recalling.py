@@ -33,7 +33,7 @@ def recollection(fact: Fact, context: Context, *, explicit: bool, history: bool 
     """None where nothing on record is about that."""
     lately = context.lately(DECISIONS, Decide) if explicit else []
     if fact.subject and not fact.choice:
-        lately = [each for each in lately if not fact.subject.isdisjoint(rough_terms(each.turn.message.text))]
+        lately = [x for x in lately if len(fact.subject & rough_terms(x.turn.message.text)) * 3 >= len(fact.subject)]
     items = items_about([term for term in fact.terms if term in fact.subject or term in fact.choice], context, lately)
     compared = [(item, each) for item in items if (each := compare(fact, source_of(item, context), pointed=explicit))]
     if not explicit:

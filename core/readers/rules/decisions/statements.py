@@ -11,7 +11,7 @@ from core.acts.votes import Ballot, OpenVote
 from core.readers.context import RECENT, Context
 from core.readers.rules.decisions import forms
 from core.readers.rules.decisions.deciding import decision
-from core.readers.rules.decisions.facts import WEAK, Fact, facts_in, facts_of, span_to_end, whole
+from core.readers.rules.decisions.facts import MOST_IN_A_SUBJECT, WEAK, Fact, facts_in, facts_of, span_to_end, whole
 from core.readers.rules.decisions.glancing import FIGURES, VALUES, has_value, rough_terms, touches_the_record
 from core.readers.rules.decisions.recalling import recollection
 from core.record.decisions import item_at, ref_of, wording
@@ -27,6 +27,7 @@ _NO_SUBJECT = Phrases("i|my|me|you|your|it|that|this|they|he|she|there|here|thei
 _NOT_REVISING = Phrases.of(forms.UNDECIDED, forms.RECALLING, forms.REMINDING, PROPOSALS, Phrases("i|my|you|there"))
 _OFFERING = (Propose, OpenVote, Request)
 _NOT_A_RULE = words_in("i my you should could would 'd might lets suggest propose said says hope")
+_NOT_NEWS = words_in("about can not if")  # before a word of change
 _JOINING = words_in("the a at on of in and $ € £ %")
 _MAY_CHOOSE = re.compile(
     r"(?i) (?:it is|then)\b(?! \w)|\b(?:let.?s|going|sticking|from now|hencef|effective"
@@ -113,7 +114,12 @@ def changed(sentence: Sentence, context: Context) -> Iterator[Act]:
         return
     words = sentence.words
     cue = None if forms.UNDECIDED.occur_in(words) else forms.CHANGES.find(words)
-    if not cue or PROPOSALS.occur_in(words[: cue[0]]) or not is_asserted_at(sentence, cue[0]):
+    if (
+        not cue
+        or PROPOSALS.occur_in(words[: cue[0]])
+        or not _NOT_NEWS.isdisjoint(words[: cue[0]][-2:])
+        or not is_asserted_at(sentence, cue[0])
+    ):
         return
     span, facts = whole(sentence), facts_in(sentence, context.message, context.names)
     new = next((fact for fact in reversed(facts) if (fact.values or fact.choice) and not fact.negated), None)
@@ -136,7 +142,7 @@ def changed(sentence: Sentence, context: Context) -> Iterator[Act]:
 
 def revised(context: Context) -> Decide | None:
     """ "Forget that, mugs are 16 now": a new value for what is on record. From anyone but its maker, it is doubt."""
-    is_cued = len(context.words) <= _MOST_WORDS and not forms.REVISING.isdisjoint(context.words)
+    is_cued = len(context.words) <= MOST_IN_NEWS and not forms.REVISING.isdisjoint(context.words)
     is_cued = is_cued and has_value(context.text) and forms.REVISES(context.text)
     is_cued = is_cued and (len(context.words) < _BRIEF or touches_the_record(rough_terms(context.text), context))
     sentences = context.sentences(VALUES) if is_cued else ()
@@ -176,7 +182,7 @@ def stated(sentence: Sentence, context: Context, *, loosely: bool = False) -> It
 
     Where the classifier vouches for the sentence it is read `loosely`, and needs no verb that the rules know.
     """
-    if len(sentence.trigger_words) > _MOST_WORDS or sentence.source[sentence.end - 1] == "?" or IS_LOG(context.text):
+    if len(sentence.trigger_words) > MOST_IN_NEWS or sentence.text.endswith("?") or IS_LOG(context.text):
         return
     for fact in facts_in(sentence, context.message, context.names):
         verb = (
@@ -184,7 +190,11 @@ def stated(sentence: Sentence, context: Context, *, loosely: bool = False) -> It
             if fact.subject and (fact.values or fact.choice or (loosely and fact.place[0][:2] in ("in", "to")))
             else None
         )
-        if verb is None or not is_asserted(fact.clause, verb, future=True, needs=True):
+        if (
+            verb is None
+            or len(fact.subject) > MOST_IN_A_SUBJECT
+            or not is_asserted(fact.clause, verb, future=True, needs=True)
+        ):
             continue
         is_lasting = loosely or is_arranged(fact)
         if not (is_lasting or fact.choice or touches_the_record(fact.subject, context)):

@@ -1,5 +1,6 @@
 """Action items: given, taken on, accepted, handed over and done."""
 
+import re
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 
@@ -55,6 +56,7 @@ _UNFINISHED = NEGATIONS | words_in(
     "will almost nearly half when once if until going should tomorrow yet soon be partly"
 )
 _ENDED = FINISHED.first_words
+_ENDS = re.compile(rf"(?i)\b(?:{'|'.join(sorted(_ENDED))})\b(?! (?!but|so|and)\w)").search
 _OUTRIGHT = words_in("done finished completed")  # these are looked up however old the task
 _SOON = Phrases("""
     eod|eow|cob|asap, end of day|week|month|sprint, end of the|this|next day|week|month|sprint,
@@ -70,7 +72,7 @@ _NO_WORK = terms_for(
     "be try see look check think let leave wait keep know say bet admit vote go come join miss stay pass"
 )
 ANSWERS = Phrases.of(_TAKING, _REFUSING).cues
-_MOST_WORDS, _BRIEF = 25, 12  # in a promise or an answer; in a sentence with a bare "done"
+_MOST_WORDS = 25  # in a promise or an answer
 _PATIENCE = 4  # how many turns may come between a request and its "ok"
 
 
@@ -101,8 +103,10 @@ def promised(sentence: Sentence, context: Context) -> Iterator[Task]:
         start = lead_in(clause)
         length = PROMISING.length_at(clause.words, start)
         if length and not (has_question_mark(sentence) or is_conditional(clause) or is_guess(clause)):
-            act = task(span_to_end(clause.part(start)), (context.message.sender.id,), context)
             verb, after = clause.word(start + length), clause.words[start + length + 1 : start + length + 3]
+            if verb not in _WORK and words.isdisjoint(_DEADLINES):
+                return
+            act = task(span_to_end(clause.part(start)), (context.message.sender.id,), context)
             is_work = verb in _WORK and not {"the", "our"}.isdisjoint(after) and bool(set(act.terms) - terms_for(verb))
             is_timed = bool(act.due) and len(act.terms) > 1 and not terms_for(verb) & _NO_WORK and verb != "be"
             if (is_work or is_timed) and NEGATIONS.isdisjoint(clause.words) and not clause.tokens[start].quoted:
@@ -226,10 +230,10 @@ def finished(context: Context) -> Iterator[TaskDone]:
     is_theirs = _owned_by_the_sender(context)
     turns = [*context.turns_lately(TASKS), *(filed.turn for filed in context.in_thread(TASKS, Task))]
     lately = [Filed(turn, act) for turn in turns for act in turn.acts if isinstance(act, Task) and is_theirs(act.owner)]
-    said = rough_terms(context.text) if lately else frozenset()
-    is_named = any(is_akin(term, said) for each in lately for term in each.act.terms)
-    is_brief = lately and any(len(each.trigger_words) <= _BRIEF for each in sentences_of(context.text))
-    for clause in context.clauses(FINISHED.trigger_words if is_named or is_brief else _OUTRIGHT):
+    is_named = any(rough_terms(context.text).intersection(each.act.terms) for each in lately)
+    for clause in context.clauses(
+        FINISHED.trigger_words if is_named or (lately and _ENDS(context.text)) else _OUTRIGHT
+    ):
         if not FINISHED.occur_in(clause.words) or not _UNFINISHED.isdisjoint(clause.words) or is_question(clause):
             continue
         terms = terms_of(clause.text()) - WEAK
