@@ -16,7 +16,7 @@ from core.text.phrases import Phrases
 from core.text.sentences import Sentence, sentences_of
 from core.text.words import trigger_words
 
-_HEADING = re.compile(r"(?i)\W*(?:action items|next steps|decisions)\W*")
+_IS_HEADING = re.compile(r"(?i).*:[*_ ]*$|\W*(?:action items|next steps|decisions)\W*$").match
 _IS_ITEM = re.compile(r"\s*(?:[-*•–@]|\d+[.)]|\w+(?: \w+)?(?::| to | will | - ))").match
 _UNDOING = Phrases.of(forms.REVERSALS, forms.SHIFTS, Phrases("another|extra")).cues
 # In order: the first that reads anything in a sentence has it. Each is tried only where one of its cues is found.
@@ -68,7 +68,7 @@ def _read_sentences(context: Context, states: bool) -> Iterator[Act]:
     for at, sentence in enumerate(sentences):
         line = sentence.source[sentence.source.rfind("\n", 0, sentence.start) + 1 : sentence.end] if is_a_list else ""
         lead = line[: len(line) - (sentence.end - sentence.start)]
-        if is_a_list and _is_heading(line):
+        if is_a_list and _IS_HEADING(line):
             heading = sentence.trigger_words[:4]
         elif heading and tasks.HEADINGS.cues.occur_in(heading) and _IS_ITEM(line):
             yield from () if trigger_words(lead.strip("0123456789. ")) else tasks.listed(sentence, 0, context)
@@ -81,10 +81,6 @@ def _read_sentences(context: Context, states: bool) -> Iterator[Act]:
             yield from acts if is_meant(sentences, at) else ()
         elif has_decided and is_meant(sentences, at):
             yield from _but(Recalls, statements.stated(sentence, context, loosely=True))
-
-
-def _is_heading(line: str) -> bool:
-    return line.rstrip("*_ \n").endswith(":") or bool(_HEADING.fullmatch(line))
 
 
 def _read_sentence(sentence: Sentence, context: Context, states: bool) -> list[Act]:

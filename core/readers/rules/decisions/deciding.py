@@ -45,11 +45,8 @@ def decision(
     terms = [term for fact in facts for term in fact.terms if term not in WEAK]
     subject = main.text_of([term for term in main.terms if term in main.subject][:4])
     act = replace(act, subject=subject, value=main.label, date=main.date)
-    if (
-        basis is not Basis.ANNOUNCED
-        and len(main.subject) <= MOST_IN_A_SUBJECT
-        and (found := _earlier(main, terms, context, changes=changes))
-    ):
+    may_replace = basis is not Basis.ANNOUNCED and len(main.subject) <= MOST_IN_A_SUBJECT
+    if may_replace and (found := _earlier(main, terms, context, changes=changes)):
         old, restates = found[0].act, found[1]
         terms += old.terms
         act = replace(act, replaces=ref_of(found[0]), restates=restates, question=old.question)
@@ -62,9 +59,8 @@ def decision(
 
 def _earlier(main: Fact, terms: list[str], context: Context, *, changes: bool) -> tuple[Filed[Decide], bool] | None:
     """The standing decision on the same matter, and whether this one only says it again."""
-    items = items_about(
-        dict.fromkeys(terms), context, acts_among(context.just_before(_JUST_BEFORE), Decide, DECISIONS.key)
-    )
+    near = acts_among(context.just_before(_JUST_BEFORE), Decide, DECISIONS.key)
+    items = items_about(dict.fromkeys(terms), context, near)
     decisions = [Filed(item.turn, item.act) for item in items if isinstance(item.act, Decide)]
     scored = [(*_likeness(main, set(terms), each, context, changes=changes), each) for each in decisions]
     score, restates, earlier = max(scored, key=itemgetter(0), default=(0, False, None))
@@ -117,11 +113,8 @@ def _question(main: Fact, terms: set[str], context: Context, adopted: str | None
         if is_stale or turn.id == adopted or not (is_proposal or ASKS(text)):
             continue
         theirs = rough_terms(text)
-        if (
-            turn.id in answered
-            or theirs.intersection(main.choice)
-            or sum(is_akin(term, theirs) for term in terms) >= min(2, len(terms) or 1)
-        ):
+        is_alike = sum(is_akin(term, theirs) for term in terms) >= min(2, len(terms) or 1)
+        if is_alike or turn.id in answered or theirs.intersection(main.choice):
             return turn
         facts = facts_of(turn.message, context.names) if main.values and has_value(text) else []
         values = [value for fact in facts for value in fact.values]

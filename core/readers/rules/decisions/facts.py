@@ -252,9 +252,8 @@ def _is_aside(value: Value, words: Sequence[str]) -> bool:
     if value.sort is Sort.COUNT and value.after in _NUMBERED:
         return True
     if value.sort is not Sort.DAY:
-        return (value.text.lower() == "one" and before[-1:] != ["to"]) or (
-            value.sort is Sort.DURATION and after[:1] == ["ago"]
-        )
+        is_past = value.sort is Sort.DURATION and after[:1] == ["ago"]
+        return is_past or (value.text.lower() == "one" and before[-1:] != ["to"])
     is_when_agreed = after[:1] == ["we"] and after[1:] in (["agreed"], ["decided"], ["said"])
     is_when_agreed |= after[:1] == ["'s"] and after[1:] not in (["no"], ["not"], ["fine"], ["ok"], ["good"])
     is_at_once = value.unit == "relative" and (before == ["as", "of"] or not _FROM.isdisjoint(before))

@@ -34,12 +34,8 @@ def source_of(item: Filed[Item], context: Context) -> Source:
     """Its own words and those that it adopts, or else a person's correction of them."""
     act, message, names = item.act, item.turn.message, context.names
     turn, span = wording(context.record, item)
-    if (
-        isinstance(act, Decide)
-        and act.value
-        and not act.adopts
-        and any(isinstance(each, CloseVote | Outcome) for each in item.turn.acts)
-    ):
+    is_result = any(isinstance(each, CloseVote | Outcome) for each in item.turn.acts)
+    if isinstance(act, Decide) and act.value and is_result and not act.adopts:
         facts = [replace(fact, choice=list(fact.terms)) for fact in facts_of(replace(message, text=act.value), names)]
     elif act.text:
         facts = facts_of(replace(message, text=act.text), names)
@@ -53,9 +49,8 @@ def source_of(item: Filed[Item], context: Context) -> Source:
     if isinstance(act, Task):
         facts = [_as_assigned(fact, act, item, context) for fact in facts]
     topic = {*act.terms, *(terms_around(message.text, act.span) if isinstance(act, Decide) else ())}
-    is_replaced = any(
-        isinstance(each.act, Decide) and not each.act.restates for each in successors(context.record, item)
-    )
+    later = (each.act for each in successors(context.record, item))
+    is_replaced = any(isinstance(each, Decide) and not each.restates for each in later)
     return Source(item.turn, facts, topic, context.record, is_replaced)
 
 

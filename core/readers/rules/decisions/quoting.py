@@ -64,10 +64,8 @@ _ELSEWHERE = Phrases("""
 _NO = Phrases("no|nope|nah|negative|not, afraid not, it|they did|does|do|is|are|was|were not")
 _YES = Phrases(f"{'|'.join(BARE_YES)}, it|they did|does|do|was|were")
 _DID, _BARE = words_in("did didn didnt"), words_in("say tell confirm promise approve sign")
-_SPEAKERS = words_in("i you u he she")
-_HANDLE = re.compile(
-    r"@|\d (?:\w+ )?(?:said|says|told|\w+ed)\b|[^\x00-\x7f]"
-).search  # a name that trigger words would not show
+_SPEAKERS = words_in("i you u he she never")
+_HANDLE = re.compile(r"@|\d (?:\w+ )?(?:said|says|told|\w+ed)\b|[^\x00-\x7f]").search  # trigger words hide such a name
 _MOST_TERMS, _EACH_TERM, _CLOSEST = 6, 40, 8  # if these may hide the words meant, the report is not contradicted
 _SHORT = 240  # characters; of a longer message, only the sentences with the most of the reported words are read
 _LATEST = 3  # of their messages, for a report with no subject: "Ana said Friday"
@@ -76,12 +74,8 @@ _LATEST = 3  # of their messages, for a report with no subject: "Ana said Friday
 def quotation(sentence: Sentence, context: Context) -> Iterator[Quotes]:
     words = sentence.trigger_words
     near = frozenset(word for start, _ in _cues(words) for word in words[max(0, start - 4) : start + 3])
-    is_handle = context.message.spoken or _HANDLE(context.text)
-    for clause in (
-        sentence.clauses
-        if near and (is_handle or words[0] == "never" or near & _SPEAKERS or context.names.among(near))
-        else ()
-    ):
+    may_name = near & _SPEAKERS or context.names.among(near) or context.message.spoken or _HANDLE(context.text)
+    for clause in sentence.clauses if near and may_name else ():
         rest = sentence.part(clause.offset, len(sentence.words))
         match = _GRAMMAR.match(rest, context) if CUES.occur_in(clause.words) else None
         if match and (place := match.place("words")) and is_asserted(clause, min(match.start, len(clause.words) - 1)):
@@ -101,11 +95,8 @@ def _quotes(match: Match, fact: Fact, context: Context) -> Iterator[Quotes]:
     """To tell of one's own words is a claim only where the record has them, or where they are denied."""
     who, negated = match["person"] or (context.message.sender.id,), bool(match["negated"])
     is_own = who == (context.message.sender.id,) and not negated
-    if (
-        is_own
-        and (len(fact.subject) > 3 or not fact.values)
-        and not _TELLING.length_at(match.clause.words, match.start)
-    ):
+    is_loose = len(fact.subject) > 3 or not fact.values  # "as I mentioned, ..." only says it again
+    if is_own and is_loose and not _TELLING.length_at(match.clause.words, match.start):
         return
     if match["approves"]:  # a day says when they did
         fact.values = [value for value in fact.values if not (value.weekly or value.unit == "relative")]
@@ -180,9 +171,7 @@ def _sources(claim: Quotes, fact: Fact, context: Context) -> tuple[list[Source],
     closest = sorted(turns.values(), key=lambda turn: (hits[turn.id], turn.order), reverse=True)
     is_complete &= len(closest) <= _CLOSEST or hits[closest[_CLOSEST].id] < hits[closest[0].id]
     least = min(max(max(hits.values(), default=0) // 3 + 1, len(fact.subject) // 2), 3)
-    ordered = sorted(
-        (each for each in closest[:_CLOSEST] if hits[each.id] >= least), key=lambda turn: turn.order, reverse=True
-    )
+    ordered = sorted((x for x in closest[:_CLOSEST] if hits[x.id] >= least), key=lambda turn: turn.order, reverse=True)
     return [_with_answer(_source(turn, claim, wanted, context), fact, context) for turn in ordered], is_complete
 
 

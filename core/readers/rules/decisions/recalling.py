@@ -3,7 +3,6 @@
 from collections.abc import Iterator
 from dataclasses import replace
 from itertools import islice, takewhile
-from typing import TypeAlias
 
 from core.acts.base import Claim
 from core.acts.decisions import DECISIONS, Basis, Decide, Fit, Item, Propose, Recalls, Task
@@ -20,12 +19,11 @@ from core.text.periods import HOUR
 from core.text.phrases import Phrases
 from core.text.sentences import sentences_of
 from core.text.subjects import are_rivals, stems_for
-from core.text.values import Sort, Value
+from core.text.values import Sort
 from core.text.words import stems, trigger_words
 
 _CUES = Phrases.of(CHANGES, REVERSALS).cues
-_FIGURED = {Sort.MONEY, Sort.CLOCK, Sort.VERSION, Sort.COUNT}  # what a figure with no unit may be
-_Standing: TypeAlias = tuple[Filed[Item], Comparison, set[str]]
+_UNITLESS = {(Sort.COUNT, ""), (Sort.VERSION, "")}  # such a figure may be a price, a time or a day
 _MOST_LATER = 200  # of the messages since a decision that have one of its words; with more, it may have changed
 
 
@@ -45,12 +43,12 @@ def recollection(fact: Fact, context: Context, *, explicit: bool, history: bool 
         item, found = max(compared, key=lambda pair: (_recalls_old_value(fact, pair[1]), pair[1].closeness))
         found = replace(found, fit=Fit.SAME) if _recalls_old_value(fact, found) else found
     else:
-        item, found, spared = _standing(fact, *max(compared, key=lambda pair: _rank(pair[1])), context)
+        closest = max(compared, key=lambda pair: (pair[1].fit is not Fit.PARTLY, round(pair[1].closeness)))
+        item, found, spared = _standing(fact, *closest, context)
     fit = found.fit
     is_narrower = any(each.text != found.claimed and fact.bound(each) for each in fact.values[:-1])  # "the under 12s"
-    is_narrower |= any(x.unit == "recurring" for x in fact.values) > any(
-        x.sort is Sort.DAY for x in found.theirs.values
-    )
+    is_dated = any(value.sort is Sort.DAY for value in found.theirs.values)
+    is_narrower |= not is_dated and any(value.unit == "recurring" for value in fact.values)  # "... on Sundays"
     if fit is Fit.DIFFERENT and (is_narrower or any(_bears_out(*pair, item, found, context) for pair in compared)):
         fit = Fit.PARTLY
     unsettling = () if history or fit is Fit.PARTLY else _unsettling(fact, item, found, context)
@@ -70,16 +68,14 @@ def recollection(fact: Fact, context: Context, *, explicit: bool, history: bool 
     )
 
 
-def _rank(found: Comparison) -> tuple[bool, float]:
-    return found.fit is not Fit.PARTLY, round(found.closeness)
-
-
 def _recalls_old_value(fact: Fact, found: Comparison) -> bool:
     old = found.theirs.old_values
     return found.fit is Fit.SAME or (bool(fact.values) and all(any(agree(v, o) for o in old) for v in fact.values))
 
 
-def _standing(fact: Fact, item: Filed[Item], found: Comparison, context: Context) -> _Standing:
+def _standing(
+    fact: Fact, item: Filed[Item], found: Comparison, context: Context
+) -> tuple[Filed[Item], Comparison, set[str]]:
     """Follow its changes, each about the same matter however few words it has; and name those to its other parts."""
     spared, own = set(), found.theirs.subject | fact.subject
     beside = set().union(*(each.subject for each in found.source.facts if each.label)) - own
@@ -145,18 +141,13 @@ def _differs(turn: Turn, fact: Fact, item: Filed[Item], found: Comparison, conte
         is_apart = is_own and not (turn.message.thread == item.turn.id or (turns_back and (shared or len(foreign) < 3)))
         if is_apart or (not shared and "?" in text) or are_rivals(other.compounds(), theirs.compounds(), foreign):
             continue
-        new = (value for value in other.values if not any(agree(value, each) for each in theirs.values))
-        sorts = {value.sort for value in fact.values} | (_FIGURED if any(map(_is_unitless, fact.values)) else set())
-        if fact.values and any(value.sort in sorts or _is_unitless(value) for value in new):
+        new = [value for value in other.values if not any(agree(value, each) for each in theirs.values)]
+        if any({(a.sort, a.unit), (b.sort, b.unit)} & _UNITLESS or a.sort is b.sort for a in new for b in fact.values):
             return True
         is_other = other.negated != fact.negated or not other.terms.keys() >= {*fact.choice, *fact.subject}
         if not fact.values and is_other and shared and (decided or turns_back):
             return True
     return bool(fact.values) and SHIFTS.occur_in(words)
-
-
-def _is_unitless(value: Value) -> bool:
-    return value.sort in (Sort.COUNT, Sort.VERSION) and not value.unit
 
 
 def _may_change(

@@ -24,7 +24,7 @@ from core.text.values import Sort
 
 _PASSING = Phrases("currently|today|already|yet, so far, right now, at the moment, there is|are|'s, for me, my")
 _NO_SUBJECT = Phrases("i|my|me|you|your|it|that|this|they|he|she|there|here|their|his|her, we will|need|sold")
-_NOT_REVISING = Phrases.of(forms.UNDECIDED, forms.RECALLING, forms.REMINDING, PROPOSALS, Phrases("i|my|you|there"))
+_NOT_REVISING = Phrases.of(forms.UNDECIDED, forms.REMINDING, PROPOSALS, Phrases("i|my|you|there"))
 _OFFERING = (Propose, OpenVote, Request)
 _NOT_A_RULE = words_in("i my you should could would 'd might lets suggest propose said says hope")
 _NOT_NEWS = words_in("about can not if")  # before a word of change
@@ -37,7 +37,7 @@ _MAY_RECHOOSE = re.compile(
     r"(?i)\b(?:switch\w*|mov(?:ed|ing|es)) (?:\S+ ){0,4}to |tak\w+ over|to(?:day|night|morrow)"
     r"|(?-i:\b(?:to|in|at|is|now) [A-Z])|\b(?:us(?:e|ing)|with|owns?) (?:\S+ ){1,4}(?:instead|now|after all)"
 ).search
-_ACTS_ON_IT = re.compile(r"(?<!for)(?<!of) it\b").search
+_ON_IT = re.compile(r"(?<!for)(?<!of) it\b").search
 IS_LOG = re.compile(r"\d:\d\d:\d\d|\b(?:ERROR|WARN|WARNING|INFO|DEBUG|FATAL|Traceback)\b").search
 _BRIEF = 16  # words
 _JUST_BEFORE = 6  # turns
@@ -50,11 +50,9 @@ def labelled(sentence: Sentence, context: Context) -> Iterator[Act]:
     for clause in sentence.clauses[:3]:
         start = clause.offset + lead_in(clause)
         seal = forms.SEALS.length_at(words, start)
-        length = forms.LABELS.length_at(words, start) or seal * (
-            words[start + seal : start + seal + 1] in ([","], [":"])
-        )
-        heading = sentence.words[start : clause.offset + len(clause.words) + 1]
-        length = length or len(heading) * bool(forms.HEADS(" ".join(heading)))
+        seal *= words[start + seal : start + seal + 1] in ([","], [":"])
+        heading = words[start : clause.offset + len(clause.words) + 1]
+        length = forms.LABELS.length_at(words, start) or seal or len(heading) * bool(forms.HEADS(" ".join(heading)))
         rest = sentence.part(start + length, len(words))
         # "Resolved: disk full" closes an alert.
         is_formal = rest.word(0) in ("that", "to", "we") or (clause.text().isupper() and not context.message.sender.bot)
@@ -75,22 +73,17 @@ def chosen(sentence: Sentence, context: Context) -> Iterator[Act]:
         words = [word for word in clause.words[start:] if word not in ("just", "definitely", "officially")]
         is_concluded = forms.CONCLUDING.length_at(words, 0) and {words[-1], clause.word(0)} & {"then", "ok", "fine"}
         is_a_rule = forms.HENCEFORTH.occur_in(words) and _NOT_A_RULE.isdisjoint(sentence.words)
-        if (
-            forms.CHOICES.length_at(words, 0)
-            or is_concluded
-            or is_a_rule
-            or _names_the_winner(clause.part(start), context)
-        ):
+        is_chosen = forms.CHOICES.length_at(words, 0) or is_concluded or is_a_rule
+        if is_chosen or _names_the_winner(clause.part(start), context):
             facts = facts_in(sentence, context.message, context.names, 0 if is_a_rule else clause.offset)
             is_open = is_conditional(clause) or is_guess(clause) or clause.tokens[start].quoted
-            if facts and not (
-                is_open
-                or forms.RECALLING.occur_in(sentence.words)
-                or forms.CITING(text.lower())
-                or "remember" in sentence.words
-            ):
+            if facts and not (is_open or _cites(sentence) or "remember" in sentence.words):
                 yield decision(whole(sentence), facts, context)
             return
+
+
+def _cites(sentence: Sentence) -> bool:
+    return forms.RECALLING.occur_in(sentence.words) or bool(forms.CITING(" ".join(sentence.words)))
 
 
 def _names_the_winner(clause: Clause, context: Context) -> bool:
@@ -109,17 +102,13 @@ def _names_the_winner(clause: Clause, context: Context) -> bool:
 
 def changed(sentence: Sentence, context: Context) -> Iterator[Act]:
     """ "Moved the launch to the 17th", which is no claim. Its subject may be in the sentence before."""
-    text, said = sentence.text, sentence.trigger_words
-    if len(said) > MOST_IN_NEWS or "?" in text or not (has_value(text) or _MAY_RECHOOSE(text)):
+    text = sentence.text
+    if len(sentence.trigger_words) > MOST_IN_NEWS or "?" in text or not (has_value(text) or _MAY_RECHOOSE(text)):
         return
     words = sentence.words
     cue = None if forms.UNDECIDED.occur_in(words) else forms.CHANGES.find(words)
-    if (
-        not cue
-        or PROPOSALS.occur_in(words[: cue[0]])
-        or not _NOT_NEWS.isdisjoint(words[: cue[0]][-2:])
-        or not is_asserted_at(sentence, cue[0])
-    ):
+    is_news = cue and not PROPOSALS.occur_in(words[: cue[0]]) and _NOT_NEWS.isdisjoint(words[: cue[0]][-2:])
+    if not (cue and is_news and is_asserted_at(sentence, cue[0])):
         return
     span, facts = whole(sentence), facts_in(sentence, context.message, context.names)
     new = next((fact for fact in reversed(facts) if (fact.values or fact.choice) and not fact.negated), None)
@@ -135,7 +124,8 @@ def changed(sentence: Sentence, context: Context) -> Iterator[Act]:
         return
     act = decision(span, facts, context)
     if act.replaces:
-        yield from filter(None, [recollection(new, context, explicit=False) if act.restates else act])
+        claim = recollection(new, context, explicit=False) if act.restates else None
+        yield from [claim] if claim and claim.fit is Fit.SAME else () if act.restates else [act]
     elif act.terms and (is_moved or is_arranged(new)):
         yield replace(act, basis=Basis.INFERRED if is_moved else Basis.ANNOUNCED, sure=not is_moved)
 
@@ -145,22 +135,16 @@ def revised(context: Context) -> Decide | None:
     is_cued = len(context.words) <= MOST_IN_NEWS and not forms.REVISING.isdisjoint(context.words)
     is_cued = is_cued and has_value(context.text) and forms.REVISES(context.text)
     is_cued = is_cued and (len(context.words) < _BRIEF or touches_the_record(rough_terms(context.text), context))
-    sentences = context.sentences(VALUES) if is_cued else ()
-    for sentence in (
-        each for each in sentences if not (_NOT_REVISING.occur_in(each.words) or forms.CITING(" ".join(each.words)))
-    ):
-        for fact in facts_in(sentence, context.message, context.names):
-            is_stated = (
-                is_asserted(fact.clause, len(fact.clause.words) - 1, future=True, needs=True) and not fact.negated
-            )
+    sentences, sender = context.sentences(VALUES) if is_cued else (), context.message.sender.id
+    for sentence in (each for each in sentences if not (_NOT_REVISING.occur_in(each.words) or _cites(each))):
+        for fact in (each for each in facts_in(sentence, context.message, context.names) if not each.negated):
+            is_stated = is_asserted(fact.clause, len(fact.clause.words) - 1, future=True, needs=True)
             if fact.values and fact.subject and is_stated and forms.PAST.isdisjoint(fact.clause.words):
                 act = decision(whole(sentence), [fact], context, changes=True)
                 old = None if act.restates else item_at(context.record, act.replaces, Decide)
                 if old and len(fact.subject - {*old.act.terms}) <= len(fact.subject) // 2:
                     makers = (old.turn.message.sender.id, wording(context.record, old)[0].message.sender.id)
-                    is_theirs = context.message.sender.id in makers and (
-                        old.act.sure or old.act.basis is Basis.INFERRED
-                    )
+                    is_theirs = sender in makers and (old.act.sure or old.act.basis is Basis.INFERRED)
                     return act if is_theirs else replace(act, sure=False, basis=Basis.ANNOUNCED)
     return None
 
@@ -185,16 +169,9 @@ def stated(sentence: Sentence, context: Context, *, loosely: bool = False) -> It
     if len(sentence.trigger_words) > MOST_IN_NEWS or sentence.text.endswith("?") or IS_LOG(context.text):
         return
     for fact in facts_in(sentence, context.message, context.names):
-        verb = (
-            _verb(fact, loosely=loosely)
-            if fact.subject and (fact.values or fact.choice or (loosely and fact.place[0][:2] in ("in", "to")))
-            else None
-        )
-        if (
-            verb is None
-            or len(fact.subject) > MOST_IN_A_SUBJECT
-            or not is_asserted(fact.clause, verb, future=True, needs=True)
-        ):
+        is_valued = fact.label or (loosely and fact.place[0][:2] in ("in", "to"))
+        verb = _verb(fact, loosely=loosely) if is_valued and 0 < len(fact.subject) <= MOST_IN_A_SUBJECT else None
+        if verb is None or not is_asserted(fact.clause, verb, future=True, needs=True):
             continue
         is_lasting = loosely or is_arranged(fact)
         if not (is_lasting or fact.choice or touches_the_record(fact.subject, context)):
@@ -215,9 +192,8 @@ def _verb(fact: Fact, *, loosely: bool) -> int | None:
     if words[start : start + 2] in (["it", "'s"], ["it", "is"], ["we", "are"]):
         return start + 1 if fact.values and loosely else None
     is_numbered = words[start].isdigit() and (not loosely or fact.clause.word(start + 1) in forms.STATING)  # a ticket
-    if words[start].endswith("ed") and fact.clause.word(start + 1) in ("up", "out", "the", "a"):  # a report of work
-        return None
-    if is_numbered or _NO_SUBJECT.length_at(words, start) or (not loosely and _ACTS_ON_IT(" ".join(words))):
+    is_done = words[start].endswith("ed") and fact.clause.word(start + 1) in ("up", "out", "the", "a")
+    if is_numbered or is_done or _NO_SUBJECT.length_at(words, start) or (not loosely and _ON_IT(" ".join(words))):
         return None
     if any(value.sort is Sort.PERSON for value in fact.values):
         return start

@@ -63,6 +63,7 @@ _SOON = Phrases("""
     this|next week|month|sprint|morning|afternoon|evening|weekend, over the weekend
 """)
 _DEADLINES = _SOON.first_words | {*WEEKDAYS, *MONTHS, "today", "tonight", "tomorrow", "tmrw", "by"}
+_ABOUT, _BEFORE_A_CALL = words_in("to with for cc"), words_in(", : - -- ok and so also hey")
 _BEFORE_A_DAY = words_in("by before on until due for from the next this eod")
 _WORK = words_in("""
     write draft send fix own handle update book review prepare organise organize order patch migrate schedule file
@@ -104,8 +105,6 @@ def promised(sentence: Sentence, context: Context) -> Iterator[Task]:
         length = PROMISING.length_at(clause.words, start)
         if length and not (has_question_mark(sentence) or is_conditional(clause) or is_guess(clause)):
             verb, after = clause.word(start + length), clause.words[start + length + 1 : start + length + 3]
-            if verb not in _WORK and words.isdisjoint(_DEADLINES):
-                return
             act = task(span_to_end(clause.part(start)), (context.message.sender.id,), context)
             is_work = verb in _WORK and not {"the", "our"}.isdisjoint(after) and bool(set(act.terms) - terms_for(verb))
             is_timed = bool(act.due) and len(act.terms) > 1 and not terms_for(verb) & _NO_WORK and verb != "be"
@@ -167,17 +166,10 @@ def _owner(sentence: Sentence, context: Context, start: int = 0) -> Who:
         return (context.message.sender.id,)
     for name in context.names.names_in(sentence.tokens):
         before, after = words[start : name.start], words[name.end : name.end + 1]
-        opens = name.start >= start and (
-            not before or before[-1] in (",", ":", "-", "--", "ok", "and", "so", "also", "hey")
-        )
+        opens = name.start >= start and (not before or before[-1] in _BEFORE_A_CALL)
         if after and after[0].endswith(("s", "ed")) and after[0] not in ("is", "'s", "pls", "takes", "owns", "gets"):
             continue  # "Sam wants ..." is about Sam
-        is_tagged = sentence.tokens[name.start].shape is Shape.MENTION and before[-1:] not in (
-            ["to"],
-            ["with"],
-            ["for"],
-            ["cc"],
-        )
+        is_tagged = sentence.tokens[name.start].shape is Shape.MENTION and _ABOUT.isdisjoint(before[-1:])
         if (opens and after != ["'s"]) or is_tagged or (opens and not before):
             return name.who
     return ()
@@ -218,11 +210,9 @@ def _adopting(turn: Turn, given: Task, context: Context) -> Task:
     """The sender takes it on, by any day that they name."""
     adopts, adopted = (given.adopts, given.adopted) if given.adopts else (turn.id, given.span)
     span, owner = (0, len(context.text)), (context.message.sender.id,)
-    act = Task(
-        span=span, owner=owner, adopts=adopts, adopted=adopted, terms=given.terms, due=given.due, date=given.date
-    )
+    act = Task(span=span, owner=owner, adopts=adopts, adopted=adopted, terms=given.terms)
     own = _described(span, context.message, context)
-    return replace(act, due=own.due, date=own.date) if own.due else act
+    return replace(act, due=own.due or given.due, date=own.date if own.due else given.date)
 
 
 def finished(context: Context) -> Iterator[TaskDone]:
@@ -231,9 +221,8 @@ def finished(context: Context) -> Iterator[TaskDone]:
     turns = [*context.turns_lately(TASKS), *(filed.turn for filed in context.in_thread(TASKS, Task))]
     lately = [Filed(turn, act) for turn in turns for act in turn.acts if isinstance(act, Task) and is_theirs(act.owner)]
     is_named = any(rough_terms(context.text).intersection(each.act.terms) for each in lately)
-    for clause in context.clauses(
-        FINISHED.trigger_words if is_named or (lately and _ENDS(context.text)) else _OUTRIGHT
-    ):
+    may_be = is_named or (lately and _ENDS(context.text))
+    for clause in context.clauses(FINISHED.trigger_words if may_be else _OUTRIGHT):
         if not FINISHED.occur_in(clause.words) or not _UNFINISHED.isdisjoint(clause.words) or is_question(clause):
             continue
         terms = terms_of(clause.text()) - WEAK
