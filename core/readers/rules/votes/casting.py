@@ -207,7 +207,7 @@ def _answers(context: Context, calls: list[Call], units: list[Clause]) -> list[A
     for call in filter(_takes_answers, _likeliest(context, calls)):
         since, scene = call.since, Scene(context, call)
         own = [unit for unit in units if not _FIRST_PERSON.isdisjoint(unit.words)]
-        ballot = ballots.explicit_ballot(scene, own) or ballots.answer(scene, units)
+        ballot = (not call.is_open_election and ballots.explicit_ballot(scene, own)) or ballots.answer(scene, units)
         if not (ballot := ballot or (ballots.answer(scene, _split(units)) if len(calls) > 1 else None)):
             continue
         # Yes, no, a letter or a number may answer anything that was asked since.

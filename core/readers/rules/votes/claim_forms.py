@@ -225,7 +225,7 @@ OUTCOMES = _grammar("""
 
 VOTE_WORDS = VOTE_NOUNS | words_in("voted voting ayes nays noes abstained abstentions abstention upvoted downvoted")
 COUNTING = words_in("zero one two three four five six seven eight nine chose went lead ahead winning lost") | {DIGIT}
-_OF_FIGURES = words_in("votes vote nobody none not abstentions nays -1s")
+_OF_FIGURES = Phrases("votes|nobody|none|abstentions|nays|-1s|single|soul, not get, never got, no vote|agent|member")
 _KNOWN = words_in("day round original option").union(
     ORDINALS, COUNTS.words, OUTCOMES.words, TALLYING, *(each.first_words for each in SIDES.values())
 )
@@ -234,8 +234,8 @@ _KNOWN = words_in("day round original option").union(
 def grammars_for(clause: Clause, context: Context) -> list[Grammar]:
     """A cheap test of which ones may match."""
     numbers = (at for at, token in enumerate(clause.tokens) if token.number is not None)
-    is_figure = any(clause.word(at - 1) not in ("day", "round") for at in numbers) or _OF_FIGURES & {*clause.words}
-    is_count = (is_figure and len(clause.words) > 1) or clause.word(0)[:1] == "+"
+    has_number = any(clause.word(at - 1) not in ("day", "round") for at in numbers)
+    is_count = (has_number and len(clause.words) > 1) or _OF_FIGURES.occur_in(clause.words) or clause.word(0)[:1] == "+"
     grammars = (TARGETS, OUTCOMES, COUNTS) if is_count else (TARGETS, OUTCOMES)
     found = [each for each in grammars if each.may_match(trigger_words(clause.text()))]
     tokens = clause.tokens[:10] if TARGETS in found else []
