@@ -45,8 +45,8 @@ class Statement:
         earlier = [each for each in sentences_of(context.text) if each.end <= sentence.start and not clause.offset]
         is_first = not (earlier or clause.offset or self.rest)  # then the speaker's last message may lead up to it
         for turn in (each for each in context.recent[:is_first] if each.message.sender == context.message.sender):
-            said = () if acts_in(turn, Request | Mention | Claim) else sentences_of(turn.message.text)
-            earlier = [each for each in said if _LEADING.intersection(each.words)]
+            if not any(isinstance(act, Request | Mention | Claim) for act in turn.acts):
+                earlier = [each for each in sentences_of(turn.message.text) if _LEADING.intersection(each.words)]
         self.before = earlier[-1].part(0, len(earlier[-1].words)) if earlier else sentence.part(0, clause.offset)
 
     def is_well_formed(self) -> bool:
