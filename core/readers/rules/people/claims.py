@@ -40,9 +40,10 @@ def claims_in(context: Context) -> Iterator[PeopleClaim]:
     """A claim may follow an "and": "Ana asked at ten and Bo hasn't replied"."""
     words, by_sign = trigger_words(context.text), "@" in context.text and _SIGN_AS_VERB(context.text)
     for grammar, (cues, read) in _KINDS.items():
-        is_signed = by_sign and grammar is MENTION
-        is_cued = (is_signed or cues.occur_in(words)) and grammar.may_match(context.words)
-        for clause in context.clauses(None if is_signed else cues.first_words) if is_cued else ():
+        if not ((is_signed := by_sign and grammar is MENTION) or cues.occur_in(words)):
+            continue
+        clauses = context.clauses(None if is_signed else cues.first_words) if grammar.may_match(context.words) else ()
+        for clause in (each for each in clauses if is_signed or cues.occur_in(trigger_words(each.text()))):
             joints = ("and", "with", "without") if "asked" in clause.words else ("and",)
             starts = (0, *(at + (word == "and") for at, word in enumerate(clause.words[2:-1], 2) if word in joints))
             found = (Statement(match, context) for at in starts for match in grammar.matches(clause.part(at), context))

@@ -68,6 +68,7 @@ _ANY_EXCUSE = Sieve(_EXCUSES.required + _MAYBE_AWAY.required, unparsed=True)
 _ROLL_ANSWER = re.compile(r"\W*(?:i['’]?m |i am |also )?(?:here|present|o/)(?: too| now)?(?:\W*$|[,.!])", re.IGNORECASE)
 _REPORT_WORDS = words_in("joined present attendees participants attending absent apologies regrets")
 _ROSTER = re.compile(r"\b(?:(attendees|participants|present|attending)|absent|apologies|regrets): *([^.;\n]+)", re.I)
+_END_WORDS = MEETING_WORDS | words_in("adjourned wrap thanks thank that thats")
 _MOST_SENTENCES = 4  # a meeting is opened at the start of a message
 
 
@@ -192,9 +193,8 @@ def _closing(context: Context, current: Filed[OpenMeeting]) -> Iterator[CloseMee
         yield CloseMeeting(span=(0, len(context.text)), meeting=current.turn.id)
         return
     by_host = context.message.sender.id == current.turn.message.sender.id
-    if (not by_host and MEETING_WORDS.isdisjoint(context.words)) or not _CLOSING.may_match(context.words):
-        return
-    for clause in context.clauses():
+    is_cued = (by_host or not MEETING_WORDS.isdisjoint(context.words)) and _CLOSING.may_match(context.words)
+    for clause in context.clauses(_END_WORDS) if is_cued else ():
         match = _CLOSING.match(clause, context)
         if not match or is_question(clause) or is_conditional(clause) or not (by_host or match["title"]):
             continue

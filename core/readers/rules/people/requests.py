@@ -104,11 +104,11 @@ def answers_in(context: Context, addressed: Sequence[Who], asks: Request | None)
     message = context.message
     called = {person_id for who in addressed for person_id in who}
     voted_on = {act.vote for act in context.acts if isinstance(act, Ballot) and act.sure}
-    own_ids, is_asked_since, possible = ids_of(message.sender), False, None
+    own_ids, is_asked_since, possible = set(ids_of(message.sender)), False, None
     sure: dict[str, str] = {}  # requests, by who made them
     for filed in _open_to(context, bool(called)):
         request, asker = filed.turn, filed.turn.message.sender.id
-        is_asked = bool(filed.act.asked) and any(each in own_ids for who in filed.act.asked for each in who)
+        is_asked = bool(filed.act.asked) and not all(map(own_ids.isdisjoint, filed.act.asked))
         if message.reply_to or request.id in voted_on:
             answers: bool | None = request.id == message.reply_to or request.id in voted_on or None
         elif asker in sure or (called and asker not in called and message.thread != request.id):
@@ -151,8 +151,8 @@ def _answers(
     message, request = context.message, filed.turn.message
     shared = len(_keywords(context.text) & _keywords(request.text))
     is_near = message.thread in (request.thread, request.id)
-    is_close = message.thread or len(context.recent) < 2 or context.recent[1].order <= filed.turn.order
-    if not (is_asked or shared or calls or (is_near and is_close)):
+    is_close = is_near and (message.thread or not (last := context.recent[1:2]) or last[0].order <= filed.turn.order)
+    if not (is_asked or shared or calls or is_close):
         return None
     between = [turn.message.sender.id for turn in context.recent if turn.order > filed.turn.order] if is_near else []
     is_first = is_near and is_latest and message.sender.id not in between and len(between) < RECENT
