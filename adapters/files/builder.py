@@ -5,11 +5,9 @@ from typing import NamedTuple
 
 from adapters.files.conversation import file_channel
 from adapters.files.lines import Cast, Line, unlisted_reactions
-from adapters.files.times import DAY
 from core.events import NO_TIME, Event, Message
 from core.report import has_date
-
-HOUR = 3600
+from core.text.periods import DAY, HOUR
 
 
 class Dial(NamedTuple):

@@ -6,16 +6,17 @@ from dataclasses import replace
 from datetime import UTC, date, datetime, time
 from typing import Any
 
-from adapters.files.builder import HOUR, ChannelBuilder, Dial
+from adapters.files.builder import ChannelBuilder, Dial
 from adapters.files.conversation import Conversation, time_of
 from adapters.files.lines import Cast, Line, Lines, message_text
 from adapters.files.options import ReadOptions
 from adapters.files.records import NO_TEXT, read_record
 from adapters.files.skips import HEADING, REPEAT, UNPARSED, UNREADABLE, BadRecordError, Skips
 from adapters.files.source import Source
-from adapters.files.times import DAY, Clock
+from adapters.files.times import Clock
 from core.events import NO_TIME, Event, Gap, Person
 from core.report import has_date
+from core.text.periods import DAY, HOUR
 
 _ZOOM_START = re.compile(r"GMT(\d{8})-(\d{6})")
 _DATE_IN_NAME = re.compile(r"(?<!\d)(?:19|20)\d\d-\d\d-\d\d(?!\d)")

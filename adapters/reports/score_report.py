@@ -1,11 +1,10 @@
 """Truth scores, for a terminal or for a program."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
 from typing import Any
 
 from adapters.reports.json_report import SCHEMA, timestamp
-from adapters.reports.wording import clean, kind_word
+from adapters.reports.wording import aligned, clean, kind_word
 from core.scores.board import AgentScore, KindScore, Record, Scoreboard
 
 _HEADINGS = ("Agent", "Score", "Held", "95% interval", "Average", "Trend", "Next holds", "Fails most")
@@ -29,11 +28,11 @@ def scores_text(board: Scoreboard, asked_for: str | None = None) -> str:
         called = f' called "{clean(asked_for)}"' if asked_for else ""
         return f"No agent{called} has a settled claim. Only bots and agents are scored, never people."
     shown = names_on(board)
-    blocks = ["\n".join(_aligned([_HEADINGS, *(_row(score, shown[score.agent]) for score in board.agents)]))]
+    blocks = ["\n".join(aligned([_HEADINGS, *(_row(score, shown[score.agent]) for score in board.agents)]))]
     for heading, advice in (("Trust", board.trust), ("Check more", board.check_more)):
         if advice:
             rows = [(f"  {shown[each.agent]}", work_word(each), f"{held_of(each)} held") for each in advice]
-            blocks.append("\n".join([heading, *_aligned(rows[:_MOST_ADVICE])]))
+            blocks.append("\n".join([heading, *aligned(rows[:_MOST_ADVICE])]))
     return "\n\n".join(blocks)
 
 
@@ -77,11 +76,6 @@ def _row(score: AgentScore, name: str) -> tuple[str, ...]:
         percent(score.predicted),
         fails_most(score),
     )
-
-
-def _aligned(rows: Sequence[Sequence[str]]) -> Iterator[str]:
-    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
-    return ("  ".join(map(str.ljust, row, widths)).rstrip() for row in rows)
 
 
 def _agent_json(score: AgentScore) -> dict[str, Any]:

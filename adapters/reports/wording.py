@@ -1,13 +1,14 @@
 """The words and colours that every format shares, and the cleaning that keeps users' text harmless."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterator, Sequence
 from datetime import datetime, tzinfo
 
 from core.chat.lines import counted
 from core.events import END_OF_TIME, NO_TIME
 from core.findings import WORLD, Finding, Severity, Status, Verdict
 from core.report import Report, has_date
+from core.text.periods import DAY
 
 TITLE = "OnRecord report"
 NOTE = (
@@ -39,7 +40,6 @@ _ESCAPE = re.compile(r"\x1b\[[0-9;?]*[A-Za-z]")
 # Control characters, marks that reorder the text around them, and what XML cannot hold.
 _UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]")
 _WEB_ADDRESS = re.compile(r"https?://[!#-;=?-\[\]_a-z~]{1,2000}", re.IGNORECASE | re.ASCII)
-_DAY = 86_400
 
 
 def clean(text: object) -> str:
@@ -61,6 +61,12 @@ def mark(verdict: Verdict | None) -> str:
 
 def verdict_counts(count: Callable[[Verdict], int]) -> str:
     return "   ".join(f"{mark(verdict)} {count(verdict):,} {verdict}" for verdict in VERDICTS)
+
+
+def aligned(rows: Sequence[Sequence[str]]) -> Iterator[str]:
+    """Rows as lines of text, in columns."""
+    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
+    return ("  ".join(map(str.ljust, row, widths)).rstrip() for row in rows)
 
 
 def either(names: list[str]) -> str:
@@ -90,12 +96,12 @@ def ranked(findings: tuple[Finding, ...]) -> list[Finding]:
 
 def when(at: float | None, zone: tzinfo) -> str:
     """A moment; only the clock's time where the transcript has no date, and nothing where it has no time."""
-    if at is None or at <= NO_TIME or at >= END_OF_TIME - _DAY:
+    if at is None or at <= NO_TIME or at >= END_OF_TIME - DAY:
         return ""
     if has_date(at):
         moment = datetime.fromtimestamp(at, zone)
         return f"{moment.day} {moment:%b %Y, %H:%M}"
-    day, seconds = divmod(int(at), _DAY)
+    day, seconds = divmod(int(at), DAY)
     clock = f"{seconds // 3600:02}:{seconds // 60 % 60:02}:{seconds % 60:02}".removesuffix(":00")
     return f"day {day + 1}, {clock}" if day else clock
 

@@ -7,7 +7,7 @@ from typing import Any
 
 from adapters.reports import check_report
 from adapters.reports.json_report import SCHEMA, finding_json, timestamp
-from adapters.reports.wording import clean
+from adapters.reports.wording import aligned, clean
 from adapters.store.log.encoding import FINDING
 from adapters.store.trail.chain import RECEIPT
 from adapters.store.trail.reading import Listed
@@ -45,8 +45,7 @@ def log_lines(listed: Sequence[Listed]) -> Iterator[str]:
         when, short_hash = (entry["recorded_at"] or "-")[:19].replace("T", " "), (entry["hash"] or "-")[:12]
         cells = map(clean, (entry["channel"], entry["entry"], short_hash, entry["type"], entry["about"]))
         rows.append((when, *cells))
-    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
-    return ("  ".join(map(str.ljust, row, widths)).rstrip() for row in rows)
+    return aligned(rows)
 
 
 def checkpoint_summary(checkpoint: Checkpoint) -> str:

@@ -7,7 +7,7 @@ from typing import Annotated
 import typer
 
 from bot.features.trail.errors import BrokenTrailError
-from bot.surfaces.cli.options import HomeOption, Shown, ShownOption, print_as, settings_from
+from bot.surfaces.cli.options import HomeOption, Shown, ShownOption, fail, print_as, settings_from
 
 
 def backup(
@@ -20,7 +20,6 @@ def backup(
     """Copy the store to one file, and verify the copy. The bot may go on running."""
     import asyncio
 
-    from adapters.reports.wording import clean
     from bot.features.privacy.erasure_list import ErasureList
     from bot.features.trail.keys import PRIVATE_FILE
     from bot.features.trail.printing import extent, verification_json
@@ -35,8 +34,7 @@ def backup(
     )
     print_as(shown, verification_json(result) | {"file": str(path), "bytes": size, "erasure_list": str(listing)}, lines)
     if result.faults:
-        typer.echo(f"onrecord: the backup was made, but its trail is broken: {clean(result.faults[0])}", err=True)
-        raise typer.Exit(1)
+        fail(f"the backup was made, but its trail is broken: {result.faults[0]}")
 
 
 def restore(
@@ -68,8 +66,7 @@ def restore(
     try:
         restored = asyncio.run(restore_backup(settings, file, options))
     except BrokenTrailError as error:
-        typer.echo(f"onrecord: {clean(error)}", err=True)
-        raise typer.Exit(1) from None
+        fail(str(error))
     result, taken_at, aside = restored.verification, restored.manifest.taken_at, restored.set_aside
     if restored.doubtful_tokens:
         doubtful = counted(restored.doubtful_tokens, "token")

@@ -4,7 +4,7 @@ from collections.abc import Awaitable, Callable, Iterable, Iterator
 from contextlib import ExitStack, contextmanager
 from enum import StrEnum
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any, TypeVar
+from typing import TYPE_CHECKING, Annotated, Any, NoReturn, TypeVar
 
 import typer
 
@@ -62,6 +62,14 @@ def print_as(shown: Shown, fields: dict[str, Any], lines: Iterable[str]) -> None
     from adapters.reports.json_report import SCHEMA, dump
 
     typer.echo(dump({"schema": SCHEMA} | fields) if shown is Shown.JSON else "\n".join(lines))
+
+
+def fail(cause: str) -> NoReturn:
+    """With exit status 1, for a check that does not hold. Bad input raises InputError instead."""
+    from adapters.reports.wording import clean
+
+    typer.echo(f"onrecord: {clean(cause)}", err=True)
+    raise typer.Exit(1)
 
 
 @contextmanager

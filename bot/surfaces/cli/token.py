@@ -57,7 +57,7 @@ def add(
 def list_tokens(shown: ShownOption = Shown.TEXT, home: HomeOption = None) -> None:
     """List the agents' tokens, without the tokens themselves."""
     from adapters.reports.json_report import SCHEMA, dump
-    from adapters.reports.wording import clean
+    from adapters.reports.wording import aligned, clean
 
     forms = list(
         map(_form, with_store(settings_from(home=home), lambda store: store.tokens.all(), upgrade_record=False))
@@ -67,10 +67,8 @@ def list_tokens(shown: ShownOption = Shown.TEXT, home: HomeOption = None) -> Non
     elif not forms:
         typer.echo("No agent has a token: see `onrecord token add`.", err=True)
     else:
-        width = max(len(form["agent"]) for form in forms)
-        for form in forms:
-            channels = clean(", ".join(form["channels"]))
-            typer.echo(f"{form['id']}  {form['agent']:{width}}  {form['created'][:10]}  {channels}")
+        rows = [(form["id"], form["agent"], form["created"][:10], clean(", ".join(form["channels"]))) for form in forms]
+        typer.echo("\n".join(aligned(rows)))
 
 
 def revoke(

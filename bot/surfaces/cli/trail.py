@@ -2,7 +2,7 @@
 
 from collections.abc import Awaitable, Callable
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any, NoReturn, TypeVar
+from typing import TYPE_CHECKING, Annotated, Any, TypeVar
 
 import typer
 
@@ -13,6 +13,7 @@ from bot.surfaces.cli.options import (
     JsonOnlyOption,
     Shown,
     ShownOption,
+    fail,
     print_as,
     settings_from,
     with_store,
@@ -92,7 +93,7 @@ def checkpoint(
     _refuse_to_replace(output, "checkpoint")
     signed = _with_trail(home, sign)
     if signed.faults:
-        _fail(f"{signed.faults[0]}: run `onrecord trail verify`")
+        fail(f"{signed.faults[0]}: run `onrecord trail verify`")
     _write(checkpoint_json(signed.checkpoint, [] if short else signed.heads), output)
     if output:
         typer.echo(f"{checkpoint_summary(signed.checkpoint)} Wrote {output}", err=True)
@@ -162,16 +163,9 @@ def _with_trail(home: Path | None, work: "Callable[[Store, Path], Awaitable[T]]"
     try:
         return with_store(settings, lambda store: work(store, settings.home), upgrade_record=False)
     except BrokenTrailError as error:
-        _fail(str(error))
+        fail(str(error))
     except UnreadableError:
-        _fail(UNREADABLE)
-
-
-def _fail(cause: str) -> NoReturn:
-    from adapters.reports.wording import clean
-
-    typer.echo(f"onrecord: {clean(cause)}", err=True)
-    raise typer.Exit(1)
+        fail(UNREADABLE)
 
 
 def _refuse_to_replace(output: Path | None, kind: str) -> None:

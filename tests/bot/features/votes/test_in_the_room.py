@@ -273,3 +273,15 @@ async def test_a_request_that_cannot_be_made_says_why(room, changes, cause):
     with pytest.raises(InputError, match=cause):
         await room.ask(**changes)
     assert await room.cards() == []
+
+
+async def test_a_result_is_listed_as_the_votes_and_onrecord_is_nobody_who_attended(room):
+    card = await room.vote("Hire a contractor? voters: Ana, Bo, Cy early: yes")
+    assert "You abstained." in await room.choose(card, Cy="abstain")
+    await room.choose(card, Ana="yes", Bo="yes")
+    await until(lambda: room.result(card))
+
+    minutes = await room.write("Bo", "/audit minutes")
+
+    assert "passed by vote" in minutes
+    assert "OnRecord" not in minutes.partition("Attendance")[2]
