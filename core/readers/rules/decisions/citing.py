@@ -39,6 +39,7 @@ def recalled(sentence: Sentence, context: Context) -> Iterator[Act]:
         history = not (cited and "previously" in cited[0]) and forms.HISTORY.find(words)
         recalling = [cited.string[:at].count(" ") for at in cited.span()] if cited else forms.RECALLING.find(words)
         at, end = recalling or forms.REMINDING.find(words) or history or (-1, -1)
+        history = history or each.whole.after[each.whole.after[:1] == [","] :][:2] == ["but", "then"]
         if not (fact := _cited(each, facts, each.whole.offset + at, end - at, cited) if at >= 0 else None):
             continue
         if not (recalling or fact.label or fact.negated or fact.dropped or fact.place[0][:2] in ("in", "to")):

@@ -14,8 +14,9 @@ from core.readers.rules.decisions.forms import STATING
 from core.readers.rules.decisions.glancing import rough_terms
 from core.record.entries import Turn
 from core.record.record import Record
+from core.text.mood import NEGATIONS
 from core.text.periods import HOUR, WEEKDAYS
-from core.text.phrases import words_in
+from core.text.phrases import Phrases, words_in
 from core.text.subjects import PREPOSITIONS, are_rivals, is_akin, term_of, terms_for
 from core.text.values import Sort, Value
 from core.text.words import trigger_words
@@ -29,10 +30,16 @@ _DENYING = terms_for(
     "lose break fail lack miss skip ignore remove delete block refuse reject prevent omit strip forget"
 )
 # A value of that sort goes with these, whether they are said or not.
-_IMPLIED = {Sort.MONEY: terms_for("cost charge rate"), "up to": terms_for("limit")}
-_MANNER = words_in("like think know believe did yet get got up down")
+_IMPLIED = {Sort.MONEY: terms_for("cost charge rate"), Sort.CLOCK: terms_for("start"), "up to": terms_for("limit")}
+_MANNER = words_in("like think know believe did yet get got up down me there")
+_PERIODS = terms_for("morning afternoon evening hour day week month")  # they may be all the value that there is
+_NOT_YET = Phrases("have|has|did not, yet")
 _LASTING = terms_for("keep stay year week time")
-_TIMES = terms_for("spring summer autumn fall winter weekend future advance total full general term case utc")
+# Of each of these kinds, one excludes another.
+_KINDS = (
+    terms_for("gym library chapel canteen auditorium boardroom classroom pub park kitchen lobby basement"),
+    terms_for("postgres mysql sqlite mongodb redis dynamodb cassandra elasticsearch s3 memcached"),
+)
 ONE_TOPIC = 240  # characters
 _NEARBY = 30  # how many earlier messages may have named a decision's subject
 _MOST_LEFT_OUT = 2  # of the source's terms, for each that is shared
@@ -68,11 +75,12 @@ class Source:
 
     @cached_property
     def asked(self) -> frozenset[str]:
-        """The terms of the question that it answers, or else of the words that it follows straight on."""
-        turn, sender = self.turn, self.turn.message.sender
-        requests = (act.request for act in turn.acts if isinstance(act, Answer))
-        last = (x for x in self._before[:1] if x.order[0] > turn.order[0] - HOUR and x.message.sender != sender)
-        asked = self.record.turn(next(requests, None)) or (None if turn.message.thread else next(last, None))
+        """The terms of the question that it answers, or of the words that its "it" follows straight on."""
+        turn, requests = self.turn, (act.request for act in self.turn.acts if isinstance(act, Answer))
+        is_pointing = not turn.message.thread and any(fact.leans_back for fact in self.facts)
+        last = (each for each in self._before[:1] if each.order[0] > turn.order[0] - HOUR)
+        last = (each for each in last if is_pointing or "?" in each.message.text)
+        asked = self.record.turn(next(requests, None)) or next(last, None)
         return rough_terms(asked.message.text) if asked and len(asked.message.text) <= ONE_TOPIC else frozenset()
 
     def before(self, fact: Fact) -> Collection[str]:
@@ -128,7 +136,7 @@ def _compare(ours: Fact, theirs: Fact, source: Source, pointed: bool) -> Compari
     missing = {term for term in theirs.subject if not is_akin(term, ours.terms)}
     fit, claimed, actual = _values_fit(ours, theirs) if ours.values else (None, None, None)
     implied = set().union(*(_IMPLIED.get(ours.bound(each) or each.sort, ()) for each in ours.values if fit))
-    subject, missing = subject - (implied - known), missing - implied
+    subject, missing = subject - (implied - known), missing - implied - {"total"}
     if (fit or (theirs.subject and not missing)) and subject - known and theirs.is_fragment:
         known.update(source.before(theirs) or source.asked)
     shared = {term for term in subject if is_akin(term, known)}
@@ -158,13 +166,14 @@ def _compare(ours: Fact, theirs: Fact, source: Source, pointed: bool) -> Compari
     if not is_placed or (added and missing and not is_close) or len(missing) > _MOST_LEFT_OUT * (len(shared) + 1):
         return Comparison(Fit.PARTLY, closeness - 2, source, theirs)
     leans = theirs.leans_back and all(is_akin(term, source.before(theirs) or source.topic) for term in added)
+    is_denied = ours.dropped or (ours.negated and not NEGATIONS.isdisjoint(ours.clause.words))
     if not ours.values and not chooses:
         fit = _words_fit(ours, theirs, shared, added, missing, leans=leans)
     elif fit and (ours.negated, ours.dropped) != (theirs.negated, theirs.dropped):
         is_open = strange or (added and missing and not leans) or len(missing) > 1
         is_opposite = fit is Fit.SAME and not (ours.dropped or theirs.dropped or is_open)
         fit = Fit.DIFFERENT if is_opposite else Fit.PARTLY
-    elif fit is Fit.DIFFERENT and (ours.negated or ours.dropped) and not any(map(ours.bound, ours.values)):
+    elif fit is Fit.DIFFERENT and is_denied and not any(map(ours.bound, ours.values)):
         fit = Fit.PARTLY
     is_refuted = fit is Fit.DIFFERENT and ours.values  # "only until 4" is still not until 8
     hedged = [fact.is_hedged(UNSURE) if is_refuted else fact.is_hedged() for fact in (ours, theirs)]
@@ -178,11 +187,14 @@ def _compare(ours: Fact, theirs: Fact, source: Source, pointed: bool) -> Compari
 def _swapped(ours: Fact, theirs: Fact, source: Source, added: set[str], missing: set[str]) -> tuple[str, str] | None:
     """Where the two differ only in what fills one place: "the fair is in the gym", and "... in the library"."""
     (place, own), (other, run) = ("choice", {*ours.choice}) if ours.choice else ours.place, theirs.place
+    is_alike = own & run or any(own & kind and run & kind for kind in _KINDS)  # "roof fund" and "organ fund"
+    is_alike = is_alike or (place == "to" and term_of("move") in ours.terms.keys() & theirs.terms.keys())
     own, run = own - theirs.terms.keys() - theirs.old_terms, run & missing
     is_parallel = missing == run if ours.choice else place == other and place[:2] != "is" and len(missing - run) < 2
     is_plain = not any(fact.negated or fact.dropped or fact.is_hedged() for fact in (ours, theirs))
-    is_new = own >= added and _TIMES.isdisjoint(own | run) and not any(is_akin(term, source.topic) for term in own)
-    return (ours.text_of(own), theirs.text_of(run)) if own and run and is_parallel and is_plain and is_new else None
+    is_new = own and run and own >= added and not any(is_akin(term, source.topic) for term in own)
+    is_rival = is_new and (is_alike or (ours.choice and other[:2] != "in") or source.passed_over(own, run))
+    return (ours.text_of(own), theirs.text_of(run)) if is_parallel and is_plain and is_rival else None
 
 
 def _is_another_thing(ours: Fact, theirs: Fact, shared: set[str], added: set[str], missing: set[str]) -> bool:
@@ -190,7 +202,7 @@ def _is_another_thing(ours: Fact, theirs: Fact, shared: set[str], added: set[str
     pairs = theirs.compounds()
     if are_rivals(ours.compounds(), pairs, added) or not _SELECTORS.isdisjoint(added):
         return True
-    if ours.values and not _ASPECTS.isdisjoint(added | (missing - {"total"})):
+    if ours.values and not _ASPECTS.isdisjoint(added | missing):
         is_a_range = any(value.sort is Sort.DAY and 1 < len(value.readings) < 12 for value in theirs.values)
         return not is_a_range
     heads = {head for modifier, head in pairs if modifier in shared and head in missing}
@@ -205,13 +217,15 @@ def _words_fit(ours: Fact, theirs: Fact, shared: set[str], added: set[str], miss
     is_echo = ours.terms.keys() ^ theirs.terms.keys() <= _LASTING and not ours.leans_back
     is_echo &= len(theirs.clause.words) > 2 and _MANNER.isdisjoint({*ours.clause.words} ^ {*theirs.clause.words})
     is_slight = len(shared) < 2 and not is_echo and (missing or not (added and leans))
-    if (added and missing) or not _DENYING.isdisjoint(missing) or is_slight:
+    if (added and missing) or _DENYING & missing or _PERIODS & ours.terms.keys() - theirs.terms.keys() or is_slight:
         return Fit.PARTLY
     if (ours.negated != ours.dropped) == (theirs.negated != theirs.dropped):
         order = [[term for term in one.terms if term in other.terms] for one, other in ((ours, theirs), (theirs, ours))]
         is_swapped = len(order[0]) == 3 and order[0] == order[1][::-1]  # "A blocks B"
         is_wider = theirs.negated and _is_narrowed(theirs, missing)
         return Fit.PARTLY if is_swapped or is_wider or (len(added) * 2 > len(shared) and not leans) else Fit.SAME
+    if _NOT_YET.occur_in(theirs.clause.words) and not {"will", "would", "'d"}.isdisjoint(ours.clause.words):
+        return Fit.PARTLY
     is_unclear = len(missing) > 2 or theirs.clause.word(0) == "not" or ours.old_terms or theirs.old_terms
     return Fit.PARTLY if is_unclear or (theirs.negated and _is_narrowed(theirs, missing)) else Fit.DIFFERENT
 

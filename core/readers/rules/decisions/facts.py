@@ -29,7 +29,7 @@ _IDLE = words_in("""
     #accepted #decision motion vote locked official update note forget thought earlier yesterday k kk yup ugh doh welp
     again everybody anyway meant correction henceforth immediately forward costs named called calling standardised
     standardized selected according course asks wondering record clear scrap scratch nope nah ya hm thinking ur
-    rule policy established instructed announced announcement decreed remind accordance glad chill way job
+    rule policy established instructed announced announcement decreed remind accordance glad chill way
 """)
 # They may be added to a statement, or left out, and it is still about the same thing.
 WEAK = terms_for("""
@@ -63,11 +63,11 @@ _OPPOSITES = {
 }
 _DROPPING = Phrases("""
     drop|drops|dropping|dropped|cutting|cancel|cancelled|canceled|cancelling|skip|skipping|scrap|scrapped|scrapping,
-    kill|killing|killed|ditch|ditching|ditched|ban|against|stop|stopped|stopping|removing|remove|removed|descoped,
+    kill|killing|killed|ditch|ditching|ditched|ban|against|stop|stopped|stopping|removing|remove|removed|rid,
     is|are|am|'s|was|were out|off|cut|dead, off limits, hate|hates|hated|dislike|dislikes|doubt|doubts|unwilling
 """)
 _NOT_A_DENIAL = Phrases("no later|earlier|more|less|fewer than, and no more, not only|just|forget, no exceptions|rush")
-_NOT_UNTIL = re.compile(r"\bnot (?:(?:start|be|due|ready|open) (?:\w+ )?)?until\b").search  # it gives the day
+_NOT_UNTIL = re.compile(r"\bnot (?:(?:start|be|due|ready) (?:\w+ )?)?until\b").search  # it gives the day
 _REJECTING = Phrases("rather than, instead of, and not, without, as opposed to")
 _OVER = Phrases("over")
 UNSURE = Phrases("""
@@ -76,7 +76,7 @@ UNSURE = Phrases("""
 """)
 _HEDGES = Phrases.of(UNSURE, Phrases("only|almost|nearly|mostly|partly|partially"))
 _NOT_A_HEDGE = Phrases("if anyone|someone asks|wonders, if i recall|remember, or so")
-_BOUNDS = Phrases("at least|most, more|less|fewer than, up to, under, over, after, before, since")
+_BOUNDS = Phrases("at least|most, more|less|fewer than, up to, under, over, after, before, until, within, since")
 _CHOOSING = Phrases("""
     go|going|went|gone|stick|sticking|stuck|signing|signed|sign with, go|going|went|opted|opting for,
     decided|settled|agreed|landed|standardise|standardize|standardising|standardizing on,
@@ -85,7 +85,7 @@ _CHOOSING = Phrases("""
     switch|switching|switched|moving|moved|migrating|migrate to
 """)
 _PLACING = Phrases("is|are|be|'s, we are doing, is|are|be|'s in|at|on|under")
-_IN_CHARGE = Phrases("owns, takes over, is|'s|are responsible|accountable for, is|'s|are in charge of")
+_IN_CHARGE = Phrases("owns, takes over, is|'s responsible for, is|'s in charge of, is handling|leading|hosting")
 _OWNING = Phrases(f"""
     owns|own|leads|runs|handles|hosts|manages|covers|has|takes|gets, takes over, is|'s|are on|the|our|responsible,
     will|would|to own|lead|run|handle|host|manage|cover|do|take|write, is|'s|are in charge, in charge of, is|'s down to,
@@ -93,13 +93,16 @@ _OWNING = Phrases(f"""
 """)
 _OWNED = Phrases("is|are with|on, owned|led|run|handled|hosted by, assigned|belongs|goes|go to, owner is|:")
 _NUMBERED = terms_for("day night round week phase step stage player agent option item level tier part pr issue ticket")
+_NUMBERED |= terms_for("episode year grade room")
 _NO_UNIT = terms_for("remember like minimum limit")
 _FOR_SOME = re.compile(r"(?i)for \w+s").fullmatch  # "for students, ..."
 _FROM = words_in("from starting effective beginning")
 _NAMING = words_in("named called calling name")
 _POINTING = words_in("it them that those")
 _MAY_CHOOSE = _CHOOSING.first_words | _PLACING.first_words | _NAMING | words_in("ship then to")
-_OWNING_VERBS = terms_for("own lead run handle manage cover take responsible accountable charge owner assigned belongs")
+_OWNING_VERBS = terms_for("""
+    own lead run handle manage cover take responsible accountable charge owner assigned belongs job
+""")
 _PLACES = {"in": "in", "at": "in", "into": "in", "under": "in", "to": "to", "is": "is", "are": "is", "be": "is"}
 _APPROVING = Phrases("signed|sign off, go ahead, go-ahead, green light, gave the ok|go|nod, turned down")
 _NO_TERM = (FUNCTION_WORDS | _IDLE | {*WEEKDAYS}) - words_in("a at may done go")
@@ -161,8 +164,10 @@ class Fact:
     @property
     def is_fragment(self) -> bool:
         """Whether it names no subject before it makes its point, as an answer need not: "220 at round tables"."""
-        before = self.clause.sentence.tokens[: self.values[0].start] if self.values else self.clause.tokens
-        return self.leans_back or self.clause.word(0) == "not" or all(self.terms[x] not in before for x in self.subject)
+        tokens, words = self.clause.sentence.tokens, self.clause.sentence.words
+        firsts = (x.start for x in self.values[:1] if words[x.end : x.end + 1] not in (["is"], ["for"], ["i"]))
+        is_first = any(all(self.terms[term] not in tokens[:start] for term in self.subject) for start in firsts)
+        return is_first or self.leans_back or self.clause.word(0) == "not"
 
     @property
     def place(self) -> tuple[str, set[str]]:
@@ -187,7 +192,8 @@ class Fact:
         start = value.start - (words[value.start - 1 : value.start] == ["the"])
         if value.sort is Sort.MONEY and words[value.end : value.end + 1] in (["of"], ["off"], ["towards"]):
             return "part"
-        if MOVES.occur_in(words[max(0, start - 4) : start]):
+        lead = words[max(0, start - 4) : start]
+        if MOVES.occur_in(lead) or not {"going", "have", "has"}.isdisjoint(lead[-3:]) or _NOT_UNTIL(" ".join(lead)):
             return ""
         return " ".join(words[start - _BOUNDS.length_before(words, start) : start])
 

@@ -75,9 +75,10 @@ REMINDING = Phrases("""
     reminder, remember, not forget, iirc, if i recall|remember, last i heard|checked, to recap, recap :, as you know,
     i remind, you will recall, was|were set|fixed at|for, the|our rule|policy is
 """)
-HISTORY = Phrases(
-    "originally|initially|previously, used to, at first, we first, we had|'d first, the original|old plan"
-)
+HISTORY = Phrases("""
+    originally|initially|previously, used to, at first, we first, we had|'d first, the original|old plan, back then,
+    until yesterday|recently|last, at the time
+""")
 MOVES = Phrases("""
     moved|moving|moves|move|push|pushed|pushing|postpone|reschedule|postponed|postponing|rescheduled|rescheduling,
     delayed|slips|slipped|slipping|slides|shifted|shifting|shifts|switching|switched|changed|changing|bumped|bumping,

@@ -20,7 +20,7 @@ _NO_VALUE = re.compile(
 )  # links, tickets, and an "it" that is no subject
 _WORD = re.compile(r"\w[\w#-]*(?:\.\d+)*")
 _NAMES_ONE = re.compile(r" (?:is|are) (?:(?:in|at|with) (?:the )?[A-Z@]|(?:doing|running) the |([A-Z@]|\w+ing the ))")
-_OWNS = re.compile(r"Will|owns|in charge|responsible").search
+_OWNS = re.compile(r"Will|owns|in charge|responsible|is (?:handl|lead|host)ing").search
 _DATED_OR_PRICED = re.compile(r"[$€£/]\d|\d(?::\d|-\d\d-| ?[ap]m|st|nd|rd|th)|(?:at|May) \d|dollars|euros|bucks").search
 _NO_SUBJECT = words_in("""
     i you it that this they he she there here what which who let to should would could may might can ll t not will

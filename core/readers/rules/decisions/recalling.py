@@ -18,7 +18,7 @@ from core.record.record import acts_in
 from core.text.periods import HOUR
 from core.text.phrases import Phrases
 from core.text.sentences import sentences_of
-from core.text.subjects import are_rivals, stems_for
+from core.text.subjects import are_rivals, stems_for, term_of
 from core.text.values import Sort
 from core.text.words import stems, trigger_words
 
@@ -107,6 +107,7 @@ def _unsettling(fact: Fact, item: Filed[Item], found: Comparison, context: Conte
     """Later messages that may have changed the matter, though no decision was read in them."""
     record, order = context.record, item.turn.order
     subject = found.theirs.subject & fact.terms.keys() or fact.subject & found.source.topic or set(fact.terms)
+    subject |= fact.subject - fact.aside - {term_of(value.per) for value in fact.values}
     shared = {*subject, *(found.theirs.subject if found.fit is Fit.SAME else ())}
     claimed = {*fact.choice, *stems(found.claimed or "")}
     later: dict[str, Turn] = {}

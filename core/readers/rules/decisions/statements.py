@@ -87,7 +87,7 @@ def _cites(sentence: Sentence) -> bool:
 
 
 def _names_the_winner(clause: Clause, context: Context) -> bool:
-    """ "SQS it is" or "SQS then", where that was just on offer."""
+    """ "SQS it is" or "SQS then", where that was just named or on offer."""
     words = clause.words
     words = words[:-1] if words[-3:] == ["it", "is", "then"] else words
     ending = 2 if words[-2:] == ["it", "is"] else int(words[-1:] == ["then"])
@@ -96,7 +96,7 @@ def _names_the_winner(clause: Clause, context: Context) -> bool:
     if not (ending and content and len(name.words) <= 4 and set(name.words) <= content | _JOINING):
         return False
     turns = context.just_before(RECENT)
-    is_offered = any(isinstance(act, _OFFERING) for turn in turns for act in turn.acts)
+    is_offered = ending == 2 or any(isinstance(act, _OFFERING) for turn in turns for act in turn.acts)
     return is_offered and any(rough_terms(name.text()) <= rough_terms(turn.message.text) for turn in turns)
 
 
