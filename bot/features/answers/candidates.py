@@ -14,7 +14,7 @@ from core.record.record import Record
 from core.record.requests import list_mentions
 from core.record.tasks import list_actions
 from core.record.votes import list_votes
-from core.text.periods import HOUR, WEEK
+from core.text.periods import HOUR, WEEK, Period
 from core.text.subjects import stems_for, terms_of
 
 _RECENT = 80  # messages
@@ -44,7 +44,7 @@ def gather(question: str, asker: Person | None, generous: bool, judge: Judge) ->
     # Where a question has no subject and was asked in no channel, it is about them all.
     generous = generous or not (query.terms or asker)
     if query.wants_news:
-        return Candidates(judge.channel, query, items=_news(record, asker) if generous else [])
+        return Candidates(judge.channel, query, items=_news(record, asker, query.period) if generous else [])
     stems = [stem for term in sorted(query.terms) for stem in stems_for(term)]
     senders = [None, *sorted(query.people)]
     hits = {t.id: t for stem in stems for who in senders for t in islice(record.search(stem, who), _MOST_HITS)}
@@ -84,14 +84,15 @@ def _around(record: Record, hit: Turn) -> Iterator[Turn]:
     yield from filter(None, map(record.turn, (hit.message.thread, hit.message.reply_to)))
 
 
-def _news(record: Record, asker: Person | None) -> list[Listed]:
-    """Since the asker last spoke, but for what they said on coming back; at most the record's last week."""
+def _news(record: Record, asker: Person | None, period: Period | None) -> list[Listed]:
+    """With no period: since the asker last spoke, but for what they said on coming back, and at most a week."""
     latest = max((turn.order[0] for turn in record.newest(1)), default=NO_TIME)
     since = latest - WEEK
     if asker:
         theirs = takewhile(lambda turn: turn.order[0] > since, record.turns(sender_key(asker.id)))
         since = next((turn.order[0] + 1e-3 for turn in theirs if turn.order[0] < latest - HOUR), since)
-    mentions = list_mentions(record, since, END_OF_TIME) if asker else ()
+    since, until = (period.start, period.end) if period else (since, END_OF_TIME)
+    mentions = list_mentions(record, since, until) if asker else ()
     waiting = [each.source for each in mentions if asker and each.waiting and each.person_id == asker.id]
-    lists = (waiting, *(listing(record, since, END_OF_TIME) for listing in (list_decisions, list_actions, list_votes)))
+    lists = (waiting, *(listing(record, since, until) for listing in (list_decisions, list_actions, list_votes)))
     return [item for items in lists for item in items[-_MOST_NEWS:]]

@@ -4,6 +4,7 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import partial
 from math import log
 
 from bot.features.answers.candidates import Candidates
@@ -34,6 +35,7 @@ _VAGUE = 0.3  # a word such as "new", which an answer seldom repeats
 _NEWEST = 0.2  # what the last message gains over the first
 _ENOUGH = 0.24
 _CLEAR = 0.45  # anything less is called a weak match
+_FULL = _FITTING  # every word of the question, in an item of the kind that was asked for
 _RUNNER_UP = 0.3  # of the best score
 _SEQUEL = 0.95  # likewise
 _CHANGE = re.compile(r"\b(instead|scrap|scratch|forget|actually|now|after all|(chang|mov|push|switch)(e|ed|ing)?)\b")
@@ -51,7 +53,11 @@ def closest(gathered: Sequence[Candidates]) -> list[Hit]:
         return [Hit(each.channel, item) for each in gathered for item in _listed(each)][:_MOST_LISTED]
     scored = [(fit, Hit(each.channel, item, fit < _CLEAR)) for each in gathered for fit, item in _scored(each)]
     ranked = sorted(scored, key=lambda pair: pair[0])[::-1][:_MOST_FOUND]  # of equals, the newest
-    return [found for score, found in ranked if ranked[0][0] >= _ENOUGH and score >= _RUNNER_UP * ranked[0][0]]
+    best = ranked[0][0] if ranked else 0
+    matches = partial(gathered[0].query.matches, loosely=True)
+    # Beside a full answer, what was only said near the subject is noise.
+    apt = [(fit, hit) for fit, hit in ranked if best < _FULL or fit >= _SEQUEL * best or matches(_words(hit.item))]
+    return [found for score, found in apt if best >= _ENOUGH and score >= _RUNNER_UP * best]
 
 
 def _listed(candidates: Candidates) -> Sequence[Listed]:
@@ -60,12 +66,15 @@ def _listed(candidates: Candidates) -> Sequence[Listed]:
     if query.wants_news:
         return candidates.items
     if query.wants_words:
-        return [turn.cite() for turn in candidates.turns if turn.message.sender.id in query.people][::-1][:_MOST_FOUND]
+        said = (turn.cite() for turn in reversed(candidates.turns))
+        return [each for each in said if _concerns(each, query)][:_MOST_FOUND]
     items = [item for item in reversed(candidates.items) if type(item) is query.kind and _concerns(item, query)]
     return items[:1] if query.kind is VoteSummary else [item for item in items if not getattr(item, "done", False)]
 
 
 def _concerns(item: Listed, query: Query) -> bool:
+    if query.period and not query.period.holds(sources_of(item)[0].at or 0):
+        return False
     people = {getattr(item, "owner_id", None), *(source.sender_id for source in sources_of(item))}
     if isinstance(item, ActionSummary) and not query.terms:
         people = {item.owner_id}

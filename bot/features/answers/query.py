@@ -1,6 +1,8 @@
 """What a question asks for, as far as its words tell."""
 
 import re
+import time
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache, lru_cache
 from importlib.resources import files
@@ -9,9 +11,9 @@ from core.errors import InputError
 from core.events import Person
 from core.readers.names import Names
 from core.summary import ActionSummary, DecisionSummary, VoteSummary
-from core.text.periods import MONTHS, WEEKDAYS
+from core.text.periods import MONTHS, WEEKDAYS, Period, period_in, time_positions
 from core.text.subjects import compounds, is_akin, term_of, terms, terms_for, terms_of
-from core.text.tokens import tokenise
+from core.text.tokens import Token, tokenise
 
 LONGEST_QUESTION = 500
 
@@ -64,6 +66,7 @@ class Query:
     kind: type | None  # of the summary that would answer it best
     value: re.Pattern[str] | None  # what an answer must hold, such as a day for "when"
     people: frozenset[str]  # the ids of those whom it names
+    period: Period | None  # of a question with no other subject: "what did we decide this week"
     wants_words: bool  # "what did Ana say"
     wants_news: bool  # "what did I miss"
 
@@ -102,9 +105,11 @@ def checked(question: str) -> str:
 def read_query(text: str, asker: Person | None, names: Names) -> Query:
     lower, tokens = text.lower().replace("’", "'"), tokenise(text)
     named = [name for name in names.names_in(tokens) if tokens[name.start].word != "onrecord"]
-    plain = (token for place, token in enumerate(tokens) if not any(n.start <= place < n.end for n in named))
+    plain = [token for place, token in enumerate(tokens) if not any(n.start <= place < n.end for n in named)]
     asking, value = next(((words, holds) for asks, words, holds in _VALUES if asks.search(lower)), (frozenset(), None))
     subject = [term for term in terms(plain) if term not in _FRAME and term not in asking][:_MOST_TERMS]
+    period = _period_alone(plain, asker)
+    subject = [] if period else subject
     people = {person_id for name in named for person_id in name.who}
     kind = next((kind for kind, pattern in _KINDS if pattern.search(lower)), None)
     wants_news = not subject and not people and bool(_MISSED.search(lower))
@@ -119,6 +124,17 @@ def read_query(text: str, asker: Person | None, names: Names) -> Query:
         kind=kind or (ActionSummary if people and not wants_words else None),
         value=value,
         people=frozenset(people),
+        period=period,
         wants_words=wants_words,
         wants_news=wants_news,
     )
+
+
+def _period_alone(tokens: Sequence[Token], asker: Person | None) -> Period | None:
+    words = [token.word for token in tokens]
+    times = time_positions(words)
+    rest = terms(token for place, token in enumerate(tokens) if place not in times)
+    if not _FRAME.issuperset(rest) or any(words[place - 1] in ("about", "for") for place in times):
+        return None
+    period = period_in(words, time.time(), asker and asker.utc_offset)
+    return period if period and period.end else None

@@ -1,5 +1,7 @@
 """Questions with no model: the closest items, or none."""
 
+import time
+
 import pytest
 
 from onrecord import Auditor, InputError
@@ -128,3 +130,21 @@ def test_a_contradicted_message_is_no_answer():
         "contradicted",
         ["made"],
     )
+
+
+def test_a_full_answer_comes_without_what_was_only_said_near_it():
+    auditor = talk("Decided: we launch on March 10", "I'll write the migration guide by Friday")
+
+    assert cited(auditor.ask("what did we decide about the launch?")) == [0]
+
+
+@pytest.mark.parametrize(
+    ("question", "wanted"),
+    [("what did we decide last week?", [1]), ("what happened last week", [1]), ("what did we decide yesterday?", [])],
+)
+def test_a_question_about_a_period_lists_what_falls_in_it(question, wanted):
+    auditor = Auditor()
+    for place, (days, text) in enumerate([(30, "Decided: the office closes at 6"), (7, "Decided: we use Kafka")]):
+        auditor.add_message("ana", text, id=str(place), timestamp=time.time() - days * 86_400)
+
+    assert cited(auditor.ask(question)) == wanted
