@@ -36,15 +36,15 @@ def recalled(sentence: Sentence, context: Context) -> Iterator[Act]:
     facts = facts_in(sentence, context.message, context.names) if is_cued else []
     for each in facts:
         words, cited = each.whole.words, forms.CITING(" ".join(each.whole.words))
-        history = not (cited and "previously" in cited[0]) and forms.HISTORY.find(words)
+        past = None if cited and "previously" in cited[0] else forms.HISTORY.find(words)
         recalling = [cited.string[:at].count(" ") for at in cited.span()] if cited else forms.RECALLING.find(words)
-        at, end = recalling or forms.REMINDING.find(words) or history or (-1, -1)
-        history = history or each.whole.after[each.whole.after[:1] == [","] :][:2] == ["but", "then"]
+        at, end = recalling or forms.REMINDING.find(words) or past or (-1, -1)
+        history = bool(past) or each.whole.after[each.whole.after[:1] == [","] :][:2] == ["but", "then"]
         if not (fact := _cited(each, facts, each.whole.offset + at, end - at, cited) if at >= 0 else None):
             continue
         if not (recalling or fact.label or fact.negated or fact.dropped or fact.place[0][:2] in ("in", "to")):
             continue
-        claim = recollection(fact, context, explicit=True, history=bool(history))
+        claim = recollection(fact, context, explicit=True, history=history)
         is_news = not (cited or history) and all(word in _BEFORE_NEWS or not word.isalpha() for word in words[:at])
         is_first = is_news and forms.DECIDED.length_at(words, at) and fact.terms
         if claim and not (is_first and _is_far(fact, claim, context)):
@@ -52,7 +52,7 @@ def recalled(sentence: Sentence, context: Context) -> Iterator[Act]:
         elif is_first:
             yield decision(whole(sentence), [fact], context)
         elif recalling:
-            yield Recalls(span=fact.whole.span(), claimed=fact.label or None, history=bool(history))
+            yield Recalls(span=fact.whole.span(), claimed=fact.label or None, history=history)
         elif not history and is_arranged(fact):
             yield decision(fact.whole.span(), [fact], context, Basis.ANNOUNCED)
 

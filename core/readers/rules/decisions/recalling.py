@@ -180,5 +180,5 @@ def _may_change(
     is_repeated = any(agree(value, each) for value in standing for each in values)
     is_only_proposed = any(filed.act.sure for filed in acts_in(turn, Propose)) and not decided
     about = [other for other in facts if not other.subject.isdisjoint(fact.subject)]
-    is_repeated = is_repeated or (about and all("unchanged" in other.clause.words for other in about))
+    is_repeated |= bool(about) and all("unchanged" in other.clause.words for other in about)
     return is_about_it and CHANGES.occur_in(words) and not (is_repeated or is_only_proposed)

@@ -133,7 +133,7 @@ def changed(sentence: Sentence, context: Context) -> Iterator[Act]:
 def revised(context: Context) -> Decide | None:
     """ "Forget that, mugs are 16 now": a new value for what is on record. From anyone but its maker, it is doubt."""
     is_cued = len(context.words) <= MOST_IN_NEWS and not forms.REVISING.isdisjoint(context.words)
-    is_cued = is_cued and has_value(context.text) and forms.REVISES(context.text)
+    is_cued = is_cued and has_value(context.text) and bool(forms.REVISES(context.text))
     is_cued = is_cued and (len(context.words) < _BRIEF or touches_the_record(rough_terms(context.text), context))
     sentences, sender = context.sentences(VALUES) if is_cued else (), context.message.sender.id
     for sentence in (each for each in sentences if not (_NOT_REVISING.occur_in(each.words) or _cites(each))):
