@@ -15,9 +15,7 @@ from core.text.words import DIGIT, outline, trigger_words
 _DAYS = frozenset({*WEEKDAYS, *(f"{day}s" for day in WEEKDAYS), *MONTHS, "noon"}) - {"may"}
 FIGURES = frozenset({DIGIT, *NUMBER_WORDS}) - {"one"}
 VALUES = _DAYS | FIGURES
-_NO_VALUE = re.compile(
-    r"://\S+|#\d+|-(?<=[A-Za-z]-)\d+|(?:for|of) it\b"
-)  # links, tickets, and an "it" that is no subject
+_NO_VALUE = re.compile(r"://\S+|#\d+|-(?<=[A-Za-z]-)\d+|(?:for|of) it\b")  # links, tickets; an "it" that is no subject
 _WORD = re.compile(r"\w[\w#-]*(?:\.\d+)*")
 _NAMES_ONE = re.compile(r" (?:is|are) (?:(?:in|at|with) (?:the )?[A-Z@]|(?:doing|running) the |([A-Z@]|\w+ing the ))")
 _OWNS = re.compile(r"Will|owns|in charge|responsible|is (?:handl|lead|host)ing").search
