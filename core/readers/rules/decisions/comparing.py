@@ -34,6 +34,7 @@ _IMPLIED = {Sort.MONEY: terms_for("cost charge rate"), Sort.CLOCK: terms_for("st
 _MANNER = words_in("like think know believe did yet get got up down me there")
 _PERIODS = terms_for("morning afternoon evening hour day week month")  # they may be all the value that there is
 _NOT_YET = Phrases("have|has|did not, yet")
+_WAYS = [terms_for(each) for each in ("up raise increase bump", "down lower reduce decrease cut")]
 _LASTING = terms_for("keep stay year week time")
 # Of each of these kinds, one excludes another.
 _KINDS = (
@@ -138,9 +139,9 @@ def _compare(ours: Fact, theirs: Fact, source: Source, pointed: bool) -> Compari
     implied = set().union(*(_IMPLIED.get(ours.bound(each) or each.sort, ()) for each in ours.values if fit))
     subject, missing = subject - (implied - known), missing - implied - {"total"}
     if (fit or (theirs.subject and not missing)) and subject - known and theirs.is_fragment:
-        known.update(source.before(theirs) or source.asked)
+        known.update(source.before(theirs) or (() if missing & source.asked else source.asked))
     shared = {term for term in subject if is_akin(term, known)}
-    if own := shared - ours.aside:
+    if (own := shared - ours.aside) and not any(x in missing and head in own for x, head in theirs.compounds()):
         subject -= ours.aside - shared - {modifier for modifier, head in ours.compounds() if head in own}
     added = subject - shared
     strange = {term for term in added if not is_akin(term, source.topic)}
@@ -177,7 +178,9 @@ def _compare(ours: Fact, theirs: Fact, source: Source, pointed: bool) -> Compari
         fit = Fit.PARTLY
     is_refuted = fit is Fit.DIFFERENT and ours.values  # "only until 4" is still not until 8
     hedged = [fact.is_hedged(UNSURE) if is_refuted else fact.is_hedged() for fact in (ours, theirs)]
-    if fit is None or hedged[1] > hedged[0] or (hedged[0] > hedged[1] and not ours.values):
+    ways = [{at for at, way in enumerate(_WAYS) if way & {*map(term_of, x.clause.words)}} for x in (ours, theirs)]
+    is_reversed = fit is Fit.SAME and all(ways) and not ways[0] & ways[1]
+    if fit is None or is_reversed or hedged[1] > hedged[0] or (hedged[0] > hedged[1] and not ours.values):
         fit = Fit.PARTLY
     is_proper = chooses and shared and all(fact.terms[fact.choice[0]].capital for fact in (ours, theirs) if fact.choice)
     typed = bool(actual and (ours.values or is_proper))

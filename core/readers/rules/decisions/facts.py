@@ -302,7 +302,8 @@ def _fact(clause: Clause, values: list[Value], names: Names) -> Fact:
     dropping |= {at for at, word in enumerate(words) if is_reset and word in ("bring", "cut", "lower", "raise")}
     for value in values:
         before = [word for word in words[max(0, value.start - offset - 2) : value.start - offset] if word != "the"]
-        is_left = before[-1:] == ["from"] and any(each.sort is value.sort and each is not value for each in values)
+        is_moved = any(x.sort is value.sort and x is not value for x in values) or ("move" in words and not values[1:])
+        is_left = before[-1:] == ["from"] and is_moved
         is_old = value.start - offset > end or is_left or (before[-1:] == ["not"] and len(values) > 1)
         (fact.old_values if is_old else fact.values).append(value)
     idle = _NOT_A_DENIAL.positions(words)
