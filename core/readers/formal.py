@@ -8,7 +8,7 @@ from core.acts.base import Act
 from core.acts.votes import ABSTAIN, NO, YES, CloseVote, Declared, OpenVote, VoteRules
 from core.readers.context import Context
 from core.readers.rules.decisions.deciding import decision
-from core.readers.rules.decisions.facts import facts_of
+from core.readers.rules.decisions.parsing import facts_of
 
 
 def read(context: Context) -> Iterator[Act]:

@@ -136,5 +136,5 @@ def _period_alone(tokens: Sequence[Token], asker: Person | None) -> Period | Non
     rest = terms(token for place, token in enumerate(tokens) if place not in times)
     if not _FRAME.issuperset(rest) or any(words[place - 1] in ("about", "for") for place in times):
         return None
-    period = period_in(words, time.time(), asker and asker.utc_offset)
+    period = period_in(words, time.time(), asker.utc_offset if asker else None)
     return period if period and period.end else None

@@ -1,6 +1,6 @@
 from core.events import Message, Person
 from core.readers.names import Directory, Names
-from core.readers.rules.decisions.facts import facts_of
+from core.readers.rules.decisions.parsing import facts_of
 from core.text.values import Sort
 
 

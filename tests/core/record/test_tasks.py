@@ -136,6 +136,12 @@ def test_it_is_done_when_the_owner_says_so(chat, said, done):
     assert (action.done, action.done_in is not None) == (done, done)
 
 
+def test_a_day_after_the_work_is_no_part_of_its_name(chat):
+    chat.play("bo: I'll set up the Stripe webhooks tomorrow", "bo: webhooks are done")
+
+    assert [each.done for each in actions(chat)] == [True]
+
+
 def test_however_many_tasks_have_come_since(chat):
     chat.play(RUNBOOK, *(f"ana: Action: @Cy to check server{number}" for number in range(20)))
 

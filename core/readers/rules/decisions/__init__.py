@@ -9,9 +9,10 @@ from core.acts.votes import CloseVote, OpenVote, Outcome
 from core.readers.context import Context, is_meant
 from core.readers.rules.decisions import citing, forms, proposals, quoting, statements, tasks
 from core.readers.rules.decisions.deciding import decision
-from core.readers.rules.decisions.facts import facts_in, whole
+from core.readers.rules.decisions.facts import whole
 from core.readers.rules.decisions.glancing import VALUES, may_state
 from core.readers.rules.decisions.inferring import with_inferred
+from core.readers.rules.decisions.parsing import facts_in
 from core.text.phrases import Phrases
 from core.text.sentences import Sentence, sentences_of
 from core.text.words import trigger_words

@@ -9,7 +9,8 @@ from core.acts.decisions import Basis, Fit, Item, Recalls
 from core.readers.context import Context
 from core.readers.rules.decisions import forms
 from core.readers.rules.decisions.deciding import decision
-from core.readers.rules.decisions.facts import Fact, facts_in, whole
+from core.readers.rules.decisions.facts import Fact, whole
+from core.readers.rules.decisions.parsing import facts_in
 from core.readers.rules.decisions.recalling import recollection
 from core.readers.rules.decisions.statements import MOST_IN_NEWS, is_arranged, is_asserted_at
 from core.record.decisions import item_at

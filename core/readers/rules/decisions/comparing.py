@@ -25,6 +25,8 @@ from core.text.words import trigger_words
 _ASPECTS = terms_for("end close total minimum left remaining average earliest latest extra arrive return")
 # These pick out one of several things, however much they came up in the talk.
 _SELECTORS = terms_for("first second third last next old other previous another final early late my your their")
+_SETTING_APART = words_in("other another remaining")  # likewise, but they are no terms
+_TO_COME = words_in("will would can could shall should 'd going to")
 # To leave one of these out of a report turns its sense round.
 _DENYING = terms_for(
     "lose break fail lack miss skip ignore remove delete block refuse reject prevent omit strip forget"
@@ -88,6 +90,9 @@ class Source:
         """The terms that an "it" in one of its facts may stand for."""
         earlier = [each.terms for each in takewhile(lambda each: each is not fact, self.facts) if each.subject]
         return earlier[-1] if earlier else ()
+
+    def was_offered(self, chosen: Collection[str]) -> bool:
+        return any(piece.intersection(chosen) for turn in self._before for piece in _alternatives(turn.message.text))
 
     def passed_over(self, choice: Iterable[str], chosen: Iterable[str]) -> bool:
         """Whether an earlier message set the two side by side, as alternatives."""
@@ -180,11 +185,25 @@ def _compare(ours: Fact, theirs: Fact, source: Source, pointed: bool) -> Compari
     hedged = [fact.is_hedged(UNSURE) if is_refuted else fact.is_hedged() for fact in (ours, theirs)]
     ways = [{at for at, way in enumerate(_WAYS) if way & {*map(term_of, x.clause.words)}} for x in (ours, theirs)]
     is_reversed = fit is Fit.SAME and all(ways) and not ways[0] & ways[1]
-    if fit is None or is_reversed or hedged[1] > hedged[0] or (hedged[0] > hedged[1] and not ours.values):
+    if (
+        fit is None
+        or is_reversed
+        or _has_been_done(ours, theirs)
+        or hedged[1] > hedged[0]
+        or (hedged[0] > hedged[1] and not ours.values)
+    ):
         fit = Fit.PARTLY
     is_proper = chooses and shared and all(fact.terms[fact.choice[0]].capital for fact in (ours, theirs) if fact.choice)
     typed = bool(actual and (ours.values or is_proper))
     return Comparison(fit, closeness, source, theirs, claimed, actual, typed)
+
+
+def _has_been_done(ours: Fact, theirs: Fact) -> bool:
+    """ "She reviewed it on Friday" is not what "I can review it on Friday" is about."""
+    if not _TO_COME.isdisjoint(ours.clause.sentence.words):
+        return False
+    promised = {term_of(verb) for modal, verb in pairwise(theirs.clause.words) if modal in ("will", "can")}
+    return any(token.word.endswith("ed") and term in promised for term, token in ours.terms.items())
 
 
 def _swapped(ours: Fact, theirs: Fact, source: Source, added: set[str], missing: set[str]) -> tuple[str, str] | None:
@@ -203,7 +222,8 @@ def _swapped(ours: Fact, theirs: Fact, source: Source, added: set[str], missing:
 def _is_another_thing(ours: Fact, theirs: Fact, shared: set[str], added: set[str], missing: set[str]) -> bool:
     """ "prod db" is not "staging db", nor "the webinar" "the webinar dry run"."""
     pairs = theirs.compounds()
-    if are_rivals(ours.compounds(), pairs, added) or not _SELECTORS.isdisjoint(added):
+    is_set_apart = _SETTING_APART.intersection(ours.clause.words).difference(theirs.clause.sentence.words)
+    if is_set_apart or are_rivals(ours.compounds(), pairs, added) or not _SELECTORS.isdisjoint(added):
         return True
     if ours.values and not _ASPECTS.isdisjoint(added | missing):
         is_a_range = any(value.sort is Sort.DAY and 1 < len(value.readings) < 12 for value in theirs.values)
@@ -255,8 +275,16 @@ def _choice_fit(ours: Fact, theirs: Fact, source: Source, pointed: bool) -> tupl
     chosen = [term for term in theirs.choice or theirs.subject if term not in ours.terms]
     if chosen and source.passed_over(own, chosen):
         return Fit.DIFFERENT, pointed
+    # After "Postgres or Mongo?", Python is chosen as something else, and "pg" may be short for Postgres.
+    is_of_a_kind = any(not kind.isdisjoint(own) and not kind.isdisjoint(chosen) for kind in _KINDS)
+    if not is_of_a_kind and (source.was_offered(theirs.choice) or _is_short_for(own, chosen)):
+        return None, False
     is_parallel = chosen and theirs.choice and len(own) == len(ours.choice) and ours.subject
     return (Fit.DIFFERENT if is_parallel else None), False
+
+
+def _is_short_for(short: Iterable[str], long: Collection[str]) -> bool:
+    return any(re.match(".*".join(map(re.escape, each)), other) for each in short if len(each) < 4 for other in long)
 
 
 def _values_fit(ours: Fact, theirs: Fact) -> tuple[Fit | None, str | None, str | None]:
@@ -265,7 +293,10 @@ def _values_fit(ours: Fact, theirs: Fact) -> tuple[Fit | None, str | None, str |
     same: list[tuple[Value, Value]] = []
     for value in ours.values:
         if match := next((other for other in theirs.values if agree(value, other)), None):
-            same += [(value, match)] * (ours.bound(value) in ("", theirs.bound(match)))
+            is_rate = (
+                value.per and not match.per and value.sort is Sort.MONEY and term_of(value.per) not in theirs.terms
+            )
+            same += [(value, match)] * (ours.bound(value) in ("", theirs.bound(match)) and not is_rate)
             continue
         if value.unit and value.number and ("no", value.unit) in pairwise(map(term_of, theirs.clause.sentence.words)):
             return Fit.DIFFERENT, value.text, "none"

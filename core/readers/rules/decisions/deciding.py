@@ -10,10 +10,11 @@ from core.acts.decisions import DECISIONS, Basis, Decide, Fit, Propose
 from core.acts.people import Answer
 from core.readers.context import RECENT, Context
 from core.readers.rules.decisions.comparing import agree, compare, compare_values
-from core.readers.rules.decisions.facts import MOST_IN_A_SUBJECT, WEAK, Fact, facts_of
+from core.readers.rules.decisions.facts import MOST_IN_A_SUBJECT, WEAK, Fact
 from core.readers.rules.decisions.forms import CHANGES, MOVES
 from core.readers.rules.decisions.glancing import has_value, rough_terms
 from core.readers.rules.decisions.items import MOST_TERMS, items_about, source_of
+from core.readers.rules.decisions.parsing import facts_of
 from core.record.decisions import ref_of, successors
 from core.record.entries import Filed, Turn
 from core.record.record import acts_among, acts_in

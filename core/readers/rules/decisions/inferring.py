@@ -13,7 +13,8 @@ from core.readers.classifier.model import Guess, guess
 from core.readers.context import Context, is_meant
 from core.readers.rules.decisions import forms, tasks
 from core.readers.rules.decisions.deciding import ASKS, decision
-from core.readers.rules.decisions.facts import facts_in, whole
+from core.readers.rules.decisions.facts import whole
+from core.readers.rules.decisions.parsing import facts_in
 from core.readers.rules.decisions.statements import IS_LOG, stated
 from core.record.decisions import item_at
 from core.record.record import acts_in

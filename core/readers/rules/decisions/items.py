@@ -9,8 +9,9 @@ from core.acts.decisions import Decide, Item, Task, term_key
 from core.acts.votes import CloseVote, Outcome
 from core.readers.context import Context
 from core.readers.rules.decisions.comparing import ONE_TOPIC, Source, agree
-from core.readers.rules.decisions.facts import Fact, facts_of
+from core.readers.rules.decisions.facts import Fact
 from core.readers.rules.decisions.glancing import rough_terms
+from core.readers.rules.decisions.parsing import facts_of
 from core.record.decisions import ref_of, successors, wording
 from core.record.entries import Filed
 from core.text.subjects import term_of

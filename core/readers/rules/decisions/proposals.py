@@ -11,9 +11,10 @@ from core.readers.context import Context
 from core.readers.rules.decisions import forms
 from core.readers.rules.decisions.comparing import agree
 from core.readers.rules.decisions.deciding import decision
-from core.readers.rules.decisions.facts import WEAK, facts_of, whole
+from core.readers.rules.decisions.facts import WEAK, whole
 from core.readers.rules.decisions.glancing import has_value
 from core.readers.rules.decisions.items import MOST_TERMS
+from core.readers.rules.decisions.parsing import facts_of
 from core.record.decisions import ref_of
 from core.record.entries import Filed
 from core.record.record import acts_in

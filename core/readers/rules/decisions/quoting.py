@@ -12,8 +12,9 @@ from core.acts.decisions import Fit, Quotes
 from core.acts.people import Answer, Request
 from core.readers.context import Context
 from core.readers.rules.decisions.comparing import Comparison, Source, agree, compare
-from core.readers.rules.decisions.facts import APPROVE, Fact, facts_in, facts_of
+from core.readers.rules.decisions.facts import APPROVE, Fact
 from core.readers.rules.decisions.forms import BARE_YES, RESERVATIONS, REVERSALS
+from core.readers.rules.decisions.parsing import facts_in, facts_of
 from core.readers.rules.grammar import Form, Grammar, Match
 from core.readers.rules.slots import SLOTS
 from core.record.entries import Turn, sender_key

@@ -8,10 +8,11 @@ from core.acts.base import Claim
 from core.acts.decisions import DECISIONS, Basis, Decide, Fit, Item, Propose, Recalls, Task
 from core.readers.context import Context
 from core.readers.rules.decisions.comparing import Comparison, agree, compare, compare_values
-from core.readers.rules.decisions.facts import Fact, facts_of
+from core.readers.rules.decisions.facts import Fact
 from core.readers.rules.decisions.forms import CHANGES, REVERSALS, REVISES, SHIFTS
 from core.readers.rules.decisions.glancing import rough_terms
 from core.readers.rules.decisions.items import items_about, source_of
+from core.readers.rules.decisions.parsing import facts_of
 from core.record.decisions import predecessors, ref_of, successors
 from core.record.entries import Filed, Turn, line_key
 from core.record.record import acts_in
@@ -48,7 +49,8 @@ def recollection(fact: Fact, context: Context, *, explicit: bool, history: bool 
     fit = found.fit
     is_narrower = any(each.text != found.claimed and fact.bound(each) for each in fact.values[:-1])  # "the under 12s"
     is_dated = any(value.sort is Sort.DAY for value in found.theirs.values)
-    is_narrower |= not is_dated and any(value.unit == "recurring" for value in fact.values)  # "... on Sundays"
+    occasions = ("recurring",) if explicit else ("recurring", "relative")  # "... on Sundays", "... tomorrow"
+    is_narrower |= not is_dated and any(value.unit in occasions for value in fact.values)
     if fit is Fit.DIFFERENT and (is_narrower or any(_bears_out(*pair, item, found, context) for pair in compared)):
         fit = Fit.PARTLY
     unsettling = () if history or fit is Fit.PARTLY else _unsettling(fact, item, found, context)
@@ -181,4 +183,7 @@ def _may_change(
     is_only_proposed = any(filed.act.sure for filed in acts_in(turn, Propose)) and not decided
     about = [other for other in facts if not other.subject.isdisjoint(fact.subject)]
     is_repeated |= bool(about) and all("unchanged" in other.clause.words for other in about)
-    return is_about_it and CHANGES.occur_in(words) and not (is_repeated or is_only_proposed)
+    # A new day leaves a price, or a count, as it was.
+    sorts = [{value.sort for value in each} for each in (fact.values, values)]
+    is_only_moved = sorts[0] in ({Sort.MONEY}, {Sort.COUNT}) and sorts[1] == {Sort.DAY} and len(facts) == 1
+    return is_about_it and CHANGES.occur_in(words) and not (is_repeated or is_only_proposed or is_only_moved)

@@ -11,8 +11,9 @@ from core.acts.votes import Ballot, OpenVote
 from core.readers.context import RECENT, Context
 from core.readers.rules.decisions import forms
 from core.readers.rules.decisions.deciding import decision
-from core.readers.rules.decisions.facts import MOST_IN_A_SUBJECT, WEAK, Fact, facts_in, facts_of, span_to_end, whole
+from core.readers.rules.decisions.facts import MOST_IN_A_SUBJECT, WEAK, Fact, span_to_end, whole
 from core.readers.rules.decisions.glancing import FIGURES, VALUES, has_value, rough_terms, touches_the_record
+from core.readers.rules.decisions.parsing import facts_in, facts_of
 from core.readers.rules.decisions.recalling import recollection
 from core.record.decisions import item_at, ref_of, wording
 from core.record.record import acts_in

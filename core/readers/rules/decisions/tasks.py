@@ -10,9 +10,10 @@ from core.acts.people import Request
 from core.events import Message
 from core.readers.context import Context
 from core.readers.names import stranger
-from core.readers.rules.decisions.facts import WEAK, Fact, facts_of, span_to_end, whole
+from core.readers.rules.decisions.facts import WEAK, Fact, span_to_end, whole
 from core.readers.rules.decisions.glancing import rough_terms
 from core.readers.rules.decisions.items import MOST_TERMS, items_about, source_of
+from core.readers.rules.decisions.parsing import facts_of
 from core.record.decisions import ref_of, successors
 from core.record.entries import Filed, Turn
 from core.record.mentions import ids_of
@@ -241,5 +242,5 @@ def _names(terms: frozenset[str], filed: Filed[Task], context: Context) -> bool:
     shared = {term for term in terms if is_akin(term, filed.act.terms)}
     if 2 * len(shared) < min(len(terms), 4) or not shared:
         return False
-    pairs = (pair for fact in source_of(filed, context).facts for pair in fact.compounds())
+    pairs = (pair for fact in source_of(filed, context).facts for pair in fact.compounds() if pair[1] != "due")
     return len(shared) > 1 or not any(first in shared and first != filed.act.terms[0] for first, _ in pairs)
