@@ -150,7 +150,7 @@ _PARTS = {
     "no": "(no|zero | not a|one [single]) =denied",
     "tagged": "(tagged|pinged|mentioned|atted|highlighted|@ | @ 'd|ed|mentioned | (cced|copied [in]) =local)",
     "tag": "(<tagged> | tag|ping|mention =base | cc =base =local | bother|bothered tagging|pinging)",
-    "told": "(told|notified|informed|invited|asked|included|copied|cced | looped [me] in | {words}) or =denial",
+    "told": "(told|notified|informed|invited|asked|included|copied|cced|address|addressed | looped [me] in) or =denial",
     "ping": "[direct] ping|tag|mention|pings|tags|mentions|@",
     "replied": """(replied|responded|acknowledged|acked | answered =answer | followed up | weighed|chimed in
         | got|gotten|came|come|wrote|written|reported|circled|messaged back | said|say anything back | posted a <reply>
@@ -167,7 +167,7 @@ _PARTS = {
     "receiver": "({asker:person} | we =ours | =elided)",
     "from": "[[was|were | has|have [been]] received|come|came] from|off (anyone | {people} [or {more:people}])",
     "there": "(at|in|on | (present|there|here|around|seen | with us | in attendance) at|in|for|on|during | part of)",
-    "absent": "([marked] absent|missing|mia|awol | a no-show | a no show | nowhere to be seen|found)",
+    "absent": "(absent|missing|mia|awol | a no-show | a no show | nowhere to be seen|found)",
     "missed": """(missed|skipped|ditched|ghosted|no-showed|dodged|bunked | no showed | bailed|flaked on | blew off
         | sat out | missed|skipped out on | miss|skip =base)""",
     "attended": "(was <there> | <came> [to])",

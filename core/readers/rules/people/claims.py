@@ -133,7 +133,9 @@ def _replied(said: Statement) -> Replied | None:
     is_away = is_out_of_sight(words if is_tracked else rest, meetings=True) and (is_tracked or rest[:1] != ["on"])
     draft = Replied(span=said.span, people=people, negated=negated, place=said.place(is_away=is_away), requests=())
     requests, sure = requests_meant(draft, asker, subject, said.period(), said.context)
-    sure &= not (negated and not subject and any(is_still_owed(each, draft, rest, said.context) for each in requests))
+    if negated and not subject:
+        sure &= not any(is_still_owed(each, draft, clause.words, said.context) for each in requests)
+        sure &= bool(match["mine"]) or not said.answers_other_question(requests)
     if negated and match["answer"]:
         # Said to someone's face, or of one question among several, "didn't answer" is a judgement of their reply.
         texts = (each.message.text for each in requests)

@@ -168,7 +168,7 @@ def _opening(context: Context) -> OpenMeeting | None:
             if not match or is_conditional(clause) or clause.tokens[match.start].quoted:
                 continue
             words = [word for each in sentences for word in each.words]
-            invites, is_roll_call = _INVITES.occur_in(words), bool(_ROLL_CALL(text))
+            invites, is_roll_call = _INVITES.occur_in(words), bool(_ROLL_CALL(text)) and "tonight" not in clause.words
             is_bare = words == [*clause.words, "!"] and len(terms_of(text).difference(GENERIC, WEEKDAYS)) == 1
             is_idle = not invites or clause.offset > 3 if match["heading"] else is_question(clause) and not invites
             if is_idle and not is_roll_call and not is_bare:

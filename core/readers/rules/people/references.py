@@ -1,5 +1,6 @@
 """Which messages, meeting or request a claim is about. Each answer comes with whether it is clear."""
 
+import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from heapq import merge
@@ -18,16 +19,7 @@ from core.record.record import Record, acts_in
 from core.record.requests import answers_to
 from core.text.periods import DAY, HOUR, WEEKDAYS, Period
 from core.text.phrases import Phrases, words_in
-from core.text.subjects import (
-    are_rivals,
-    compounds,
-    compounds_of,
-    is_akin,
-    stems_for,
-    terms,
-    terms_for,
-    terms_of,
-)
+from core.text.subjects import are_rivals, compounds, compounds_of, is_akin, stems_for, terms, terms_for, terms_of
 from core.text.tokens import Token
 from core.text.words import trigger_words
 
@@ -43,6 +35,7 @@ _DAILY = terms_for("standup stand checkin check")
 _COUNTING = terms_for("two three 2 3")
 _CALLS = terms_for("call huddle")
 _OTHER_TALK = Phrases("call|chat|meeting|met|spoke with, spoke|talked to, off the phone, had a call|chat|meeting")
+_PROMISE = re.compile(r"(?i)(?:sure|ok|okay|np|on it|will do)\W*$").match  # after which one waits to hear back
 _THANKS = words_in("thanks thank thx ty cheers great perfect ta cool nice awesome brilliant lovely")
 
 
@@ -163,6 +156,8 @@ def is_still_owed(request: Turn, claim: Replied, words: Sequence[str], context: 
     meant, period = [*chain(*claim.people)] if claim.people else (None,), context.period(words)
     if not (answers := [each.turn for who in meant for each in answers_to(context.record, request, who)]):
         return False
+    if "back" in words and all(_PROMISE(turn.message.text) for turn in answers):
+        return True
     place = next((word for word in words if word in ("thread", "channel") and "this" not in words), None)
     placed = (turn for turn in answers if place in (None, "thread" if turn.message.thread else "channel"))
     last = max(answers, key=attrgetter("order"))

@@ -51,13 +51,13 @@ _ANSWERING = Phrases.of(_PARTICLES, Phrases("""
 """))  # fmt: skip
 _HOLDING = Phrases("""
     will|ll check|look|get|find|ask|let, let me check|look|see|find|get, one sec|moment|minute, get back, give me a,
-    hold on, brb, in a bit|meeting|sec, auto reply, out of office
+    hold on, brb|secs, in a bit|meeting|sec|workshop|call, auto reply, out of office, not sure yet
 """)
 _NO_ANSWER = Phrases("good|great|same question|problem, following|cc|bump|wondering|curious|ooo|ask, me too, no idea")
 _NEW_TOPIC = Phrases("""
     unrelated|separately|fyi|psa|reminder|btw|anyone|anybody, separate|different|other|off topic|note|question,
     good morning|night|evening, morning all|everyone, gm|congrats|congratulations|welcome|lunch|brb, happy birthday,
-    heads up, heading|logging|signing out|off|home
+    heads up, heading|logging|signing out|off|home, wfh|dentist, running|in late, just landed, m off, on a|the train|bus
 """)
 _ASSENT = words_in("ok okay k right sounds looks got absolutely")  # to any remark at all
 _HAILING = words_in("hey hi oh ah um uh ugh oops") | {*"bcdefghjlmnpqrstvwz"}  # or an initial

@@ -8,6 +8,7 @@ from core.readers.context import Context
 from core.readers.rules.grammar import Match
 from core.readers.rules.people.claim_forms import telling, timing
 from core.readers.rules.people.references import Subject, mentions_about
+from core.record.entries import Turn
 from core.record.mentions import mentions_of
 from core.record.record import acts_in
 from core.text.mood import INTERJECTIONS, is_asserted, is_limited_in_time
@@ -106,7 +107,17 @@ class Statement:
         if news and (is_news or news.fit(since)):
             return not mentions_about(news, self.people, context, least=0.01)[0]
         is_bare = not (self.rest or self.match["by"] or context.message.thread)
-        return is_bare and any(_DOCUMENTS.intersection(trigger_words(turn.message.text)) for turn in since[:1])
+        # Whoever has written since the tag has seen it, and more likely means what others told of after that.
+        spoke = [any(turn.message.sender.id in who for who in self.people) for turn in since]
+        last = trigger_words(since[0].message.text) if since else []
+        has_moved_on = any(spoke) and not spoke[0] and len(last) > 3 and not since[0].acts
+        return is_bare and (has_moved_on or not _DOCUMENTS.isdisjoint(last))
+
+    def answers_other_question(self, meant: list[Turn]) -> bool:
+        """As "Bo hasn't responded" does after "how is the survey going?"."""
+        last = (turn.message.text for turn in self.context.recent[:1] if turn not in meant and acts_in(turn, Request))
+        asked = (Subject.of(each.tokens, self.context) for text in last for each in sentences_of(text)[-1:])
+        return any(each and not each.fit(meant) for each in asked)
 
     def is_about_before_the_tag(self) -> bool:
         """Whether the last tag only made up for none ("forgot to loop you in"), or was edited in and pinged nobody."""

@@ -24,7 +24,7 @@ RELAYING = words_in("yes no aye nay favour favor against votes voting")
 _PARTS = {
     "for": "[for | in favour of | (to | [that] we) [eliminate|execute|lynch|elect|remove|use | go with] | on | out]",
     "choice": "(<for> {option:write_in} [(and|+) {option}] | to {option:side} [{about:topic}] | <motion>)",
-    "motion": "(for|to =side:yes | against =side:no) {about:topic} [{word}]",
+    "motion": "(for|to =side:yes | against =side:no) {about:topic} [{word} =unsure]",
     "after": """(please|today|tonight|here|out|thanks|cheers | thank you | as well | of course | for now|sure|real
         | this time | for|from me | from my side|end | on this [one] | all the way | all day [long] | 100 %
         | hands down | by (far | a mile) | every time | no question|contest | i think|guess|suppose|reckon [so]
@@ -53,15 +53,15 @@ _EXPLICIT = _grammar("""
     ([i am] not voting | i will not vote | [i am] sitting this [one] out) [on this [one]] =out
 """)
 # These are ballots only in answer to a vote.
-_ANSWERS = partial(_grammar, fillers=FILLERS - {"then", "even"})("""
+_ANSWERS = partial(_grammar, fillers=FILLERS - {"then", "even", "again"})("""
     [for me [is|its | it 's|is] | team | god|hell|heck | go on [then] | [its | it|that 's|is] a|an] <a> [for] {option}
-        ([and|+|god] {option})* [ftw|+1|works|then | it is =told | sounds good|great|fun | is|sounds|works
+        ([and|+|god] {option})* [ftw|+1|works|then | it is =told =unsure | sounds good|great|fun | is|sounds|works
         [good|fine|best|better] for|to|by me | go on | [lets] do it] <after> =bare
     (lets do|go|use|pick [with] | i am backing|picking|choosing | i meant | give me | [its | it] has|got to be
-        | gotta be | going to have to say | i 'd|should like|love | i will have) {option} <after>
+        | gotta be | going to have to say | i 'd|should (like | love =unsure) | i will have) {option} <after>
     (its | it is|'s) {option:named} for me <after>
     [all] (for =side:yes | against =side:no) it|this|that <after>
-    (i am in | count me in | :raised_hand:|:raising_hand:) =side:yes =bare
+    (i am in | count me in | :raised_hand:|:raising_hand: =unsure) =side:yes =bare
     (i am <a> | [its | it 's|is | that 's] a|an <a>) [[all|down|up] for | [on] team | with] {option} [it|this|that]
         <after>
     i <i> (choose|pick|select|prefer|want|say|back|support|take|lean) {option} <after>
@@ -71,8 +71,8 @@ _ANSWERS = partial(_grammar, fillers=FILLERS - {"then", "even"})("""
         | {about:topic}] [as well]
     (yep|yup|yeah|y|absolutely | hell|heck yeah | seconded|approved) [go on] <after> =side:yes =bare
     (nope|nah|n|rejected | no way | absolutely|definitely|afraid not) <after> =side:no =bare
-    {option:side} (from us | (sorry|its|bc|cos|coz|cuz | it|that 's|is | i like|need|hate|want|love|prefer) [{rest}])
-        =bare
+    {option:side} (from us | (its|bc|cos|coz|cuz | it|that 's|is | i need|hate|want|prefer
+        | (sorry | i like|love) =unsure) [{rest}]) =bare
     [my] {round} {option} <after>
     ({option:offered} <after> | {option:named} (it | [please] {flourish}) | yes {flourish} =side:yes) =bare =loose
 """)
@@ -93,7 +93,7 @@ _CHANGING = Phrases("""
 """)
 _ECHOES = Phrases("same, ditto, me too, likewise, agreed|agree, seconded, sure, fine, ok, lgtm, sgtm, sounds good, ^")
 _JOINING = Phrases("same, ditto, me too, likewise, good|fair point, you are right")
-_EXCEPTING = words_in("any anything anywhere anyone all everything not never")
+_EXCEPTING = words_in("any anything anywhere anyone all everything not never ugh ew eww yuck oh")
 _AFTER_AN_OPTION = words_in("as not over if unless provided")
 _CONCEDING = words_in("outvoted overruled outnumbered")
 _ONLY_A_PREFACE = words_in("seriously really wait honestly kidding")  # "no, seriously, ..."
@@ -153,7 +153,7 @@ def answer(scene: Scene, units: list[Clause]) -> Ballot | None:
 
 def _is_led_up_to(unit: Clause, units: list[Clause], scene: Scene) -> bool:
     """In someone's first ballot: "Hmm. Redis", "tough one, Redis", "sorry, no"."""
-    is_plain = "?" not in scene.text and _EXCEPTING.isdisjoint(unit.before) and (unit.offset < 5 or unit is units[-1])
+    is_plain = "?" not in scene.text and _EXCEPTING.isdisjoint(unit.before) and unit.offset < 5
     is_plain = is_plain and scene.call is not None and scene.call.id != scene.message.id
     may_cast = is_first(scene) or "changing" in scene.words
     return may_cast and (is_plain or unit.word(0) == "and" or unit.before[-1:] in ([], [":"], ["and"]))
@@ -205,7 +205,7 @@ def _ballot(match: Match, scene: Scene) -> Ballot | None:
         return None
     chosen = [(match["side"],)] if match["side"] else match.every("option")
     options = tuple(dict.fromkeys(option for each in chosen for option in each))
-    is_sure = match.whole and (len(options) <= 1 or _allows_several(scene))
+    is_sure = match.whole and (len(options) <= 1 or _allows_several(scene)) and not match["unsure"]
     if match["about"] and is_turned(call, match["about"]):
         options, is_sure = (YES, NO), False
     said = unit.text(*place) if (place := match.place("option")) else ""

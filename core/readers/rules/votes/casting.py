@@ -23,8 +23,9 @@ _FIRST_PERSON = frozenset(("i", "me", "my", "mine"))
 _ASKS = re.compile(r"(?i)\?|pick|choose|prefer|hands up|(?:^|[.:,!] )[^.:,!]{1,20} or [^.:,!]{1,20}[.,!]").search
 _PUT_TO_US = re.compile(r"(?i)\b(?:should|shall|do|are) we\b[^.?]{3,200}\?").search
 _IN_FORM = re.compile(r"(?i)\b(?:aye|nay|in favou?r|against|opposed|(?:yes|no) from me)\b|^for\W*$").search
-_ASKS_WHICH = re.compile(r"(?i)\b(?:where|which|what|when)\b.*\b(?:you|everyone|people)\b.*\?").search
-_CASUAL = ("yep", "yup", "yeah", "nope", "nah", "absolutely", "i agree", "i disagree", "i'm in", "count")
+_ASKS_WHICH = re.compile(r"(?i)^(?:where|which)\b|\b(?:wh\w+\b.*\b(?:you|everyone|people)|where|which)\b.*\?").search
+_CASUAL = re.compile(r"(?i)yeah|yep|yup|nope|nah|yay|yess|noo|oh\b|hell|absolutely|i (?:dis)?agree|i.m in|count").match
+_OF_FACT = re.compile(r"(?i)(?:was|were|did|does|has|is (?:the|it|this|that))\b").match
 _FOR_SEVERAL = re.compile(
     r"\b(?:on behalf|prox(?:y|ies)|x[2-9]|(?:both|all|two|three|four) of us|(?:we|are) (?:both|all)|me and"
     r"|and i (?:both|all)|(?:from|whole) (?:\w+ ){0,2}team|(?<!one )more for|s?he (?:switched|changed))\b|, \w+ votes\b"
@@ -32,7 +33,7 @@ _FOR_SEVERAL = re.compile(
 )
 _UNSEEN = re.compile(
     r"(?s)\A(?=.*\b(?:vot(?:es?|ed|ing)|ballots?|yes|proposal)\b).*\b(?:dm(?:s|ed)?|privately|offline|emailed|texted"
-    r"|prox(?:y|ies)|in person|in the room|silence (?:as|is|means)|start(?:ing)? over|withdr\w+ the)\b"
+    r"|prox(?:y|ies)|in person|in the room|silence (?:as|is|means)|start(?:ing)? over|withdr\w+ the)\b|\boverr(?:ul|id)"
 )
 _LONGEST_REMARK = 120  # in a vote that nobody called
 
@@ -123,9 +124,7 @@ def _is_in_play(call: Call, context: Context) -> bool:
 
 def _explicit(context: Context, calls: list[Call], units: list[Clause], *, is_signed: bool) -> list[Act]:
     """In each of the latest votes whose options it names; but yes, no or a new option goes to one vote."""
-    worded = [
-        unit for unit in units if not ballots.TRIGGERS.isdisjoint(unit.words) or "#vote" in unit.words or is_signed
-    ]
+    worded = [unit for unit in units if is_signed or "#vote" in unit.words or ballots.TRIGGERS & {*unit.words}]
     for call in _likeliest(context, calls):
         is_stale = (call.closing or call.act.informal) and context.order[0] - (call.closing or call.turn).order[0] > DAY
         if not is_stale and (ballot := ballots.explicit_ballot(Scene(context, call), worded)):
@@ -213,24 +212,23 @@ def _answers(context: Context, calls: list[Call], units: list[Clause]) -> list[A
         # Yes, no, a letter or a number may answer anything that was asked since.
         is_general = call.may_be_motion or ballot.span[1] - ballot.span[0] < 3
         word = context.text[slice(*ballot.span)].lower()
-        is_diverted = not _FORMAL.search(word) and (since is None or _is_diverted(scene, call, word, is_general))
+        is_diverted = not _FORMAL.search(word) and (since is None or _is_diverted(scene, call, is_general))
         if is_diverted or (is_general and signs.is_aside(call, context)):
             ballot = replace(ballot, sure=False, doubt=Doubt.REMARK if is_general else Doubt.UNCLEAR)
         return _with_others(ballot, context, calls, units)
     return []
 
 
-def _is_diverted(scene: Scene, call: Call, word: str, is_general: bool) -> bool:
+def _is_diverted(scene: Scene, call: Call, is_general: bool) -> bool:
     """Whether the words may answer something else that was said since the last ballot. A "yeah" may answer anything."""
-    others = (
-        turn for turn in call.since or () if turn.message.sender != scene.message.sender and not signs.is_answer(turn)
-    )
+    is_casual, sender = _CASUAL(scene.text), scene.message.sender
+    others = (t for t in call.since or () if t.message.sender != sender and (is_casual or not signs.is_answer(t)))
     turns = [turn for turn in others if signs.has_own_subject(turn, call, scene) or not ballots.is_first(scene)][:2]
     texts = [turn.message.text for turn in turns]
     if not is_general and ballots.is_first(scene):
-        return any(map(_ASKS_WHICH, texts[:1]))
-    is_stray = call.may_be_motion and (call.is_announced or signs.follows_aside(call, scene))
-    is_asked = any("?" in text or signs.PROPOSAL.search(text) or word.startswith(_CASUAL) for text in texts)
+        return call.is_announced or any(map(_ASKS_WHICH, texts[:1]))
+    is_stray = call.is_announced or (call.may_be_motion and signs.follows_aside(call, scene))
+    is_asked = any("?" in text or signs.PROPOSAL.search(text) or is_casual for text in texts)
     return is_stray or is_asked or any(ballots.is_addressed(turn, scene) for turn in turns)
 
 
@@ -241,7 +239,7 @@ def _question_asked(context: Context) -> Turn | None:
             break
         if " we " in (text := turn.message.text) and _IN_FORM(context.text) and _PUT_TO_US(text):
             return turn
-        if " or " in text and len(text) < 200 and _ASKS(text) and not signs.is_answer(turn):
+        if " or " in text and len(text) < 200 and _ASKS(text) and not (signs.is_answer(turn) or _OF_FACT(text)):
             is_named = len(context.text) < 4 or context.words.intersection(trigger_words(text)) - FUNCTION_WORDS
             return turn if is_named else None
     return None

@@ -1,6 +1,6 @@
 """The forms in which people state a tally, someone's ballot, or a result."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import partial
 from typing import Any
 
@@ -12,7 +12,7 @@ from core.readers.rules.votes.scene import Scene
 from core.text.phrases import Phrases, words_in
 from core.text.sentences import Clause
 from core.text.subjects import FUNCTION_WORDS, is_content, term_of
-from core.text.tokens import Shape
+from core.text.tokens import Shape, Token
 from core.text.words import DIGIT, trigger_words
 
 TALLYING = VOTE_NOUNS | words_in(
@@ -118,11 +118,11 @@ _PARTS = {
     "who": "[only =only] {people} [you|both|all|each|yourself|himself|herself] [originally|initially|first|earlier "
     "=earlier]",
     "not": "(did|has|have|had|'s not [ever|yet] | [has|have|had] never [once] =earlier) =negated",
-    "vote": """[bother|bothered [to] | get|got round|around to] (vote|voted|voting | picked|chosen yet
+    "vote": """[bother|bothered [to] | get|got round|around to] (vote|voted|voting
         | cast|give|given|submit <own> vote|ballot | get|got|put <own> vote|ballot in | (participate
         | take part) in|on <own> vote|voting)""",
     "ballot": """({option:named} vote|votes|voter|voters|side | {option:side} [vote|votes|side] | vote|votes <choice>
-        | dissenter|dissent|objection|holdout =side:no)""",
+        | dissenter|dissent|objection =side:no)""",
     "sole": """(alone in voting <choice> | the only|lone|sole|single (<ballot> | one|ones|person|player ([who|that|to]
         (<voted> | vote|voting) <choice> | (who|that <chose> | for) {option:named} | [who|that said|was] {option:side}
         [it])))""",
@@ -148,7 +148,7 @@ COUNTS = _grammar("""
     <hedge> <n> <voters> (objected =side:no =verb | abstained =side:abstain =strong) <end>
     <hedge> there <is> not any (abstentions =side:abstain | votes <choice>) <end> =strong =none
     <hedge> <none> (<voted> <choice> | <chose> {option:named} | abstained =side:abstain) <end> =strong =none
-    <hedge> {option:named} ((did|has not | never) get|got (any | a [single] | one) | <has> no) [vote|votes] <end>
+    <hedge> {option:named} ((did|has not | never) get|got (any | a [single] | one) | <has> no) vote|votes <end>
         =strong =none
     <hedge> (<n> [<voters>] <voted> | turnout <is> <n>) <end> =strong =measure:turnout
     <hedge> (there <is> | we [only] had|got) <n> votes|ballots <end> =strong =loose =measure:turnout
@@ -196,7 +196,7 @@ OUTCOMES = _grammar("""
         | came out as|for)) {option:named} <contest> =result:won
     <hedge> {option:named} (leads|beat|beats {rival:named} | leads | (<is> | came out) (winning|leading|ahead
         | in the lead) | <has> (the most [votes] | most|more votes) [than {rival:named}]) <margin> <end> =result:ahead
-    <hedge> {option:named} [has|only] (lost | came last | <got> outvoted) <contest> =result:lost
+    <hedge> {option:named} [has|only] (lost | came last =last | <got> outvoted) <contest> =result:lost
     <hedge> ([the|a] majority [of us] | most [people | of us] | more (people | of us)) (<voted> <choice>
         | <chose> {option:named}) <end> =result:majority
     <hedge> {option:named} <has> a|the majority <end> =result:majority
@@ -208,7 +208,7 @@ OUTCOMES = _grammar("""
     <hedge> (<it> | we) [<is> | ended|finished|resulted [up] [in] | produced | we have] [not =negated] (a [{score}]
         tie|draw|deadlock | tied|deadlocked | a dead heat | dead even | an even split | split down the middle) [between
         {option:named} and {option:named}] [[at] {score}] <end> =result:tie
-    <hedge> {option:named} and {option:named} ([<is>] tied|level | <has> the same number of votes) [at {among:count}]
+    <hedge> {option:named} and {option:named} ([<is>] tied|level | <has> the same number of votes) [at {each:count}]
         <end> =result:tie
     <hedge> (<it> | <body> | they | the <voters>) [<is>] [not =negated] ([a] unanimous [vote|decision]
         | [a] clean sweep) [[for | in favour of] {option:named} | {option:side}] <end> =result:unanimous
@@ -247,8 +247,10 @@ def strange_terms(clause: Clause, context: Context) -> set[str]:
     """Those that only a vote's own words could account for in a tally or a result."""
     is_free = (at for at, each in enumerate(clause.tokens) if each.shape is Shape.SIGNED or each.word in GOING_ON)
     told = next((at + 3 for at, word in enumerate(clause.words[:2]) if word in ("told", "telling")), 0)
-    tokens = clause.tokens[told : next((at for at in is_free if at > 1 or clause.word(at) not in GOING_ON), None)]
-    strange = (
-        token for token in tokens if token.shape is Shape.WORD and token.word not in _KNOWN and is_content(token)
-    )
-    return {term_of(token.word) for token in strange if not context.names.is_part(token.word)}
+    end = next((at for at in is_free if at > 1 or clause.word(at) not in GOING_ON), None)
+    return strange_in(clause.tokens[told:end], context)
+
+
+def strange_in(tokens: Iterable[Token], context: Context) -> set[str]:
+    words = (token.word for token in tokens if token.shape is Shape.WORD and is_content(token))
+    return {term_of(word) for word in words if word not in _KNOWN and not context.names.is_part(word)}

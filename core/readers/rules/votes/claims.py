@@ -24,27 +24,23 @@ from core.readers.context import Context
 from core.readers.rules.grammar import Grammar, Match
 from core.readers.rules.votes import claim_forms as forms
 from core.readers.rules.votes.options import EVERY, is_turned
-from core.readers.rules.votes.procedure import is_hidden
-from core.readers.rules.votes.scene import Call, Scene, older_calls, round_in, units_of
-from core.readers.rules.votes.scope import MOST_UNSPOKEN, is_anchored, may_mean, votes_meant
+from core.readers.rules.votes.scene import Call, Scene, older_calls, units_of
+from core.readers.rules.votes.scope import MOST_UNSPOKEN, may_be_another, may_mean, votes_meant
 from core.text.mood import is_asserted
 from core.text.periods import HOUR
 from core.text.phrases import Phrases, words_in
 from core.text.places import is_out_of_sight
-from core.text.sentences import Clause, sentences_of
-from core.text.subjects import terms, terms_for
+from core.text.sentences import Clause
 
 _FEW = 9
 _LONGEST_ASIDE = 300  # in a longer message, as in a game, a claim needs a word of voting or of an option
 _TELLING = words_in("won wins unanimous unanimously tie tied carried majority picked favour favor against yeses passed")
-_FRAMING = words_in("in on at for over last")
-_IDLE = terms_for(" ".join((*forms.TALLYING, "end", "point", "moment", "case", "fact", "worth", "reference")))
+_PRESENT = words_in("is 's are has have wins")
 _MODALS = words_in("would could might")
 _WISHING = words_in("hope wish bet heard hear dreamt dreamed expect")
 _FAILING = words_in("failed fails")
 _OF_A_MOTION = forms.VOTE_WORDS | words_in("proposal amendment resolution measure")
 _OF_A_TALLY = forms.TALLYING | forms.VOTE_WORDS
-_OF_AN_ELECTION = terms_for("elect chair captain president treasurer secretary lead leader rep")
 _LINKS = words_in("and yet when then where after cos coz cuz bc with")
 _REWEIGHING = Phrases("""
     double|counting|including|excluding|ignoring|minus|without|except|besides|apart|aside|plus|binding|another|vetoed,
@@ -113,10 +109,8 @@ def _read(clause: Clause, context: Context, calls: list[Call]) -> tuple[Match, l
     grammars, is_explicit = forms.grammars_for(clause, context), not forms.VOTE_WORDS.isdisjoint(clause.words)
     if not grammars or (clause.word(0) == "but" and "all" in clause.before[-3:]):
         return None
-    strange, is_game = (
-        forms.strange_terms(clause, context),
-        bool(calls) and calls[0].round and calls[0].is_open_election,
-    )
+    strange = forms.strange_terms(clause, context)
+    is_game = bool(calls) and calls[0].round and calls[0].is_open_election
 
     @cache
     def match_in(grammar: Grammar, call: Call) -> Match | None:
@@ -164,10 +158,8 @@ def _in_votes(
             if not _is_stated(match):
                 return None
 
-            def reading(
-                other: Call, grammar: Grammar = grammar, match: Match = match, call: Call = call
-            ) -> Match | None:
-                return match if other.is_open_election and call.is_open_election else match_in(grammar, other)
+            def reading(other: Call, of: Grammar = grammar, match: Match = match, call: Call = call) -> Match | None:
+                return match if other.is_open_election and call.is_open_election else match_in(of, other)
 
             meant = votes_meant(match, call, calls, context, reading)
             # An option that is spelt another way in another round is not the same claim there.
@@ -192,7 +184,7 @@ def _claims(match: Match, context: Context, meant: list[Call], call: Call | None
         is_any_round = bool(call and call.is_election and not match["negated"] and match["round"] is None)
         claim = Voted(
             **common,
-            people=match["people"],
+            people=(*match["people"], *match.every("person")),
             option=chosen[0] if chosen else None,
             negated=bool(match["negated"]),
             only=bool(match["only"]),
@@ -212,7 +204,7 @@ def _claims(match: Match, context: Context, meant: list[Call], call: Call | None
         # A result's score is given from either side: "it failed 2-3", "it failed 3-2".
         option, stated = chosen[0] if chosen and not result else None, "-".join(map(str, score))
         yield Count(**common, claimed=stated, measure=Measure.SCORE, option=option, number=score[0], others=score[1:])
-    numbers = [0] if match["none"] else match.every("n")
+    numbers = [0] if match["none"] else match.every("n") or match.every("each") * 2
     measure, bound = Measure(match["measure"] or Measure.OPTION), Bound(match["bound"] or Bound.EXACT)
     if measure is not Measure.OPTION or len(numbers) == len(chosen):
         for number, option in zip(numbers, chosen or [None], strict=False):
@@ -221,57 +213,57 @@ def _claims(match: Match, context: Context, meant: list[Call], call: Call | None
 
 def _is_plain(match: Match, call: Call | None, context: Context) -> bool:
     """Whether nothing around the words gives them another sense."""
-    clause, is_election = match.clause, call is not None and call.is_election
-    words, rest = clause.sentence.words[: clause.offset + _end_of(match) + 3], match["rest"] or match["tail"] or ()
-    doubts = (
-        not match.whole or clause.before[-1:] == [")"] or not _WISHING.isdisjoint(rest[:2]),
-        match["short"] and clause.after[:1] != ["so"] and "then" not in words,  # "no objections" may be one's own
-        call and ((match["about"] and is_turned(call, match["about"])) or _is_framed(clause, call, context)),
-        call and not is_anchored(match) and _may_be_another(match, call, context),
-        # It may look to a vote that is still to come.
-        call and match["negated"] and {"yet", "waiting"} & {*words} and (call.closing or call.since is None),
-        call and clause.words[:2] == ["no", "vote"] and match["people"] and call.may_be_motion,  # it may be a "no" vote
-        # What was voted for can itself fail: "the deploy failed".
-        not _FAILING.isdisjoint(clause.words) and not match["score"] and _OF_A_MOTION.isdisjoint(words),
-    )
-    if match["people"]:
-        # In a game, "Bo first voted for Cy" and a bare "I voted Cy" may be about what was said before the ballot.
-        is_bare = clause.words[0] == "i" and len(clause.sentence.words) <= 5 and clause.sentence.start == 0
-        return not any(doubts) and not (is_election and (match["earlier"] or is_bare) and not match["negated"])
+    if not match.whole or _is_supposed(match) or (call and may_be_another(match, call, context)):
+        return False
+    is_of_it = _is_of_a_ballot(match, call) if match["people"] else _is_of_the_tally(match, call, context)
+    return is_of_it and not (call and match["about"] and is_turned(call, match["about"]))
+
+
+def _is_supposed(match: Match) -> bool:
+    """ "One more and it's a tie", "I'll close it when five have voted", "Redis won I wish"."""
+    clause, rest = match.clause, match["rest"] or match["tail"] or ()
+    before = clause.sentence.words[: clause.offset + match.start]
+    is_linked = before[-1:] in (["and"], ["when"], ["after"]) and not _PRESENT.isdisjoint(clause.words)
+    is_led_to = is_linked and not any(word.endswith("ed") or word in _PRESENT for word in before)
+    is_wager = "wins" in clause.words and rest and "so" not in clause.words
+    return bool(is_led_to or is_wager) or clause.before[-1:] == [")"] or not _WISHING.isdisjoint(rest[:2])
+
+
+def _is_of_a_ballot(match: Match, call: Call | None) -> bool:
+    """Rather than of a vote to come, or of a leaning: "Bo picked Redis as a fallback", "I was against it, but"."""
+    clause = match.clause
+    if (
+        match["weak"]
+        and (match["tail"] or {"but", "then"} & {*clause.after[:2]})
+        and forms.VOTE_WORDS.isdisjoint(clause.words)
+    ):
+        return False
+    if call and match["negated"]:
+        is_to_come = {"yet", "waiting"} & {*clause.sentence.words} and (call.closing or call.since is None)
+        return not (is_to_come or (clause.words[:2] == ["no", "vote"] and call.may_be_motion))  # or a "no" vote
+    # In a game, "Bo first voted for Cy" and a bare "I voted Cy" may be about what was said before the ballot.
+    is_bare = clause.words[0] == "i" and len(clause.sentence.words) <= 5 and clause.sentence.start == 0
+    return not (call and call.is_election and (match["earlier"] or is_bare))
+
+
+def _is_of_the_tally(match: Match, call: Call | None, context: Context) -> bool:
+    """Rather than of a part of it, of another way to count it, or of something else that is counted or fails."""
+    clause, words = match.clause, match.clause.sentence.words[: match.clause.offset + _end_of(match) + 3]
     is_large = (match["n"] or 0) > _FEW and not (match["strong"] or match["measure"] or _OF_A_TALLY & {*words})
-    is_bare = forms.VOTE_WORDS.isdisjoint(words) and (match["verb"] or not is_anchored(match))
-    doubts_of_a_tally = (
+    doubts = (
+        match["short"] and clause.after[:1] != ["so"] and "then" not in words,  # "no objections" may be one's own
+        not _FAILING.isdisjoint(clause.words) and not match["score"] and _OF_A_MOTION.isdisjoint(words),
         _REWEIGHING.occur_in(words) and not match["also"],
         # In a game, "everyone" leaves out the one who was voted for, and "we" may be any few.
-        is_election and (match["loose"] or match["result"] == Result.UNANIMOUS),
-        # "One vote for Redis" may cast it, "one of us" may be one of several, and "had" may be about an earlier count.
-        clause.words[match.start : match.start + 2] in (["one", "vote"], ["one", "of"]),
-        (match["n"] == 1 and clause.words[-1] == "here") or (match["past"] and match["when"]),
-        not _MODALS.isdisjoint(rest) and match["strong"] and not match["measure"],
+        call and call.is_election and (match["loose"] or match["result"] == Result.UNANIMOUS),
+        call and len(call.options) > 2 and (match["rival"] or match["last"] or (match["margin"] and "lost" in words)),
+        clause.words[match.start : match.start + 2] in (["one", "vote"], ["one", "of"]),  # it may cast one
+        1 in (match["n"], *(match["score"] or ())) and clause.words[-1] in ("here", "each"),
+        match["past"] and match["when"],
+        not _MODALS.isdisjoint(match["rest"] or ()) and match["strong"] and not match["measure"],
         is_large and match["n"] > len(context.record.people()),  # "Postgres 16, Redis 7"
-        # In "everyone loves the new coffee machine, it's unanimous", "it" is the machine.
-        call and is_bare and len(forms.strange_terms(clause.sentence.part(0, clause.offset), context) - call.terms) > 1,
     )
-    return not any(doubts + doubts_of_a_tally)
-
-
-def _may_be_another(match: Match, call: Call, context: Context) -> bool:
-    """As "the election" is where this vote is none, or after talk of a poll elsewhere or, for "it", of a build."""
-    if "election" in match.clause.words and not call.is_election and call.terms.isdisjoint(_OF_AN_ELECTION):
-        return True
-    later = [turn.message for turn in context.recent[:3] if turn.order > call.turn.order and not call.is_in(turn)]
-    is_it = match["verdict"] and match.clause.words[match.start] == "it" and not match["score"] and call.since
-    is_own = is_it and later and later[0].sender == context.message.sender and "vot" not in later[0].text.lower()
-    return bool(is_own) or any(is_hidden(list(sentences_of(each.text))) for each in later)
-
-
-def _is_framed(clause: Clause, call: Call, context: Context) -> bool:
-    """As by "in the other team, ...", "for caching, ..." and "..., according to Cy"."""
-    before = [each for each in clause.sentence.clauses if each.offset + len(each.words) < clause.offset][-1:]
-    frames = (each for each in before if each.words[0] in _FRAMING or each.words[-1].endswith("wise"))
-    return "according" in clause.after[:2] or any(
-        {*terms(each.tokens)} - call.terms - _IDLE for each in frames if not round_in(each.text())
-    )
+    return not any(doubts)
 
 
 def _own_option(match: Match, context: Context, call: Call | None) -> tuple[str, ...]:

@@ -47,9 +47,8 @@ _TAILS = Phrases("""
     to protect|save|avoid, on the basis, i, we, he, she, they, lets, idk, w
 """)
 _STOPPING = terms_for("drop stop ban remove kill cancel end disable reject revert skip block")
-_NOISE = re.compile(r"[a-z]*([a-z])\1\1[a-z]*|(h[aeo])+h?|fwiw|ngl|fr|rip|yay|woo|smh|omg|idc|ez|fyi|x+|bro|dude|dawg")
+_NOISE = re.compile(r"[a-z]*([a-z])\1\1[a-z]*|(h[aeo])+h?|fwiw|ngl|fr|yay|woo|omg|idc|ez|fyi|x+|bro|dude|dawg")
 _FLOURISHES = Phrases("for|per|until|cos|coz|cuz|its, or i, just to|for")
-_VERB = re.compile(r"(?:s|ed|ing)$|^(?:broke|lost|won|fell|cost|last|first|next|later|maybe|meh|ugh|bad|out)$").search
 _LONGEST_PHRASE = 7
 _LONGEST_QUESTION = 600
 _SHORTEST_MISSPELT = 5
@@ -277,8 +276,8 @@ def noise(clause: Clause, at: int, _scene: Scene) -> list[tuple[int, None]]:
 def flourish(clause: Clause, at: int, scene: Scene) -> Iterator[tuple[int, list[str]]]:
     """A few last words that say nothing of the option before them: "Redis for the speed", but not "Redis crashed"."""
     words = [word for word in clause.words[at:] if word.isalnum() and word != "please"]
-    is_lone = len(words) == 1 and words[0].isalpha() and is_content(clause.tokens[at]) and not _VERB(words[0])
-    is_short = is_lone or (_FLOURISHES.length_at(words, 0) and len(words) <= 5)
+    is_echo = len(words) == 1 and scene.call and term_of(words[0]) in scene.call.terms  # "yes keep"
+    is_short = is_echo or (_FLOURISHES.length_at(words, 0) and len(words) <= 5)
     rivals = (each for place in range(at, len(clause.words)) for each in named(clause, place, scene))
     if is_short and (NEGATIONS | AUXILIARIES).isdisjoint(words) and not any(rivals):
         yield len(clause.words), words

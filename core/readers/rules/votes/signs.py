@@ -28,6 +28,7 @@ PROPOSAL = re.compile(
     re.IGNORECASE,
 )
 _STANCE = re.compile(r"(?i)\?|\b(?:is|are|it'?s|should|think|love|hate|anyone)\b").search
+_ECHO = re.compile(r"(?i)(?:i agree|absolutely|seconded|\+1 to that)\W*$").match
 _NEAR = 6
 _FURTHEST_MATTER = 60  # in messages; a "+1" further than this from its vote is only a possible ballot
 
@@ -45,7 +46,9 @@ def has_own_subject(turn: Turn, call: Call, context: Context) -> bool:
 
 
 def follows_aside(call: Call, context: Context) -> bool:
-    """Whether a few words come straight after someone else's opinion or question on another matter."""
+    """Whether a few words come straight after someone else's no, or their opinion or question on another matter."""
+    if _ECHO(context.text) and context.recent and any(NO in b.act.options for b in acts_in(context.recent[0], Ballot)):
+        return True
     last = call.since[0] if call.since and len(context.text.split()) <= 4 else None
     if last is None or last.message.sender == context.message.sender or not _STANCE(last.message.text):
         return False
