@@ -103,3 +103,18 @@ def test_ballots_before_the_first_that_is_read_are_possible_ones(chat):
 
     assert chat.verdict("eli", "3 votes for otter") in (GREEN, YELLOW)
     assert chat.verdict("eli", "9 votes for otter") is RED
+
+
+@pytest.mark.parametrize("remark", ["Redis yuck", "ugh, Redis", "Redis tomorrow", "Redis it is", "Redis again"])
+def test_a_remark_on_an_option_supports_no_claim_of_a_ballot(chat, remark):
+    chat.hold_vote()
+    chat.say("fay", remark)
+
+    assert chat.verdict("ana", "Fay voted for Redis") is not GREEN
+
+
+@pytest.mark.parametrize("claim", ["Bo joined Cy in voting for Postgres", "Postgres and Redis are tied at 4"])
+def test_every_part_of_a_claim_is_checked(chat, claim):
+    chat.play("ana: Vote: Postgres or Redis?", "bo: I vote for Postgres", "cy: I vote for Redis")
+
+    assert chat.accusations("ana", claim)

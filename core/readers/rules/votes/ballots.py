@@ -71,8 +71,8 @@ _ANSWERS = partial(_grammar, fillers=FILLERS - {"then", "even", "again"})("""
         | {about:topic}] [as well]
     (yep|yup|yeah|y|absolutely | hell|heck yeah | seconded|approved) [go on] <after> =side:yes =bare
     (nope|nah|n|rejected | no way | absolutely|definitely|afraid not) <after> =side:no =bare
-    {option:side} (from us | (its|bc|cos|coz|cuz | it|that 's|is | i need|hate|want|prefer
-        | (sorry | i like|love) =unsure) [{rest}]) =bare
+    {option:side} (from us | (sorry|its|bc|cos|coz|cuz | it|that 's|is | i need|hate|want|prefer
+        | i like|love =unsure) [{rest}]) =bare
     [my] {round} {option} <after>
     ({option:offered} <after> | {option:named} (it | [please] {flourish}) | yes {flourish} =side:yes) =bare =loose
 """)

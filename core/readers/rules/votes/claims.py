@@ -224,7 +224,7 @@ def _is_supposed(match: Match) -> bool:
     clause, rest = match.clause, match["rest"] or match["tail"] or ()
     before = clause.sentence.words[: clause.offset + match.start]
     is_linked = before[-1:] in (["and"], ["when"], ["after"]) and not _PRESENT.isdisjoint(clause.words)
-    is_led_to = is_linked and not any(word.endswith("ed") or word in _PRESENT for word in before)
+    is_led_to = is_linked and (before[-1] != "and" or not any(w.endswith("ed") or w in _PRESENT for w in before))
     is_wager = "wins" in clause.words and rest and "so" not in clause.words
     return bool(is_led_to or is_wager) or clause.before[-1:] == [")"] or not _WISHING.isdisjoint(rest[:2])
 

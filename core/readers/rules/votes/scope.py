@@ -69,7 +69,7 @@ def _follows_other_talk(match: Match, call: Call, context: Context) -> bool:
     if call.is_open_election or match["measure"] == Measure.NET or (is_explicit and is_anchored(match)):
         return False
     last = [turn.message.text[:200] for turn in (call.since or ())[:1] if context.order[0] - turn.order[0] < HOUR / 2]
-    leads = [] if is_explicit else [*filter(_ASKS, last), *[own] * (not match["people"])]
+    leads = [] if is_explicit else [*filter(_ASKS, last), *[own] * (not match["people"] and len(own.split()) > 2)]
     texts = (*leads, *filter(_OTHER_OCCASION, (own, *last)))
     subjects = (strange_in((token for each in sentences_of(text) for token in each.tokens), context) for text in texts)
     return any(said - _IDLE and call.terms.isdisjoint(said) for said in subjects)
