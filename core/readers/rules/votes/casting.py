@@ -25,7 +25,6 @@ _PUT_TO_US = re.compile(r"(?i)\b(?:should|shall|do|are) we\b[^.?]{3,200}\?").sea
 _IN_FORM = re.compile(r"(?i)\b(?:aye|nay|in favou?r|against|opposed|(?:yes|no) from me)\b|^for\W*$").search
 _ASKS_WHICH = re.compile(r"(?i)^(?:where|which)\b|\b(?:wh\w+\b.*\b(?:you|everyone|people)|where|which)\b.*\?").search
 _CASUAL = re.compile(r"(?i)yeah|yep|yup|nope|nah|yay|yess|noo|oh\b|hell|absolutely|i (?:dis)?agree|i.m in|count").match
-_QUESTION = re.compile(r"(?i)\?|^(?:does|did|is|are|can|has|do (?:we|you))\b").search
 _OF_FACT = re.compile(r"(?i)(?:was|were|did|does|has|is (?:the|it|this|that))\b").match
 _FOR_SEVERAL = re.compile(
     r"\b(?:on behalf|prox(?:y|ies)|x[2-9]|(?:both|all|two|three|four) of us|(?:we|are) (?:both|all)|me and"
@@ -229,7 +228,7 @@ def _is_diverted(scene: Scene, call: Call, is_general: bool) -> bool:
     if not is_general and ballots.is_first(scene):
         return call.is_announced or any(map(_ASKS_WHICH, texts[:1]))
     is_stray = call.is_announced or (call.may_be_motion and signs.follows_aside(call, scene))
-    is_asked = any(_QUESTION(text) or signs.PROPOSAL.search(text) or is_casual for text in texts)
+    is_asked = any(signs.QUESTION(text) or signs.PROPOSAL.search(text) or is_casual for text in texts)
     return is_stray or is_asked or any(ballots.is_addressed(turn, scene) for turn in turns)
 
 

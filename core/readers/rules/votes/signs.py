@@ -29,6 +29,7 @@ PROPOSAL = re.compile(
 )
 _STANCE = re.compile(r"(?i)\?|\b(?:is|are|it'?s|should|think|love|hate|anyone)\b").search
 _ECHO = re.compile(r"(?i)(?:i agree|absolutely|seconded|\+1 to that)\W*$").match
+QUESTION = re.compile(r"(?i)\?|^(?:does|did|is|are|can|has|do (?:we|you))\b").search
 _NEAR = 6
 _FURTHEST_MATTER = 60  # in messages; a "+1" further than this from its vote is only a possible ballot
 
@@ -168,4 +169,4 @@ def matter_in(context: Context, motions: list[Call], earlier: list[Turn]) -> tup
 
 
 def is_answer(turn: Turn) -> bool:
-    return "?" not in turn.message.text and any(isinstance(act, Ballot) for act in turn.acts)
+    return not QUESTION(turn.message.text) and any(isinstance(act, Ballot) for act in turn.acts)
