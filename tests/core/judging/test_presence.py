@@ -161,3 +161,9 @@ def test_what_is_no_claim_about_presence(chat, text):
     standup(chat)
 
     assert chat.say("ana", text) == []
+
+
+def test_something_else_that_is_out_today_excuses_nobody(chat):
+    chat.play("ana: standup starting, updates here", "bo: new referral emails go out today", "ana: standup done")
+
+    assert chat.verdict("cy", "Bo missed standup") is RED

@@ -185,17 +185,20 @@ def _compare(ours: Fact, theirs: Fact, source: Source, pointed: bool) -> Compari
     hedged = [fact.is_hedged(UNSURE) if is_refuted else fact.is_hedged() for fact in (ours, theirs)]
     ways = [{at for at, way in enumerate(_WAYS) if way & {*map(term_of, x.clause.words)}} for x in (ours, theirs)]
     is_reversed = fit is Fit.SAME and all(ways) and not ways[0] & ways[1]
-    if (
-        fit is None
-        or is_reversed
-        or _has_been_done(ours, theirs)
-        or hedged[1] > hedged[0]
-        or (hedged[0] > hedged[1] and not ours.values)
-    ):
+    is_beside = _has_been_done(ours, theirs) or (fit is Fit.SAME and _shares_only_a_value(ours, theirs, source))
+    if fit is None or is_reversed or is_beside or hedged[1] > hedged[0] or (hedged[0] > hedged[1] and not ours.values):
         fit = Fit.PARTLY
     is_proper = chooses and shared and all(fact.terms[fact.choice[0]].capital for fact in (ours, theirs) if fact.choice)
     typed = bool(actual and (ours.values or is_proper))
     return Comparison(fit, closeness, source, theirs, claimed, actual, typed)
+
+
+def _shares_only_a_value(ours: Fact, theirs: Fact, source: Source) -> bool:
+    """ "I'm working Friday" does not bear out "she's coming Friday", nor "M3 is being painted" "class is in M3"."""
+    own, other = (fact.terms.keys() - set(ours.choice) for fact in (ours, theirs))
+    if not own or not other or any(is_akin(term, theirs.terms) for term in own):
+        return False
+    return len(source.facts) > 1 and (not ours.subject or any(own & each.subject for each in source.facts))
 
 
 def _has_been_done(ours: Fact, theirs: Fact) -> bool:

@@ -29,7 +29,7 @@ UNSURE = Phrases("""
     if|unless|once|provided|assuming|pending|except|maybe|might|perhaps|probably|possibly|hopefully|whether|either|or,
     hope|hoping|try|trying|tentatively|tentative, as long as, subject to, not sure|certain, i guess|wish|wonder
 """)
-_HEDGES = Phrases.of(UNSURE, Phrases("only|almost|nearly|mostly|partly|partially"))
+_HEDGES = Phrases.of(UNSURE, Phrases("only|almost|nearly|mostly|partly|partially|half|halfway"))
 _NOT_A_HEDGE = Phrases("if anyone|someone asks|wonders, if i recall|remember, or so")
 _BOUNDS = Phrases("at least|most, more|less|fewer than, up to, under, over, after, before, until, within, since")
 TAKING_EFFECT = words_in("from starting effective beginning")

@@ -122,8 +122,9 @@ def facts_in(sentence: Sentence, message: Message, names: Names, start: int = 0,
         if facts and is_denial and clause.word(1) != "yet":
             facts[-1].old_values += fact.values
             facts[-1].old_terms |= fact.terms.keys()
-        elif facts and not fact.terms and (fact.values or last == end) and not fact.negated:
+        elif facts and not fact.terms and (fact.values or fact.old_values or last == end) and not fact.negated:
             facts[-1].values += fact.values
+            facts[-1].old_values += fact.old_values
         elif facts and facts[-1].terms.keys() == terms_for(clause.before[0]) and names.is_part(clause.before[0]):
             fact.whole, facts[-1] = facts[-1].whole, fact  # "Ana, ..."
         elif len(facts) == 1 and _FOR_SOME(facts[0].clause.text()):
@@ -188,7 +189,7 @@ def _fact(clause: Clause, values: list[Value], names: Names) -> Fact:
     for value in values:
         before = [word for word in words[max(0, value.start - offset - 2) : value.start - offset] if word != "the"]
         is_moved = any(x.sort is value.sort and x is not value for x in values) or ("move" in words and not values[1:])
-        is_left = before[-1:] == ["from"] and is_moved
+        is_left = before[-1:] == ["from"] and (is_moved or before[0] in ("down", "up"))
         is_old = value.start - offset > end or is_left or (before[-1:] == ["not"] and len(values) > 1)
         (fact.old_values if is_old else fact.values).append(value)
     idle = _NOT_A_DENIAL.positions(words)

@@ -29,7 +29,7 @@ _OF_FACT = re.compile(r"(?i)(?:was|were|did|does|has|is (?:the|it|this|that))\b"
 _FOR_SEVERAL = re.compile(
     r"\b(?:on behalf|prox(?:y|ies)|x[2-9]|(?:both|all|two|three|four) of us|(?:we|are) (?:both|all)|me and"
     r"|and i (?:both|all)|(?:from|whole) (?:\w+ ){0,2}team|(?<!one )more for|s?he (?:switched|changed))\b|, \w+ votes\b"
-    r"|^\w+: \w+\W+\w+: \w"
+    r"|^\w+: \w+\W+\w+: \w|\bmy \w+ (?:says|votes|wants|picks|agrees|too)\b"
 )
 _UNSEEN = re.compile(
     r"(?s)\A(?=.*\b(?:vot(?:es?|ed|ing)|ballots?|yes|proposal)\b).*\b(?:dm(?:s|ed)?|privately|offline|emailed|texted"

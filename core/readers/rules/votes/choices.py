@@ -88,7 +88,10 @@ def alternatives(sentence: Sentence) -> list[str]:
     position = next((at for at, unit in enumerate(units) if {"or", "vs"} & set(unit.words)), None)
     if position is None:
         # "Vote: Oslo, Rome, Bern" and "vote: oslo / rome"
-        labels = _listed(sentence, start := next((at + 1 for at, word in enumerate(words) if word in (":", "-")), 0))
+        start = next((at + 1 for at, word in enumerate(words) if word in (":", "-")), 0)
+        if "/" in words[start:] and "," in words[start : words.index("/", start)]:  # a comma only leads up to these
+            start = words.index(",", start) + 1
+        labels = _listed(sentence, start)
         is_list = ((start and len(labels) > 2) or "/" in words[start:]) and all(each.count(" ") < 3 for each in labels)
         return labels if is_list else []
     unit = units[position]

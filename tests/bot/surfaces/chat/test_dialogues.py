@@ -187,6 +187,7 @@ async def test_a_restart_keeps_the_share_button_and_the_digest(chat):
     async with open_store(chat.bot.home) as store:
         [waiting] = await store.digests.due(END_OF_TIME)
         await store.digests.save(replace(waiting, due_at=time.time(), covered_until=time.time() - 600))
+    before = len(chat.workspace.shown)
     await chat.bot.start()
 
     await chat.press("Bo", votes, "Share")
@@ -197,7 +198,7 @@ async def test_a_restart_keeps_the_share_button_and_the_digest(chat):
         return [shown for shown in chat.workspace.shown if shown.channel == "@Bo" and "digest" in shown.text]
 
     def pages():
-        return [page for shown in chat.workspace.shown for name, page in shown.files.items() if "digest" in name]
+        return [page for shown in chat.workspace.shown[before:] for page in shown.files.values()]
 
     [page] = await chat.workspace.until(pages)
     assert (chat.channel.encode() in page, b"takeover" in page, b"-secret" in page) == (True, False, False)
