@@ -211,7 +211,7 @@ def _attendance(context: Context, meeting: str) -> Iterator[Attend]:
         for clause in sentences[0].clauses:
             is_about_another = context.names.names_in(clause.tokens) or not {"he", "she"}.isdisjoint(clause.words)
             excuse = _EXCUSES.find(clause.words)  # "the emails go out today" has a subject of its own
-            is_about_another = is_about_another or (excuse and len(terms_of(clause.text(0, excuse[0] or 1))) > 1)
+            is_about_another = is_about_another or bool(excuse and len(terms_of(clause.text(0, excuse[0] or 1))) > 1)
             if not is_about_another and (_EXCUSES.occur_in(clause.words) or _MAYBE_AWAY.occur_in(clause.words)):
                 yield replace(own, absent=True, sure=_EXCUSES.occur_in(clause.words) and len(clause.words) <= 7)
                 return
