@@ -195,10 +195,10 @@ def _compare(ours: Fact, theirs: Fact, source: Source, pointed: bool) -> Compari
 
 def _shares_only_a_value(ours: Fact, theirs: Fact, source: Source) -> bool:
     """ "I'm working Friday" does not bear out "she's coming Friday", nor "M3 is being painted" "class is in M3"."""
-    own, other = (fact.terms.keys() - set(ours.choice) for fact in (ours, theirs))
+    own, other = (fact.terms.keys() - {*ours.choice, *_PERIODS, term_of("night")} for fact in (ours, theirs))
     if not own or not other or any(is_akin(term, theirs.terms) for term in own):
         return False
-    return len(source.facts) > 1 and (not ours.subject or any(own & each.subject for each in source.facts))
+    return len(source.facts) > 1 and (not own & ours.subject or any(own & each.subject for each in source.facts))
 
 
 def _has_been_done(ours: Fact, theirs: Fact) -> bool:
