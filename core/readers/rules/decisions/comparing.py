@@ -212,7 +212,7 @@ def _has_been_done(ours: Fact, theirs: Fact) -> bool:
 def _swapped(ours: Fact, theirs: Fact, source: Source, added: set[str], missing: set[str]) -> tuple[str, str] | None:
     """Where the two differ only in what fills one place: "the fair is in the gym", and "... in the library"."""
     (place, own), (other, run) = ("choice", {*ours.choice}) if ours.choice else ours.place, theirs.place
-    is_alike = own & run or any(own & kind and run & kind for kind in _KINDS)  # "roof fund" and "organ fund"
+    is_alike = own & run or _are_of_a_kind(own, run)  # "roof fund" and "organ fund"
     is_alike = is_alike or (place == "to" and term_of("move") in ours.terms.keys() & theirs.terms.keys())
     own, run = own - theirs.terms.keys() - theirs.old_terms, run & missing
     is_parallel = missing == run if ours.choice else place == other and place[:2] != "is" and len(missing - run) < 2
@@ -279,11 +279,14 @@ def _choice_fit(ours: Fact, theirs: Fact, source: Source, pointed: bool) -> tupl
     if chosen and source.passed_over(own, chosen):
         return Fit.DIFFERENT, pointed
     # After "Postgres or Mongo?", Python is chosen as something else, and "pg" may be short for Postgres.
-    is_of_a_kind = any(not kind.isdisjoint(own) and not kind.isdisjoint(chosen) for kind in _KINDS)
-    if not is_of_a_kind and (source.was_offered(theirs.choice) or _is_short_for(own, chosen)):
+    if not _are_of_a_kind(own, chosen) and (source.was_offered(theirs.choice) or _is_short_for(own, chosen)):
         return None, False
     is_parallel = chosen and theirs.choice and len(own) == len(ours.choice) and ours.subject
     return (Fit.DIFFERENT if is_parallel else None), False
+
+
+def _are_of_a_kind(one: Collection[str], other: Collection[str]) -> bool:
+    return any(not kind.isdisjoint(one) and not kind.isdisjoint(other) for kind in _KINDS)
 
 
 def _is_short_for(short: Iterable[str], long: Collection[str]) -> bool:
